@@ -1,0 +1,13 @@
+/* Fixed and growing arrays. */
+#ifndef PENDULA_BASE_ARRAY_H
+#define PENDULA_BASE_ARRAY_H
+
+#include <stddef.h>
+
+#define ARRAY_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns `items`, moved if need be, with room for `needed` of them. Without memory it returns
+ * NULL, and `items` and `capacity` stay valid. */
+void *array_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
+
+#endif

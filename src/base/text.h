@@ -1,0 +1,27 @@
+/* A growing string. A zeroed Text is empty and ready. */
+#ifndef PENDULA_BASE_TEXT_H
+#define PENDULA_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+typedef struct {
+    char *data; /* terminated, or NULL while empty */
+    size_t length;
+    size_t capacity;
+    bool failed; /* stays set once memory has run out */
+} Text;
+
+void text_append(Text *text, const char *string);
+void text_append_span(Text *text, const char *bytes, size_t length);
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+const char *text_string(const Text *text); /* never NULL */
+void text_clear(Text *text);
+void text_free(Text *text);
+
+/* Appends a whole file. One of more than `limit` bytes is refused. */
+bool text_read_file(Text *text, const char *path, size_t limit, Error *error);
+
+#endif

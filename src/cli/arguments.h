@@ -1,0 +1,52 @@
+/* A command line, checked against the options that its subcommand takes. */
+#ifndef PENDULA_CLI_ARGUMENTS_H
+#define PENDULA_CLI_ARGUMENTS_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+typedef struct {
+    const char *name;  /* with its dashes */
+    const char *value; /* what it takes, as shown in help; NULL for a switch */
+    const char *help;
+    bool repeats; /* otherwise the last one given counts */
+} Option;
+
+/* Ends in NULL. */
+typedef const Option *const OptionList[];
+
+typedef struct {
+    const Option *option;
+    const char *value;
+} GivenOption;
+
+typedef struct {
+    const char **words; /* all that is not an option, in order */
+    size_t word_count;
+    GivenOption *given;
+    size_t given_count;
+} Arguments;
+
+typedef enum { ANY_NUMBER, NOT_NEGATIVE, POSITIVE } NumberRule;
+
+/* `lists` ends in NULL. Free the arguments even if this fails. */
+bool arguments_parse(Arguments *arguments, char *const *argv, const Option *const *const *lists,
+                     Error *error);
+void arguments_free(Arguments *arguments);
+
+bool arguments_has(const Arguments *arguments, const Option *option);
+/* The last value given, or the nth from 0; NULL if there is none. */
+const char *arguments_value(const Arguments *arguments, const Option *option);
+const char *arguments_nth(const Arguments *arguments, const Option *option, size_t n);
+
+/* These leave `value` alone if the option is absent. A number may be an expression, like 2*pi. */
+bool arguments_number(const Arguments *arguments, const Option *option, NumberRule rule,
+                      double *value, Error *error);
+bool arguments_count(const Arguments *arguments, const Option *option, size_t least, size_t most,
+                     size_t *value, Error *error);
+/* `choices` ends in NULL, and `value` receives an index into it. */
+bool arguments_choice(const Arguments *arguments, const Option *option, const char *const *choices,
+                      size_t *value, Error *error);
+
+#endif

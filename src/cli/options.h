@@ -1,0 +1,32 @@
+/* The options that several subcommands share, and the set-up that they describe. */
+#ifndef PENDULA_CLI_OPTIONS_H
+#define PENDULA_CLI_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "kernel/kernel.h"
+#include "sim/setup.h"
+
+extern const Option option_preset, option_param, option_output;
+extern const Option option_method, option_dt, option_tol, option_engine;
+extern const Option option_time, option_every, option_from, option_columns;
+extern const Option option_until, option_section;
+extern const Option option_record, option_file, option_force, option_csv;
+
+extern OptionList model_options;       /* --preset --param --output */
+extern OptionList integration_options; /* --method --dt --tol --engine */
+extern OptionList file_options;        /* -o --force */
+
+#define DEFAULT_DURATION 10.0
+#define DEFAULT_ROW_INTERVAL 0.01
+
+/* Reads the words as [MODEL] [SETTING...], with the model and integration options. */
+Setup *options_read_setup(const Arguments *arguments, Error *error);
+
+/* What --engine asks for; NULL for bytecode. */
+bool options_read_engine(const Arguments *arguments, const KernelCompiler **compiler, Error *error);
+
+/* The columns that --columns names, or all. Free the result. */
+size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,
+                             Error *error);
+
+#endif

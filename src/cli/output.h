@@ -1,0 +1,28 @@
+/* Where a subcommand's data goes: standard output, or the file that -o names. */
+#ifndef PENDULA_CLI_OUTPUT_H
+#define PENDULA_CLI_OUTPUT_H
+
+#include <stdio.h>
+
+#include "cli/arguments.h"
+
+typedef struct {
+    FILE *file;
+    const char *name;
+} OutputFile;
+
+/* Open it only once the input is known to be good. It replaces no file without --force. */
+bool output_open(OutputFile *output, const Arguments *arguments, Error *error);
+
+/* One line of CSV. A NaN is an empty cell. `picks` indexes `values`, or is NULL for the first
+ * `count`. */
+bool output_row(OutputFile *output, const double *values, const size_t *picks, size_t count,
+                Error *error);
+
+/* Reports any failed write. `succeeded` is the job's result so far, and an earlier error stays. */
+bool output_close(OutputFile *output, bool succeeded, Error *error);
+
+/* A line for people, on standard error. */
+void output_message(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

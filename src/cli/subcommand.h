@@ -1,0 +1,26 @@
+/* The table of subcommands. Help, completions and the manual's test all read it. */
+#ifndef PENDULA_CLI_SUBCOMMAND_H
+#define PENDULA_CLI_SUBCOMMAND_H
+
+#include "cli/arguments.h"
+
+enum { SUBCOMMAND_MAX_LISTS = 8 };
+
+typedef struct {
+    const char *name;     /* empty for the interactive simulator */
+    const char *operands; /* as shown in help */
+    const char *summary;
+    size_t least_words, most_words;
+    const Option *const *options[SUBCOMMAND_MAX_LISTS]; /* OptionLists, then NULL */
+    /* `main` prints the error, and exits with its kind. */
+    bool (*run)(const Arguments *arguments, Error *error);
+} Subcommand;
+
+extern const Subcommand interactive_subcommand, run_subcommand, list_subcommand, show_subcommand,
+    replay_subcommand, verify_subcommand, export_subcommand, plot_subcommand, compare_subcommand,
+    sweep_subcommand, lyapunov_subcommand, linearize_subcommand, lqr_subcommand, plan_subcommand;
+
+/* Ends in NULL. */
+extern const Subcommand *const subcommands[];
+
+#endif

@@ -1,0 +1,33 @@
+/* Derivatives, substitution and questions about expressions. None recurses, and each costs time in
+ * proportion to the nodes it reaches. Failures show in graph_check. */
+#ifndef PENDULA_EXPR_CALCULUS_H
+#define PENDULA_EXPR_CALCULUS_H
+
+#include "expr/graph.h"
+
+/* The partial derivative by a symbol's node. */
+Expr expr_differentiate(Graph *graph, Expr expr, Expr symbol);
+void expr_differentiate_all(Graph *graph, const Expr *exprs, size_t count, Expr symbol,
+                            Expr *derivatives);
+
+/* The derivative of each expression when symbols[i] changes at rates[i] and the rest are fixed. */
+void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, const Expr *symbols,
+                              const Expr *rates, size_t symbol_count, Expr *derivatives);
+
+/* Replaces each from[i] by to[i], all at once, and folds what becomes constant. `results` may be
+ * `exprs`; EXPR_NONE passes through. */
+void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
+                     const Expr *to, size_t pair_count, Expr *results);
+
+bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
+/* Bit `1u << kind` is set for each SymbolKind that the expression uses. */
+unsigned expr_symbol_kinds(const Graph *graph, Expr expr);
+
+/* Marks, in an array of graph_size zeroed flags, the nodes that `roots` need. */
+void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached);
+size_t expr_count_operations(const Graph *graph, const Expr *roots, size_t count);
+
+/* The value of an expression in parameters alone; NaN if it uses another symbol. */
+double expr_evaluate(const Graph *graph, Expr expr, const double *parameters);
+
+#endif

@@ -1,0 +1,122 @@
+/* A hash-consed graph of scalar expressions. Equal expressions are one node, and a node's operands
+ * have smaller numbers than it has, so a loop over the numbers needs no recursion.
+ *
+ * Builders fold constants and identities, and never fail: once memory or the node limit has run
+ * out they return a valid placeholder, and graph_check reports it. */
+#ifndef PENDULA_EXPR_GRAPH_H
+#define PENDULA_EXPR_GRAPH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct Graph Graph;
+typedef uint32_t Expr;
+
+/* Every graph starts with these nodes. A zeroed Expr stands for "not given". */
+enum { EXPR_NONE, EXPR_ZERO, EXPR_ONE };
+
+/* Conditions have the values 0 and 1. */
+typedef enum {
+    OP_CONSTANT,
+    OP_SYMBOL,
+    OP_ADD,
+    OP_SUB,
+    OP_MUL,
+    OP_DIV,
+    OP_NEG,
+    OP_POW,
+    OP_SIN,
+    OP_COS,
+    OP_TAN,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_ATAN2,
+    OP_SINH,
+    OP_COSH,
+    OP_TANH,
+    OP_EXP,
+    OP_LOG,
+    OP_SQRT,
+    OP_ABS,
+    OP_SIGN,
+    OP_MIN,
+    OP_MAX,
+    OP_FLOOR,
+    OP_MOD,
+    OP_WRAP,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_AND,
+    OP_OR,
+    OP_IF, /* a selection: a NaN in the unused arm does no harm */
+    OP_COUNT
+} Op;
+
+typedef enum {
+    SYMBOL_TIME,
+    SYMBOL_PARAMETER,
+    SYMBOL_COORDINATE,
+    SYMBOL_VELOCITY,
+    SYMBOL_ACCELERATION,
+    SYMBOL_STATE, /* a first-order state */
+    SYMBOL_INPUT,
+    SYMBOL_MEASURE,       /* indexed by Measure */
+    SYMBOL_OUTPUT,        /* an output's column, in drawings only */
+    SYMBOL_CONTACT_FORCE, /* a contact's resting force */
+    SYMBOL_TURNS,         /* an angle's whole turns, indexed by coordinate */
+    SYMBOL_HELD,          /* what a controller adds to an input */
+    SYMBOL_AUXILIARY      /* for the builder of a graph to number as it likes */
+} SymbolKind;
+
+typedef enum { MEASURE_KINETIC, MEASURE_POTENTIAL, MEASURE_ENERGY, MEASURE_WORK } Measure;
+
+typedef struct {
+    SymbolKind kind;
+    uint32_t index;
+} Symbol;
+
+typedef struct {
+    Op op;
+    Expr operand[3];
+    union {
+        double value;
+        Symbol symbol;
+    };
+} Node;
+
+Graph *graph_create(void);
+/* A graph that holds all of `base` under the same numbers, and can grow on its own. `base` must
+ * outlive it and grow no further; any number of threads may fork one base. */
+Graph *graph_fork(const Graph *base);
+void graph_destroy(Graph *graph);
+bool graph_check(const Graph *graph, Error *error);
+size_t graph_size(const Graph *graph);
+Node graph_node(const Graph *graph, Expr expr);
+
+Expr expr_constant(Graph *graph, double value);
+Expr expr_symbol(Graph *graph, SymbolKind kind, size_t index);
+Expr expr_apply(Graph *graph, Op op, const Expr *operands);
+Expr expr_unary(Graph *graph, Op op, Expr a);
+Expr expr_binary(Graph *graph, Op op, Expr a, Expr b);
+Expr expr_if(Graph *graph, Expr condition, Expr then, Expr otherwise);
+Expr expr_add(Graph *graph, Expr a, Expr b);
+Expr expr_sub(Graph *graph, Expr a, Expr b);
+Expr expr_mul(Graph *graph, Expr a, Expr b);
+Expr expr_div(Graph *graph, Expr a, Expr b);
+Expr expr_neg(Graph *graph, Expr a);
+/* The length of a vector. Its derivative at the zero vector is 0. */
+Expr expr_norm(Graph *graph, const Expr *components, size_t count);
+
+/* `value` may be NULL. */
+bool expr_is_constant(const Graph *graph, Expr expr, double *value);
+
+const char *op_name(Op op);
+size_t op_arity(Op op);
+/* The one definition of what each operation computes. */
+double op_evaluate(Op op, double a, double b, double c);
+
+#endif

@@ -1,0 +1,25 @@
+/* Expressions made runnable: straight-line code from arguments to results. */
+#ifndef PENDULA_KERNEL_KERNEL_H
+#define PENDULA_KERNEL_KERNEL_H
+
+#include "expr/graph.h"
+
+typedef struct {
+    const Graph *graph;
+    const Expr *arguments; /* symbols; the results may use no others */
+    size_t argument_count;
+    const Expr *results;
+    size_t result_count;
+} KernelSpec;
+
+/* Makes native code of kernels. The program supplies one; the library does without. */
+typedef struct KernelCompiler KernelCompiler;
+
+/* A kernel needs its graph no longer. It holds its own registers, so it serves one thread. */
+typedef struct Kernel Kernel;
+
+Kernel *kernel_build(const KernelSpec *spec, Error *error);
+void kernel_destroy(Kernel *kernel);
+void kernel_run(Kernel *kernel, const double *arguments, double *results);
+
+#endif

@@ -1,0 +1,140 @@
+/* What a model file says: its statements as expressions, with names and primes resolved.
+ *
+ * "The state" is always the coordinates, then their velocities, then the first-order states. */
+#ifndef PENDULA_LANG_DESCRIPTION_H
+#define PENDULA_LANG_DESCRIPTION_H
+
+#include "base/arena.h"
+#include "expr/graph.h"
+#include "lang/shapes.h"
+
+typedef struct {
+    const char *name;
+    const char *path; /* NULL unless it came from a file */
+    const char *text;
+    size_t length;
+    const char *const *parameters; /* NAME=VALUE, declared after the text: --param */
+    size_t parameter_count;
+    const char *const *outputs; /* NAME=EXPR, declared after those: --output */
+    size_t output_count;
+} ModelSource;
+
+typedef struct {
+    unsigned line, column; /* from 1; line 0 is outside the text */
+} Position;
+
+/* The strings are printable and never NULL. */
+typedef struct {
+    const char *name, *unit, *description;
+    Position position;
+} Label;
+
+typedef struct {
+    size_t size; /* 1 for a scalar, 2 or 3 for a vector, 0 for none */
+    Expr component[3];
+} Value;
+
+typedef struct {
+    Label label;
+    Expr value, above, min, max; /* in earlier parameters; a bound may be EXPR_NONE */
+} Parameter;
+
+/* One entry of the state. A velocity is labelled NAME_dot. */
+typedef struct {
+    Label label;
+    Expr symbol;
+    Expr start, goal; /* in parameters */
+    Expr rate;        /* of a first-order state only */
+    bool is_angle;    /* of a coordinate only */
+} Variable;
+
+typedef struct {
+    Label label;
+    Expr value;
+    Expr limit, pump; /* may be EXPR_NONE */
+} Input;
+
+typedef struct {
+    Label label;
+    Value value;
+} Let;
+
+/* A contact's `force = NAME` is an output too, whose value is a SYMBOL_CONTACT_FORCE. */
+typedef struct {
+    Label label;
+    Expr value;
+} Output;
+
+typedef struct {
+    Label label; /* named by its description, or else by its condition as written */
+    Expr gap;    /* allowed where it is not negative */
+    Expr restitution;
+} Contact;
+
+typedef struct {
+    Position position;
+    size_t coordinate;
+    Expr static_coefficient, sliding_coefficient, load;
+} Friction;
+
+typedef struct {
+    Label label;
+    const char **settings; /* NAME=EXPR */
+    size_t setting_count;
+} Preset;
+
+/* Its expressions use parameters and the symbols of columns alone, so a row can be drawn. */
+typedef struct {
+    const Shape *shape;
+    Label label;
+    Value options[SHAPE_MAX_OPTIONS]; /* in the shape's order; a word is its index, as a constant */
+} Drawing;
+
+typedef struct Scope Scope;
+
+typedef struct {
+    Arena arena;
+    Graph *graph;
+    Scope *scope;
+    ModelSource source; /* a copy */
+    const char *title;  /* the name, if there is no title */
+
+    Parameter *parameters;
+    Variable *variables;
+    Input *inputs;
+    Let *lets;
+    Output *outputs;
+    Contact *contacts;
+    Friction *frictions;
+    Preset *presets;
+    Drawing *drawings;
+    size_t parameter_count, coordinate_count, variable_count, input_count, let_count, output_count;
+    size_t contact_count, friction_count, preset_count, drawing_count;
+
+    bool has_energies; /* false for a `lagrangian` model, which has no kinetic or potential */
+    bool has_goal;
+    Expr kinetic, potential, dissipation;
+    Expr lagrangian; /* always given */
+    Expr *forces;    /* for each coordinate, with the forces at points included */
+} Description;
+
+/* On failure there is nothing to free. */
+bool description_parse(Description *description, const ModelSource *source, Error *error);
+void description_free(Description *description);
+
+/* Reports bad input as file:line:column, the line and a caret. */
+void description_error(const Description *description, Position position, Error *error,
+                       const char *format, ...) PRINTF_LIKE(4);
+
+typedef enum {
+    USE_CONSTANT, /* parameters only */
+    USE_INPUT,    /* also t and the state */
+    USE_COLUMN    /* also inputs, accelerations, outputs and the measures; may be a condition */
+} ExpressionUse;
+
+/* Parses a scalar from the command line or a prompt into `graph`, a fork of the description's. With
+ * a NULL description no names are known. The error is one line. */
+bool description_parse_expression(const Description *description, Graph *graph, const char *text,
+                                  ExpressionUse use, Expr *expr, Error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* A model with its equations derived, M q'' = f, and its parameters still symbolic.
+ *
+ * A model never changes after loading, so simulations and threads share it. To build further
+ * expressions, fork its graph. */
+#ifndef PENDULA_MECHANICS_MODEL_H
+#define PENDULA_MECHANICS_MODEL_H
+
+#include "lang/description.h"
+
+/* The gap's rate is gradient . q' + wall_rate, and its acceleration is gradient . q'' + bias. */
+typedef struct {
+    Expr gap, rate, wall_rate, bias;
+    const Expr *gradient;
+} ContactTerms;
+
+typedef struct {
+    Description description;
+    const Graph *graph;
+    const Expr *mass;        /* row by row, symmetric */
+    const Expr *force;       /* all of f; inputs are SYMBOL_INPUT */
+    const Expr *momentum;    /* dL/dq' */
+    Expr kinetic, potential; /* EXPR_NONE for a `lagrangian` model */
+    Expr energy;             /* the Hamiltonian */
+    Expr power;              /* the rate of `work`, without contacts and friction */
+    const ContactTerms *contacts;
+} Model;
+
+const Model *model_load(const ModelSource *source, Error *error);
+const Model *model_retain(const Model *model);
+void model_release(const Model *model);
+
+#endif

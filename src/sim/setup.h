@@ -1,0 +1,45 @@
+/* A model with its settings and the choice of method: all that a run starts from.
+ *
+ * Settings are numbered: the parameters, then the state's start values, then the inputs. */
+#ifndef PENDULA_SIM_SETUP_H
+#define PENDULA_SIM_SETUP_H
+
+#include "mechanics/model.h"
+#include "ode/method.h"
+
+typedef struct {
+    const Method *method; /* NULL for `auto` */
+    double step;          /* of a fixed-step method; 0 for the default */
+    double tolerance;     /* of an adaptive method; 0 for its default */
+} Integration;
+
+typedef struct {
+    const Model *model; /* retained */
+    Integration integration;
+    size_t setting_count;
+    char **texts;       /* each setting's expression, or NULL while it follows its default */
+    double *parameters; /* the values that the texts and defaults come to */
+    double *start;
+} Setup;
+
+typedef enum { SETTING_PARAMETER, SETTING_START, SETTING_INPUT } SettingKind;
+
+Setup *setup_create(const Model *model, Error *error);
+Setup *setup_copy(const Setup *setup, Error *error);
+void setup_destroy(Setup *setup);
+
+/* Finds NAME, NAME_dot or NAME'. The error suggests the nearest name. */
+bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *error);
+const Label *setup_label(const Setup *setup, size_t setting);
+/* `index` receives its number among the parameters, the state or the inputs. */
+SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index);
+
+/* Each change checks every bound, and leaves the setup as it was if it fails. A NULL text restores
+ * the default. */
+bool setup_set(Setup *setup, size_t setting, const char *text, Error *error);
+/* Applies NAME=EXPR settings together, so that their order does not matter to the bounds. */
+bool setup_assign(Setup *setup, const char *const *assignments, size_t count, Error *error);
+/* Restores every default, then applies the preset. */
+bool setup_use_preset(Setup *setup, const char *name, Error *error);
+
+#endif

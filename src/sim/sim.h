@@ -1,0 +1,73 @@
+/* One running model. Its steps depend on the set-up and the commands alone: advancing moves a
+ * reading point along them, and never shortens one. */
+#ifndef PENDULA_SIM_SIM_H
+#define PENDULA_SIM_SIM_H
+
+#include "kernel/kernel.h"
+#include "sim/checkpoint.h"
+#include "sim/columns.h"
+#include "sim/command.h"
+
+typedef struct Sim Sim;
+
+typedef enum { NOTICE_IMPACT, NOTICE_REST, NOTICE_LEAVE, NOTICE_STICK, NOTICE_SLIP } NoticeKind;
+
+typedef struct {
+    NoticeKind kind;
+    double time;
+    size_t index;   /* of the contact or the friction */
+    double impulse; /* of an impact */
+} Notice;
+
+/* None of these changes a result. */
+typedef struct {
+    const KernelCompiler *compiler; /* NULL runs bytecode */
+    double expected_duration;       /* simulated seconds, to judge whether compiling will pay */
+    void (*on_notice)(void *context, const Notice *notice); /* as the reading point passes it */
+    void *context;
+} SimOptions;
+
+typedef enum {
+    SIM_REACHED,
+    SIM_BUSY,    /* the budget ran out first; call again to go on */
+    SIM_UNTIL,   /* stopped where the `until` condition came true */
+    SIM_SECTION, /* stopped where the section rose through zero; call again to go on */
+    SIM_FAILED   /* stopped at the last sound instant; the error gives the time and the cause */
+} SimStatus;
+
+typedef enum { FRICTION_ABSENT, FRICTION_STUCK, FRICTION_SLIDING } FrictionState;
+
+typedef struct {
+    uint64_t steps, evaluations, impacts;
+} SimCounts;
+
+/* Both copy what they need. `options` may be NULL. A restored simulation stands at the
+ * checkpoint's time. A checkpoint from a damaged file is refused. */
+Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error);
+Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error *error);
+void sim_destroy(Sim *sim);
+bool sim_checkpoint(const Sim *sim, Checkpoint *checkpoint, Error *error);
+
+/* Sets the --until condition and the --section expression; either may be NULL. */
+bool sim_watch(Sim *sim, const char *until, const char *section, Error *error);
+
+/* Moves the reading point on to `time`, in at most `step_budget` steps. At the instant of an impact
+ * it stands before the impact. After a failure, a command can mend the simulation. */
+SimStatus sim_advance(Sim *sim, double time, size_t step_budget, Error *error);
+
+/* Applies a command at the reading point. One that is refused changes nothing. */
+bool sim_apply(Sim *sim, Command *command, Error *error);
+
+/* The columns at the reading point. It fails, naming the column, if one is not finite. */
+bool sim_read_row(Sim *sim, double *row, Error *error);
+
+double sim_time(const Sim *sim);
+const Setup *sim_setup(const Sim *sim);   /* valid until the next command */
+const Method *sim_method(const Sim *sim); /* the one in use, also under `auto` */
+SimCounts sim_counts(const Sim *sim);
+const Controller *sim_controller(const Sim *sim);
+const char *sim_controller_phase(const Sim *sim);    /* NULL without a controller */
+const double *sim_controller_effort(const Sim *sim); /* what is added to each input */
+FrictionState sim_friction_state(Sim *sim, size_t friction, double *load);
+
+#endif

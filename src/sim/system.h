@@ -1,0 +1,45 @@
+/* A set-up specialised to one straight-line graph: the state's rates, and the columns.
+ *
+ * Its expressions use time, the state, MEASURE_WORK and the symbols that the options leave free. */
+#ifndef PENDULA_SIM_SYSTEM_H
+#define PENDULA_SIM_SYSTEM_H
+
+#include "sim/columns.h"
+#include "sim/setup.h"
+
+typedef enum {
+    INPUTS_AS_SET, /* the set-up's expressions */
+    INPUTS_HELD,   /* those, plus a SYMBOL_HELD each */
+    INPUTS_FREE    /* a SYMBOL_INPUT each */
+} InputUse;
+
+/* Zeroed options give plain equations of motion, with every value folded in. */
+typedef struct {
+    const bool *free_parameters; /* for each parameter, or NULL for none */
+    InputUse inputs;
+    bool split_angles;       /* see angles_split */
+    const signed char *mode; /* the contact and friction mode; NULL leaves both out */
+} SystemOptions;
+
+typedef struct {
+    Graph *graph; /* a fork of the model's, for callers to extend */
+    size_t size;  /* of the state */
+    Expr time;
+    const Expr *state; /* symbols */
+    const Expr *rates;
+    Expr power;         /* the rate of `work` */
+    const Expr *pivots; /* the mass matrix is regular while these are positive */
+    size_t pivot_count;
+    const Expr *columns;
+} System;
+
+System *system_build(const Setup *setup, const SystemOptions *options, Error *error);
+void system_destroy(System *system);
+
+/* Puts an expression of the model, which may use inputs, accelerations and measures, in the
+ * system's terms. */
+Expr system_lower(System *system, Expr expr);
+/* Parses any expression of the columns, and lowers it. */
+bool system_parse(System *system, const char *text, Expr *expr, Error *error);
+
+#endif
