@@ -2,6 +2,7 @@
 #ifndef PENDULA_BASE_TEXT_H
 #define PENDULA_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -17,6 +18,8 @@ typedef struct {
 void text_append(Text *text, const char *string);
 void text_append_span(Text *text, const char *bytes, size_t length);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_format_list(Text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 const char *text_string(const Text *text); /* never NULL */
 void text_clear(Text *text);
 void text_free(Text *text);

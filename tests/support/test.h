@@ -12,15 +12,15 @@
 
 #include "base/error.h"
 
-void test_register(const char *name, void (*body)(void **state));
+void test_register(const char *name, void (*body)(void **fixture));
 
 #define TEST(name)                                                                                 \
-    static void name(void **state);                                                                \
+    static void name(void **fixture);                                                              \
     __attribute__((constructor)) static void register_##name(void)                                 \
     {                                                                                              \
         test_register(#name, name);                                                                \
     }                                                                                              \
-    static void name(__attribute__((unused)) void **state)
+    static void name(__attribute__((unused)) void **fixture)
 
 _Noreturn void test_fail(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
 void test_near(double got, double expected, double within, const char *what, const char *file,

@@ -1,0 +1,30 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/utf8.h"
+
+void error_format(Error *error, ErrorKind kind, const char *format, ...)
+{
+    /* The arguments may point into the old message. */
+    char message[ERROR_MESSAGE_SIZE] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    utf8_make_printable(message);
+    memcpy(error->message, message, sizeof message);
+    error->kind = kind;
+}
+
+void error_format_prefix(Error *error, const char *format, ...)
+{
+    char prefix[ERROR_MESSAGE_SIZE] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    error_format(error, error->kind, "%s%s", prefix, error->message);
+}
