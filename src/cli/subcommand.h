@@ -23,4 +23,7 @@ extern const Subcommand interactive_subcommand, run_subcommand, list_subcommand,
 /* Ends in NULL. */
 extern const Subcommand *const subcommands[];
 
+/* The subcommand that a first word names; for any other word, or NULL, the interactive one. */
+const Subcommand *subcommand_find(const char *word);
+
 #endif

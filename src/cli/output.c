@@ -1,0 +1,93 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "cli/options.h"
+
+static bool refuse_write(const OutputFile *output, Error *error)
+{
+    return error_set(error, ERROR_FAILED, "cannot write %s: %s", output->name, strerror(errno));
+}
+
+static bool is_same_file(const char *path, const struct stat *status)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == status->st_dev &&
+           other.st_ino == status->st_ino;
+}
+
+bool output_check(const Arguments *arguments, const Option *option, Error *error)
+{
+    const char *path = arguments_value(arguments, option);
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    if (is_same_file(arguments->words[0], &status))
+        return error_set(error, ERROR_INPUT, "%s %s would replace the file that is being read",
+                         option->name, path);
+    return arguments_has(arguments, &option_force) ||
+           error_set(error, ERROR_INPUT, "%s exists already; --force replaces it", path);
+}
+
+bool output_open(OutputFile *output, const Arguments *arguments, Error *error)
+{
+    const char *path = arguments_value(arguments, &option_file);
+    *output = (OutputFile){stdout, "standard output"};
+    if (!path || !strcmp(path, "-"))
+        return true;
+    if (!output_check(arguments, &option_file, error))
+        return false;
+    *output = (OutputFile){fopen(path, "wb"), path};
+    return output->file ||
+           error_set(error, ERROR_INPUT, "cannot create %s: %s", path, strerror(errno));
+}
+
+bool output_row(OutputFile *output, const double *values, const size_t *picks, size_t count,
+                Error *error)
+{
+    char line[4096];
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double value = values[picks ? picks[i] : i];
+        if (!isnan(value))
+            length += number_format(value, line + length);
+        const bool is_last = i + 1 == count;
+        line[length++] = is_last ? '\n' : ',';
+        if (is_last || length + NUMBER_TEXT_SIZE >= sizeof line) {
+            if (fwrite(line, 1, length, output->file) != length)
+                return refuse_write(output, error);
+            length = 0;
+        }
+    }
+    return true;
+}
+
+bool output_close(OutputFile *output, bool succeeded, Error *error)
+{
+    if (!output->file)
+        return succeeded;
+    bool written = fflush(output->file) == 0 && !ferror(output->file);
+    if (output->file != stdout)
+        written &= fclose(output->file) == 0;
+    output->file = NULL;
+    return succeeded && (written || refuse_write(output, error));
+}
+
+void output_message(const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    if (text.data)
+        utf8_make_printable(text.data);
+    fprintf(stderr, "%s\n", text_string(&text));
+    text_free(&text);
+}
