@@ -1,0 +1,77 @@
+ACLOCAL_AMFLAGS = -I .aux
+
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
+	$(NCURSES_CFLAGS) $(TERMKEY_CFLAGS) $(LAPACKE_CFLAGS) $(IPOPT_CFLAGS) $(LIBPNG_CFLAGS) \
+	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+# Fused multiply-add would make results depend on the compiler and the CPU.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread -Wall -Wextra
+
+include src/sources.am
+
+# The program needs more of the core than libpendula exports, so each links its own copy.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES = $(core_sources)
+nodist_libcore_la_SOURCES = catalogue_table.c
+
+lib_LTLIBRARIES = libpendula.la
+libpendula_la_SOURCES =
+libpendula_la_LIBADD = libcore.la -lm
+libpendula_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^pendula_'
+include_HEADERS = src/api/pendula.h
+
+noinst_LIBRARIES = libprogram.a
+libprogram_a_SOURCES = $(program_sources)
+ARFLAGS = cr
+AR_FLAGS = cr
+
+program_libraries = libprogram.a libcore.la $(NCURSES_LIBS) $(TERMKEY_LIBS) $(LAPACKE_LIBS) \
+	$(IPOPT_LIBS) $(LIBPNG_LIBS) -lm
+
+bin_PROGRAMS = pendula
+pendula_SOURCES = src/cli/main.c
+pendula_LDADD = $(program_libraries)
+
+catalogue_table.c: src/models/embed src/models/order $(built_in_models) $(example_models)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/src/models/embed $(srcdir)/src/models >$@.tmp && mv $@.tmp $@
+
+modelsdir = $(pkgdatadir)/models
+dist_models_DATA = $(built_in_models)
+examplesdir = $(pkgdatadir)/examples
+dist_examples_DATA = $(example_models)
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = pendula.pc
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = src/cli/completion/pendula.bash
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = src/cli/completion/_pendula
+dist_man_MANS = $(man_pages)
+
+EXTRA_DIST = README.md bootstrap src/README.md src/models/embed src/models/order $(test_files)
+CLEANFILES = catalogue_table.c $(EXTRA_PROGRAMS)
+
+# Test and benchmark programs link with these.
+LDADD = libsupport.a $(program_libraries) $(CMOCKA_LIBS) $(VTERM_LIBS)
+
+include tests/sources.am
+
+if CAN_TEST
+check_LIBRARIES = libsupport.a
+libsupport_a_SOURCES = $(support_sources)
+check_PROGRAMS = $(test_programs)
+TESTS = $(test_programs)
+AM_TESTS_ENVIRONMENT = export PENDULA_SOURCE='$(abs_srcdir)' PENDULA_BUILD='$(abs_builddir)';
+else
+check-local:
+	@echo 'The tests need cmocka and libvterm (Debian: libcmocka-dev libvterm-dev).' >&2; exit 1
+endif
+
+installcheck-local:
+	CC='$(CC)' $(SHELL) $(srcdir)/tests/install.sh '$(DESTDIR)$(bindir)' '$(DESTDIR)$(libdir)' \
+		'$(DESTDIR)$(datadir)' '$(DESTDIR)$(mandir)'
+
+EXTRA_PROGRAMS = $(bench_programs)
+
+# `make bench BENCH='jack plan'` runs only those.
+.PHONY: bench
+bench: pendula$(EXEEXT) $(bench_programs)
+	@$(srcdir)/tests/bench/run '$(abs_builddir)' $(BENCH)

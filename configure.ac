@@ -1,0 +1,70 @@
+AC_PREREQ([2.69])
+AC_INIT([pendula], [1.0.0])
+AC_CONFIG_SRCDIR([src/api/pendula.h])
+AC_CONFIG_AUX_DIR([.aux])
+AC_CONFIG_MACRO_DIRS([.aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_PATH_PROG([PKG_CONFIG], [pkg-config], [false])
+AC_ARG_VAR([PKG_CONFIG_PATH], [more folders for pkg-config to search])
+AC_SEARCH_LIBS([dlopen], [dl])
+
+dnl PENDULA_LIBRARY(PREFIX, MODULE, CFLAGS, LIBS, HEADER, CALL, IF-MISSING)
+dnl Takes the flags from pkg-config, or else the usual ones, and proves them by linking CALL.
+dnl A builder's own PREFIX_CFLAGS and PREFIX_LIBS come first.
+AC_DEFUN([PENDULA_LIBRARY], [
+AC_ARG_VAR([$1_CFLAGS], [compiler flags for $2])
+AC_ARG_VAR([$1_LIBS], [linker flags for $2])
+AC_MSG_CHECKING([for $2])
+: "${$1_CFLAGS=$($PKG_CONFIG --cflags $2 2>/dev/null || echo "$3")}"
+: "${$1_LIBS=$($PKG_CONFIG --libs $2 2>/dev/null || echo "$4")}"
+dnl Only the folders are kept, as system folders: the feature macros are ours to set.
+$1_CFLAGS=$(for flag in $$1_CFLAGS; do
+    AS_CASE([$flag], [-D_*], [], [-I*], [printf ' %s' "-isystem ${flag#-I}"], [printf ' %s' "$flag"])
+done)
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $$1_CFLAGS" LIBS="$$1_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+@%:@include <setjmp.h>
+@%:@include <stdarg.h>
+@%:@include <stddef.h>
+@%:@include <stdint.h>
+@%:@include <$5>]], [[$6]])], [found_$1=yes], [found_$1=no $1_CFLAGS= $1_LIBS=])
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+AC_MSG_RESULT([$found_$1])
+AS_IF([test $found_$1 = no], [$7])])
+
+dnl PENDULA_OPTIONAL(PREFIX, NAME, FEATURE, MODULE, CFLAGS, LIBS, HEADER, CALL)
+AC_DEFUN([PENDULA_OPTIONAL], [
+AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [build without $3])], [], [with_$2=check])
+found_$1=no
+AS_IF([test "$with_$2" != no], [PENDULA_LIBRARY([$1], [$4], [$5], [$6], [$7], [$8],
+    [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 was given, but $4 is missing])])])])
+AS_IF([test $found_$1 = yes], [AC_DEFINE([HAVE_$1], [1], [Defined if $4 is there.])],
+    [AC_MSG_NOTICE([building without $3])])])
+
+PENDULA_LIBRARY([NCURSES], [ncursesw], [], [-lncursesw -ltinfo], [curses.h], [endwin();],
+    [AC_MSG_ERROR([ncursesw is required (Debian: libncurses-dev)])])
+PENDULA_LIBRARY([TERMKEY], [termkey], [], [-ltermkey], [termkey.h], [termkey_destroy(NULL);],
+    [AC_MSG_ERROR([libtermkey is required (Debian: libtermkey-dev)])])
+PENDULA_OPTIONAL([LAPACKE], [lapacke], [controller design], [lapacke], [], [-llapacke],
+    [lapacke.h], [LAPACKE_dlamch('E');])
+PENDULA_OPTIONAL([IPOPT], [ipopt], [planning], [ipopt], [-I/usr/include/coin], [-lipopt],
+    [IpStdCInterface.h], [FreeIpoptProblem(NULL);])
+PENDULA_OPTIONAL([LIBPNG], [libpng], [PNG output], [libpng], [], [-lpng],
+    [png.h], [png_access_version_number();])
+
+test_libraries=yes
+PENDULA_LIBRARY([CMOCKA], [cmocka], [], [-lcmocka], [cmocka.h], [cmocka_set_test_filter("");],
+    [test_libraries=no])
+PENDULA_LIBRARY([VTERM], [vterm], [], [-lvterm], [vterm.h], [vterm_new(1, 1);],
+    [test_libraries=no])
+AM_CONDITIONAL([CAN_TEST], [test $test_libraries = yes])
+
+AC_CONFIG_FILES([Makefile pendula.pc:src/api/pendula.pc.in])
+AC_OUTPUT
