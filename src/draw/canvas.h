@@ -1,0 +1,61 @@
+/* A picture in character cells, each of 2 x 4 square dots, that resolves to one of three glyph
+ * sets. Any position is allowed: what is outside, or not finite, is left out. */
+#ifndef PENDULA_DRAW_CANVAS_H
+#define PENDULA_DRAW_CANVAS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "draw/ink.h"
+
+typedef enum { GLYPHS_BRAILLE, GLYPHS_BLOCKS, GLYPHS_ASCII, GLYPHS_COUNT } Glyphs;
+
+enum { CELL_WIDTH = 2, CELL_HEIGHT = 4 };
+
+/* On a canvas it is in dots from the top left, and dot (i, j) has its centre at (i, j). */
+typedef struct {
+    double x, y;
+} Point;
+
+typedef struct CanvasCell CanvasCell;
+
+/* A zeroed Canvas is 0 x 0 and ready. */
+typedef struct {
+    int columns, rows;
+    Glyphs glyphs;
+    CanvasCell *cells;
+    size_t capacity;
+} Canvas;
+
+/* One column wide. An empty cell is a space. */
+typedef struct {
+    uint32_t code;
+    Ink ink;
+} Glyph;
+
+/* "braille", "blocks" or "ascii". */
+const char *glyphs_name(Glyphs glyphs);
+bool glyphs_find(const char *name, Glyphs *glyphs, Error *error);
+
+/* Starts an empty picture; call it for each frame. Without memory the canvas becomes 0 x 0. */
+bool canvas_reset(Canvas *canvas, int columns, int rows, Glyphs glyphs);
+void canvas_free(Canvas *canvas);
+
+Glyph canvas_glyph(const Canvas *canvas, int column, int row);
+/* As lines of UTF-8, with 256-colour escapes if `colour`. Write errors are left on the file. */
+void canvas_print(const Canvas *canvas, FILE *file, bool colour);
+
+/* A cell takes the ink of its latest mark. In ASCII, a dot shows as `symbol`, or with 0 as a speck
+ * at its height, and a line as characters that follow its slope. */
+void canvas_dot(Canvas *canvas, Point at, char symbol, Ink ink);
+void canvas_erase_dot(Canvas *canvas, Point at);
+void canvas_line(Canvas *canvas, Point from, Point to, Ink ink);
+/* A dot every `spacing` dots. */
+void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink ink);
+
+/* Text hides the dots of its cells. Characters that the glyph set lacks, controls, and those that
+ * are not one column wide show as '?'. Returns the column after the text. */
+int canvas_text(Canvas *canvas, int column, int row, const char *text, Ink ink);
+
+#endif

@@ -1,0 +1,38 @@
+/* Inks name what a mark means, and one table gives each its colours. */
+#ifndef PENDULA_DRAW_INK_H
+#define PENDULA_DRAW_INK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { INK_SERIES_COUNT = 8 };
+
+typedef enum {
+    INK_TEXT,
+    INK_FAINT, /* grids and shadows */
+    INK_FRAME, /* axes, walls and tracks */
+    INK_ROD,
+    INK_SPRING,
+    INK_BODY,
+    INK_BOB,
+    INK_TRAIL,
+    INK_FORCE,
+    INK_INPUT,
+    INK_FLASH,
+    INK_SERIES, /* the first of INK_SERIES_COUNT, for curves and ghosts */
+    INK_COUNT = INK_SERIES + INK_SERIES_COUNT
+} Ink;
+
+enum { INK_DEFAULT_COLOUR = -1 };
+
+/* The colours read on both dark and light backgrounds. */
+typedef struct {
+    short colour_256, colour_8; /* or INK_DEFAULT_COLOUR, the terminal's own */
+    const char *on_white;       /* "#rrggbb", for files */
+} InkStyle;
+
+InkStyle ink_style(Ink ink);
+/* Wraps round after the last. */
+Ink ink_series(size_t index);
+
+#endif

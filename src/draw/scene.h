@@ -1,0 +1,59 @@
+/* A model's picture, drawn from a row of its columns, so that a replay needs no simulation.
+ *
+ * For each frame: scene_observe the row if time has moved, canvas_reset, then scene_draw. */
+#ifndef PENDULA_DRAW_SCENE_H
+#define PENDULA_DRAW_SCENE_H
+
+#include "draw/canvas.h"
+#include "sim/setup.h"
+
+typedef struct Scene Scene;
+
+/* Another row of the same model, drawn in outline behind the mechanism. */
+typedef struct {
+    const double *row;
+    Ink ink;
+    char mark; /* shown beside it, such as '1' or 'E'; 0 for none */
+} Ghost;
+
+typedef struct {
+    const double *row;
+    const Ghost *ghosts;
+    size_t ghost_count;
+    bool trail, forces;
+} SceneFrame;
+
+/* It copies what it needs. */
+Scene *scene_create(const Setup *setup, Error *error);
+void scene_destroy(Scene *scene);
+
+/* Takes up an edit, or another model. It is cheap, and changes nothing, while the model and its
+ * parameters are the same. On failure the scene stays as it was. */
+bool scene_update(Scene *scene, const Setup *setup, Error *error);
+
+/* Extends the trail and ages the flashes. Time that runs backwards clears them. */
+void scene_observe(Scene *scene, const double *row);
+/* Clears the trail and flashes and fits the view afresh: for a restart or a seek. */
+void scene_forget(Scene *scene);
+/* Shows an impact of this contact for the next few observed rows. */
+void scene_flash(Scene *scene, size_t contact);
+
+void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas);
+
+/* Moves the camera by steps of one key press: it orbits a 3-D scene, and pans a flat one. */
+void scene_move_camera(Scene *scene, int right, int up);
+void scene_zoom(Scene *scene, int steps); /* positive is closer */
+void scene_reset_camera(Scene *scene);
+bool scene_is_3d(const Scene *scene);
+bool scene_has_forces(const Scene *scene);
+
+/* Dragging, in cells of the canvas last drawn. scene_grab takes the nearest bob or body, and is
+ * false if there is none. The view holds still until scene_release. */
+bool scene_grab(Scene *scene, const double *row, int cell_column, int cell_row);
+/* Gives the coordinates, for COMMAND_PLACE, that bring it nearest to the pointer without crossing a
+ * contact. False if nothing is held. */
+bool scene_drag(Scene *scene, const double *row, int cell_column, int cell_row,
+                double *coordinates);
+void scene_release(Scene *scene);
+
+#endif
