@@ -1,0 +1,23 @@
+/* The options that describe a controller, and the request that they make. */
+#ifndef PENDULA_CLI_CONTROL_OPTIONS_H
+#define PENDULA_CLI_CONTROL_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "control/design.h"
+
+extern const Option option_control, option_follow, option_goal, option_q, option_r, option_gain;
+extern const Option option_inputs, option_limit, option_rate, option_delay;
+
+extern OptionList control_options; /* all of those */
+
+/* The mode is CONTROL_OFF without --control or --follow. With --follow, the start values that
+ * `setup` leaves at their defaults become the plan's. Free the request even if this fails. */
+bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
+                          Error *error);
+void control_options_free(ControlRequest *request);
+
+/* For subcommands with no key that starts a controller later: refuses options that shape one when
+ * none is asked for. */
+bool control_options_check_used(const Arguments *arguments, Error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Designing a controller for a set-up. */
+#ifndef PENDULA_CONTROL_DESIGN_H
+#define PENDULA_CONTROL_DESIGN_H
+
+#include "control/request.h"
+#include "sim/controller.h"
+
+/* The request's mode must not be CONTROL_OFF. Release the result. Threads may share a request. The
+ * error is one line, and names what the model lacks: a goal, an input or a pump law.
+ *
+ * A plan's first row is at t = 0 of the simulation, so designing again does not start it over. */
+const Controller *control_design(const ControlRequest *request, const Setup *setup, Error *error);
+
+#endif

@@ -1,0 +1,37 @@
+/* What a user asks of a controller. Names and values stay as text, so that one request serves many
+ * set-ups and follows their parameters. A zeroed request asks for the defaults, and no controller.
+ */
+#ifndef PENDULA_CONTROL_REQUEST_H
+#define PENDULA_CONTROL_REQUEST_H
+
+#include <stddef.h>
+
+#include "base/arena.h"
+
+typedef enum { CONTROL_OFF, CONTROL_BALANCE, CONTROL_SWINGUP, CONTROL_FOLLOW } ControlMode;
+
+#define CONTROL_DEFAULT_RATE 1000.0
+
+/* The numbers of a CSV file, row by row. It is absent while `path` is NULL. */
+typedef struct {
+    const char *path;
+    const char *const *names;
+    const double *values;
+    size_t row_count, column_count;
+} NamedRows;
+
+/* A copy by assignment may be changed, for another mode say, and is not freed. */
+typedef struct {
+    ControlMode mode;
+    double rate;  /* in Hz; 0 for the default */
+    size_t delay; /* in ticks */
+    /* Lists with commas, or NULL. These and the files use the names of one model. */
+    const char *goal;   /* NAME=VALUE */
+    const char *limits; /* NAME=LOW:HIGH */
+    const char *inputs;
+    const char *state_weights, *input_weights;
+    NamedRows gain, plan;
+    Arena arena; /* holds the lists and the files */
+} ControlRequest;
+
+#endif

@@ -1,0 +1,72 @@
+#include "sim/columns.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+
+Columns columns_of(const Model *model)
+{
+    const Description *description = &model->description;
+    Columns columns = {.state = 1, .kinetic = COLUMN_ABSENT, .potential = COLUMN_ABSENT};
+    columns.inputs = columns.state + description->variable_count;
+    size_t next = columns.inputs + description->input_count;
+    if (description->has_energies) {
+        columns.kinetic = next++;
+        columns.potential = next++;
+    }
+    columns.energy = next++;
+    columns.work = next++;
+    columns.outputs = next;
+    columns.count = next + description->output_count;
+    return columns;
+}
+
+static Label fixed_label(const char *name, const char *unit, const char *description)
+{
+    return (Label){.name = name, .unit = unit, .description = description};
+}
+
+Label column_label(const Model *model, size_t column)
+{
+    const Description *description = &model->description;
+    Columns columns = columns_of(model);
+    if (column < columns.state)
+        return fixed_label("t", "s", "time");
+    if (column < columns.inputs)
+        return description->variables[column - columns.state].label;
+    if (column < columns.inputs + description->input_count)
+        return description->inputs[column - columns.inputs].label;
+    if (column == columns.kinetic)
+        return fixed_label("kinetic", "J", "kinetic energy");
+    if (column == columns.potential)
+        return fixed_label("potential", "J", "potential energy");
+    if (column == columns.energy)
+        return fixed_label("energy", "J", "total energy");
+    if (column == columns.work)
+        return fixed_label("work", "J", "energy put in so far");
+    return description->outputs[column - columns.outputs].label;
+}
+
+bool column_name_matches(const char *name, const char *typed)
+{
+    size_t length = strlen(typed);
+    if (length > 1 && typed[length - 1] == '\'')
+        return strncmp(name, typed, length - 1) == 0 && strcmp(name + length - 1, "_dot") == 0;
+    return strcmp(name, typed) == 0;
+}
+
+bool column_find(const Model *model, const char *name, size_t *column, Error *error)
+{
+    Suggestion suggestion = {.typed = name};
+    size_t count = columns_of(model).count;
+    for (size_t i = 0; i < count; i++) {
+        const char *known = column_label(model, i).name;
+        if (column_name_matches(known, name)) {
+            *column = i;
+            return true;
+        }
+        suggestion_consider(&suggestion, known);
+    }
+    return error_set(error, ERROR_INPUT, "%s has no column '%s'%s", model->description.source.name,
+                     name, suggestion_hint(&suggestion).text);
+}
