@@ -7,6 +7,44 @@
 
 enum { SHAPE_MAX_OPTIONS = 10 };
 
+/* The index of each shape in the table. */
+typedef enum {
+    DRAW_ROD,
+    DRAW_STRING,
+    DRAW_SPRING,
+    DRAW_BOB,
+    DRAW_PIVOT,
+    DRAW_CART,
+    DRAW_BOX,
+    DRAW_RING,
+    DRAW_TRACK,
+    DRAW_WALL,
+    DRAW_FLOOR,
+    DRAW_GRID,
+    DRAW_ARROW,
+    DRAW_TORQUE,
+    DRAW_TRAIL,
+    DRAW_IMPACT,
+    DRAW_VIEW,
+    DRAW_KIND_COUNT
+} ShapeKind;
+
+/* What an option means, whatever its shape calls it. The vectors come first. */
+typedef enum {
+    SLOT_AT,
+    SLOT_TO,
+    SLOT_VECTOR, /* a force, an axis, or the point to follow */
+    SLOT_AMOUNT, /* a mass, a torque, or a number of coils */
+    SLOT_SIZE,   /* a radius, a width, a length or a spacing */
+    SLOT_HEIGHT,
+    SLOT_ANGLE,
+    SLOT_STYLE,
+    SLOT_COUNT
+} ShapeSlot;
+
+typedef enum { ROD_THIN, ROD_THICK } RodStyle;
+typedef enum { BOX_BODY, BOX_HOLLOW } BoxStyle;
+
 typedef enum { SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_WORD } ShapeValueKind;
 
 typedef struct {
@@ -14,6 +52,7 @@ typedef struct {
     ShapeValueKind kind;
     bool required;
     const char *const *words; /* the choices of a SHAPE_WORD, ending in NULL */
+    ShapeSlot slot;
 } ShapeOption;
 
 typedef struct {
