@@ -1,0 +1,54 @@
+/* A simulation with its rows, its history for rewinding, and its recording if there is one.
+ *
+ * A recording needs no flushing: it is written out before each call returns, and several times a
+ * second within a long one. */
+#ifndef PENDULA_TRACE_SESSION_H
+#define PENDULA_TRACE_SESSION_H
+
+#include "trace/sampler.h"
+
+typedef struct Session Session;
+
+/* Each callback may be NULL, and must not change the session. */
+typedef struct {
+    Schedule rows; /* start from SCHEDULE_EVERY */
+    bool can_rewind;
+    const KernelCompiler *compiler; /* as in SimOptions */
+    double expected_duration;
+
+    /* Returning false fails the advance, with that error. */
+    bool (*on_row)(void *context, const double *row, Error *error);
+    void (*on_notice)(void *context, const Notice *notice);
+    /* A write failed and the recording has stopped; all else goes on. Without this callback, the
+     * call that met the failure fails with it. */
+    void (*on_recording_failed)(void *context, const Error *error);
+    void *context;
+} SessionOptions;
+
+/* Both copy what they need. The first row comes with the first advance or command. */
+Session *session_create(const Setup *setup, const SessionOptions *options, Error *error);
+Session *session_restore(const Checkpoint *checkpoint, const SessionOptions *options, Error *error);
+/* Closes any recording. To learn whether that worked, stop it first. */
+void session_destroy(Session *session);
+
+/* For reading only: rows, the set-up, counts, checkpoints. A rewind replaces it. */
+Sim *session_sim(const Session *session);
+
+/* As sim_advance, but never SIM_SECTION. A row counts as a step of the budget. */
+SimStatus session_advance(Session *session, double time, size_t step_budget, Error *error);
+
+/* As sim_apply. A restart or a load clears the history and begins a segment. */
+bool session_apply(Session *session, Command *command, Error *error);
+
+/* Goes back to `time`, or as near as the history reaches, undoing the commands since. The rows and
+ * notices on the way there are not repeated. It begins a segment. */
+bool session_rewind(Session *session, double time, Error *error);
+
+/* Starts recording at this moment. An existing file is refused, unless `replace` is set. */
+bool session_record(Session *session, const char *path, bool replace, Error *error);
+/* Marks the clean end and closes the file. With no recording it does nothing. */
+bool session_stop_recording(Session *session, Error *error);
+/* The path being recorded to, or NULL. */
+const char *session_recording(const Session *session);
+
+#endif
