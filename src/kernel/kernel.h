@@ -19,7 +19,10 @@ typedef struct KernelCompiler KernelCompiler;
 typedef struct Kernel Kernel;
 
 Kernel *kernel_build(const KernelSpec *spec, Error *error);
+/* Lets `compiler`, which may be NULL, replace the bytecode when it sees fit. No result changes. */
+void kernel_use_compiler(Kernel *kernel, const KernelCompiler *compiler);
 void kernel_destroy(Kernel *kernel);
+/* The two arrays must not overlap. */
 void kernel_run(Kernel *kernel, const double *arguments, double *results);
 
 #endif

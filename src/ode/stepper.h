@@ -1,0 +1,98 @@
+/* Integrates a Problem one step at a time, with any method.
+ *
+ * A stepper stands at a point, from which the next step starts. After a step, that step can be
+ * read, until the next call that moves or changes the point.
+ *
+ * Adaptive methods look after the jumps and kinks in the rates (`if`, `sign`, `floor` and so on):
+ * they pass over no pulse, and they fail rather than creep when the rates chatter or blow up. */
+#ifndef PENDULA_ODE_STEPPER_H
+#define PENDULA_ODE_STEPPER_H
+
+#include "kernel/kernel.h"
+#include "ode/method.h"
+#include "ode/problem.h"
+
+typedef struct Stepper Stepper;
+
+typedef struct {
+    const Method *method;           /* NULL chooses by method_choose */
+    double step;                    /* of a fixed-step method; 0 for the default */
+    double tolerance;               /* of an adaptive method; 0 for its default */
+    const KernelCompiler *compiler; /* may be NULL; changes no result */
+} StepperOptions;
+
+typedef enum {
+    STEP_NOT_FINITE,  /* entry `index` of the state, or its rate, is infinite or undefined */
+    STEP_SINGULAR,    /* pivot `index` is not positive, or has all but vanished */
+    STEP_UNDERFLOW,   /* the step fell below the resolution of time; `index` changes fastest */
+    STEP_STALLED,     /* the steps stay too short to get anywhere */
+    STEP_CHATTER,     /* a jump in the rates switches back and forth without end */
+    STEP_NO_SERIES,   /* `taylor` met a point where the rates are not analytic */
+    STEP_NO_SOLUTION, /* Newton's method did not converge in an implicit step */
+} StepCause;
+
+typedef struct {
+    StepCause cause;
+    size_t index;
+} StepFailure;
+
+typedef struct {
+    uint64_t steps, rejections;
+    uint64_t evaluations; /* of the rates; each order of a Taylor series counts as one */
+} StepperCounts;
+
+/* A value is the sum of coefficients[k * stride + index] * s^k for k up to `degree`, where s runs
+ * from 0 to 1 over the step. */
+typedef struct {
+    const double *coefficients;
+    size_t degree, stride;
+} StepPolynomial;
+
+enum { STEP_MAX_DEGREE = 32 };
+
+/* The adaptive method that suits the problem, judged from its expressions alone. */
+const Method *method_choose(const Problem *problem);
+
+/* The stepper needs the problem and its graph no longer. Restart or restore it before a step. */
+Stepper *stepper_create(const Problem *problem, const StepperOptions *options, Error *error);
+void stepper_destroy(Stepper *stepper);
+const Method *stepper_method(const Stepper *stepper);
+StepperCounts stepper_counts(const Stepper *stepper);
+
+/* Moves to a new point; fixed steps then end at time + n dt. The size of the last adaptive step is
+ * remembered. `state` and `held` may be the stepper's own; a NULL `held` keeps the values. */
+void stepper_restart(Stepper *stepper, double time, const double *state, const double *held);
+/* Forgets all that earlier steps taught, as if newly created. Call it before a restart. */
+void stepper_forget(Stepper *stepper);
+/* Changes the held values where it stands. Fixed steps keep their grid. */
+void stepper_hold(Stepper *stepper, const double *held);
+/* Takes 2 pi `turns` from one entry of the state, and carries the rounding error forward. */
+void stepper_turn(Stepper *stepper, size_t index, double turns);
+
+/* Takes one step, which ends at `limit` exactly if it would pass it. `limit` lies ahead, and may be
+ * INFINITY. On failure the stepper stays where it was, with no step to read. */
+bool stepper_step(Stepper *stepper, double limit, StepFailure *failure);
+/* Says why, without the time. `name` is that of the state entry or pivot at `index`, or NULL. */
+void step_failure_describe(const StepFailure *failure, const char *name, Error *error);
+
+/* The point. The arrays last until the next step. */
+double stepper_time(const Stepper *stepper);
+const double *stepper_state(const Stepper *stepper);
+const double *stepper_held(const Stepper *stepper);
+
+/* Where the readable step began; with none, the point itself. */
+double stepper_start_time(const Stepper *stepper);
+/* The state at a time within the step, exact at both ends. Reading changes no later step. */
+void stepper_interpolate(Stepper *stepper, double time, double *state);
+StepPolynomial stepper_polynomial(Stepper *stepper);
+/* The events' own polynomials over the step. False for every method but `taylor`. */
+bool stepper_event_polynomial(Stepper *stepper, StepPolynomial *polynomial);
+
+/* All that a step depends on, as finite numbers: the time, the state, the held values, and then
+ * the method's memory. The size depends only on the problem's `size` and `held_count`. Saving gives
+ * the start of the readable step, or else the point; a step after restoring repeats bit for bit. */
+size_t stepper_memory_size(const Stepper *stepper);
+void stepper_save(const Stepper *stepper, double *memory);
+void stepper_restore(Stepper *stepper, const double *memory);
+
+#endif
