@@ -14,14 +14,16 @@ void expr_differentiate_all(Graph *graph, const Expr *exprs, size_t count, Expr 
 void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, const Expr *symbols,
                               const Expr *rates, size_t symbol_count, Expr *derivatives);
 
+/* Derivatives guard their removable singularities with an OP_IF, as for a norm at 0. Given such a
+ * guard, this returns what it guards; given anything else, the same expression. */
+Expr expr_unguarded(const Graph *graph, Expr expr);
+
 /* Replaces each from[i] by to[i], all at once, and folds what becomes constant. `results` may be
  * `exprs`; EXPR_NONE passes through. */
 void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
                      const Expr *to, size_t pair_count, Expr *results);
 
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
-/* Bit `1u << kind` is set for each SymbolKind that the expression uses. */
-unsigned expr_symbol_kinds(const Graph *graph, Expr expr);
 
 /* Marks, in an array of graph_size zeroed flags, the nodes that `roots` need. */
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached);

@@ -18,6 +18,9 @@ typedef uint32_t Expr;
 /* Every graph starts with these nodes. A zeroed Expr stands for "not given". */
 enum { EXPR_NONE, EXPR_ZERO, EXPR_ONE };
 
+/* The most nodes in a graph, with those of its base. They take about 100 MB. */
+enum { GRAPH_MAX_NODES = 2000000 };
+
 /* Conditions have the values 0 and 1. */
 typedef enum {
     OP_CONSTANT,
@@ -97,6 +100,10 @@ bool graph_check(const Graph *graph, Error *error);
 size_t graph_size(const Graph *graph);
 Node graph_node(const Graph *graph, Expr expr);
 
+/* Numbers depend on the order of building, so whatever affects rounding is ordered by this instead:
+ * constants, then symbols by kind and index, then the rest by structure. */
+int expr_compare(const Graph *graph, Expr a, Expr b);
+
 Expr expr_constant(Graph *graph, double value);
 Expr expr_symbol(Graph *graph, SymbolKind kind, size_t index);
 Expr expr_apply(Graph *graph, Op op, const Expr *operands);
@@ -113,6 +120,12 @@ Expr expr_norm(Graph *graph, const Expr *components, size_t count);
 
 /* `value` may be NULL. */
 bool expr_is_constant(const Graph *graph, Expr expr, double *value);
+/* Bit `1u << kind` is set for each SymbolKind that the expression uses. */
+unsigned expr_symbol_kinds(const Graph *graph, Expr expr);
+
+/* What an expression's form alone shows, as for a sum of squares. */
+typedef enum { SIGN_UNKNOWN, SIGN_NOT_NEGATIVE, SIGN_POSITIVE } KnownSign;
+KnownSign expr_known_sign(const Graph *graph, Expr expr);
 
 const char *op_name(Op op);
 size_t op_arity(Op op);

@@ -1,0 +1,136 @@
+/* Substitution, and questions about expressions. */
+#include "expr/calculus.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "expr/walk.h"
+
+typedef struct {
+    Graph *graph;
+    unsigned kinds; /* of the symbols in what is replaced; 0 if that includes a constant */
+} Substitution;
+
+static uint32_t keep_unaffected(void *context, Expr expr)
+{
+    const Substitution *substitution = context;
+    unsigned kinds = substitution->kinds;
+    return kinds && !(expr_symbol_kinds(substitution->graph, expr) & kinds) ? expr : 0;
+}
+
+static uint32_t rebuild(void *context, Expr expr, const uint32_t *operands)
+{
+    const Substitution *substitution = context;
+    return expr_with_operands(substitution->graph, expr, operands);
+}
+
+void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
+                     const Expr *to, size_t pair_count, Expr *results)
+{
+    ExprMap map = {0};
+    unsigned kinds = 0;
+    bool replaces_constant = false;
+    for (size_t i = 0; i < pair_count; i++) {
+        if (from[i] == EXPR_NONE || to[i] == EXPR_NONE)
+            continue;
+        expr_map_set(&map, from[i], to[i]);
+        kinds |= expr_symbol_kinds(graph, from[i]);
+        replaces_constant |= expr_is_constant(graph, from[i], NULL);
+    }
+    Substitution substitution = {graph, replaces_constant ? 0 : kinds};
+    Visitor visitor = {rebuild, keep_unaffected, &substitution};
+    expr_rewrite(graph, exprs, count, &visitor, &map, results);
+    expr_map_free(&map);
+}
+
+static bool walk_once(const Graph *graph, const Expr *roots, size_t count, Visitor visitor)
+{
+    ExprMap map = {0};
+    bool finished = expr_walk(graph, roots, count, &visitor, &map);
+    expr_map_free(&map);
+    return finished;
+}
+
+static uint32_t stop_at_symbol(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)operands;
+    return expr != *(const Expr *)context;
+}
+
+/* Without memory it answers yes, which is always safe. */
+bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol)
+{
+    return (expr_symbol_kinds(graph, expr) & expr_symbol_kinds(graph, symbol)) &&
+           !walk_once(graph, &expr, 1, (Visitor){stop_at_symbol, NULL, &symbol});
+}
+
+void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached)
+{
+    Expr highest = EXPR_NONE;
+    for (size_t i = 0; i < count; i++) {
+        if (roots[i] != EXPR_NONE)
+            reached[roots[i]] = true;
+        if (roots[i] > highest)
+            highest = roots[i];
+    }
+    for (Expr expr = highest; expr != EXPR_NONE; expr--) {
+        if (!reached[expr])
+            continue;
+        Node node = graph_node(graph, expr);
+        for (size_t i = 0; i < op_arity(node.op); i++)
+            reached[node.operand[i]] = true;
+    }
+}
+
+static uint32_t count_operation(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)expr;
+    *(size_t *)context += operands[0] != 0;
+    return 1;
+}
+
+size_t expr_count_operations(const Graph *graph, const Expr *roots, size_t count)
+{
+    size_t operations = 0;
+    bool counted = walk_once(graph, roots, count, (Visitor){count_operation, NULL, &operations});
+    return counted ? operations : graph_size(graph);
+}
+
+typedef struct {
+    const Graph *graph;
+    const double *parameters;
+    double *values; /* a node's result is its place here, from 1 */
+    size_t count, capacity;
+} Evaluation;
+
+static uint32_t evaluate(void *context, Expr expr, const uint32_t *operands)
+{
+    Evaluation *evaluation = context;
+    Node node = graph_node(evaluation->graph, expr);
+    double *values = array_reserve(evaluation->values, &evaluation->capacity, evaluation->count + 1,
+                                   sizeof *values);
+    if (!values)
+        return 0;
+    evaluation->values = values;
+    double in[3] = {0};
+    for (size_t i = 0; i < op_arity(node.op); i++)
+        in[i] = values[operands[i] - 1];
+    values[evaluation->count] = node.op == OP_CONSTANT ? node.value
+                                : node.op == OP_SYMBOL ? evaluation->parameters[node.symbol.index]
+                                                       : op_evaluate(node.op, in[0], in[1], in[2]);
+    return (uint32_t)++evaluation->count;
+}
+
+double expr_evaluate(const Graph *graph, Expr expr, const double *parameters)
+{
+    double value = NAN;
+    unsigned allowed = parameters ? 1U << SYMBOL_PARAMETER : 0;
+    if (expr_is_constant(graph, expr, &value) || expr_symbol_kinds(graph, expr) & ~allowed)
+        return value;
+    Evaluation evaluation = {.graph = graph, .parameters = parameters};
+    if (walk_once(graph, &expr, 1, (Visitor){evaluate, NULL, &evaluation}) && evaluation.count)
+        value = evaluation.values[evaluation.count - 1];
+    free(evaluation.values);
+    return value;
+}
