@@ -22,8 +22,16 @@ extern OptionList file_options;        /* -o --force */
 /* Reads the words as [MODEL] [SETTING...], with the model and integration options. */
 Setup *options_read_setup(const Arguments *arguments, Error *error);
 
+/* Says so if --dt or --tol was given to a method that does not take it. */
+void options_note_unused(const Integration *integration);
+
+extern const char *const engine_names[]; /* ends in NULL */
+
 /* What --engine asks for; NULL for bytecode. */
 bool options_read_engine(const Arguments *arguments, const KernelCompiler **compiler, Error *error);
+
+/* After the job, says so if --engine native could not be obeyed. */
+void options_note_engine(const Arguments *arguments);
 
 /* The columns that --columns names, or all. Free the result. */
 size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,

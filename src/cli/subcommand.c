@@ -16,3 +16,8 @@ const Subcommand *subcommand_find(const char *word)
             return subcommands[i];
     return &interactive_subcommand;
 }
+
+bool subcommand_takes_model(const Subcommand *subcommand)
+{
+    return strstr(subcommand->operands, "MODEL") != NULL;
+}

@@ -25,5 +25,6 @@ extern const Subcommand *const subcommands[];
 
 /* The subcommand that a first word names; for any other word, or NULL, the interactive one. */
 const Subcommand *subcommand_find(const char *word);
+bool subcommand_takes_model(const Subcommand *subcommand);
 
 #endif

@@ -1,0 +1,123 @@
+#include "cli/complete.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/options.h"
+#include "cli/subcommand.h"
+#include "models/catalogue.h"
+#include "sim/columns.h"
+
+static void offer(const char *typed, const char *candidate, const char *suffix)
+{
+    if (!strncmp(candidate, typed, strlen(typed)))
+        printf("%s%s\n", candidate, suffix);
+}
+
+static void offer_options(const char *typed, const Subcommand *subcommand)
+{
+    for (size_t list = 0; subcommand->options[list]; list++)
+        for (const Option *const *option = subcommand->options[list]; *option; option++)
+            offer(typed, (*option)->name, "");
+    offer(typed, "--help", "");
+}
+
+static void offer_files(const char *typed, const char *pattern_end)
+{
+    Text pattern = {0};
+    text_format(&pattern, "%s%s", typed, pattern_end);
+    glob_t found = {0};
+    if (glob(text_string(&pattern), 0, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            puts(found.gl_pathv[i]);
+    globfree(&found);
+    text_free(&pattern);
+}
+
+static void offer_models(const char *typed)
+{
+    for (size_t i = 0; i < catalogue_count; i++)
+        offer(typed, catalogue[i].name, "");
+    offer_files(typed, "*.model");
+    offer_files(typed, "*/");
+}
+
+/* The value of `option`, or a setting if that is NULL. */
+static void offer_from_model(const char *typed, const Option *option, Arguments arguments)
+{
+    Error ignored;
+    arguments.given_count = 0;
+    arguments.word_count = arguments.word_count > 0;
+    Setup *setup = options_read_setup(&arguments, &ignored);
+    if (!setup)
+        return;
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; !option && i < setup->setting_count; i++)
+        offer(typed, setup_label(setup, i)->name, "=");
+    for (size_t i = 0; option == &option_preset && i < description->preset_count; i++)
+        offer(typed, description->presets[i].label.name, "");
+    for (size_t i = 0; option == &option_columns && i < columns_of(setup->model).count; i++)
+        offer(typed, column_label(setup->model, i).name, "");
+    setup_destroy(setup);
+}
+
+static void offer_value(const char *typed, const Option *option, const Arguments *arguments)
+{
+    if (option == &option_method) {
+        offer(typed, METHOD_AUTO_NAME, "");
+        for (size_t i = 0; i < method_count(); i++)
+            offer(typed, method_at(i)->name, "");
+    } else if (option == &option_engine) {
+        for (size_t i = 0; engine_names[i]; i++)
+            offer(typed, engine_names[i], "");
+    } else if (option == &option_preset || option == &option_columns) {
+        offer_from_model(typed, option, *arguments);
+    } else if (strchr(option->value, '|')) {
+        for (const char *choice = option->value; *choice; choice += *choice == '|') {
+            const size_t length = strcspn(choice, "|");
+            if (!strncmp(choice, typed, strlen(typed)))
+                printf("%.*s\n", (int)length, choice);
+            choice += length;
+        }
+    }
+}
+
+static void offer_operand(const char *typed, const Subcommand *subcommand, Arguments arguments)
+{
+    if (!subcommand_takes_model(subcommand))
+        return;
+    arguments.word_count--;
+    if (arguments.word_count == 0)
+        offer_models(typed);
+    else if (subcommand->most_words > 1)
+        offer_from_model(typed, NULL, arguments);
+}
+
+void complete_print(char *const *words)
+{
+    size_t count = 0;
+    while (words[count])
+        count++;
+    if (count == 0)
+        return;
+    const char *typed = words[count - 1];
+    const Subcommand *subcommand = subcommand_find(count > 1 ? words[0] : NULL);
+    if (typed[0] == '-') {
+        offer_options(typed, subcommand);
+        return;
+    }
+    for (size_t i = 1; count == 1 && subcommands[i]; i++)
+        offer(typed, subcommands[i]->name, "");
+    Arguments arguments;
+    Error ignored;
+    if (arguments_parse(&arguments, words + (*subcommand->name != '\0'), subcommand->options,
+                        &ignored)) {
+        const size_t given = arguments.given_count;
+        if (given && arguments.given[given - 1].value == typed)
+            offer_value(typed, arguments.given[given - 1].option, &arguments);
+        else
+            offer_operand(typed, subcommand, arguments);
+    }
+    arguments_free(&arguments);
+}

@@ -1,0 +1,181 @@
+#include "cli/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "cli/output.h"
+#include "models/catalogue.h"
+#include "native/compiler.h"
+#include "sim/columns.h"
+
+const Option option_preset = {"--preset", "NAME", "start from one of the model's presets", false};
+const Option option_param = {"--param", "NAME=VALUE", "declare a parameter for inputs to use",
+                             true};
+const Option option_output = {"--output", "NAME=EXPR", "add a column", true};
+const Option option_method = {"--method", "NAME", "the integration method (auto)", false};
+const Option option_dt = {"--dt", "STEP", "the step of a fixed-step method (0.001)", false};
+const Option option_tol = {"--tol", "TOLERANCE", "the tolerance of an adaptive method", false};
+const Option option_engine = {"--engine", "NAME", "auto, bytecode or native (auto)", false};
+const Option option_time = {"--time", "SECONDS", "how long to simulate (10)", false};
+const Option option_every = {"--every", "SECONDS", "the time between rows (0.01)", false};
+const Option option_from = {"--from", "SECONDS", "leave out all before this time", false};
+const Option option_columns = {"--columns", "A,B", "print only these columns", false};
+const Option option_until = {"--until", "CONDITION", "stop at the instant it comes true", false};
+const Option option_section = {"--section", "EXPR", "rows only where it rises through zero", false};
+const Option option_record = {"--record", "FILE", "write a trace", false};
+const Option option_file = {"-o", "FILE", "write to a file instead of standard output", false};
+const Option option_force = {"--force", NULL, "replace an existing file", false};
+const Option option_csv = {"--csv", NULL, "print CSV", false};
+
+OptionList model_options = {&option_preset, &option_param, &option_output, NULL};
+OptionList integration_options = {&option_method, &option_dt, &option_tol, &option_engine, NULL};
+OptionList file_options = {&option_file, &option_force, NULL};
+
+const char *const engine_names[] = {"auto", "bytecode", "native", NULL};
+enum { ENGINE_AUTO, ENGINE_BYTECODE, ENGINE_NATIVE };
+
+/* A path may hold an equals sign too, as in runs/k=3.model or k=3.model. */
+static bool is_setting(const char *word)
+{
+    const char *equals = strchr(word, '='), *dot = strrchr(word, '.');
+    return equals && !memchr(word, '/', (size_t)(equals - word)) &&
+           !(dot && !strcmp(dot, ".model"));
+}
+
+static bool names_model(const Arguments *arguments)
+{
+    return arguments->word_count > 0 && !is_setting(arguments->words[0]);
+}
+
+static const char **all_values(Arena *arena, const Arguments *arguments, const Option *option,
+                               size_t *count)
+{
+    const char **values = ARENA_NEW(arena, const char *, arguments->given_count + 1);
+    while (values && (values[*count] = arguments_nth(arguments, option, *count)))
+        ++*count;
+    return values;
+}
+
+static const Model *read_model(const Arguments *arguments, Error *error)
+{
+    const char *name = names_model(arguments) ? arguments->words[0] : catalogue[0].name;
+    const Model *model = NULL;
+    ModelText found;
+    if (model_text_find(&found, name, error)) {
+        Arena arena = {0};
+        ModelSource source = {.name = text_string(&found.name),
+                              .path = found.is_file ? name : NULL,
+                              .text = text_string(&found.text),
+                              .length = found.text.length};
+        source.parameters = all_values(&arena, arguments, &option_param, &source.parameter_count);
+        source.outputs = all_values(&arena, arguments, &option_output, &source.output_count);
+        if (!arena.failed || error_no_memory(error))
+            model = model_load(&source, error);
+        arena_free(&arena);
+    }
+    model_text_free(&found);
+    return model;
+}
+
+static bool read_integration(const Arguments *arguments, Integration *integration, Error *error)
+{
+    const char *name = arguments_value(arguments, &option_method);
+    if ((name && !method_find(name, &integration->method, error)) ||
+        !arguments_number(arguments, &option_dt, POSITIVE, &integration->step, error) ||
+        !arguments_number(arguments, &option_tol, POSITIVE, &integration->tolerance, error))
+        return false;
+    const double tolerance = integration->tolerance;
+    if (tolerance > 0 && (tolerance < METHOD_MIN_TOLERANCE || tolerance > METHOD_MAX_TOLERANCE))
+        return error_set(error, ERROR_INPUT, "--tol must be from %s to %s",
+                         number_text(METHOD_MIN_TOLERANCE).text,
+                         number_text(METHOD_MAX_TOLERANCE).text);
+    return true;
+}
+
+Setup *options_read_setup(const Arguments *arguments, Error *error)
+{
+    const Model *model = read_model(arguments, error);
+    if (!model)
+        return NULL;
+    Setup *setup = setup_create(model, error);
+    model_release(model);
+    if (!setup)
+        return NULL;
+    const char *preset = arguments_value(arguments, &option_preset);
+    const size_t first = names_model(arguments) ? 1 : 0;
+    if ((!preset || setup_use_preset(setup, preset, error)) &&
+        setup_assign(setup, arguments->words + first, arguments->word_count - first, error) &&
+        read_integration(arguments, &setup->integration, error))
+        return setup;
+    setup_destroy(setup);
+    return NULL;
+}
+
+void options_note_unused(const Integration *integration)
+{
+    const bool adaptive = !integration->method || integration->method->adaptive;
+    const char *name = method_name(integration->method);
+    if (adaptive && integration->step > 0)
+        output_message("pendula: --dt has no effect, as %s chooses its own steps; see --method",
+                       name);
+    if (!adaptive && integration->tolerance > 0)
+        output_message("pendula: --tol has no effect, as %s takes fixed steps; see --dt", name);
+}
+
+bool options_read_engine(const Arguments *arguments, const KernelCompiler **compiler, Error *error)
+{
+    size_t engine = ENGINE_AUTO;
+    if (!arguments_choice(arguments, &option_engine, engine_names, &engine, error))
+        return false;
+    *compiler = engine == ENGINE_BYTECODE ? NULL
+                : engine == ENGINE_NATIVE ? native_compiler(NATIVE_AT_ONCE)
+                                          : native_compiler(NATIVE_WHEN_IT_PAYS);
+    return true;
+}
+
+void options_note_engine(const Arguments *arguments)
+{
+    const char *engine = arguments_value(arguments, &option_engine);
+    Error reason;
+    if (engine && !strcmp(engine, engine_names[ENGINE_NATIVE]) && native_compiler_failed(&reason))
+        output_message("pendula: bytecode did the job: %s", reason.message);
+}
+
+static bool find_columns(const char *list, const Model *model, size_t *picks, size_t *count,
+                         Error *error)
+{
+    Text name = {0};
+    bool found = true;
+    do {
+        list += strspn(list, " ");
+        const size_t length = strcspn(list, ",");
+        text_clear(&name);
+        text_append_span(&name, list, length);
+        while (name.length && name.data[name.length - 1] == ' ')
+            name.data[--name.length] = '\0';
+        found = column_find(model, text_string(&name), &picks[(*count)++], error);
+        list += length;
+    } while (found && *list++);
+    text_free(&name);
+    return found;
+}
+
+size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,
+                             Error *error)
+{
+    const char *list = arguments_value(arguments, &option_columns);
+    const size_t room = list ? strlen(list) + 1 : columns_of(model).count;
+    size_t *picks = calloc(room, sizeof *picks);
+    *count = 0;
+    if (!picks) {
+        (void)error_no_memory(error);
+    } else if (!list) {
+        for (; *count < room; ++*count)
+            picks[*count] = *count;
+    } else if (!find_columns(list, model, picks, count, error)) {
+        free(picks);
+        return NULL;
+    }
+    return picks;
+}

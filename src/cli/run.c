@@ -1,0 +1,134 @@
+/* pendula run: simulate without a screen, and stream the rows as CSV. */
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "cli/control_options.h"
+#include "cli/interrupt.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "trace/session.h"
+
+/* Steps between looks for an interrupt: prompt for a large model, and no cost to a small one. */
+enum { STEP_BUDGET = 256 };
+
+typedef struct {
+    Setup *setup;
+    Schedule rows;
+    size_t *picks;
+    size_t pick_count;
+    Session *session;
+    OutputFile output;
+} Run;
+
+static bool print_row(void *context, const double *row, Error *error)
+{
+    Run *run = context;
+    return output_row(&run->output, row, run->picks, run->pick_count, error);
+}
+
+static void print_header(const Run *run)
+{
+    for (size_t i = 0; i < run->pick_count; i++)
+        fprintf(run->output.file, "%s%c", column_label(run->setup->model, run->picks[i]).name,
+                i + 1 < run->pick_count ? ',' : '\n');
+}
+
+static bool read_schedule(const Arguments *arguments, Schedule *rows, Error *error)
+{
+    *rows = (Schedule){.every = DEFAULT_ROW_INTERVAL,
+                       .end = DEFAULT_DURATION,
+                       .until = arguments_value(arguments, &option_until),
+                       .section = arguments_value(arguments, &option_section)};
+    if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &rows->end, error) ||
+        !arguments_number(arguments, &option_every, POSITIVE, &rows->every, error) ||
+        !arguments_number(arguments, &option_from, NOT_NEGATIVE, &rows->from, error))
+        return false;
+    if (rows->from > rows->end)
+        return error_set(error, ERROR_INPUT, "--from %s is after the end; raise --time from %s",
+                         number_text(rows->from).text, number_text(rows->end).text);
+    return true;
+}
+
+static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
+{
+    if (request->mode == CONTROL_OFF)
+        return true;
+    Command command = {.kind = COMMAND_CONTROL,
+                       .controller = control_design(request, run->setup, error)};
+    if (!command.controller)
+        return false;
+    const bool started = sim_apply(session_sim(run->session), &command, error);
+    controller_release(command.controller);
+    return started;
+}
+
+static bool start_session(Run *run, const Arguments *arguments, Error *error)
+{
+    SessionOptions options = {.rows = run->rows, .on_row = print_row, .context = run};
+    ControlRequest request;
+    const bool started = control_options_read(arguments, run->setup, &request, error) &&
+                         options_read_engine(arguments, &options.compiler, error) &&
+                         (run->session = session_create(run->setup, &options, error)) &&
+                         start_controller(run, &request, error);
+    control_options_free(&request);
+    return started;
+}
+
+/* All input is checked before any file is touched. */
+static bool prepare(Run *run, const Arguments *arguments, Error *error)
+{
+    const char *trace = arguments_value(arguments, &option_record);
+    return (run->setup = options_read_setup(arguments, error)) &&
+           read_schedule(arguments, &run->rows, error) &&
+           (run->picks =
+                options_read_columns(arguments, run->setup->model, &run->pick_count, error)) &&
+           control_options_check_used(arguments, error) &&
+           output_check(arguments, &option_file, error) &&
+           output_check(arguments, &option_record, error) && start_session(run, arguments, error) &&
+           (!trace ||
+            session_record(run->session, trace, arguments_has(arguments, &option_force), error)) &&
+           output_open(&run->output, arguments, error);
+}
+
+static bool simulate(const Run *run, Error *error)
+{
+    options_note_unused(&run->setup->integration);
+    print_header(run);
+    SimStatus status = SIM_BUSY;
+    while (status == SIM_BUSY && !interrupt_pending(run->output.file))
+        status = session_advance(run->session, run->rows.end, STEP_BUDGET, error);
+    /* The rows before a failure are kept, so its trace ends cleanly too. */
+    Error later;
+    const bool failed = status == SIM_FAILED;
+    return session_stop_recording(run->session, failed ? &later : error) && !failed;
+}
+
+static bool run_model(const Arguments *arguments, Error *error)
+{
+    Run run = {0};
+    bool done = prepare(&run, arguments, error);
+    if (done) {
+        interrupt_catch();
+        done = simulate(&run, error);
+        options_note_engine(arguments);
+    }
+    done = output_close(&run.output, done, error);
+    session_destroy(run.session);
+    free(run.picks);
+    setup_destroy(run.setup);
+    interrupt_deliver();
+    return done;
+}
+
+static OptionList run_options = {&option_time,  &option_every,   &option_from,   &option_columns,
+                                 &option_until, &option_section, &option_record, NULL};
+
+const Subcommand run_subcommand = {
+    .name = "run",
+    .operands = "MODEL [SETTING...]",
+    .summary = "Simulate without a screen, and print CSV",
+    .least_words = 1,
+    .most_words = SIZE_MAX,
+    .options = {model_options, run_options, integration_options, file_options, control_options},
+    .run = run_model};
