@@ -1,0 +1,15 @@
+/* Wall-clock seconds that never run backwards. */
+#ifndef PENDULA_TUI_CLOCK_H
+#define PENDULA_TUI_CLOCK_H
+
+#include <math.h>
+
+/* A deadline that does not come. */
+#define CLOCK_NEVER HUGE_VAL
+
+double clock_now(void);
+
+/* The timeout for poll() to wake no earlier than `deadline`. */
+int clock_timeout(double deadline);
+
+#endif

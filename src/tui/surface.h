@@ -1,0 +1,66 @@
+/* The next frame, as a grid of cells. Whatever is drawn outside its area is left out. */
+#ifndef PENDULA_TUI_SURFACE_H
+#define PENDULA_TUI_SURFACE_H
+
+#include "draw/canvas.h"
+#include "tui/style.h"
+
+typedef struct {
+    int x, y, width, height;
+} Rect;
+
+/* The second half of a wide character has the code 0. */
+typedef struct {
+    uint32_t code;
+    Style style;
+    unsigned char arms; /* the directions in which an outline leaves it */
+} Cell;
+
+/* A zeroed Surface is 0 x 0 and ready. */
+typedef struct {
+    int width, height;
+    Glyphs glyphs;
+    Cell *cells;
+    size_t capacity;
+} Surface;
+
+/* Writes along one line, up to the column `end`. */
+typedef struct {
+    Surface *surface;
+    int x, y, end;
+} Pen;
+
+bool rect_contains(Rect rect, int x, int y);
+bool rect_is_empty(Rect rect);
+Rect rect_inset(Rect rect, int columns, int rows);
+
+/* Makes it blank. Without memory it becomes 0 x 0. */
+bool surface_reset(Surface *surface, int width, int height, Glyphs glyphs);
+void surface_free(Surface *surface);
+
+/* With ASCII glyphs, lines, bars and arrows turn into look-alikes, and other characters into '?'.
+ * Control characters always do. */
+void surface_put(Surface *surface, int x, int y, uint32_t code, Style style);
+void surface_fill(Surface *surface, Rect rect, uint32_t code, Style style);
+void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
+
+/* Draws the outline of `rect`, joining the outlines that it meets. */
+void surface_frame(Surface *surface, Rect rect);
+/* Sets a title into the top of an outline, and returns a pen that stands after it. */
+Pen surface_title(Surface *surface, Rect rect, const char *title);
+
+/* A pen at the start of a line of `rect`. Past the last line it writes nothing. */
+Pen pen_at(Surface *surface, Rect rect, int line);
+int pen_room(const Pen *pen);
+void pen_write(Pen *pen, Style style, const char *text);
+void pen_write_span(Pen *pen, Style style, const char *text, size_t length);
+void pen_format(Pen *pen, Style style, const char *format, ...) PRINTF_LIKE(3);
+/* Fills exactly `width` columns. Text that is too long ends in an ellipsis. */
+void pen_left(Pen *pen, Style style, const char *text, int width);
+void pen_right(Pen *pen, Style style, const char *text, int width);
+/* A bar of `width` columns, of which `fraction` is filled. */
+void pen_bar(Pen *pen, Style style, double fraction, int width);
+
+int columns_needed(const char *text);
+
+#endif
