@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/src -I$(srcdir)/
 	$(NCURSES_CFLAGS) $(TERMKEY_CFLAGS) $(LAPACKE_CFLAGS) $(IPOPT_CFLAGS) $(LIBPNG_CFLAGS) \
 	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 # Fused multiply-add would make results depend on the compiler and the CPU.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread -Wall -Wextra
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread $(WARNING_CFLAGS)
 
 include src/sources.am
 

@@ -12,6 +12,8 @@ AM_PROG_AR
 LT_INIT([disable-static])
 AC_PATH_PROG([PKG_CONFIG], [pkg-config], [false])
 AC_ARG_VAR([PKG_CONFIG_PATH], [more folders for pkg-config to search])
+AC_ARG_VAR([WARNING_CFLAGS], [warning flags, which are kept out of these tests])
+: "${WARNING_CFLAGS=-Wall -Wextra}"
 AC_SEARCH_LIBS([dlopen], [dl])
 
 dnl PENDULA_LIBRARY(PREFIX, MODULE, CFLAGS, LIBS, HEADER, CALL, IF-MISSING)

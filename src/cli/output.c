@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -22,11 +23,47 @@ static bool is_same_file(const char *path, const struct stat *status)
            other.st_ino == status->st_ino;
 }
 
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Fails, with errno set, unless the file's folder can be written to. */
+static bool stat_folder(const char *path, struct stat *status)
+{
+    Text folder = {0};
+    text_format(&folder, "%.*s.", (int)(file_name(path) - path), path);
+    const bool usable =
+        stat(text_string(&folder), status) == 0 && access(text_string(&folder), W_OK) == 0;
+    text_free(&folder);
+    return usable;
+}
+
+/* Neither file need exist yet. */
+static bool is_same_place(const char *a, const char *b)
+{
+    struct stat a_folder, b_folder;
+    return !strcmp(file_name(a), file_name(b)) && stat_folder(a, &a_folder) &&
+           stat_folder(b, &b_folder) && a_folder.st_dev == b_folder.st_dev &&
+           a_folder.st_ino == b_folder.st_ino;
+}
+
 bool output_check(const Arguments *arguments, const Option *option, Error *error)
 {
     const char *path = arguments_value(arguments, option);
+    const char *trace = arguments_value(arguments, &option_record);
     struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!path || !strcmp(path, "-"))
+        return true;
+    if (option != &option_record && trace && is_same_place(path, trace))
+        return error_set(error, ERROR_INPUT, "%s and --record name the same file", option->name);
+    if (stat(path, &status) != 0)
+        return stat_folder(path, &status) ||
+               error_set(error, ERROR_INPUT, "cannot create %s: %s", path, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return error_set(error, ERROR_INPUT, "%s is a folder", path);
+    if (!S_ISREG(status.st_mode))
         return true;
     if (is_same_file(arguments->words[0], &status))
         return error_set(error, ERROR_INPUT, "%s %s would replace the file that is being read",

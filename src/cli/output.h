@@ -11,8 +11,8 @@ typedef struct {
     const char *name;
 } OutputFile;
 
-/* Refuses a file option that names the command's own input or, without --force, any existing file.
- * A long job calls it first. */
+/* Refuses a file option that cannot be created, that names the command's own input or, without
+ * --force, any existing file. A long job calls it first. */
 bool output_check(const Arguments *arguments, const Option *option, Error *error);
 
 /* Open it only once the input is known to be good. It replaces no file without --force. */

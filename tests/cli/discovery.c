@@ -1,0 +1,44 @@
+/* How people find their way: list, help and shell completion. */
+#include "support/shell.h"
+
+#include "cli/subcommand.h"
+
+TEST(list_gives_the_built_in_models_in_order)
+{
+    assert_string_equal(shell_ok("pendula list | cut -d ' ' -f 1 | xargs"),
+                        "cart-spring pendulum double spring-pendulum cartpole furuta jack\n");
+    assert_contains(shell_ok("pendula list --examples --csv"), "\nkapitza,");
+}
+
+TEST(every_command_has_help_with_its_options)
+{
+    for (size_t i = 0; subcommands[i]; i++) {
+        const char *help = shell_ok("pendula %s --help", subcommands[i]->name);
+        assert_contains(help, subcommands[i]->summary);
+        for (size_t list = 0; subcommands[i]->options[list]; list++)
+            for (const Option *const *option = subcommands[i]->options[list]; *option; option++)
+                assert_contains(help, (*option)->help);
+    }
+}
+
+static const char *complete_in_bash(const char *line)
+{
+    return shell_ok("bash -c '. \"%s\"; COMP_LINE=\"%s\"; COMP_POINT=${#COMP_LINE}; "
+                    "_pendula pendula; echo \"${COMPREPLY[*]}\"'",
+                    test_source_path("src/cli/completion/pendula.bash"), line);
+}
+
+TEST(bash_completes_commands_models_settings_and_values)
+{
+    test_write_file("mine.model", "param stiffness = 1\ncoord x\nkinetic x'^2\n");
+    assert_string_equal(complete_in_bash("pendula ly"), "lyapunov\n");
+    assert_string_equal(complete_in_bash("pendula run cart"), "cart-spring cartpole\n");
+    assert_string_equal(complete_in_bash("pendula run mi"), "mine.model\n");
+    assert_string_equal(complete_in_bash("pendula mine.model st"), "stiffness=\n");
+    assert_string_equal(complete_in_bash("pendula run pendulum m=2 th"), "theta= theta_dot=\n");
+    assert_string_equal(complete_in_bash("pendula run cartpole --preset "), "rough gym\n");
+    assert_string_equal(complete_in_bash("pendula run double --meth"), "--method\n");
+    assert_string_equal(complete_in_bash("pendula run double --method t"), "taylor\n");
+    assert_string_equal(complete_in_bash("pendula --glyphs b"), "braille blocks\n");
+    assert_string_equal(complete_in_bash("pendula verify "), "\n");
+}
