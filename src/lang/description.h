@@ -83,7 +83,8 @@ typedef struct {
     size_t setting_count;
 } Preset;
 
-/* Its expressions use parameters and the symbols of columns alone, so a row can be drawn. */
+/* Its expressions use parameters and the symbols of columns, so a row can be drawn. In a model
+ * without contacts or friction, where a row determines them, they may also use accelerations. */
 typedef struct {
     const Shape *shape;
     Label label;
@@ -96,7 +97,7 @@ typedef struct {
     Arena arena;
     Graph *graph;
     Scope *scope;
-    ModelSource source; /* a copy */
+    ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact */
     const char *title;  /* the name, if there is no title */
 
     Parameter *parameters;
@@ -136,5 +137,13 @@ typedef enum {
  * a NULL description no names are known. The error is one line. */
 bool description_parse_expression(const Description *description, Graph *graph, const char *text,
                                   ExpressionUse use, Expr *expr, Error *error);
+
+typedef struct {
+    char text[80];
+} PlainName;
+
+/* A name from the command line as labels spell it: trimmed, with look-alike letters folded, and
+ * with x_dot for x'. Anything but a name comes back as it is, made printable. */
+PlainName description_plain_name(const char *text, size_t length);
 
 #endif

@@ -1,0 +1,427 @@
+#include "lang/expression.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "expr/calculus.h"
+#include "lang/functions.h"
+#include "lang/mistakes.h"
+
+typedef bool Rule(Parser *parser, Value *value);
+
+static Rule parse_disjunction, parse_unary;
+
+const char *const measure_names[] = {[MEASURE_KINETIC] = "kinetic",
+                                     [MEASURE_POTENTIAL] = "potential",
+                                     [MEASURE_ENERGY] = "energy",
+                                     [MEASURE_WORK] = "work"};
+const size_t measure_count = ARRAY_LENGTH(measure_names);
+
+static size_t find_measure(const char *name)
+{
+    size_t i = 0;
+    while (i < measure_count && strcmp(measure_names[i], name) != 0)
+        i++;
+    return i;
+}
+
+bool expression_is_built_in(const char *name)
+{
+    return !strcmp(name, "t") || !strcmp(name, "pi") || find_measure(name) < measure_count;
+}
+
+static bool require_scalar(const Parser *parser, const Token *at, Value value, const char *what)
+{
+    if (value.size == 1)
+        return true;
+    return parser_fail(parser, at,
+                       "%s must be a scalar, but this is a vector; take a component, as in v.y, "
+                       "or use dot(u, v) or norm(v)%s",
+                       what, mistake_comma_advice(parser));
+}
+
+/* list = "(" disjunction {"," disjunction} ")"
+ * Keeps the first three items, with their first tokens, and counts them all. */
+static bool parse_list(Parser *parser, Value items[3], const Token *starts[3], size_t *count)
+{
+    parser_advance(parser);
+    *count = 0;
+    do {
+        const Token *start = parser->token;
+        Value item;
+        if (!parse_disjunction(parser, &item))
+            return false;
+        if (*count < 3) {
+            items[*count] = item;
+            starts[*count] = start;
+        }
+        ++*count;
+    } while (parser_accept(parser, TOKEN_COMMA));
+    return parser_expect(parser, TOKEN_CLOSE, "')'");
+}
+
+/* group = list, of one item for brackets, or of two or three for a vector */
+static bool parse_group(Parser *parser, Value *value)
+{
+    const Token *open = parser->token, *starts[3];
+    Value items[3];
+    size_t count;
+    if (!parse_list(parser, items, starts, &count))
+        return false;
+    if (count > 3)
+        return parser_fail(parser, open, "a vector has 2 or 3 components, not %zu%s", count,
+                           mistake_comma_advice(parser));
+    *value = count == 1 ? items[0] : (Value){.size = count};
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        if (!require_scalar(parser, starts[i], items[i], "a component"))
+            return false;
+        value->component[i] = items[i].component[0];
+    }
+    return true;
+}
+
+/* call = NAME list */
+static bool parse_call(Parser *parser, const Function *function, Value *value)
+{
+    const Token *name = parser_advance(parser), *starts[FUNCTION_MAX_ARGUMENTS];
+    Value arguments[FUNCTION_MAX_ARGUMENTS];
+    size_t count, size = 0, arity = strlen(function->signature);
+    if (!parse_list(parser, arguments, starts, &count))
+        return false;
+    if (count != arity)
+        return parser_fail(parser, name, "%s(%s) takes %zu argument%s, not %zu%s", function->name,
+                           function->arguments, arity, arity == 1 ? "" : "s", count,
+                           mistake_comma_advice(parser));
+    for (size_t i = 0; i < count && i < FUNCTION_MAX_ARGUMENTS; i++) {
+        char wanted = function->signature[i];
+        if (wanted == 's' && !require_scalar(parser, starts[i], arguments[i], "this argument"))
+            return false;
+        if (wanted == 'v' && arguments[i].size == 1)
+            return parser_fail(parser, starts[i], "%s(%s) needs a vector here, not a scalar",
+                               function->name, function->arguments);
+        if (wanted != 's' && size && size != arguments[i].size)
+            return parser_fail(parser, starts[i], "%s(%s) needs equal sizes, not %zu and %zu",
+                               function->name, function->arguments, size, arguments[i].size);
+        size = wanted == 's' ? size : arguments[i].size;
+    }
+    *value = function_apply(function, parser->graph, arguments);
+    return true;
+}
+
+/* reference = call | NAME
+ * Only a bracket makes a name a function, so a model may have a `floor` of its own. */
+static bool parse_reference(Parser *parser, Value *value)
+{
+    const Token *token = parser->token;
+    const Name *name = scope_find(parser_scope(parser), token->content);
+    const Function *function = function_find(token->content);
+    bool is_call = token[1].kind == TOKEN_OPEN;
+    if (is_call && function)
+        return parse_call(parser, function, value);
+
+    size_t measure = find_measure(token->content);
+    if (name)
+        *value = parser->drawing ? name->drawn : name->value;
+    else if (!strcmp(token->content, "pi"))
+        *value = value_scalar(expr_constant(parser->graph, NUMBER_PI));
+    else if (!strcmp(token->content, "t"))
+        *value = value_scalar(expr_symbol(parser->graph, SYMBOL_TIME, 0));
+    else if (measure < measure_count)
+        *value = value_scalar(expr_symbol(parser->graph, SYMBOL_MEASURE, measure));
+    else {
+        (is_call ? mistake_unknown_function : mistake_unknown_name)(parser, token);
+        return false;
+    }
+    bool is_energy_part = measure == MEASURE_KINETIC || measure == MEASURE_POTENTIAL;
+    if (is_energy_part)
+        parser->energy_part_use = token->position;
+    if (is_energy_part && parser->description && !parser->description->has_energies)
+        return parser_fail(parser, token, "a 'lagrangian' model has no '%s'; use 'energy'",
+                           token->content);
+    usage_note(parser, parser_advance(parser), *value);
+    return true;
+}
+
+/* primary = NUMBER | reference | group */
+static bool parse_primary(Parser *parser, Value *value)
+{
+    const Token *token = parser->token;
+    if (token->kind == TOKEN_NAME)
+        return parse_reference(parser, value);
+    if (token->kind == TOKEN_OPEN)
+        return parse_group(parser, value);
+    if (token->kind == TOKEN_END && parser->in_file && token[-1].kind > TOKEN_EQUALS)
+        return parser_fail(parser, token,
+                           "expected a value; a line goes on only while a bracket is open");
+    *value = value_scalar(expr_constant(parser->graph, token->number));
+    return parser_expect(parser, TOKEN_NUMBER, "a value");
+}
+
+static bool differentiate(Parser *parser, const Token *prime, Value *value)
+{
+    static const Context before = {
+        "what a prime follows",
+        USES_STATE,
+        {[SYMBOL_ACCELERATION] = "there are no third derivatives",
+         [SYMBOL_INPUT] = "an input can jump, so write a prescribed motion as a 'let' in t"}};
+    static const Context after = {
+        "a derivative", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line first"}};
+    if (!usage_check(parser, &before, *value) || !parser_spend(parser, prime, 1))
+        return false;
+    const Scope *scope = parser_scope(parser);
+    Expr time = expr_symbol(parser->graph, SYMBOL_TIME, 0), one = EXPR_ONE;
+    Value operand = *value;
+    expr_differentiate_along(parser->graph, operand.component, operand.size,
+                             scope ? scope->moving : &time, scope ? scope->rates : &one,
+                             scope ? scope->moving_count : 1, value->component);
+    usage_note(parser, prime, *value);
+    return usage_check(parser, &after, *value);
+}
+
+/* component = "." ("x" | "y" | "z") */
+static bool parse_component(Parser *parser, Value *value)
+{
+    const Token *dot = parser_advance(parser), *name = parser_advance(parser);
+    if (value->size == 1)
+        return parser_fail(
+            parser, dot,
+            "this is a scalar, so it has no components; a product is written with '*'");
+    size_t index = name->kind == TOKEN_NAME ? (size_t)(name->content[0] - 'x') : value->size;
+    if (index >= value->size || name->content[1])
+        return parser_fail(parser, name, "this vector has the components %s",
+                           value->size == 2 ? ".x and .y" : ".x, .y and .z");
+    *value = value_scalar(value->component[index]);
+    return true;
+}
+
+/* postfix = primary {"'" | component} */
+static bool parse_postfix(Parser *parser, Value *value)
+{
+    bool ok = parse_primary(parser, value);
+    while (ok) {
+        if (parser->token->kind == TOKEN_PRIME && !parser->token->after_space)
+            ok = differentiate(parser, parser_advance(parser), value);
+        else if (parser->token->kind == TOKEN_DOT)
+            ok = parse_component(parser, value);
+        else
+            break;
+    }
+    return ok;
+}
+
+static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t left, size_t right)
+{
+    const char *comma = "", *fault = NULL;
+    if (left == 1 && right == 1)
+        return true;
+    if (op == OP_ADD || op == OP_SUB)
+        fault = left == right ? NULL
+                : left == 1 || right == 1
+                    ? "cannot join a scalar and a vector; take a component, as in v.y"
+                    : "cannot join vectors of 2 and 3 components";
+    else if (op == OP_MUL)
+        fault = left == 1 || right == 1
+                    ? NULL
+                    : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
+    else if (op == OP_DIV)
+        fault = right == 1 ? NULL : "cannot divide by a vector";
+    else if (op == OP_POW)
+        fault = "needs scalars, not a vector; the square of a vector is dot(v, v)";
+    else
+        fault = "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
+    if (fault)
+        comma = mistake_comma_advice(parser);
+    return !fault || parser_fail(parser, at, "'%s' %s%s", at->text, fault, comma);
+}
+
+static bool combine(Parser *parser, const Token *at, Op op, Value left, Value right, Value *value)
+{
+    if (!check_sizes(parser, at, op, left.size, right.size))
+        return false;
+    *value = value_combine(parser->graph, op, left, right);
+    return true;
+}
+
+/* Reads the operator that comes next and its right operand, and applies it to `value`. */
+static bool parse_operation(Parser *parser, Op op, Rule *operand, Value *value)
+{
+    const Token *at = parser_advance(parser);
+    Value right;
+    return operand(parser, &right) && combine(parser, at, op, *value, right, value);
+}
+
+/* power = postfix [("^" | "**") unary | SUPERSCRIPT] */
+static bool parse_power(Parser *parser, Value *value)
+{
+    if (!parse_postfix(parser, value))
+        return false;
+    const Token *at = parser->token;
+    if (parser_accept(parser, TOKEN_SUPERSCRIPT))
+        return combine(parser, at, OP_POW, *value,
+                       value_scalar(expr_constant(parser->graph, at->number)), value);
+    return at->kind != TOKEN_POWER || parse_operation(parser, OP_POW, parse_unary, value);
+}
+
+/* unary = ("-" | "+") unary | power
+ * Every cycle in the grammar passes through here, so this bounds the stack. */
+static bool parse_unary(Parser *parser, Value *value)
+{
+    if (parser->depth > MODEL_MAX_NESTING)
+        return parser_fail(parser, parser->token, "this is nested over the limit of %d deep",
+                           MODEL_MAX_NESTING);
+    parser->depth++;
+    bool negated = parser_accept(parser, TOKEN_MINUS);
+    bool ok = negated || parser_accept(parser, TOKEN_PLUS) ? parse_unary(parser, value)
+                                                           : parse_power(parser, value);
+    for (size_t i = 0; ok && negated && i < value->size; i++)
+        value->component[i] = expr_neg(parser->graph, value->component[i]);
+    parser->depth--;
+    return ok;
+}
+
+static bool refuse_juxtaposition(const Parser *parser)
+{
+    const Token *right = parser->token, *left = right - 1;
+    if (right->kind != TOKEN_NAME && right->kind != TOKEN_NUMBER && right->kind != TOKEN_OPEN)
+        return true;
+    if (right->position.line != left->position.line)
+        return parser_fail(parser, right,
+                           "expected an operator; is a bracket left open on an earlier line?");
+    bool is_unit = left->kind == TOKEN_NUMBER && right->kind == TOKEN_NAME && right->after_space &&
+                   parser->in_file;
+    bool is_operand = left->kind == TOKEN_NAME || left->kind == TOKEN_NUMBER;
+    return parser_fail(parser, right, "missing '*': a product is written %s*%s%s%s",
+                       is_operand ? left->text : "...", right->text,
+                       right->kind == TOKEN_OPEN ? "...)" : "",
+                       is_unit ? ", and a unit goes in [square brackets]" : "");
+}
+
+/* product = unary {("*" | "/") unary} */
+static bool parse_product(Parser *parser, Value *value)
+{
+    bool ok = parse_unary(parser, value);
+    while (ok && (parser->token->kind == TOKEN_TIMES || parser->token->kind == TOKEN_DIVIDE))
+        ok = parse_operation(parser, parser->token->kind == TOKEN_TIMES ? OP_MUL : OP_DIV,
+                             parse_unary, value);
+    return ok && refuse_juxtaposition(parser);
+}
+
+/* sum = product {("+" | "-") product} */
+static bool parse_sum(Parser *parser, Value *value)
+{
+    bool ok = parse_product(parser, value);
+    while (ok && (parser->token->kind == TOKEN_PLUS || parser->token->kind == TOKEN_MINUS))
+        ok = parse_operation(parser, parser->token->kind == TOKEN_PLUS ? OP_ADD : OP_SUB,
+                             parse_product, value);
+    return ok;
+}
+
+static bool is_comparison(const Token *token)
+{
+    return token->kind >= TOKEN_LESS && token->kind <= TOKEN_GREATER_EQUAL;
+}
+
+/* comparison = sum [("<" | "<=" | ">" | ">=") sum] */
+static bool parse_comparison(Parser *parser, Value *value)
+{
+    if (!parse_sum(parser, value))
+        return false;
+    const Token *at = parser->token;
+    if (at->kind == TOKEN_EQUALS)
+        return parser_fail(parser, at,
+                           "unexpected '%s'; compare with <, <=, > or >=, since a moving value is "
+                           "hardly ever exactly equal",
+                           at->text);
+    if (!is_comparison(at))
+        return true;
+    parser_advance(parser);
+    Value right;
+    if (!parse_sum(parser, &right))
+        return false;
+    if (is_comparison(parser->token))
+        return parser_fail(parser, parser->token,
+                           "comparisons cannot be chained; write a < b and b < c");
+    Op op = at->kind == TOKEN_LESS || at->kind == TOKEN_GREATER ? OP_LESS : OP_LESS_EQUAL;
+    return at->kind >= TOKEN_GREATER ? combine(parser, at, op, right, *value, value)
+                                     : combine(parser, at, op, *value, right, value);
+}
+
+/* conjunction = comparison {"and" comparison} */
+static bool parse_conjunction(Parser *parser, Value *value)
+{
+    bool ok = parse_comparison(parser, value);
+    while (ok && parser->token->kind == TOKEN_AND)
+        ok = parse_operation(parser, OP_AND, parse_comparison, value);
+    return ok;
+}
+
+/* disjunction = conjunction {"or" conjunction} */
+static bool parse_disjunction(Parser *parser, Value *value)
+{
+    bool ok = parse_conjunction(parser, value);
+    while (ok && parser->token->kind == TOKEN_OR)
+        ok = parse_operation(parser, OP_OR, parse_conjunction, value);
+    return ok;
+}
+
+static bool parse_checked(Parser *parser, Rule *rule, const Context *context, Value *value)
+{
+    const Token *start = parser->token;
+    for (size_t i = 0; i < USAGE_COUNT; i++)
+        parser->first_use[i] = NULL;
+    if (!rule(parser, value) || !parser_spend(parser, start, 0))
+        return false;
+    for (size_t i = 0; i < value->size; i++) {
+        double constant;
+        if (expr_is_constant(parser->graph, value->component[i], &constant) && !isfinite(constant))
+            return parser_fail(parser, start, "%s must be a finite number, but this is %s",
+                               context->what, isnan(constant) ? "undefined" : "infinite");
+    }
+    return usage_check(parser, context, *value);
+}
+
+static bool parse_checked_scalar(Parser *parser, Rule *rule, const Context *context, Expr *expr)
+{
+    const Token *start = parser->token;
+    Value value;
+    if (!parse_checked(parser, rule, context, &value) ||
+        !require_scalar(parser, start, value, context->what))
+        return false;
+    *expr = value.component[0];
+    return true;
+}
+
+bool expression_parse(Parser *parser, const Context *context, Value *value)
+{
+    return parse_checked(parser, parse_disjunction, context, value);
+}
+
+bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr)
+{
+    return parse_checked_scalar(parser, parse_disjunction, context, expr);
+}
+
+bool expression_parse_side(Parser *parser, const Context *context, Expr *expr)
+{
+    return parse_checked_scalar(parser, parse_sum, context, expr);
+}
+
+const Context *expression_context(ExpressionUse use)
+{
+    static const char constant[] = "it may use numbers and parameters";
+    static const Context contexts[] = {
+        [USE_CONSTANT] = {"this value",
+                          USES_CONSTANTS,
+                          {[SYMBOL_TIME] = "only an input or a 'let' can change with time",
+                           [SYMBOL_COORDINATE] = constant,
+                           [SYMBOL_VELOCITY] = constant,
+                           [SYMBOL_STATE] = constant,
+                           [SYMBOL_INPUT] = constant}},
+        [USE_INPUT] = {"an input",
+                       USES_STATE,
+                       {[SYMBOL_INPUT] = "it may use t, the state and parameters"}},
+        [USE_COLUMN] = {"a column", USES_ANYTHING, {NULL}}};
+    return &contexts[use];
+}

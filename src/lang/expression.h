@@ -1,0 +1,22 @@
+/* The grammar of expressions, by recursive descent, straight to nodes of the graph. */
+#ifndef PENDULA_LANG_EXPRESSION_H
+#define PENDULA_LANG_EXPRESSION_H
+
+#include "lang/usage.h"
+
+/* The columns that every model has, indexed by Measure. */
+extern const char *const measure_names[];
+extern const size_t measure_count;
+
+/* True for `t`, `pi` and the measures. */
+bool expression_is_built_in(const char *name);
+
+bool expression_parse(Parser *parser, const Context *context, Value *value);
+bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr);
+
+/* A scalar that stops before a comparison. */
+bool expression_parse_side(Parser *parser, const Context *context, Expr *expr);
+
+const Context *expression_context(ExpressionUse use);
+
+#endif

@@ -1,0 +1,132 @@
+#include "lang/functions.h"
+
+#include <string.h>
+
+#include "base/array.h"
+
+Value value_scalar(Expr expr)
+{
+    return (Value){1, {expr}};
+}
+
+Expr value_dot(Graph *graph, Value a, Value b)
+{
+    Expr sum = EXPR_ZERO;
+    for (size_t i = 0; i < a.size; i++)
+        sum = expr_add(graph, sum, expr_mul(graph, a.component[i], b.component[i]));
+    return sum;
+}
+
+Value value_combine(Graph *graph, Op op, Value a, Value b)
+{
+    Value result = {.size = a.size > b.size ? a.size : b.size};
+    for (size_t i = 0; i < result.size; i++)
+        result.component[i] = expr_binary(graph, op, a.component[a.size > 1 ? i : 0],
+                                          b.component[b.size > 1 ? i : 0]);
+    return result;
+}
+
+/* a*b - c*d. Each product has a line to itself, so that every compiler numbers the nodes alike. */
+static Expr product_difference(Graph *graph, Expr a, Expr b, Expr c, Expr d)
+{
+    Expr first = expr_mul(graph, a, b);
+    return expr_sub(graph, first, expr_mul(graph, c, d));
+}
+
+static Value build_clamp(Graph *graph, const Value *arguments)
+{
+    Value raised = value_combine(graph, OP_MAX, arguments[0], arguments[1]);
+    return value_combine(graph, OP_MIN, raised, arguments[2]);
+}
+
+static Value build_if(Graph *graph, const Value *arguments)
+{
+    Value result = arguments[1];
+    for (size_t i = 0; i < result.size; i++)
+        result.component[i] = expr_if(graph, arguments[0].component[0], result.component[i],
+                                      arguments[2].component[i]);
+    return result;
+}
+
+static Value build_dot(Graph *graph, const Value *arguments)
+{
+    return value_scalar(value_dot(graph, arguments[0], arguments[1]));
+}
+
+static Value build_cross(Graph *graph, const Value *arguments)
+{
+    const Expr *a = arguments[0].component, *b = arguments[1].component;
+    if (arguments[0].size == 2)
+        return value_scalar(product_difference(graph, a[0], b[1], a[1], b[0]));
+    Value result = {.size = 3};
+    for (size_t i = 0; i < 3; i++) {
+        size_t j = (i + 1) % 3, k = (i + 2) % 3;
+        result.component[i] = product_difference(graph, a[j], b[k], a[k], b[j]);
+    }
+    return result;
+}
+
+static Value build_norm(Graph *graph, const Value *arguments)
+{
+    return value_scalar(expr_norm(graph, arguments[0].component, arguments[0].size));
+}
+
+static Value build_rotate(Graph *graph, const Value *arguments)
+{
+    Value result = arguments[0];
+    Expr x = result.component[0], y = result.component[1];
+    Expr sine = expr_unary(graph, OP_SIN, arguments[1].component[0]);
+    Expr cosine = expr_unary(graph, OP_COS, arguments[1].component[0]);
+    result.component[0] = product_difference(graph, x, cosine, y, sine);
+    result.component[1] = value_dot(graph, (Value){2, {x, y}}, (Value){2, {sine, cosine}});
+    return result;
+}
+
+const Function functions[] = {
+    {"sin", "x", "s", OP_SIN, NULL},
+    {"cos", "x", "s", OP_COS, NULL},
+    {"tan", "x", "s", OP_TAN, NULL},
+    {"asin", "x", "s", OP_ASIN, NULL},
+    {"acos", "x", "s", OP_ACOS, NULL},
+    {"atan", "x", "s", OP_ATAN, NULL},
+    {"atan2", "y, x", "ss", OP_ATAN2, NULL},
+    {"sinh", "x", "s", OP_SINH, NULL},
+    {"cosh", "x", "s", OP_COSH, NULL},
+    {"tanh", "x", "s", OP_TANH, NULL},
+    {"exp", "x", "s", OP_EXP, NULL},
+    {"log", "x", "s", OP_LOG, NULL},
+    {"sqrt", "x", "s", OP_SQRT, NULL},
+    {"abs", "x", "s", OP_ABS, NULL},
+    {"sign", "x", "s", OP_SIGN, NULL},
+    {"min", "a, b", "ss", OP_MIN, NULL},
+    {"max", "a, b", "ss", OP_MAX, NULL},
+    {"floor", "x", "s", OP_FLOOR, NULL},
+    {"mod", "a, b", "ss", OP_MOD, NULL},
+    {"wrap", "angle", "s", OP_WRAP, NULL},
+    {"clamp", "x, low, high", "sss", .build = build_clamp},
+    {"if", "condition, a, b", "saa", .build = build_if},
+    {"dot", "u, v", "vv", .build = build_dot},
+    {"cross", "u, v", "vv", .build = build_cross},
+    {"norm", "v", "v", .build = build_norm},
+    {"rotate", "v, angle", "vs", .build = build_rotate},
+};
+
+const size_t function_count = ARRAY_LENGTH(functions);
+
+const Function *function_find(const char *name)
+{
+    for (size_t i = 0; i < function_count; i++)
+        if (!strcmp(functions[i].name, name))
+            return &functions[i];
+    return NULL;
+}
+
+Value function_apply(const Function *function, Graph *graph, const Value *arguments)
+{
+    if (function->build)
+        return function->build(graph, arguments);
+    Expr operands[FUNCTION_MAX_ARGUMENTS] = {EXPR_NONE};
+    for (size_t i = 0; function->signature[i]; i++)
+        operands[i] = arguments[i].component[0];
+    return value_scalar(expr_apply(graph, function->op, operands));
+}

@@ -1,0 +1,201 @@
+#include "lang/mistakes.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "base/suggest.h"
+#include "lang/expression.h"
+#include "lang/functions.h"
+#include "lang/statements.h"
+
+const char mistake_closed_loop[] =
+    "equality constraints, such as closed loops, are not supported; choose coordinates that "
+    "satisfy the constraint, or close the loop with a stiff spring";
+
+const char mistake_rolling[] =
+    "constraints on velocities, such as rolling, are not supported; for a wheel on a line, write "
+    "its angle in terms of its position, as in 'let phi = x/r'";
+
+typedef struct {
+    const char *typed, *meant;
+} Synonym;
+
+static const Synonym function_synonyms[] = {
+    {"ln", "log"},        {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"},
+    {"arctan2", "atan2"}, {"sgn", "sign"},    {"fabs", "abs"},    {"length", "norm"}};
+
+static const Synonym statement_synonyms[] = {
+    {"parameter", "param"},     {"const", "param"},   {"constant", "param"},
+    {"coordinate", "coord"},    {"var", "coord"},     {"torque", "force"},
+    {"damping", "dissipation"}, {"initial", "start"}, {"T", "kinetic"},
+    {"V", "potential"},         {"U", "potential"},   {"L", "lagrangian"}};
+
+static const char *find_synonym(const Synonym *synonyms, size_t count, const char *typed)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(synonyms[i].typed, typed))
+            return synonyms[i].meant;
+    return NULL;
+}
+
+static bool is_one_of(const char *word, const char *const *words)
+{
+    while (*words && strcmp(*words, word) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool is_decimal_comma(const Parser *parser, const Token *token)
+{
+    return token > parser->lexer.tokens && token->kind == TOKEN_COMMA && !token->after_space &&
+           token[-1].kind == TOKEN_NUMBER && !strchr(token[-1].text, '.') &&
+           token[1].kind == TOKEN_NUMBER && !token[1].after_space;
+}
+
+const char *mistake_comma_advice(const Parser *parser)
+{
+    for (const Token *token = parser->lexer.tokens; token->kind != TOKEN_END; token++)
+        if (is_decimal_comma(parser, token))
+            return " (a decimal comma? Numbers take a decimal point, as in 0.5)";
+    return "";
+}
+
+void mistake_unexpected(const Parser *parser, const char *wanted)
+{
+    const Token *token = parser->token;
+    const Token *comma =
+        token->kind == TOKEN_NUMBER && token > parser->lexer.tokens ? token - 1 : token;
+    if (is_decimal_comma(parser, comma))
+        parser_report(parser, comma, "numbers take a decimal point, not a comma: write %s.%s",
+                      comma[-1].text, comma[1].text);
+    else if (token->kind == TOKEN_END)
+        parser_report(parser, token, "expected %s at the end%s", wanted,
+                      parser->in_file ? " of the line" : "");
+    else if (token->kind == TOKEN_UNIT)
+        parser_report(parser, token,
+                      "expected %s; square brackets hold a unit, and round ones group or make a "
+                      "vector",
+                      wanted);
+    else if (token->kind == TOKEN_PRIME && token->after_space)
+        parser_report(parser, token, "expected %s; text goes in \"double quotes\"", wanted);
+    else
+        parser_report(parser, token, "expected %s, not '%s'", wanted, token->text);
+}
+
+/* The line on which the rest of the file declares `name`, or 0. */
+static unsigned find_later_declaration(const Parser *parser, const char *name)
+{
+    static const char *const declarers[] = {"param", "coord", "angle",  "state",
+                                            "input", "let",   "output", NULL};
+    Lexer rest = {.cursor = parser->lexer.cursor, .position = parser->lexer.position};
+    Error ignored;
+    unsigned line = 0;
+    while (!line && lexer_read_statement(&rest, &ignored) && rest.count > 1)
+        if (is_one_of(rest.tokens[0].content, declarers) && !strcmp(rest.tokens[1].content, name))
+            line = rest.tokens[1].position.line;
+    lexer_free(&rest);
+    return line;
+}
+
+/* Spells a name such as `mgl` as "m*g*l", taking the longest declared name each time. */
+static bool spell_as_product(const Scope *scope, const char *typed, char *product)
+{
+    for (char *end = product; *typed;) {
+        size_t length = strlen(typed);
+        memcpy(end, typed, length + 1);
+        while (length > 0 && !scope_find(scope, end) && !expression_is_built_in(end))
+            end[--length] = '\0';
+        if (length == 0)
+            return false;
+        typed += length;
+        end += length;
+        if (*typed)
+            *end++ = '*';
+    }
+    return true;
+}
+
+static SuggestionHint nearest_name(const Scope *scope, const char *typed)
+{
+    Suggestion suggestion = {.typed = typed};
+    for (const Name *name = scope ? scope->first : NULL; name; name = name->next)
+        suggestion_consider(&suggestion, name->text);
+    suggestion_consider(&suggestion, "pi");
+    for (size_t i = 0; i < measure_count; i++)
+        suggestion_consider(&suggestion, measure_names[i]);
+    return suggestion_hint(&suggestion);
+}
+
+void mistake_unknown_name(const Parser *parser, const Token *name)
+{
+    static const char *const not_finite[] = {"nan", "NaN", "NAN",      "inf",
+                                             "Inf", "INF", "infinity", NULL};
+    const char *typed = name->content;
+    char product[2 * MODEL_MAX_NAME_BYTES + 1];
+    unsigned line = parser->in_file ? find_later_declaration(parser, typed) : 0;
+    if (line)
+        parser_report(parser, name,
+                      "'%s' is used before it is declared, on line %u; move that line up", typed,
+                      line);
+    else if (function_find(typed))
+        parser_report(parser, name, "'%s' is a function; write %s(%s)", typed, typed,
+                      function_find(typed)->arguments);
+    else if (is_one_of(typed, not_finite))
+        parser_report(parser, name, "'%s' is not allowed; a value must be a finite number", typed);
+    else if (spell_as_product(parser_scope(parser), typed, product))
+        parser_report(parser, name, "unknown name '%s'%s%s%s'%s'?", typed,
+                      nearest_name(parser_scope(parser), typed).text,
+                      *nearest_name(parser_scope(parser), typed).text ? " Or" : "; did you mean",
+                      " the product ", product);
+    else
+        parser_report(parser, name, "unknown name '%s'%s", typed,
+                      nearest_name(parser_scope(parser), typed).text);
+}
+
+void mistake_unknown_function(const Parser *parser, const Token *name)
+{
+    static const char *const derivatives[] = {"diff", "der", "ddt", "derivative", NULL};
+    Suggestion suggestion = {.typed = name->content};
+    suggestion.best =
+        find_synonym(function_synonyms, ARRAY_LENGTH(function_synonyms), name->content);
+    if (!suggestion.best)
+        for (size_t i = 0; i < function_count; i++)
+            suggestion_consider(&suggestion, functions[i].name);
+    const char *advice = is_one_of(name->content, derivatives)
+                             ? "; a time derivative is written with a prime, as in x'"
+                         : !strcmp(name->content, "pow") ? "; a power is written x^2"
+                                                         : NULL;
+    parser_report(parser, name, "unknown function '%s'%s", name->content,
+                  advice ? advice : suggestion_hint(&suggestion).text);
+}
+
+void mistake_unknown_statement(const Parser *parser, const Token *first)
+{
+    static const char *const loops[] = {"constraint", "constrain", "loop", "holonomic", NULL};
+    static const char *const wheels[] = {"roll", "rolling", "nonholonomic", "noslip", NULL};
+    const char *typed = first->content;
+    Suggestion suggestion = {.typed = typed};
+    suggestion.best = find_synonym(statement_synonyms, ARRAY_LENGTH(statement_synonyms), typed);
+    bool has_prime = false;
+    for (const Token *token = first; token->kind != TOKEN_END; token++)
+        has_prime |= token->kind == TOKEN_PRIME || strstr(token->content, "_dot");
+
+    if (first->kind != TOKEN_NAME) {
+        parser_report(parser, first,
+                      "a statement starts with a keyword; a line goes on only while a bracket is "
+                      "open");
+    } else if (is_one_of(typed, loops) || is_one_of(typed, wheels)) {
+        bool rolls = has_prime || is_one_of(typed, wheels);
+        parser_report(parser, first, "%s", rolls ? mistake_rolling : mistake_closed_loop);
+    } else if (first[1].kind == TOKEN_EQUALS && !suggestion.best) {
+        parser_report(parser, first,
+                      "a statement starts with a keyword, as in 'param %s = ...' or 'let %s = ...'",
+                      typed, typed);
+    } else {
+        if (!suggestion.best)
+            for (size_t i = 0; i < statement_count; i++)
+                suggestion_consider(&suggestion, statements[i].keyword);
+        parser_report(parser, first, "unknown statement '%s'%s", typed,
+                      suggestion_hint(&suggestion).text);
+    }
+}

@@ -1,0 +1,104 @@
+#include "lang/parser.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "lang/mistakes.h"
+
+/* About a second's work; a chain of the most links allowed takes a fiftieth of it. */
+static const double MAX_NODES_SEARCHED = 1e8;
+
+Parser parser_open(const Description *description, Graph *graph, const char *text, Error *error)
+{
+    return (Parser){.description = description,
+                    .graph = graph,
+                    .error = error,
+                    .lexer = {.cursor = text, .position = {1, 1}},
+                    .node_limit = graph_size(graph) + MODEL_MAX_NODES};
+}
+
+void parser_close(Parser *parser)
+{
+    lexer_free(&parser->lexer);
+}
+
+bool parser_read_statement(Parser *parser)
+{
+    Error fault;
+    if (lexer_read_statement(&parser->lexer, &fault)) {
+        parser->token = parser->lexer.tokens;
+        return true;
+    }
+    parser_report(parser, &(Token){.position = parser->lexer.position}, "%s", fault.message);
+    parser->error->kind = fault.kind;
+    return false;
+}
+
+const Scope *parser_scope(const Parser *parser)
+{
+    return parser->description ? parser->description->scope : NULL;
+}
+
+const Token *parser_advance(Parser *parser)
+{
+    return parser->token->kind == TOKEN_END ? parser->token : parser->token++;
+}
+
+bool parser_accept(Parser *parser, TokenKind kind)
+{
+    if (parser->token->kind != kind)
+        return false;
+    parser_advance(parser);
+    return true;
+}
+
+bool parser_expect(Parser *parser, TokenKind kind, const char *wanted)
+{
+    if (parser_accept(parser, kind))
+        return true;
+    mistake_unexpected(parser, wanted);
+    return false;
+}
+
+void parser_report(const Parser *parser, const Token *at, const char *format, ...)
+{
+    char message[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (parser->in_file)
+        description_error(parser->description, at->position, parser->error, "%s", message);
+    else
+        error_format(parser->error, ERROR_INPUT, "%s", message);
+}
+
+const char *parser_copy_text(const Parser *parser, const Token *first, Arena *arena)
+{
+    Text text = {0};
+    for (const Token *token = first; token < parser->token; token++) {
+        if (token > first && token->after_space)
+            text_append(&text, " ");
+        text_append(&text, token->text);
+    }
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == '\t')
+            text.data[i] = ' ';
+    const char *copy = text.failed ? NULL : arena_copy_string(arena, text_string(&text));
+    text_free(&text);
+    return copy;
+}
+
+bool parser_spend(Parser *parser, const Token *at, size_t searches)
+{
+    size_t size = graph_size(parser->graph);
+    parser->nodes_searched += (double)searches * (double)size;
+    if (size > parser->node_limit)
+        return parser_fail(parser, at, "the expressions are over the limit of %d operations",
+                           MODEL_MAX_NODES);
+    if (parser->nodes_searched > MAX_NODES_SEARCHED)
+        return parser_fail(parser, at,
+                           "too many derivatives of expressions this large: over the limit");
+    return graph_check(parser->graph, parser->error);
+}

@@ -1,0 +1,52 @@
+#include "lang/scope.h"
+
+#include <string.h>
+
+/* FNV-1a. */
+static size_t bucket_of(const char *text)
+{
+    uint32_t hash = 2166136261u;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 16777619u;
+    return hash % SCOPE_BUCKETS;
+}
+
+const Name *scope_find(const Scope *scope, const char *text)
+{
+    const Name *name = scope ? scope->buckets[bucket_of(text)] : NULL;
+    while (name && strcmp(name->text, text) != 0)
+        name = name->next_in_bucket;
+    return name;
+}
+
+bool scope_add(Scope *scope, Arena *arena, Name name)
+{
+    Name **bucket = &scope->buckets[bucket_of(name.text)];
+    name.next_in_bucket = *bucket;
+    Name *added = arena_duplicate(arena, &name, 1, sizeof name);
+    if (!added)
+        return false;
+    *(scope->last ? &scope->last->next : &scope->first) = added;
+    *bucket = scope->last = added;
+    return true;
+}
+
+void scope_set_rate(Scope *scope, Expr symbol, Expr rate)
+{
+    size_t i = 0;
+    while (i < scope->moving_count && scope->moving[i] != symbol)
+        i++;
+    scope->moving_count += i == scope->moving_count;
+    scope->moving[i] = symbol;
+    scope->rates[i] = rate;
+}
+
+const char *name_kind_text(NameKind kind)
+{
+    static const char *const texts[] = {
+        [NAME_PARAMETER] = "a parameter", [NAME_COORDINATE] = "a coordinate",
+        [NAME_VELOCITY] = "a velocity",   [NAME_STATE] = "a first-order state",
+        [NAME_INPUT] = "an input",        [NAME_LET] = "a let",
+        [NAME_OUTPUT] = "an output"};
+    return texts[kind];
+}

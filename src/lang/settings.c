@@ -1,0 +1,254 @@
+/* Statements that say how the model starts, is controlled and is shown. */
+#include <string.h>
+
+#include "base/suggest.h"
+#include "base/text.h"
+#include "expr/calculus.h"
+#include "lang/functions.h"
+#include "lang/statements.h"
+
+enum { VARIABLE_KINDS = 1u << NAME_COORDINATE | 1u << NAME_VELOCITY | 1u << NAME_STATE };
+
+/* title = "title" STRING */
+bool statement_title(Builder *builder)
+{
+    Parser *parser = &builder->parser;
+    Description *description = builder->description;
+    const Token *title = parser->token;
+    if (description->title)
+        return parser_fail(parser, builder->keyword, "the model already has a title");
+    if (!parser_expect(parser, TOKEN_STRING, "a title in \"double quotes\""))
+        return false;
+    description->title = arena_copy_string(&description->arena, title->content);
+    if (!description->title)
+        return error_no_memory(parser->error);
+    return parser_expect(parser, TOKEN_END, "the end of the line");
+}
+
+/* assignment = "=" expression, for something that may be given once */
+static bool parse_assignment(Builder *builder, const Token *at, const Name *name,
+                             const Context *context, Expr *value)
+{
+    Parser *parser = &builder->parser;
+    if (*value)
+        return parser_fail(parser, at, "'%s' already has a '%s'", name->text,
+                           builder->keyword->content);
+    return parser_expect(parser, TOKEN_EQUALS, "'='") &&
+           expression_parse_scalar(parser, context, value);
+}
+
+static bool accept_another(Parser *parser)
+{
+    return parser->token->kind == TOKEN_COMMA && parser->token[1].kind == TOKEN_NAME &&
+           parser_advance(parser);
+}
+
+/* start = "start" target assignment {"," target assignment} tail */
+bool statement_start(Builder *builder)
+{
+    do {
+        const Token *at = builder->parser.token;
+        const Name *name = builder_parse_target(builder, VARIABLE_KINDS, "a velocity, such as x'");
+        if (!name)
+            return false;
+        if (name->kind != NAME_VELOCITY)
+            return parser_fail(&builder->parser, at,
+                               "'%s' gets its start value where it is declared, on line %u; "
+                               "'start' is for a velocity, as in start x' = 1",
+                               name->text, name->position.line);
+        if (!parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
+                              &builder_variable(builder, name)->start))
+            return false;
+    } while (accept_another(&builder->parser));
+    return builder_parse_tail(builder, NULL, 0, NULL);
+}
+
+/* goal = "goal" target assignment {"," target assignment} tail */
+bool statement_goal(Builder *builder)
+{
+    builder->description->has_goal = true;
+    do {
+        const Token *at = builder->parser.token;
+        const Name *name =
+            builder_parse_target(builder, VARIABLE_KINDS, "a coordinate, a velocity or a state");
+        if (!name || !parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
+                                       &builder_variable(builder, name)->goal))
+            return false;
+    } while (accept_another(&builder->parser));
+    return builder_parse_tail(builder, NULL, 0, NULL);
+}
+
+/* pump = "pump" target assignment tail */
+bool statement_pump(Builder *builder)
+{
+    static const Context context = {"a pump", USES_STATE | USES(SYMBOL_MEASURE), {NULL}};
+    const Token *at = builder->parser.token;
+    const Name *name = builder_parse_target(builder, 1u << NAME_INPUT, "an input");
+    if (!name)
+        return false;
+    Graph *graph = builder->parser.graph;
+    Expr *pump = &builder->description->inputs[name->index].pump;
+    if (!parse_assignment(builder, at, name, &context, pump))
+        return false;
+    if (expr_depends_on(graph, *pump, expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK)))
+        return parser_fail(&builder->parser, at, "a pump cannot depend on the work; use 'energy'");
+    return builder_parse_tail(builder, NULL, 0, NULL);
+}
+
+/* setting = target "=" expression
+ * It is checked here and kept as text, to be applied like one from the command line. */
+static bool parse_setting(Builder *builder, Preset *preset)
+{
+    Parser *parser = &builder->parser;
+    Arena *arena = &builder->description->arena;
+    const Token *at = parser->token;
+    const Name *name =
+        builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_PARAMETER | 1u << NAME_INPUT,
+                             "a parameter, a start value or an input");
+    if (!name || !parser_expect(parser, TOKEN_EQUALS, "'='"))
+        return false;
+    size_t length = strlen(name->text);
+    for (size_t i = 0; i < preset->setting_count; i++)
+        if (!strncmp(preset->settings[i], name->text, length) && preset->settings[i][length] == '=')
+            return parser_fail(parser, at, "this preset sets '%s' twice", name->text);
+
+    const Token *start = parser->token;
+    ExpressionUse use = name->kind == NAME_INPUT ? USE_INPUT : USE_CONSTANT;
+    Expr unused;
+    if (!expression_parse_scalar(parser, expression_context(use), &unused))
+        return false;
+    const char *value = parser_copy_text(parser, start, arena);
+    Text text = {0};
+    text_format(&text, "%s=%s", name->text, value ? value : "");
+    const char *setting = value && !text.failed ? arena_copy_string(arena, text.data) : NULL;
+    text_free(&text);
+    if (!setting)
+        return error_no_memory(parser->error);
+    preset->settings =
+        (const char **)builder_append(builder, (void *)preset->settings, &preset->setting_count,
+                                      (const void *)&setting, sizeof setting);
+    return preset->settings != NULL;
+}
+
+/* preset-name = NAME {"-" (NAME | NUMBER)}, with no spaces */
+static bool parse_preset_name(Builder *builder, Label *label)
+{
+    Parser *parser = &builder->parser;
+    Description *description = builder->description;
+    const Token *first = parser->token;
+    if (!parser_expect(parser, TOKEN_NAME, "the preset's name"))
+        return false;
+    while (!parser->token->after_space &&
+           (parser_accept(parser, TOKEN_MINUS) || parser_accept(parser, TOKEN_NAME) ||
+            parser_accept(parser, TOKEN_NUMBER)))
+        continue;
+    label->name = parser_copy_text(parser, first, &description->arena);
+    if (!label->name)
+        return error_no_memory(parser->error);
+    if (strlen(label->name) > MODEL_MAX_NAME_BYTES)
+        return parser_fail(parser, first, "this name is over the limit of %d bytes",
+                           MODEL_MAX_NAME_BYTES);
+    for (size_t i = 0; i < description->preset_count; i++)
+        if (!strcmp(description->presets[i].label.name, label->name))
+            return parser_fail(parser, first, "the preset '%s' is already defined, on line %u",
+                               label->name, description->presets[i].label.position.line);
+    return true;
+}
+
+/* preset = "preset" preset-name {"," setting} tail */
+bool statement_preset(Builder *builder)
+{
+    Preset preset = {.label = builder_blank_label(builder)};
+    if (!parse_preset_name(builder, &preset.label))
+        return false;
+    while (accept_another(&builder->parser))
+        if (!parse_setting(builder, &preset))
+            return false;
+    return builder_parse_tail(builder, NULL, 0, &preset.label) &&
+           BUILDER_APPEND(builder, preset, preset, MODEL_MAX_ITEMS);
+}
+
+static bool parse_word(Parser *parser, const ShapeOption *option, Value *value)
+{
+    const Token *word = parser_advance(parser);
+    for (size_t i = 0; option->words[i]; i++) {
+        if (!strcmp(option->words[i], word->content)) {
+            *value = value_scalar(expr_constant(parser->graph, (double)i));
+            return true;
+        }
+    }
+    Text words = {0};
+    for (size_t i = 0; option->words[i]; i++)
+        text_format(&words, "%s%s", i ? ", " : "", option->words[i]);
+    parser_report(parser, word, "'%s' must be one of %s", option->name, text_string(&words));
+    text_free(&words);
+    return false;
+}
+
+/* shape-value = NAME | expression */
+static bool parse_shape_value(Builder *builder, const Option *option)
+{
+    static const Context context = {
+        "a drawing",
+        USES_ROW | USES(SYMBOL_ACCELERATION),
+        {[SYMBOL_CONTACT_FORCE] = "make that an 'output', and draw the output"}};
+    Parser *parser = &builder->parser;
+    const ShapeOption *wanted = option->detail;
+    const Token *start = parser->token;
+    Value *value = option->target;
+    if (wanted->kind == SHAPE_WORD)
+        return parse_word(parser, wanted, value);
+    parser->drawing = true;
+    bool ok = expression_parse(parser, &context, value);
+    parser->drawing = false;
+    if (ok && usage_of(parser, *value) & USES(SYMBOL_ACCELERATION))
+        builder->drawn_acceleration = start->position;
+    if (ok && (value->size == 1) != (wanted->kind == SHAPE_SCALAR))
+        return parser_fail(parser, start, "'%s' must be %s", wanted->name,
+                           value->size == 1 ? "a vector, such as (x, 0), but this is a scalar"
+                                            : "a scalar, but this is a vector");
+    return ok;
+}
+
+static const Shape *parse_shape(Parser *parser)
+{
+    const Token *name = parser->token;
+    if (!parser_expect(parser, TOKEN_NAME, "a shape"))
+        return NULL;
+    for (size_t i = 0; i < shape_count; i++)
+        if (!strcmp(shapes[i].name, name->content))
+            return &shapes[i];
+    Suggestion suggestion = {.typed = name->content};
+    Text known = {0};
+    for (size_t i = 0; i < shape_count; i++) {
+        suggestion_consider(&suggestion, shapes[i].name);
+        text_format(&known, "%s%s", i ? ", " : "; the shapes are ", shapes[i].name);
+    }
+    parser_report(parser, name, "unknown shape '%s'%s", name->content,
+                  suggestion.best ? suggestion_hint(&suggestion).text : text_string(&known));
+    text_free(&known);
+    return NULL;
+}
+
+/* draw = "draw" NAME tail, with the options of that shape */
+bool statement_draw(Builder *builder)
+{
+    const Token *at = builder->parser.token;
+    Drawing drawing = {.label = builder_blank_label(builder)};
+    const Shape *shape = drawing.shape = parse_shape(&builder->parser);
+    if (!shape)
+        return false;
+    drawing.label.name = shape->name;
+    Option options[SHAPE_MAX_OPTIONS];
+    size_t count = 0;
+    for (; count < SHAPE_MAX_OPTIONS && shape->options[count].name; count++)
+        options[count] = (Option){shape->options[count].name, parse_shape_value,
+                                  &shape->options[count], &drawing.options[count], false};
+    if (!builder_parse_tail(builder, options, count, &drawing.label))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (shape->options[i].required && !options[i].given)
+            return parser_fail(&builder->parser, at, "'draw %s' needs the option '%s'", shape->name,
+                               options[i].name);
+    return BUILDER_APPEND(builder, drawing, drawing, MODEL_MAX_ITEMS);
+}

@@ -1,0 +1,34 @@
+/* The table of statements, and the parser of each. */
+#ifndef PENDULA_LANG_STATEMENTS_H
+#define PENDULA_LANG_STATEMENTS_H
+
+#include "lang/builder.h"
+
+/* Reads all that follows the keyword. */
+typedef bool StatementParser(Builder *builder);
+
+typedef struct {
+    const char *keyword;
+    StatementParser *parse;
+} Statement;
+
+extern const Statement statements[];
+extern const size_t statement_count;
+
+/* Parses the statement that was last read. */
+bool statement_parse(Builder *builder);
+
+/* declarations.c: statements that introduce a name. */
+StatementParser statement_param, statement_coord, statement_angle, statement_state, statement_input,
+    statement_let, statement_output;
+bool statement_add_output(Builder *builder, Label label, Expr value);
+
+/* dynamics.c: statements that say how the model moves. */
+StatementParser statement_kinetic, statement_potential, statement_dissipation, statement_lagrangian,
+    statement_force, statement_rate, statement_contact, statement_friction;
+
+/* settings.c: statements that say how it starts, is controlled and is shown. */
+StatementParser statement_title, statement_start, statement_goal, statement_pump, statement_preset,
+    statement_draw;
+
+#endif
