@@ -1,0 +1,63 @@
+#include "trace/format.h"
+
+#include <string.h>
+
+#include "sim/sim.h"
+
+const char *const trace_cause_words[] = {[CAUSE_START] = "start",
+                                         [CAUSE_RESTART] = "restart",
+                                         [CAUSE_LOAD] = "load",
+                                         [CAUSE_REWIND] = "rewind",
+                                         NULL};
+
+const char *const trace_notice_words[] = {
+    [NOTICE_IMPACT] = "impact", [NOTICE_REST] = "rest", [NOTICE_LEAVE] = "leave",
+    [NOTICE_STICK] = "stick",   [NOTICE_SLIP] = "slip", NULL};
+
+const char *const trace_command_words[] = {
+    [COMMAND_SET] = "set",       [COMMAND_PLACE] = "place",     [COMMAND_PUSH] = "push",
+    [COMMAND_METHOD] = "method", [COMMAND_CONTROL] = "control", NULL};
+
+static const char hex_digits[] = "0123456789ABCDEF";
+
+int trace_word_find(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (!strcmp(words[i], word))
+            return i;
+    return -1;
+}
+
+void trace_escape(Text *text, const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        const unsigned char byte = (unsigned char)bytes[i];
+        const bool is_plain =
+            byte == ' ' ? i + 1 < length : byte > ' ' && byte <= '~' && !strchr("%\",;|", byte);
+        const char escape[] = {'%', hex_digits[byte / 16], hex_digits[byte % 16]};
+        text_append_span(text, is_plain ? &bytes[i] : escape, is_plain ? 1 : sizeof escape);
+    }
+}
+
+static int hex_value(char digit)
+{
+    const char *found = digit ? strchr(hex_digits, digit) : NULL;
+    return found ? (int)(found - hex_digits) : -1;
+}
+
+bool trace_unescape(Text *text, const char *escaped)
+{
+    for (;;) {
+        const size_t plain = strcspn(escaped, "%");
+        text_append_span(text, escaped, plain);
+        escaped += plain;
+        if (!*escaped)
+            return true;
+        const int high = hex_value(escaped[1]), low = high < 0 ? -1 : hex_value(escaped[2]);
+        if (low < 0)
+            return false;
+        const char byte = (char)(16 * high + low);
+        text_append_span(text, &byte, 1);
+        escaped += 3;
+    }
+}
