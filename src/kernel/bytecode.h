@@ -1,0 +1,21 @@
+/* A program as instructions for a register machine, and the machine. */
+#ifndef PENDULA_KERNEL_BYTECODE_H
+#define PENDULA_KERNEL_BYTECODE_H
+
+#include "kernel/program.h"
+
+typedef struct Instruction Instruction;
+
+typedef struct {
+    const Instruction *instructions;
+    double *registers; /* one for each slot of the program */
+} Bytecode;
+
+bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena);
+void bytecode_run(const Bytecode *bytecode, const Program *program, const double *arguments,
+                  double *results);
+
+/* One call to the C library where it has sincos. Both engines use it for a pair. */
+void bytecode_sincos(double angle, double *sine, double *cosine);
+
+#endif

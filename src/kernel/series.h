@@ -1,0 +1,34 @@
+/* The Taylor series of the solution of y' = rates(t, y) about a point. */
+#ifndef PENDULA_KERNEL_SERIES_H
+#define PENDULA_KERNEL_SERIES_H
+
+#include "kernel/recurrence.h"
+
+typedef struct {
+    Recurrence recurrence;
+    size_t size, order;
+    size_t stride; /* between the coefficients of one order and the next */
+    double *arguments;
+    double *rows; /* the recurrence's results for each order */
+    double *inverses;
+} Series;
+
+/* As recurrence_build. Destroy the recurrence's kernel when done. */
+bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t order, Arena *arena,
+                  Error *error);
+
+/* Takes the rates and the recurrence's seeds at the point. */
+void series_expand(const Series *series, const double *rates, const double *seeds);
+
+/* The state's coefficients k, for 0 < k <= order, and the extras', for 0 < k < order. */
+static inline double *series_state(const Series *series, size_t k)
+{
+    return series->rows + (k - 1) * series->stride + 2 * series->recurrence.sum_count;
+}
+
+static inline const double *series_extras(const Series *series, size_t k)
+{
+    return series_state(series, k + 1) + series->size;
+}
+
+#endif
