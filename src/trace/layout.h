@@ -1,0 +1,27 @@
+/* Working out from its first lines how a table was saved, and where its header is. */
+#ifndef PENDULA_TRACE_LAYOUT_H
+#define PENDULA_TRACE_LAYOUT_H
+
+#include "trace/cells.h"
+
+typedef enum {
+    HEADER_ROW,
+    HEADER_REMARK, /* "# t x", as NumPy and gnuplot write it */
+    HEADER_NONE
+} HeaderKind;
+
+typedef struct {
+    Dialect dialect;
+    bool is_trace;
+    HeaderKind header_kind;
+    LinePlace header;
+    LinePlace body; /* past any title, header and row of units */
+    size_t width;   /* of the commonest row */
+} Layout;
+
+bool layout_detect(Layout *layout, Lines *lines, Error *error);
+
+/* Cuts up the header, which is not HEADER_NONE. */
+bool layout_split_header(const Layout *layout, Lines *lines, Cells *cells, Error *error);
+
+#endif
