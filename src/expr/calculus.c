@@ -65,6 +65,47 @@ bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol)
            !walk_once(graph, &expr, 1, (Visitor){stop_at_symbol, NULL, &symbol});
 }
 
+typedef struct {
+    const Graph *graph;
+    SymbolKind kind;
+} Scaling;
+
+/* In this walk, a result is the degree plus 1. */
+static uint32_t degree_of_fixed(void *context, Expr expr)
+{
+    const Scaling *scaling = context;
+    return !(expr_symbol_kinds(scaling->graph, expr) & 1U << scaling->kind);
+}
+
+static uint32_t degree_of(void *context, Expr expr, const uint32_t *operands)
+{
+    switch (graph_node(((Scaling *)context)->graph, expr).op) {
+    case OP_SYMBOL:
+        return 2;
+    case OP_NEG:
+        return operands[0];
+    case OP_ADD:
+    case OP_SUB:
+        return operands[0] == operands[1] ? operands[0] : 0;
+    case OP_MUL:
+        return operands[0] + operands[1] <= UINT16_MAX ? operands[0] + operands[1] - 1 : 0;
+    case OP_DIV:
+        return operands[1] == 1 ? operands[0] : 0;
+    default:
+        return 0;
+    }
+}
+
+bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree)
+{
+    ExprMap degrees = {0};
+    Visitor visitor = {degree_of, degree_of_fixed, &(Scaling){graph, kind}};
+    bool is_homogeneous = expr_walk(graph, &expr, 1, &visitor, &degrees) &&
+                          expr_map_get(&degrees, expr) == degree + 1;
+    expr_map_free(&degrees);
+    return is_homogeneous;
+}
+
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached)
 {
     Expr highest = EXPR_NONE;

@@ -24,6 +24,8 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
                      const Expr *to, size_t pair_count, Expr *results);
 
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
+/* True if its form shows that scaling all symbols of a kind scales it by that power. */
+bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree);
 
 /* Marks, in an array of graph_size zeroed flags, the nodes that `roots` need. */
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached);

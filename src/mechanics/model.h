@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Description description;
     const Graph *graph;
+    size_t written;          /* the graph's first nodes, which come from the statements */
     const Expr *mass;        /* row by row, symmetric */
     const Expr *force;       /* all of f; inputs are SYMBOL_INPUT */
     const Expr *momentum;    /* dL/dq' */

@@ -6,6 +6,14 @@ static Expr over_pivot(Graph *graph, Expr value, Expr pivot)
     return expr_mul(graph, value, expr_div(graph, EXPR_ONE, pivot));
 }
 
+/* In a Taylor series a square costs half a product, and a constant factor next to nothing. */
+static Expr squared_over_pivot(Graph *graph, Expr value, Expr pivot)
+{
+    if (expr_is_constant(graph, pivot, NULL))
+        return over_pivot(graph, expr_mul(graph, value, value), pivot);
+    return expr_mul(graph, over_pivot(graph, value, pivot), value);
+}
+
 void ldl_factor(Graph *graph, Expr *matrix, size_t size)
 {
     /* Above the diagonal, the matrix comes to hold D L'. */
@@ -14,7 +22,8 @@ void ldl_factor(Graph *graph, Expr *matrix, size_t size)
         for (size_t i = k + 1; i < size; i++) {
             Expr *row = &matrix[i * size];
             row[k] = over_pivot(graph, pivot_row[i], pivot_row[k]);
-            for (size_t j = i; j < size && row[k] != EXPR_ZERO; j++)
+            row[i] = expr_sub(graph, row[i], squared_over_pivot(graph, pivot_row[i], pivot_row[k]));
+            for (size_t j = i + 1; j < size && row[k] != EXPR_ZERO; j++)
                 row[j] = expr_sub(graph, row[j], expr_mul(graph, row[k], pivot_row[j]));
         }
     }
