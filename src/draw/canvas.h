@@ -1,5 +1,6 @@
 /* A picture in character cells, each of 2 x 4 square dots, that resolves to one of three glyph
- * sets. Any position is allowed: what is outside, or not finite, is left out. */
+ * sets. A Point is in dots from the top left, and dot (i, j) has its centre at (i, j). Any position
+ * is allowed: what is outside, or not finite, is left out. */
 #ifndef PENDULA_DRAW_CANVAS_H
 #define PENDULA_DRAW_CANVAS_H
 
@@ -8,15 +9,11 @@
 
 #include "base/error.h"
 #include "draw/ink.h"
+#include "draw/plane.h"
 
 typedef enum { GLYPHS_BRAILLE, GLYPHS_BLOCKS, GLYPHS_ASCII, GLYPHS_COUNT } Glyphs;
 
 enum { CELL_WIDTH = 2, CELL_HEIGHT = 4 };
-
-/* On a canvas it is in dots from the top left, and dot (i, j) has its centre at (i, j). */
-typedef struct {
-    double x, y;
-} Point;
 
 typedef struct CanvasCell CanvasCell;
 
@@ -42,6 +39,9 @@ bool glyphs_find(const char *name, Glyphs *glyphs, Error *error);
 bool canvas_reset(Canvas *canvas, int columns, int rows, Glyphs glyphs);
 void canvas_free(Canvas *canvas);
 
+/* The positions that land on it. */
+Rectangle canvas_area(const Canvas *canvas);
+
 Glyph canvas_glyph(const Canvas *canvas, int column, int row);
 /* As lines of UTF-8, with 256-colour escapes if `colour`. Write errors are left on the file. */
 void canvas_print(const Canvas *canvas, FILE *file, bool colour);
@@ -54,8 +54,22 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink);
 /* A dot every `spacing` dots. */
 void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink ink);
 
+/* Joins points into a path. Start from `pen_start`; a point that is not finite lifts the pen. */
+typedef struct {
+    Canvas *canvas;
+    Ink ink;
+    Rectangle clip;
+    Point drawn_to, latest;
+} Pen;
+
+Pen pen_start(Canvas *canvas, Ink ink);
+void pen_to(Pen *pen, Point point);
+void pen_lift(Pen *pen); /* ends every path */
+
 /* Text hides the dots of its cells. Characters that the glyph set lacks, controls, and those that
  * are not one column wide show as '?'. Returns the column after the text. */
 int canvas_text(Canvas *canvas, int column, int row, const char *text, Ink ink);
+/* One character, in the cell that holds a position. */
+void canvas_symbol(Canvas *canvas, Point at, char symbol, Ink ink);
 
 #endif

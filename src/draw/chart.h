@@ -29,7 +29,7 @@ typedef struct {
     Axis x, y;
     const Series *series;
     size_t series_count;
-    /* If positive, the chart shows the last `sweep` of x like an oscilloscope: new points overwrite
+    /* If positive, a canvas shows the last `sweep` of x like an oscilloscope: new points overwrite
      * old ones from left to right, so few cells change. x must not fall. */
     double sweep;
     ChartMemory *memory; /* NULL for a chart that is drawn once */

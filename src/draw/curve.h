@@ -1,11 +1,13 @@
 /* A stream of points, thinned to bounded memory so that its chart looks the same.
  *
- * While x never falls, a line keeps the lowest and highest point of each stretch. Any other line,
- * and loose points, keep what covers new ground on a grid. The extremes always stay. */
+ * A line keeps the lowest and highest point of each narrow stretch of x. One that doubles back too
+ * often for that, and loose points, keep what covers new ground on a grid. The extremes stay. */
 #ifndef PENDULA_DRAW_CURVE_H
 #define PENDULA_DRAW_CURVE_H
 
-#include "draw/canvas.h"
+#include <stddef.h>
+
+#include "draw/plane.h"
 
 typedef enum { CURVE_LINE, CURVE_POINTS, CURVE_MARKED_LINE } CurveStyle;
 

@@ -1,0 +1,300 @@
+#include "draw/canvas.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+
+struct CanvasCell {
+    uint16_t text; /* 0 for none; every character that is allowed fits */
+    uint8_t dots;  /* in the order of braille's bits */
+    uint8_t ink;
+    char stroke; /* what ASCII shows */
+};
+
+enum { BRAILLE_BLANK = 0x2800, MAX_SIDE = 1 << 14 };
+
+static const uint8_t dot_bits[CELL_HEIGHT][CELL_WIDTH] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+static const char *const glyph_names[GLYPHS_COUNT] = {"braille", "blocks", "ascii"};
+
+const char *glyphs_name(Glyphs glyphs)
+{
+    return glyph_names[glyphs];
+}
+
+bool glyphs_find(const char *name, Glyphs *glyphs, Error *error)
+{
+    Suggestion suggestion = {.typed = name};
+    for (int i = 0; i < GLYPHS_COUNT; i++) {
+        if (strcmp(name, glyph_names[i]) == 0) {
+            *glyphs = (Glyphs)i;
+            return true;
+        }
+        suggestion_consider(&suggestion, glyph_names[i]);
+    }
+    return error_set(error, ERROR_INPUT, "glyphs must be braille, blocks or ascii, not '%s'%s",
+                     name, suggestion_hint(&suggestion).text);
+}
+
+bool canvas_reset(Canvas *canvas, int columns, int rows, Glyphs glyphs)
+{
+    canvas->glyphs = glyphs;
+    canvas->columns = canvas->rows = 0;
+    if (columns <= 0 || rows <= 0)
+        return true;
+    if (columns > MAX_SIDE || rows > MAX_SIDE)
+        return false;
+    size_t count = (size_t)columns * (size_t)rows;
+    CanvasCell *cells = array_reserve(canvas->cells, &canvas->capacity, count, sizeof *cells);
+    if (!cells)
+        return false;
+    canvas->cells = memset(cells, 0, count * sizeof *cells);
+    canvas->columns = columns;
+    canvas->rows = rows;
+    return true;
+}
+
+void canvas_free(Canvas *canvas)
+{
+    free(canvas->cells);
+    *canvas = (Canvas){0};
+}
+
+Rectangle canvas_area(const Canvas *canvas)
+{
+    const double reach = 0.499; /* of a dot, beyond its centre */
+    return (Rectangle){
+        {-reach, -reach},
+        {canvas->columns * CELL_WIDTH - 1 + reach, canvas->rows * CELL_HEIGHT - 1 + reach}};
+}
+
+static CanvasCell *cell_at(const Canvas *canvas, int column, int row)
+{
+    if (column < 0 || row < 0 || column >= canvas->columns || row >= canvas->rows)
+        return NULL;
+    return &canvas->cells[row * canvas->columns + column];
+}
+
+/* For positions on the canvas, which are above -0.5. */
+static int nearest(double position)
+{
+    return (int)floor(position + 0.5);
+}
+
+static CanvasCell *cell_under(const Canvas *canvas, Point at)
+{
+    if (!rectangle_holds(canvas_area(canvas), at))
+        return NULL;
+    return cell_at(canvas, nearest(at.x) / CELL_WIDTH, nearest(at.y) / CELL_HEIGHT);
+}
+
+static uint8_t bit_under(Point at)
+{
+    return dot_bits[nearest(at.y) % CELL_HEIGHT][nearest(at.x) % CELL_WIDTH];
+}
+
+static uint32_t quadrants(unsigned dots)
+{
+    static const uint16_t codes[16] = {' ',    0x2598, 0x259D, 0x2580, 0x2596, 0x258C,
+                                       0x259E, 0x259B, 0x2597, 0x259A, 0x2590, 0x259C,
+                                       0x2584, 0x2599, 0x259F, 0x2588};
+    return codes[(dots & 3 ? 1 : 0) | (dots & 24 ? 2 : 0) | (dots & 68 ? 4 : 0) |
+                 (dots & 160 ? 8 : 0)];
+}
+
+Glyph canvas_glyph(const Canvas *canvas, int column, int row)
+{
+    const CanvasCell *cell = cell_at(canvas, column, row);
+    if (!cell || cell->text == ' ' || (!cell->text && !cell->dots))
+        return (Glyph){' ', INK_TEXT};
+    uint32_t code = cell->text                        ? cell->text
+                    : canvas->glyphs == GLYPHS_ASCII  ? (uint32_t)cell->stroke
+                    : canvas->glyphs == GLYPHS_BLOCKS ? quadrants(cell->dots)
+                                                      : (uint32_t)BRAILLE_BLANK + cell->dots;
+    return (Glyph){code, (Ink)cell->ink};
+}
+
+static void print_colour(FILE *file, short *current, short wanted)
+{
+    if (wanted == *current)
+        return;
+    *current = wanted;
+    if (wanted == INK_DEFAULT_COLOUR)
+        fputs("\033[39m", file);
+    else
+        fprintf(file, "\033[38;5;%dm", wanted);
+}
+
+void canvas_print(const Canvas *canvas, FILE *file, bool colour)
+{
+    for (int row = 0; row < canvas->rows; row++) {
+        int end = canvas->columns;
+        while (end > 0 && canvas_glyph(canvas, end - 1, row).code == ' ')
+            end--;
+        short current = INK_DEFAULT_COLOUR;
+        for (int column = 0; column < end; column++) {
+            Glyph glyph = canvas_glyph(canvas, column, row);
+            if (colour && glyph.code != ' ')
+                print_colour(file, &current, ink_style(glyph.ink).colour_256);
+            char bytes[UTF8_MAX_BYTES];
+            fwrite(bytes, 1, utf8_encode(glyph.code, bytes), file);
+        }
+        print_colour(file, &current, INK_DEFAULT_COLOUR);
+        fputc('\n', file);
+    }
+}
+
+void canvas_dot(Canvas *canvas, Point at, char symbol, Ink ink)
+{
+    CanvasCell *cell = cell_under(canvas, at);
+    if (!cell || cell->text)
+        return;
+    cell->dots |= bit_under(at);
+    cell->ink = (uint8_t)ink;
+    cell->stroke = symbol;
+    if (!symbol) {
+        bool upper = cell->dots & 9, lower = cell->dots & ~9;
+        cell->stroke = ".':"[upper + (upper && lower)];
+    }
+}
+
+void canvas_erase_dot(Canvas *canvas, Point at)
+{
+    CanvasCell *cell = cell_under(canvas, at);
+    if (cell)
+        cell->dots &= (uint8_t)~bit_under(at);
+}
+
+/* One character for each row of a steep line, and for each column of a shallow one. */
+static void ascii_line(Canvas *canvas, Point from, Point to, Ink ink)
+{
+    Point step = point_minus(to, from);
+    bool steep = fabs(step.y) > 0.75 * fabs(step.x);
+    double start = steep ? from.y : from.x, end = steep ? to.y : to.x;
+    int size = steep ? CELL_HEIGHT : CELL_WIDTH;
+    int last = nearest(fmax(start, end)) / size;
+    for (int cell = nearest(fmin(start, end)) / size; cell <= last; cell++) {
+        double middle = cell * size + (size - 1) / 2.0;
+        Point at = point_along(from, step, clamp_between((middle - start) / (end - start), 0, 1));
+        const char *strokes = "'-._"; /* by height in the cell */
+        if (steep)
+            strokes = fabs(step.x) < 0.25 * fabs(step.y) ? "||||"
+                      : step.x * step.y > 0              ? "\\\\\\\\"
+                                                         : "////";
+        else if (step.y == 0)
+            strokes = "---_";
+        canvas_dot(canvas, at, strokes[nearest(at.y) % CELL_HEIGHT], ink);
+    }
+}
+
+/* One dot for each whole step along the longer axis, so that the line is one dot thick. */
+static void dots_along(Canvas *canvas, Point from, Point to, int spacing, Ink ink)
+{
+    Point step = point_minus(to, from);
+    bool steep = fabs(step.y) > fabs(step.x);
+    double start = steep ? from.y : from.x, end = steep ? to.y : to.x;
+    int last = nearest(fmax(start, end));
+    for (int dot = nearest(fmin(start, end)); dot <= last; dot++) {
+        if (dot % spacing == 0)
+            canvas_dot(canvas,
+                       point_along(from, step, clamp_between((dot - start) / (end - start), 0, 1)),
+                       0, ink);
+    }
+}
+
+void canvas_line(Canvas *canvas, Point from, Point to, Ink ink)
+{
+    if (!rectangle_clip(canvas_area(canvas), &from, &to))
+        return;
+    if (canvas->glyphs == GLYPHS_ASCII)
+        ascii_line(canvas, from, to, ink);
+    else
+        dots_along(canvas, from, to, 1, ink);
+}
+
+void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink ink)
+{
+    if (spacing > 0 && rectangle_clip(canvas_area(canvas), &from, &to))
+        dots_along(canvas, from, to, spacing, ink);
+}
+
+Pen pen_start(Canvas *canvas, Ink ink)
+{
+    return (Pen){canvas, ink, canvas_area(canvas), POINT_NONE, POINT_NONE};
+}
+
+static void pen_catch_up(Pen *pen)
+{
+    Point from = pen->drawn_to, to = pen->latest;
+    if (rectangle_clip(pen->clip, &from, &to))
+        canvas_line(pen->canvas, from, to, pen->ink);
+    pen->drawn_to = pen->latest;
+}
+
+void pen_lift(Pen *pen)
+{
+    Point to = pen->latest;
+    const CanvasCell *cell = cell_under(pen->canvas, to);
+    bool ends_on_a_stroke = pen->canvas->glyphs == GLYPHS_ASCII && cell && cell->dots &&
+                            cell->ink == pen->ink && point_distance(pen->drawn_to, to) == 0;
+    if (!ends_on_a_stroke)
+        pen_catch_up(pen);
+    pen->drawn_to = pen->latest = POINT_NONE;
+}
+
+void pen_to(Pen *pen, Point point)
+{
+    if (!point_is_finite(point)) {
+        pen_lift(pen);
+        return;
+    }
+    /* A stroke must be about a cell long to have a slope worth showing. */
+    bool waits = pen->canvas->glyphs == GLYPHS_ASCII;
+    if (waits && point_distance(pen->latest, point) >= CELL_HEIGHT)
+        pen_catch_up(pen);
+    pen->latest = point;
+    if (!point_is_finite(pen->drawn_to))
+        pen->drawn_to = point;
+    else if (!waits || point_distance(pen->drawn_to, point) >= CELL_HEIGHT - 1)
+        pen_catch_up(pen);
+}
+
+/* Latin, Greek, Cyrillic, punctuation, indices, arrows, mathematics and box drawing. */
+static bool is_one_column(uint32_t code)
+{
+    static const uint16_t ranges[][2] = {{0xA0, 0xAC},     {0xAE, 0x2FF},    {0x370, 0x482},
+                                         {0x2010, 0x2027}, {0x2030, 0x205E}, {0x2070, 0x209C},
+                                         {0x2100, 0x22FF}, {0x2500, 0x25FC}};
+    for (size_t i = 0; i < ARRAY_LENGTH(ranges); i++) {
+        if (code >= ranges[i][0] && code <= ranges[i][1])
+            return true;
+    }
+    return false;
+}
+
+static void put_character(const Canvas *canvas, CanvasCell *cell, uint32_t code, Ink ink)
+{
+    bool shows =
+        (code >= ' ' && code <= '~') || (canvas->glyphs != GLYPHS_ASCII && is_one_column(code));
+    if (cell)
+        *cell = (CanvasCell){.text = shows ? (uint16_t)code : '?', .ink = (uint8_t)ink};
+}
+
+int canvas_text(Canvas *canvas, int column, int row, const char *text, Ink ink)
+{
+    for (size_t left = strlen(text); left > 0; column++) {
+        uint32_t code;
+        size_t size = utf8_decode(text, left, &code);
+        put_character(canvas, cell_at(canvas, column, row), code, ink);
+        text += size;
+        left -= size;
+    }
+    return column;
+}
+
+void canvas_symbol(Canvas *canvas, Point at, char symbol, Ink ink)
+{
+    put_character(canvas, cell_under(canvas, at), (unsigned char)symbol, ink);
+}
