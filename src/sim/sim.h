@@ -45,6 +45,9 @@ typedef struct {
  * checkpoint's time. A checkpoint from a damaged file is refused. */
 Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error);
 Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error *error);
+/* Starts from a recorded row instead of the start values. `state` has whole angles. */
+Sim *sim_create_at(const Setup *setup, double time, const double *state, double work,
+                   const SimOptions *options, Error *error);
 void sim_destroy(Sim *sim);
 bool sim_checkpoint(const Sim *sim, Checkpoint *checkpoint, Error *error);
 

@@ -4,6 +4,7 @@
 #ifndef PENDULA_SIM_SYSTEM_H
 #define PENDULA_SIM_SYSTEM_H
 
+#include "contact/mode.h"
 #include "sim/columns.h"
 #include "sim/setup.h"
 
@@ -17,8 +18,8 @@ typedef enum {
 typedef struct {
     const bool *free_parameters; /* for each parameter, or NULL for none */
     InputUse inputs;
-    bool split_angles;       /* see angles_split */
-    const signed char *mode; /* the contact and friction mode; NULL leaves both out */
+    bool split_angles; /* see angles_split */
+    const Mode *mode;  /* the contact and friction mode; NULL leaves both out */
 } SystemOptions;
 
 typedef struct {
@@ -28,9 +29,12 @@ typedef struct {
     const Expr *state; /* symbols */
     const Expr *rates;
     Expr power;         /* the rate of `work` */
-    const Expr *pivots; /* the mass matrix is regular while these are positive */
+    const Expr *pivots; /* for each coordinate; the mass matrix is regular while all are positive */
     size_t pivot_count;
     const Expr *columns;
+    const Expr *terms;  /* see TermLayout */
+    const Expr *guards; /* of the mode */
+    const Expr *loads;  /* of the frictions */
 } System;
 
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);

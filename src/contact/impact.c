@@ -1,0 +1,151 @@
+/* Contacts that close together are struck together. One that only touches is struck in a later
+ * round, once the blow has reached it, which is how a blow runs through Newton's cradle. A contact
+ * that bears a load, or has no restitution, takes part at once. No round can gain energy. */
+#include "contact/impact.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "contact/linear.h"
+
+enum {
+    /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
+    MOST_ROUNDS = 1000,
+    /* Steps along the path of an impulse, where momentum is not linear in the velocities. */
+    PATH_STEPS = 1024
+};
+
+/* A contact that closes more slowly than a fall through its own slack at this acceleration has
+ * merely drifted shut, and that is not reported as an impact. */
+static const double DRIFT_ACCELERATION = 1;
+
+bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact)
+{
+    return solver->terms[solver->layout.gap + contact] <= CLOSED_SLACKS * change->slack[contact];
+}
+
+static double rate_scale(const ContactSolver *solver, size_t contact, double speed)
+{
+    return linear_largest(workspace_gradient(solver, contact), solver->layout.coordinates) * speed +
+           fabs(solver->terms[solver->layout.wall_rate + contact]);
+}
+
+double impact_rate(const ContactSolver *solver, size_t contact, double speed)
+{
+    const double rate = solver->terms[solver->layout.rate + contact];
+    return fabs(rate) <= 64 * DBL_EPSILON * rate_scale(solver, contact, speed) ? 0 : rate;
+}
+
+/* The change of velocity from `push`, which may be NULL, and from the rows' impulses, if the mass
+ * stayed as it is. */
+static bool find_jump(ContactSolver *solver, const double *push, double *jump, Error *error)
+{
+    const size_t n = solver->layout.coordinates;
+    if (!workspace_couple(solver, push, error))
+        return false;
+    if (!complementarity_solve(&solver->problem))
+        return workspace_fail_crushed(solver, error);
+    memcpy(jump, solver->mobility + solver->problem.size * n, n * sizeof *jump);
+    workspace_add_motion(solver, jump);
+    return true;
+}
+
+/* Adds a share of the rows' impulses, and of the work that they do at these velocities. */
+static void account(ContactSolver *solver, double share, const double *velocities, double *work)
+{
+    const size_t n = solver->layout.coordinates;
+    for (size_t row = 0; row < solver->problem.size; row++) {
+        const double impulse = share * solver->problem.x[row];
+        solver->impulses[row] += impulse;
+        *work += impulse * linear_dot(solver->jacobian + row * n, velocities, n);
+    }
+}
+
+/* Integrates dv = M(v)^-1 dp by the classical Runge-Kutta method. */
+static bool follow_path(ContactSolver *solver, double *point, const double *push, double *work,
+                        Error *error)
+{
+    static const double weights[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6},
+                        ahead[] = {0.5, 0.5, 1, 0};
+    const size_t n = solver->layout.coordinates;
+    double *velocities = point_velocities(solver, point);
+    double *jump = solver->vectors, *start = jump + n, *sum = start + n;
+    for (int step = 0; step < PATH_STEPS; step++) {
+        memcpy(start, velocities, n * sizeof *start);
+        memset(sum, 0, n * sizeof *sum);
+        for (size_t stage = 0; stage < 4; stage++) {
+            workspace_evaluate(solver, point);
+            if (!find_jump(solver, push, jump, error))
+                return false;
+            account(solver, weights[stage] / PATH_STEPS, velocities, work);
+            linear_add_scaled(sum, weights[stage] / PATH_STEPS, jump, n);
+            memcpy(velocities, start, n * sizeof *start);
+            linear_add_scaled(velocities, ahead[stage] / PATH_STEPS, jump, n);
+        }
+        linear_add_scaled(velocities, 1, sum, n);
+    }
+    return true;
+}
+
+static bool strike(ContactSolver *solver, double *point, const double *push, double *work,
+                   Error *error)
+{
+    memset(solver->impulses, 0, solver->problem.size * sizeof *solver->impulses);
+    if (solver->mass_varies)
+        return follow_path(solver, point, push, work, error);
+    double *velocities = point_velocities(solver, point), *jump = solver->vectors;
+    if (!find_jump(solver, push, jump, error))
+        return false;
+    account(solver, 0.5, velocities, work);
+    linear_add_scaled(velocities, 1, jump, solver->layout.coordinates);
+    account(solver, 0.5, velocities, work);
+    return true;
+}
+
+/* Makes a row of each contact that takes part in this round. False if none is closing. */
+static bool gather_round(ContactSolver *solver, const Switch *change, double speed, bool plastic)
+{
+    bool closing = false;
+    solver->problem.size = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++) {
+        if (!impact_is_closed(solver, change, i))
+            continue;
+        const double rate = impact_rate(solver, i, speed);
+        const double restitution = plastic ? 0 : solver->terms[solver->layout.restitution + i];
+        closing |= rate < 0;
+        if (rate < 0 || plastic || (rate == 0 && (change->mode[i] || restitution == 0)))
+            workspace_add_row(solver, i, (1 + restitution) * rate, fabs(rate));
+    }
+    return closing;
+}
+
+bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error *error)
+{
+    const double *velocities = point_velocities(solver, change->point);
+    workspace_lock(solver, NULL);
+    for (int round = 0; round <= MOST_ROUNDS; round++) {
+        if (!gather_round(solver, change, *speed, round == MOST_ROUNDS))
+            break;
+        if (!strike(solver, change->point, NULL, &change->work, error))
+            return false;
+        for (size_t row = 0; row < solver->problem.size; row++) {
+            const size_t contact = solver->rows[row];
+            const double rate = solver->problem.scale[row];
+            if (rate * rate > DRIFT_ACCELERATION * change->slack[contact])
+                change->impulses[contact] += solver->impulses[row];
+        }
+        *speed = fmax(*speed, linear_largest(velocities, solver->layout.coordinates));
+        workspace_evaluate(solver, change->point);
+    }
+    return true;
+}
+
+bool contact_push(ContactSolver *solver, double *point, const double *impulses, Error *error)
+{
+    double ignored = 0;
+    workspace_evaluate(solver, point);
+    workspace_lock(solver, NULL);
+    solver->problem.size = 0;
+    return strike(solver, point, impulses, &ignored, error);
+}

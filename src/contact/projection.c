@@ -1,0 +1,127 @@
+#include "contact/projection.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "contact/linear.h"
+
+enum {
+    MOST_NEWTON_STEPS = 30,
+    MOVE_PARTS = 64 /* a move is made in parts, so that it does not leap over an obstacle */
+};
+
+static bool any_gap_negative(const ContactSolver *solver, const double *slack)
+{
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (!(solver->terms[solver->layout.gap + i] >= -slack[i] / 2))
+            return true;
+    return false;
+}
+
+bool projection_separate(ContactSolver *solver, double *point, const double *slack, Error *error)
+{
+    const size_t n = solver->layout.coordinates;
+    for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
+        workspace_evaluate(solver, point);
+        if (!any_gap_negative(solver, slack))
+            return true;
+        solver->problem.size = 0;
+        for (size_t contact = 0; contact < solver->layout.contacts; contact++) {
+            const double gap = solver->terms[solver->layout.gap + contact];
+            const double *gradient = workspace_gradient(solver, contact);
+            /* A little room keeps a body that fits exactly between two walls solvable. */
+            if (!(gap > slack[contact]) || isfinite(linear_dot(gradient, gradient, n)))
+                workspace_add_row(solver, contact, gap + slack[contact] / 8, fabs(gap));
+        }
+        if (!workspace_couple(solver, NULL, error))
+            return false;
+        if (!complementarity_solve(&solver->problem))
+            break;
+        workspace_add_motion(solver, point_coordinates(point));
+    }
+    return workspace_fail_crushed(solver, error);
+}
+
+/* Finds the pushes and pulls that cancel one of the terms, `gap` or `rate`, at the resting
+ * contacts. `size` receives the largest that there was to cancel. */
+static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double *size, Error *error)
+{
+    Complementarity *problem = &solver->problem;
+    problem->size = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (mode[i])
+            workspace_add_row(solver, i, -solver->terms[term + i], 0);
+    *size = linear_largest(problem->offset, problem->size);
+    memcpy(problem->x, problem->offset, problem->size * sizeof *problem->x);
+    if (*size == 0) {
+        problem->size = 0;
+        return true;
+    }
+    if (!workspace_couple(solver, NULL, error))
+        return false;
+    return linear_solve(problem->matrix, problem->size, problem->x, 1) ||
+           error_set(error, ERROR_FAILED, "the contact \"%s\" can no longer hold the motion",
+                     solver->description->contacts[solver->rows[0]].label.name);
+}
+
+bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, double *work,
+                     Error *error)
+{
+    const size_t n = solver->layout.coordinates;
+    double size, previous = INFINITY;
+    workspace_lock(solver, mode);
+    for (int i = 0;; i++) {
+        workspace_evaluate(solver, point);
+        if (!cancel(solver, mode, solver->layout.gap, &size, error))
+            return false;
+        if (size == 0 || size > previous * 0.75 || i == MOST_NEWTON_STEPS)
+            break;
+        workspace_add_motion(solver, point_coordinates(point));
+        previous = size;
+    }
+
+    if (!cancel(solver, mode, solver->layout.rate, &size, error))
+        return false;
+    double *velocities = point_velocities(solver, point);
+    for (int side = 0; side < 2; side++) {
+        for (size_t row = 0; row < solver->problem.size; row++)
+            *work +=
+                solver->problem.x[row] * linear_dot(solver->jacobian + row * n, velocities, n) / 2;
+        if (side == 0)
+            workspace_add_motion(solver, velocities);
+    }
+    return true;
+}
+
+bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error)
+{
+    /* This impulse only mends the method's error, so its work must show as drift. */
+    double ignored = 0;
+    return projection_rest(solver, point, mode, &ignored, error);
+}
+
+void contact_move(ContactSolver *solver, double *point, const double *target, const double *slack)
+{
+    const size_t n = solver->layout.coordinates;
+    double *coordinates = point_coordinates(point);
+    double *part = solver->vectors, *last = solver->vectors + n;
+    for (size_t i = 0; i < n; i++) {
+        part[i] = (target[i] - coordinates[i]) / MOVE_PARTS;
+        solver->locked[i] = target[i] == coordinates[i];
+    }
+    bool blocked = false;
+    for (int left = MOVE_PARTS - 1; left >= 0; left--) {
+        memcpy(last, coordinates, n * sizeof *last);
+        for (size_t i = 0; i < n; i++)
+            coordinates[i] = blocked ? last[i] + part[i] : target[i] - left * part[i];
+        workspace_evaluate(solver, point);
+        if (!any_gap_negative(solver, slack))
+            continue;
+        blocked = true;
+        Error ignored;
+        if (!projection_separate(solver, point, slack, &ignored)) {
+            memcpy(coordinates, last, n * sizeof *last);
+            return;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+/* What happens at an instant to a model with contacts or friction: impulses, the choice of the next
+ * mode, and projection onto the contacts.
+ *
+ * A "point" is the arguments of the terms: the time, the coordinates, their velocities, and then
+ * anything else. A function that fails may leave the point and the mode half changed. */
+#ifndef PENDULA_CONTACT_SOLVER_H
+#define PENDULA_CONTACT_SOLVER_H
+
+#include "contact/mode.h"
+#include "kernel/kernel.h"
+
+typedef struct ContactSolver ContactSolver;
+
+#define NO_GUARD SIZE_MAX
+
+typedef struct {
+    double *point;
+    Mode *mode;          /* the one that ends, and then the one that begins */
+    const double *slack; /* each gap's rounding error */
+    size_t guard;        /* the one that ended the mode, or NO_GUARD */
+    /* For a first-order method, its step: it gains so much energy that short bounces never die. */
+    double coarse_step;
+
+    double work;      /* done by the impulses */
+    double *impulses; /* on each contact that was struck, and 0 on the others */
+} Switch;
+
+/* The results of `terms` follow TermLayout. The model must outlive the solver. */
+ContactSolver *contact_solver_create(const Model *model, const KernelSpec *terms, Error *error);
+void contact_solver_destroy(ContactSolver *solver);
+
+/* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a
+ * coefficient of friction is out of range. */
+bool contact_check(ContactSolver *solver, const double *point, const double *slack, Error *error);
+
+/* Resolves every impact, and chooses the mode that follows. */
+bool contact_switch(ContactSolver *solver, Switch *change, Error *error);
+
+/* Chooses the mode alone. A contact that is closing stays open, so that its impact comes next. */
+bool contact_begin(ContactSolver *solver, Switch *change, Error *error);
+
+/* Puts the resting gaps and their rates back to zero, by the least move in the mass's metric. */
+bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error);
+
+/* Adds an impulse to each coordinate's momentum. */
+bool contact_push(ContactSolver *solver, double *point, const double *impulses, Error *error);
+
+/* Moves the coordinates towards `target`, sliding along any contact that is in the way. */
+void contact_move(ContactSolver *solver, double *point, const double *target, const double *slack);
+
+#endif

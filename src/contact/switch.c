@@ -1,0 +1,174 @@
+/* One switch, from the mode that ends to the mode that begins. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "contact/choice.h"
+#include "contact/impact.h"
+#include "contact/linear.h"
+#include "contact/projection.h"
+
+/* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
+static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
+/* The longest flight that a first-order method may cut short, in steps. */
+static const double MOST_COARSE_STEPS = 20;
+
+static bool check_coefficients(const ContactSolver *solver, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    const Description *description = solver->description;
+    for (size_t i = 0; i < layout->contacts; i++) {
+        const double restitution = solver->terms[layout->restitution + i];
+        if (!(restitution >= 0 && restitution <= 1))
+            return error_set(error, ERROR_INPUT,
+                             "the restitution of the contact \"%s\" must be from 0 to 1",
+                             description->contacts[i].label.name);
+    }
+    for (size_t j = 0; j < layout->frictions; j++) {
+        const Variable *coordinate = &description->variables[description->frictions[j].coordinate];
+        if (!(solver->terms[layout->drag + j] >= 0 && isfinite(solver->terms[layout->grip + j])))
+            return error_set(error, ERROR_INPUT,
+                             "the coefficients of the friction on %s must be finite and at least 0",
+                             coordinate->label.name);
+    }
+    return true;
+}
+
+bool contact_check(ContactSolver *solver, const double *point, const double *slack, Error *error)
+{
+    workspace_evaluate(solver, point);
+    for (size_t i = 0; i < solver->layout.contacts; i++) {
+        const double gap = solver->terms[solver->layout.gap + i];
+        const char *name = solver->description->contacts[i].label.name;
+        if (!isfinite(gap))
+            return error_set(error, ERROR_INPUT, "the contact \"%s\" is undefined", name);
+        if (gap < -CLOSED_SLACKS * slack[i])
+            return error_set(error, ERROR_INPUT, "the contact \"%s\" is violated by %s", name,
+                             number_rounded(-gap, 3).text);
+    }
+    return check_coefficients(solver, error);
+}
+
+/* Whether a contact that is opening would close again too soon for the flight to be followed. This
+ * is what ends chatter in finite time. */
+static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, size_t contact,
+                            const double *accelerations)
+{
+    const TermLayout *layout = &solver->layout;
+    const double rate = solver->terms[layout->rate + contact];
+    const double restitution = solver->terms[layout->restitution + contact];
+    const double fall =
+        -solver->terms[layout->bias + contact] -
+        linear_dot(workspace_gradient(solver, contact), accelerations, layout->coordinates);
+    if (!(rate > 0 && fall > 0))
+        return false;
+    const double flight = 2 * rate / fall, height = rate * flight / 4;
+    if (height <= CLOSED_SLACKS * change->slack[contact])
+        return true;
+    if (restitution == 1)
+        return height <= LOWEST_ELASTIC_BOUNCE;
+    /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
+    return flight <= change->coarse_step * fmin(4 / (1 - restitution), MOST_COARSE_STEPS);
+}
+
+static bool choose(ContactSolver *solver, Switch *change, size_t overruled, const Mode *old,
+                   Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    const double *velocities = point_velocities(solver, change->point);
+    double *accelerations = solver->vectors;
+    for (bool again = true; again;) {
+        memcpy(change->mode, old, mode_size(layout));
+        if (!choice_make(solver, velocities, overruled, change->mode, accelerations, error))
+            return false;
+        again = false;
+        for (size_t i = 0; i < layout->contacts; i++)
+            if (!solver->touching[i] && impact_is_closed(solver, change, i) &&
+                bounce_is_spent(solver, change, i, accelerations))
+                again = solver->touching[i] = true;
+    }
+    return true;
+}
+
+static bool is_friction_guard(const TermLayout *layout, size_t guard, FrictionGuard kind)
+{
+    return guard != NO_GUARD && guard >= layout->contacts &&
+           (guard - layout->contacts) % FRICTION_GUARDS == kind;
+}
+
+/* A guard on a gap or a speed is mended by moving the point, but one on a force needs a new mode.
+ */
+static bool needs_new_mode(const TermLayout *layout, const Switch *change, const Mode *old)
+{
+    if (change->guard < layout->contacts)
+        return old[change->guard];
+    return change->guard != NO_GUARD && !is_friction_guard(layout, change->guard, GUARD_SPEED);
+}
+
+/* The terms are those of the point. */
+static bool settle(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    Mode *old = solver->old_mode;
+    memcpy(old, change->mode, mode_size(layout));
+    for (size_t i = 0; i < layout->contacts; i++)
+        solver->touching[i] =
+            impact_is_closed(solver, change, i) && impact_rate(solver, i, speed) == 0;
+    if (!choose(solver, change, NO_GUARD, old, error))
+        return false;
+    if (needs_new_mode(layout, change, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
+        !choose(solver, change, change->guard, old, error))
+        return false;
+    return !mode_has_resting(layout, change->mode) ||
+           projection_rest(solver, change->point, change->mode, &change->work, error);
+}
+
+/* Brings to rest each friction's coordinate whose speed is only rounding. */
+static void stop_frictions(ContactSolver *solver, Switch *change, double speed)
+{
+    const TermLayout *layout = &solver->layout;
+    double *velocities = point_velocities(solver, change->point);
+    for (size_t j = 0; j < layout->frictions; j++) {
+        double *velocity = &velocities[solver->description->frictions[j].coordinate];
+        if (solver->has_friction[j] && (change->guard == mode_guard(layout, j, GUARD_SPEED) ||
+                                        fabs(*velocity) <= 64 * DBL_EPSILON * speed))
+            *velocity = 0;
+    }
+    if (layout->frictions)
+        workspace_evaluate(solver, change->point);
+}
+
+static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    change->work = 0;
+    memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
+    *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
+    workspace_lock(solver, NULL);
+    return projection_separate(solver, change->point, change->slack, error) &&
+           check_coefficients(solver, error);
+}
+
+bool contact_begin(ContactSolver *solver, Switch *change, Error *error)
+{
+    double speed;
+    return prepare(solver, change, &speed, error) && settle(solver, change, speed, error);
+}
+
+bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    if (is_friction_guard(layout, change->guard, GUARD_SOLVABLE) ||
+        is_friction_guard(layout, change->guard, GUARD_UNIQUE))
+        return choice_fail_paradox(solver, (change->guard - layout->contacts) / FRICTION_GUARDS,
+                                   error);
+    double speed;
+    if (mode_has_resting(layout, change->mode) &&
+        !contact_project(solver, change->point, change->mode, error))
+        return false;
+    if (!prepare(solver, change, &speed, error) || !impact_resolve(solver, change, &speed, error))
+        return false;
+    stop_frictions(solver, change, speed);
+    return settle(solver, change, speed, error);
+}

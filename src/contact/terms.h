@@ -1,0 +1,24 @@
+/* The terms that contacts and friction are solved from, as one flat list. The same layout serves
+ * for expressions, which make a mode's equations, and for numbers, which choose the mode. */
+#ifndef PENDULA_CONTACT_TERMS_H
+#define PENDULA_CONTACT_TERMS_H
+
+#include "mechanics/model.h"
+
+/* Where each part starts. Matrices are stored row by row. A friction's load is
+ * load + load_by_acceleration . q'' + load_by_force . (the contacts' forces). */
+typedef struct {
+    size_t coordinates, contacts, frictions; /* how many there are */
+    size_t mass, force, momentum;
+    size_t gap, rate, wall_rate, bias, restitution, gradient;
+    size_t grip, drag; /* the static and the sliding coefficient */
+    size_t load, load_by_acceleration, load_by_force;
+    size_t count;
+} TermLayout;
+
+TermLayout terms_layout(const Model *model);
+
+/* `graph` is a fork of the model's. It fails for a load that is not linear. */
+bool terms_gather(Graph *graph, const Model *model, Expr *terms, Error *error);
+
+#endif

@@ -1,0 +1,73 @@
+/* The inside of the contact solver, shared by its parts. */
+#ifndef PENDULA_CONTACT_WORKSPACE_H
+#define PENDULA_CONTACT_WORKSPACE_H
+
+#include "contact/complementarity.h"
+#include "contact/solver.h"
+
+/* A gap within this many slacks of zero is closed, so contacts that close together to within
+ * rounding are solved together. */
+#define CLOSED_SLACKS 8
+
+struct ContactSolver {
+    Arena arena;
+    const Description *description;
+    TermLayout layout;
+    Kernel *kernel;
+    bool *has_friction; /* for each friction: false if its coefficients are zero */
+    bool mass_varies;   /* with the velocities, so that momentum is not linear in them */
+
+    double *terms; /* at the point last evaluated */
+    bool *locked;  /* for each coordinate: it may not move */
+
+    /* The constraints in hand: contacts by their number, then frictions from `layout.contacts` on.
+     * `problem.matrix` is J M^-1 J'. */
+    size_t *rows;
+    Complementarity problem;
+    double *jacobian;
+    double
+        *mobility; /* M^-1 J' row by row, and then M^-1 times the load given to workspace_couple */
+    double *mass;
+
+    bool *touching;   /* for each contact: closed, and not moving apart */
+    double *vectors;  /* WORKSPACE_VECTORS with an entry for each coordinate */
+    double *impulses; /* for each row */
+    Mode *old_mode;
+    struct Choice *choice;
+};
+
+enum { WORKSPACE_VECTORS = 3 };
+
+static inline double *point_coordinates(double *point)
+{
+    return point + 1;
+}
+
+static inline double *point_velocities(const ContactSolver *solver, double *point)
+{
+    return point + 1 + solver->layout.coordinates;
+}
+
+static inline const double *workspace_gradient(const ContactSolver *solver, size_t contact)
+{
+    return solver->terms + solver->layout.gradient + contact * solver->layout.coordinates;
+}
+
+void workspace_evaluate(ContactSolver *solver, const double *point);
+
+/* Locks the coordinates that are stuck in the mode, or none if it is NULL. */
+void workspace_lock(ContactSolver *solver, const Mode *mode);
+
+/* Adds a row whose unknown is a push, from 0 up. Set `problem.size` to 0 to start. */
+void workspace_add_row(ContactSolver *solver, size_t constraint, double offset, double scale);
+
+/* Works out the mobilities and the matrix of the rows. `load` may be NULL. */
+bool workspace_couple(ContactSolver *solver, const double *load, Error *error);
+
+/* Adds the motion that the problem's solution gives. */
+void workspace_add_motion(const ContactSolver *solver, double *motion);
+
+/* Says that the contacts among the rows leave no room, and returns false. */
+bool workspace_fail_crushed(const ContactSolver *solver, Error *error);
+
+#endif
