@@ -16,6 +16,9 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
                           Error *error);
 void control_options_free(ControlRequest *request);
 
+/* The option's list, with those of its repeats joined on; NULL if it is absent. */
+const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena);
+
 /* For subcommands with no key that starts a controller later: refuses options that shape one when
  * none is asked for. */
 bool control_options_check_used(const Arguments *arguments, Error *error);

@@ -47,21 +47,14 @@ Label column_label(const Model *model, size_t column)
     return description->outputs[column - columns.outputs].label;
 }
 
-bool column_name_matches(const char *name, const char *typed)
-{
-    size_t length = strlen(typed);
-    if (length > 1 && typed[length - 1] == '\'')
-        return strncmp(name, typed, length - 1) == 0 && strcmp(name + length - 1, "_dot") == 0;
-    return strcmp(name, typed) == 0;
-}
-
 bool column_find(const Model *model, const char *name, size_t *column, Error *error)
 {
-    Suggestion suggestion = {.typed = name};
+    PlainName plain = description_plain_name(name, strlen(name));
+    Suggestion suggestion = {.typed = plain.text};
     size_t count = columns_of(model).count;
     for (size_t i = 0; i < count; i++) {
         const char *known = column_label(model, i).name;
-        if (column_name_matches(known, name)) {
+        if (strcmp(known, plain.text) == 0) {
             *column = i;
             return true;
         }

@@ -14,8 +14,6 @@ typedef struct {
 
 Columns columns_of(const Model *model);
 Label column_label(const Model *model, size_t column);
-/* True if `typed` spells `name`. NAME' is another spelling of NAME_dot. */
-bool column_name_matches(const char *name, const char *typed);
 /* The error suggests the nearest name. */
 bool column_find(const Model *model, const char *name, size_t *column, Error *error);
 

@@ -9,7 +9,6 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "expr/calculus.h"
-#include "sim/columns.h"
 
 /* A parameter or a start value on its way to a number. */
 typedef struct {
@@ -62,13 +61,14 @@ const Label *setup_label(const Setup *setup, size_t setting)
 
 bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *error)
 {
+    PlainName plain = description_plain_name(name, strlen(name));
     for (size_t i = 0; i < setup->setting_count; i++) {
-        if (column_name_matches(setup_label(setup, i)->name, name)) {
+        if (strcmp(setup_label(setup, i)->name, plain.text) == 0) {
             *setting = i;
             return true;
         }
     }
-    Suggestion suggestion = {.typed = name};
+    Suggestion suggestion = {.typed = plain.text};
     for (size_t i = 0; i < setup->setting_count; i++)
         suggestion_consider(&suggestion, setup_label(setup, i)->name);
     return error_set(error, ERROR_INPUT, "%s has no parameter, state or input '%s'%s",

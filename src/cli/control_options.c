@@ -1,0 +1,143 @@
+#include "cli/control_options.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "control/choices.h"
+#include "sim/controller_data.h"
+#include "trace/dataset.h"
+
+const Option option_control = {"--control", "balance|swingup", "run a controller", false};
+const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end", false};
+const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal", true};
+const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", false};
+const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", false};
+const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv", false};
+const Option option_inputs = {"--inputs", "A,B", "use only these inputs", false};
+const Option option_limit = {"--limit", "NAME=LOW:HIGH", "bound an input, or a planned state",
+                             true};
+const Option option_rate = {"--rate", "HZ", "the sampling rate; a running controller has 1000",
+                            false};
+const Option option_delay = {"--delay", "TICKS", "how late its efforts arrive (0)", false};
+
+OptionList control_options = {
+    &option_control, &option_follow, &option_goal, &option_q,     &option_r, &option_gain,
+    &option_inputs,  &option_limit,  &option_rate, &option_delay, NULL};
+
+const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena)
+{
+    if (!arguments_has(arguments, option))
+        return NULL;
+    if (!option->repeats)
+        return arena_copy_string(arena, arguments_value(arguments, option));
+    Text joined = {0};
+    for (size_t n = 0; arguments_nth(arguments, option, n); n++)
+        text_format(&joined, "%s%s", n ? "," : "", arguments_nth(arguments, option, n));
+    arena->failed |= joined.failed;
+    const char *list = arena_copy_string(arena, text_string(&joined));
+    text_free(&joined);
+    return list;
+}
+
+static bool read_rows(const Arguments *arguments, const Option *option, Arena *arena,
+                      NamedRows *rows, Error *error)
+{
+    const char *path = arguments_value(arguments, option);
+    if (!path)
+        return true;
+    Dataset dataset;
+    bool good = dataset_read(&dataset, path, error);
+    const char **names = good ? ARENA_NEW(arena, const char *, dataset.column_count) : NULL;
+    if (names) {
+        for (size_t i = 0; i < dataset.column_count; i++)
+            names[i] = arena_copy_string(arena, dataset.names[i]);
+        size_t count = dataset.row_count * dataset.column_count;
+        *rows = (NamedRows){arena_copy_string(arena, path), names,
+                            arena_duplicate(arena, dataset.values, count, sizeof(double)),
+                            dataset.row_count, dataset.column_count};
+    }
+    dataset_free(&dataset);
+    return good && (!arena->failed || error_no_memory(error));
+}
+
+static bool read_mode(const Arguments *arguments, ControlMode *mode, Error *error)
+{
+    static const char *const names[] = {"off", "balance", "swingup", NULL};
+    size_t choice = CONTROL_OFF;
+    if (!arguments_choice(arguments, &option_control, names, &choice, error))
+        return false;
+    *mode = (ControlMode)choice;
+    if (!arguments_has(arguments, &option_follow))
+        return true;
+    *mode = CONTROL_FOLLOW;
+    return !arguments_has(arguments, &option_control) ||
+           error_set(error, ERROR_INPUT, "give --control or --follow, not both");
+}
+
+static bool read_timing(const Arguments *arguments, ControlRequest *request, Error *error)
+{
+    if (!arguments_number(arguments, &option_rate, POSITIVE, &request->rate, error))
+        return false;
+    if (request->rate > CONTROLLER_MAX_RATE ||
+        (request->rate > 0 && request->rate < CONTROLLER_MIN_RATE))
+        return error_set(error, ERROR_INPUT, "--rate must be from %s to %s",
+                         number_text(CONTROLLER_MIN_RATE).text,
+                         number_text(CONTROLLER_MAX_RATE).text);
+    return arguments_count(arguments, &option_delay, 0, CONTROLLER_MAX_DELAY, &request->delay,
+                           error);
+}
+
+/* A plan that lacks a value is refused later, when a controller is designed from it. */
+static bool start_where_plan_does(const NamedRows *plan, Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; plan->row_count && i < description->variable_count; i++) {
+        size_t setting = description->parameter_count + i;
+        size_t column = named_rows_find(plan, description->variables[i].label.name);
+        if (setup->texts[setting] || column == plan->column_count)
+            continue;
+        double value = plan->values[column];
+        if (isfinite(value) && value != setup->start[i] &&
+            !setup_set(setup, setting, number_text(value).text, error))
+            return false;
+    }
+    return true;
+}
+
+bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
+                          Error *error)
+{
+    *request = (ControlRequest){0};
+    Arena *arena = &request->arena;
+    request->goal = control_options_list(arguments, &option_goal, arena);
+    request->limits = control_options_list(arguments, &option_limit, arena);
+    request->inputs = control_options_list(arguments, &option_inputs, arena);
+    request->state_weights = control_options_list(arguments, &option_q, arena);
+    request->input_weights = control_options_list(arguments, &option_r, arena);
+    if (arena->failed)
+        return error_no_memory(error);
+    return read_mode(arguments, &request->mode, error) && read_timing(arguments, request, error) &&
+           read_rows(arguments, &option_gain, arena, &request->gain, error) &&
+           read_rows(arguments, &option_follow, arena, &request->plan, error) &&
+           start_where_plan_does(&request->plan, setup, error);
+}
+
+void control_options_free(ControlRequest *request)
+{
+    arena_free(&request->arena);
+    *request = (ControlRequest){0};
+}
+
+bool control_options_check_used(const Arguments *arguments, Error *error)
+{
+    if (arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow))
+        return true;
+    for (const Option *const *option = control_options; *option; option++)
+        if (arguments_has(arguments, *option))
+            return error_set(error, ERROR_INPUT,
+                             "%s needs a controller; add --control balance, --control swingup or "
+                             "--follow PLAN",
+                             (*option)->name);
+    return true;
+}

@@ -1,0 +1,177 @@
+/* pendula linearize: the linear system about an equilibrium, its modes and its controllability. */
+#include "base/number.h"
+#include "cli/linearization.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "control/modes.h"
+
+typedef struct {
+    Linearization linear;
+    Spectrum poles, fixed_poles;
+    NaturalMode *modes;
+    size_t mode_count;
+} Analysis;
+
+typedef const char *NameOf(const Linearization *linearization, size_t index);
+
+static bool analyse(Analysis *analysis, Error *error)
+{
+    Linearization *linear = &analysis->linear;
+    if (!factor_spectrum(&linear->arena, linear->point.system.a, &analysis->poles, error) ||
+        !linear_fixed_poles(&linear->arena, linear->point.system, &analysis->fixed_poles, error))
+        return false;
+    analysis->modes = natural_modes(&linear->arena, &analysis->poles,
+                                    linear->description->coordinate_count, &analysis->mode_count);
+    return analysis->modes || error_no_memory(error);
+}
+
+static bool print_matrix(const Linearization *linear, const char *name, Matrix matrix,
+                         NameOf *column_name, FILE *file, Error *error)
+{
+    if (!matrix.columns)
+        return true;
+    Table table = {0};
+    table_text(&table, "%s", name);
+    for (size_t j = 0; j < matrix.columns; j++)
+        table_text(&table, "%s", column_name(linear, j));
+    table_end_row(&table);
+    for (size_t i = 0; i < matrix.rows; i++) {
+        table_text(&table, "  %s'", linearization_state_name(linear, i));
+        for (size_t j = 0; j < matrix.columns; j++)
+            table_number(&table, MATRIX_AT(matrix, i, j), LINEARIZATION_DIGITS);
+        table_end_row(&table);
+    }
+    fputc('\n', file);
+    return table_print(&table, file, error);
+}
+
+static bool print_modes(const Analysis *analysis, FILE *file, Error *error)
+{
+    size_t coordinates = analysis->linear.description->coordinate_count;
+    fputs("\nNatural frequencies and mode shapes\n", file);
+    if (!analysis->mode_count) {
+        fputs("  none: no mode oscillates here\n", file);
+        return true;
+    }
+    Table table = {0};
+    table_text(&table, "  rad/s");
+    table_text(&table, "Hz");
+    table_text(&table, "damping");
+    for (size_t i = 0; i < coordinates; i++)
+        table_text(&table, "%s", linearization_state_name(&analysis->linear, i));
+    table_end_row(&table);
+    for (size_t k = 0; k < analysis->mode_count; k++) {
+        const NaturalMode *mode = &analysis->modes[k];
+        table_text(&table, "  %s", number_rounded(mode->frequency, LINEARIZATION_DIGITS).text);
+        table_number(&table, mode->frequency / (2 * NUMBER_PI), LINEARIZATION_DIGITS);
+        table_number(&table, mode->damping_ratio, LINEARIZATION_DIGITS);
+        for (size_t i = 0; i < coordinates; i++)
+            table_text(&table, "%s", complex_text(mode->shape[i], LINEARIZATION_DIGITS).text);
+        table_end_row(&table);
+    }
+    return table_print(&table, file, error);
+}
+
+static void print_controllability(const Analysis *analysis, FILE *file)
+{
+    const Spectrum *fixed = &analysis->fixed_poles;
+    size_t size = analysis->poles.count;
+    fprintf(file, "\nThe system is %scontrollable: rank %zu of %zu.\n", fixed->count ? "not " : "",
+            size - fixed->count, size);
+    if (fixed->count && analysis->linear.choices.input_count)
+        linearization_print_poles("Poles that no input can move", fixed, file);
+}
+
+static bool print_for_people(const Analysis *analysis, FILE *file, Error *error)
+{
+    const Linearization *linear = &analysis->linear;
+    LinearSystem system = linear->point.system;
+    linearization_print_point(linear, file);
+    if (!print_matrix(linear, "A", system.a, linearization_state_name, file, error) ||
+        !print_matrix(linear, "B", system.b, linearization_actuator_name, file, error))
+        return false;
+    linearization_print_poles("Eigenvalues", &analysis->poles, file);
+    if (!print_modes(analysis, file, error))
+        return false;
+    print_controllability(analysis, file);
+    return true;
+}
+
+static void print_entry(FILE *file, const char *quantity, const char *row, const char *column,
+                        double value)
+{
+    fprintf(file, "%s,%s,%s,%s\n", quantity, row, column, number_text(value).text);
+}
+
+static void print_matrix_entries(const Linearization *linear, const char *name, Matrix matrix,
+                                 NameOf *column_name, FILE *file)
+{
+    for (size_t i = 0; i < matrix.rows; i++)
+        for (size_t j = 0; j < matrix.columns; j++)
+            print_entry(file, name, linearization_state_name(linear, i), column_name(linear, j),
+                        MATRIX_AT(matrix, i, j));
+}
+
+static void print_mode_entries(const Analysis *analysis, size_t index, FILE *file)
+{
+    const NaturalMode *mode = &analysis->modes[index];
+    NumberText number = number_text((double)index + 1);
+    print_entry(file, "mode", number.text, "frequency", mode->frequency);
+    print_entry(file, "mode", number.text, "damping", mode->damping_ratio);
+    for (size_t i = 0; i < analysis->linear.description->coordinate_count; i++) {
+        const char *name = linearization_state_name(&analysis->linear, i);
+        print_entry(file, "shape", number.text, name, mode->shape[i].real);
+        print_entry(file, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
+    }
+}
+
+/* One number a row, since the parts have different shapes. */
+static void print_csv(const Analysis *analysis, FILE *file)
+{
+    const Linearization *linear = &analysis->linear;
+    const Description *description = linear->description;
+    fputs("quantity,row,column,value\n", file);
+    for (size_t i = 0; i < description->variable_count; i++)
+        print_entry(file, "goal", linearization_state_name(linear, i), "", linear->point.state[i]);
+    for (size_t j = 0; j < description->input_count; j++)
+        print_entry(file, "input", description->inputs[j].label.name, "", linear->point.inputs[j]);
+    print_matrix_entries(linear, "A", linear->point.system.a, linearization_state_name, file);
+    print_matrix_entries(linear, "B", linear->point.system.b, linearization_actuator_name, file);
+    for (size_t i = 0; i < analysis->poles.count; i++) {
+        NumberText number = number_text((double)i + 1);
+        Complex pole = analysis->poles.values[i];
+        print_entry(file, "eigenvalue", number.text, "real", pole.real);
+        print_entry(file, "eigenvalue", number.text, "imaginary", pole.imaginary);
+    }
+    for (size_t k = 0; k < analysis->mode_count; k++)
+        print_mode_entries(analysis, k, file);
+    size_t fixed = analysis->fixed_poles.count;
+    print_entry(file, "rank", "", "", (double)(analysis->poles.count - fixed));
+    print_entry(file, "controllable", "", "", fixed == 0);
+}
+
+static bool run_linearize(const Arguments *arguments, Error *error)
+{
+    Analysis analysis;
+    OutputFile output = {0};
+    bool done = linearization_read(arguments, INPUTS_STAY_AS_SET, &analysis.linear, error) &&
+                analyse(&analysis, error) && output_open(&output, arguments, error);
+    if (done && arguments_has(arguments, &option_csv))
+        print_csv(&analysis, output.file);
+    else if (done)
+        done = print_for_people(&analysis, output.file, error);
+    linearization_free(&analysis.linear);
+    return output_close(&output, done, error);
+}
+
+static OptionList linearize_options = {&option_goal, &option_inputs, &option_csv, NULL};
+
+const Subcommand linearize_subcommand = {
+    .name = "linearize",
+    .operands = "MODEL [SETTING...]",
+    .summary = "A, B, eigenvalues, natural frequencies and mode shapes at an equilibrium",
+    .least_words = 1,
+    .most_words = SIZE_MAX,
+    .options = {model_options, linearize_options, file_options},
+    .run = run_linearize};

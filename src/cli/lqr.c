@@ -1,0 +1,73 @@
+/* pendula lqr: the gain of the linear-quadratic regulator, and the poles that it gives. */
+#include "base/number.h"
+#include "cli/linearization.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+
+static bool print_gain(const Linearization *linear, Matrix gain, bool csv, FILE *file, Error *error)
+{
+    Table table = {.csv = csv};
+    if (!csv)
+        table_text(&table, "K");
+    for (size_t i = 0; i < gain.columns; i++)
+        table_text(&table, "%s", linearization_state_name(linear, i));
+    table_end_row(&table);
+    for (size_t k = 0; k < gain.rows; k++) {
+        if (!csv)
+            table_text(&table, "  %s", linearization_actuator_name(linear, k));
+        for (size_t i = 0; i < gain.columns; i++)
+            table_number(&table, MATRIX_AT(gain, k, i), LINEARIZATION_DIGITS);
+        table_end_row(&table);
+    }
+    return table_print(&table, file, error);
+}
+
+static bool print_for_people(const Linearization *linear, const Regulator *regulator, FILE *file,
+                             Error *error)
+{
+    bool needs_effort = false;
+    for (size_t j = 0; j < linear->plant.input_count; j++)
+        needs_effort |= linear->point.inputs[j] != 0;
+    double rate = linear->request.rate;
+    linearization_print_point(linear, file);
+    fprintf(file, "u = %sK (state - goal), ", needs_effort ? "steady - " : "-");
+    if (rate > 0)
+        fprintf(file, "in discrete time at %s Hz\n\n", number_text(rate).text);
+    else
+        fputs("in continuous time\n\n", file);
+    if (!print_gain(linear, regulator->gain, false, file, error))
+        return false;
+    linearization_print_poles(rate > 0 ? "Closed-loop poles, in z" : "Closed-loop poles",
+                              &regulator->poles, file);
+    return true;
+}
+
+static bool run_lqr(const Arguments *arguments, Error *error)
+{
+    Linearization linear;
+    Regulator regulator;
+    OutputFile output = {0};
+    bool done = linearization_read(arguments, INPUTS_MAY_HOLD, &linear, error) &&
+                choices_require_inputs(&linear.choices, linear.setup, error) &&
+                regulator_design(&linear.arena, linear.point.system, linear.choices.weights,
+                                 linear.request.rate > 0 ? 1 / linear.request.rate : 0, &regulator,
+                                 error) &&
+                output_open(&output, arguments, error) &&
+                (arguments_has(arguments, &option_csv)
+                     ? print_gain(&linear, regulator.gain, true, output.file, error)
+                     : print_for_people(&linear, &regulator, output.file, error));
+    linearization_free(&linear);
+    return output_close(&output, done, error);
+}
+
+static OptionList lqr_options = {&option_q,     &option_r,    &option_goal, &option_inputs,
+                                 &option_limit, &option_rate, &option_csv,  NULL};
+
+const Subcommand lqr_subcommand = {.name = "lqr",
+                                   .operands = "MODEL [SETTING...]",
+                                   .summary = "The gain K in u = -K (state - goal)",
+                                   .least_words = 1,
+                                   .most_words = SIZE_MAX,
+                                   .options = {model_options, lqr_options, file_options},
+                                   .run = run_lqr};

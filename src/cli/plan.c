@@ -1,0 +1,126 @@
+/* pendula plan: the least-effort trajectory between two states, as CSV. */
+#include <float.h>
+#include <math.h>
+
+#include "base/number.h"
+#include "cli/control_options.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "control/plan.h"
+#include "sim/columns.h"
+
+static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)", true};
+static const Option option_duration = {"--time", "SECONDS", "how long the motion takes", false};
+
+#define MOST_ROWS 1e8
+
+typedef struct {
+    Setup *setup;
+    ControlRequest request;
+    const char *to;
+    double duration, every;
+    Plan plan;
+} Job;
+
+static bool check_cost_is_free(const Model *model, Error *error)
+{
+    size_t column;
+    Error absent;
+    return !column_find(model, "cost", &column, &absent) ||
+           error_set(error, ERROR_INPUT, "a plan adds the column 'cost'; rename the one in %s",
+                     model->description.source.name);
+}
+
+static bool read_job(const Arguments *arguments, Job *job, Error *error)
+{
+    job->every = DEFAULT_ROW_INTERVAL;
+    if (!(job->setup = options_read_setup(arguments, error)) ||
+        !control_options_read(arguments, job->setup, &job->request, error) ||
+        !arguments_number(arguments, &option_duration, POSITIVE, &job->duration, error) ||
+        !arguments_number(arguments, &option_every, POSITIVE, &job->every, error))
+        return false;
+    if (job->duration == 0)
+        return error_set(error, ERROR_INPUT, "plan needs --time SECONDS, the length of the motion");
+    if (job->duration / job->every > MOST_ROWS)
+        return error_set(error, ERROR_INPUT, "that would be over %s rows; raise --every",
+                         number_text(MOST_ROWS).text);
+    job->to = control_options_list(arguments, &option_to, &job->request.arena);
+    return (!job->request.arena.failed || error_no_memory(error)) &&
+           check_cost_is_free(job->setup->model, error) &&
+           output_check(arguments, &option_file, error);
+}
+
+/* Rounding to the digits that a double is sure of turns 7 * 0.01 into 0.07. */
+static double row_time(const Job *job, size_t index)
+{
+    double time = (double)index * job->every;
+    if (time >= job->duration * (1 - 1e-12))
+        return job->duration;
+    number_parse(number_rounded(time, DBL_DIG).text, &time);
+    return time;
+}
+
+static bool print_rows(Job *job, OutputFile *output, Error *error)
+{
+    const Model *model = job->setup->model;
+    size_t count = columns_of(model).count;
+    double *row = ARENA_NEW(&job->plan.arena, double, count + 1);
+    if (!row)
+        return error_no_memory(error);
+    for (size_t i = 0; i < count; i++)
+        fprintf(output->file, "%s,", column_label(model, i).name);
+    fputs("cost\n", output->file);
+    for (size_t index = 0; job->plan.time < job->duration; index++) {
+        plan_read_row(&job->plan, row_time(job, index), row);
+        row[count] = job->plan.cost;
+        for (size_t i = 0; i < count; i++)
+            if (!isfinite(row[i]))
+                return error_set(error, ERROR_FAILED, "at t = %s, %s is not finite",
+                                 number_text(job->plan.time).text, column_label(model, i).name);
+        if (!output_row(output, row, NULL, count + 1, error))
+            return false;
+    }
+    return true;
+}
+
+static void summarise(const Plan *plan)
+{
+    output_message("cost %s, on %zu segments; %zu of %zu first guesses converged",
+                   number_rounded(plan->cost, 6).text, plan->trajectory.segments,
+                   plan->guesses_solved, plan->guesses_tried);
+    if (plan->mismatch.whole <= PLAN_AGREEMENT)
+        output_message("integrating its inputs agrees with it to a relative %s",
+                       number_rounded(plan->mismatch.whole, 2).text);
+    else
+        output_message("integrating its inputs agrees with it to a relative %s over each half "
+                       "swing, but not over the whole: it needs --follow",
+                       number_rounded(plan->mismatch.stretch, 2).text);
+}
+
+static bool run_plan(const Arguments *arguments, Error *error)
+{
+    Job job = {0};
+    OutputFile output = {0};
+    bool done = read_job(arguments, &job, error) &&
+                plan_find(&job.plan, &job.request, job.to, job.duration, job.setup, error) &&
+                output_open(&output, arguments, error) && print_rows(&job, &output, error);
+    done = output_close(&output, done, error);
+    if (done)
+        summarise(&job.plan);
+    plan_free(&job.plan);
+    control_options_free(&job.request);
+    setup_destroy(job.setup);
+    return done;
+}
+
+static OptionList plan_options = {&option_to,     &option_duration, &option_limit,
+                                  &option_inputs, &option_every,    NULL};
+
+const Subcommand plan_subcommand = {.name = "plan",
+                                    .operands = "MODEL [SETTING...]",
+                                    .summary = "The least-effort trajectory between two states",
+                                    .least_words = 1,
+                                    .most_words = SIZE_MAX,
+                                    .options = {model_options, plan_options, file_options},
+                                    .run = run_plan};

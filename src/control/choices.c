@@ -1,0 +1,277 @@
+#include "control/choices.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "expr/calculus.h"
+
+typedef struct {
+    char **items;
+    size_t count;
+} List;
+
+static char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length && strchr(" \t", text[length - 1]))
+        text[--length] = '\0';
+    return text;
+}
+
+/* Splits at the commas outside brackets. A NULL text has no items. */
+static bool split_list(Arena *arena, const char *text, List *list, Error *error)
+{
+    *list = (List){0};
+    if (!text)
+        return true;
+    char *item = arena_copy_string(arena, text);
+    list->items = ARENA_NEW(arena, char *, strlen(text) + 1);
+    if (arena->failed)
+        return error_no_memory(error);
+    int depth = 0;
+    for (char *at = item; *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (*at == ',' && depth <= 0) {
+            *at = '\0';
+            list->items[list->count++] = trim(item);
+            item = at + 1;
+        }
+    }
+    list->items[list->count++] = trim(item);
+    return true;
+}
+
+static bool read_number(const Setup *setup, const char *text, double *value, Error *error)
+{
+    if (number_parse(text, value))
+        return true;
+    Graph *graph = graph_fork(setup->model->graph);
+    if (!graph)
+        return error_no_memory(error);
+    Expr expr;
+    bool parsed = description_parse_expression(&setup->model->description, graph, text,
+                                               USE_CONSTANT, &expr, error);
+    *value = parsed ? expr_evaluate(graph, expr, setup->parameters) : 0;
+    graph_destroy(graph);
+    return parsed &&
+           (isfinite(*value) || error_set(error, ERROR_INPUT, "'%s' is not a finite number", text));
+}
+
+/* Looks among `count` entries, from `first`, of the state followed by the inputs. */
+static bool find_name(const Setup *setup, const char *name, size_t first, size_t count,
+                      const char *kind, size_t *index, Error *error)
+{
+    const Description *description = &setup->model->description;
+    PlainName plain = description_plain_name(name, strlen(name));
+    Suggestion suggestion = {.typed = plain.text};
+    for (*index = 0; *index < count; ++*index) {
+        const char *known = setup_label(setup, description->parameter_count + first + *index)->name;
+        if (strcmp(known, plain.text) == 0)
+            return true;
+        suggestion_consider(&suggestion, known);
+    }
+    return error_set(error, ERROR_INPUT, "%s has no %s '%s'%s", description->source.name, kind,
+                     name, suggestion_hint(&suggestion).text);
+}
+
+bool choices_read_state(Arena *arena, const char *option, const char *text, const Setup *setup,
+                        double *state, bool *is_given, Error *error)
+{
+    List list;
+    if (!split_list(arena, text, &list, error))
+        return false;
+    for (size_t i = 0; i < list.count; i++) {
+        char *equals = strchr(list.items[i], '=');
+        if (!equals)
+            return error_set(error, ERROR_INPUT, "%s takes NAME=VALUE,..., not '%s'", option,
+                             list.items[i]);
+        *equals = '\0';
+        size_t index;
+        if (!find_name(setup, trim(list.items[i]), 0, setup->model->description.variable_count,
+                       "state", &index, error) ||
+            !read_number(setup, equals + 1, &state[index], error))
+            return error_prefix(error, "%s: ", option);
+        is_given[index] = true;
+    }
+    return true;
+}
+
+static bool read_goal(Arena *arena, const char *text, const Setup *setup, Choices *choices,
+                      Error *error)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->variable_count; i++) {
+        Expr goal = description->variables[i].goal;
+        choices->is_given[i] = goal != EXPR_NONE && goal != EXPR_ZERO;
+        if (choices->is_given[i])
+            choices->goal[i] = expr_evaluate(setup->model->graph, goal, setup->parameters);
+    }
+    if (!choices_read_state(arena, "--goal", text, setup, choices->goal, choices->is_given, error))
+        return false;
+    for (size_t i = 0; i < description->variable_count; i++)
+        if (!isfinite(choices->goal[i]))
+            return error_set(error, ERROR_INPUT, "the goal for %s is not a finite number",
+                             description->variables[i].label.name);
+    return true;
+}
+
+static bool read_inputs(Arena *arena, const char *text, const Setup *setup, const bool *usual,
+                        Choices *choices, Error *error)
+{
+    const Description *description = &setup->model->description;
+    bool *named = ARENA_NEW(arena, bool, description->input_count);
+    List list;
+    if (!named)
+        return error_no_memory(error);
+    if (!split_list(arena, text, &list, error))
+        return false;
+    for (size_t i = 0; i < list.count; i++) {
+        size_t index;
+        if (!find_name(setup, list.items[i], description->variable_count, description->input_count,
+                       "input", &index, error))
+            return error_prefix(error, "--inputs: ");
+        if (named[index])
+            return error_set(error, ERROR_INPUT, "--inputs names %s twice", list.items[i]);
+        named[index] = true;
+    }
+    for (size_t j = 0; j < description->input_count; j++)
+        if (text ? named[j] : !usual || usual[j])
+            choices->inputs[choices->input_count++] = j;
+    return true;
+}
+
+static bool read_model_limits(const Setup *setup, Choices *choices, Error *error)
+{
+    const Description *description = &setup->model->description;
+    for (size_t j = 0; j < description->input_count; j++) {
+        const Input *input = &description->inputs[j];
+        if (input->limit == EXPR_NONE)
+            continue;
+        double limit = expr_evaluate(setup->model->graph, input->limit, setup->parameters);
+        if (!(limit >= 0))
+            return error_set(error, ERROR_INPUT, "the limit of %s must be at least 0",
+                             input->label.name);
+        choices->low[description->variable_count + j] = -limit;
+        choices->high[description->variable_count + j] = limit;
+    }
+    return true;
+}
+
+static bool read_bound(const Setup *setup, char *text, double none, double *bound, Error *error)
+{
+    text = trim(text);
+    *bound = none;
+    return !*text || strcmp(text, none < 0 ? "-inf" : "inf") == 0 ||
+           read_number(setup, text, bound, error);
+}
+
+static bool read_limit(char *item, const Setup *setup, Choices *choices, Error *error)
+{
+    const Description *description = &setup->model->description;
+    char *equals = strchr(item, '=');
+    char *colon = equals ? strchr(equals, ':') : NULL;
+    if (!colon)
+        return error_set(error, ERROR_INPUT, "--limit takes NAME=LOW:HIGH, not '%s'", item);
+    *equals = *colon = '\0';
+    const char *name = trim(item);
+    size_t index;
+    if (!find_name(setup, name, 0, description->variable_count + description->input_count,
+                   "state or input", &index, error) ||
+        !read_bound(setup, equals + 1, -INFINITY, &choices->low[index], error) ||
+        !read_bound(setup, colon + 1, INFINITY, &choices->high[index], error))
+        return error_prefix(error, "--limit: ");
+    return choices->low[index] <= choices->high[index] ||
+           error_set(error, ERROR_INPUT, "--limit: the low end for %s is above the high end", name);
+}
+
+static bool read_limits(Arena *arena, const char *text, const Setup *setup, Choices *choices,
+                        Error *error)
+{
+    List list;
+    bool good = split_list(arena, text, &list, error);
+    for (size_t i = 0; good && i < list.count; i++)
+        good = read_limit(list.items[i], setup, choices, error);
+    return good;
+}
+
+/* The weights of the state, or of the actuators. */
+static bool read_weights(Arena *arena, const char *text, const Setup *setup, Choices *choices,
+                         bool of_state, Error *error)
+{
+    const Description *description = &setup->model->description;
+    const char *option = of_state ? "--q" : "--r";
+    size_t count = of_state ? description->variable_count : choices->input_count;
+    double *weights = ARENA_NEW(arena, double, count);
+    *(of_state ? &choices->weights.state : &choices->weights.input) = weights;
+    List list;
+    if (!weights)
+        return error_no_memory(error);
+    if (!split_list(arena, text, &list, error))
+        return false;
+    /* One number does for all the actuators. */
+    if (text && list.count != count && (of_state || list.count != 1)) {
+        Text names = {0};
+        for (size_t i = 0; i < count; i++)
+            text_format(&names, "%s%s", i ? "," : "",
+                        of_state ? description->variables[i].label.name
+                                 : description->inputs[choices->inputs[i]].label.name);
+        error_format(error, ERROR_INPUT, "%s takes %zu number%s, for %s, not %zu", option, count,
+                     count == 1 ? "" : "s", text_string(&names), list.count);
+        text_free(&names);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *item = list.count ? list.items[i % list.count] : "1";
+        if (!read_number(setup, item, &weights[i], error))
+            return error_prefix(error, "%s: ", option);
+        if (of_state ? weights[i] < 0 : weights[i] <= 0)
+            return error_set(error, ERROR_INPUT, "each weight in %s must be %s 0, not %s", option,
+                             of_state ? "at least" : "above", item);
+    }
+    return true;
+}
+
+bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setup,
+                  const bool *usual_inputs, bool model_limits, Choices *choices, Error *error)
+{
+    const Description *description = &setup->model->description;
+    size_t width = description->variable_count + description->input_count;
+    *choices = (Choices){.inputs = ARENA_NEW(arena, size_t, description->input_count),
+                         .low = ARENA_NEW(arena, double, width),
+                         .high = ARENA_NEW(arena, double, width),
+                         .goal = ARENA_NEW(arena, double, description->variable_count),
+                         .is_given = ARENA_NEW(arena, bool, description->variable_count)};
+    if (arena->failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < width; i++) {
+        choices->low[i] = -INFINITY;
+        choices->high[i] = INFINITY;
+    }
+    return read_inputs(arena, request->inputs, setup, usual_inputs, choices, error) &&
+           read_goal(arena, request->goal, setup, choices, error) &&
+           (!model_limits || read_model_limits(setup, choices, error)) &&
+           read_limits(arena, request->limits, setup, choices, error) &&
+           read_weights(arena, request->state_weights, setup, choices, true, error) &&
+           read_weights(arena, request->input_weights, setup, choices, false, error);
+}
+
+bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *error)
+{
+    return choices->input_count ||
+           error_set(error, ERROR_INPUT, "%s has no input to control it with",
+                     setup->model->description.source.name);
+}
+
+size_t named_rows_find(const NamedRows *rows, const char *name)
+{
+    for (size_t column = 0; column < rows->column_count; column++) {
+        const char *header = rows->names[column];
+        if (strcmp(description_plain_name(header, strlen(header)).text, name) == 0)
+            return column;
+    }
+    return rows->column_count;
+}

@@ -1,0 +1,32 @@
+/* A request's lists, read with the names and the parameters of one set-up. */
+#ifndef PENDULA_CONTROL_CHOICES_H
+#define PENDULA_CONTROL_CHOICES_H
+
+#include "control/regulator.h"
+#include "control/request.h"
+#include "sim/setup.h"
+
+typedef struct {
+    size_t *inputs; /* the actuators, in column order */
+    size_t input_count;
+    double *low, *high; /* for the state and then every input; infinite where there is no limit */
+    Weights weights;    /* for the state and the actuators */
+    double *goal;
+    bool *is_given; /* false where the goal is 0 because nobody named it */
+} Choices;
+
+/* Without --inputs the actuators are those marked in `usual_inputs`, or all if that is NULL. The
+ * model's own limits count only if `model_limits` is set, and --limit replaces them. */
+bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setup,
+                  const bool *usual_inputs, bool model_limits, Choices *choices, Error *error);
+
+/* Reads NAME=VALUE,... into a state, and marks the entries that it names. `list` may be NULL. */
+bool choices_read_state(Arena *arena, const char *option, const char *list, const Setup *setup,
+                        double *state, bool *is_given, Error *error);
+
+bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *error);
+
+/* The index of the column with that name, or the count of columns if there is none. */
+size_t named_rows_find(const NamedRows *rows, const char *name);
+
+#endif

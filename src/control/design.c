@@ -1,0 +1,241 @@
+#include "control/design.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "control/operating_point.h"
+#include "control/reference.h"
+
+/* A trial of balancing lasts for this many time constants of the fastest fall. A catch that is
+ * going to fail has done so long before. */
+#define TRIAL_TIME_CONSTANTS 20.0
+/* Its step, in time constants of the fastest pole. */
+#define TRIAL_STEP 0.3
+
+typedef struct {
+    Arena arena;
+    const ControlRequest *request;
+    const Setup *setup;
+    const Description *description;
+    double rate;
+    Plant plant;
+    Reference reference;
+    Choices choices;
+    OperatingPoint point;
+    Regulator regulator;
+} Design;
+
+static bool check_request(const Design *design, Error *error)
+{
+    const ControlRequest *request = design->request;
+    if (request->mode != CONTROL_FOLLOW && !design->description->has_goal && !request->goal)
+        return error_set(error, ERROR_INPUT,
+                         "%s has no goal to balance at; give --goal, or add a 'goal' line",
+                         design->description->source.name);
+    if (request->mode == CONTROL_FOLLOW && !request->plan.path)
+        return error_set(error, ERROR_INPUT, "there is no plan to follow; give --follow PLAN");
+    return true;
+}
+
+static bool check_pumps(const Design *design, Error *error)
+{
+    for (size_t k = 0; k < design->choices.input_count; k++)
+        if (design->description->inputs[design->choices.inputs[k]].pump != EXPR_NONE)
+            return true;
+    return error_set(error, ERROR_INPUT,
+                     "%s has no pump law%s to swing up with; add a 'pump' line, or use "
+                     "'pendula plan' and --follow",
+                     design->description->source.name,
+                     design->request->inputs ? " for these inputs" : "");
+}
+
+/* Feedback cannot promise to keep a state within bounds. A plan can, so its limits may be given
+ * again when it is followed. */
+static bool check_state_limits(const Design *design, Error *error)
+{
+    const Choices *choices = &design->choices;
+    Matrix planned = design->reference.states;
+    for (size_t i = 0; i < design->plant.state_size; i++) {
+        const char *name = design->description->variables[i].label.name;
+        if (!planned.rows && (isfinite(choices->low[i]) || isfinite(choices->high[i])))
+            return error_set(error, ERROR_INPUT,
+                             "--limit: a controller can limit only inputs; to bound %s, use "
+                             "'pendula plan'",
+                             name);
+        for (size_t row = 0; row < planned.rows; row++)
+            if (MATRIX_AT(planned, row, i) < choices->low[i] ||
+                MATRIX_AT(planned, row, i) > choices->high[i])
+                return error_set(error, ERROR_INPUT, "--limit: the plan takes %s to %s", name,
+                                 number_text(MATRIX_AT(planned, row, i)).text);
+    }
+    return true;
+}
+
+/* The plan's end takes the place of the model's goal. */
+static bool aim_at_end_of_plan(Design *design, Error *error)
+{
+    Choices *choices = &design->choices;
+    Matrix states = design->reference.states;
+    for (size_t i = 0; i < states.columns; i++) {
+        choices->goal[i] = MATRIX_AT(states, states.rows - 1, i);
+        choices->is_given[i] = false;
+    }
+    return choices_read_state(&design->arena, "--goal", design->request->goal, design->setup,
+                              choices->goal, choices->is_given, error);
+}
+
+static bool read_choices(Design *design, Error *error)
+{
+    const ControlRequest *request = design->request;
+    bool follows = request->mode == CONTROL_FOLLOW;
+    return (!follows || reference_read(&design->arena, &request->plan, &design->plant,
+                                       &design->reference, error)) &&
+           choices_read(&design->arena, request, design->setup, design->reference.is_used, !follows,
+                        &design->choices, error) &&
+           choices_require_inputs(&design->choices, design->setup, error) &&
+           check_state_limits(design, error) && (!follows || aim_at_end_of_plan(design, error)) &&
+           (request->mode != CONTROL_SWINGUP || check_pumps(design, error));
+}
+
+static bool read_gain(Design *design, Error *error)
+{
+    const NamedRows *rows = &design->request->gain;
+    const Choices *choices = &design->choices;
+    size_t size = design->plant.state_size;
+    bool has_every_input = rows->row_count == design->plant.input_count;
+    if (!has_every_input && rows->row_count != choices->input_count)
+        return error_set(error, ERROR_INPUT,
+                         "%s needs a row for each input in use: %zu, not %zu; --inputs picks them",
+                         rows->path, choices->input_count, rows->row_count);
+    Matrix gain = design->regulator.gain = matrix_zero(&design->arena, choices->input_count, size);
+    if (design->arena.failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < size; i++) {
+        const char *name = design->description->variables[i].label.name;
+        size_t column = named_rows_find(rows, name);
+        if (column == rows->column_count)
+            return error_set(error, ERROR_INPUT,
+                             "%s is no gain for this model: it has no column '%s'", rows->path,
+                             name);
+        for (size_t k = 0; k < gain.rows; k++) {
+            size_t row = has_every_input ? choices->inputs[k] : k;
+            MATRIX_AT(gain, k, i) = rows->values[row * rows->column_count + column];
+            if (!isfinite(MATRIX_AT(gain, k, i)))
+                return error_set(error, ERROR_INPUT, "%s has no number for %s in row %zu",
+                                 rows->path, name, row + 1);
+        }
+    }
+    return rows->column_count == size ||
+           error_set(error, ERROR_INPUT, "%s has %zu columns, but the state of %s has %zu",
+                     rows->path, rows->column_count, design->description->source.name, size);
+}
+
+static bool design_balance(Design *design, Error *error)
+{
+    const ControlRequest *request = design->request;
+    bool follows = request->mode == CONTROL_FOLLOW;
+    if (!operating_point_find(&design->arena, &design->plant, &design->choices, INPUTS_MAY_HOLD,
+                              &design->point, error))
+        return follows && !request->goal
+                   ? error_prefix(error, "cannot balance at the end of the plan without --goal: ")
+                   : false;
+    /* Tracking needs the regulator's cost even where the user's gain does the balancing. */
+    if ((follows || !request->gain.path) &&
+        !regulator_design(&design->arena, design->point.system, design->choices.weights,
+                          1 / design->rate, &design->regulator, error))
+        return false;
+    return !request->gain.path || read_gain(design, error);
+}
+
+static void fill_balance(const Design *design, Controller *controller)
+{
+    const Choices *choices = &design->choices;
+    size_t size = design->plant.state_size;
+    controller->rate = design->rate;
+    controller->delay = design->request->delay;
+    memcpy(controller->goal, design->point.state, size * sizeof(double));
+    for (size_t k = 0; k < choices->input_count; k++) {
+        size_t input = choices->inputs[k];
+        controller->steady[input] = design->point.steady[input];
+        controller->low[input] = choices->low[size + input];
+        controller->high[input] = choices->high[size + input];
+        memcpy(controller->gain + input * size, &MATRIX_AT(design->regulator.gain, k, 0),
+               size * sizeof(double));
+    }
+}
+
+static double fastest_pole(const Spectrum *poles)
+{
+    double fastest = 0;
+    for (size_t i = 0; i < poles->count; i++)
+        fastest = fmax(fastest, hypot(poles->values[i].real, poles->values[i].imaginary));
+    return fastest;
+}
+
+static bool fill_swingup(Design *design, Controller *controller, Error *error)
+{
+    LinearSystem system = design->point.system;
+    /* An angle on which nothing depends, like that of a turning arm, is as good anywhere. */
+    double negligible = 1e-9 * matrix_largest(system.a);
+    for (size_t j = 0; j < design->description->coordinate_count; j++)
+        for (size_t i = 0; design->description->variables[j].is_angle && i < system.a.rows; i++)
+            if (i < 2 * design->description->coordinate_count &&
+                fabs(MATRIX_AT(system.a, i, j)) > negligible)
+                controller->can_fall[j] = 1;
+
+    Spectrum open, closed;
+    if (!factor_spectrum(&design->arena, system.a, &open, error) ||
+        !linear_closed_poles(&design->arena, system, design->regulator.gain, &closed, error))
+        return false;
+    double ticks = design->rate * TRIAL_STEP / fmax(fastest_pole(&open), fastest_pole(&closed));
+    ticks = ticks >= 1 ? floor(fmin(ticks, design->rate + 1)) : 1 / ceil(1 / ticks);
+    controller->trial_step = ticks / design->rate;
+    double falling = open.values[0].real;
+    if (falling > 0)
+        controller->trial_steps = (size_t)fmin(
+            TRIAL_TIME_CONSTANTS / (falling * controller->trial_step), CONTROLLER_MAX_TRIAL_STEPS);
+    return true;
+}
+
+static const Controller *assemble(Design *design, Error *error)
+{
+    ControlMode mode = design->request->mode;
+    ControllerShape shape = {.law = mode == CONTROL_SWINGUP ? LAW_SWINGUP : LAW_BALANCE,
+                             .state_size = design->plant.state_size,
+                             .input_count = design->plant.input_count};
+    if (mode == CONTROL_FOLLOW) {
+        shape.law = LAW_FOLLOW;
+        shape.node_count = reference_node_count(&design->reference, design->rate);
+        if (shape.node_count > CONTROLLER_MAX_NODES) {
+            error_format(error, ERROR_INPUT, "%s is too long a plan to follow",
+                         design->request->plan.path);
+            return NULL;
+        }
+    }
+    Controller *controller = controller_create(shape, error);
+    if (!controller)
+        return NULL;
+    fill_balance(design, controller);
+    if ((mode != CONTROL_SWINGUP || fill_swingup(design, controller, error)) &&
+        (mode != CONTROL_FOLLOW || reference_track(&design->reference, &design->choices,
+                                                   design->regulator.cost, controller, error)))
+        return controller;
+    controller_release(controller);
+    return NULL;
+}
+
+const Controller *control_design(const ControlRequest *request, const Setup *setup, Error *error)
+{
+    Design design = {.request = request,
+                     .setup = setup,
+                     .description = &setup->model->description,
+                     .rate = request->rate > 0 ? request->rate : CONTROL_DEFAULT_RATE};
+    const Controller *controller = NULL;
+    if (check_request(&design, error) && plant_build(&design.plant, setup, error) &&
+        read_choices(&design, error) && design_balance(&design, error))
+        controller = assemble(&design, error);
+    plant_free(&design.plant);
+    arena_free(&design.arena);
+    return controller;
+}

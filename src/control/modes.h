@@ -1,0 +1,17 @@
+/* The ways in which a linear mechanism oscillates. */
+#ifndef PENDULA_CONTROL_MODES_H
+#define PENDULA_CONTROL_MODES_H
+
+#include "control/factor.h"
+
+typedef struct {
+    double frequency; /* the natural one, in rad/s: the eigenvalue's magnitude */
+    double damping_ratio;
+    Complex *shape; /* for each coordinate; the largest is 1 */
+} NaturalMode;
+
+/* One for each pair of complex eigenvalues, the slowest first. NULL without memory. */
+NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, size_t coordinate_count,
+                           size_t *count);
+
+#endif

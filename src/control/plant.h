@@ -1,0 +1,43 @@
+/* A set-up's smooth equations and their exact Jacobian, as numbers at any point.
+ *
+ * An effort is what a controller adds to an input, so the feedback in a set input is part of the
+ * plant. Contacts and Coulomb friction are left out. */
+#ifndef PENDULA_CONTROL_PLANT_H
+#define PENDULA_CONTROL_PLANT_H
+
+#include "control/linear.h"
+#include "kernel/kernel.h"
+#include "sim/setup.h"
+
+typedef struct {
+    const Setup *setup; /* borrowed */
+    size_t state_size, input_count;
+    bool uses_time;
+    bool *input_uses_time;
+
+    /* At the last point. */
+    double *rates;
+    double *inputs;  /* as set, plus the efforts */
+    Matrix jacobian; /* of the rates, by the state and then by the efforts */
+
+    Arena arena;
+    Kernel *kernel;
+    double *arguments, *pivots;
+    size_t pivot_count;
+} Plant;
+
+/* Free the plant even if this fails. */
+bool plant_build(Plant *plant, const Setup *setup, Error *error);
+void plant_free(Plant *plant);
+
+/* `efforts` may be NULL for none. It fails where the equations are singular. */
+bool plant_evaluate(Plant *plant, double time, const double *state, const double *efforts,
+                    Error *error);
+
+/* A and B at the last point, for some of the inputs. */
+LinearSystem plant_linear(const Plant *plant, Arena *arena, const size_t *inputs, size_t count);
+
+/* True if the set-up has Coulomb friction whose coefficients are not both 0. */
+bool plant_has_friction(const Setup *setup);
+
+#endif

@@ -1,0 +1,151 @@
+/* The Riccati equations are solved by Laub's Schur method (IEEE Trans. Automatic Control, 1979). */
+#include "control/regulator.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+enum { POLE_DIGITS = 4 };
+
+static bool check_stabilisable(Arena *arena, LinearSystem system, Error *error)
+{
+    Spectrum fixed;
+    if (!linear_fixed_poles(arena, system, &fixed, error))
+        return false;
+    for (size_t i = 0; i < fixed.count; i++)
+        if (fixed.values[i].real >= 0)
+            return error_set(error, ERROR_FAILED,
+                             "the system is unstabilisable: no input can move its pole at %s",
+                             complex_text(fixed.values[i], POLE_DIGITS).text);
+    return true;
+}
+
+/* A mode that neither grows nor decays, and costs nothing, has no best way to be damped. */
+static bool check_weighted(Arena *arena, LinearSystem system, Weights weights, Error *error)
+{
+    Matrix q = matrix_diagonal(arena, weights.state, system.a.rows);
+    Spectrum unseen;
+    if (!linear_fixed_poles(arena, (LinearSystem){matrix_transposed(arena, system.a), q}, &unseen,
+                            error))
+        return false;
+    for (size_t i = 0; i < unseen.count; i++)
+        if (unseen.values[i].real == 0)
+            return error_set(error, ERROR_INPUT,
+                             "--q gives no weight to the mode at %s, so the best gain would never "
+                             "settle it; use a small weight instead of 0",
+                             complex_text(unseen.values[i], POLE_DIGITS).text);
+    return true;
+}
+
+/* R^-1 B' */
+static Matrix weighted_transpose(Arena *arena, Matrix b, const double *input_weights)
+{
+    Matrix result = matrix_transposed(arena, b);
+    for (size_t i = 0; i < result.rows; i++)
+        for (size_t j = 0; j < result.columns; j++)
+            MATRIX_AT(result, i, j) /= input_weights[i];
+    return result;
+}
+
+static Matrix symmetric_part(Arena *arena, Matrix a)
+{
+    return matrix_scaled(arena, 0.5, matrix_sum(arena, a, 1, matrix_transposed(arena, a)));
+}
+
+/* The stable subspace of the Hamiltonian matrix is spanned by [I; P]. */
+static bool cost_from_hamiltonian(Arena *arena, Matrix hamiltonian, Matrix *cost, Error *error)
+{
+    size_t size = hamiltonian.rows / 2;
+    Matrix basis;
+    if (!factor_stable_subspace(arena, hamiltonian, &basis, error))
+        return false;
+    if (basis.columns != size)
+        return error_set(error, ERROR_FAILED, "a pole lies on the edge of stability");
+    basis = matrix_transposed(arena, basis);
+    if (!factor_solve(arena, matrix_block(arena, basis, 0, 0, size, size),
+                      matrix_block(arena, basis, 0, size, size, size), cost, error))
+        return false;
+    *cost = symmetric_part(arena, *cost);
+    return true;
+}
+
+static bool solve_continuous(Arena *arena, LinearSystem system, Weights weights,
+                             Regulator *regulator, Error *error)
+{
+    Matrix reach = weighted_transpose(arena, system.b, weights.input);
+    Matrix hamiltonian = matrix_from_blocks(
+        arena, system.a, matrix_scaled(arena, -1, matrix_product(arena, system.b, reach)),
+        matrix_scaled(arena, -1, matrix_diagonal(arena, weights.state, system.a.rows)),
+        matrix_scaled(arena, -1, matrix_transposed(arena, system.a)));
+    if (!cost_from_hamiltonian(arena, hamiltonian, &regulator->cost, error))
+        return false;
+    regulator->gain = matrix_product(arena, reach, regulator->cost);
+    return true;
+}
+
+bool regulator_step_back(Arena *arena, LinearSystem sampled, Weights weights, double period,
+                         Matrix *gain, Matrix *cost, Error *error)
+{
+    Matrix q = matrix_diagonal(arena, weights.state, sampled.a.rows);
+    Matrix r = matrix_diagonal(arena, weights.input, sampled.b.columns);
+    Matrix reach = matrix_product(arena, matrix_transposed(arena, sampled.b), *cost);
+    Matrix curvature = matrix_sum(arena, matrix_product(arena, reach, sampled.b), period, r);
+    if (!factor_solve(arena, curvature, matrix_product(arena, reach, sampled.a), gain, error))
+        return false;
+    Matrix closed = matrix_sum(arena, sampled.a, -1, matrix_product(arena, sampled.b, *gain));
+    Matrix later = matrix_product(arena, matrix_transposed(arena, sampled.a),
+                                  matrix_product(arena, *cost, closed));
+    *cost = symmetric_part(arena, matrix_sum(arena, later, period, q));
+    return !arena->failed || error_no_memory(error);
+}
+
+/* The Cayley transform of the symplectic pencil maps the unit disc to the left half plane, and
+ * needs no inverse of A, which a stiff system makes singular. */
+static bool solve_sampled(Arena *arena, LinearSystem sampled, Weights weights, double period,
+                          Regulator *regulator, Error *error)
+{
+    size_t size = sampled.a.rows;
+    Matrix identity = matrix_identity(arena, size), zero = matrix_zero(arena, size, size);
+    Matrix q = matrix_scaled(arena, -period, matrix_diagonal(arena, weights.state, size));
+    Matrix reach =
+        matrix_product(arena, sampled.b, weighted_transpose(arena, sampled.b, weights.input));
+    Matrix left = matrix_from_blocks(arena, sampled.a, zero, q, identity);
+    Matrix right = matrix_from_blocks(arena, identity, matrix_scaled(arena, 1 / period, reach),
+                                      zero, matrix_transposed(arena, sampled.a));
+    Matrix hamiltonian;
+    return factor_solve(arena, matrix_sum(arena, left, 1, right),
+                        matrix_sum(arena, left, -1, right), &hamiltonian, error) &&
+           cost_from_hamiltonian(arena, hamiltonian, &regulator->cost, error) &&
+           regulator_step_back(arena, sampled, weights, period, &regulator->gain, &regulator->cost,
+                               error);
+}
+
+static bool check_stable(const Spectrum *poles, bool is_sampled, Error *error)
+{
+    for (size_t i = 0; i < poles->count; i++) {
+        Complex pole = poles->values[i];
+        if (is_sampled ? hypot(pole.real, pole.imaginary) >= 1 : pole.real >= 0)
+            return error_set(error, ERROR_FAILED, "rounding leaves a pole at %s",
+                             complex_text(pole, POLE_DIGITS).text);
+    }
+    return true;
+}
+
+bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
+                      Regulator *regulator, Error *error)
+{
+    if (!check_stabilisable(arena, system, error) || !check_weighted(arena, system, weights, error))
+        return false;
+    bool is_sampled = period > 0;
+    if (is_sampled)
+        system = linear_sampled(arena, system, period);
+    if ((is_sampled ? solve_sampled(arena, system, weights, period, regulator, error)
+                    : solve_continuous(arena, system, weights, regulator, error)) &&
+        linear_closed_poles(arena, system, regulator->gain, &regulator->poles, error) &&
+        check_stable(&regulator->poles, is_sampled, error))
+        return true;
+    if (is_sampled)
+        return error_prefix(error, "found no stabilising gain for these weights at %s Hz: ",
+                            number_rounded(1 / period, 6).text);
+    return error_prefix(error, "found no stabilising gain for these weights: ");
+}

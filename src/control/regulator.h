@@ -1,0 +1,28 @@
+/* The linear-quadratic regulator: the gain K for which u = -K x minimises the sum of x'Qx + u'Ru.
+ */
+#ifndef PENDULA_CONTROL_REGULATOR_H
+#define PENDULA_CONTROL_REGULATOR_H
+
+#include "control/linear.h"
+
+/* The diagonals of Q and R. */
+typedef struct {
+    const double *state, *input;
+} Weights;
+
+typedef struct {
+    Matrix gain;
+    Matrix cost;    /* P, for which x'Px is the cost to come, as an integral over time */
+    Spectrum poles; /* of the closed loop; in z if it is sampled */
+} Regulator;
+
+/* For a continuous system, whose inputs are held for each `period` unless that is 0. A system that
+ * cannot be stabilised is named as such. */
+bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
+                      Regulator *regulator, Error *error);
+
+/* One step of the discrete Riccati recursion: the gain and cost a period before `cost` applies. */
+bool regulator_step_back(Arena *arena, LinearSystem sampled, Weights weights, double period,
+                         Matrix *gain, Matrix *cost, Error *error);
+
+#endif

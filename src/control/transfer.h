@@ -1,0 +1,30 @@
+/* The boundary value problem that a user asks a planner to solve. */
+#ifndef PENDULA_CONTROL_TRANSFER_H
+#define PENDULA_CONTROL_TRANSFER_H
+
+#include "control/dynamics.h"
+#include "control/request.h"
+
+typedef struct {
+    Dynamics dynamics;
+    const Description *description;
+    double duration;
+    const double *start;
+    double *end; /* the start, where it is free */
+    bool *end_is_fixed;
+    double *low, *high; /* for a point */
+
+    /* Rough scales, from the Jacobian at the two ends. */
+    double swing_rate; /* of the fastest oscillation or fall, in rad/s */
+    double decay_rate; /* of the fastest decay, in 1/s */
+    double usual_cost;
+    bool *can_swing; /* for each coordinate, whether a force depends on it */
+} Transfer;
+
+/* `to` is NAME=VALUE,..., or NULL for the model's goal. The request gives the inputs and the
+ * limits. The set-up must outlive the transfer, whose dynamics are to be freed even if this fails.
+ */
+bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, double duration,
+                   const Setup *setup, Transfer *transfer, Error *error);
+
+#endif

@@ -1,0 +1,288 @@
+#include "sim/controller.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "kernel/kernel.h"
+#include "sim/controller_data.h"
+#include "sim/system.h"
+
+/* The memory ends with the efforts that the delay holds back, oldest first. */
+enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_DELAYED };
+
+/* Beyond this error, in radians, an angle has fallen, and a linear law means little. */
+#define FALLEN_ANGLE 1.0
+/* A trial has this share of the effort, which leaves some for friction and delay. */
+#define TRIAL_EFFORT 0.85
+#define TRIAL_INTERVAL 0.01
+
+struct ControllerRun {
+    Arena arena;
+    const Controller *controller;
+    const Model *model;
+    double *errors, *node;
+    Kernel *pumps, *rates;
+    double *arguments; /* of both: the time, the state, the efforts */
+    double *trial, *slope, *slope_sum;
+};
+
+size_t controller_memory_size(const Controller *controller)
+{
+    return MEMORY_DELAYED + controller->delay * controller->shape.input_count;
+}
+
+const char *controller_phase(const Controller *controller, const double *memory)
+{
+    if (controller->shape.law == LAW_BALANCE || memory[MEMORY_BALANCING] != 0)
+        return "balance";
+    return controller->shape.law == LAW_SWINGUP ? "swing up" : "follow";
+}
+
+static bool build_swingup_kernels(ControllerRun *run, System *system, Error *error)
+{
+    const Description *description = &run->model->description;
+    size_t count = 1 + system->size + description->input_count;
+    Expr *arguments = ARENA_NEW(&run->arena, Expr, count);
+    Expr *pumps = ARENA_NEW(&run->arena, Expr, description->input_count);
+    if (!arguments || !pumps)
+        return error_no_memory(error);
+    arguments[0] = system->time;
+    memcpy(arguments + 1, system->state, system->size * sizeof(Expr));
+    for (size_t i = 0; i < description->input_count; i++) {
+        Expr pump = description->inputs[i].pump;
+        arguments[1 + system->size + i] = expr_symbol(system->graph, SYMBOL_HELD, i);
+        pumps[i] = pump == EXPR_NONE ? EXPR_ZERO : system_lower(system, pump);
+    }
+    if (!graph_check(system->graph, error))
+        return false;
+    KernelSpec spec = {system->graph, arguments, count, pumps, description->input_count};
+    if (!(run->pumps = kernel_build(&spec, error)))
+        return false;
+    spec.results = system->rates;
+    spec.result_count = system->size;
+    run->rates = kernel_build(&spec, error);
+    return run->rates != NULL;
+}
+
+static bool prepare(ControllerRun *run, const Setup *setup, Error *error)
+{
+    const ControllerShape *shape = &run->controller->shape;
+    const Description *description = &setup->model->description;
+    if (shape->state_size != description->variable_count ||
+        shape->input_count != description->input_count)
+        return error_set(error, ERROR_INPUT, "the controller was made for another model than %s",
+                         description->source.name);
+    run->errors = ARENA_NEW(&run->arena, double, shape->state_size);
+    run->node = ARENA_NEW(&run->arena, double, controller_node_size(shape));
+    run->arguments = ARENA_NEW(&run->arena, double, 1 + shape->state_size + shape->input_count);
+    run->trial = ARENA_NEW(&run->arena, double, shape->state_size);
+    run->slope = ARENA_NEW(&run->arena, double, shape->state_size);
+    run->slope_sum = ARENA_NEW(&run->arena, double, shape->state_size);
+    if (run->arena.failed)
+        return error_no_memory(error);
+    if (shape->law != LAW_SWINGUP)
+        return true;
+    System *system = system_build(setup, &(SystemOptions){.inputs = INPUTS_HELD}, error);
+    if (!system)
+        return false;
+    bool built = build_swingup_kernels(run, system, error);
+    system_destroy(system);
+    return built;
+}
+
+ControllerRun *controller_run_create(const Controller *controller, const Setup *setup, Error *error)
+{
+    ControllerRun *run = calloc(1, sizeof *run);
+    if (!run) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    run->controller = controller_retain(controller);
+    run->model = model_retain(setup->model);
+    if (prepare(run, setup, error))
+        return run;
+    controller_run_destroy(run);
+    return NULL;
+}
+
+void controller_run_destroy(ControllerRun *run)
+{
+    if (!run)
+        return;
+    kernel_destroy(run->pumps);
+    kernel_destroy(run->rates);
+    model_release(run->model);
+    controller_release(run->controller);
+    arena_free(&run->arena);
+    free(run);
+}
+
+/* A NaN passes, so that the simulation stops on it. */
+static double clamp(double value, double low, double high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+static void measure_errors(ControllerRun *run, const double *state, const double *target)
+{
+    const Description *description = &run->model->description;
+    for (size_t i = 0; i < description->variable_count; i++) {
+        double error = state[i] - target[i];
+        bool wraps = description->variables[i].is_angle && fabs(error) > NUMBER_PI;
+        run->errors[i] = wraps ? remainder(error, 2 * NUMBER_PI) : error;
+    }
+}
+
+static void feed_back(const ControllerRun *run, const double *ahead, const double *gain,
+                      double *efforts)
+{
+    const ControllerShape *shape = &run->controller->shape;
+    for (size_t j = 0; j < shape->input_count; j++) {
+        efforts[j] = ahead[j];
+        for (size_t i = 0; i < shape->state_size; i++)
+            efforts[j] -= gain[j * shape->state_size + i] * run->errors[i];
+    }
+}
+
+static bool has_fallen(ControllerRun *run, const double *state)
+{
+    const Controller *controller = run->controller;
+    measure_errors(run, state, controller->goal);
+    for (size_t i = 0; i < controller->shape.state_size; i++)
+        if (!isfinite(run->errors[i]) ||
+            controller->can_fall[i] * fabs(run->errors[i]) > FALLEN_ANGLE)
+            return true;
+    return false;
+}
+
+/* The classical Runge-Kutta step, with the efforts in the arguments held. */
+static void advance_trial(ControllerRun *run, double time)
+{
+    static const double offsets[] = {0, 0.5, 0.5, 1}, weights[] = {1, 2, 2, 1};
+    size_t size = run->controller->shape.state_size;
+    double step = run->controller->trial_step;
+    memset(run->slope, 0, size * sizeof(double));
+    memset(run->slope_sum, 0, size * sizeof(double));
+    for (size_t stage = 0; stage < 4; stage++) {
+        run->arguments[0] = time + offsets[stage] * step;
+        for (size_t i = 0; i < size; i++)
+            run->arguments[1 + i] = run->trial[i] + offsets[stage] * step * run->slope[i];
+        kernel_run(run->rates, run->arguments, run->slope);
+        for (size_t i = 0; i < size; i++)
+            run->slope_sum[i] += weights[stage] * run->slope[i];
+    }
+    for (size_t i = 0; i < size; i++)
+        run->trial[i] += step / 6 * run->slope_sum[i];
+}
+
+/* Simulates balancing from here. No threshold on the errors could suit every model, gain and limit,
+ * but this asks the question itself. */
+static bool balancing_would_hold(ControllerRun *run, double time, const double *state)
+{
+    const Controller *controller = run->controller;
+    double *efforts = run->arguments + 1 + controller->shape.state_size;
+    double steps_per_tick = 1 / (controller->rate * controller->trial_step);
+    size_t hold = (size_t)clamp(round(steps_per_tick), 1, CONTROLLER_MAX_TRIAL_STEPS);
+    memcpy(run->trial, state, controller->shape.state_size * sizeof(double));
+    for (size_t step = 0; !has_fallen(run, run->trial); step++) {
+        if (step == controller->trial_steps)
+            return true;
+        if (step % hold == 0) {
+            feed_back(run, controller->steady, controller->gain, efforts);
+            for (size_t j = 0; j < controller->shape.input_count; j++) {
+                double steady = controller->steady[j];
+                efforts[j] =
+                    clamp(efforts[j], steady + TRIAL_EFFORT * (controller->low[j] - steady),
+                          steady + TRIAL_EFFORT * (controller->high[j] - steady));
+            }
+        }
+        advance_trial(run, time + (double)step * controller->trial_step);
+    }
+    return false;
+}
+
+static bool swingup_is_balancing(ControllerRun *run, double time, const double *state,
+                                 double *memory)
+{
+    if (has_fallen(run, state))
+        return false;
+    if (memory[MEMORY_BALANCING] != 0)
+        return true;
+    if (memory[MEMORY_TICKS_TO_TRIAL] >= 1) {
+        memory[MEMORY_TICKS_TO_TRIAL]--;
+        return false;
+    }
+    memory[MEMORY_TICKS_TO_TRIAL] = ceil(TRIAL_INTERVAL * run->controller->rate) - 1;
+    return balancing_would_hold(run, time, state);
+}
+
+static void pump(ControllerRun *run, double time, const double *state, double *efforts)
+{
+    const Description *description = &run->model->description;
+    run->arguments[0] = time;
+    memcpy(run->arguments + 1, state, description->variable_count * sizeof(double));
+    memset(run->arguments + 1 + description->variable_count, 0,
+           description->input_count * sizeof(double));
+    kernel_run(run->pumps, run->arguments, efforts);
+
+    /* The usual energy pump is 0 at exact rest, and would stay there without a kick. */
+    for (size_t i = 0; i < description->coordinate_count; i++)
+        if (state[description->coordinate_count + i] != 0)
+            return;
+    for (size_t j = 0; j < description->input_count; j++) {
+        const Controller *controller = run->controller;
+        double kick = controller->high[j] > 0 ? controller->high[j] : controller->low[j];
+        if (description->inputs[j].pump != EXPR_NONE && efforts[j] == 0)
+            efforts[j] = isfinite(kick) ? kick : copysign(1, kick);
+    }
+}
+
+static void follow(ControllerRun *run, double time, const double *state, double *efforts)
+{
+    const Controller *controller = run->controller;
+    const ControllerShape *shape = &controller->shape;
+    double position = fmin(fmax(time / controller->node_spacing, 0), (double)shape->node_count - 1);
+    size_t index = (size_t)fmin(position, (double)shape->node_count - 2);
+    size_t size = controller_node_size(shape);
+    const double *before = controller->nodes + index * size, *after = before + size;
+    for (size_t i = 0; i < size; i++)
+        run->node[i] = before[i] + (position - (double)index) * (after[i] - before[i]);
+    const double *ahead = run->node + shape->state_size;
+    measure_errors(run, state, run->node);
+    feed_back(run, ahead, ahead + shape->input_count, efforts);
+}
+
+static void apply_delay(const Controller *controller, double *waiting, double *efforts)
+{
+    size_t count = controller->shape.input_count;
+    for (size_t tick = controller->delay; tick-- > 0;) {
+        for (size_t j = 0; j < count; j++) {
+            double older = waiting[tick * count + j];
+            waiting[tick * count + j] = efforts[j];
+            efforts[j] = older;
+        }
+    }
+}
+
+void controller_tick(ControllerRun *run, double time, const double *state, double *memory,
+                     double *held)
+{
+    const Controller *controller = run->controller;
+    ControlLaw law = controller->shape.law;
+    bool balancing = law == LAW_BALANCE || (law == LAW_FOLLOW && time >= controller->duration) ||
+                     (law == LAW_SWINGUP && swingup_is_balancing(run, time, state, memory));
+    memory[MEMORY_BALANCING] = balancing;
+    if (balancing) {
+        measure_errors(run, state, controller->goal);
+        feed_back(run, controller->steady, controller->gain, held);
+    } else if (law == LAW_SWINGUP) {
+        pump(run, time, state, held);
+    } else {
+        follow(run, time, state, held);
+    }
+    for (size_t j = 0; j < controller->shape.input_count; j++)
+        held[j] = clamp(held[j], controller->low[j], controller->high[j]);
+    apply_delay(controller, memory + MEMORY_DELAYED, held);
+}
