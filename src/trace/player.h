@@ -46,6 +46,7 @@ bool player_step_back(Player *player, Error *error);
 /* What holds at this row. The pointers are valid until the player moves. */
 double player_position(const Player *player);
 size_t player_segment(const Player *player);
+uint64_t player_impact_count(const Player *player);        /* in this segment so far */
 const double *player_row(const Player *player);            /* as columns_of lays it out */
 const Setup *player_setup(const Player *player);           /* equal models are one Model */
 const char *player_method(const Player *player);           /* the one in use, also under `auto` */

@@ -50,7 +50,7 @@ void trace_adopt(TraceReader *reader, Csv *csv)
     *reader = (TraceReader){.csv = *csv};
     *csv = (Csv){0};
     reader->place =
-        (TracePlace){reader->csv.lines.next, reader->csv.layout.header, STAGE_SIGNATURE, 0, 0};
+        (TracePlace){.line = reader->csv.lines.next, .header = reader->csv.layout.header};
 }
 
 bool trace_open(TraceReader *reader, const char *path, Error *error)
@@ -161,6 +161,7 @@ static bool take_segment(TraceReader *reader, char *rest, Error *error)
     const int cause = trace_word_find(trace_cause_words, record_word(&rest));
     reader->opening.cause = cause < 0 ? CAUSE_START : (SegmentCause)cause;
     reader->place.segment++;
+    reader->place.impacts = 0;
     reader->place.stage = STAGE_OPENING;
     return true;
 }
@@ -201,6 +202,7 @@ static bool take_notice(TraceReader *reader, char *rest, TraceItem *item, Error 
         return false;
     if (is_known)
         *item = ITEM_NOTICE;
+    reader->place.impacts += is_known && reader->notice.kind == NOTICE_IMPACT;
     return true;
 }
 

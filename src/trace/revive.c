@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/number.h"
 
 void model_shelf_free(ModelShelf *shelf)
 {
@@ -104,16 +105,33 @@ Setup *revive_setup(const TraceReader *reader, ModelShelf *shelf, Error *error)
     return NULL;
 }
 
+/* A placing also starts later runs there, at rest. */
+static bool follow_placing(const Command *command, Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    const size_t count = description->coordinate_count;
+    if (command->value_count != count)
+        return error_set(error, ERROR_INPUT, "expected a value for each of %zu coordinates", count);
+    for (size_t i = 0; i < 2 * count; i++)
+        if (!setup_set(setup, description->parameter_count + i,
+                       number_text(i < count ? command->values[i] : 0).text, error))
+            return false;
+    return true;
+}
+
 bool revive_edit(const TraceReader *reader, Setup *setup, Error *error)
 {
     const Command *command = &reader->command.command;
     size_t setting;
+    bool followed = true;
     if (command->kind == COMMAND_METHOD)
         follow_method(&reader->command.method, setup);
-    return command->kind != COMMAND_SET ||
-           (setup_find(setup, command->name, &setting, error) &&
-            setup_set(setup, setting, command->text, error)) ||
-           lines_blame(&reader->csv.lines, error);
+    else if (command->kind == COMMAND_PLACE)
+        followed = follow_placing(command, setup, error);
+    else if (command->kind == COMMAND_SET)
+        followed = setup_find(setup, command->name, &setting, error) &&
+                   setup_set(setup, setting, command->text, error);
+    return followed || lines_blame(&reader->csv.lines, error);
 }
 
 bool revive_controller(const TraceReader *reader, const char *text, const Controller **controller,

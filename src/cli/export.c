@@ -1,0 +1,118 @@
+/* pendula export: the rows of a trace as plain CSV, or the source of its model. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/segments.h"
+#include "cli/subcommand.h"
+
+static const Option option_params = {"--params", NULL, "Add a column for each parameter", false};
+static const Option option_source = {"--source", NULL, "Print the model's source instead of rows",
+                                     false};
+
+typedef struct {
+    TraceReader reader;
+    ModelShelf shelf;
+    bool with_parameters;
+    Setup *setup;   /* only with parameters */
+    double *values; /* a row, then the parameters */
+    OutputFile output;
+} Export;
+
+static size_t parameter_count(const Export *export)
+{
+    return export->setup ? export->setup->model->description.parameter_count : 0;
+}
+
+static bool print_header(Export *export, Error *error)
+{
+    const Csv *csv = &export->reader.csv;
+    const size_t count = csv->column_count + parameter_count(export);
+    for (size_t i = 0; i < count; i++)
+        fprintf(export->output.file, "%s%c",
+                i < csv->column_count ? csv->names[i]
+                                      : setup_label(export->setup, i - csv->column_count)->name,
+                i + 1 < count ? ',' : '\n');
+    export->values = calloc(count + 1, sizeof *export->values);
+    return export->values || error_no_memory(error);
+}
+
+static bool open_segment(Export *export, Error *error)
+{
+    if (export->with_parameters) {
+        setup_destroy(export->setup);
+        export->setup = revive_setup(&export->reader, &export->shelf, error);
+        if (!export->setup)
+            return false;
+    }
+    return export->values || print_header(export, error);
+}
+
+static bool print_row(Export *export, Error *error)
+{
+    const Csv *csv = &export->reader.csv;
+    if (!export->setup)
+        return output_row(&export->output, csv->row, NULL, csv->column_count, error);
+    const size_t count = parameter_count(export);
+    memcpy(export->values, csv->row, csv->column_count * sizeof *csv->row);
+    for (size_t i = 0; i < count; i++)
+        export->values[csv->column_count + i] = export->setup->parameters[i];
+    return output_row(&export->output, export->values, NULL, csv->column_count + count, error);
+}
+
+static bool print_rows(Export *export, size_t last, Error *error)
+{
+    TraceReader *reader = &export->reader;
+    for (;;) {
+        const TraceItem item = trace_read(reader, error);
+        if (item == ITEM_END || (item == ITEM_CLOSE && reader->place.segment == last))
+            return true;
+        if (item == ITEM_FAILED || (item == ITEM_OPENING && !open_segment(export, error)) ||
+            (item == ITEM_ROW && !print_row(export, error)) ||
+            (item == ITEM_COMMAND && export->setup && !revive_edit(reader, export->setup, error)))
+            return false;
+    }
+}
+
+static bool print_source(Export *export, Error *error)
+{
+    const TraceItem item = trace_read(&export->reader, error);
+    if (item != ITEM_OPENING)
+        return item != ITEM_FAILED;
+    /* Loading it first leaves no control character but tabs and line ends. */
+    export->setup = revive_setup(&export->reader, &export->shelf, error);
+    if (export->setup)
+        fputs(export->setup->model->description.source.text, export->output.file);
+    return export->setup != NULL;
+}
+
+static bool run_export(const Arguments *arguments, Error *error)
+{
+    const bool wants_source = arguments_has(arguments, &option_source);
+    Export export = {.with_parameters = arguments_has(arguments, &option_params)};
+    size_t last = 0;
+    bool done = output_check(arguments, &option_file, error) &&
+                trace_open(&export.reader, arguments->words[0], error) &&
+                segments_choose(&export.reader, arguments,
+                                export.with_parameters || wants_source ? &export.shelf : NULL,
+                                &last, error) &&
+                output_open(&export.output, arguments, error) &&
+                (wants_source ? print_source(&export, error) : print_rows(&export, last, error));
+    done = output_close(&export.output, done, error);
+    setup_destroy(export.setup);
+    model_shelf_free(&export.shelf);
+    trace_close(&export.reader);
+    free(export.values);
+    return done;
+}
+
+static OptionList export_options = {&option_segment, &option_params, &option_source, NULL};
+
+const Subcommand export_subcommand = {.name = "export",
+                                      .operands = "TRACE",
+                                      .summary = "Print the rows of a recording as plain CSV",
+                                      .least_words = 1,
+                                      .most_words = 1,
+                                      .options = {export_options, file_options},
+                                      .run = run_export};

@@ -1,0 +1,36 @@
+#include "cli/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "tui/charset.h"
+
+enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, SMALLEST = 4, LARGEST = 1000 };
+
+static int choose_size(int measured, const char *variable, int otherwise)
+{
+    const char *text = getenv(variable);
+    double size = measured;
+    if (measured == 0 && !(text && number_parse(text, &size)))
+        return otherwise;
+    return size < SMALLEST ? SMALLEST : size > LARGEST ? LARGEST : (int)size;
+}
+
+Picture picture_for(FILE *file)
+{
+    struct winsize window = {0};
+    const bool is_terminal = ioctl(fileno(file), TIOCGWINSZ, &window) == 0;
+    const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    Picture picture = {choose_size(window.ws_col, "COLUMNS", DEFAULT_COLUMNS),
+                       choose_size(window.ws_row, "LINES", DEFAULT_ROWS) - 1, GLYPHS_BRAILLE,
+                       false};
+    if (is_terminal && terminal) {
+        picture.glyphs = charset_choose(terminal).preferred;
+        picture.colour = !(no_colour && *no_colour) && strcmp(terminal, "dumb") != 0 &&
+                         strncmp(terminal, "vt", 2) != 0;
+    }
+    return picture;
+}

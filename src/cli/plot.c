@@ -1,0 +1,258 @@
+/* pendula plot: chart columns of a trace or of any CSV, in the terminal or as SVG. */
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/picture.h"
+#include "cli/plot_columns.h"
+#include "cli/segments.h"
+#include "cli/subcommand.h"
+#include "draw/chart.h"
+
+static const Option option_points = {"--points", NULL, "Draw points instead of lines", false};
+static const Option option_title = {"--title", "TEXT", "The chart's title", false};
+static const Option option_plot_glyphs = {"--glyphs", "braille|blocks|ascii",
+                                          "The characters to draw with", false};
+
+/* Shared among the curves, so that memory does not grow with their number. */
+enum { MOST_POINTS = 8 * CURVE_DEFAULT_LIMIT };
+
+typedef struct {
+    const Arguments *arguments;
+    TraceReader reader; /* of a plain table, only `csv` is used */
+    bool is_trace;
+    size_t last_segment;
+    CurveStyle style;
+    PlotColumns columns;
+    uint64_t row_count;
+    Curve *curves[PLOT_MOST_SERIES];
+    Point previous[PLOT_MOST_SERIES];
+    Arena arena;
+    Axis x, y;
+    Series series[PLOT_MOST_SERIES];
+    bool has_point;
+} Plot;
+
+static const char *name_of(Plot *plot, PlotColumn column)
+{
+    return column.index == PLOT_ROW_NUMBER
+               ? "row"
+               : arena_copy_string(&plot->arena, plot->reader.csv.names[column.index]);
+}
+
+/* A trace's model knows the units. A chart does without them if that cannot be loaded. */
+static void find_units(Plot *plot)
+{
+    Error unheard;
+    ModelShelf shelf = {0};
+    Setup *setup = revive_setup(&plot->reader, &shelf, &unheard);
+    const size_t known = setup ? columns_of(setup->model).count : 0;
+    if (plot->columns.x.index < known)
+        plot->x.unit =
+            arena_copy_string(&plot->arena, column_label(setup->model, plot->columns.x.index).unit);
+    const char *shared = NULL;
+    for (size_t i = 0; i < plot->columns.count; i++) {
+        const size_t index = plot->columns.y[i].index;
+        const char *unit = index < known ? column_label(setup->model, index).unit : "";
+        shared = !shared || !strcmp(shared, unit) ? unit : "";
+    }
+    plot->y.unit = arena_copy_string(&plot->arena, shared ? shared : "");
+    setup_destroy(setup);
+    model_shelf_free(&shelf);
+}
+
+static bool start_curves(Plot *plot, Error *error)
+{
+    PlotColumns *columns = &plot->columns;
+    if (!plot_columns_choose(columns, plot->arguments, &plot->reader.csv, error))
+        return false;
+    const size_t share = MOST_POINTS / columns->count;
+    for (size_t i = 0; i < columns->count; i++) {
+        plot->series[i] = (Series){.name = name_of(plot, columns->y[i]), .style = plot->style};
+        plot->curves[i] =
+            curve_create(plot->style, share < CURVE_DEFAULT_LIMIT ? share : CURVE_DEFAULT_LIMIT);
+        if (!plot->curves[i])
+            return error_no_memory(error);
+    }
+    plot->x.name = name_of(plot, columns->x);
+    if (columns->count == 1)
+        plot->y.name = plot->series[0].name;
+    if (plot->is_trace)
+        find_units(plot);
+    return !plot->arena.failed || error_no_memory(error);
+}
+
+static bool read_value(const Plot *plot, PlotColumn column, double *value, Error *error)
+{
+    const Csv *csv = &plot->reader.csv;
+    if (column.index == PLOT_ROW_NUMBER) {
+        *value = (double)plot->row_count;
+        return true;
+    }
+    *value = csv->row[column.index];
+    if (column.is_wrapped)
+        *value = op_evaluate(OP_WRAP, *value, 0, 0);
+    return csv_check_cell(csv, column.index, error);
+}
+
+static bool jumps(PlotColumn column, double from, double to)
+{
+    return column.is_wrapped && fabs(to - from) > NUMBER_PI;
+}
+
+static bool add_row(Plot *plot, Error *error)
+{
+    const PlotColumns *columns = &plot->columns;
+    Point point;
+    if ((plot->row_count++ == 0 && !start_curves(plot, error)) ||
+        !read_value(plot, columns->x, &point.x, error))
+        return false;
+    for (size_t i = 0; i < columns->count; i++) {
+        if (!read_value(plot, columns->y[i], &point.y, error))
+            return false;
+        if (jumps(columns->x, plot->previous[i].x, point.x) ||
+            jumps(columns->y[i], plot->previous[i].y, point.y))
+            curve_add(plot->curves[i], NAN, NAN);
+        curve_add(plot->curves[i], point.x, point.y);
+        plot->previous[i] = point;
+        plot->has_point |= !isnan(point.x) && !isnan(point.y);
+    }
+    return true;
+}
+
+static void break_curves(Plot *plot)
+{
+    for (size_t i = 0; i < plot->columns.count; i++)
+        curve_add(plot->curves[i], NAN, NAN);
+}
+
+static bool read_trace(Plot *plot, Error *error)
+{
+    TraceReader *reader = &plot->reader;
+    if (!segments_choose(reader, plot->arguments, NULL, &plot->last_segment, error))
+        return false;
+    for (;;) {
+        const TraceItem item = trace_read(reader, error);
+        if (item == ITEM_END || (item == ITEM_CLOSE && reader->place.segment == plot->last_segment))
+            return true;
+        if (item == ITEM_FAILED || (item == ITEM_ROW && !add_row(plot, error)))
+            return false;
+        if (item == ITEM_CLOSE)
+            break_curves(plot);
+    }
+}
+
+static bool read_table(Plot *plot, Error *error)
+{
+    Csv *csv = &plot->reader.csv;
+    if (arguments_has(plot->arguments, &option_segment))
+        return error_set(error, ERROR_INPUT, "--segment needs a trace, and %s is a plain table",
+                         csv_name(csv));
+    /* In an exported trace, the last column tells where to lift the pen. */
+    const size_t last = csv->column_count - 1;
+    const bool has_segments =
+        csv->column_count > 0 && !strcmp(csv->names[last], TRACE_SEGMENT_COLUMN);
+    double segment = 0;
+    for (CsvItem item; (item = csv_read(csv, error)) != CSV_END;) {
+        if (item == CSV_ROW && has_segments && csv->row[last] != segment) {
+            segment = csv->row[last];
+            break_curves(plot);
+        }
+        if (item == CSV_FAILED || (item == CSV_ROW && !add_row(plot, error)))
+            return false;
+    }
+    if (csv->was_cut)
+        output_message("pendula: %s ends early, in the middle of a row", csv_name(csv));
+    return true;
+}
+
+static bool read_input(Plot *plot, Error *error)
+{
+    Csv csv;
+    const bool is_open = csv_open(&csv, plot->arguments->words[0], error);
+    trace_adopt(&plot->reader, &csv);
+    if (!is_open)
+        return false;
+    plot->is_trace = plot->reader.csv.layout.is_trace ||
+                     (plot->reader.csv.lines.size > 0 && trace_is_recording(&plot->reader.csv));
+    return (plot->is_trace ? read_trace(plot, error) : read_table(plot, error)) &&
+           (plot->has_point || error_set(error, ERROR_INPUT, "%s has no numbers to chart",
+                                         csv_name(&plot->reader.csv)));
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && !strcasecmp(dot, extension);
+}
+
+static bool check_output(const Arguments *arguments, Error *error)
+{
+    const char *path = arguments_value(arguments, &option_file);
+    const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
+    if (path && strcmp(path, "-") != 0 && !has_extension(path, ".svg") &&
+        !has_extension(path, ".txt"))
+        return error_set(error, ERROR_INPUT, "-o takes a name that ends in .svg or .txt, not %s",
+                         path);
+    return (!glyphs || glyphs_find(glyphs, &(Glyphs){GLYPHS_BRAILLE}, error)) &&
+           output_check(arguments, &option_file, error);
+}
+
+static bool print_chart(const Chart *chart, const Arguments *arguments, FILE *file, Error *error)
+{
+    Picture picture = picture_for(file);
+    const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
+    Canvas canvas = {0};
+    if (glyphs && !glyphs_find(glyphs, &picture.glyphs, error))
+        return false;
+    if (!canvas_reset(&canvas, picture.columns, picture.rows, picture.glyphs))
+        return error_no_memory(error);
+    chart_draw(chart, &canvas);
+    canvas_print(&canvas, file, picture.colour);
+    canvas_free(&canvas);
+    return true;
+}
+
+static bool write_chart(Plot *plot, Error *error)
+{
+    for (size_t i = 0; i < plot->columns.count; i++)
+        plot->series[i].points = curve_points(plot->curves[i], &plot->series[i].count);
+    const Chart chart = {.title = arguments_value(plot->arguments, &option_title),
+                         .x = plot->x,
+                         .y = plot->y,
+                         .series = plot->series,
+                         .series_count = plot->columns.count};
+    OutputFile output = {0};
+    bool written = output_open(&output, plot->arguments, error);
+    if (written && has_extension(output.name, ".svg"))
+        chart_write_svg(&chart, output.file);
+    else if (written)
+        written = print_chart(&chart, plot->arguments, output.file, error);
+    return output_close(&output, written, error);
+}
+
+static bool run_plot(const Arguments *arguments, Error *error)
+{
+    Plot plot = {.arguments = arguments,
+                 .style = arguments_has(arguments, &option_points) ? CURVE_POINTS : CURVE_LINE};
+    const bool done =
+        check_output(arguments, error) && read_input(&plot, error) && write_chart(&plot, error);
+    for (size_t i = 0; i < PLOT_MOST_SERIES; i++)
+        curve_destroy(plot.curves[i]);
+    arena_free(&plot.arena);
+    trace_close(&plot.reader);
+    return done;
+}
+
+static OptionList plot_options = {&option_x,     &option_points,      &option_wrap, &option_segment,
+                                  &option_title, &option_plot_glyphs, NULL};
+
+const Subcommand plot_subcommand = {.name = "plot",
+                                    .operands = "FILE [COLUMN...]",
+                                    .summary = "Chart a recording or a CSV file, as text or SVG",
+                                    .least_words = 1,
+                                    .most_words = SIZE_MAX,
+                                    .options = {plot_options, file_options},
+                                    .run = run_plot};

@@ -1,0 +1,168 @@
+#include "cli/plot_columns.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/suggest.h"
+#include "lang/description.h"
+#include "trace/format.h"
+
+const Option option_x = {"--x", "COLUMN", "The column along the x axis (the first, usually t)",
+                         false};
+const Option option_wrap = {"--wrap", "A,B", "Wrap these angles to (-pi, pi]", true};
+
+enum { MOST_DEFAULT_SERIES = 8, LONGEST_LISTING = 400 };
+
+#define NO_COLUMN SIZE_MAX
+
+/* "Theta (rad)" and "theta [rad]" are both theta. */
+static bool matches_loosely(const char *name, const char *typed)
+{
+    const size_t length = strlen(typed);
+    if (strncasecmp(name, typed, length) != 0)
+        return false;
+    const char next = name[length + strspn(name + length, " ")];
+    return next == '\0' || next == '(' || next == '[';
+}
+
+static bool matches_exactly(const char *name, const char *typed)
+{
+    return !strcmp(name, typed) || !strcmp(name, description_plain_name(typed, strlen(typed)).text);
+}
+
+/* Returns how many columns answer to the name equally well. */
+static size_t look_up(const Csv *csv, const char *typed, size_t *column)
+{
+    size_t count = 0;
+    for (int is_loose = 0; is_loose <= 1 && count == 0; is_loose++)
+        for (size_t i = 0; i < csv->column_count; i++)
+            if ((is_loose ? matches_loosely : matches_exactly)(csv->names[i], typed) && !count++)
+                *column = i;
+    return count;
+}
+
+static bool find_column(const Csv *csv, const char *typed, size_t *column, Error *error)
+{
+    const size_t count = look_up(csv, typed, column);
+    if (count > 1)
+        return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", csv_name(csv), count,
+                         typed);
+    if (count == 1)
+        return true;
+    Suggestion suggestion = {.typed = typed};
+    Text listing = {0};
+    for (size_t i = 0; i < csv->column_count; i++) {
+        suggestion_consider(&suggestion, csv->names[i]);
+        if (listing.length < LONGEST_LISTING)
+            text_format(&listing, "%s%.40s", i ? ", " : "; it has ", csv->names[i]);
+    }
+    error_format(error, ERROR_INPUT, "%s has no column '%s'%s", csv_name(csv), typed,
+                 suggestion.best ? suggestion_hint(&suggestion).text : text_string(&listing));
+    text_free(&listing);
+    return false;
+}
+
+static bool holds_numbers(const Csv *csv, size_t column)
+{
+    Error unheard;
+    return *csv->names[column] && csv_check_cell(csv, column, &unheard);
+}
+
+/* The first with numbers: t in a run's table, and what was swept in a sweep's. */
+static size_t default_x(const Csv *csv)
+{
+    size_t column = 0, usable = 0;
+    for (size_t i = csv->column_count; i-- > 0;) {
+        if (holds_numbers(csv, i)) {
+            column = i;
+            usable++;
+        }
+    }
+    return usable > 1 ? column : PLOT_ROW_NUMBER;
+}
+
+static size_t velocity_of(const Csv *csv, size_t column)
+{
+    const size_t length = strlen(csv->names[column]);
+    for (size_t i = 0; i < csv->column_count; i++)
+        if (!strncmp(csv->names[i], csv->names[column], length) &&
+            !strcmp(csv->names[i] + length, "_dot"))
+            return i;
+    return NO_COLUMN;
+}
+
+static void add_every_column(PlotColumns *columns, const Csv *csv, bool coordinates_only)
+{
+    for (size_t i = 0; i < csv->column_count && columns->count < MOST_DEFAULT_SERIES; i++)
+        if (i != columns->x.index && holds_numbers(csv, i) &&
+            strcmp(csv->names[i], TRACE_SEGMENT_COLUMN) != 0 &&
+            (!coordinates_only || velocity_of(csv, i) != NO_COLUMN))
+            columns->y[columns->count++].index = i;
+}
+
+/* Against a coordinate its velocity; otherwise the coordinates, or failing those all. */
+static bool choose_default_series(PlotColumns *columns, const Csv *csv, Error *error)
+{
+    const size_t x = columns->x.index;
+    if (x != PLOT_ROW_NUMBER && velocity_of(csv, x) != NO_COLUMN)
+        columns->y[columns->count++].index = velocity_of(csv, x);
+    if (columns->count == 0)
+        add_every_column(columns, csv, true);
+    if (columns->count == 0)
+        add_every_column(columns, csv, false);
+    for (size_t i = 0; columns->count == 0 && i < csv->column_count; i++)
+        if (!csv_check_cell(csv, i, error))
+            return false;
+    return columns->count > 0 ||
+           error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(csv));
+}
+
+static bool wrap_column(PlotColumns *columns, const Csv *csv, const char *name, Error *error)
+{
+    size_t index = 0;
+    if (!find_column(csv, name, &index, error))
+        return false;
+    bool is_charted = false;
+    for (size_t i = 0; i <= columns->count; i++) {
+        PlotColumn *column = i < columns->count ? &columns->y[i] : &columns->x;
+        column->is_wrapped |= column->index == index;
+        is_charted |= column->index == index;
+    }
+    return is_charted ||
+           error_set(error, ERROR_INPUT, "--wrap names %s, which is not charted", name);
+}
+
+static bool wrap_columns(PlotColumns *columns, const Csv *csv, const char *list, Error *error)
+{
+    char *names = strdup(list), *rest = NULL;
+    bool wrapped = names || error_no_memory(error);
+    for (char *name = names ? strtok_r(names, ",", &rest) : NULL; name && wrapped;
+         name = strtok_r(NULL, ",", &rest))
+        wrapped = wrap_column(columns, csv, name, error);
+    free(names);
+    return wrapped;
+}
+
+bool plot_columns_choose(PlotColumns *columns, const Arguments *arguments, const Csv *csv,
+                         Error *error)
+{
+    *columns = (PlotColumns){.x.index = default_x(csv), .count = arguments->word_count - 1};
+    if (columns->count > PLOT_MOST_SERIES)
+        return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MOST_SERIES);
+    const char *x = arguments_value(arguments, &option_x);
+    if (x && !find_column(csv, x, &columns->x.index, error))
+        return false;
+    for (size_t i = 0; i < columns->count; i++)
+        if (!find_column(csv, arguments->words[i + 1], &columns->y[i].index, error))
+            return false;
+    if (!x && columns->count == 1 && columns->y[0].index == columns->x.index)
+        columns->x.index = PLOT_ROW_NUMBER;
+    if (columns->count == 0 && !choose_default_series(columns, csv, error))
+        return false;
+    const char *list;
+    for (size_t i = 0; (list = arguments_nth(arguments, &option_wrap, i)); i++)
+        if (!wrap_columns(columns, csv, list, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,70 @@
+#include "trace/takeover.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/* The longest that a person should wait after the key. */
+#define PATIENCE CLOCKS_PER_SEC
+enum { WORK_BETWEEN_LOOKS = 256 };
+
+static bool advance_before(Sim *sim, double time, clock_t deadline)
+{
+    Error unheard;
+    SimStatus status = SIM_BUSY;
+    while ((status == SIM_BUSY || status == SIM_SECTION) && clock() < deadline)
+        status = sim_advance(sim, time, WORK_BETWEEN_LOOKS, &unheard);
+    return sim_time(sim) == time;
+}
+
+static bool gives_row(Sim *sim, const Csv *csv)
+{
+    Error unheard;
+    double *row = calloc(csv->column_count, sizeof *row);
+    bool is_same = row && sim_read_row(sim, row, &unheard);
+    for (size_t i = 0; is_same && i + 1 < csv->column_count; i++)
+        is_same = row[i] == csv->row[i];
+    free(row);
+    return is_same;
+}
+
+static bool follow_to(TraceReader *reader, Sim *sim, const TracePlace *end, clock_t deadline)
+{
+    Error unheard;
+    for (size_t count = 1; reader->place.line.offset < end->line.offset; count++) {
+        const TraceItem item = trace_read(reader, &unheard);
+        if (item == ITEM_FAILED || item == ITEM_END ||
+            (count % WORK_BETWEEN_LOOKS == 0 && clock() >= deadline))
+            return false;
+        if (item == ITEM_COMMAND && !(advance_before(sim, reader->place.time, deadline) &&
+                                      revive_command(reader, sim, &unheard)))
+            return false;
+    }
+    return advance_before(sim, end->time, deadline) && gives_row(sim, &reader->csv);
+}
+
+Sim *takeover_exactly(TraceReader *reader, ModelShelf *shelf, const TracePlace *start,
+                      const TracePlace *end)
+{
+    const clock_t deadline = clock() + PATIENCE;
+    Error unheard;
+    Sim *sim = NULL;
+    Sampler sampler;
+    if (trace_seek(reader, start, &unheard) && trace_read(reader, &unheard) == ITEM_OPENING &&
+        revive_sim(reader, shelf, NULL, &sim, &sampler, &unheard) &&
+        follow_to(reader, sim, end, deadline))
+        return sim;
+    sim_destroy(sim);
+    return NULL;
+}
+
+Sim *takeover_from_row(const Setup *setup, const Controller *controller, const double *row,
+                       Error *error)
+{
+    const Columns columns = columns_of(setup->model);
+    Sim *sim = sim_create_at(setup, row[0], row + columns.state, row[columns.work], NULL, error);
+    Command command = {.kind = COMMAND_CONTROL, .controller = controller};
+    if (sim && (!controller || sim_apply(sim, &command, error)))
+        return sim;
+    sim_destroy(sim);
+    return NULL;
+}
