@@ -220,45 +220,45 @@ void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink i
         dots_along(canvas, from, to, spacing, ink);
 }
 
-Pen pen_start(Canvas *canvas, Ink ink)
+Polyline polyline_start(Canvas *canvas, Ink ink)
 {
-    return (Pen){canvas, ink, canvas_area(canvas), POINT_NONE, POINT_NONE};
+    return (Polyline){canvas, ink, canvas_area(canvas), POINT_NONE, POINT_NONE};
 }
 
-static void pen_catch_up(Pen *pen)
+static void catch_up(Polyline *line)
 {
-    Point from = pen->drawn_to, to = pen->latest;
-    if (rectangle_clip(pen->clip, &from, &to))
-        canvas_line(pen->canvas, from, to, pen->ink);
-    pen->drawn_to = pen->latest;
+    Point from = line->drawn_to, to = line->latest;
+    if (rectangle_clip(line->clip, &from, &to))
+        canvas_line(line->canvas, from, to, line->ink);
+    line->drawn_to = line->latest;
 }
 
-void pen_lift(Pen *pen)
+void polyline_end(Polyline *line)
 {
-    Point to = pen->latest;
-    const CanvasCell *cell = cell_under(pen->canvas, to);
-    bool ends_on_a_stroke = pen->canvas->glyphs == GLYPHS_ASCII && cell && cell->dots &&
-                            cell->ink == pen->ink && point_distance(pen->drawn_to, to) == 0;
+    Point to = line->latest;
+    const CanvasCell *cell = cell_under(line->canvas, to);
+    bool ends_on_a_stroke = line->canvas->glyphs == GLYPHS_ASCII && cell && cell->dots &&
+                            cell->ink == line->ink && point_distance(line->drawn_to, to) == 0;
     if (!ends_on_a_stroke)
-        pen_catch_up(pen);
-    pen->drawn_to = pen->latest = POINT_NONE;
+        catch_up(line);
+    line->drawn_to = line->latest = POINT_NONE;
 }
 
-void pen_to(Pen *pen, Point point)
+void polyline_to(Polyline *line, Point point)
 {
     if (!point_is_finite(point)) {
-        pen_lift(pen);
+        polyline_end(line);
         return;
     }
     /* A stroke must be about a cell long to have a slope worth showing. */
-    bool waits = pen->canvas->glyphs == GLYPHS_ASCII;
-    if (waits && point_distance(pen->latest, point) >= CELL_HEIGHT)
-        pen_catch_up(pen);
-    pen->latest = point;
-    if (!point_is_finite(pen->drawn_to))
-        pen->drawn_to = point;
-    else if (!waits || point_distance(pen->drawn_to, point) >= CELL_HEIGHT - 1)
-        pen_catch_up(pen);
+    bool waits = line->canvas->glyphs == GLYPHS_ASCII;
+    if (waits && point_distance(line->latest, point) >= CELL_HEIGHT)
+        catch_up(line);
+    line->latest = point;
+    if (!point_is_finite(line->drawn_to))
+        line->drawn_to = point;
+    else if (!waits || point_distance(line->drawn_to, point) >= CELL_HEIGHT - 1)
+        catch_up(line);
 }
 
 /* Latin, Greek, Cyrillic, punctuation, indices, arrows, mathematics and box drawing. */

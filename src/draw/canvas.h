@@ -54,17 +54,17 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink);
 /* A dot every `spacing` dots. */
 void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink ink);
 
-/* Joins points into a path. Start from `pen_start`; a point that is not finite lifts the pen. */
+/* Joins points into a path. Start from `polyline_start`; a point that is not finite breaks it. */
 typedef struct {
     Canvas *canvas;
     Ink ink;
     Rectangle clip;
     Point drawn_to, latest;
-} Pen;
+} Polyline;
 
-Pen pen_start(Canvas *canvas, Ink ink);
-void pen_to(Pen *pen, Point point);
-void pen_lift(Pen *pen); /* ends every path */
+Polyline polyline_start(Canvas *canvas, Ink ink);
+void polyline_to(Polyline *line, Point point);
+void polyline_end(Polyline *line); /* draws what is left */
 
 /* Text hides the dots of its cells. Characters that the glyph set lacks, controls, and those that
  * are not one column wide show as '?'. Returns the column after the text. */

@@ -55,18 +55,18 @@ static char mark_of(size_t index)
 static void draw_pass(const Plot *plot, size_t index, Pass pass)
 {
     const Series *series = &plot->chart->series[index];
-    Pen pen = pen_start(plot->canvas, ink_series(index));
-    pen.clip = clip_area(plot);
+    Polyline line = polyline_start(plot->canvas, ink_series(index));
+    line.clip = clip_area(plot);
     const char *symbol =
         plot->chart->series_count > 1 ? &series_marks[index % INK_SERIES_COUNT] : "";
     for (size_t i = 0; i < series->count; i++) {
         Point at = place_in_pass(plot, series->points[i], pass);
         if (series->style != CURVE_POINTS)
-            pen_to(&pen, at);
-        else if (rectangle_holds(pen.clip, at))
-            canvas_dot(plot->canvas, at, *symbol, pen.ink);
+            polyline_to(&line, at);
+        else if (rectangle_holds(line.clip, at))
+            canvas_dot(plot->canvas, at, *symbol, line.ink);
     }
-    pen_lift(&pen);
+    polyline_end(&line);
 }
 
 static bool marks_every_point(const Series *series)

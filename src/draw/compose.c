@@ -1,0 +1,174 @@
+/* One frame of a scene, from back to front. */
+#include <stdlib.h>
+
+#include "draw/marks.h"
+#include "draw/stage.h"
+
+Painter scene_painter(const Scene *scene)
+{
+    return (Painter){.camera = &scene->camera,
+                     .bob_radius = scene->framing.bob_radius,
+                     .bob_mass = scene->bob_mass,
+                     .largest_force = scene->largest_force,
+                     .largest_torque = scene->largest_torque};
+}
+
+static void place(Scene *scene, const double *row)
+{
+    figures_place(&scene->figures, scene->setup->parameters, row);
+}
+
+static void raise_to(double *largest, double value)
+{
+    if (isfinite(value) && value > *largest)
+        *largest = value;
+}
+
+static void measure_forces(Scene *scene)
+{
+    for (size_t f = 0; f < scene->figures.count; f++) {
+        const Figure *figure = &scene->figures.all[f];
+        if (figure->kind == DRAW_ARROW)
+            raise_to(&scene->largest_force, vector_length(figure->pose.vector));
+        else if (figure->kind == DRAW_TORQUE)
+            raise_to(&scene->largest_torque, fabs(figure->pose.amount));
+    }
+}
+
+static int by_rank(const void *first, const void *second)
+{
+    const Queued *a = first, *b = second;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return (a->figure > b->figure) - (a->figure < b->figure);
+}
+
+/* In 3-D the farther goes first. A link counts from its far end, so it never hides its own bobs. */
+static double rank_of(const Scene *scene, const Figure *figure)
+{
+    if (!scene->figures.is_3d)
+        return paint_layer(figure);
+    double nearness = camera_nearness(&scene->camera, figure->pose.at);
+    if (figure_has(figure, SLOT_TO))
+        nearness = fmin(nearness, camera_nearness(&scene->camera, figure->pose.to));
+    nearness += 1e-6 * scene->camera.distance * paint_layer(figure);
+    return isnan(nearness) ? 0 : nearness;
+}
+
+static void paint_layers(Scene *scene, const Painter *painter, Layer first, Layer last)
+{
+    size_t count = 0;
+    for (size_t f = 0; f < scene->figures.count; f++) {
+        const Figure *figure = &scene->figures.all[f];
+        if (paint_layer(figure) >= first && paint_layer(figure) <= last)
+            scene->queue[count++] = (Queued){figure, rank_of(scene, figure)};
+    }
+    qsort(scene->queue, count, sizeof *scene->queue, by_rank);
+    for (size_t i = 0; i < count; i++)
+        paint_figure(painter, scene->queue[i].figure);
+}
+
+static void paint_background(Scene *scene, const Painter *painter, bool with_trails)
+{
+    const Figures *figures = &scene->figures;
+    const Figure *ground = figures->is_3d ? figures_find(figures, DRAW_FLOOR) : NULL;
+    for (size_t f = 0; ground && f < figures->count; f++)
+        paint_shadow(painter, &figures->all[f], ground->pose.at.z);
+    paint_layers(scene, painter, LAYER_SETTING, LAYER_SETTING);
+    for (size_t f = 0; with_trails && f < figures->count; f++)
+        trail_paint(&scene->memories[f].trail, painter->camera, painter->canvas);
+}
+
+/* Its mark goes by its last body, unless the mechanism itself is still there. */
+static void paint_ghost(Scene *scene, Painter painter, const Ghost *ghost, const double *row)
+{
+    const Figure *marked = NULL;
+    for (size_t f = 0; f < scene->figures.count; f++) {
+        if (figure_is_body(&scene->figures.all[f]) && scene->figures.all[f].moves)
+            marked = &scene->figures.all[f];
+    }
+    place(scene, row);
+    Point original = marked ? camera_project(painter.camera, marked->pose.at) : POINT_NONE;
+    painter.is_ghost = true;
+    painter.ghost_ink = ghost->ink;
+    place(scene, ghost->row);
+    paint_layers(scene, &painter, LAYER_LINKS, LAYER_BOBS);
+    if (!marked || !ghost->mark)
+        return;
+    Point at = camera_project(painter.camera, marked->pose.at);
+    double radius = marked->kind == DRAW_BOB ? paint_radius(&painter, marked) : 0;
+    if (point_distance(at, original) > 2 * radius + CELL_HEIGHT)
+        canvas_symbol(painter.canvas, (Point){at.x + radius + CELL_WIDTH, at.y}, ghost->mark,
+                      ghost->ink);
+}
+
+static void paint_flashes(const Scene *scene, const Painter *painter)
+{
+    for (size_t f = 0; f < scene->figures.count; f++) {
+        const Figure *figure = &scene->figures.all[f];
+        int left = scene->memories[f].flash;
+        if (left == 0)
+            continue;
+        double size = clamp_between(painter->canvas->rows / 4.0, 4, 9);
+        double clear = figure->kind == DRAW_BOB ? paint_radius(painter, figure) : 0;
+        mark_burst(painter->canvas, camera_project(painter->camera, figure->pose.at),
+                   clear + size * (1.5 - 0.5 * left / FLASH_FRAMES), INK_FLASH);
+    }
+}
+
+static Axis portrait_axis(const Scene *scene, size_t which)
+{
+    Label label = column_label(scene->setup->model, scene->figures.portrait_columns[which]);
+    return (Axis){.name = label.name, .unit = label.unit};
+}
+
+static void draw_portrait(Scene *scene, const SceneFrame *frame, Canvas *canvas)
+{
+    const size_t *columns = scene->figures.portrait_columns;
+    const Trail *trail = &scene->memories[0].trail;
+    Point *points = scene->portrait_points, ghosts[INK_SERIES_COUNT];
+    for (size_t i = 0; i < trail->count; i++)
+        points[i] = (Point){trail_place(trail, i).x, trail_place(trail, i).y};
+    points[trail->count] = (Point){frame->row[columns[0]], frame->row[columns[1]]};
+    size_t ghost_count = 0;
+    for (; ghost_count < frame->ghost_count && ghost_count < INK_SERIES_COUNT; ghost_count++) {
+        const double *row = frame->ghosts[ghost_count].row;
+        ghosts[ghost_count] = (Point){row[columns[0]], row[columns[1]]};
+    }
+    const Series series[] = {{NULL, points, trail->count + 1, CURVE_LINE},
+                             {"now", points + trail->count, 1, CURVE_POINTS},
+                             {"ghosts", ghosts, ghost_count, CURVE_POINTS}};
+    chart_draw(&(Chart){.x = portrait_axis(scene, 0),
+                        .y = portrait_axis(scene, 1),
+                        .series = series,
+                        .series_count = ghost_count ? 3 : 2,
+                        .memory = &scene->portrait_ranges},
+               canvas);
+}
+
+void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
+{
+    if (canvas->columns == 0)
+        return;
+    if (scene->figures.is_portrait) {
+        draw_portrait(scene, frame, canvas);
+        return;
+    }
+    place(scene, frame->row);
+    measure_forces(scene);
+    if (!scene->drag)
+        framing_update(&scene->framing, &scene->figures);
+    camera_aim(&scene->camera, &scene->framing, scene->controls, canvas);
+    Painter painter = scene_painter(scene);
+    painter.canvas = canvas;
+
+    paint_background(scene, &painter, frame->trail);
+    for (size_t i = 0; i < frame->ghost_count; i++)
+        paint_ghost(scene, painter, &frame->ghosts[i], frame->row);
+    if (frame->ghost_count)
+        place(scene, frame->row);
+    paint_layers(scene, &painter, LAYER_LINKS, LAYER_BOBS);
+    if (frame->forces)
+        paint_layers(scene, &painter, LAYER_FORCES, LAYER_FORCES);
+    paint_flashes(scene, &painter);
+}

@@ -1,0 +1,251 @@
+#include "draw/framing.h"
+
+#include <string.h>
+
+#include "base/number.h"
+
+enum { SAMPLES = 96, ALIGNED_SAMPLES = 8 };
+
+static const double GROWTH = 0.15;     /* of the extent, added beyond a point that leaves it */
+static const double RUNAWAY = 2.5;     /* times the first extent */
+static const double FARTHEST = 1e100;  /* beyond this, squares would overflow */
+static const double BOB_SHARE = 0.052; /* of the mean side of the extent */
+static const Extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+Vector extent_centre(Extent extent)
+{
+    return vector_times(vector_along(extent.low, extent.high, 1), 0.5);
+}
+
+Vector extent_size(Extent extent)
+{
+    return vector_minus(extent.high, extent.low);
+}
+
+static double longest_side(Extent extent)
+{
+    Vector size = extent_size(extent);
+    return fmax(size.x, fmax(size.y, size.z));
+}
+
+static void widen(double *low, double *high, double value, double beyond)
+{
+    *low = value < *low ? value - beyond : *low;
+    *high = value > *high ? value + beyond : *high;
+}
+
+static void include_point(Extent *extent, Vector point, double beyond)
+{
+    if (!(vector_length(point) < FARTHEST))
+        return;
+    widen(&extent->low.x, &extent->high.x, point.x, beyond);
+    widen(&extent->low.y, &extent->high.y, point.y, beyond);
+    widen(&extent->low.z, &extent->high.z, point.z, beyond);
+}
+
+/* Lists the points that bound a figure, and returns how many there are. */
+static size_t outline(const Figure *figure, bool is_3d, Vector points[4])
+{
+    const Pose *pose = &figure->pose;
+    points[0] = pose->at;
+    points[1] = pose->to;
+    if (figure->kind == DRAW_BOX || figure->kind == DRAW_CART) {
+        figure_corners(figure, points);
+        return 4;
+    }
+    if (figure_is_body(figure) || figure->kind == DRAW_FLOOR) {
+        double radius = pose->size, up = is_3d && figure->kind != DRAW_FLOOR ? radius : 0;
+        for (int i = 0; i < 4; i++)
+            points[i] = vector_along(
+                pose->at, i < 2 ? (Vector){radius, 0, up} : (Vector){0, radius, 0}, i % 2 ? 1 : -1);
+        return 4;
+    }
+    if (figure->kind == DRAW_VIEW)
+        return 0;
+    return figure_has(figure, SLOT_TO) ? 2
+                                       : figure->kind == DRAW_PIVOT || figure->kind == DRAW_TRAIL;
+}
+
+static const Figure *followed_view(const Figures *figures)
+{
+    const Figure *view = figures_find(figures, DRAW_VIEW);
+    return view && figure_has(view, SLOT_VECTOR) ? view : NULL;
+}
+
+static Extent extent_of_poses(const Figures *figures, Extent extent)
+{
+    for (size_t f = 0; f < figures->count; f++) {
+        Vector points[4];
+        size_t count = outline(&figures->all[f], figures->is_3d, points);
+        for (size_t i = 0; i < count; i++)
+            include_point(&extent, points[i], 0);
+        if (figures->all[f].kind == DRAW_TRACK) {
+            Vector at = figures->all[f].pose.at;
+            widen(&extent.low.y, &extent.high.y, isfinite(at.y) ? at.y : extent.low.y, 0);
+        }
+    }
+    return extent;
+}
+
+/* First with all the angles equal, which stretches a chain out, then with scattered ones. */
+static Extent reach(Figures *figures, const Setup *setup, double *row)
+{
+    const Description *description = &figures->model->description;
+    double *coordinates = row + columns_of(figures->model).state;
+    Extent extent = extent_of_poses(figures, NOTHING);
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        for (size_t i = 0; i < description->coordinate_count; i++) {
+            double turns = sample < ALIGNED_SAMPLES ? (double)sample / ALIGNED_SAMPLES
+                                                    : sample * sqrt(2.1 + (double)i);
+            if (description->variables[i].is_angle)
+                coordinates[i] = 2 * NUMBER_PI * turns;
+        }
+        figures_place(figures, setup->parameters, row);
+        extent = extent_of_poses(figures, extent);
+    }
+    return extent;
+}
+
+static Extent extent_about(Vector centre, Vector size)
+{
+    return (Extent){vector_along(centre, size, -0.5), vector_along(centre, size, 0.5)};
+}
+
+/* Gives a point or a sliver some room. */
+static Extent fill_out(Extent extent, bool is_3d)
+{
+    if (!(extent.low.x <= extent.high.x))
+        extent = (Extent){0};
+    Vector centre = extent_centre(extent), size = extent_size(extent);
+    double longest = longest_side(extent), distance = vector_length(centre);
+    double least = longest > 1e-9 * distance ? longest / 4 : distance > 0 ? distance : 1;
+    size = (Vector){fmax(size.x, least), fmax(size.y, least), is_3d ? fmax(size.z, least) : 0};
+    if (is_3d)
+        size.x = size.y = fmax(size.x, size.y);
+    return extent_about(centre, size);
+}
+
+static double shortest_rod(const Figures *figures)
+{
+    double shortest = INFINITY;
+    for (size_t f = 0; f < figures->count; f++) {
+        const Pose *pose = &figures->all[f].pose;
+        double length = vector_length(vector_minus(pose->to, pose->at));
+        if (figures->all[f].kind == DRAW_ROD && length > 0)
+            shortest = fmin(shortest, length);
+    }
+    return shortest;
+}
+
+Framing framing_start(Figures *figures, const Setup *setup, double *row)
+{
+    Columns columns = columns_of(figures->model);
+    memset(row, 0, columns.count * sizeof *row);
+    memcpy(row + columns.state, setup->start,
+           figures->model->description.variable_count * sizeof *row);
+    figures_place(figures, setup->parameters, row);
+
+    const Figure *view = figures_find(figures, DRAW_VIEW);
+    double rod = shortest_rod(figures);
+    Extent extent = NOTHING;
+    if (view) {
+        include_point(&extent, view->pose.at, 0);
+        include_point(&extent, view->pose.to, 0);
+    } else {
+        extent = reach(figures, setup, row);
+    }
+    extent = fill_out(extent, figures->is_3d);
+    Vector size = extent_size(extent);
+    double radius = BOB_SHARE * sqrt(size.x) * sqrt(figures->is_3d ? size.z : size.y);
+    return (Framing){
+        .extent = extent, .first = extent, .bob_radius = fmax(fmin(radius, rod / 4), radius / 3)};
+}
+
+static bool contains(Extent outer, Extent inner)
+{
+    Extent both = outer;
+    include_point(&both, inner.low, 0);
+    include_point(&both, inner.high, 0);
+    return vector_length(vector_minus(extent_size(both), extent_size(outer))) == 0;
+}
+
+void framing_carry_over(Framing *framing, const Framing *old)
+{
+    Extent wanted = framing->extent;
+    if (!contains(old->extent, wanted)) {
+        framing->extent =
+            extent_about(extent_centre(wanted), vector_times(extent_size(wanted), 1 + 2 * GROWTH));
+    } else if (longest_side(wanted) > 0.4 * longest_side(old->extent)) {
+        framing->extent = old->extent;
+        framing->bob_radius = old->bob_radius;
+    }
+}
+
+/* The first cart or box, or the first rod that is loose at both ends. A lone point is never
+ * chased: with nothing beside it, its motion would not show. */
+static const Figure *quarry(const Figures *figures)
+{
+    for (size_t f = 0; f < figures->count; f++) {
+        const Figure *figure = &figures->all[f];
+        ShapeKind kind = figure->kind;
+        if (figure->moves && (kind == DRAW_CART || kind == DRAW_BOX || kind == DRAW_ROD))
+            return figure;
+    }
+    return NULL;
+}
+
+static void grow(Extent *extent, Vector point, bool is_3d)
+{
+    double beyond = GROWTH * longest_side(*extent);
+    if (!is_3d) {
+        include_point(
+            extent, point,
+            fmin(beyond, 2 * GROWTH * fmin(extent_size(*extent).x, extent_size(*extent).y)));
+        return;
+    }
+    Vector axis = extent_centre(*extent);
+    double radius = hypot(point.x - axis.x, point.y - axis.y);
+    for (int sign = -1; sign <= 1; sign += 2)
+        include_point(extent, (Vector){axis.x + sign * radius, axis.y + sign * radius, point.z},
+                      beyond / 2);
+}
+
+static void take_in_poses(Framing *framing, const Figures *figures, bool following)
+{
+    /* The camera leaves a margin, so a point just outside is still in view. */
+    Extent tolerated = extent_about(extent_centre(framing->extent),
+                                    vector_times(extent_size(framing->extent), 1.02));
+    for (size_t f = 0; f < figures->count; f++) {
+        const Figure *figure = &figures->all[f];
+        Vector points[4];
+        bool counts = figure->moves || (!following && figure->kind == DRAW_PIVOT);
+        size_t count = outline(figure, figures->is_3d, points);
+        if (figure_has(figure, SLOT_TO) && figure->kind == DRAW_ROD && !following)
+            counts = true;
+        for (size_t i = 0; counts && i < count; i++) {
+            Vector point = vector_minus(points[i], framing->anchor);
+            Extent grown = tolerated;
+            grow(&grown, point, figures->is_3d);
+            if (!contains(tolerated, grown))
+                grow(&framing->extent, point, figures->is_3d);
+        }
+    }
+}
+
+void framing_update(Framing *framing, const Figures *figures)
+{
+    const Figure *view = followed_view(figures), *body = view ? NULL : quarry(figures);
+    Vector anchor = view ? view->pose.vector : (Vector){0};
+    if (body && !framing->chasing) {
+        Vector away = vector_minus(body->pose.at, extent_centre(framing->first));
+        if (vector_length(away) > RUNAWAY * longest_side(framing->first) / 2) {
+            framing->chasing = true;
+            framing->extent = framing->first;
+        }
+    }
+    if (body && framing->chasing)
+        anchor = body->pose.at;
+    if (vector_length(anchor) < FARTHEST)
+        framing->anchor = anchor;
+    take_in_poses(framing, figures, view || framing->chasing);
+}

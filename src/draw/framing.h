@@ -1,0 +1,30 @@
+/* The part of space that the camera must keep in view. It starts as all that the mechanism can
+ * reach by turning, and then only grows, in jumps, so the picture holds still. */
+#ifndef PENDULA_DRAW_FRAMING_H
+#define PENDULA_DRAW_FRAMING_H
+
+#include "draw/figures.h"
+
+typedef struct {
+    Vector low, high;
+} Extent;
+
+typedef struct {
+    Extent extent;     /* measured from the anchor; in 3-D, the upright cylinder that fits in it */
+    Vector anchor;     /* the origin, or the point that is followed */
+    Extent first;      /* the extent before any growth */
+    bool chasing;      /* the mechanism has run away, so a body of it is followed */
+    double bob_radius; /* of the heaviest bob at its default mass */
+} Framing;
+
+/* From the start values; it disturbs the poses. `row` is scratch. */
+Framing framing_start(Figures *figures, const Setup *setup, double *row);
+/* After an edit, keeps the old extent if it will still do, so that the edit can be seen. */
+void framing_carry_over(Framing *framing, const Framing *old);
+/* Takes in the figures' present poses. */
+void framing_update(Framing *framing, const Figures *figures);
+
+Vector extent_centre(Extent extent);
+Vector extent_size(Extent extent);
+
+#endif

@@ -1,0 +1,260 @@
+#include "draw/marks.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+/* The dots of the canvas that lie in an area. */
+typedef struct {
+    int left, top, right, bottom;
+} DotRange;
+
+static Rectangle grown(Rectangle area, double by)
+{
+    const Point corner = {by, by};
+    return (Rectangle){point_minus(area.low, corner), point_along(area.high, corner, 1)};
+}
+
+static DotRange dots_in(const Canvas *canvas, Rectangle area)
+{
+    double width = canvas->columns * CELL_WIDTH, height = canvas->rows * CELL_HEIGHT;
+    return (DotRange){(int)ceil(clamp_between(area.low.x, 0, width)),
+                      (int)ceil(clamp_between(area.low.y, 0, height)),
+                      (int)floor(clamp_between(area.high.x, -1, width - 1)),
+                      (int)floor(clamp_between(area.high.y, -1, height - 1))};
+}
+
+static bool is_ascii(const Canvas *canvas)
+{
+    return canvas->glyphs == GLYPHS_ASCII;
+}
+
+/* A small shape keeps its form as it moves only if it moves by whole dots. */
+static Point snapped(Point point)
+{
+    return (Point){floor(point.x + 0.5), floor(point.y + 0.5)};
+}
+
+static Point unit_towards(Point from, Point to)
+{
+    return point_along((Point){0}, point_minus(to, from), 1 / point_distance(from, to));
+}
+
+/* A quarter turn to the right, as the canvas is seen. */
+static Point right_of(Point direction)
+{
+    return (Point){-direction.y, direction.x};
+}
+
+/* Where a dot shows: a block is two dots tall, and a character a whole cell. */
+static Point shown_at(const Canvas *canvas, int x, int y)
+{
+    if (is_ascii(canvas))
+        return (Point){x - x % CELL_WIDTH + 0.5, y - y % CELL_HEIGHT + 1.5};
+    return (Point){x, canvas->glyphs == GLYPHS_BLOCKS ? y - y % 2 + 0.5 : y};
+}
+
+static void ascii_disc(Canvas *canvas, Point centre, double radius, const char *symbols, Ink ink)
+{
+    canvas_symbol(canvas, centre, symbols[radius >= 1.7], ink);
+    if (radius >= 2.3) {
+        canvas_symbol(canvas, (Point){centre.x - CELL_WIDTH, centre.y}, '(', ink);
+        canvas_symbol(canvas, (Point){centre.x + CELL_WIDTH, centre.y}, ')', ink);
+    }
+}
+
+/* Inks the dots from `inner` to `radius`, and clears those within. */
+static void fill_ring(Canvas *canvas, Point centre, double inner, double radius, char symbol,
+                      Ink ink)
+{
+    DotRange dots = dots_in(canvas, grown((Rectangle){centre, centre}, radius + CELL_HEIGHT));
+    for (int y = dots.top; y <= dots.bottom; y++) {
+        for (int x = dots.left; x <= dots.right; x++) {
+            double distance = point_distance(shown_at(canvas, x, y), centre);
+            if (distance < inner)
+                canvas_erase_dot(canvas, (Point){x, y});
+            else if (distance <= radius)
+                canvas_dot(canvas, (Point){x, y}, symbol, ink);
+        }
+    }
+}
+
+/* Below this, ASCII shows a round thing as a letter. */
+static const double LETTER_RADIUS = 4.5;
+
+void mark_disc(Canvas *canvas, Point centre, double radius, Ink ink)
+{
+    if (is_ascii(canvas) && radius < LETTER_RADIUS)
+        ascii_disc(canvas, centre, radius, "o@", ink);
+    else
+        fill_ring(canvas, snapped(centre), 0, floor(fmax(radius, 1)) + 0.4, '@', ink);
+}
+
+void mark_circle(Canvas *canvas, Point centre, double radius, Ink ink)
+{
+    if (is_ascii(canvas) && radius < LETTER_RADIUS) {
+        ascii_disc(canvas, centre, radius, "oO", ink);
+        return;
+    }
+    double outer = floor(fmax(radius, 1)) + 0.4;
+    double thickness = is_ascii(canvas) ? 2.5 : canvas->glyphs == GLYPHS_BLOCKS ? 1.4 : 0.9;
+    fill_ring(canvas, snapped(centre), outer - thickness, outer, 'o', ink);
+}
+
+static double share_along(Point point, Point from, Point to)
+{
+    Point step = point_minus(to, from), offset = point_minus(point, from);
+    return clamp_between(
+        (offset.x * step.x + offset.y * step.y) / (step.x * step.x + step.y * step.y), 0, 1);
+}
+
+double segment_distance(Point point, Point from, Point to)
+{
+    return point_distance(point,
+                          point_along(from, point_minus(to, from), share_along(point, from, to)));
+}
+
+void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_half, Ink ink)
+{
+    canvas_line(canvas, from, to, ink);
+    if (is_ascii(canvas))
+        return;
+    Rectangle ends = RECTANGLE_EMPTY;
+    rectangle_include(&ends, from);
+    rectangle_include(&ends, to);
+    DotRange dots = dots_in(canvas, grown(ends, fmax(from_half, to_half) + 1));
+    for (int y = dots.top; y <= dots.bottom; y++) {
+        for (int x = dots.left; x <= dots.right; x++) {
+            Point at = shown_at(canvas, x, y);
+            double share = share_along(at, from, to);
+            if (point_distance(at, point_along(from, point_minus(to, from), share)) <=
+                from_half + share * (to_half - from_half))
+                canvas_dot(canvas, (Point){x, y}, 0, ink);
+        }
+    }
+}
+
+/* One character thick: a zigzag across the page, and a stack of turns down it. */
+static void ascii_coil(Canvas *canvas, Point from, Point to, Ink ink)
+{
+    if (!rectangle_clip(canvas_area(canvas), &from, &to))
+        return;
+    Point step = point_minus(to, from);
+    bool steep = fabs(step.y) > 0.75 * fabs(step.x);
+    int count = (int)ceil(steep ? fabs(step.y) / CELL_HEIGHT : fabs(step.x) / CELL_WIDTH);
+    for (int i = 0; i <= count; i++) {
+        Point at = snapped(point_along(from, step, count ? (double)i / count : 0));
+        int parity = (int)(steep ? at.y / CELL_HEIGHT : at.x / CELL_WIDTH) % 2;
+        canvas_dot(canvas, at, (steep ? "<>" : "/\\")[parity], ink);
+    }
+}
+
+void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, Ink ink)
+{
+    if (is_ascii(canvas)) {
+        ascii_coil(canvas, from, to, ink);
+        return;
+    }
+    double length = point_distance(from, to), lead = fmin(0.8 * radius, length / 8);
+    Point along = unit_towards(from, to), across = right_of(along);
+    /* With room, the wire is a helix seen a little from one end; without, a zigzag. */
+    bool looped = radius >= 4 && canvas->glyphs == GLYPHS_BRAILLE;
+    int pieces = looped ? 16 : 4;
+    double lean = looped ? 0.45 * radius : 0;
+    double half_turns = 2 * turns + looped, travel = length - 2 * lead - 2 * lean;
+    Polyline line = polyline_start(canvas, ink);
+    polyline_to(&line, from);
+    for (int i = 0; 2 * i <= pieces * half_turns; i++) {
+        double angle = 2 * NUMBER_PI * i / pieces;
+        double forward = lead + travel * angle / (NUMBER_PI * half_turns) + lean * (1 - cos(angle));
+        if (looped || i % 2 || i == 0 || i == pieces * turns)
+            polyline_to(&line, point_along(point_along(from, along, forward), across,
+                                           -radius * sin(angle)));
+    }
+    polyline_to(&line, to);
+    polyline_end(&line);
+}
+
+void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
+{
+    Point low = snapped(area.low),
+          high = point_along(low, snapped(point_minus(area.high, area.low)), 1);
+    DotRange dots = dots_in(canvas, (Rectangle){low, high});
+    if (is_ascii(canvas)) {
+        /* Whole rows of cells, which a panel always has at least one of. */
+        double middle = (low.y + high.y) / 2, reach = fmax(0, (high.y - low.y) / 2 - 2);
+        dots = dots_in(
+            canvas, (Rectangle){{low.x, round(middle - reach)}, {high.x, round(middle + reach)}});
+    }
+    for (int y = dots.top; y <= dots.bottom; y++) {
+        for (int x = dots.left; x <= dots.right; x++) {
+            bool edge = x == low.x || x == high.x || y == low.y || y == high.y;
+            if (edge || canvas->glyphs != GLYPHS_BRAILLE)
+                canvas_dot(canvas, (Point){x, y},
+                           "=[]"[x <= low.x + 1 && x / 2 == (int)low.x / 2 ? 1
+                                 : x == high.x                             ? 2
+                                                                           : 0],
+                           ink);
+            else
+                canvas_erase_dot(canvas, (Point){x, y});
+        }
+    }
+}
+
+void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink)
+{
+    Point start = from, along = unit_towards(from, to), behind = right_of(along);
+    if (!rectangle_clip(grown(canvas_area(canvas), depth), &from, &to) || !(spacing >= 2))
+        return;
+    double length = point_distance(from, to), skipped = point_distance(start, from);
+    double first = fmod(spacing - fmod(skipped, spacing), spacing);
+    for (int i = 0; first + i * spacing <= length + 0.5; i++) {
+        Point root = snapped(point_along(from, along, first + i * spacing));
+        Point tip = point_along(root, point_minus(behind, along), depth);
+        if (is_ascii(canvas))
+            canvas_dot(canvas,
+                       (Point){root.x + behind.x * CELL_WIDTH, root.y + behind.y * CELL_HEIGHT},
+                       '/', INK_FAINT);
+        else
+            canvas_line(canvas, root, tip, INK_FAINT);
+    }
+    canvas_line(canvas, from, to, ink);
+}
+
+void mark_arrowhead(Canvas *canvas, Point tip, Point direction, Ink ink)
+{
+    Point along = unit_towards((Point){0}, direction);
+    if (is_ascii(canvas)) {
+        bool steep = fabs(along.y) > fabs(along.x);
+        canvas_symbol(canvas, tip, "<>^v"[steep ? 2 + (along.y > 0) : along.x > 0], ink);
+        return;
+    }
+    double size = clamp_between(canvas->rows / 8.0, 2, 4);
+    tip = snapped(tip);
+    for (int side = -1; side <= 1; side += 2)
+        canvas_line(canvas, tip,
+                    point_along(point_along(tip, along, -size), right_of(along), 0.9 * side * size),
+                    ink);
+}
+
+void mark_burst(Canvas *canvas, Point centre, double radius, Ink ink)
+{
+    enum { RAYS = 8 };
+    for (int i = 0; i < RAYS; i++) {
+        Point ray = {cos(2 * NUMBER_PI * i / RAYS), sin(2 * NUMBER_PI * i / RAYS)};
+        if (is_ascii(canvas))
+            canvas_symbol(canvas, point_along(centre, ray, radius), "-\\|/"[i % 4], ink);
+        else
+            canvas_line(canvas, point_along(centre, ray, 0.6 * radius),
+                        point_along(centre, ray, radius), ink);
+    }
+}
+
+void mark_label(Canvas *canvas, Point at, Point direction, const char *text, Ink ink)
+{
+    if (!*text || !rectangle_holds(grown(canvas_area(canvas), 2 * CELL_HEIGHT), at))
+        return;
+    double width = (double)utf8_count(text), column = floor((at.x + 0.5) / CELL_WIDTH);
+    column += direction.x < -0.3 * fabs(direction.y) ? -1 - width : 2;
+    canvas_text(canvas, (int)clamp_between(column, 0, fmax(0, canvas->columns - width)),
+                (int)clamp_between((at.y + 0.5) / CELL_HEIGHT, 0, canvas->rows - 1), text, ink);
+}

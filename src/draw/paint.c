@@ -1,0 +1,347 @@
+#include "draw/paint.h"
+
+#include "base/number.h"
+#include "draw/marks.h"
+
+enum { USUAL_COILS = 7, MAX_COILS = 200, ARC_PIECES = 48 };
+
+static const double TURN = 2 * NUMBER_PI;
+static const double ARROW_SHARE = 0.33; /* of the canvas's shorter side, for the largest force */
+
+/* A circle in space: `first` and `second` are radii a quarter turn apart. */
+typedef struct {
+    Vector centre, first, second;
+} Circle;
+
+static Point project(const Painter *painter, Vector point)
+{
+    return camera_project(painter->camera, point);
+}
+
+static double dots_for(const Painter *painter, double length, Vector at)
+{
+    return fabs(length) * camera_scale_at(painter->camera, at);
+}
+
+static Ink ink_or_ghost(const Painter *painter, Ink ink)
+{
+    return painter->is_ghost ? painter->ghost_ink : ink;
+}
+
+static void stroke(const Painter *painter, Vector from, Vector to, Ink ink)
+{
+    if (painter->is_ghost)
+        canvas_dotted_line(painter->canvas, project(painter, from), project(painter, to), 2,
+                           painter->ghost_ink);
+    else
+        canvas_line(painter->canvas, project(painter, from), project(painter, to), ink);
+}
+
+/* About `axis`, or about z if that is zero. */
+static Circle circle_about(Vector centre, Vector axis, double radius)
+{
+    axis = vector_length(axis) > 0 ? vector_unit(axis) : (Vector){0, 0, 1};
+    Vector level = fabs(axis.z) > 0.999 ? (Vector){1, 0, 0} : (Vector){-axis.y, axis.x, 0};
+    Vector first = vector_times(vector_unit(level), radius);
+    return (Circle){centre, first, vector_cross(axis, first)};
+}
+
+static Vector on_circle(Circle circle, double angle)
+{
+    return vector_along(vector_along(circle.centre, circle.first, cos(angle)), circle.second,
+                        sin(angle));
+}
+
+static void stroke_arc(const Painter *painter, Circle circle, double from, double to, Ink ink)
+{
+    Polyline line = polyline_start(painter->canvas, ink);
+    for (int i = 0; i <= ARC_PIECES; i++)
+        polyline_to(&line,
+                    project(painter, on_circle(circle, from + (to - from) * i / ARC_PIECES)));
+    polyline_end(&line);
+}
+
+static void stroke_thick(const Painter *painter, Vector from, Vector to, double half, Ink ink)
+{
+    if (painter->is_ghost)
+        stroke(painter, from, to, ink);
+    else
+        mark_bar(painter->canvas, project(painter, from), project(painter, to),
+                 fmax(dots_for(painter, half, from), 0.9), fmax(dots_for(painter, half, to), 0.9),
+                 ink);
+}
+
+static void paint_rod(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    if (pose->style == ROD_THICK)
+        stroke_thick(painter, pose->at, pose->to, 0.27 * painter->bob_radius, INK_BODY);
+    else
+        stroke(painter, pose->at, pose->to, INK_ROD);
+}
+
+/* A slack string hangs as the parabola of about its length. */
+static void paint_string(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    Vector chord = vector_minus(pose->to, pose->at);
+    Vector down = painter->camera->is_3d ? (Vector){0, 0, -1} : (Vector){0, -1, 0};
+    double sag = 0.45 * sqrt(fmax(0, pose->size * pose->size - vector_dot(chord, chord)));
+    Polyline line = polyline_start(painter->canvas, ink_or_ghost(painter, INK_ROD));
+    int pieces = dots_for(painter, sag, pose->at) > 0.5 ? ARC_PIECES / 2 : 1;
+    for (int i = 0; i <= pieces; i++) {
+        double share = (double)i / pieces;
+        polyline_to(&line, project(painter, vector_along(vector_along(pose->at, chord, share), down,
+                                                         4 * sag * share * (1 - share))));
+    }
+    polyline_end(&line);
+}
+
+static void paint_spring(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    if (painter->is_ghost) {
+        stroke(painter, pose->at, pose->to, INK_SPRING);
+        return;
+    }
+    double coils = figure_has(figure, SLOT_AMOUNT) ? pose->amount : USUAL_COILS;
+    double radius = figure_has(figure, SLOT_SIZE) ? pose->size / 2 : painter->bob_radius;
+    mark_coil(painter->canvas, project(painter, pose->at), project(painter, pose->to),
+              (int)clamp_between(coils, 1, MAX_COILS),
+              fmax(dots_for(painter, radius, pose->at), 1.5), INK_SPRING);
+}
+
+double paint_radius(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    if (figure_has(figure, SLOT_SIZE))
+        return dots_for(painter, pose->size, pose->at);
+    double ratio = figure_has(figure, SLOT_AMOUNT) ? cbrt(pose->amount / painter->bob_mass) : 1;
+    return fmax(dots_for(painter, painter->bob_radius, pose->at), 2) * clamp_between(ratio, 0.3, 3);
+}
+
+static void paint_bob(const Painter *painter, const Figure *figure)
+{
+    Point centre = project(painter, figure->pose.at);
+    double radius = paint_radius(painter, figure);
+    if (painter->is_ghost)
+        mark_circle(painter->canvas, centre, radius, painter->ghost_ink);
+    else
+        mark_disc(painter->canvas, centre, radius, INK_BOB);
+}
+
+static void paint_pivot(const Painter *painter, const Figure *figure)
+{
+    Point centre = project(painter, figure->pose.at);
+    if (painter->is_ghost)
+        return;
+    if (painter->canvas->glyphs == GLYPHS_ASCII)
+        canvas_symbol(painter->canvas, centre, '+', INK_BODY);
+    else
+        mark_circle(painter->canvas, centre,
+                    dots_for(painter, 0.55 * painter->bob_radius, figure->pose.at), INK_BODY);
+}
+
+static void paint_box(const Painter *painter, const Figure *figure)
+{
+    Vector corners[4];
+    figure_corners(figure, corners);
+    for (int i = 0; i < 4; i++)
+        stroke(painter, corners[i], corners[(i + 1) % 4], INK_BODY);
+    if (painter->is_ghost)
+        return;
+    for (int i = 0; painter->canvas->glyphs == GLYPHS_ASCII && i < 4; i++)
+        canvas_dot(painter->canvas, project(painter, corners[i]), '+', INK_BODY);
+    if (figure->pose.style == BOX_BODY) {
+        stroke(painter, corners[0], corners[2], INK_BODY);
+        stroke(painter, corners[1], corners[3], INK_BODY);
+    } else {
+        /* One corner is marked, or a square would look the same after each quarter turn. */
+        mark_disc(painter->canvas, project(painter, corners[2]),
+                  dots_for(painter, figure->pose.size / 50, corners[2]), INK_BODY);
+    }
+}
+
+static void paint_wheel(const Painter *painter, Vector hub, double radius)
+{
+    double dots = dots_for(painter, radius, hub), angle = -hub.x / radius;
+    mark_circle(painter->canvas, project(painter, hub), dots + 0.3, INK_ROD);
+    if (dots >= 2.7 && painter->canvas->glyphs == GLYPHS_BRAILLE)
+        stroke(painter, hub, on_circle(circle_about(hub, (Vector){0}, 0.8 * radius), angle),
+               INK_ROD);
+}
+
+static void paint_cart(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    Vector corners[4];
+    figure_corners(figure, corners);
+    if (painter->is_ghost) {
+        paint_box(painter, figure);
+        return;
+    }
+    for (int side = -1; side <= 1; side += 2) {
+        Vector hub = {pose->at.x + 0.3 * side * pose->size, pose->at.y - 0.75 * pose->height,
+                      pose->at.z};
+        paint_wheel(painter, hub, pose->height / 4);
+    }
+    Rectangle area = RECTANGLE_EMPTY;
+    for (int i = 0; i < 4; i++)
+        rectangle_include(&area, project(painter, corners[i]));
+    mark_panel(painter->canvas, area, INK_BODY);
+}
+
+static void paint_ring(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    Circle circle = circle_about(pose->at, pose->vector, pose->size);
+    stroke_arc(painter, circle, 0, TURN, ink_or_ghost(painter, INK_BODY));
+    for (int i = 0; figure_has(figure, SLOT_ANGLE) && i < 3; i++)
+        stroke(painter, pose->at, on_circle(circle, pose->angle + TURN * i / 3), INK_BODY);
+}
+
+static double hatch_depth(const Painter *painter)
+{
+    return clamp_between(floor(painter->canvas->rows / 7.0), 2, 4);
+}
+
+/* The hatches are fixed to the ground, so they slide by when the camera follows a cart. */
+static void paint_track(const Painter *painter, const Figure *figure)
+{
+    Point at = project(painter, figure->pose.at);
+    double spacing = 4 * hatch_depth(painter), width = painter->canvas->columns * CELL_WIDTH;
+    double start = fmod(round(at.x), spacing) - 2 * spacing;
+    mark_hatched(painter->canvas, (Point){start, at.y}, (Point){width + spacing, at.y}, spacing,
+                 hatch_depth(painter), INK_FRAME);
+}
+
+static void paint_wall(const Painter *painter, const Figure *figure)
+{
+    mark_hatched(painter->canvas, project(painter, figure->pose.at),
+                 project(painter, figure->pose.to), hatch_depth(painter) + 2, hatch_depth(painter),
+                 INK_FRAME);
+}
+
+static void paint_floor(const Painter *painter, const Figure *figure)
+{
+    enum { NOTCHES = 12 };
+    Circle rim = circle_about(figure->pose.at, (Vector){0}, figure->pose.size);
+    Circle inner = circle_about(figure->pose.at, (Vector){0}, 0.88 * figure->pose.size);
+    stroke_arc(painter, rim, 0, TURN, INK_FAINT);
+    for (int i = 0; painter->canvas->glyphs == GLYPHS_BRAILLE && i < NOTCHES; i++)
+        stroke(painter, on_circle(inner, TURN * i / NOTCHES), on_circle(rim, TURN * i / NOTCHES),
+               INK_FAINT);
+}
+
+static void paint_grid(const Painter *painter, const Figure *figure)
+{
+    const Camera *camera = painter->camera;
+    double spacing = fabs(figure->pose.size);
+    if (!(spacing * camera->scale > 1e-3))
+        return;
+    while (spacing * camera->scale < 4 * CELL_HEIGHT)
+        spacing *= 2;
+    double across =
+        fmax(painter->canvas->columns * CELL_WIDTH, painter->canvas->rows * CELL_HEIGHT);
+    int reach = (int)(across / (spacing * camera->scale)) + 1;
+    Sightline middle =
+        camera_sightline(camera, point_along((Point){0}, canvas_area(painter->canvas).high, 0.5));
+    Point nearest = {round(middle.through[0] / spacing), round(middle.through[1] / spacing)};
+    for (int i = -reach; i <= reach; i++) {
+        for (int j = -reach; j <= reach; j++) {
+            Vector node = {(nearest.x + i) * spacing, (nearest.y + j) * spacing, 0};
+            canvas_dot(painter->canvas, project(painter, node), '.', INK_FAINT);
+        }
+    }
+}
+
+static double shorter_side(const Canvas *canvas)
+{
+    return fmin(canvas->columns * CELL_WIDTH, canvas->rows * CELL_HEIGHT);
+}
+
+static void finish_arrow(const Painter *painter, const Figure *figure, Point before, Point tip)
+{
+    Ink ink = figure->shows_input ? INK_INPUT : INK_FORCE;
+    canvas_line(painter->canvas, before, tip, ink);
+    mark_arrowhead(painter->canvas, tip, point_minus(tip, before), ink);
+    mark_label(painter->canvas, tip, point_minus(tip, before), figure->label, ink);
+}
+
+static void paint_arrow(const Painter *painter, const Figure *figure)
+{
+    const double least = 4; /* dots, so that a small force still shows its direction */
+    const Pose *pose = &figure->pose;
+    double share = vector_length(pose->vector) / painter->largest_force;
+    if (!(share > 0.01))
+        return;
+    double dots = fmax(least, share * ARROW_SHARE * shorter_side(painter->canvas));
+    Vector tip = vector_along(pose->at, vector_unit(pose->vector), dots / painter->camera->scale);
+    finish_arrow(painter, figure, project(painter, pose->at), project(painter, tip));
+}
+
+static void paint_torque(const Painter *painter, const Figure *figure)
+{
+    const Pose *pose = &figure->pose;
+    double share = pose->amount / painter->largest_torque;
+    if (!(fabs(share) > 0.01))
+        return;
+    double dots = fmax(6, 0.12 * shorter_side(painter->canvas));
+    Circle circle = circle_about(pose->at, pose->vector, dots / painter->camera->scale);
+    double half = copysign(0.5, share) + 1.7 * share, top = TURN / 4;
+    stroke_arc(painter, circle, top - half, top + half,
+               figure->shows_input ? INK_INPUT : INK_FORCE);
+    finish_arrow(painter, figure,
+                 project(painter, on_circle(circle, top + half - copysign(0.4, half))),
+                 project(painter, on_circle(circle, top + half)));
+}
+
+static const struct {
+    Layer layer;
+    void (*paint)(const Painter *painter, const Figure *figure);
+} looks[DRAW_KIND_COUNT] = {
+    [DRAW_ROD] = {LAYER_RODS, paint_rod},        [DRAW_STRING] = {LAYER_RODS, paint_string},
+    [DRAW_SPRING] = {LAYER_LINKS, paint_spring}, [DRAW_BOB] = {LAYER_BOBS, paint_bob},
+    [DRAW_PIVOT] = {LAYER_BOBS, paint_pivot},    [DRAW_CART] = {LAYER_BODIES, paint_cart},
+    [DRAW_BOX] = {LAYER_BODIES, paint_box},      [DRAW_RING] = {LAYER_BODIES, paint_ring},
+    [DRAW_TRACK] = {LAYER_SETTING, paint_track}, [DRAW_WALL] = {LAYER_SETTING, paint_wall},
+    [DRAW_FLOOR] = {LAYER_SETTING, paint_floor}, [DRAW_GRID] = {LAYER_SETTING, paint_grid},
+    [DRAW_ARROW] = {LAYER_FORCES, paint_arrow},  [DRAW_TORQUE] = {LAYER_FORCES, paint_torque},
+};
+
+Layer paint_layer(const Figure *figure)
+{
+    return looks[figure->kind].layer;
+}
+
+void paint_figure(const Painter *painter, const Figure *figure)
+{
+    if (!looks[figure->kind].paint)
+        return;
+    looks[figure->kind].paint(painter, figure);
+    if (paint_layer(figure) == LAYER_FORCES || painter->is_ghost)
+        return;
+    Point at = project(painter, figure->pose.at);
+    if (figure_has(figure, SLOT_TO))
+        at = point_along(at, point_minus(project(painter, figure->pose.to), at), 0.5);
+    else if (figure->kind == DRAW_BOB)
+        at.x += paint_radius(painter, figure);
+    mark_label(painter->canvas, at, (Point){1, 0}, figure->label, INK_TEXT);
+}
+
+void paint_shadow(const Painter *painter, const Figure *figure, double floor_height)
+{
+    Vector at = figure->pose.at, to = figure->pose.to;
+    at.z = to.z = floor_height;
+    Point foot = project(painter, at);
+    if (paint_layer(figure) == LAYER_RODS || paint_layer(figure) == LAYER_LINKS) {
+        canvas_dotted_line(painter->canvas, foot, project(painter, to),
+                           painter->canvas->glyphs == GLYPHS_BRAILLE ? 1 : 2, INK_FAINT);
+    } else if (figure->kind == DRAW_BOB) {
+        double radius = paint_radius(painter, figure);
+        canvas_dotted_line(painter->canvas, project(painter, figure->pose.at), foot, CELL_HEIGHT,
+                           INK_FAINT);
+        mark_bar(painter->canvas, (Point){foot.x - 0.6 * radius, foot.y},
+                 (Point){foot.x + 0.6 * radius, foot.y}, 0.4 * radius, 0.4 * radius, INK_FAINT);
+    }
+}

@@ -1,0 +1,35 @@
+/* How each shape looks. */
+#ifndef PENDULA_DRAW_PAINT_H
+#define PENDULA_DRAW_PAINT_H
+
+#include "draw/camera.h"
+
+/* From back to front. */
+typedef enum {
+    LAYER_NONE,
+    LAYER_SETTING,
+    LAYER_LINKS,
+    LAYER_BODIES,
+    LAYER_RODS,
+    LAYER_BOBS,
+    LAYER_FORCES
+} Layer;
+
+typedef struct {
+    Canvas *canvas;
+    const Camera *camera;
+    double bob_radius, bob_mass;          /* the size of a bob of this mass */
+    double largest_force, largest_torque; /* these get the longest arrows */
+    bool is_ghost;
+    Ink ghost_ink;
+} Painter;
+
+Layer paint_layer(const Figure *figure);
+void paint_figure(const Painter *painter, const Figure *figure);
+/* On a floor at that height, with a plumb line from a bob. */
+void paint_shadow(const Painter *painter, const Figure *figure, double floor_height);
+
+/* Of a bob or a ring, in dots. */
+double paint_radius(const Painter *painter, const Figure *figure);
+
+#endif

@@ -1,0 +1,48 @@
+/* The inside of a Scene, shared by the files that keep it, draw it and drag in it. */
+#ifndef PENDULA_DRAW_STAGE_H
+#define PENDULA_DRAW_STAGE_H
+
+#include "draw/chart.h"
+#include "draw/paint.h"
+#include "draw/scene.h"
+#include "draw/trail.h"
+
+enum { FLASH_FRAMES = 6 };
+
+/* What a figure remembers between frames. */
+typedef struct {
+    Trail trail;
+    int flash; /* frames left */
+} FigureMemory;
+
+typedef struct {
+    const Figure *figure;
+    double rank; /* the lowest is painted first */
+} Queued;
+
+struct Scene {
+    Arena arena;
+    Setup *setup;
+    Figures figures;
+    FigureMemory *memories; /* for each figure */
+    const Figure **struck;  /* for each contact, or NULL */
+    Queued *queue;
+    double *scratch_row;
+    double time; /* of the row last observed */
+
+    Framing framing;
+    CameraControls controls;
+    Camera camera;
+    double bob_mass, largest_force, largest_torque;
+
+    Point *portrait_points;
+    ChartMemory portrait_ranges;
+
+    Drag *drag;
+    Point grip; /* from the pointer to the held point */
+};
+
+/* With no canvas yet. */
+Painter scene_painter(const Scene *scene);
+
+#endif

@@ -1,0 +1,22 @@
+/* The nearest minimum of a cost over a model's coordinates, within its contacts: damped Newton
+ * steps on an augmented Lagrangian. */
+#ifndef PENDULA_SIM_DESCENT_H
+#define PENDULA_SIM_DESCENT_H
+
+#include "sim/setup.h"
+
+typedef struct Descent Descent;
+
+/* `graph` is a fork of the model's, and is not kept. The cost may use parameters, columns and
+ * `extra_count` SYMBOL_AUXILIARY values. */
+Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extra_count,
+                        Error *error);
+void descent_destroy(Descent *descent);
+
+double *descent_extras(Descent *descent);
+
+/* Starts from `row`, at rest, and holds its other columns. Returns whether it reached a minimum.
+ * Either way the coordinates are the best that it found within the contacts, or else the row's. */
+bool descent_run(Descent *descent, const double *row, double *coordinates);
+
+#endif
