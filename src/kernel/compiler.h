@@ -12,8 +12,10 @@ typedef struct {
     double (*evaluate)(Op op, double a, double b, double c);
 } KernelCalls;
 
+typedef void (*KernelFunction)(const double *arguments, double *results, const KernelCalls *calls);
+
 typedef struct {
-    void (*run)(const double *arguments, double *results, const KernelCalls *calls);
+    KernelFunction run;
     void *owner;
 } KernelCode;
 

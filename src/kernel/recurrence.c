@@ -12,6 +12,7 @@
 typedef struct {
     Expr term;  /* its coefficient k */
     Expr value; /* its coefficient 0 */
+    uint32_t depth;
 } Expansion;
 
 /* The sum of products of two nodes' coefficients, each left[j] times j if `weighted`. */
@@ -132,10 +133,11 @@ static Expr product_term(Builder *builder, Expr a, Expr b)
     const Expr sum = sum_of(builder, a, b, false);
     if (a == b)
         return expr_add(rule, sum, scaled_term(builder, a, expr_add(builder->source, a, a)));
-    /* The newer operand's coefficient is likely to be ready last, so it is added last. */
-    const Expr older = a < b ? a : b, newer = a < b ? b : a;
-    const Expr partial = expr_add(rule, sum, scaled_term(builder, older, newer));
-    return expr_add(rule, partial, scaled_term(builder, newer, older));
+    /* The deeper operand's coefficient is ready last, so it is added last. */
+    const uint32_t depth = expansion_of(builder, a)->depth;
+    const Expr early = depth <= expansion_of(builder, b)->depth ? a : b, late = early == a ? b : a;
+    const Expr partial = expr_add(rule, sum, scaled_term(builder, early, late));
+    return expr_add(rule, partial, scaled_term(builder, late, early));
 }
 
 static Expr quotient_term(Builder *builder, Expr y, Expr a, Expr b)
@@ -278,11 +280,14 @@ static Expr try_expand(Builder *builder, Expr expr)
 {
     const Node node = graph_node(builder->source, expr);
     bool varies = false;
+    uint32_t depth = 0;
     for (size_t i = 0; i < op_arity(node.op); i++) {
         const Expr term = term_of(builder, node.operand[i]);
         if (!term)
             return node.operand[i];
         varies |= term != EXPR_ZERO;
+        if (depth <= expansion_of(builder, node.operand[i])->depth)
+            depth = expansion_of(builder, node.operand[i])->depth + 1;
     }
     const Expr products = varies ? as_products(builder->source, node) : EXPR_NONE;
     if (products && !term_of(builder, products))
@@ -291,6 +296,7 @@ static Expr try_expand(Builder *builder, Expr expr)
     if (varies)
         term = products ? term_of(builder, products) : operation_term(builder, expr, node);
     expansion_of(builder, expr)->term = term;
+    expansion_of(builder, expr)->depth = depth;
     return EXPR_NONE;
 }
 
@@ -321,8 +327,6 @@ static void expand_all(Builder *builder, const SeriesSpec *spec)
     }
     for (size_t i = 0; i < spec->size; i++)
         expand(builder, spec->rates[i]);
-    for (size_t i = 0; i < spec->extra_count; i++)
-        expand(builder, spec->extras[i]);
     /* Expanding a slope can add further sums. */
     for (size_t i = 0; i < builder->sum_count; i++)
         expand(builder, builder->sums[i].right);
@@ -347,8 +351,6 @@ static void list_interface(Builder *builder, const SeriesSpec *spec, size_t padd
     for (size_t i = 0; i < spec->size; i++)
         push(builder, &builder->results,
              expr_mul(rule, term_of(builder, spec->rates[i]), builder->order[ORDER_NEXT_INVERSE]));
-    for (size_t i = 0; i < spec->extra_count; i++)
-        push(builder, &builder->results, term_of(builder, spec->extras[i]));
 }
 
 static bool build_rule(Builder *builder, Recurrence *recurrence, const SeriesSpec *spec,

@@ -14,8 +14,6 @@ typedef struct {
     Expr time;
     const Expr *state, *rates;
     size_t size;
-    const Expr *extras; /* further expressions to expand */
-    size_t extra_count;
 } SeriesSpec;
 
 /* The kernel's first arguments. */
@@ -25,7 +23,7 @@ enum { ORDER_K, ORDER_INVERSE, ORDER_NEXT_INVERSE, ORDER_IS_FIRST, ORDER_ARGUMEN
 enum { RECURRENCE_GROUP = 4 };
 
 /* Arguments: the above; the state's coefficients k; the seeds' values; the sums.
- * Results: each sum's left[k]; each right[k]; the state's coefficients k + 1; the extras' k. */
+ * Results: each sum's left[k]; each right[k]; the state's coefficients k + 1. */
 typedef struct {
     Kernel *kernel;
     size_t sum_count;

@@ -44,7 +44,7 @@ bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t o
     if (!recurrence_build(&series->recurrence, graph, spec, arena, error))
         return false;
     const size_t sum_count = series->recurrence.sum_count;
-    series->stride = whole_groups(2 * sum_count + spec->size + spec->extra_count);
+    series->stride = whole_groups(2 * sum_count + spec->size);
     series->rows = allocate_aligned(arena, order * series->stride, 0);
     series->arguments =
         allocate_aligned(arena, sums_offset(series) + sum_count, sums_offset(series));

@@ -20,15 +20,10 @@ bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t o
 /* Takes the rates and the recurrence's seeds at the point. */
 void series_expand(const Series *series, const double *rates, const double *seeds);
 
-/* The state's coefficients k, for 0 < k <= order, and the extras', for 0 < k < order. */
+/* The state's coefficients k, for 0 < k <= order. */
 static inline double *series_state(const Series *series, size_t k)
 {
     return series->rows + (k - 1) * series->stride + 2 * series->recurrence.sum_count;
-}
-
-static inline const double *series_extras(const Series *series, size_t k)
-{
-    return series_state(series, k + 1) + series->size;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PENDULA_ODE_PROBLEM_H
 #define PENDULA_ODE_PROBLEM_H
 
+#include "base/arena.h"
 #include "expr/graph.h"
 
 /* The expressions may use no symbols but `time`, `state` and `held`. */
@@ -15,8 +16,10 @@ typedef struct {
     size_t held_count;
     const Expr *pivots; /* must stay positive */
     size_t pivot_count;
-    const Expr *events; /* `taylor` expands these too, and keeps its steps within their reach */
-    size_t event_count;
 } Problem;
+
+/* The time, the state and the held symbols, in one list. NULL without memory. */
+const Expr *problem_arguments(const Problem *problem, Arena *arena);
+size_t problem_argument_count(const Problem *problem);
 
 #endif

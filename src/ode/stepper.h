@@ -62,7 +62,7 @@ StepperCounts stepper_counts(const Stepper *stepper);
 /* Moves to a new point; fixed steps then end at time + n dt. The size of the last adaptive step is
  * remembered. `state` and `held` may be the stepper's own; a NULL `held` keeps the values. */
 void stepper_restart(Stepper *stepper, double time, const double *state, const double *held);
-/* Forgets all that earlier steps taught, as if newly created. Call it before a restart. */
+/* Forgets that size, and how earlier steps were getting on. Call it before a restart. */
 void stepper_forget(Stepper *stepper);
 /* Changes the held values where it stands. Fixed steps keep their grid. */
 void stepper_hold(Stepper *stepper, const double *held);
@@ -85,8 +85,6 @@ double stepper_start_time(const Stepper *stepper);
 /* The state at a time within the step, exact at both ends. Reading changes no later step. */
 void stepper_interpolate(Stepper *stepper, double time, double *state);
 StepPolynomial stepper_polynomial(Stepper *stepper);
-/* The events' own polynomials over the step. False for every method but `taylor`. */
-bool stepper_event_polynomial(Stepper *stepper, StepPolynomial *polynomial);
 
 /* All that a step depends on, as finite numbers: the time, the state, the held values, and then
  * the method's memory. The size depends only on the problem's `size` and `held_count`. Saving gives

@@ -1,0 +1,134 @@
+#include "native/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/text.h"
+
+extern char **environ;
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+void process_guard_begin(ProcessGuard *guard)
+{
+    *guard = (ProcessGuard){.lifeline = -1};
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < ARRAY_LENGTH(ending_signals); i++)
+        sigaddset(&held, ending_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &guard->previous_mask);
+}
+
+static void kill_and_reap(pid_t child)
+{
+    kill(-child, SIGKILL);
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+}
+
+void process_guard_end(const ProcessGuard *guard)
+{
+    if (guard->janitor)
+        kill_and_reap(guard->janitor);
+    if (guard->lifeline >= 0)
+        close(guard->lifeline);
+    pthread_sigmask(SIG_SETMASK, &guard->previous_mask, NULL);
+}
+
+/* The child leads a process group, out of reach of the terminal's keys. Returns 0 on failure. */
+static pid_t spawn(const char *const *words, char *const *environment, int input)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawnattr_t attributes;
+    if (posix_spawn_file_actions_init(&files))
+        return 0;
+    pid_t child = 0;
+    if (posix_spawnattr_init(&attributes) == 0) {
+        if (posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) ||
+            (input >= 0 ? posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO)
+                        : posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null",
+                                                           O_RDONLY, 0)) ||
+            posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
+            posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO) ||
+            posix_spawnp(&child, words[0], &files, &attributes, (char *const *)words, environment))
+            child = 0;
+        posix_spawnattr_destroy(&attributes);
+    }
+    posix_spawn_file_actions_destroy(&files);
+    return child;
+}
+
+void process_guard_folder(ProcessGuard *guard, const char *folder)
+{
+    /* Unlike a pipe, a socket pair can be made close-on-exec before another thread spawns. */
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return;
+    const char *const words[] = {"/bin/sh", "-c", "read -r line; rm -rf -- \"$0\"", folder, NULL};
+    guard->janitor = spawn(words, environ, ends[0]);
+    guard->lifeline = ends[1];
+    close(ends[0]);
+}
+
+static bool signal_is_waiting(const ProcessGuard *guard)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < ARRAY_LENGTH(ending_signals); i++) {
+        const int number = ending_signals[i];
+        struct sigaction action;
+        if (sigismember(&pending, number) && !sigismember(&guard->previous_mask, number) &&
+            sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            return true;
+    }
+    return false;
+}
+
+static ProcessOutcome await(pid_t child, const ProcessGuard *guard)
+{
+    const struct timespec pause = {.tv_nsec = 2000000};
+    while (!signal_is_waiting(guard)) {
+        int status;
+        const pid_t ended = waitpid(child, &status, WNOHANG);
+        if (ended == child)
+            return WIFEXITED(status) && !WEXITSTATUS(status) ? PROCESS_SUCCEEDED : PROCESS_FAILED;
+        /* Where SIGCHLD is ignored there is no status, and the child's output has to tell. */
+        if (ended < 0 && errno != EINTR)
+            return PROCESS_SUCCEEDED;
+        nanosleep(&pause, NULL);
+    }
+    kill_and_reap(child);
+    return PROCESS_FAILED;
+}
+
+ProcessOutcome process_run(const char *const *words, const char *folder, const ProcessGuard *guard)
+{
+    static const char prefix[] = "TMPDIR=";
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    Text setting = {0};
+    text_format(&setting, "%s%s", prefix, folder);
+    char **environment = calloc(count + 2, sizeof *environment);
+    ProcessOutcome outcome = PROCESS_FAILED;
+    if (environment && !setting.failed) {
+        environment[0] = setting.data;
+        for (size_t i = 0, kept = 1; i < count; i++)
+            if (strncmp(environ[i], prefix, sizeof prefix - 1) != 0)
+                environment[kept++] = environ[i];
+        const pid_t child = spawn(words, environment, -1);
+        outcome = child ? await(child, guard) : PROCESS_NOT_FOUND;
+    }
+    free(environment);
+    text_free(&setting);
+    return outcome;
+}

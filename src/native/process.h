@@ -1,0 +1,28 @@
+/* Runs a child process that works in a temporary folder, in such a way that no signal leaves the
+ * child running or the folder behind. */
+#ifndef PENDULA_NATIVE_PROCESS_H
+#define PENDULA_NATIVE_PROCESS_H
+
+#include <signal.h>
+#include <sys/types.h>
+
+typedef struct {
+    sigset_t previous_mask;
+    pid_t janitor; /* 0 without one */
+    int lifeline;  /* the janitor acts when this closes */
+} ProcessGuard;
+
+typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_NOT_FOUND } ProcessOutcome;
+
+/* Between these two, the signals that end a program wait, so that the caller can tidy up. */
+void process_guard_begin(ProcessGuard *guard);
+void process_guard_end(const ProcessGuard *guard);
+
+/* Has the folder removed if the program dies all the same: by SIGKILL, or in another thread. */
+void process_guard_folder(ProcessGuard *guard, const char *folder);
+
+/* Runs `words`, which end with NULL, without a shell, in silence, and with `folder` as TMPDIR. The
+ * child is killed as soon as one of those signals is waiting. */
+ProcessOutcome process_run(const char *const *words, const char *folder, const ProcessGuard *guard);
+
+#endif

@@ -1,0 +1,142 @@
+/* Dormand and Prince's method of order 8, with the error estimates of orders 5 and 3 and the dense
+ * output of order 7 that Hairer, Norsett and Wanner gave it. */
+#include <math.h>
+
+#include "ode/dop853_tableau.h"
+#include "ode/scheme.h"
+
+enum { DEGREE = 7 };
+
+#define SAFETY 0.9
+#define MOST_SHRINKAGE 0.2
+#define MOST_GROWTH 6.0
+
+static const double *slope_of(const Stepper *stepper, size_t stage)
+{
+    if (stage == 0 || stage == END_STAGE)
+        return stage == 0 ? stepper->start.results : stepper->end.results;
+    return stepper->slopes + stage * stepper->result_count;
+}
+
+/* h times the weighted sum of the first `count` slopes. The weights add up to `total`; taking the
+ * first slope out of the others keeps that so in spite of rounding, and a steady rate exact. */
+static void combine(const Stepper *stepper, const double *weights, size_t count, double total,
+                    double h, double *sums)
+{
+    const double *slopes[STAGE_COUNT];
+    double factors[STAGE_COUNT];
+    size_t used = 0;
+    for (size_t stage = 1; stage < count; stage++) {
+        slopes[used] = slope_of(stepper, stage);
+        factors[used] = weights[stage];
+        used += weights[stage] != 0;
+    }
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double first = stepper->start.results[i];
+        double sum = 0;
+        for (size_t j = 0; j < used; j++)
+            sum += factors[j] * (slopes[j][i] - first);
+        sums[i] = h * (sum + total * first);
+    }
+}
+
+static void evaluate_stages(Stepper *stepper, size_t from, size_t to, double h)
+{
+    double *state = stage_state(stepper);
+    for (size_t stage = from; stage < to; stage++) {
+        combine(stepper, coupling[stage], stage, nodes[stage], h, state);
+        for (size_t i = 0; i < stepper->size; i++)
+            state[i] += stepper->start.state[i];
+        stage_evaluate(stepper, nodes[stage] * h, stage);
+    }
+}
+
+static bool advance(Stepper *stepper, double h)
+{
+    evaluate_stages(stepper, 1, END_STAGE, h);
+    combine(stepper, coupling[END_STAGE], END_STAGE, 1, h, stepper->change);
+    return true;
+}
+
+/* The first step is a timid guess from how fast the state changes; steps grow quickly. */
+static double propose(Stepper *stepper)
+{
+    if (stepper->start.memory[MEMORY_NEXT_STEP] > 0)
+        return stepper->start.memory[MEMORY_NEXT_STEP];
+    double fastest = 1;
+    for (size_t i = 0; i < stepper->size; i++)
+        fastest =
+            fmax(fastest, fabs(stepper->start.results[i]) / fmax(1, fabs(stepper->start.state[i])));
+    return 0.01 / fastest;
+}
+
+/* The sum of the squared errors, each as a share of what is allowed. */
+static double squared_error(Stepper *stepper, const double *weights, double h, double least_scale)
+{
+    double *errors = stage_state(stepper), sum = 0;
+    combine(stepper, weights, END_STAGE, 0, h, errors);
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
+        const double share = errors[i] / (stepper->tolerance * (least_scale + size));
+        sum += share * share;
+    }
+    return sum;
+}
+
+static bool judge(Stepper *stepper, double h, double *next)
+{
+    const double least_scale = step_least_scale(stepper);
+    const double fifth = squared_error(stepper, fifth_order_error, h, least_scale);
+    const double third = squared_error(stepper, third_order_error, h, least_scale);
+    const double error =
+        fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
+    const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
+    *next = h * fmin(fmax(factor, MOST_SHRINKAGE), MOST_GROWTH);
+    return error <= 1;
+}
+
+/* The dense output is s (F1 + (1 - s) (F2 + s (F3 + (1 - s) (F4 + ...)))). This multiplies it out,
+ * from the inside, in place. */
+static void multiply_out(double *terms, size_t stride)
+{
+    for (size_t level = DEGREE - 1; level > 0; level--) {
+        if (level % 2 == 0)
+            continue;
+        /* Adding the inner polynomial times 1 - s. */
+        terms[level * stride] += terms[(level + 1) * stride];
+        for (size_t k = level + 1; k <= DEGREE; k++)
+            terms[k * stride] = (k < DEGREE ? terms[(k + 1) * stride] : 0) - terms[k * stride];
+    }
+}
+
+static void expand(Stepper *stepper, double h)
+{
+    const size_t size = stepper->size;
+    double *terms = stepper->coefficients;
+    evaluate_stages(stepper, END_STAGE + 1, STAGE_COUNT, h);
+    for (size_t row = 0; row < DENSE_ROWS; row++)
+        combine(stepper, dense_weights[row], STAGE_COUNT, 0, h, terms + (4 + row) * size);
+    for (size_t i = 0; i < size; i++) {
+        const double first = h * stepper->start.results[i], last = h * stepper->end.results[i];
+        const double change = stepper->change[i];
+        terms[size + i] = change;
+        terms[2 * size + i] = first - change;
+        terms[3 * size + i] = 2 * change - first - last;
+        multiply_out(terms + i, size);
+    }
+}
+
+static const Scheme scheme = {.stage_count = STAGE_COUNT,
+                              .degree = DEGREE,
+                              .finest_tolerance = 1e-16,
+                              .advance = advance,
+                              .expand = expand,
+                              .propose = propose,
+                              .judge = judge};
+
+const Method method_dop853 = {.name = "dop853",
+                              .summary = "adaptive Dormand-Prince",
+                              .order = 8,
+                              .adaptive = true,
+                              .tolerance = 1e-13,
+                              .scheme = &scheme};

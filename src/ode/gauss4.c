@@ -1,0 +1,216 @@
+/* The two-stage Gauss-Legendre method, which is implicit, A-stable and symplectic. Its stages are
+ * found by Newton's method with exact Jacobians, which are renewed only when convergence is slow.
+ */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "expr/calculus.h"
+#include "ode/lu.h"
+#include "ode/scheme.h"
+#include "ode/switches.h"
+
+enum { STAGES = 2, MOST_ITERATIONS = 40 };
+
+#define ROOT_3 1.7320508075688772
+static const double nodes[STAGES] = {0.5 - ROOT_3 / 6, 0.5 + ROOT_3 / 6};
+static const double coupling[STAGES][STAGES] = {{0.25, 0.25 - ROOT_3 / 6},
+                                                {0.25 + ROOT_3 / 6, 0.25}};
+
+#define SLOW_CONVERGENCE 0.1
+/* Corrections this small that no longer shrink are noise. */
+#define NOISE 1e-10
+
+typedef struct {
+    Kernel *derivative; /* of the rates, along a direction that follows its other arguments */
+    double *arguments, *column;
+    double *matrix;
+    size_t *swaps;
+    double *offsets, *correction; /* of each stage from the start */
+    bool can_jump, stiff;
+} Gauss;
+
+/* One derivative along a direction keeps the graph small, where a whole Jacobian would not. */
+static bool build_derivative(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
+{
+    Gauss *gauss = stepper->workspace;
+    const size_t size = problem->size;
+    Expr *direction = ARENA_NEW(&stepper->arena, Expr, size);
+    Expr *derivatives = ARENA_NEW(&stepper->arena, Expr, size);
+    if (stepper->arena.failed)
+        return error_no_memory(error);
+    const size_t existing = graph_size(graph);
+    for (size_t i = 0, index = 0; i < size && graph_check(graph, error); index++) {
+        direction[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
+        i += direction[i] >= existing;
+    }
+    if (!graph_check(graph, error))
+        return false;
+    expr_differentiate_along(graph, problem->rates, size, problem->state, direction, size,
+                             derivatives);
+    gauss->derivative =
+        stepper_build_kernel(stepper, problem, direction, size, derivatives, size, error);
+    return gauss->derivative != NULL;
+}
+
+static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
+{
+    Arena *arena = &stepper->arena;
+    const size_t size = problem->size, unknowns = STAGES * size;
+    Gauss *gauss = stepper->workspace = ARENA_NEW(arena, Gauss, 1);
+    if (!gauss)
+        return error_no_memory(error);
+    gauss->arguments = ARENA_NEW(arena, double, problem_argument_count(problem) + size);
+    gauss->column = ARENA_NEW(arena, double, size);
+    gauss->matrix = ARENA_NEW(arena, double, unknowns *unknowns);
+    gauss->swaps = ARENA_NEW(arena, size_t, unknowns);
+    gauss->offsets = ARENA_NEW(arena, double, unknowns);
+    gauss->correction = ARENA_NEW(arena, double, unknowns);
+    Switches *switches;
+    if (!switches_build(&switches, problem, SWITCHES_OTHERS, arena, error))
+        return false;
+    gauss->can_jump = switches_can_jump(switches);
+    return build_derivative(stepper, graph, problem, error);
+}
+
+static void release(Stepper *stepper)
+{
+    const Gauss *gauss = stepper->workspace;
+    kernel_destroy(gauss->derivative);
+}
+
+static void place_stage(const Stepper *stepper, size_t stage, double *state)
+{
+    const Gauss *gauss = stepper->workspace;
+    for (size_t i = 0; i < stepper->size; i++)
+        state[i] = stepper->start.state[i] + gauss->offsets[stage * stepper->size + i];
+}
+
+/* Fills in the columns of Newton's matrix that belong to one entry of one stage. */
+static void fill_column(const Stepper *stepper, size_t stage, size_t entry, double h)
+{
+    Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size, unknowns = STAGES * size, column = stage * size + entry;
+    double *direction = gauss->arguments + 1 + size + stepper->held_count;
+    direction[entry] = 1;
+    kernel_run(gauss->derivative, gauss->arguments, gauss->column);
+    direction[entry] = 0;
+    for (size_t i = 0; i < size; i++) {
+        /* At a cusp, Newton's method does without the derivative. */
+        const double slope = isfinite(gauss->column[i]) ? h * gauss->column[i] : 0;
+        for (size_t other = 0; other < STAGES; other++) {
+            const size_t row = other * size + i;
+            gauss->matrix[row * unknowns + column] =
+                (row == column) - coupling[other][stage] * slope;
+        }
+    }
+}
+
+static bool factor_matrix(const Stepper *stepper, double h)
+{
+    Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size;
+    memcpy(gauss->arguments + 1 + size, stepper->start.held, stepper->held_count * sizeof(double));
+    for (size_t stage = 0; stage < STAGES; stage++) {
+        gauss->arguments[0] = *stepper->start.time + nodes[stage] * h;
+        place_stage(stepper, stage, gauss->arguments + 1);
+        for (size_t entry = 0; entry < size; entry++)
+            fill_column(stepper, stage, entry, h);
+    }
+    if (!lu_factor(gauss->matrix, STAGES * size, gauss->swaps))
+        return false;
+    /* The determinant is close to 1 unless some motion is faster than the step. */
+    double determinant = 1;
+    for (size_t i = 0; i < STAGES * size; i++)
+        determinant *= gauss->matrix[i * STAGES * size + i];
+    gauss->stiff = fabs(determinant) > 2;
+    return true;
+}
+
+/* One iteration. Returns the relative size of its correction. */
+static double correct_stages(Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size;
+    const double *slopes[STAGES];
+    for (size_t stage = 0; stage < STAGES; stage++) {
+        place_stage(stepper, stage, stage_state(stepper));
+        slopes[stage] = stage_evaluate(stepper, nodes[stage] * h, stage);
+    }
+    for (size_t stage = 0; stage < STAGES; stage++)
+        for (size_t i = 0; i < size; i++)
+            gauss->correction[stage * size + i] =
+                h * (coupling[stage][0] * slopes[0][i] + coupling[stage][1] * slopes[1][i]) -
+                gauss->offsets[stage * size + i];
+    lu_solve(gauss->matrix, STAGES * size, gauss->swaps, gauss->correction);
+
+    const double least_scale = step_least_scale(stepper);
+    double total = 0;
+    for (size_t stage = 0; stage < STAGES; stage++)
+        for (size_t i = 0; i < size; i++) {
+            const double correction = gauss->correction[stage * size + i];
+            gauss->offsets[stage * size + i] += correction;
+            total += fabs(correction) / (least_scale + fabs(stepper->start.state[i]));
+        }
+    return total;
+}
+
+static bool solve_stages(Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    memset(gauss->offsets, 0, STAGES * stepper->size * sizeof(double));
+    if (!factor_matrix(stepper, h))
+        return false;
+    const double first = correct_stages(stepper, h);
+    double previous = first;
+    for (int iteration = 1; iteration < MOST_ITERATIONS && isfinite(previous); iteration++) {
+        const double size = correct_stages(stepper, h);
+        if (size <= DBL_EPSILON || (size < NOISE && size >= previous))
+            return true;
+        if (size > SLOW_CONVERGENCE * previous && size >= NOISE && !factor_matrix(stepper, h))
+            return false;
+        previous = size;
+    }
+    /* A stage that falls on a jump has no solution, and either side is as good as the step. */
+    return previous < NOISE || (gauss->can_jump && previous <= 4 * first);
+}
+
+static bool advance(Stepper *stepper, double h)
+{
+    if (!solve_stages(stepper, h))
+        return false;
+    /* Stiffness would magnify the stages' errors in their slopes, so these are not used. */
+    const Gauss *gauss = stepper->workspace;
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->change[i] = ROOT_3 * (gauss->offsets[stepper->size + i] - gauss->offsets[i]);
+    return true;
+}
+
+/* For the same reason a stiff step gives the parabola through its stages, not Hermite's cubic. */
+static void expand(Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size;
+    if (!gauss->stiff) {
+        step_expand_hermite(stepper, h);
+        return;
+    }
+    for (size_t i = 0; i < size; i++) {
+        const double bend = 3 * (stepper->change[i] - gauss->offsets[i] - gauss->offsets[size + i]);
+        stepper->coefficients[size + i] = stepper->change[i] - bend;
+        stepper->coefficients[2 * size + i] = bend;
+        stepper->coefficients[3 * size + i] = 0;
+    }
+}
+
+static const Scheme scheme = {.stage_count = STAGES,
+                              .degree = 3,
+                              .prepare = prepare,
+                              .release = release,
+                              .advance = advance,
+                              .expand = expand};
+
+const Method method_gauss4 = {.name = "gauss4",
+                              .summary = "implicit Gauss-Legendre, for stiff models",
+                              .order = 4,
+                              .scheme = &scheme};

@@ -1,0 +1,123 @@
+/* What a method implements, and the parts of a stepper that it works with. Private to ode/. */
+#ifndef PENDULA_ODE_SCHEME_H
+#define PENDULA_ODE_SCHEME_H
+
+#include "base/arena.h"
+#include "ode/stepper.h"
+
+/* What the choice of steps remembers. */
+enum {
+    MEMORY_NEXT_STEP, /* 0 before the first adaptive step */
+    MEMORY_GRID_ORIGIN,
+    MEMORY_GRID_STEPS,
+    MEMORY_WINDOW_START, /* progress is judged over a window of steps */
+    MEMORY_WINDOW_STEPS,
+    MEMORY_WINDOW_JUMPS,
+    MEMORY_COUNT
+};
+
+/* All but `results` lie together, in this order: a checkpoint is a copy of them, and the first
+ * three are the arguments of the rates. */
+typedef struct {
+    double *time, *state, *held;
+    double *carry; /* what rounding has kept out of the state */
+    double *memory;
+    double *results; /* the rates, the pivots, and what the method asked for */
+} Point;
+
+typedef struct Switches Switches;
+
+struct Stepper {
+    const Method *method;
+    size_t size, held_count, pivot_count;
+    double step, tolerance;
+    const KernelCompiler *compiler;
+    Kernel *rates;
+
+    /* A step goes from `start` to `end`. Between steps, the stepper stands at `end`. */
+    Point start, end;
+    bool readable;  /* they are the ends of a finished step */
+    bool evaluated; /* end.results hold for the next step */
+    bool expanded;  /* `coefficients` are those of this step */
+    double latest;  /* the rates are not evaluated later than this, which is before any jump */
+    double *stage;  /* arguments for the rates within a step */
+    double *slopes; /* results of the rates: `stage_count` rows of `result_count` */
+    size_t result_count;
+    double *change; /* of the state over the step */
+    double *coefficients;
+    size_t degree;
+
+    Switches *timed_jumps, *switches; /* NULL if there are none */
+    double *first_pivots;             /* as they were after the restart, to explain a failure */
+    bool pivots_known;
+    StepperCounts counts;
+    void *workspace; /* the method's own */
+    Arena arena;
+};
+
+struct Scheme {
+    size_t stage_count;
+    size_t degree;
+    double finest_tolerance;
+    /* Optional. It may call stepper_build_rates itself, and change the stepper's degree. */
+    bool (*prepare)(Stepper *stepper, Graph *graph, const Problem *problem, Error *error);
+    void (*release)(Stepper *stepper);
+    /* Fills in `change` for a step of h from `start`. Only an implicit method fails. */
+    bool (*advance)(Stepper *stepper, double h);
+    /* Fills in the step polynomial's coefficients from order 1 on. */
+    void (*expand)(Stepper *stepper, double h);
+
+    /* Adaptive methods only. The step to try first, or NaN if none can be taken from `start`. */
+    double (*propose)(Stepper *stepper);
+    /* Whether the step to `end` is accurate enough, and the step to try next in either case. */
+    bool (*judge)(Stepper *stepper, double h, double *next);
+};
+
+/* A kernel whose arguments are the time, the state, the held values and then `more`. */
+Kernel *stepper_build_kernel(const Stepper *stepper, const Problem *problem, const Expr *more,
+                             size_t more_count, const Expr *results, size_t result_count,
+                             Error *error);
+/* Builds `rates`, with further results after the pivots. */
+bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *extras,
+                         size_t extra_count, Error *error);
+
+/* Where a method puts the state of a stage. */
+static inline double *stage_state(const Stepper *stepper)
+{
+    return stepper->stage + 1;
+}
+
+/* The rates at that state, `offset` after the start. They go to a row of `slopes`. */
+static inline const double *stage_evaluate(Stepper *stepper, double offset, size_t row)
+{
+    const double time = *stepper->start.time + offset;
+    double *slope = stepper->slopes + row * stepper->result_count;
+    stepper->stage[0] = time < stepper->latest ? time : stepper->latest;
+    stepper->counts.evaluations++;
+    kernel_run(stepper->rates, stepper->stage, slope);
+    return slope;
+}
+
+/* Evaluates a stage reached by following `slope` for `offset`. */
+static inline const double *stage_follow(Stepper *stepper, const double *slope, double offset,
+                                         size_t row)
+{
+    double *state = stage_state(stepper);
+    for (size_t i = 0; i < stepper->size; i++)
+        state[i] = stepper->start.state[i] + offset * slope[i];
+    return stage_evaluate(stepper, offset, row);
+}
+
+/* The cubic that has the states and the rates of both ends. */
+void step_expand_hermite(Stepper *stepper, double h);
+
+/* Sets `end` by a step to `time`, and evaluates it. False if that is no sound point. */
+bool step_attempt(Stepper *stepper, double time, StepFailure *failure);
+
+/* An entry's error is measured against its own size, but against no less than this. */
+double step_least_scale(const Stepper *stepper);
+
+void step_open_window(double *memory, double time);
+bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure);
+
+#endif

@@ -1,0 +1,222 @@
+/* A stepper's life, its point and its memory. */
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "ode/scheme.h"
+#include "ode/switches.h"
+
+static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
+                  size_t second_count)
+{
+    Expr *joined = ARENA_NEW(arena, Expr, first_count + second_count);
+    for (size_t i = 0; !arena->failed && i < first_count + second_count; i++)
+        joined[i] = i < first_count ? first[i] : second[i - first_count];
+    return joined;
+}
+
+Kernel *stepper_build_kernel(const Stepper *stepper, const Problem *problem, const Expr *more,
+                             size_t more_count, const Expr *results, size_t result_count,
+                             Error *error)
+{
+    Arena scratch = {0};
+    const size_t count = problem_argument_count(problem);
+    const Expr *arguments =
+        join(&scratch, problem_arguments(problem, &scratch), count, more, more_count);
+    const KernelSpec spec = {problem->graph, arguments, count + more_count, results, result_count};
+    Kernel *kernel = NULL;
+    if (scratch.failed)
+        (void)error_no_memory(error);
+    else
+        kernel = kernel_build(&spec, error);
+    if (kernel)
+        kernel_use_compiler(kernel, stepper->compiler);
+    arena_free(&scratch);
+    return kernel;
+}
+
+bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *extras,
+                         size_t extra_count, Error *error)
+{
+    Arena *arena = &stepper->arena;
+    const size_t count = problem->size + problem->pivot_count;
+    const Expr *results =
+        join(arena, problem->rates, problem->size, problem->pivots, problem->pivot_count);
+    results = join(arena, results, count, extras, extra_count);
+    if (arena->failed)
+        return error_no_memory(error);
+    stepper->result_count = count + extra_count;
+    stepper->rates =
+        stepper_build_kernel(stepper, problem, NULL, 0, results, stepper->result_count, error);
+    return stepper->rates != NULL;
+}
+
+static Point allocate_point(Stepper *stepper)
+{
+    Point point = {.results = ARENA_NEW(&stepper->arena, double, stepper->result_count),
+                   .time = ARENA_NEW(&stepper->arena, double, stepper_memory_size(stepper))};
+    if (point.time) {
+        point.state = point.time + 1;
+        point.held = point.state + stepper->size;
+        point.carry = point.held + stepper->held_count;
+        point.memory = point.carry + stepper->size;
+    }
+    return point;
+}
+
+static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
+{
+    const Scheme *scheme = stepper->method->scheme;
+    Arena *arena = &stepper->arena;
+    if (scheme->prepare && !scheme->prepare(stepper, graph, problem, error))
+        return false;
+    if (!stepper->rates && !stepper_build_rates(stepper, problem, NULL, 0, error))
+        return false;
+    if (stepper->method->adaptive &&
+        (!switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
+         !switches_build(&stepper->switches, problem, SWITCHES_OTHERS, arena, error)))
+        return false;
+    stepper->start = allocate_point(stepper);
+    stepper->end = allocate_point(stepper);
+    stepper->stage = ARENA_NEW(arena, double, problem_argument_count(problem));
+    stepper->slopes = ARENA_NEW(arena, double, scheme->stage_count * stepper->result_count);
+    stepper->change = ARENA_NEW(arena, double, stepper->size);
+    stepper->coefficients = ARENA_NEW(arena, double, (stepper->degree + 1) * stepper->size);
+    stepper->first_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
+    return !arena->failed || error_no_memory(error);
+}
+
+Stepper *stepper_create(const Problem *problem, const StepperOptions *options, Error *error)
+{
+    const Method *method = options->method ? options->method : method_choose(problem);
+    const double tolerance = options->tolerance > 0 ? options->tolerance : method->tolerance;
+    Arena arena = {0};
+    Stepper *stepper = ARENA_NEW(&arena, Stepper, 1);
+    if (!stepper) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    *stepper = (Stepper){.method = method,
+                         .size = problem->size,
+                         .held_count = problem->held_count,
+                         .pivot_count = problem->pivot_count,
+                         .step = options->step > 0 ? options->step : METHOD_DEFAULT_STEP,
+                         .tolerance = fmax(tolerance, method->scheme->finest_tolerance),
+                         .compiler = options->compiler,
+                         .latest = INFINITY,
+                         .degree = method->scheme->degree,
+                         .arena = arena};
+    Graph *graph = graph_fork(problem->graph);
+    Problem forked = *problem;
+    forked.graph = graph;
+    const bool prepared =
+        graph ? graph_check(problem->graph, error) && prepare(stepper, graph, &forked, error)
+              : error_no_memory(error);
+    graph_destroy(graph);
+    if (prepared)
+        return stepper;
+    stepper_destroy(stepper);
+    return NULL;
+}
+
+void stepper_destroy(Stepper *stepper)
+{
+    if (!stepper)
+        return;
+    if (stepper->workspace && stepper->method->scheme->release)
+        stepper->method->scheme->release(stepper);
+    kernel_destroy(stepper->rates);
+    arena_free(&stepper->arena);
+}
+
+const Method *stepper_method(const Stepper *stepper)
+{
+    return stepper->method;
+}
+
+StepperCounts stepper_counts(const Stepper *stepper)
+{
+    return stepper->counts;
+}
+
+void stepper_hold(Stepper *stepper, const double *held)
+{
+    for (size_t i = 0; i < stepper->held_count; i++) {
+        const double value = held[i];
+        stepper->start.held[i] = stepper->end.held[i] = value;
+        stage_state(stepper)[stepper->size + i] = value;
+    }
+    stepper->readable = stepper->evaluated = false;
+}
+
+void stepper_restart(Stepper *stepper, double time, const double *state, const double *held)
+{
+    const Point *point = &stepper->end;
+    *point->time = time;
+    for (size_t i = 0; i < stepper->size; i++) {
+        point->state[i] = state[i];
+        point->carry[i] = 0;
+    }
+    point->memory[MEMORY_GRID_ORIGIN] = time;
+    point->memory[MEMORY_GRID_STEPS] = 0;
+    if (time < point->memory[MEMORY_WINDOW_START])
+        step_open_window(point->memory, time);
+    stepper->pivots_known = false;
+    stepper_hold(stepper, held ? held : point->held);
+}
+
+void stepper_forget(Stepper *stepper)
+{
+    memset(stepper->end.memory, 0, MEMORY_COUNT * sizeof(double));
+    stepper->readable = false;
+}
+
+void stepper_turn(Stepper *stepper, size_t index, double turns)
+{
+    const double turn = 2 * NUMBER_PI, turn_error = 2.4492935982947064e-16;
+    double *value = &stepper->end.state[index], *carry = &stepper->end.carry[index];
+    /* The fused product leaves the small difference exact. */
+    const double rest = fma(-turns, turn, *value);
+    const double correction = *carry - turns * turn_error;
+    *value = rest + correction;
+    *carry = correction - (*value - rest);
+    stepper->readable = stepper->evaluated = false;
+}
+
+double stepper_time(const Stepper *stepper)
+{
+    return *stepper->end.time;
+}
+
+const double *stepper_state(const Stepper *stepper)
+{
+    return stepper->end.state;
+}
+
+const double *stepper_held(const Stepper *stepper)
+{
+    return stepper->end.held;
+}
+
+double stepper_start_time(const Stepper *stepper)
+{
+    return stepper->readable ? *stepper->start.time : *stepper->end.time;
+}
+
+size_t stepper_memory_size(const Stepper *stepper)
+{
+    return 1 + 2 * stepper->size + stepper->held_count + MEMORY_COUNT;
+}
+
+void stepper_save(const Stepper *stepper, double *memory)
+{
+    const Point *point = stepper->readable ? &stepper->start : &stepper->end;
+    memcpy(memory, point->time, stepper_memory_size(stepper) * sizeof *memory);
+}
+
+void stepper_restore(Stepper *stepper, const double *memory)
+{
+    memcpy(stepper->end.time, memory, stepper_memory_size(stepper) * sizeof *memory);
+    stepper->pivots_known = false;
+    stepper_hold(stepper, stepper->end.held);
+}

@@ -1,0 +1,149 @@
+/* Taylor's method, with the order and the step chosen after Jorba and Zou, Experimental Mathematics
+ * 14 (2005).
+ *
+ * Their step rests on the last two coefficients, which say nothing when they vanish, as for t^25 at
+ * t = 0. So each step is also checked against the rates at its end, which the next step needs. */
+#include <float.h>
+#include <math.h>
+
+#include "kernel/series.h"
+#include "ode/scheme.h"
+
+enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
+
+#define SAFETY 0.9
+/* The slope of the first neglected term is about `order` times the term; the rest is for noise. */
+#define DEFECT_ALLOWANCE 256.0
+
+typedef struct {
+    Series series;
+    double *end_slopes;
+} Taylor;
+
+static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
+{
+    Arena *arena = &stepper->arena;
+    const double order = ceil(1 - log(stepper->tolerance) / 2);
+    stepper->degree = (size_t)fmin(fmax(order, LOWEST_ORDER), STEP_MAX_DEGREE);
+    Taylor *taylor = stepper->workspace = ARENA_NEW(arena, Taylor, 1);
+    if (!taylor)
+        return error_no_memory(error);
+    const SeriesSpec spec = {problem->time, problem->state, problem->rates, problem->size};
+    if (!series_build(&taylor->series, graph, &spec, stepper->degree, arena, error))
+        return false;
+    const Recurrence *recurrence = &taylor->series.recurrence;
+    kernel_use_compiler(recurrence->kernel, stepper->compiler);
+    taylor->end_slopes = ARENA_NEW(arena, double, problem->size);
+    return stepper_build_rates(stepper, problem, recurrence->seeds, recurrence->seed_count, error);
+}
+
+static void release(Stepper *stepper)
+{
+    const Taylor *taylor = stepper->workspace;
+    kernel_destroy(taylor->series.recurrence.kernel);
+}
+
+static double at_least(double least, double value)
+{
+    return fabs(value) > least ? fabs(value) : least;
+}
+
+/* The logarithm of the step at which the terms of order k reach the tolerance; NaN if one is not
+ * finite. */
+static double log_reach(const Stepper *stepper, size_t k, double least_scale)
+{
+    const Taylor *taylor = stepper->workspace;
+    const double *terms = series_state(&taylor->series, k);
+    double largest = DBL_MIN, probe = 0;
+    for (size_t i = 0; i < stepper->size; i++) {
+        largest = at_least(largest, terms[i] / at_least(least_scale, stepper->start.state[i]));
+        probe += 0 * terms[i];
+    }
+    return log(stepper->tolerance / largest) / (double)k + probe;
+}
+
+static double lesser(double a, double b)
+{
+    return a < b || isnan(a) ? a : b;
+}
+
+static double propose(Stepper *stepper)
+{
+    const Taylor *taylor = stepper->workspace;
+    const double *rates = stepper->start.results;
+    const size_t order = taylor->series.order;
+    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count);
+    stepper->counts.evaluations += order - 1;
+    const double least_scale = step_least_scale(stepper);
+    return SAFETY * exp(lesser(log_reach(stepper, order - 1, least_scale),
+                               log_reach(stepper, order, least_scale)));
+}
+
+/* Horner's rule, for the polynomial and its slope at once. */
+static bool advance(Stepper *stepper, double h)
+{
+    const Taylor *taylor = stepper->workspace;
+    const Series *series = &taylor->series;
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double *term = series_state(series, series->order) + i;
+        double value = *term, slope = 0;
+        for (size_t k = series->order - 1; k > 0; k--) {
+            term -= series->stride;
+            slope = slope * h + value;
+            value = value * h + *term;
+        }
+        stepper->change[i] = value * h;
+        taylor->end_slopes[i] = slope * h + value;
+    }
+    return true;
+}
+
+static bool rates_agree(const Stepper *stepper, double h)
+{
+    const Taylor *taylor = stepper->workspace;
+    const double tolerance = DEFECT_ALLOWANCE * at_least(DBL_EPSILON, stepper->tolerance);
+    /* A late time is known only roughly, and so is any force that depends on it. */
+    const double time_error = 8 * DBL_EPSILON * fabs(*stepper->end.time);
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double slope = taylor->end_slopes[i], first = stepper->start.results[i];
+        const double scale = at_least(at_least(1, stepper->start.state[i]), stepper->change[i]);
+        const double allowed = tolerance * scale + time_error * (fabs(slope) + fabs(first));
+        if (!(h * fabs(stepper->end.results[i] - slope) <= allowed))
+            return false;
+    }
+    return true;
+}
+
+static bool judge(Stepper *stepper, double h, double *next)
+{
+    const bool accurate = rates_agree(stepper, h);
+    *next = accurate ? h : h / 2;
+    return accurate;
+}
+
+static void expand(Stepper *stepper, double h)
+{
+    const Taylor *taylor = stepper->workspace;
+    double power = 1;
+    for (size_t k = 1; k <= stepper->degree; k++) {
+        power = lesser(power * h, DBL_MAX);
+        for (size_t i = 0; i < stepper->size; i++)
+            stepper->coefficients[k * stepper->size + i] =
+                series_state(&taylor->series, k)[i] * power;
+    }
+}
+
+static const Scheme scheme = {.finest_tolerance = METHOD_MIN_TOLERANCE,
+                              .prepare = prepare,
+                              .release = release,
+                              .advance = advance,
+                              .expand = expand,
+                              .propose = propose,
+                              .judge = judge};
+
+const Method method_taylor = {.name = "taylor",
+                              .summary = "adaptive Taylor series",
+                              .order = DEFAULT_ORDER,
+                              .adaptive = true,
+                              .tolerance = DBL_EPSILON,
+                              .scheme = &scheme};
