@@ -138,6 +138,39 @@ void surface_frame(Surface *surface, Rect rect)
     }
 }
 
+void surface_open_box(Surface *surface, Rect box, Rect outer)
+{
+    surface_fill(surface, box, ' ', STYLE_PLAIN);
+    surface_frame(surface, box);
+    if (box.width < outer.width || box.width < 2)
+        return;
+    for (int x = box.x; x < box.x + box.width; x += box.width - 1) {
+        if (box.y > outer.y)
+            add_arms(surface, x, box.y, ARM_UP);
+        if (box.y + box.height < outer.y + outer.height)
+            add_arms(surface, x, box.y + box.height - 1, ARM_DOWN);
+    }
+}
+
+int surface_scroll(Surface *surface, Rect box, int scroll, int line_count)
+{
+    int hidden = line_count - (box.height - 2), right = box.x + box.width - 1;
+    scroll = scroll > hidden ? hidden : scroll;
+    scroll = scroll < 0 ? 0 : scroll;
+    if (scroll > 0 && box.height > 2)
+        surface_put(surface, right, box.y + 1, U'↑', STYLE_KEY);
+    if (scroll < hidden && box.height > 2)
+        surface_put(surface, right, box.y + box.height - 2, U'↓', STYLE_KEY);
+    return scroll;
+}
+
+int scroll_to_show(int scroll, int line, int height)
+{
+    if (line >= scroll + height)
+        scroll = line - height + 1;
+    return line < scroll ? line : scroll;
+}
+
 Pen surface_title(Surface *surface, Rect rect, const char *title)
 {
     Pen pen = pen_at(surface, rect_inset(rect, 1, 0), 0);

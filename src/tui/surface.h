@@ -46,6 +46,12 @@ void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
 
 /* Draws the outline of `rect`, joining the outlines that it meets. */
 void surface_frame(Surface *surface, Rect rect);
+/* Clears `box` and outlines it over what is there. Where it lies along an edge of `outer`, it joins
+ * that outline. */
+void surface_open_box(Surface *surface, Rect box, Rect outer);
+/* Marks the right edge of a box that has more lines than fit. Returns `scroll`, brought in range.
+ */
+int surface_scroll(Surface *surface, Rect box, int scroll, int line_count);
 /* Sets a title into the top of an outline, and returns a pen that stands after it. */
 Pen surface_title(Surface *surface, Rect rect, const char *title);
 
@@ -61,6 +67,8 @@ void pen_right(Pen *pen, Style style, const char *text, int width);
 /* A bar of `width` columns, of which `fraction` is filled. */
 void pen_bar(Pen *pen, Style style, double fraction, int width);
 
+/* The scroll nearest to `scroll` at which `line` is among the `height` shown. */
+int scroll_to_show(int scroll, int line, int height);
 int columns_needed(const char *text);
 
 #endif

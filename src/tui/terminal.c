@@ -24,7 +24,7 @@
 
 struct Terminal {
     Display *display;
-    Input *input;
+    Decoder *decoder;
     Pacer pacer;
     Charset charset;
     double frame_interval;
@@ -84,7 +84,7 @@ static void take_replies(Terminal *terminal, double now, Events *events)
 /* After a hang-up drawing still succeeds, so only reading can tell that the link has gone. */
 static void read_events(Terminal *terminal, short readiness, Events *events)
 {
-    char bytes[INPUT_MOST_BYTES];
+    char bytes[DECODER_MOST_BYTES];
     ssize_t count = 0;
     if (readiness) {
         count = read(STDIN_FILENO, bytes, sizeof bytes);
@@ -92,7 +92,7 @@ static void read_events(Terminal *terminal, short readiness, Events *events)
             terminal->is_gone = true;
     }
     double now = clock_now();
-    input_decode(terminal->input, bytes, count > 0 ? (size_t)count : 0, now, events);
+    decoder_read(terminal->decoder, bytes, count > 0 ? (size_t)count : 0, now, events);
     take_replies(terminal, now, events);
 }
 
@@ -149,10 +149,10 @@ Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
     }
     terminal->uses_mouse = use_mouse;
     terminal->frame_interval = frame_interval;
-    terminal->input = input_create(error);
-    if (terminal->input && take_over(terminal, error))
+    terminal->decoder = decoder_create(error);
+    if (terminal->decoder && take_over(terminal, error))
         return terminal;
-    input_destroy(terminal->input);
+    decoder_destroy(terminal->decoder);
     free(terminal);
     return NULL;
 }
@@ -175,7 +175,7 @@ int terminal_close(Terminal *terminal)
     display_close(terminal->display);
     int ending_signal = terminal->ending_signal;
     signals_restore();
-    input_destroy(terminal->input);
+    decoder_destroy(terminal->decoder);
     free(terminal);
     return ending_signal;
 }
@@ -220,7 +220,7 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
         {.fd = is_blocked ? STDOUT_FILENO : -1, .events = POLLOUT},
         {.fd = other, .events = POLLIN},
     };
-    deadline = fmin(deadline, fmin(resynchronise_time, input_deadline(terminal->input)));
+    deadline = fmin(deadline, fmin(resynchronise_time, decoder_deadline(terminal->decoder)));
     bool must_end = terminal->ending_signal || terminal->is_gone;
     bool was_interrupted =
         !must_end && poll(watched, ARRAY_LENGTH(watched), clock_timeout(deadline)) < 0;

@@ -4,7 +4,7 @@
 #define PENDULA_TUI_TERMINAL_H
 
 #include "tui/charset.h"
-#include "tui/input.h"
+#include "tui/decoder.h"
 #include "tui/surface.h"
 
 typedef struct Terminal Terminal;

@@ -1,6 +1,6 @@
 /* Bytes from the terminal to events. The only user of libtermkey. */
-#ifndef PENDULA_TUI_INPUT_H
-#define PENDULA_TUI_INPUT_H
+#ifndef PENDULA_TUI_DECODER_H
+#define PENDULA_TUI_DECODER_H
 
 #include <stddef.h>
 
@@ -8,22 +8,22 @@
 #include "tui/event.h"
 
 /* Each byte yields at most one event, and one more may have been pending. */
-enum { INPUT_MOST_BYTES = 1024, INPUT_MOST_EVENTS = INPUT_MOST_BYTES + 1 };
+enum { DECODER_MOST_BYTES = 1024, DECODER_MOST_EVENTS = DECODER_MOST_BYTES + 1 };
 
 typedef struct {
-    Event items[INPUT_MOST_EVENTS];
+    Event items[DECODER_MOST_EVENTS];
     size_t count;
 } Events;
 
-typedef struct Input Input;
+typedef struct Decoder Decoder;
 
-Input *input_create(Error *error);
-void input_destroy(Input *input);
+Decoder *decoder_create(Error *error);
+void decoder_destroy(Decoder *decoder);
 
 /* Replaces `events` by those in the bytes of one read. With no bytes, it settles what has waited
  * past the deadline. Pasted text yields no keys, and neither does a read that holds junk. */
-void input_decode(Input *input, const char *bytes, size_t length, double now, Events *events);
+void decoder_read(Decoder *decoder, const char *bytes, size_t length, double now, Events *events);
 
-double input_deadline(const Input *input);
+double decoder_deadline(const Decoder *decoder);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tui/input.h"
+#include "tui/decoder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static const double paste_gap = 1.0;
 enum { BURST_LENGTH = 24, BURST_VARIETY = 8 };
 enum { BUTTON_LEFT = 1, BUTTON_WHEEL_UP = 4, BUTTON_WHEEL_DOWN = 5 };
 
-struct Input {
+struct Decoder {
     TermKey *parser;
     Filter filter;
     double paste_until, burst_until, junk_until;
@@ -31,27 +31,27 @@ static const char *replace_terminfo(const char *name, const char *value, void *c
     return strcmp(name, "key_f1") == 0 ? "\033[[A" : NULL;
 }
 
-Input *input_create(Error *error)
+Decoder *decoder_create(Error *error)
 {
-    Input *input = calloc(1, sizeof *input);
-    if (input)
-        input->parser = termkey_new_abstract("vt100", TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP |
-                                                          TERMKEY_FLAG_NOSTART);
-    if (input && input->parser) {
-        termkey_hook_terminfo_getstr(input->parser, replace_terminfo, NULL);
-        if (termkey_start(input->parser))
-            return input;
+    Decoder *decoder = calloc(1, sizeof *decoder);
+    if (decoder)
+        decoder->parser = termkey_new_abstract("vt100", TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP |
+                                                            TERMKEY_FLAG_NOSTART);
+    if (decoder && decoder->parser) {
+        termkey_hook_terminfo_getstr(decoder->parser, replace_terminfo, NULL);
+        if (termkey_start(decoder->parser))
+            return decoder;
     }
-    input_destroy(input);
+    decoder_destroy(decoder);
     error_format(error, ERROR_FAILED, "cannot start libtermkey");
     return NULL;
 }
 
-void input_destroy(Input *input)
+void decoder_destroy(Decoder *decoder)
 {
-    if (input && input->parser)
-        termkey_destroy(input->parser);
-    free(input);
+    if (decoder && decoder->parser)
+        termkey_destroy(decoder->parser);
+    free(decoder);
 }
 
 static Key named_key(TermKeySym symbol)
@@ -145,24 +145,24 @@ static bool parse_reply(const Token *token, Event *event)
     return true;
 }
 
-static bool interpret(Input *input, const Token *token, double now, Event *event)
+static bool interpret(Decoder *decoder, const Token *token, double now, Event *event)
 {
     if (token->kind == TOKEN_JUNK) {
-        input->junk_until = now + burst_gap;
+        decoder->junk_until = now + burst_gap;
         return false;
     }
     if (parse_reply(token, event))
         return true;
     bool opens_paste = strcmp(token->bytes, "\033[200~") == 0;
     if (strcmp(token->bytes, "\033[201~") == 0) {
-        input->paste_until = 0;
+        decoder->paste_until = 0;
         return false;
     }
-    if (!opens_paste && now >= input->paste_until)
-        return parse(input->parser, token, event);
+    if (!opens_paste && now >= decoder->paste_until)
+        return parse(decoder->parser, token, event);
 
-    input->paste_until = now + paste_gap;
-    if (!parse(input->parser, token, event) || !key_is_character(event->key))
+    decoder->paste_until = now + paste_gap;
+    if (!parse(decoder->parser, token, event) || !key_is_character(event->key))
         return false;
     event->kind = EVENT_PASTED;
     return true;
@@ -188,37 +188,37 @@ static bool holds_burst(const Events *events)
     return false;
 }
 
-static void disarm(Input *input, double now, Events *events)
+static void disarm(Decoder *decoder, double now, Events *events)
 {
     if (holds_burst(events))
-        input->burst_until = now + burst_gap;
+        decoder->burst_until = now + burst_gap;
     size_t kept = 0;
     for (size_t i = 0; i < events->count; i++) {
         Event event = events->items[i];
-        if (now < input->burst_until && is_typed_character(&event))
+        if (now < decoder->burst_until && is_typed_character(&event))
             event.kind = EVENT_PASTED;
-        if (now >= input->junk_until || event.kind >= EVENT_STATUS_REPLY)
+        if (now >= decoder->junk_until || event.kind >= EVENT_STATUS_REPLY)
             events->items[kept++] = event;
     }
     events->count = kept;
 }
 
-void input_decode(Input *input, const char *bytes, size_t length, double now, Events *events)
+void decoder_read(Decoder *decoder, const char *bytes, size_t length, double now, Events *events)
 {
     Token tokens[FILTER_MOST_TOKENS];
     events->count = 0;
     /* Bytes that are already here may have waited while we were busy, so only silence expires. */
-    if (length == 0 && now >= input_deadline(input) && filter_expire(&input->filter, tokens))
-        events->count += interpret(input, tokens, now, events->items);
+    if (length == 0 && now >= decoder_deadline(decoder) && filter_expire(&decoder->filter, tokens))
+        events->count += interpret(decoder, tokens, now, events->items);
     for (size_t i = 0; i < length; i++) {
-        size_t count = filter_push(&input->filter, bytes[i], now, tokens);
+        size_t count = filter_push(&decoder->filter, bytes[i], now, tokens);
         for (size_t k = 0; k < count; k++)
-            events->count += interpret(input, &tokens[k], now, &events->items[events->count]);
+            events->count += interpret(decoder, &tokens[k], now, &events->items[events->count]);
     }
-    disarm(input, now, events);
+    disarm(decoder, now, events);
 }
 
-double input_deadline(const Input *input)
+double decoder_deadline(const Decoder *decoder)
 {
-    return filter_deadline(&input->filter);
+    return filter_deadline(&decoder->filter);
 }

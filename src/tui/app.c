@@ -1,0 +1,227 @@
+#include "tui/app.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/clock.h"
+
+static const double note_lifetime = 4;
+/* At high speeds the trail needs more points than one for each frame. */
+static const double longest_trail_step = 0.05;
+
+void app_free(App *app)
+{
+    ghosts_dismiss(&app->ghosts);
+    session_destroy(app->session);
+    player_close(app->player);
+    scene_destroy(app->scene);
+    plotter_free(&app->plotter);
+    shelf_free(&app->shelf);
+    watch_stop(&app->watch);
+    model_release(app->model);
+    free(app->row);
+    surface_free(&app->view.surface);
+    canvas_free(&app->view.canvas);
+    text_free(&app->view.page.text);
+    text_free(&app->refused);
+    text_free(&app->note.text);
+    text_free(&app->problem.text);
+    text_free(&app->farewell);
+    text_free(&app->recordings);
+}
+
+Sim *app_sim(const App *app)
+{
+    return app->session ? session_sim(app->session) : NULL;
+}
+
+const Setup *app_setup(const App *app)
+{
+    return app->session ? sim_setup(app_sim(app)) : player_setup(app->player);
+}
+
+static bool allocate_rows(App *app, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    Columns columns = columns_of(setup->model);
+    double *rows = calloc(4 * columns.count, sizeof *rows);
+    if (!rows)
+        return error_no_memory(&app->fatal);
+    free(app->row);
+    app->columns = columns;
+    app->row = rows;
+    app->scratch = rows + columns.count;
+    app->view.readings = rows + 2 * columns.count;
+    app->view.effort_readings = rows + 3 * columns.count;
+    /* Something true to draw, should the first row fail. */
+    memcpy(rows + columns.state, setup->start, description->variable_count * sizeof *rows);
+    return true;
+}
+
+/* A reloaded model keeps the camera, the selection and the chart. */
+static bool adopt_model(App *app, const Setup *setup)
+{
+    const Model *old = app->model;
+    bool is_reload =
+        old && columns_of(old).count == columns_of(setup->model).count &&
+        strcmp(old->description.source.name, setup->model->description.source.name) == 0;
+    size_t charted = app->plotter.time_column;
+    if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup->model, &app->fatal))
+        return false;
+    app->model = model_retain(setup->model);
+    model_release(old);
+    ghosts_dismiss(&app->ghosts);
+    if (app->is_dragging && app->scene)
+        scene_release(app->scene);
+    app->prompt.is_open = app->is_dragging = false;
+    text_clear(&app->refused);
+    app->view.page.text_width = 0;
+    app->view.target_count = 0;
+    app->has_news = true;
+    if (is_reload && app->view.selected < app_item_count(app)) {
+        plotter_follow(&app->plotter, charted);
+        return true;
+    }
+    app->view.selected = 0;
+    memset(app->view.scroll, 0, sizeof app->view.scroll);
+    scene_destroy(app->scene);
+    app->scene = NULL;
+    return true;
+}
+
+static void update_scene(App *app, const Setup *setup)
+{
+    Error error;
+    if (app->scene && scene_update(app->scene, setup, &error))
+        return;
+    scene_destroy(app->scene);
+    app->scene = scene_create(setup, &error);
+    if (!app->scene)
+        app_complain(app, &error);
+}
+
+void app_refresh(App *app)
+{
+    const Setup *setup = app_setup(app);
+    if (setup->model != app->model && !adopt_model(app, setup)) {
+        app->must_quit = true;
+        return;
+    }
+    update_scene(app, setup);
+    Error error;
+    if (app->player)
+        memcpy(app->row, player_row(app->player), app->columns.count * sizeof *app->row);
+    else if (sim_read_row(app_sim(app), app->scratch, &error))
+        memcpy(app->row, app->scratch, app->columns.count * sizeof *app->row);
+    else if (!app->motion.has_failed)
+        app_fail(app, &error);
+}
+
+void app_begin_afresh(App *app)
+{
+    if (app->must_quit)
+        return;
+    app->ledger = (Ledger){.baseline = app->row[app->columns.energy] - app->row[app->columns.work]};
+    app->last_observed = -HUGE_VAL;
+    plotter_forget(&app->plotter);
+    if (app->scene)
+        scene_forget(app->scene);
+    app_observe(app, app->row);
+}
+
+static void widen_ledger(Ledger *ledger, Columns columns, const double *row)
+{
+    double lowest = row[columns.potential == COLUMN_ABSENT ? columns.energy : columns.potential];
+    ledger->floor = fmin(ledger->floor, lowest);
+    ledger->ceiling = fmax(ledger->ceiling, row[columns.energy]);
+}
+
+void app_observe(App *app, const double *row)
+{
+    samples_add(&app->plotter.rows, row);
+    widen_ledger(&app->ledger, app->columns, row);
+    bool is_present = row == app->row;
+    if (app->scene && row[0] != app->last_observed &&
+        (is_present || row[0] > app->last_observed + longest_trail_step)) {
+        scene_observe(app->scene, row);
+        app->last_observed = row[0];
+    }
+}
+
+void app_flash(App *app, const Notice *notice)
+{
+    if (app->scene && notice->kind == NOTICE_IMPACT &&
+        notice->index < app->model->description.contact_count)
+        scene_flash(app->scene, notice->index);
+}
+
+static void post(App *app, Message *message, Style style)
+{
+    text_clear(&message->text);
+    message->style = style;
+    message->expiry = clock_now() + note_lifetime;
+    app->has_news = true;
+}
+
+void app_fail(App *app, const Error *error)
+{
+    app->motion.paused = app->motion.has_failed = true;
+    app_show_problem(app, "%s", error->message);
+}
+
+void app_note(App *app, const char *format, ...)
+{
+    post(app, &app->note, STYLE_PLAIN);
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&app->note.text, format, arguments);
+    va_end(arguments);
+}
+
+void app_complain(App *app, const Error *error)
+{
+    post(app, &app->note, STYLE_ERROR);
+    app->note.expiry += note_lifetime;
+    text_append(&app->note.text, error->message);
+}
+
+void app_show_problem(App *app, const char *format, ...)
+{
+    post(app, &app->problem, STYLE_ERROR);
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&app->problem.text, format, arguments);
+    va_end(arguments);
+}
+
+size_t app_item_count(const App *app)
+{
+    return app_setup(app)->setting_count + app->model->description.output_count;
+}
+
+const Label *app_item_label(const App *app, size_t item)
+{
+    const Setup *setup = app_setup(app);
+    if (item < setup->setting_count)
+        return setup_label(setup, item);
+    return &app->model->description.outputs[item - setup->setting_count].label;
+}
+
+size_t app_item_column(const App *app, size_t item)
+{
+    const Setup *setup = app_setup(app);
+    if (item >= setup->setting_count)
+        return app->columns.outputs + item - setup->setting_count;
+    size_t index;
+    SettingKind kind = setup_kind(setup, item, &index);
+    if (kind == SETTING_PARAMETER)
+        return COLUMN_ABSENT;
+    return (kind == SETTING_START ? app->columns.state : app->columns.inputs) + index;
+}
+
+void app_add_target(App *app, Rect rect, TargetKind kind, size_t value)
+{
+    View *view = &app->view;
+    if (view->target_count < MOST_TARGETS)
+        view->targets[view->target_count++] = (Target){rect, kind, value};
+}

@@ -1,0 +1,148 @@
+/* The state of the interactive program. Actions change it, and views draw it. */
+#ifndef PENDULA_TUI_APP_H
+#define PENDULA_TUI_APP_H
+
+#include "draw/scene.h"
+#include "trace/player.h"
+#include "trace/session.h"
+#include "tui/ghosts.h"
+#include "tui/layout.h"
+#include "tui/plotter.h"
+#include "tui/prompt.h"
+#include "tui/shelf.h"
+#include "tui/terminal.h"
+#include "tui/watch.h"
+
+/* Between the rows of a live run, which is also the length of one step. */
+#define ROW_INTERVAL 0.01
+
+/* How the time on screen follows the wall clock. */
+typedef struct {
+    bool paused;
+    bool has_failed;
+    double speed;
+    double target;    /* the simulated time, or the position in a replay, to be reached */
+    double last_tick; /* on the wall clock */
+    bool is_behind;   /* the last tick ran out of time */
+    double pace;      /* the speed achieved, while that is too low; otherwise 0 */
+    double lap_start, lap_progress;
+} Motion;
+
+/* The extremes so far, which set the scale of the energy bars. */
+typedef struct {
+    double baseline; /* energy - work at the start */
+    double floor, ceiling;
+} Ledger;
+
+typedef struct {
+    Text text;
+    Style style;
+    double expiry;
+} Message;
+
+typedef enum { PAGE_NONE, PAGE_HELP, PAGE_EQUATIONS, PAGE_MODELS } PageKind;
+
+/* Something that covers the scene. */
+typedef struct {
+    PageKind kind;
+    int scroll;
+    size_t choice; /* in the menu */
+    Text text;     /* the equations, as set for `text_width` */
+    int text_width;
+} Page;
+
+typedef enum { TARGET_KEY, TARGET_ITEM, TARGET_MODEL, TARGET_TIMELINE } TargetKind;
+
+/* Something on screen that the mouse can act on. */
+typedef struct {
+    Rect rect;
+    TargetKind kind;
+    size_t value; /* a key, an item or a place on the shelf */
+} Target;
+
+enum { MOST_TARGETS = 512 };
+
+typedef struct {
+    Glyphs glyphs;
+    bool shows_trail, shows_forces, moves_camera;
+    size_t selected; /* an item: a setting, or after those an output */
+    int scroll[PANEL_COUNT];
+    Page page;
+    Layout layout;
+    Target targets[MOST_TARGETS];
+    size_t target_count;
+    Surface surface;
+    Canvas canvas;
+    /* What the figures show, which changes less often than the picture. */
+    double *readings, *effort_readings;
+    double ghost_readings[LAUNCH_MOST_GHOSTS], position_reading;
+    double next_readings;
+} View;
+
+typedef struct {
+    const Launch *launch;
+    Terminal *terminal;
+    Session *session; /* NULL in a replay */
+    Player *player;   /* NULL when live */
+    size_t segment;   /* of the replay, as last seen */
+
+    const Model *model; /* retained */
+    Columns columns;
+    double *row, *scratch;
+    Scene *scene; /* NULL if the model cannot be drawn */
+    double last_observed;
+    Ledger ledger;
+    Plotter plotter;
+    Ghosts ghosts;
+    Motion motion;
+    ControlMode control;
+    bool is_dragging;
+    struct {
+        int x, y;
+    } pointer;
+
+    Shelf shelf;
+    Watch watch;
+
+    View view;
+    Prompt prompt;
+    Text refused;    /* the last entry for the selected item, if it was not accepted */
+    Message note;    /* passes */
+    Message problem; /* stays until it is mended or dismissed */
+    Text farewell;   /* printed on exit */
+    Text recordings; /* their names, a line each */
+
+    bool has_news; /* something other than motion has changed since the last frame */
+    bool must_quit;
+    Error fatal; /* its kind is ERROR_NONE while all is well */
+} App;
+
+void app_free(App *app);
+
+const Setup *app_setup(const App *app);
+/* NULL in a replay. */
+Sim *app_sim(const App *app);
+
+/* Takes up the set-up's model and parameters, and the present row. */
+void app_refresh(App *app);
+/* Clears what has built up on screen, and measures drift from the present row. */
+void app_begin_afresh(App *app);
+/* Feeds a row that has just been passed to the chart, the trail and the ledger. */
+void app_observe(App *app, const double *row);
+void app_flash(App *app, const Notice *notice);
+
+/* Pauses, with the cause on screen. */
+void app_fail(App *app, const Error *error);
+void app_note(App *app, const char *format, ...) PRINTF_LIKE(2);
+void app_complain(App *app, const Error *error);
+void app_show_problem(App *app, const char *format, ...) PRINTF_LIKE(2);
+
+/* Items are what the panels list: each setting, then each output. */
+size_t app_item_count(const App *app);
+const Label *app_item_label(const App *app, size_t item);
+/* COLUMN_ABSENT for a parameter. */
+size_t app_item_column(const App *app, size_t item);
+
+void app_add_target(App *app, Rect rect, TargetKind kind, size_t value);
+
+#endif

@@ -1,0 +1,104 @@
+#include "tui/badges.h"
+
+#include <inttypes.h>
+
+#include "expr/calculus.h"
+#include "tui/figures.h"
+#include "tui/steering.h"
+
+enum { EFFORT_BAR_WIDTH = 6, MOST_BADGES_OF_A_KIND = 3 };
+
+/* The badges stack down the top left corner. */
+static Pen next_badge(App *app, int *line)
+{
+    Pen pen = pen_at(&app->view.surface, app->view.layout.picture, (*line)++);
+    pen_write(&pen, STYLE_PLAIN, " ");
+    return pen;
+}
+
+static void draw_effort(Pen pen, const Label *label, double effort, double limit)
+{
+    pen_format(&pen, STYLE_PLAIN, "%s", label->name);
+    pen_right(&pen, STYLE_PLAIN, figure_reading(effort).text, FIGURE_WIDTH + 1);
+    pen_format(&pen, STYLE_QUIET, " %s ", label->unit);
+    if (!isfinite(limit) || limit == 0)
+        return;
+    pen_write(&pen, STYLE_QUIET, "[");
+    pen_bar(&pen, style_of_ink(INK_INPUT), effort / limit, EFFORT_BAR_WIDTH);
+    pen_write(&pen, STYLE_QUIET, "]");
+    if (effort == limit)
+        pen_write(&pen, STYLE_WARNING, " limit");
+}
+
+/* A recording holds only the whole of each input, so that stands for the effort in a replay. */
+static void draw_controller(App *app, int *line)
+{
+    const Sim *sim = app_sim(app);
+    const Controller *controller = sim ? sim_controller(sim) : player_controller(app->player);
+    if (!controller)
+        return;
+    const Description *description = &app->model->description;
+    const char *phase = sim ? sim_controller_phase(sim) : "controlled";
+    Pen pen = next_badge(app, line);
+    pen_format(&pen, STYLE_SELECTED, " %s ", phase);
+    if (steering_mode(app) > CONTROL_BALANCE && phase[0] == 'b')
+        pen_write(&pen, STYLE_QUIET,
+                  steering_mode(app) == CONTROL_FOLLOW ? " after the plan " : " after swing up ");
+    for (size_t i = 0, shown = 0; i < description->input_count; i++) {
+        double effort = app->view.effort_readings[i], low, high;
+        controller_limits(controller, i, &low, &high);
+        if (low < high && shown++ < MOST_BADGES_OF_A_KIND)
+            draw_effort(next_badge(app, line), &description->inputs[i].label, effort,
+                        effort < 0 ? low : high);
+    }
+}
+
+/* A stuck velocity is exactly 0, and a load is usually an output, so a row tells both. */
+static FrictionState recorded_friction(const App *app, const Friction *friction, double *load)
+{
+    const Description *description = &app->model->description;
+    const double *parameters = app_setup(app)->parameters;
+    for (size_t i = 0; i < description->output_count; i++) {
+        if (description->outputs[i].value == friction->load)
+            *load = app->row[app->columns.outputs + i];
+    }
+    if (expr_evaluate(app->model->graph, friction->static_coefficient, parameters) == 0 &&
+        expr_evaluate(app->model->graph, friction->sliding_coefficient, parameters) == 0)
+        return FRICTION_ABSENT;
+    size_t velocity = app->columns.state + description->coordinate_count + friction->coordinate;
+    return app->row[velocity] == 0 ? FRICTION_STUCK : FRICTION_SLIDING;
+}
+
+static void draw_friction(App *app, size_t index, int *line)
+{
+    const Description *description = &app->model->description;
+    const Friction *friction = &description->frictions[index];
+    double load = 0;
+    FrictionState state = app->session ? sim_friction_state(app_sim(app), index, &load)
+                                       : recorded_friction(app, friction, &load);
+    if (state == FRICTION_ABSENT && !(load < 0))
+        return;
+    Pen pen = next_badge(app, line);
+    pen_format(&pen, STYLE_QUIET, "%s ", description->variables[friction->coordinate].label.name);
+    if (state != FRICTION_ABSENT)
+        pen_write(&pen, state == FRICTION_STUCK ? STYLE_EDITED : STYLE_GOOD,
+                  state == FRICTION_STUCK ? "stuck " : "sliding ");
+    if (load < 0)
+        pen_write(&pen, STYLE_ALERT, " lifting ");
+}
+
+void badges_draw(App *app)
+{
+    const Description *description = &app->model->description;
+    int line = 0;
+    draw_controller(app, &line);
+    if (description->contact_count > 0) {
+        uint64_t impacts =
+            app->session ? sim_counts(app_sim(app)).impacts : player_impact_count(app->player);
+        Pen pen = next_badge(app, &line);
+        pen_write(&pen, STYLE_QUIET, "impacts ");
+        pen_format(&pen, STYLE_PLAIN, "%" PRIu64 " ", impacts);
+    }
+    for (size_t i = 0; i < description->friction_count && i < MOST_BADGES_OF_A_KIND; i++)
+        draw_friction(app, i, &line);
+}

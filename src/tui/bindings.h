@@ -1,0 +1,45 @@
+/* The table of keys. Dispatch, the help page, the key bar and the manual's test all read it. */
+#ifndef PENDULA_TUI_BINDINGS_H
+#define PENDULA_TUI_BINDINGS_H
+
+#include "tui/app.h"
+
+typedef enum {
+    WHEN_LIVE = 1,
+    WHEN_REPLAYING = 2,
+    WHEN_EITHER = WHEN_LIVE | WHEN_REPLAYING,
+    WHEN_CAMERA = 4, /* these three come before the first two */
+    WHEN_READING = 8,
+    WHEN_CHOOSING = 16
+} Context;
+
+enum { BINDING_MOST_KEYS = 4 };
+
+typedef struct {
+    Key keys[BINDING_MOST_KEYS];
+    void (*act)(App *app, int argument);
+    int argument;
+} Stroke;
+
+/* One line of help: an action, or a pair of opposite ones. */
+typedef struct {
+    Context context;
+    const char *label, *help; /* NULL for what the key bar alone explains */
+    Stroke strokes[2];
+    /* Its place in the key bar. When room runs out, the highest rank goes first; 0 is absent. */
+    int rank;
+    const char *bar_key, *bar_word;
+} Binding;
+
+extern const Binding bindings[];
+extern const size_t binding_count;
+
+/* The stroke that `key` makes in one of the contexts, or NULL. */
+const Stroke *bindings_find(Key key, unsigned contexts);
+
+/* WHEN_LIVE or WHEN_REPLAYING. */
+Context bindings_base_context(const App *app);
+/* What an open page or the camera adds, or 0. */
+unsigned bindings_extra_context(const App *app);
+
+#endif

@@ -1,0 +1,149 @@
+#include "tui/dispatch.h"
+
+#include "tui/bindings.h"
+#include "tui/dragging.h"
+#include "tui/editing.h"
+#include "tui/pages.h"
+#include "tui/replay.h"
+#include "tui/viewing.h"
+
+enum { WHEEL_LINES = 3 };
+
+static bool is_digit(Key key)
+{
+    return key >= '0' && key <= '9';
+}
+
+/* Help and the menu make way for whatever else is asked. The equations stay, to be read beside the
+ * panels. */
+static void press_unclaimed(App *app, Key key)
+{
+    const Stroke *stroke = bindings_find(key, bindings_base_context(app));
+    bool keeps_page = app->view.page.kind == PAGE_EQUATIONS || (key & WITH_CONTROL) ||
+                      (stroke && stroke->act == pages_toggle);
+    if (!keeps_page)
+        app->view.page.kind = PAGE_NONE;
+    if (stroke) {
+        stroke->act(app, stroke->argument);
+    } else if (app->session && is_digit(key)) {
+        editing_open_prompt(app, 0);
+        if (app->prompt.is_open)
+            editing_type(app, key);
+    } else if (app->player && (is_digit(key) || bindings_find(key, WHEN_LIVE))) {
+        app_note(app, "this is a replay; Enter takes over from here");
+    }
+}
+
+static void press(App *app, Key key)
+{
+    text_clear(&app->note.text);
+    dragging_release(app);
+    bool outranks_prompt = (key & WITH_CONTROL) && bindings_find(key, WHEN_EITHER);
+    if (app->prompt.is_open && !outranks_prompt) {
+        editing_type(app, key);
+        return;
+    }
+    const Stroke *stroke = bindings_find(key, bindings_extra_context(app));
+    if (stroke)
+        stroke->act(app, stroke->argument);
+    else
+        press_unclaimed(app, key);
+}
+
+/* The last one drawn lies on top. */
+static const Target *target_at(const App *app, const Event *event)
+{
+    for (size_t i = app->view.target_count; i-- > 0;) {
+        if (rect_contains(app->view.targets[i].rect, event->column, event->row))
+            return &app->view.targets[i];
+    }
+    return NULL;
+}
+
+static void scrub(App *app, const Target *timeline, const Event *event)
+{
+    double fraction = (event->column - timeline->rect.x) / fmax(timeline->rect.width - 1, 1);
+    if (app->player)
+        replay_seek(app, fraction * player_duration(app->player));
+}
+
+static void click_target(App *app, const Target *target, const Event *event)
+{
+    if (target->kind == TARGET_KEY) {
+        press(app, (Key)target->value);
+    } else if (target->kind == TARGET_TIMELINE) {
+        scrub(app, target, event);
+    } else if (target->kind == TARGET_MODEL && app->view.page.kind == PAGE_MODELS) {
+        app->view.page.choice = target->value;
+        pages_choose(app, 0);
+    } else if (target->kind == TARGET_ITEM) {
+        editing_select(app, target->value);
+    }
+}
+
+static void click(App *app, const Event *event)
+{
+    const Target *target = target_at(app, event);
+    app->prompt.is_open = false;
+    dragging_release(app);
+    if (target)
+        click_target(app, target, event);
+    else if (app->view.page.kind != PAGE_NONE)
+        app->view.page.kind = PAGE_NONE;
+    else if (rect_contains(app->view.layout.picture, event->column, event->row))
+        dragging_grab(app, event->column, event->row);
+}
+
+static void turn_wheel(App *app, const Event *event, int up)
+{
+    const Target *target = target_at(app, event);
+    if (app->prompt.is_open)
+        return;
+    if (target && target->kind == TARGET_ITEM) {
+        editing_select(app, target->value);
+        if (app->session)
+            editing_adjust(app, up);
+    } else if (app->view.page.kind != PAGE_NONE) {
+        pages_scroll(app, app->view.page.kind == PAGE_MODELS ? -up : -up * WHEEL_LINES);
+    } else if (rect_contains(app->view.layout.picture, event->column, event->row)) {
+        viewing_zoom(app, up);
+    }
+}
+
+static void drag(App *app, const Event *event)
+{
+    const Target *target = target_at(app, event);
+    if (app->is_dragging)
+        dragging_move(app, event->column, event->row);
+    else if (target && target->kind == TARGET_TIMELINE)
+        scrub(app, target, event);
+}
+
+void dispatch_event(App *app, const Event *event)
+{
+    app->has_news = true;
+    switch (event->kind) {
+    case EVENT_KEY:
+        press(app, event->key);
+        break;
+    case EVENT_PASTED:
+        if (app->prompt.is_open)
+            editing_type(app, event->key);
+        break;
+    case EVENT_MOUSE_PRESS:
+        click(app, event);
+        break;
+    case EVENT_MOUSE_DRAG:
+        drag(app, event);
+        break;
+    case EVENT_MOUSE_RELEASE:
+        dragging_drop(app, event->column, event->row);
+        break;
+    case EVENT_WHEEL_UP:
+    case EVENT_WHEEL_DOWN:
+        turn_wheel(app, event, event->kind == EVENT_WHEEL_UP ? 1 : -1);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,15 @@
+/* Holding a bob or a body with the mouse. Time stands still until it is let go. */
+#ifndef PENDULA_TUI_DRAGGING_H
+#define PENDULA_TUI_DRAGGING_H
+
+#include "tui/app.h"
+
+/* Positions are cells of the screen. */
+void dragging_grab(App *app, int column, int row);
+void dragging_move(App *app, int column, int row);
+/* Some terminals report no motion, only where the button came up. */
+void dragging_drop(App *app, int column, int row);
+/* Does nothing unless something is held. */
+void dragging_release(App *app);
+
+#endif

@@ -1,0 +1,207 @@
+#include "tui/editing.h"
+
+#include <string.h>
+
+#include "expr/calculus.h"
+#include "tui/figures.h"
+#include "tui/live.h"
+#include "tui/steering.h"
+
+/* Enough for any value that is stepped to, and few enough to hide rounding in the sum. */
+enum { STEPPED_DIGITS = 12 };
+
+void editing_select(App *app, size_t item)
+{
+    if (item == app->view.selected)
+        return;
+    app->view.selected = item;
+    text_clear(&app->refused);
+    size_t column = app_item_column(app, item);
+    if (column != COLUMN_ABSENT)
+        plotter_follow(&app->plotter, column);
+}
+
+void editing_move_selection(App *app, int direction)
+{
+    size_t count = app_item_count(app);
+    editing_select(app, (app->view.selected + (direction > 0 ? 1 : count - 1)) % count);
+}
+
+static bool is_editable(App *app)
+{
+    if (app->view.selected < app_setup(app)->setting_count)
+        return true;
+    app_note(app, "%s is an output: it can be charted, but not set",
+             app_item_label(app, app->view.selected)->name);
+    return false;
+}
+
+static bool set_selected(App *app, const char *text)
+{
+    size_t item = app->view.selected;
+    Command command = {.kind = COMMAND_SET, .name = app_item_label(app, item)->name, .text = text};
+    if (!live_apply(app, &command))
+        return false;
+    text_clear(&app->refused);
+    if (item < app->model->description.parameter_count)
+        steering_redesign(app, steering_mode(app));
+    return true;
+}
+
+/* The largest of 1, 2 or 5 times a power of ten that is within a tenth of `size`. */
+static double step_for(double size)
+{
+    const double rounding = 1 + 1e-9;
+    double tenth = rounding * size / 10, power = pow(10, floor(log10(tenth)));
+    return power * (tenth >= 5 * power ? 5 : tenth >= 2 * power ? 2 : 1);
+}
+
+static double evaluate(const App *app, Expr expr, double otherwise)
+{
+    return expr == EXPR_NONE ? otherwise
+                             : expr_evaluate(app->model->graph, expr, app_setup(app)->parameters);
+}
+
+/* Going towards zero, the step is that of the values just below, so that a step can be undone. */
+static double stepped(double value, double least_size, int steps)
+{
+    double size = fabs(value) * (value * steps < 0 ? 0.99 : 1);
+    double step = step_for(fmax(size, least_size));
+    double result = value + steps * step;
+    return fabs(result) < 1e-9 * step ? 0 : result;
+}
+
+/* A bound that may be reached stops the value, and one that may not is approached by halves. */
+static double stepped_parameter(const App *app, size_t index, int steps)
+{
+    const double size_from_zero = 0.1;
+    const Parameter *parameter = &app->model->description.parameters[index];
+    double value = app_setup(app)->parameters[index];
+    double usual = fabs(evaluate(app, parameter->value, 0));
+    double above = evaluate(app, parameter->above, -HUGE_VAL);
+    double least_size = usual > 0 ? usual : size_from_zero;
+    if (value - above < step_for(least_size))
+        least_size = 10 * (value - above);
+    double result = stepped(value, least_size, steps);
+    if (result <= above)
+        result = (value + above) / 2;
+    return fmin(fmax(result, evaluate(app, parameter->min, -HUGE_VAL)),
+                evaluate(app, parameter->max, HUGE_VAL));
+}
+
+/* An input's column includes what a controller adds, so its own value comes from the set-up. */
+static bool input_constant(const App *app, size_t item, size_t index, double *value)
+{
+    const char *text = app_setup(app)->texts[item];
+    Expr usual = app->model->description.inputs[index].value;
+    *value = 0;
+    return text ? number_parse(text, value)
+                : usual == EXPR_NONE || expr_is_constant(app->model->graph, usual, value);
+}
+
+static void adjust_input(App *app, size_t item, size_t index, int steps)
+{
+    const double size_without_limit = 5;
+    const Input *input = &app->model->description.inputs[index];
+    double value;
+    if (!input_constant(app, item, index, &value)) {
+        app_note(app, "%s follows an expression; Enter edits it", input->label.name);
+        return;
+    }
+    double limit = evaluate(app, input->limit, 0);
+    double result = stepped(value, limit > 0 ? limit : size_without_limit, steps);
+    set_selected(app, number_rounded(result, STEPPED_DIGITS).text);
+}
+
+static void adjust_state(App *app, size_t column, int steps)
+{
+    const double degrees_per_step = 5;
+    Quantity quantity = quantity_of_column(app->model, column);
+    double value = app->row[column] * quantity.scale;
+    double result = quantity.is_angle ? value + steps * degrees_per_step : stepped(value, 1, steps);
+    char text[2 * NUMBER_TEXT_SIZE];
+    snprintf(text, sizeof text, "%s%s", number_rounded(result, STEPPED_DIGITS).text,
+             quantity.is_angle ? "deg" : "");
+    set_selected(app, text);
+}
+
+void editing_adjust(App *app, int steps)
+{
+    if (!is_editable(app))
+        return;
+    size_t item = app->view.selected, index;
+    SettingKind kind = setup_kind(app_setup(app), item, &index);
+    if (kind == SETTING_PARAMETER)
+        set_selected(app,
+                     number_rounded(stepped_parameter(app, index, steps), STEPPED_DIGITS).text);
+    else if (kind == SETTING_START)
+        adjust_state(app, app_item_column(app, item), steps);
+    else
+        adjust_input(app, item, index, steps);
+}
+
+void editing_restore_default(App *app, int unused)
+{
+    (void)unused;
+    if (is_editable(app) && set_selected(app, NULL))
+        app_note(app, "%s is back to its default", app_item_label(app, app->view.selected)->name);
+}
+
+/* An input whose default is an expression opens empty. */
+static void write_present_value(const App *app, Text *text)
+{
+    const Setup *setup = app_setup(app);
+    size_t item = app->view.selected, index;
+    SettingKind kind = setup_kind(setup, item, &index);
+    double value;
+    if (kind == SETTING_START) {
+        size_t column = app_item_column(app, item);
+        Quantity quantity = quantity_of_column(app->model, column);
+        text_format(text, "%s%s", figure_reading(app->row[column] * quantity.scale).text,
+                    quantity.is_angle ? "deg" : "");
+    } else if (setup->texts[item]) {
+        text_append(text, setup->texts[item]);
+    } else if (kind == SETTING_PARAMETER) {
+        text_append(text, number_text(setup->parameters[index]).text);
+    } else if (input_constant(app, item, index, &value)) {
+        text_append(text, number_text(value).text);
+    }
+}
+
+void editing_open_prompt(App *app, int unused)
+{
+    (void)unused;
+    if (!is_editable(app))
+        return;
+    size_t column = app_item_column(app, app->view.selected);
+    Text present = {0};
+    write_present_value(app, &present);
+    prompt_open(&app->prompt, text_string(app->refused.length ? &app->refused : &present),
+                column != COLUMN_ABSENT && quantity_of_column(app->model, column).is_angle);
+    text_free(&present);
+}
+
+/* The prompt closes even on a refusal, so that keys work again; Enter brings the text back. */
+static void commit(App *app)
+{
+    Text expression = {0};
+    prompt_read(&app->prompt, &expression);
+    text_clear(&app->refused);
+    if (app->prompt.has_overflowed)
+        app_note(app, "that is too long: the prompt holds %d bytes", PROMPT_SIZE - 1);
+    else if (expression.length > 0 && !set_selected(app, expression.data))
+        text_append(&app->refused, expression.data);
+    text_free(&expression);
+}
+
+void editing_type(App *app, Key key)
+{
+    if (key == PRESS_ENTER)
+        commit(app);
+    else if (key == PRESS_ESCAPE)
+        text_clear(&app->refused);
+    else
+        prompt_edit(&app->prompt, key);
+    if (key == PRESS_ENTER || key == PRESS_ESCAPE)
+        app->prompt.is_open = false;
+}

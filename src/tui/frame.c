@@ -1,0 +1,100 @@
+#include "tui/frame.h"
+
+#include <string.h>
+
+#include "tui/badges.h"
+#include "tui/bars.h"
+#include "tui/messages.h"
+#include "tui/pages.h"
+#include "tui/panels.h"
+
+/* Figures cannot be read faster than this, and they and the chart cost most of a frame's bytes. */
+static const double reading_interval = 0.095;
+
+static void take_readings(App *app)
+{
+    View *view = &app->view;
+    const Sim *sim = app_sim(app);
+    const double *effort =
+        sim && sim_controller(sim) ? sim_controller_effort(sim) : app->row + app->columns.inputs;
+    memcpy(view->readings, app->row, app->columns.count * sizeof *app->row);
+    memcpy(view->effort_readings, effort, app->model->description.input_count * sizeof *effort);
+    for (size_t i = 0; i < app->ghosts.count; i++)
+        view->ghost_readings[i] = app->ghosts.members[i].measure;
+    view->position_reading = app->player ? player_position(app->player) : 0;
+}
+
+static Layout plan(const App *app, Rect area)
+{
+    LayoutWishes wishes = {.has_timeline = app->player != NULL};
+    if (app->plotter.kind != PLOT_NONE)
+        wishes.chart = app->plotter.was_asked_for ? CHART_IF_POSSIBLE : CHART_IF_ROOMY;
+    panels_wish(app, &wishes);
+    return layout_plan(area, &wishes);
+}
+
+static void draw_outlines(View *view)
+{
+    surface_frame(&view->surface, view->layout.scene);
+    surface_frame(&view->surface, view->layout.chart);
+    for (Panel panel = 0; panel < PANEL_COUNT; panel++)
+        surface_frame(&view->surface, view->layout.panels[panel]);
+}
+
+static void draw_scene(App *app)
+{
+    View *view = &app->view;
+    Rect picture = view->layout.picture;
+    surface_title(&view->surface, view->layout.scene, app->model->description.title);
+    if (!app->scene || rect_is_empty(picture))
+        return;
+    Ghost ghosts[LAUNCH_MOST_GHOSTS];
+    SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
+    for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
+        const Companion *member = &app->ghosts.members[i];
+        if (member->sim)
+            ghosts[frame.ghost_count++] = (Ghost){member->row, ink_series(i), member->mark};
+    }
+    if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
+        return;
+    scene_draw(app->scene, &frame, &view->canvas);
+    surface_copy_canvas(&view->surface, picture, &view->canvas);
+}
+
+static void draw_chart(App *app, bool is_due)
+{
+    View *view = &app->view;
+    Canvas *canvas = &app->plotter.canvas;
+    Rect inside = rect_inset(view->layout.chart, 1, 1);
+    if (rect_is_empty(inside))
+        return;
+    char title[128];
+    plotter_title(&app->plotter, &app->ghosts, title, sizeof title);
+    surface_title(&view->surface, view->layout.chart, title);
+    if ((is_due || canvas->columns != inside.width || canvas->rows != inside.height) &&
+        canvas_reset(canvas, inside.width, inside.height, view->glyphs))
+        plotter_draw(&app->plotter, &app->ghosts);
+    surface_copy_canvas(&view->surface, inside, canvas);
+    app_add_target(app, inside, TARGET_KEY, 'p');
+}
+
+void frame_compose(App *app, Rect area, double now)
+{
+    View *view = &app->view;
+    bool is_due = app->has_news || now >= view->next_readings;
+    if (is_due) {
+        take_readings(app);
+        view->next_readings = now + reading_interval;
+    }
+    view->layout = plan(app, area);
+    view->target_count = 0;
+    surface_reset(&view->surface, area.width, area.height, view->glyphs);
+    draw_outlines(view);
+    draw_scene(app);
+    badges_draw(app);
+    draw_chart(app, is_due);
+    panels_draw(app);
+    pages_draw(app);
+    messages_draw(app);
+    bars_draw(app);
+}

@@ -1,0 +1,10 @@
+/* Putting one frame together. */
+#ifndef PENDULA_TUI_FRAME_H
+#define PENDULA_TUI_FRAME_H
+
+#include "tui/app.h"
+
+/* Fills `app->view.surface`, and notes where everything went for the mouse. */
+void frame_compose(App *app, Rect area, double now);
+
+#endif

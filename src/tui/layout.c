@@ -1,0 +1,97 @@
+#include "tui/layout.h"
+
+typedef struct {
+    int width, height;
+} Size;
+
+/* The least size of the body at which each part appears. */
+static const Size for_outlines = {20, 6}, for_panels = {44, 9};
+static const Size for_chart = {60, 19}, for_wanted_chart = {44, 13};
+
+static bool fits(Rect rect, Size size)
+{
+    return rect.width >= size.width && rect.height >= size.height;
+}
+
+static Rect take_last_line(Rect *rect)
+{
+    rect->height--;
+    return (Rect){rect->x, rect->y + rect->height, rect->width, 1};
+}
+
+static int panel_width(int width)
+{
+    return width >= 120 ? 44 : width >= 96 ? 36 : width >= 72 ? 32 : width >= 56 ? 26 : 23;
+}
+
+/* Each panel in turn gets one more row until they run out, so short ones are shown whole. Opening a
+ * panel also costs the line above it. */
+static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
+{
+    if (wishes->rows[wishes->focus] > 0) {
+        rows[wishes->focus] = 1;
+        lines -= 2;
+    }
+    for (int before = -1; before != lines;) {
+        before = lines;
+        for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
+            int cost = rows[panel] == 0 ? 2 : 1;
+            if (rows[panel] < wishes->rows[panel] && lines >= cost) {
+                rows[panel]++;
+                lines -= cost;
+            }
+        }
+    }
+}
+
+static void stack_panels(Rect column, const LayoutWishes *wishes, Rect *panels)
+{
+    int rows[PANEL_COUNT] = {0};
+    share_rows(column.height - 1, wishes, rows);
+    int y = column.y;
+    Rect *last = NULL;
+    for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
+        if (rows[panel] == 0)
+            continue;
+        last = &panels[panel];
+        *last = (Rect){column.x, y, column.width, rows[panel] + 2};
+        y += rows[panel] + 1;
+    }
+    if (last)
+        last->height = column.y + column.height - last->y;
+}
+
+static void divide_body(Layout *layout, const LayoutWishes *wishes)
+{
+    Rect body = layout->body, *scene = &layout->scene;
+    *scene = body;
+    if (fits(body, for_panels)) {
+        int width = panel_width(body.width);
+        scene->width -= width - 1;
+        stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, wishes,
+                     layout->panels);
+    }
+    if (wishes->chart != CHART_UNWANTED &&
+        fits(body, wishes->chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart)) {
+        int share = wishes->chart == CHART_IF_ROOMY ? 30 : 38; /* percent */
+        int height = 2 + body.height * share / 100;
+        scene->height -= height - 1;
+        layout->chart = (Rect){body.x, body.y + scene->height - 1, scene->width, height};
+    }
+    layout->picture = rect_inset(*scene, 1, 1);
+}
+
+Layout layout_plan(Rect area, const LayoutWishes *wishes)
+{
+    Layout layout = {.status = {area.x, area.y, area.width, 1},
+                     .body = {area.x, area.y + 1, area.width, area.height - 1}};
+    if (layout.body.height >= 1)
+        layout.key_bar = take_last_line(&layout.body);
+    if (wishes->has_timeline && layout.body.height >= 3)
+        layout.timeline = take_last_line(&layout.body);
+    if (fits(layout.body, for_outlines))
+        divide_body(&layout, wishes);
+    else if (!rect_is_empty(layout.body))
+        layout.picture = layout.body;
+    return layout;
+}

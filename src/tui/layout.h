@@ -1,0 +1,27 @@
+/* Where each part of the screen goes, at any size. A part with no room is an empty Rect. */
+#ifndef PENDULA_TUI_LAYOUT_H
+#define PENDULA_TUI_LAYOUT_H
+
+#include "tui/surface.h"
+
+typedef enum { PANEL_PARAMETERS, PANEL_STATE, PANEL_ENERGY, PANEL_GHOSTS, PANEL_COUNT } Panel;
+
+typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE } ChartWish;
+
+typedef struct {
+    int rows[PANEL_COUNT];
+    Panel focus; /* the last to lose its room */
+    ChartWish chart;
+    bool has_timeline;
+} LayoutWishes;
+
+/* The scene, the chart and the panels include their outlines, which neighbours share. */
+typedef struct {
+    Rect status, body, timeline, key_bar;
+    Rect scene, chart, panels[PANEL_COUNT];
+    Rect picture; /* the inside of the scene */
+} Layout;
+
+Layout layout_plan(Rect area, const LayoutWishes *wishes);
+
+#endif

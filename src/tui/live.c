@@ -1,0 +1,220 @@
+#include "tui/live.h"
+
+#include <stdlib.h>
+
+#include "sim/equilibrium.h"
+#include "tui/motion.h"
+
+/* A load may yield a row before the screen has taken up the new model. */
+static bool is_in_step(const App *app)
+{
+    return app->session && app_setup(app)->model == app->model;
+}
+
+static bool on_row(void *context, const double *row, Error *error)
+{
+    (void)error;
+    if (is_in_step(context))
+        app_observe(context, row);
+    return true;
+}
+
+static void on_notice(void *context, const Notice *notice)
+{
+    if (is_in_step(context))
+        app_flash(context, notice);
+}
+
+static void on_recording_failed(void *context, const Error *error)
+{
+    app_show_problem(context, "recording stopped: %s", error->message);
+}
+
+SessionOptions live_session_options(App *app)
+{
+    return (SessionOptions){.rows = SCHEDULE_EVERY(ROW_INTERVAL),
+                            .can_rewind = true,
+                            .compiler = app->launch->compiler,
+                            .on_row = on_row,
+                            .on_notice = on_notice,
+                            .on_recording_failed = on_recording_failed,
+                            .context = app};
+}
+
+/* The original waits for its ghosts, so that all are drawn at one instant. */
+bool live_advance(App *app, double time, size_t step_budget)
+{
+    if (!ghosts_advance(&app->ghosts, sim_time(app_sim(app)), step_budget))
+        return false;
+    Error error;
+    SimStatus status = session_advance(app->session, time, step_budget, &error);
+    if (status == SIM_FAILED) {
+        app_fail(app, &error);
+        return true;
+    }
+    return ghosts_advance(&app->ghosts, sim_time(app_sim(app)), step_budget) && status != SIM_BUSY;
+}
+
+static void take_up_change(App *app)
+{
+    if (app->motion.has_failed)
+        text_clear(&app->problem.text);
+    app->motion.has_failed = false;
+    app->has_news = true;
+    app_refresh(app);
+    app->ghosts.are_stale = true;
+}
+
+bool live_try(App *app, Command *command, Error *error)
+{
+    if (!session_apply(app->session, command, error))
+        return false;
+    bool starts_over = command->kind == COMMAND_RESTART || command->kind == COMMAND_LOAD;
+    if (starts_over && app->motion.has_failed)
+        app->motion.paused = false;
+    take_up_change(app);
+    if (starts_over) {
+        app_begin_afresh(app);
+        motion_anchor(app);
+    }
+    return true;
+}
+
+bool live_apply(App *app, Command *command)
+{
+    Error error;
+    if (live_try(app, command, &error))
+        return true;
+    app_complain(app, &error);
+    return false;
+}
+
+void live_renew_ghosts(App *app)
+{
+    Ghosts *ghosts = &app->ghosts;
+    if (!ghosts->are_stale || app->is_dragging || !app->session)
+        return;
+    Error error;
+    if (!ghosts_spawn(ghosts, app_sim(app), app->row, app->launch, &error)) {
+        app_complain(app, &error);
+        ghosts->kind = GHOSTS_NONE;
+    }
+    if (app->plotter.kind == PLOT_GHOSTS)
+        plotter_show(&app->plotter, ghosts->kind == GHOSTS_NONE ? PLOT_TIME : PLOT_GHOSTS);
+}
+
+void live_restart(App *app, int unused)
+{
+    (void)unused;
+    live_apply(app, &(Command){.kind = COMMAND_RESTART});
+}
+
+void live_rest(App *app, int unused)
+{
+    (void)unused;
+    size_t count = app->model->description.coordinate_count;
+    double *coordinates = calloc(count + 1, sizeof *coordinates);
+    Command command = {.kind = COMMAND_PLACE, .values = coordinates, .value_count = count};
+    Error error;
+    if ((coordinates || error_no_memory(&error)) &&
+        equilibrium_find(app_setup(app), app->row, coordinates, &error) &&
+        live_try(app, &command, &error))
+        app_note(app, "at rest in equilibrium");
+    else
+        app_complain(app, &error);
+    free(coordinates);
+}
+
+/* The change in the first coordinate's velocity that a push gives, as tried on a copy. It is 0
+ * where the push is against a wall. */
+static double response_to(App *app, Command push)
+{
+    size_t velocity = app->columns.state + app->model->description.coordinate_count;
+    Error error;
+    Sim *copy = ghosts_copy_sim(app_sim(app), &error);
+    bool is_known =
+        copy && sim_apply(copy, &push, &error) && sim_read_row(copy, app->scratch, &error);
+    sim_destroy(copy);
+    return is_known ? fabs(app->scratch[velocity] - app->row[velocity]) : 0;
+}
+
+/* One unit of speed shows well in a model of ordinary size; a fast start needs more, and a
+ * controller should stand a chance. */
+static double push_speed(const App *app)
+{
+    const double share_of_start = 0.4, when_controlled = 0.3;
+    double start = app_setup(app)->start[app->model->description.coordinate_count];
+    return sim_controller(app_sim(app)) ? when_controlled : fmax(1, share_of_start * fabs(start));
+}
+
+void live_push(App *app, int direction)
+{
+    const Description *description = &app->model->description;
+    size_t count = description->coordinate_count;
+    double *impulses = count > 0 ? calloc(count, sizeof *impulses) : NULL;
+    if (!impulses)
+        return;
+    Command command = {.kind = COMMAND_PUSH, .values = impulses, .value_count = count};
+    impulses[0] = direction;
+    const double least_response = 1e-12;
+    double response = response_to(app, command);
+    if (response > least_response)
+        impulses[0] *= push_speed(app) / response;
+    if (live_apply(app, &command))
+        app_note(app, "push %s on %s", direction < 0 ? "←" : "→",
+                 description->variables[0].label.name);
+    free(impulses);
+}
+
+static const Method *method_after(const Method *method)
+{
+    for (size_t i = 0; i < method_count(); i++) {
+        if (method == (i == 0 ? NULL : method_at(i - 1)))
+            return method_at(i);
+    }
+    return NULL;
+}
+
+/* A method that the model cannot use is passed over, with the reason. */
+void live_next_method(App *app, int unused)
+{
+    (void)unused;
+    Command command = {.kind = COMMAND_METHOD, .integration = app_setup(app)->integration};
+    for (size_t tried = 0; tried <= method_count(); tried++) {
+        const Method *method = method_after(command.integration.method);
+        command.integration.method = method;
+        if (!live_apply(app, &command))
+            continue;
+        if (tried == 0)
+            app_note(app, "%s: %s", method_name(method),
+                     method ? method->summary : "the best adaptive method for this model");
+        return;
+    }
+}
+
+void live_next_ghosts(App *app, int unused)
+{
+    static const char *const notes[GHOST_KINDS] = {"no ghosts", "ghosts: nudged twins",
+                                                   "ghosts: the same state under other methods"};
+    (void)unused;
+    Ghosts *ghosts = &app->ghosts;
+    ghosts->kind = (ghosts->kind + 1) % GHOST_KINDS;
+    ghosts->are_stale = true;
+    app_note(app, "%s", notes[ghosts->kind]);
+    if (ghosts->kind != GHOSTS_NONE)
+        plotter_show(&app->plotter, PLOT_GHOSTS);
+}
+
+void live_rewind(App *app, int seconds)
+{
+    Error error;
+    double from = sim_time(app_sim(app));
+    if (!session_rewind(app->session, fmax(from - seconds, 0), &error)) {
+        app_complain(app, &error);
+        return;
+    }
+    take_up_change(app);
+    app_observe(app, app->row);
+    motion_anchor(app);
+    app_note(app, app->row[0] < from ? "rewound to %.2f s" : "nothing before %.2f s", app->row[0]);
+}

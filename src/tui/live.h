@@ -1,0 +1,25 @@
+/* Acting on the live simulation. Every change goes through live_apply, and so into the trace. */
+#ifndef PENDULA_TUI_LIVE_H
+#define PENDULA_TUI_LIVE_H
+
+#include "tui/app.h"
+
+SessionOptions live_session_options(App *app);
+
+/* True once the simulation and its ghosts have reached `time`, or it has failed. */
+bool live_advance(App *app, double time, size_t step_budget);
+
+/* A refusal is shown, and changes nothing. */
+bool live_apply(App *app, Command *command);
+bool live_try(App *app, Command *command, Error *error);
+/* Starts the ghosts again if the simulation has been changed under them. */
+void live_renew_ghosts(App *app);
+
+void live_restart(App *app, int unused);
+void live_rest(App *app, int unused);
+void live_push(App *app, int direction);
+void live_next_method(App *app, int unused);
+void live_next_ghosts(App *app, int unused);
+void live_rewind(App *app, int seconds);
+
+#endif

@@ -1,0 +1,151 @@
+#include "tui/messages.h"
+
+#include <string.h>
+
+#include "base/utf8.h"
+#include "tui/figures.h"
+
+enum { MOST_LINES = 24 };
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Line;
+
+typedef struct {
+    Line lines[MOST_LINES];
+    int count;
+} Paragraph;
+
+/* The bytes in the first `characters` of a line. */
+static size_t measure(Line line, int characters)
+{
+    size_t at = 0;
+    for (uint32_t code; at < line.length && characters-- > 0;)
+        at += utf8_decode(line.start + at, line.length - at, &code);
+    return at;
+}
+
+static void add_line(Paragraph *paragraph, Line line)
+{
+    if (paragraph->count < MOST_LINES)
+        paragraph->lines[paragraph->count++] = line;
+}
+
+static void add_wrapped(Paragraph *paragraph, Line rest, int width)
+{
+    while (rest.length > 0) {
+        size_t length = measure(rest, width), space = length;
+        while (length < rest.length && space > 0 && rest.start[space] != ' ')
+            space--;
+        length = space > 0 ? space : length;
+        add_line(paragraph, (Line){rest.start, length});
+        length += length < rest.length && rest.start[length] == ' ';
+        rest = (Line){rest.start + length, rest.length - length};
+    }
+}
+
+/* Wrapping would part a caret from its place in the source, so both lines slide left instead. */
+static void add_excerpt(Paragraph *paragraph, Line source, Line caret, int width)
+{
+    int column = (int)strcspn(caret.start, "^");
+    int hidden = column >= width ? column - 2 * width / 3 : 0;
+    size_t skipped = measure(source, hidden);
+    add_line(paragraph, (Line){source.start + skipped, source.length - skipped});
+    add_line(paragraph, (Line){caret.start + hidden, caret.length - (size_t)hidden});
+}
+
+static Paragraph set_paragraph(const char *text, int width)
+{
+    Paragraph paragraph = {0};
+    while (*text) {
+        Line line = {text, strcspn(text, "\n")};
+        text += line.length + (text[line.length] == '\n');
+        Line next = {text, strcspn(text, "\n")};
+        if (text[strspn(text, " |")] == '^') {
+            add_excerpt(&paragraph, line, next, width);
+            text += next.length + (text[next.length] == '\n');
+        } else {
+            add_wrapped(&paragraph, line, width);
+        }
+    }
+    return paragraph;
+}
+
+/* Draws it in a box at the foot of `area`, and returns what is left above. */
+static Rect draw_box(App *app, Rect area, const Message *message)
+{
+    Surface *surface = &app->view.surface;
+    bool has_outline = !rect_is_empty(app->view.layout.scene) && area.height >= 3;
+    int margin = has_outline ? 2 : 0;
+    if (area.width <= 2 * margin || area.height <= 0)
+        return area;
+    Paragraph paragraph = set_paragraph(text_string(&message->text), area.width - 2 * margin);
+    int height = paragraph.count + margin < area.height ? paragraph.count + margin : area.height;
+    Rect box = {area.x, area.y + area.height - height, area.width, height};
+    Rect inside = rect_inset(box, margin, margin / 2);
+    if (has_outline)
+        surface_open_box(surface, box, app->view.layout.body);
+    else
+        surface_fill(surface, box, ' ', STYLE_PLAIN);
+    for (int i = 0; i < paragraph.count; i++) {
+        Pen pen = pen_at(surface, inside, i);
+        pen_write_span(&pen, message->style, paragraph.lines[i].start, paragraph.lines[i].length);
+    }
+    app_add_target(app, box, TARGET_KEY, PRESS_ESCAPE);
+    area.height -= height - has_outline;
+    return area;
+}
+
+static void describe_selection(const App *app, Text *hint)
+{
+    const Setup *setup = app_setup(app);
+    size_t item = app->view.selected;
+    const Label *label = app_item_label(app, item);
+    const char *text = item < setup->setting_count ? setup->texts[item] : NULL;
+    size_t index = 0;
+    bool is_start = text && setup_kind(setup, item, &index) == SETTING_START;
+    if (!text && !*label->description)
+        return;
+    text_append(hint, label->name);
+    if (is_start) {
+        Quantity quantity = quantity_of_column(app->model, app_item_column(app, item));
+        text_format(hint, " starts at %s %s",
+                    figure_reading(setup->start[index] * quantity.scale).text, quantity.unit);
+    } else if (text) {
+        text_format(hint, " = %s", text);
+    }
+    if (*label->description)
+        text_format(hint, ": %s", label->description);
+}
+
+static void write_on_edge(Pen pen, Style style, const char *text, bool at_right)
+{
+    int width =
+        columns_needed(text) + 2 < pen_room(&pen) ? columns_needed(text) : pen_room(&pen) - 2;
+    pen.x += at_right ? pen_room(&pen) - width - 2 : 0;
+    pen_write(&pen, STYLE_PLAIN, " ");
+    pen_left(&pen, style, text, width);
+    pen_write(&pen, STYLE_PLAIN, " ");
+}
+
+void messages_draw(App *app)
+{
+    Rect body = app->view.layout.body, above = body;
+    Pen edge = pen_at(&app->view.surface, rect_inset(body, 1, 0), body.height - 1);
+    bool has_edge = !rect_is_empty(app->view.layout.scene);
+    const char *note = text_string(&app->note.text);
+    if (app->problem.text.length > 0)
+        above = draw_box(app, body, &app->problem);
+    if (*note && has_edge && !strchr(note, '\n') && columns_needed(note) + 2 <= pen_room(&edge)) {
+        write_on_edge(edge, app->note.style, note, false);
+    } else if (*note) {
+        draw_box(app, above, &app->note);
+    } else if (has_edge && app->view.page.kind == PAGE_NONE && app->problem.text.length == 0) {
+        Text hint = {0};
+        describe_selection(app, &hint);
+        if (hint.length > 0)
+            write_on_edge(edge, STYLE_QUIET, hint.data, true);
+        text_free(&hint);
+    }
+}

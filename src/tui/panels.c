@@ -1,0 +1,192 @@
+#include "tui/panels.h"
+
+#include "tui/figures.h"
+
+enum {
+    MARKER_WIDTH = 2,
+    LONGEST_NAME = 16,
+    LONGEST_UNIT = 7,
+    SHORTEST_DESCRIPTION = 8,
+    ENERGY_ROWS = 4,
+    ENERGY_NAME_WIDTH = 9
+};
+
+/* The widths of the fields in a list of items. */
+typedef struct {
+    int name, description, unit;
+} Fields;
+
+void panels_wish(const App *app, LayoutWishes *wishes)
+{
+    size_t parameters = app->model->description.parameter_count;
+    wishes->rows[PANEL_PARAMETERS] = (int)parameters;
+    wishes->rows[PANEL_STATE] = (int)(app_item_count(app) - parameters);
+    wishes->rows[PANEL_ENERGY] = ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
+    wishes->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
+    wishes->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
+}
+
+static const char *item_unit(const App *app, size_t item)
+{
+    size_t column = app_item_column(app, item);
+    return column == COLUMN_ABSENT ? app_item_label(app, item)->unit
+                                   : quantity_of_column(app->model, column).unit;
+}
+
+static NumberText item_figure(const App *app, size_t item)
+{
+    size_t column = app_item_column(app, item);
+    if (column == COLUMN_ABSENT)
+        return figure_setting(app_setup(app)->parameters[item]);
+    return figure_reading(app->view.readings[column] *
+                          quantity_of_column(app->model, column).scale);
+}
+
+static int widen(int width, const char *text, int most)
+{
+    int needed = columns_needed(text);
+    return needed <= width ? width : needed < most ? needed : most;
+}
+
+/* As room runs out the descriptions go, then the units, and then names are cut. */
+static Fields fit_fields(const App *app, size_t first, int count, int width)
+{
+    Fields fields = {0};
+    for (size_t item = first; item < first + (size_t)count; item++) {
+        fields.name = widen(fields.name, app_item_label(app, item)->name, LONGEST_NAME);
+        fields.unit = widen(fields.unit, item_unit(app, item), LONGEST_UNIT);
+    }
+    int room = width - MARKER_WIDTH - FIGURE_WIDTH - 1;
+    if (fields.name + fields.unit + 1 > room)
+        fields.unit = 0;
+    room -= fields.unit + (fields.unit > 0);
+    if (room - fields.name > SHORTEST_DESCRIPTION)
+        fields.description = room - fields.name - 1;
+    else
+        fields.name = room;
+    return fields;
+}
+
+static void draw_item(App *app, size_t item, Fields fields, Pen pen)
+{
+    const Setup *setup = app_setup(app);
+    const Label *label = app_item_label(app, item);
+    bool is_selected = item == app->view.selected;
+    bool is_edited = item < setup->setting_count && setup->texts[item];
+    Style plain = is_selected ? STYLE_SELECTED : STYLE_PLAIN;
+    Style quiet = is_selected ? STYLE_SELECTED : STYLE_QUIET;
+    app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_ITEM, item);
+
+    pen_write(&pen, plain, is_selected ? "▸" : " ");
+    pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED, is_edited ? "*" : " ");
+    pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, fields.name);
+    if (fields.description > 0) {
+        pen_write(&pen, quiet, " ");
+        pen_left(&pen, quiet, label->description, fields.description);
+    }
+    pen_right(&pen, plain, item_figure(app, item).text, FIGURE_WIDTH + 1);
+    pen_write(&pen, quiet, " ");
+    pen_left(&pen, quiet, item_unit(app, item), fields.unit);
+}
+
+/* A click on the upper or lower edge of a list that scrolls selects the next hidden item. */
+static void draw_items(App *app, Panel panel, const char *title, size_t first, int count)
+{
+    Surface *surface = &app->view.surface;
+    Rect box = app->view.layout.panels[panel], inside = rect_inset(box, 1, 1);
+    if (rect_is_empty(inside))
+        return;
+    int *scroll = &app->view.scroll[panel];
+    if (app->view.selected >= first && app->view.selected < first + (size_t)count)
+        *scroll = scroll_to_show(*scroll, (int)(app->view.selected - first), inside.height);
+    surface_title(surface, box, title);
+    *scroll = surface_scroll(surface, box, *scroll, count);
+    size_t top = first + (size_t)*scroll;
+    if (*scroll > 0)
+        app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, top - 1);
+    if (*scroll + inside.height < count)
+        app_add_target(app, (Rect){box.x + box.width - 1, inside.y + inside.height - 1, 1, 1},
+                       TARGET_ITEM, top + (size_t)inside.height);
+
+    Fields fields = fit_fields(app, first, count, inside.width);
+    for (int line = 0; line < inside.height && *scroll + line < count; line++)
+        draw_item(app, top + (size_t)line, fields, pen_at(surface, inside, line));
+}
+
+static void draw_figure(Pen *pen, double value, const char *unit)
+{
+    int unit_width = *unit ? columns_needed(unit) + 1 : 0;
+    pen_right(pen, STYLE_PLAIN, figure_reading(value).text, pen_room(pen) - unit_width - 1);
+    pen_format(pen, STYLE_QUIET, " %s", unit);
+}
+
+static void draw_energy_row(Pen pen, const char *name, Ink ink, double fraction, double value,
+                            const char *unit)
+{
+    int after_bar = FIGURE_WIDTH + columns_needed(unit) + 2;
+    pen_write(&pen, STYLE_PLAIN, " ");
+    pen_left(&pen, STYLE_PLAIN, name, ENERGY_NAME_WIDTH + 1);
+    if (pen_room(&pen) > after_bar + 1)
+        pen_bar(&pen, style_of_ink(ink), fraction, pen_room(&pen) - after_bar);
+    draw_figure(&pen, value, unit);
+}
+
+/* The bars share one scale, from the lowest potential to the highest energy seen. */
+static void draw_energy(App *app)
+{
+    Surface *surface = &app->view.surface;
+    Rect box = app->view.layout.panels[PANEL_ENERGY], inside = rect_inset(box, 1, 1);
+    const double *row = app->view.readings;
+    Columns columns = app->columns;
+    const char *unit = column_label(app->model, columns.energy).unit;
+    double floor = app->ledger.floor, span = app->ledger.ceiling - floor;
+    double scale = span > 0 ? 1 / span : 0, work = row[columns.work];
+    surface_title(surface, box, "Energy");
+
+    int line = 0;
+    if (columns.kinetic == COLUMN_ABSENT) {
+        draw_energy_row(pen_at(surface, inside, line++), "energy", ink_series(0),
+                        (row[columns.energy] - floor) * scale, row[columns.energy], unit);
+    } else {
+        draw_energy_row(pen_at(surface, inside, line++), "kinetic", ink_series(0),
+                        row[columns.kinetic] * scale, row[columns.kinetic], unit);
+        draw_energy_row(pen_at(surface, inside, line++), "potential", ink_series(1),
+                        (row[columns.potential] - floor) * scale, row[columns.potential], unit);
+    }
+    if (line + 1 < inside.height)
+        draw_energy_row(pen_at(surface, inside, line++), work > 0 ? "added" : "lost", ink_series(2),
+                        fabs(work) * scale, fabs(work), unit);
+    draw_energy_row(pen_at(surface, inside, line), "drift", INK_TEXT, 0,
+                    row[columns.energy] - work - app->ledger.baseline, unit);
+}
+
+static void draw_ghosts(App *app)
+{
+    Surface *surface = &app->view.surface;
+    const Ghosts *ghosts = &app->ghosts;
+    Rect box = app->view.layout.panels[PANEL_GHOSTS], inside = rect_inset(box, 1, 1);
+    bool are_twins = ghosts->kind == GHOSTS_TWINS;
+    Pen title = surface_title(surface, box, are_twins ? "Separation" : "Drift");
+    if (!are_twins)
+        pen_format(&title, STYLE_QUIET, "dt %s s ", number_text(ghosts->step).text);
+    for (size_t i = 0; i < ghosts->count; i++) {
+        const Companion *member = &ghosts->members[i];
+        Pen pen = pen_at(surface, inside, (int)i);
+        pen_format(&pen, style_of_ink(ink_series(i)), " %c ", member->mark);
+        pen_write(&pen, STYLE_PLAIN, member->name);
+        if (member->sim)
+            draw_figure(&pen, app->view.ghost_readings[i],
+                        are_twins ? "" : column_label(app->model, app->columns.energy).unit);
+        else
+            pen_right(&pen, STYLE_ERROR, "diverged ", pen_room(&pen));
+    }
+}
+
+void panels_draw(App *app)
+{
+    size_t parameters = app->model->description.parameter_count;
+    draw_items(app, PANEL_PARAMETERS, "Parameters", 0, (int)parameters);
+    draw_items(app, PANEL_STATE, "State", parameters, (int)(app_item_count(app) - parameters));
+    draw_energy(app);
+    draw_ghosts(app);
+}

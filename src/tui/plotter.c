@@ -1,0 +1,196 @@
+#include "tui/plotter.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "tui/figures.h"
+
+/* A portrait may need a break after every point. */
+enum { MOST_SERIES = INK_SERIES_COUNT, POINTS_PER_SERIES = 2 * SAMPLES_CAPACITY };
+
+static const double ghost_sweep = 20;
+
+typedef struct {
+    Chart chart;
+    Series series[MOST_SERIES];
+    Point *unused;
+} Draft;
+
+bool plotter_reset(Plotter *plotter, const Model *model, Error *error)
+{
+    const Description *description = &model->description;
+    Columns columns = columns_of(model);
+    size_t shown = 0;
+    for (size_t i = description->coordinate_count; i-- > 0;)
+        shown = description->variables[i].is_angle ? i : shown;
+    plotter->model = model;
+    plotter_follow(plotter, columns.state + shown);
+    if (!plotter->points)
+        plotter->points = calloc(MOST_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
+    return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
+           error_no_memory(error);
+}
+
+void plotter_free(Plotter *plotter)
+{
+    samples_free(&plotter->rows);
+    canvas_free(&plotter->canvas);
+    free(plotter->points);
+    *plotter = (Plotter){0};
+}
+
+void plotter_forget(Plotter *plotter)
+{
+    plotter->rows.count = 0;
+    plotter->memory = (ChartMemory){0};
+}
+
+void plotter_show(Plotter *plotter, PlotKind kind)
+{
+    plotter->kind = kind;
+    plotter->was_asked_for = true;
+    plotter->memory = (ChartMemory){0};
+}
+
+void plotter_follow(Plotter *plotter, size_t column)
+{
+    size_t first = columns_of(plotter->model).state;
+    size_t coordinates = plotter->model->description.coordinate_count;
+    bool has_partner = column >= first && column < first + 2 * coordinates;
+    plotter->time_column = column;
+    plotter->phase_x = has_partner ? first + (column - first) % coordinates : first;
+    plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
+    plotter->memory = (ChartMemory){0};
+}
+
+bool plotter_choose(Plotter *plotter, const char *columns, Error *error)
+{
+    const char *colon = strchr(columns, ':');
+    size_t x = 0, y = 0;
+    Text x_name = {0};
+    text_append_span(&x_name, columns, colon ? (size_t)(colon - columns) : 0);
+    bool found = (!colon || column_find(plotter->model, text_string(&x_name), &x, error)) &&
+                 column_find(plotter->model, colon ? colon + 1 : columns, &y, error);
+    text_free(&x_name);
+    if (!found)
+        return error_prefix(error, "--chart: ");
+    plotter_follow(plotter, y);
+    if (x != 0) {
+        plotter->phase_x = x;
+        plotter->phase_y = y;
+    }
+    plotter_show(plotter, x == 0 ? PLOT_TIME : PLOT_PHASE);
+    return true;
+}
+
+void plotter_title(const Plotter *plotter, const Ghosts *ghosts, char *title, size_t size)
+{
+    const char *x = "t", *y = column_label(plotter->model, plotter->time_column).name;
+    if (plotter->kind == PLOT_PHASE) {
+        x = column_label(plotter->model, plotter->phase_x).name;
+        y = column_label(plotter->model, plotter->phase_y).name;
+    } else if (plotter->kind == PLOT_ENERGY) {
+        y = "energy";
+    } else if (plotter->kind == PLOT_GHOSTS) {
+        y = ghosts->kind == GHOSTS_TWINS ? "log separation" : "log drift";
+    }
+    snprintf(title, size, "%s against %s", y, x);
+}
+
+static void end_series(Draft *draft, const char *name, size_t count)
+{
+    draft->series[draft->chart.series_count++] = (Series){name, draft->unused, count, CURVE_LINE};
+    draft->unused += count;
+}
+
+static void add_sweep(Draft *draft, const Samples *samples, size_t column, double scale,
+                      const char *name)
+{
+    size_t count = 0;
+    double end = samples->count > 0 ? samples_row(samples, samples->count - 1)[0] : 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        const double *row = samples_row(samples, i);
+        if (row[0] >= end - draft->chart.sweep)
+            draft->unused[count++] = (Point){row[0], scale * row[column]};
+    }
+    end_series(draft, name, count);
+}
+
+static void draft_time(Draft *draft, const Plotter *plotter)
+{
+    Quantity y = quantity_of_column(plotter->model, plotter->time_column);
+    draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
+    add_sweep(draft, &plotter->rows, plotter->time_column, y.scale, NULL);
+}
+
+static bool passes_a_turn(const Samples *samples, size_t column)
+{
+    for (size_t i = 0; i < samples->count; i++) {
+        if (fabs(samples_row(samples, i)[column]) > 2 * NUMBER_PI)
+            return true;
+    }
+    return false;
+}
+
+/* An angle that goes round and round is wrapped, so that its orbit closes. */
+static void draft_phase(Draft *draft, const Plotter *plotter)
+{
+    const Samples *rows = &plotter->rows;
+    Quantity x = quantity_of_column(plotter->model, plotter->phase_x);
+    Quantity y = quantity_of_column(plotter->model, plotter->phase_y);
+    bool wraps = x.is_angle && passes_a_turn(rows, plotter->phase_x);
+    draft->chart.x = (Axis){.name = x.name, .unit = x.unit};
+    draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
+    draft->chart.sweep = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const double *row = samples_row(rows, i);
+        Point point = {x.scale * row[plotter->phase_x], y.scale * row[plotter->phase_y]};
+        if (wraps)
+            point.x = remainder(point.x, 360);
+        if (wraps && count > 0 && fabs(point.x - draft->unused[count - 1].x) > 180)
+            draft->unused[count++] = (Point){NAN, NAN};
+        draft->unused[count++] = point;
+    }
+    end_series(draft, NULL, count);
+}
+
+static void draft_energy(Draft *draft, const Plotter *plotter)
+{
+    Columns columns = columns_of(plotter->model);
+    draft->chart.y = (Axis){.unit = column_label(plotter->model, columns.energy).unit};
+    if (columns.kinetic != COLUMN_ABSENT) {
+        add_sweep(draft, &plotter->rows, columns.kinetic, 1, "kinetic");
+        add_sweep(draft, &plotter->rows, columns.potential, 1, "potential");
+    }
+    add_sweep(draft, &plotter->rows, columns.energy, 1, "total");
+}
+
+static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *ghosts)
+{
+    const char *unit = column_label(plotter->model, columns_of(plotter->model).energy).unit;
+    draft->chart.y = (Axis){.unit = ghosts->kind == GHOSTS_TWINS ? "" : unit, .logarithmic = true};
+    draft->chart.sweep = ghost_sweep;
+    for (size_t i = 0; i < ghosts->count && i < MOST_SERIES; i++)
+        add_sweep(draft, &ghosts->log, 1 + i, 1, ghosts->members[i].name);
+}
+
+void plotter_draw(Plotter *plotter, const Ghosts *ghosts)
+{
+    Draft draft = {.unused = plotter->points};
+    draft.chart = (Chart){.x = {.name = "t", .unit = "s"},
+                          .series = draft.series,
+                          .sweep = PLOTTER_SWEEP,
+                          .memory = &plotter->memory};
+    if (plotter->kind == PLOT_PHASE)
+        draft_phase(&draft, plotter);
+    else if (plotter->kind == PLOT_ENERGY)
+        draft_energy(&draft, plotter);
+    else if (plotter->kind == PLOT_GHOSTS)
+        draft_ghosts(&draft, plotter, ghosts);
+    else
+        draft_time(&draft, plotter);
+    chart_draw(&draft.chart, &plotter->canvas);
+}

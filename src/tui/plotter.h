@@ -1,0 +1,40 @@
+/* The live chart: what it shows, and the recent rows that it is drawn from. */
+#ifndef PENDULA_TUI_PLOTTER_H
+#define PENDULA_TUI_PLOTTER_H
+
+#include "draw/chart.h"
+#include "tui/ghosts.h"
+
+/* The span of a chart against time, in seconds. */
+#define PLOTTER_SWEEP 10.0
+
+typedef enum { PLOT_TIME, PLOT_PHASE, PLOT_ENERGY, PLOT_GHOSTS, PLOT_NONE, PLOT_KINDS } PlotKind;
+
+/* A zeroed Plotter is ready for plotter_reset. */
+typedef struct {
+    PlotKind kind;
+    bool was_asked_for;
+    const Model *model; /* borrowed */
+    size_t time_column, phase_x, phase_y;
+    Samples rows;
+    ChartMemory memory;
+    Point *points;
+    Canvas canvas;
+} Plotter;
+
+bool plotter_reset(Plotter *plotter, const Model *model, Error *error);
+void plotter_free(Plotter *plotter);
+/* Empties it, for a restart or a seek. */
+void plotter_forget(Plotter *plotter);
+
+void plotter_show(Plotter *plotter, PlotKind kind);
+/* Charts this column against time, and in the phase portrait with its partner. */
+void plotter_follow(Plotter *plotter, size_t column);
+/* Takes X:Y, or Y alone against time. */
+bool plotter_choose(Plotter *plotter, const char *columns, Error *error);
+
+void plotter_title(const Plotter *plotter, const Ghosts *ghosts, char *title, size_t size);
+/* Fills `plotter->canvas`, at the size that it has been given. */
+void plotter_draw(Plotter *plotter, const Ghosts *ghosts);
+
+#endif

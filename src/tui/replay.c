@@ -1,0 +1,196 @@
+#include "tui/replay.h"
+
+#include <string.h>
+
+#include "tui/clock.h"
+#include "tui/live.h"
+#include "tui/motion.h"
+
+static void take_up_segment(App *app)
+{
+    app->segment = player_segment(app->player);
+    app_refresh(app);
+    app_begin_afresh(app);
+}
+
+static void on_row(void *context, const double *row)
+{
+    App *app = context;
+    if (player_segment(app->player) != app->segment || app_setup(app)->model != app->model)
+        take_up_segment(app);
+    else
+        app_observe(app, row);
+}
+
+static void on_event(void *context, const PlayedEvent *event)
+{
+    App *app = context;
+    if (event->kind == PLAYED_NOTICE)
+        app_flash(app, &event->notice);
+    else
+        app_note(app, "%.2f s: %s", event->time, event->description);
+}
+
+static void note_end(App *app)
+{
+    app->motion.paused = true;
+    app_note(app, "the recording %s; Enter goes on live",
+             player_ends_early(app->player) ? "ends early, here" : "ends here");
+}
+
+bool replay_open(App *app, const char *path, Error *error)
+{
+    app->player = player_open(path, error);
+    if (!app->player)
+        return false;
+    take_up_segment(app);
+    if (player_ends_early(app->player))
+        app_note(app, "this recording ends early: it was cut short");
+    return true;
+}
+
+bool replay_is_at_end(const App *app)
+{
+    return player_position(app->player) >= player_duration(app->player);
+}
+
+bool replay_advance(App *app, double position, size_t step_budget)
+{
+    /* Rows may be sparse, so a call that passes none must not count as falling behind. */
+    const double seconds_per_step = 0.01;
+    double from = player_position(app->player);
+    double reach = fmin(position, from + seconds_per_step * (double)step_budget);
+    PlayerListener listener = {on_row, on_event, app};
+    Error error;
+    bool is_sound = player_play(app->player, reach, &listener, &error);
+    if (is_sound && player_position(app->player) == from && reach < position) {
+        reach = position;
+        is_sound = player_play(app->player, reach, &listener, &error);
+    }
+    if (!is_sound)
+        app_fail(app, &error);
+    else if (replay_is_at_end(app))
+        note_end(app);
+    return reach >= position || app->motion.paused;
+}
+
+/* Drift is measured from the first row of the segment. */
+static bool find_baseline(App *app, double *baseline, Error *error)
+{
+    Player *player = app->player;
+    double position = player_position(player);
+    if (!player_seek(player, player_segment_position(player, player_segment(player)), error))
+        return false;
+    Columns columns = columns_of(player_setup(player)->model);
+    *baseline = player_row(player)[columns.energy] - player_row(player)[columns.work];
+    return player_seek(player, position, error);
+}
+
+/* Plays up to `position` from a little earlier, to fill the chart and the trail. A dense recording
+ * gets a shorter run-up, judged from how long the first piece takes. */
+static bool run_up(App *app, double position, Error *error)
+{
+    const double first_piece = 0.01, time_allowed = 0.03;
+    Player *player = app->player;
+    PlayerListener listener = {.on_row = on_row, .context = app};
+    double earliest = player_segment_position(player, player_segment(player));
+    double from = fmax(earliest, position - PLOTTER_SWEEP);
+    if (!player_seek(player, from, error))
+        return false;
+    double began = clock_now();
+    if (!player_play(player, from + first_piece * (position - from), &(PlayerListener){0}, error))
+        return false;
+    double affordable = fmin(1, time_allowed * first_piece / (clock_now() - began));
+    if (!player_seek(player, position - affordable * (position - from), error))
+        return false;
+    take_up_segment(app);
+    return player_play(player, position, &listener, error);
+}
+
+static void settle(App *app, bool is_sound, const Error *error)
+{
+    if (!is_sound)
+        app_fail(app, error);
+    app_refresh(app);
+    if (!app->must_quit)
+        app_observe(app, app->row);
+    motion_anchor(app);
+}
+
+void replay_seek(App *app, double position)
+{
+    Error error;
+    double baseline = 0;
+    position = fmin(fmax(position, 0), player_duration(app->player));
+    bool is_sound = player_seek(app->player, position, &error) &&
+                    find_baseline(app, &baseline, &error) && run_up(app, position, &error);
+    app->ledger.baseline = baseline;
+    settle(app, is_sound, &error);
+    app->motion.target = position;
+}
+
+void replay_seek_by(App *app, int seconds)
+{
+    /* So that whole seconds from a row land on a row, despite rounding. */
+    const double margin = 1e-9;
+    replay_seek(app, app->motion.target + seconds + margin);
+}
+
+void replay_seek_end(App *app, int direction)
+{
+    replay_seek(app, direction < 0 ? 0 : player_duration(app->player));
+}
+
+void replay_seek_segment(App *app, int direction)
+{
+    size_t count = player_segment_count(app->player), segment = player_segment(app->player);
+    if (direction > 0)
+        segment = segment < count ? segment + 1 : 1;
+    else
+        segment = segment > 1 ? segment - 1 : count;
+    replay_seek(app, player_segment_position(app->player, segment));
+}
+
+void replay_step(App *app, int direction)
+{
+    Error error;
+    app->motion.paused = true;
+    bool is_sound = direction > 0
+                        ? player_step(app->player, &(PlayerListener){on_row, on_event, app}, &error)
+                        : player_step_back(app->player, &error);
+    if (is_sound && player_segment(app->player) != app->segment)
+        replay_seek(app, player_position(app->player));
+    settle(app, is_sound, &error);
+}
+
+/* The trace keeps a controller's numbers but not how it was asked for, so edits design the kind
+ * that it appears to be. */
+static ControlMode guess_control_mode(const Sim *sim)
+{
+    const char *phase = sim_controller_phase(sim);
+    return phase && strcmp(phase, "swing up") == 0 ? CONTROL_SWINGUP : CONTROL_BALANCE;
+}
+
+void replay_take_over(App *app, int unused)
+{
+    (void)unused;
+    Checkpoint checkpoint = {0};
+    SessionOptions options = live_session_options(app);
+    Error error;
+    if (player_checkpoint(app->player, &checkpoint, &error) &&
+        shelf_stock(&app->shelf, checkpoint.setup, &error))
+        app->session = session_restore(&checkpoint, &options, &error);
+    checkpoint_free(&checkpoint);
+    if (!app->session) {
+        shelf_free(&app->shelf);
+        app_complain(app, &error);
+        return;
+    }
+    player_close(app->player);
+    app->player = NULL;
+    app->control = guess_control_mode(app_sim(app));
+    app->motion.paused = false;
+    app_refresh(app);
+    motion_anchor(app);
+    app_note(app, "live from %.2f s", app->row[0]);
+}

@@ -1,0 +1,26 @@
+/* The latest rows, for charts: a ring of bounded size. A row starts with its time. */
+#ifndef PENDULA_TUI_SAMPLES_H
+#define PENDULA_TUI_SAMPLES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { SAMPLES_CAPACITY = 2048 };
+
+/* A zeroed Samples holds nothing, and ignores what is added. */
+typedef struct {
+    double *values;
+    size_t width, oldest, count;
+} Samples;
+
+bool samples_reset(Samples *samples, size_t width);
+void samples_free(Samples *samples);
+
+/* A row that follows the last too closely is left out, so the ring spans at least 20 s. */
+void samples_add(Samples *samples, const double *row);
+void samples_drop_after(Samples *samples, double time);
+
+/* From the oldest. */
+const double *samples_row(const Samples *samples, size_t index);
+
+#endif

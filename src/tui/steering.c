@@ -1,0 +1,65 @@
+#include "tui/steering.h"
+
+#include "control/design.h"
+#include "tui/live.h"
+
+ControlMode steering_mode(const App *app)
+{
+    return app->session && sim_controller(app_sim(app)) ? app->control : CONTROL_OFF;
+}
+
+ControlRequest steering_request(const App *app, ControlMode mode)
+{
+    ControlRequest request = app->launch->control;
+    if (app->shelf.current != app->shelf.first)
+        request = (ControlRequest){.rate = request.rate, .delay = request.delay};
+    request.mode = mode;
+    return request;
+}
+
+bool steering_engage(App *app, ControlMode mode, Error *error)
+{
+    Command command = {.kind = COMMAND_CONTROL};
+    if (mode != CONTROL_OFF) {
+        ControlRequest request = steering_request(app, mode);
+        command.controller = control_design(&request, app_setup(app), error);
+        if (!command.controller)
+            return false;
+    }
+    bool is_engaged = live_try(app, &command, error);
+    controller_release(command.controller);
+    if (is_engaged && mode != CONTROL_OFF)
+        app->control = mode;
+    return is_engaged;
+}
+
+void steering_redesign(App *app, ControlMode mode)
+{
+    Error error, ignored;
+    if (mode == CONTROL_OFF || steering_engage(app, mode, &error))
+        return;
+    if (sim_controller(app_sim(app)) && steering_engage(app, CONTROL_OFF, &ignored))
+        error_format_prefix(&error, "controller off: ");
+    app_complain(app, &error);
+}
+
+/* A plan is timed from t = 0, so following it starts the run again. */
+void steering_next_mode(App *app, int unused)
+{
+    (void)unused;
+    ControlMode mode = steering_mode(app);
+    bool has_plan = steering_request(app, mode).plan.path != NULL;
+    if (mode == CONTROL_FOLLOW || (mode == CONTROL_SWINGUP && !has_plan)) {
+        if (live_apply(app, &(Command){.kind = COMMAND_CONTROL}))
+            app_note(app, "controller off");
+    } else if (mode == CONTROL_OFF) {
+        steering_redesign(app, CONTROL_BALANCE);
+    } else {
+        Error error;
+        if (mode == CONTROL_BALANCE && steering_engage(app, CONTROL_SWINGUP, &error))
+            return;
+        if (has_plan)
+            live_restart(app, 0);
+        steering_redesign(app, has_plan ? CONTROL_FOLLOW : CONTROL_SWINGUP);
+    }
+}

@@ -1,0 +1,17 @@
+/* The controller of a live run: choosing its mode, and keeping its gains in step with edits. */
+#ifndef PENDULA_TUI_STEERING_H
+#define PENDULA_TUI_STEERING_H
+
+#include "tui/app.h"
+
+/* CONTROL_OFF unless a controller is running. A rewind can bring one back, or take it away. */
+ControlMode steering_mode(const App *app);
+/* What the command line asked for, as far as that applies to the model on screen. */
+ControlRequest steering_request(const App *app, ControlMode mode);
+
+bool steering_engage(App *app, ControlMode mode, Error *error);
+/* Designs `mode` again for the present set-up. If that fails, it says why and turns control off. */
+void steering_redesign(App *app, ControlMode mode);
+void steering_next_mode(App *app, int unused);
+
+#endif
