@@ -151,6 +151,9 @@ void canvas_dot(Canvas *canvas, Point at, char symbol, Ink ink)
     CanvasCell *cell = cell_under(canvas, at);
     if (!cell || cell->text)
         return;
+    /* A cell has one colour, and dots of the background would blur the shape in front. */
+    if (ink != cell->ink && (cell->ink == INK_FAINT || cell->ink == INK_TRAIL))
+        cell->dots = 0;
     cell->dots |= bit_under(at);
     cell->ink = (uint8_t)ink;
     cell->stroke = symbol;
@@ -183,7 +186,7 @@ static void ascii_line(Canvas *canvas, Point from, Point to, Ink ink)
             strokes = fabs(step.x) < 0.25 * fabs(step.y) ? "||||"
                       : step.x * step.y > 0              ? "\\\\\\\\"
                                                          : "////";
-        else if (step.y == 0)
+        else if (fabs(step.y) < 0.15 * fabs(step.x))
             strokes = "---_";
         canvas_dot(canvas, at, strokes[nearest(at.y) % CELL_HEIGHT], ink);
     }
@@ -228,9 +231,13 @@ Polyline polyline_start(Canvas *canvas, Ink ink)
 static void catch_up(Polyline *line)
 {
     Point from = line->drawn_to, to = line->latest;
-    if (rectangle_clip(line->clip, &from, &to))
+    line->drawn_to = to;
+    if (!rectangle_clip(line->clip, &from, &to))
+        return;
+    if (line->canvas->glyphs == GLYPHS_ASCII)
         canvas_line(line->canvas, from, to, line->ink);
-    line->drawn_to = line->latest;
+    else
+        canvas_line(line->canvas, point_rounded(from), point_rounded(to), line->ink);
 }
 
 void polyline_end(Polyline *line)
@@ -244,20 +251,23 @@ void polyline_end(Polyline *line)
     line->drawn_to = line->latest = POINT_NONE;
 }
 
+/* Pieces too short to have a slope are gathered, which keeps a curve thin. A peak never is. */
 void polyline_to(Polyline *line, Point point)
 {
     if (!point_is_finite(point)) {
         polyline_end(line);
         return;
     }
-    /* A stroke must be about a cell long to have a slope worth showing. */
-    bool waits = line->canvas->glyphs == GLYPHS_ASCII;
-    if (waits && point_distance(line->latest, point) >= CELL_HEIGHT)
+    double shortest = line->canvas->glyphs == GLYPHS_ASCII ? 3 : 1.9;
+    double rise = line->latest.y - line->drawn_to.y;
+    bool at_peak = fabs(rise) > shortest / 4 && rise * (point.y - line->latest.y) < 0;
+    if (at_peak || (point_distance(line->latest, point) > 2 * shortest &&
+                    point_distance(line->drawn_to, line->latest) > 0))
         catch_up(line);
     line->latest = point;
     if (!point_is_finite(line->drawn_to))
         line->drawn_to = point;
-    else if (!waits || point_distance(line->drawn_to, point) >= CELL_HEIGHT - 1)
+    else if (point_distance(line->drawn_to, point) >= shortest)
         catch_up(line);
 }
 

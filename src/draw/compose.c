@@ -7,6 +7,7 @@
 Painter scene_painter(const Scene *scene)
 {
     return (Painter){.camera = &scene->camera,
+                     .figures = &scene->figures,
                      .bob_radius = scene->framing.bob_radius,
                      .bob_mass = scene->bob_mass,
                      .largest_force = scene->largest_force,
@@ -43,7 +44,8 @@ static int by_rank(const void *first, const void *second)
     return (a->figure > b->figure) - (a->figure < b->figure);
 }
 
-/* In 3-D the farther goes first. A link counts from its far end, so it never hides its own bobs. */
+/* In 3-D the farther goes first. Links and rings count from their far side, so they never hide
+ * their own bobs. */
 static double rank_of(const Scene *scene, const Figure *figure)
 {
     if (!scene->figures.is_3d)
@@ -51,6 +53,8 @@ static double rank_of(const Scene *scene, const Figure *figure)
     double nearness = camera_nearness(&scene->camera, figure->pose.at);
     if (figure_has(figure, SLOT_TO))
         nearness = fmin(nearness, camera_nearness(&scene->camera, figure->pose.to));
+    if (figure->kind == DRAW_RING)
+        nearness -= fabs(figure->pose.size);
     nearness += 1e-6 * scene->camera.distance * paint_layer(figure);
     return isnan(nearness) ? 0 : nearness;
 }
@@ -167,8 +171,8 @@ void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
         paint_ghost(scene, painter, &frame->ghosts[i], frame->row);
     if (frame->ghost_count)
         place(scene, frame->row);
+    paint_flashes(scene, &painter);
     paint_layers(scene, &painter, LAYER_LINKS, LAYER_BOBS);
     if (frame->forces)
         paint_layers(scene, &painter, LAYER_FORCES, LAYER_FORCES);
-    paint_flashes(scene, &painter);
 }

@@ -158,7 +158,7 @@ Framing framing_start(Figures *figures, const Setup *setup, double *row)
     Vector size = extent_size(extent);
     double radius = BOB_SHARE * sqrt(size.x) * sqrt(figures->is_3d ? size.z : size.y);
     return (Framing){
-        .extent = extent, .first = extent, .bob_radius = fmax(fmin(radius, rod / 4), radius / 3)};
+        .extent = extent, .first = extent, .bob_radius = fmax(fmin(radius, rod / 5), radius / 3)};
 }
 
 static bool contains(Extent outer, Extent inner)

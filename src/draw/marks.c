@@ -28,12 +28,6 @@ static bool is_ascii(const Canvas *canvas)
     return canvas->glyphs == GLYPHS_ASCII;
 }
 
-/* A small shape keeps its form as it moves only if it moves by whole dots. */
-static Point snapped(Point point)
-{
-    return (Point){floor(point.x + 0.5), floor(point.y + 0.5)};
-}
-
 static Point unit_towards(Point from, Point to)
 {
     return point_along((Point){0}, point_minus(to, from), 1 / point_distance(from, to));
@@ -81,12 +75,18 @@ static void fill_ring(Canvas *canvas, Point centre, double inner, double radius,
 /* Below this, ASCII shows a round thing as a letter. */
 static const double LETTER_RADIUS = 4.5;
 
+/* A small shape keeps its form as it moves only if its centre and radius are whole dots. */
+static double whole_radius(double radius)
+{
+    return radius < 0.8 ? 0.6 : floor(fmax(radius, 1)) + 0.4;
+}
+
 void mark_disc(Canvas *canvas, Point centre, double radius, Ink ink)
 {
     if (is_ascii(canvas) && radius < LETTER_RADIUS)
         ascii_disc(canvas, centre, radius, "o@", ink);
     else
-        fill_ring(canvas, snapped(centre), 0, floor(fmax(radius, 1)) + 0.4, '@', ink);
+        fill_ring(canvas, point_rounded(centre), 0, whole_radius(radius), '@', ink);
 }
 
 void mark_circle(Canvas *canvas, Point centre, double radius, Ink ink)
@@ -95,9 +95,9 @@ void mark_circle(Canvas *canvas, Point centre, double radius, Ink ink)
         ascii_disc(canvas, centre, radius, "oO", ink);
         return;
     }
-    double outer = floor(fmax(radius, 1)) + 0.4;
+    double outer = whole_radius(radius);
     double thickness = is_ascii(canvas) ? 2.5 : canvas->glyphs == GLYPHS_BLOCKS ? 1.4 : 0.9;
-    fill_ring(canvas, snapped(centre), outer - thickness, outer, 'o', ink);
+    fill_ring(canvas, point_rounded(centre), outer - thickness, outer, 'o', ink);
 }
 
 static double share_along(Point point, Point from, Point to)
@@ -142,7 +142,7 @@ static void ascii_coil(Canvas *canvas, Point from, Point to, Ink ink)
     bool steep = fabs(step.y) > 0.75 * fabs(step.x);
     int count = (int)ceil(steep ? fabs(step.y) / CELL_HEIGHT : fabs(step.x) / CELL_WIDTH);
     for (int i = 0; i <= count; i++) {
-        Point at = snapped(point_along(from, step, count ? (double)i / count : 0));
+        Point at = point_rounded(point_along(from, step, count ? (double)i / count : 0));
         int parity = (int)(steep ? at.y / CELL_HEIGHT : at.x / CELL_WIDTH) % 2;
         canvas_dot(canvas, at, (steep ? "<>" : "/\\")[parity], ink);
     }
@@ -176,24 +176,20 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
 
 void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
 {
-    Point low = snapped(area.low),
-          high = point_along(low, snapped(point_minus(area.high, area.low)), 1);
-    DotRange dots = dots_in(canvas, (Rectangle){low, high});
+    Point size = point_rounded(point_minus(area.high, area.low));
     if (is_ascii(canvas)) {
-        /* Whole rows of cells, which a panel always has at least one of. */
-        double middle = (low.y + high.y) / 2, reach = fmax(0, (high.y - low.y) / 2 - 2);
-        dots = dots_in(
-            canvas, (Rectangle){{low.x, round(middle - reach)}, {high.x, round(middle + reach)}});
+        /* It takes only the rows that it mostly fills. */
+        area.low.y += fmin(size.y, CELL_HEIGHT) / 2;
+        size.y = fmax(0, size.y - CELL_HEIGHT);
     }
+    Point low = point_rounded(area.low), high = point_along(low, size, 1);
+    DotRange dots = dots_in(canvas, (Rectangle){low, high});
     for (int y = dots.top; y <= dots.bottom; y++) {
         for (int x = dots.left; x <= dots.right; x++) {
             bool edge = x == low.x || x == high.x || y == low.y || y == high.y;
+            int side = x == high.x ? 2 : x - x % CELL_WIDTH > low.x;
             if (edge || canvas->glyphs != GLYPHS_BRAILLE)
-                canvas_dot(canvas, (Point){x, y},
-                           "=[]"[x <= low.x + 1 && x / 2 == (int)low.x / 2 ? 1
-                                 : x == high.x                             ? 2
-                                                                           : 0],
-                           ink);
+                canvas_dot(canvas, (Point){x, y}, "[=]"[side], ink);
             else
                 canvas_erase_dot(canvas, (Point){x, y});
         }
@@ -208,14 +204,14 @@ void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double d
     double length = point_distance(from, to), skipped = point_distance(start, from);
     double first = fmod(spacing - fmod(skipped, spacing), spacing);
     for (int i = 0; first + i * spacing <= length + 0.5; i++) {
-        Point root = snapped(point_along(from, along, first + i * spacing));
+        Point root = point_rounded(point_along(from, along, first + i * spacing));
         Point tip = point_along(root, point_minus(behind, along), depth);
         if (is_ascii(canvas))
             canvas_dot(canvas,
                        (Point){root.x + behind.x * CELL_WIDTH, root.y + behind.y * CELL_HEIGHT},
                        '/', INK_FAINT);
         else
-            canvas_line(canvas, root, tip, INK_FAINT);
+            canvas_line(canvas, root, tip, ink);
     }
     canvas_line(canvas, from, to, ink);
 }
@@ -229,7 +225,7 @@ void mark_arrowhead(Canvas *canvas, Point tip, Point direction, Ink ink)
         return;
     }
     double size = clamp_between(canvas->rows / 8.0, 2, 4);
-    tip = snapped(tip);
+    tip = point_rounded(tip);
     for (int side = -1; side <= 1; side += 2)
         canvas_line(canvas, tip,
                     point_along(point_along(tip, along, -size), right_of(along), 0.9 * side * size),
@@ -242,7 +238,7 @@ void mark_burst(Canvas *canvas, Point centre, double radius, Ink ink)
     for (int i = 0; i < RAYS; i++) {
         Point ray = {cos(2 * NUMBER_PI * i / RAYS), sin(2 * NUMBER_PI * i / RAYS)};
         if (is_ascii(canvas))
-            canvas_symbol(canvas, point_along(centre, ray, radius), "-\\|/"[i % 4], ink);
+            canvas_dot(canvas, point_along(centre, ray, radius), "-\\|/"[i % 4], ink);
         else
             canvas_line(canvas, point_along(centre, ray, 0.6 * radius),
                         point_along(centre, ray, radius), ink);

@@ -6,7 +6,8 @@
 enum { USUAL_COILS = 7, MAX_COILS = 200, ARC_PIECES = 48 };
 
 static const double TURN = 2 * NUMBER_PI;
-static const double ARROW_SHARE = 0.33; /* of the canvas's shorter side, for the largest force */
+static const double WHEEL_SHARE = 0.3; /* a wheel's radius, of its cart's height */
+static const double ARROW_SHARE = 0.3; /* of the canvas's shorter side, for the largest force */
 
 /* A circle in space: `first` and `second` are radii a quarter turn apart. */
 typedef struct {
@@ -162,33 +163,35 @@ static void paint_box(const Painter *painter, const Figure *figure)
     }
 }
 
-static void paint_wheel(const Painter *painter, Vector hub, double radius)
+/* It stands one dot above the ground, or it would merge with the track. */
+static void paint_wheel(const Painter *painter, Vector foot, double radius)
 {
-    double dots = dots_for(painter, radius, hub), angle = -hub.x / radius;
-    mark_circle(painter->canvas, project(painter, hub), dots + 0.3, INK_ROD);
-    if (dots >= 2.7 && painter->canvas->glyphs == GLYPHS_BRAILLE)
-        stroke(painter, hub, on_circle(circle_about(hub, (Vector){0}, 0.8 * radius), angle),
-               INK_ROD);
+    double dots = fmax(1, floor(dots_for(painter, radius, foot) - 0.2));
+    Point hub = point_rounded(project(painter, foot));
+    hub.y -= dots + 1;
+    mark_circle(painter->canvas, hub, dots, INK_FRAME);
+    Point spoke = {cos(foot.x / radius), sin(foot.x / radius)};
+    if (dots >= 3 && painter->canvas->glyphs == GLYPHS_BRAILLE)
+        canvas_line(painter->canvas, hub, point_along(hub, spoke, dots - 1), INK_FRAME);
 }
 
 static void paint_cart(const Painter *painter, const Figure *figure)
 {
     const Pose *pose = &figure->pose;
-    Vector corners[4];
-    figure_corners(figure, corners);
     if (painter->is_ghost) {
         paint_box(painter, figure);
         return;
     }
-    for (int side = -1; side <= 1; side += 2) {
-        Vector hub = {pose->at.x + 0.3 * side * pose->size, pose->at.y - 0.75 * pose->height,
-                      pose->at.z};
-        paint_wheel(painter, hub, pose->height / 4);
-    }
+    Vector corners[4];
     Rectangle area = RECTANGLE_EMPTY;
+    figure_corners(figure, corners);
     for (int i = 0; i < 4; i++)
         rectangle_include(&area, project(painter, corners[i]));
     mark_panel(painter->canvas, area, INK_BODY);
+    for (int side = -1; side <= 1; side += 2) {
+        Vector offset = {0.3 * side * pose->size, -pose->height, 0};
+        paint_wheel(painter, vector_along(pose->at, offset, 1), WHEEL_SHARE * pose->height);
+    }
 }
 
 static void paint_ring(const Painter *painter, const Figure *figure)
@@ -268,6 +271,17 @@ static void finish_arrow(const Painter *painter, const Figure *figure, Point bef
     mark_label(painter->canvas, tip, point_minus(tip, before), figure->label, ink);
 }
 
+/* The radius of the bob at a point, or 0. */
+static double bob_radius_at(const Painter *painter, Vector point)
+{
+    for (size_t f = 0; f < painter->figures->count; f++) {
+        const Figure *figure = &painter->figures->all[f];
+        if (figure->kind == DRAW_BOB && vector_length(vector_minus(figure->pose.at, point)) == 0)
+            return paint_radius(painter, figure);
+    }
+    return 0;
+}
+
 static void paint_arrow(const Painter *painter, const Figure *figure)
 {
     const double least = 4; /* dots, so that a small force still shows its direction */
@@ -276,8 +290,10 @@ static void paint_arrow(const Painter *painter, const Figure *figure)
     if (!(share > 0.01))
         return;
     double dots = fmax(least, share * ARROW_SHARE * shorter_side(painter->canvas));
-    Vector tip = vector_along(pose->at, vector_unit(pose->vector), dots / painter->camera->scale);
-    finish_arrow(painter, figure, project(painter, pose->at), project(painter, tip));
+    Vector dot_long = vector_times(vector_unit(pose->vector), 1 / painter->camera->scale);
+    Vector tail = vector_along(pose->at, dot_long, bob_radius_at(painter, pose->at) + 1);
+    finish_arrow(painter, figure, project(painter, tail),
+                 project(painter, vector_along(tail, dot_long, dots)));
 }
 
 static void paint_torque(const Painter *painter, const Figure *figure)

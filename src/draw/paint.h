@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     Canvas *canvas;
     const Camera *camera;
+    const Figures *figures;
     double bob_radius, bob_mass;          /* the size of a bob of this mass */
     double largest_force, largest_torque; /* these get the longest arrows */
     bool is_ghost;

@@ -31,6 +31,11 @@ static inline Point point_along(Point start, Point direction, double times)
     return (Point){start.x + times * direction.x, start.y + times * direction.y};
 }
 
+static inline Point point_rounded(Point point)
+{
+    return (Point){floor(point.x + 0.5), floor(point.y + 0.5)};
+}
+
 static inline double point_distance(Point a, Point b)
 {
     Point step = point_minus(a, b);
