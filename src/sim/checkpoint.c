@@ -21,8 +21,7 @@ bool checkpoint_add_field(Checkpoint *checkpoint, const char *name, const double
 void checkpoint_free(Checkpoint *checkpoint)
 {
     arena_free(&checkpoint->arena);
-    if (checkpoint->setup)
-        setup_destroy(checkpoint->setup);
+    setup_destroy(checkpoint->setup);
     if (checkpoint->controller)
         controller_release(checkpoint->controller);
     *checkpoint = (Checkpoint){0};

@@ -55,7 +55,8 @@ bool sim_checkpoint(const Sim *sim, Checkpoint *checkpoint, Error *error);
 bool sim_watch(Sim *sim, const char *until, const char *section, Error *error);
 
 /* Moves the reading point on to `time`, in at most `step_budget` steps. At the instant of an impact
- * it stands before the impact. After a failure, a command can mend the simulation. */
+ * it stands before the impact, and at a controller's tick, after it. After a failure, a command can
+ * mend the simulation. */
 SimStatus sim_advance(Sim *sim, double time, size_t step_budget, Error *error);
 
 /* Applies a command at the reading point. One that is refused changes nothing. */
@@ -63,6 +64,10 @@ bool sim_apply(Sim *sim, Command *command, Error *error);
 
 /* The columns at the reading point. It fails, naming the column, if one is not finite. */
 bool sim_read_row(Sim *sim, double *row, Error *error);
+/* The same at an earlier time in the step that the reading point is in. An advance with a budget of
+ * 1 passes over part of one step only, in which nothing jumps; but one that ends exactly on a
+ * controller's tick has left its step. */
+bool sim_peek_row(Sim *sim, double time, double *row, Error *error);
 
 double sim_time(const Sim *sim);
 const Setup *sim_setup(const Sim *sim);   /* valid until the next command */

@@ -129,7 +129,8 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     lowering->symbols = ARENA_NEW(arena, Expr, meanings);
     lowering->meanings = ARENA_NEW(arena, Expr, meanings);
     Expr *state = ARENA_NEW(arena, Expr, size), *rates = ARENA_NEW(arena, Expr, size + 1);
-    Expr *columns = ARENA_NEW(arena, Expr, at.count), *terms = ARENA_NEW(arena, Expr, layout.count);
+    Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.frictions);
+    Expr *terms = ARENA_NEW(arena, Expr, layout.count);
     if (arena->failed || !system->graph)
         return error_no_memory(error);
 
@@ -149,11 +150,12 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     define_outputs(lowering, columns + at.outputs);
 
     split(lowering, rates, size + 1);
-    split(lowering, columns, at.count);
+    for (size_t j = 0; j < layout.frictions; j++)
+        columns[at.count + j] = equations.loads[j];
+    split(lowering, columns, at.count + layout.frictions);
     split(lowering, terms, layout.count);
     split(lowering, equations.pivots, layout.coordinates);
     split(lowering, equations.guards, mode_guard_count(&layout));
-    split(lowering, equations.loads, layout.frictions);
     system->size = size;
     system->state = state;
     system->rates = rates;
@@ -163,7 +165,6 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     system->columns = columns;
     system->terms = terms;
     system->guards = equations.guards;
-    system->loads = equations.loads;
     return graph_check(system->graph, error);
 }
 
@@ -189,8 +190,7 @@ void system_destroy(System *system)
     if (!system)
         return;
     Lowering *lowering = (Lowering *)system;
-    if (system->graph)
-        graph_destroy(system->graph);
+    graph_destroy(system->graph);
     model_release(lowering->model);
     arena_free(&lowering->arena);
     free(lowering);

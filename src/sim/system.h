@@ -26,15 +26,14 @@ typedef struct {
     Graph *graph; /* a fork of the model's, for callers to extend */
     size_t size;  /* of the state */
     Expr time;
-    const Expr *state; /* symbols */
-    const Expr *rates;
+    const Expr *state;  /* symbols */
+    const Expr *rates;  /* and after them the power */
     Expr power;         /* the rate of `work` */
     const Expr *pivots; /* for each coordinate; the mass matrix is regular while all are positive */
     size_t pivot_count;
-    const Expr *columns;
-    const Expr *terms;  /* see TermLayout */
-    const Expr *guards; /* of the mode */
-    const Expr *loads;  /* of the frictions */
+    const Expr *columns; /* and after them each friction's load */
+    const Expr *terms;   /* see TermLayout */
+    const Expr *guards;  /* of the mode */
 } System;
 
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);

@@ -1,0 +1,287 @@
+/* Starting a simulation, and changing it. A change is prepared on the side, and takes effect only
+ * once nothing more can go wrong. */
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "sim/running.h"
+
+/* What the simulation is to become. Its point and mode are in the engine. */
+typedef struct {
+    Setup *setup;
+    Engine *engine; /* may be the one in use */
+    Phase *phase;
+    Control control;
+    double work; /* of the impulses that settled it on its contacts */
+} Change;
+
+static void change_discard(const Sim *sim, Change *change)
+{
+    if (change->engine != sim->engine)
+        engine_destroy(change->engine);
+    setup_destroy(change->setup);
+    control_stop(&change->control);
+}
+
+static bool equip(const Sim *sim, Change *change, const Controller *controller, double time,
+                  Error *error)
+{
+    const bool controlled = controller != NULL;
+    if (!control_start(&change->control, controller, change->setup, time, error))
+        return false;
+    change->engine = sim->engine && engine_fits(sim->engine, change->setup, controlled)
+                         ? sim->engine
+                         : engine_create(change->setup, controlled, sim->options.compiler, error);
+    return change->engine &&
+           (!mode_size(&change->engine->terms) || engine_solver(change->engine, error));
+}
+
+static bool check_contacts(Engine *engine, Error *error)
+{
+    if (!mode_size(&engine->terms))
+        return true;
+    const Switch here = engine_switch(engine, NO_GUARD);
+    return contact_check(engine->solver, here.point, here.slack, error);
+}
+
+static bool choose_phase(const Sim *sim, Change *change, Error *error)
+{
+    Engine *engine = change->engine;
+    if (mode_size(&engine->terms)) {
+        Switch here = engine_switch(engine, NO_GUARD);
+        if (!contact_begin(engine->solver, &here, error))
+            return error_prefix(error, "at t = %s: ", number_rounded(engine->point[0], 10).text);
+        change->work = here.work;
+    }
+    change->phase = engine_phase(engine, engine->mode, sim->phase, error);
+    return change->phase != NULL;
+}
+
+/* Hands the change to the simulation, and leaves in it what the simulation had. */
+static void commit(Sim *sim, Change *change)
+{
+    if (sim->setup && sim->setup->model != change->setup->model)
+        watch_clear(sim);
+    const Change old = {sim->setup, sim->engine, sim->phase, sim->control, 0};
+    sim->setup = change->setup;
+    sim->engine = change->engine;
+    sim->control = change->control;
+    sim_enter(sim, change->phase);
+    sim->guards = (EventSearch){0};
+    sim->last_switch = -INFINITY;
+    sim->tally = (SwitchTally){.since = sim->time};
+    *change = old;
+}
+
+/* A tick that fails here stays due, so the next advance reports it. */
+static void tick_now(Sim *sim)
+{
+    Error ignored;
+    sim_tick(sim, &ignored);
+}
+
+static bool all_finite(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+static bool prepare_start(const Sim *sim, Change *change, const Controller *controller, double time,
+                          const double *state, double work, Error *error)
+{
+    const size_t size = change->setup->model->description.variable_count;
+    if (!all_finite(state, size) || !isfinite(time) || !isfinite(work))
+        return error_set(error, ERROR_INPUT, "the start values must be finite");
+    if (!equip(sim, change, controller, time, error))
+        return false;
+    Engine *engine = change->engine;
+    memset(engine->mode, 0, mode_size(&engine->terms));
+    memset(engine->point, 0, engine->at.count * sizeof *engine->point);
+    memcpy(engine->point + engine->at.state, state, size * sizeof *state);
+    engine->point[0] = time;
+    engine->point[engine->at.work] = work;
+    if (!check_contacts(engine, error))
+        return error_prefix(error, "at the start, ");
+    return choose_phase(sim, change, error);
+}
+
+static bool start(Sim *sim, const Setup *setup, const Controller *controller, double time,
+                  const double *state, double work, Error *error)
+{
+    Change change = {.setup = setup_copy(setup, error)};
+    const bool ready =
+        change.setup && prepare_start(sim, &change, controller, time, state, work, error);
+    if (ready) {
+        commit(sim, &change);
+        sim->counts.impacts = 0;
+        for (size_t i = 0; i < WATCH_COUNT; i++)
+            sim->watches[i].search = (EventSearch){.eager = true};
+        tick_now(sim);
+    }
+    change_discard(sim, &change);
+    return ready;
+}
+
+Sim *sim_create_at(const Setup *setup, double time, const double *state, double work,
+                   const SimOptions *options, Error *error)
+{
+    Sim *sim = sim_allocate(options, error);
+    if (sim && start(sim, setup, NULL, time, state, work, error))
+        return sim;
+    sim_destroy(sim);
+    return NULL;
+}
+
+Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error)
+{
+    return sim_create_at(setup, 0, setup->start, 0, options, error);
+}
+
+static bool check_values(const Command *command, size_t count, Error *error)
+{
+    return (command->value_count == count && all_finite(command->values, count)) ||
+           error_set(error, ERROR_INPUT,
+                     "a drag or a push needs a finite value for each coordinate");
+}
+
+static bool edit_setup(Setup *setup, const Command *command, size_t *setting, Error *error)
+{
+    switch (command->kind) {
+    case COMMAND_SET:
+        return setup_find(setup, command->name, setting, error) &&
+               setup_set(setup, *setting, command->text, error);
+    case COMMAND_METHOD:
+        setup->integration = command->integration;
+        return true;
+    case COMMAND_CONTROL:
+        return true;
+    default:
+        return check_values(command, setup->model->description.coordinate_count, error);
+    }
+}
+
+static bool set_value(Change *change, size_t setting, Error *error)
+{
+    Engine *engine = change->engine;
+    size_t index;
+    const SettingKind kind = setup_kind(change->setup, setting, &index);
+    if (kind == SETTING_START) {
+        engine->point[engine->at.state + index] = change->setup->start[index];
+        if (index < engine->terms.coordinates)
+            engine->point[engine->at.turns + index] = 0;
+    }
+    if (check_contacts(engine, error))
+        return true;
+    /* A floor that is raised, or a string that is shortened, takes along what rests on it. */
+    Error ignored;
+    return kind == SETTING_PARAMETER && mode_has_resting(&engine->terms, engine->mode) &&
+           contact_project(engine->solver, engine->point, engine->mode, &ignored) &&
+           check_contacts(engine, error);
+}
+
+static bool place(Change *change, const double *target, Error *error)
+{
+    Engine *engine = change->engine;
+    const size_t n = engine->terms.coordinates;
+    double *state = engine->point + engine->at.state;
+    memcpy(state, engine_whole_state(engine, engine->point), n * sizeof *state);
+    memset(state + n, 0, n * sizeof *state);
+    memset(engine->point + engine->at.turns, 0, n * sizeof *state);
+    if (engine->terms.contacts)
+        contact_move(engine->solver, engine->point, target, engine_switch(engine, NO_GUARD).slack);
+    else
+        memcpy(state, target, n * sizeof *state);
+    const size_t first = change->setup->model->description.parameter_count;
+    for (size_t i = 0; i < 2 * n; i++)
+        if (!setup_set(change->setup, first + i, number_text(state[i]).text, error))
+            return false;
+    return check_contacts(engine, error);
+}
+
+static bool push(Engine *engine, const double *impulses, Error *error)
+{
+    ContactSolver *solver = engine_solver(engine, error);
+    return solver && contact_push(solver, engine->point, impulses, error);
+}
+
+/* Brings over what the simulation has at the reading point. */
+static bool carry_over(Sim *sim, Change *change, const Command *command, Error *error)
+{
+    const Controller *controller =
+        command->kind == COMMAND_CONTROL ? command->controller : sim->control.controller;
+    if (!equip(sim, change, controller, sim->time, error) || !sim_read_point(sim, sim->time, error))
+        return false;
+    Engine *engine = change->engine;
+    memmove(engine->point, sim->engine->point, engine->at.count * sizeof *engine->point);
+    memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
+    if (!controller) {
+        memset(engine->point + engine->at.held, 0,
+               (engine->at.count - engine->at.held) * sizeof *engine->point);
+    } else if (command->kind != COMMAND_CONTROL) {
+        change->control.next_tick = sim->control.next_tick;
+        memcpy(change->control.memory, sim->control.memory,
+               controller_memory_size(controller) * sizeof(double));
+    }
+    return true;
+}
+
+static bool read_energy(Engine *engine, Phase *phase, double *energy, Error *error)
+{
+    const double *columns = engine_columns(engine, phase, engine->point, error);
+    if (columns)
+        *energy = columns[columns_of(engine->setup->model).energy];
+    return columns != NULL;
+}
+
+/* The user's hand does the work of an edit, which only a difference of energies can measure. */
+static bool prepare_edit(Sim *sim, Change *change, const Command *command, size_t setting,
+                         Error *error)
+{
+    Engine *engine = change->engine;
+    double before, after;
+    if (!read_energy(sim->engine, sim->phase, &before, error))
+        return false;
+    const bool edited = command->kind == COMMAND_SET     ? set_value(change, setting, error)
+                        : command->kind == COMMAND_PLACE ? place(change, command->values, error)
+                                                         : push(engine, command->values, error);
+    if (!edited || !choose_phase(sim, change, error) ||
+        !read_energy(engine, change->phase, &after, error))
+        return false;
+    change->work = isfinite(before) ? after - before : 0;
+    return (all_finite(engine->point, engine->at.count) &&
+            (isfinite(engine->point[engine->at.work] + change->work))) ||
+           error_set(error, ERROR_INPUT, "that would leave the energy infinite or undefined");
+}
+
+static bool prepare_change(Sim *sim, Change *change, const Command *command, Error *error)
+{
+    size_t setting = 0;
+    if (!edit_setup(change->setup, command, &setting, error) ||
+        !carry_over(sim, change, command, error))
+        return false;
+    if (command->kind == COMMAND_METHOD || command->kind == COMMAND_CONTROL)
+        return choose_phase(sim, change, error);
+    return prepare_edit(sim, change, command, setting, error);
+}
+
+bool sim_apply(Sim *sim, Command *command, Error *error)
+{
+    command->time = sim->time;
+    if (command->kind == COMMAND_LOAD)
+        return start(sim, command->setup, NULL, 0, command->setup->start, 0, error);
+    if (command->kind == COMMAND_RESTART)
+        return start(sim, sim->setup, sim->control.controller, 0, sim->setup->start, 0, error);
+
+    Change change = {.setup = setup_copy(sim->setup, error)};
+    const bool ready = change.setup && prepare_change(sim, &change, command, error);
+    if (ready) {
+        change.engine->point[change.engine->at.work] += change.work;
+        commit(sim, &change);
+        sim_announce_modes(sim, change.phase->mode, sim->phase->mode);
+        tick_now(sim);
+    }
+    change_discard(sim, &change);
+    return ready;
+}

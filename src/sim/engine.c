@@ -1,0 +1,304 @@
+#include "sim/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+
+/* The spec's arguments are the caller's to free. */
+static bool point_spec(const Engine *engine, const System *system, const Expr *results,
+                       size_t count, KernelSpec *spec, Error *error)
+{
+    const PointLayout *at = &engine->at;
+    Expr *arguments = calloc(at->count, sizeof *arguments);
+    *spec = (KernelSpec){system->graph, arguments, at->count, results, count};
+    if (!arguments)
+        return error_no_memory(error);
+    arguments[0] = system->time;
+    memcpy(arguments + at->state, system->state, system->size * sizeof *arguments);
+    arguments[at->work] = expr_symbol(system->graph, SYMBOL_MEASURE, MEASURE_WORK);
+    for (size_t i = at->turns; i < at->held; i++)
+        arguments[i] = expr_symbol(system->graph, SYMBOL_TURNS, i - at->turns);
+    for (size_t i = at->held; i < at->count; i++)
+        arguments[i] = expr_symbol(system->graph, SYMBOL_HELD, i - at->held);
+    return graph_check(system->graph, error);
+}
+
+static void spec_free(const KernelSpec *spec)
+{
+    free((Expr *)spec->arguments);
+}
+
+static Kernel *build_kernel(const Engine *engine, const System *system, const Expr *results,
+                            size_t count, Error *error)
+{
+    KernelSpec spec;
+    Kernel *kernel = point_spec(engine, system, results, count, &spec, error)
+                         ? kernel_build(&spec, error)
+                         : NULL;
+    spec_free(&spec);
+    return kernel;
+}
+
+EventFunctions *engine_functions(const Engine *engine, const Phase *phase, const Expr *exprs,
+                                 size_t count, Error *error)
+{
+    KernelSpec spec;
+    EventFunctions *functions = point_spec(engine, phase->system, exprs, count, &spec, error)
+                                    ? event_functions_create(&spec, error)
+                                    : NULL;
+    spec_free(&spec);
+    return functions;
+}
+
+static void phase_destroy(Phase *phase)
+{
+    if (!phase)
+        return;
+    for (size_t i = 0; i < WATCH_COUNT; i++)
+        event_functions_destroy(phase->watches[i]);
+    event_functions_destroy(phase->guards);
+    kernel_destroy(phase->columns);
+    stepper_destroy(phase->stepper);
+    system_destroy(phase->system);
+    free(phase->mode);
+    free(phase);
+}
+
+static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
+{
+    const System *system = phase->system;
+    const Integration *integration = &engine->setup->integration;
+    phase->integrated = system->size + (system->power != EXPR_ZERO);
+    KernelSpec spec;
+    if (point_spec(engine, system, NULL, 0, &spec, error)) {
+        const Problem problem = {.graph = system->graph,
+                                 .time = system->time,
+                                 .state = spec.arguments + 1,
+                                 .rates = system->rates,
+                                 .size = phase->integrated,
+                                 .held = spec.arguments + 1 + phase->integrated,
+                                 .held_count = engine->at.count - 1 - phase->integrated,
+                                 .pivots = system->pivots,
+                                 .pivot_count = system->pivot_count};
+        const StepperOptions options = {integration->method, integration->step,
+                                        integration->tolerance, engine->compiler};
+        phase->stepper = stepper_create(&problem, &options, error);
+    }
+    spec_free(&spec);
+    return phase->stepper != NULL;
+}
+
+static bool build_guards(const Engine *engine, Phase *phase, Error *error)
+{
+    const size_t count = mode_guard_count(&engine->terms);
+    for (size_t i = 0; i < count; i++)
+        if (phase->system->guards[i] != EXPR_ONE) {
+            phase->guards = engine_functions(engine, phase, phase->system->guards, count, error);
+            return phase->guards != NULL;
+        }
+    return true;
+}
+
+static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
+{
+    const size_t size = mode_size(&engine->terms);
+    Phase *phase = calloc(1, sizeof *phase);
+    if (!phase || !(phase->mode = malloc(size + 1))) {
+        free(phase);
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    memcpy(phase->mode, mode, size);
+    phase->has_resting = mode_has_resting(&engine->terms, mode);
+    const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
+                                   .split_angles = true,
+                                   .mode = mode};
+    phase->system = system_build(engine->setup, &options, error);
+    if (phase->system)
+        return phase;
+    phase_destroy(phase);
+    return NULL;
+}
+
+static void keep_phase(Engine *engine, Phase *phase, const Phase *in_use)
+{
+    if (engine->phase_count < ENGINE_MOST_PHASES) {
+        engine->phases[engine->phase_count++] = phase;
+        return;
+    }
+    do
+        engine->next_to_drop = engine->next_to_drop % (ENGINE_MOST_PHASES - 1) + 1;
+    while (engine->phases[engine->next_to_drop] == in_use);
+    phase_destroy(engine->phases[engine->next_to_drop]);
+    engine->phases[engine->next_to_drop] = phase;
+}
+
+Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error *error)
+{
+    Phase *phase = NULL;
+    for (size_t i = 0; i < engine->phase_count && !phase; i++)
+        if (memcmp(engine->phases[i]->mode, mode, mode_size(&engine->terms)) == 0)
+            phase = engine->phases[i];
+    if (!phase) {
+        if (!(phase = phase_create(engine, mode, error)))
+            return NULL;
+        keep_phase(engine, phase, in_use);
+    }
+    const bool ready = phase->stepper || ((phase->guards || build_guards(engine, phase, error)) &&
+                                          build_stepper(engine, phase, error));
+    return ready ? phase : NULL;
+}
+
+static bool allocate(Engine *engine)
+{
+    const Model *model = engine->setup->model;
+    const Description *description = &model->description;
+    const TermLayout terms = engine->terms = terms_layout(model);
+    PointLayout *at = &engine->at;
+    at->state = 1;
+    at->work = at->state + description->variable_count;
+    at->turns = at->work + 1;
+    at->held = at->turns + terms.coordinates;
+    at->count = at->held + description->input_count;
+
+    Arena *arena = &engine->arena;
+    engine->angles = ARENA_NEW(arena, size_t, terms.coordinates);
+    engine->point = ARENA_NEW(arena, double, at->count);
+    engine->whole_state = ARENA_NEW(arena, double, description->variable_count);
+    engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
+    engine->slack = ARENA_NEW(arena, double, terms.contacts);
+    engine->impulses = ARENA_NEW(arena, double, terms.contacts);
+    engine->mode = ARENA_NEW(arena, Mode, mode_size(&terms));
+    if (arena->failed)
+        return false;
+    for (size_t i = 0; i < terms.coordinates; i++)
+        if (description->variables[i].is_angle)
+            engine->angles[engine->angle_count++] = i;
+    return true;
+}
+
+Engine *engine_create(const Setup *setup, bool controlled, const KernelCompiler *compiler,
+                      Error *error)
+{
+    Engine *engine = calloc(1, sizeof *engine);
+    if (!engine) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    engine->controlled = controlled;
+    engine->compiler = compiler;
+    if ((engine->setup = setup_copy(setup, error)) &&
+        (allocate(engine) || error_no_memory(error)) &&
+        (engine->phases[0] = phase_create(engine, engine->mode, error))) {
+        engine->phase_count = 1;
+        return engine;
+    }
+    engine_destroy(engine);
+    return NULL;
+}
+
+void engine_destroy(Engine *engine)
+{
+    if (!engine)
+        return;
+    event_functions_destroy(engine->gaps);
+    contact_solver_destroy(engine->solver);
+    for (size_t i = 0; i < engine->phase_count; i++)
+        phase_destroy(engine->phases[i]);
+    setup_destroy(engine->setup);
+    arena_free(&engine->arena);
+    free(engine);
+}
+
+bool engine_fits(const Engine *engine, const Setup *setup, bool controlled)
+{
+    const Setup *own = engine->setup;
+    const Description *description = &setup->model->description;
+    if (own->model != setup->model || engine->controlled != controlled ||
+        own->integration.method != setup->integration.method ||
+        own->integration.step != setup->integration.step ||
+        own->integration.tolerance != setup->integration.tolerance)
+        return false;
+    for (size_t i = 0; i < description->parameter_count; i++)
+        if (own->parameters[i] != setup->parameters[i])
+            return false;
+    for (size_t i = setup->setting_count - description->input_count; i < setup->setting_count; i++)
+        if (own->texts[i] && setup->texts[i] ? strcmp(own->texts[i], setup->texts[i]) != 0
+                                             : own->texts[i] != setup->texts[i])
+            return false;
+    return true;
+}
+
+ContactSolver *engine_solver(Engine *engine, Error *error)
+{
+    if (engine->solver)
+        return engine->solver;
+    const Phase *free_motion = engine->phases[0];
+    const Expr *terms = free_motion->system->terms;
+    if (!engine->gaps &&
+        !(engine->gaps = engine_functions(engine, free_motion, terms + engine->terms.gap,
+                                          engine->terms.contacts, error)))
+        return NULL;
+    KernelSpec spec;
+    if (point_spec(engine, free_motion->system, terms, engine->terms.count, &spec, error))
+        engine->solver = contact_solver_create(engine->setup->model, &spec, error);
+    spec_free(&spec);
+    return engine->solver;
+}
+
+Switch engine_switch(Engine *engine, size_t guard)
+{
+    const EventValue *gaps = event_values(engine->gaps, engine->point);
+    for (size_t i = 0; i < engine->terms.contacts; i++)
+        engine->slack[i] = gaps[i].slack;
+    const Integration *integration = &engine->setup->integration;
+    const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
+    return (Switch){.point = engine->point,
+                    .mode = engine->mode,
+                    .slack = engine->slack,
+                    .guard = guard,
+                    .coarse_step =
+                        integration->method && integration->method->order == 1 ? step : 0,
+                    .impulses = engine->impulses};
+}
+
+const double *engine_whole_state(Engine *engine, const double *point)
+{
+    const PointLayout *at = &engine->at;
+    memcpy(engine->whole_state, point + at->state, (at->work - at->state) * sizeof *point);
+    for (size_t i = 0; i < engine->angle_count; i++)
+        engine->whole_state[engine->angles[i]] +=
+            2 * NUMBER_PI * point[at->turns + engine->angles[i]];
+    return engine->whole_state;
+}
+
+const double *engine_columns(Engine *engine, Phase *phase, const double *point, Error *error)
+{
+    if (!phase->columns) {
+        const size_t count = columns_of(engine->setup->model).count + engine->terms.frictions;
+        if (!(phase->columns =
+                  build_kernel(engine, phase->system, phase->system->columns, count, error)))
+            return NULL;
+        kernel_use_compiler(phase->columns, engine->compiler);
+    }
+    kernel_run(phase->columns, point, engine->columns);
+    return engine->columns;
+}
+
+bool engine_is_singular(const Engine *engine, const Phase *phase, const double *point,
+                        size_t *coordinate)
+{
+    const System *system = phase->system;
+    Error ignored;
+    Kernel *kernel = build_kernel(engine, system, system->pivots, system->pivot_count, &ignored);
+    if (!kernel)
+        return false;
+    double *pivots = engine->whole_state;
+    kernel_run(kernel, point, pivots);
+    kernel_destroy(kernel);
+    for (*coordinate = 0; *coordinate < system->pivot_count; ++*coordinate)
+        if (pivots[*coordinate] <= 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,80 @@
+/* The runnable code of one set-up: a phase for each mode, built on demand and cached.
+ *
+ * All of it takes the same arguments, a "point": the time, the state with angles as remainders, the
+ * work, each coordinate's whole turns, and what a controller adds to each input. */
+#ifndef PENDULA_SIM_ENGINE_H
+#define PENDULA_SIM_ENGINE_H
+
+#include "contact/solver.h"
+#include "ode/event.h"
+#include "sim/system.h"
+
+typedef struct {
+    size_t state, work, turns, held;
+    size_t count;
+} PointLayout;
+
+typedef enum { WATCH_UNTIL, WATCH_SECTION, WATCH_COUNT } WatchKind;
+
+typedef struct {
+    Mode *mode;
+    System *system;
+    Stepper *stepper;
+    size_t integrated; /* the state, and the work unless its rate is zero; the rest is held */
+    bool has_resting;
+    Kernel *columns;        /* and then the frictions' loads */
+    EventFunctions *guards; /* NULL if the mode cannot end */
+    EventFunctions *watches[WATCH_COUNT];
+} Phase;
+
+/* Bounds the memory of a model with many contacts. */
+enum { ENGINE_MOST_PHASES = 64 };
+
+typedef struct {
+    Arena arena;
+    Setup *setup; /* its start values are not used */
+    bool controlled;
+    const KernelCompiler *compiler;
+    TermLayout terms;
+    PointLayout at;
+    size_t *angles; /* the coordinates that are */
+    size_t angle_count;
+
+    Phase *phases[ENGINE_MOST_PHASES]; /* the first is free motion, and is never dropped */
+    size_t phase_count, next_to_drop;
+    ContactSolver *solver; /* see engine_solver */
+    EventFunctions *gaps;
+
+    /* Room to work in, which holds nothing between calls. */
+    double *point, *whole_state, *columns, *slack, *impulses;
+    Mode *mode;
+} Engine;
+
+Engine *engine_create(const Setup *setup, bool controlled, const KernelCompiler *compiler,
+                      Error *error);
+void engine_destroy(Engine *engine);
+/* Whether it would run that set-up too. */
+bool engine_fits(const Engine *engine, const Setup *setup, bool controlled);
+
+/* To make room it may drop any phase but `in_use`, which may be NULL. */
+Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error *error);
+ContactSolver *engine_solver(Engine *engine, Error *error);
+
+/* Makes functions of a point from expressions of the phase's system. */
+EventFunctions *engine_functions(const Engine *engine, const Phase *phase, const Expr *exprs,
+                                 size_t count, Error *error);
+
+/* A switch at the engine's own `point` and `mode`, for which the solver must exist. */
+Switch engine_switch(Engine *engine, size_t guard);
+
+/* The state at a point, with whole angles, in the engine's `whole_state`. */
+const double *engine_whole_state(Engine *engine, const double *point);
+
+/* The columns and loads at a point, in the engine's `columns`. They may not be finite. */
+const double *engine_columns(Engine *engine, Phase *phase, const double *point, Error *error);
+
+/* Finds a coordinate that has no inertia of its own at the point. */
+bool engine_is_singular(const Engine *engine, const Phase *phase, const double *point,
+                        size_t *coordinate);
+
+#endif

@@ -1,0 +1,76 @@
+/* The inside of a Sim, shared by the files that implement sim.h. */
+#ifndef PENDULA_SIM_RUNNING_H
+#define PENDULA_SIM_RUNNING_H
+
+#include "sim/engine.h"
+#include "sim/sim.h"
+
+typedef struct {
+    char *text; /* NULL when off */
+    EventSearch search;
+} Watch;
+
+typedef struct {
+    const Controller *controller; /* NULL for none */
+    ControllerRun *run;
+    double *memory;
+    double next_tick; /* its number */
+} Control;
+
+/* Counts switches, to notice when time has all but stopped. */
+typedef struct {
+    double count, since;
+} SwitchTally;
+
+struct Sim {
+    SimOptions options;
+    Setup *setup;
+    Engine *engine;
+    Phase *phase;
+    Control control;
+
+    double time;   /* the reading point */
+    bool stepping; /* it lies in the stepper's readable step, and not at its point */
+    EventSearch guards;
+    double first_reach; /* of the guards' search, when the step began */
+    double last_switch;
+    SwitchTally tally;
+    Watch watches[WATCH_COUNT];
+
+    SimCounts counts;
+    uint64_t evaluations_before; /* by the stepper in use, when it was taken up */
+};
+
+Sim *sim_allocate(const SimOptions *options, Error *error);
+
+/* The readable step, for searching. */
+EventStep sim_event_step(const Sim *sim);
+
+/* The point at a time in the step, or where the stepper stands, in the engine's `point`. */
+bool sim_read_point(Sim *sim, double time, Error *error);
+
+/* Takes up a phase at the engine's `point`. The method starts afresh. */
+void sim_enter(Sim *sim, Phase *phase);
+
+/* Reports how one mode differs from the one before. */
+void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after);
+
+/* Lets the controller act, if one of its ticks is due where the stepper stands. */
+bool sim_tick(Sim *sim, Error *error);
+
+/* Puts the time before the message, and returns false. */
+bool sim_fail(const Sim *sim, Error *error);
+
+/* Starts with a memory of zeros and the first tick from `time` on. `controller` may be NULL. */
+bool control_start(Control *control, const Controller *controller, const Setup *setup, double time,
+                   Error *error);
+void control_stop(Control *control);
+double control_tick_time(const Control *control);
+/* Moves `next_tick` to the first that is not before `time`. */
+void control_schedule(Control *control, double time);
+
+/* The functions of a watch that is on, in the phase in use. An event is a fall below zero. */
+EventFunctions *watch_functions(Sim *sim, WatchKind kind, Error *error);
+void watch_clear(Sim *sim);
+
+#endif

@@ -1,0 +1,168 @@
+/* Reading a simulation. Moving it is in advance.c, and changing it in apply.c. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "sim/running.h"
+
+Sim *sim_allocate(const SimOptions *options, Error *error)
+{
+    Sim *sim = calloc(1, sizeof *sim);
+    if (!sim)
+        (void)error_no_memory(error);
+    else if (options)
+        sim->options = *options;
+    return sim;
+}
+
+void sim_destroy(Sim *sim)
+{
+    if (!sim)
+        return;
+    watch_clear(sim);
+    control_stop(&sim->control);
+    engine_destroy(sim->engine);
+    setup_destroy(sim->setup);
+    free(sim);
+}
+
+bool sim_fail(const Sim *sim, Error *error)
+{
+    error->kind = ERROR_FAILED;
+    return error_prefix(error, "at t = %s: ", number_rounded(sim->time, 10).text);
+}
+
+EventStep sim_event_step(const Sim *sim)
+{
+    Stepper *stepper = sim->phase->stepper;
+    return (EventStep){stepper_polynomial(stepper), sim->phase->integrated, stepper_held(stepper),
+                       stepper_start_time(stepper), stepper_time(stepper)};
+}
+
+static void read_state(const Sim *sim, double time, double *state)
+{
+    Stepper *stepper = sim->phase->stepper;
+    if (sim->stepping && sim->guards.found) {
+        const EventStep step = sim_event_step(sim);
+        if (time >= event_step_time(&step, sim->guards.position)) {
+            event_step_state(&step, sim->guards.position, state);
+            return;
+        }
+    }
+    if (sim->stepping && time < stepper_time(stepper))
+        stepper_interpolate(stepper, fmax(time, stepper_start_time(stepper)), state);
+    else
+        memcpy(state, stepper_state(stepper), sim->phase->integrated * sizeof *state);
+}
+
+bool sim_read_point(Sim *sim, double time, Error *error)
+{
+    Engine *engine = sim->engine;
+    const Phase *phase = sim->phase;
+    double *point = engine->point;
+    const size_t first_held = 1 + phase->integrated;
+    point[0] = time;
+    read_state(sim, time, point + 1);
+    memcpy(point + first_held, stepper_held(phase->stepper),
+           (engine->at.count - first_held) * sizeof *point);
+    return !(sim->stepping && phase->has_resting) ||
+           contact_project(engine->solver, point, phase->mode, error);
+}
+
+static const double *read_columns(Sim *sim, double time, Error *error)
+{
+    return sim_read_point(sim, time, error)
+               ? engine_columns(sim->engine, sim->phase, sim->engine->point, error)
+               : NULL;
+}
+
+static bool fail_column(const Sim *sim, size_t column, double value, Error *error)
+{
+    const Model *model = sim->setup->model;
+    StepFailure singular = {.cause = STEP_SINGULAR};
+    if (engine_is_singular(sim->engine, sim->phase, sim->engine->point, &singular.index))
+        step_failure_describe(&singular, model->description.variables[singular.index].label.name,
+                              error);
+    else
+        error_format(error, ERROR_FAILED, "%s is %s", column_label(model, column).name,
+                     isnan(value) ? "undefined" : "infinite");
+    return sim_fail(sim, error);
+}
+
+bool sim_peek_row(Sim *sim, double time, double *row, Error *error)
+{
+    const double *columns = read_columns(sim, time, error);
+    if (!columns)
+        return sim_fail(sim, error);
+    const size_t count = columns_of(sim->setup->model).count;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(columns[i]))
+            return fail_column(sim, i, columns[i], error);
+    /* Adding zero turns -0 into 0. */
+    for (size_t i = 0; i < count; i++)
+        row[i] = columns[i] + 0.0;
+    return true;
+}
+
+bool sim_read_row(Sim *sim, double *row, Error *error)
+{
+    return sim_peek_row(sim, sim->time, row, error);
+}
+
+double sim_time(const Sim *sim)
+{
+    return sim->time;
+}
+
+const Setup *sim_setup(const Sim *sim)
+{
+    return sim->setup;
+}
+
+const Method *sim_method(const Sim *sim)
+{
+    return stepper_method(sim->phase->stepper);
+}
+
+SimCounts sim_counts(const Sim *sim)
+{
+    SimCounts counts = sim->counts;
+    counts.evaluations += stepper_counts(sim->phase->stepper).evaluations - sim->evaluations_before;
+    return counts;
+}
+
+const Controller *sim_controller(const Sim *sim)
+{
+    return sim->control.controller;
+}
+
+const char *sim_controller_phase(const Sim *sim)
+{
+    const Control *control = &sim->control;
+    return control->controller ? controller_phase(control->controller, control->memory) : NULL;
+}
+
+const double *sim_controller_effort(const Sim *sim)
+{
+    return stepper_held(sim->phase->stepper) + (sim->engine->at.held - 1 - sim->phase->integrated);
+}
+
+FrictionState sim_friction_state(Sim *sim, size_t friction, double *load)
+{
+    const Model *model = sim->setup->model;
+    const TermLayout *layout = &sim->engine->terms;
+    const Columns at = columns_of(model);
+    Error ignored;
+    const double *columns = read_columns(sim, sim->time, &ignored);
+    if (load)
+        *load =
+            columns && isfinite(columns[at.count + friction]) ? columns[at.count + friction] : 0;
+    if (!sim->phase->mode[mode_load_sign(layout, friction)])
+        return FRICTION_ABSENT;
+    /* Pressed against a wall, a body is in a sliding mode and yet at rest. */
+    const size_t velocity = layout->coordinates + model->description.frictions[friction].coordinate;
+    const bool blocked = sim->phase->has_resting && columns && columns[at.state + velocity] == 0;
+    return mode_sticks(layout, sim->phase->mode, friction) || blocked ? FRICTION_STUCK
+                                                                      : FRICTION_SLIDING;
+}

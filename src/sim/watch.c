@@ -1,0 +1,97 @@
+/* The --until condition and the --section expression. They only read the steps. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "sim/running.h"
+
+static const char *const WATCH_NAMES[WATCH_COUNT] = {"--until", "--section"};
+
+static bool is_comparison(Op op)
+{
+    return op == OP_LESS || op == OP_LESS_EQUAL || op == OP_AND || op == OP_OR;
+}
+
+static bool parse(System *system, WatchKind kind, const char *text, Expr *expr, Error *error)
+{
+    if (!system_parse(system, text, expr, error))
+        return false;
+    const Op op = graph_node(system->graph, *expr).op;
+    if (kind == WATCH_SECTION)
+        return !is_comparison(op) ||
+               error_set(error, ERROR_INPUT,
+                         "it takes an expression that passes through zero, such as x - 1, and not "
+                         "a condition");
+    double number;
+    const bool folded = (*expr == EXPR_ZERO || *expr == EXPR_ONE) && !number_parse(text, &number);
+    if (!is_comparison(op) && op != OP_IF && !folded)
+        return error_set(error, ERROR_INPUT, "it takes a condition, such as t > 2");
+    *expr = expr_sub(system->graph, expr_constant(system->graph, 0.5), *expr);
+    return true;
+}
+
+static EventFunctions *build(const Sim *sim, WatchKind kind, const char *text, Error *error)
+{
+    Expr expr;
+    if (parse(sim->phase->system, kind, text, &expr, error))
+        return engine_functions(sim->engine, sim->phase, &expr, 1, error);
+    error_format_prefix(error, "%s: ", WATCH_NAMES[kind]);
+    return NULL;
+}
+
+EventFunctions *watch_functions(Sim *sim, WatchKind kind, Error *error)
+{
+    EventFunctions **functions = &sim->phase->watches[kind];
+    if (!*functions)
+        *functions = build(sim, kind, sim->watches[kind].text, error);
+    return *functions;
+}
+
+static void turn_off(Sim *sim, WatchKind kind)
+{
+    free(sim->watches[kind].text);
+    sim->watches[kind].text = NULL;
+    for (size_t i = 0; sim->engine && i < sim->engine->phase_count; i++) {
+        event_functions_destroy(sim->engine->phases[i]->watches[kind]);
+        sim->engine->phases[i]->watches[kind] = NULL;
+    }
+}
+
+void watch_clear(Sim *sim)
+{
+    for (WatchKind kind = 0; kind < WATCH_COUNT; kind++)
+        turn_off(sim, kind);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool set_watch(Sim *sim, WatchKind kind, const char *text, Error *error)
+{
+    Watch *watch = &sim->watches[kind];
+    if (same_text(text, watch->text))
+        return true;
+    EventFunctions *functions = NULL;
+    char *copy = NULL;
+    if (text && !(functions = build(sim, kind, text, error)))
+        return false;
+    if (text && !(copy = strdup(text))) {
+        event_functions_destroy(functions);
+        return error_no_memory(error);
+    }
+    turn_off(sim, kind);
+    sim->phase->watches[kind] = functions;
+    *watch = (Watch){copy, {.eager = true}};
+    const double start = stepper_start_time(sim->phase->stepper);
+    const double length = stepper_time(sim->phase->stepper) - start;
+    event_search_start(&watch->search, sim->stepping ? (sim->time - start) / length : 0);
+    return true;
+}
+
+bool sim_watch(Sim *sim, const char *until, const char *section, Error *error)
+{
+    return set_watch(sim, WATCH_UNTIL, until, error) &&
+           set_watch(sim, WATCH_SECTION, section, error);
+}
