@@ -2,10 +2,10 @@
  * keeps its accuracy near 0, where (1 - cos(2 a))/2 does not, and needs no second sine. */
 #include <stdlib.h>
 
-#include "expr/series.h"
+#include "expr/poisson.h"
 
 static const Term unit_term = {.coefficient = 1};
-static const Series unit = {&unit_term, 1};
+static const Poisson unit = {&unit_term, 1};
 
 static Expr angle_node(Algebra *algebra, ListId angle)
 {
@@ -35,7 +35,7 @@ static int32_t common_multiple(FactorList angle)
 }
 
 /* The sine or cosine of k a, in powers of sin(a) and at most one cos(a). */
-static Series close_angle(Algebra *algebra, ListId angle, bool is_sine)
+static Poisson close_angle(Algebra *algebra, ListId angle, bool is_sine)
 {
     FactorList parts = list_factors(algebra, angle);
     int32_t multiple = common_multiple(parts);
@@ -47,25 +47,25 @@ static Series close_angle(Algebra *algebra, ListId angle, bool is_sine)
         base = list_combine(algebra, base, part, 1);
     }
     Expr node = angle_node(algebra, base);
-    Series sine = series_of_atom(algebra, expr_unary(algebra->graph, OP_SIN, node));
-    Series cosine = series_of_atom(algebra, expr_unary(algebra->graph, OP_COS, node));
+    Poisson sine = poisson_of_atom(algebra, expr_unary(algebra->graph, OP_SIN, node));
+    Poisson cosine = poisson_of_atom(algebra, expr_unary(algebra->graph, OP_COS, node));
     if (multiple == 1)
         return is_sine ? sine : cosine;
 
     /* Chebyshev's recurrence in steps of 2 a: f(k + 2) = 2 cos(2 a) f(k) - f(k - 2). */
-    Series cos_double = series_add(algebra, unit, series_multiply(algebra, sine, sine), -2);
-    Series twice = series_add(algebra, cos_double, cos_double, 1);
-    Series none = {0}, now, before;
+    Poisson cos_double = poisson_add(algebra, unit, poisson_multiply(algebra, sine, sine), -2);
+    Poisson twice = poisson_add(algebra, cos_double, cos_double, 1);
+    Poisson none = {0}, now, before;
     if (multiple % 2) {
         now = is_sine ? sine : cosine;
-        before = series_add(algebra, none, now, is_sine ? -1 : 1);
+        before = poisson_add(algebra, none, now, is_sine ? -1 : 1);
     } else {
         now = is_sine ? none : unit;
-        before = is_sine ? series_add(algebra, none, series_multiply(algebra, sine, cosine), -2)
+        before = is_sine ? poisson_add(algebra, none, poisson_multiply(algebra, sine, cosine), -2)
                          : cos_double;
     }
     for (int32_t k = multiple % 2; k < multiple; k += 2) {
-        Series next = series_add(algebra, series_multiply(algebra, twice, now), before, -1);
+        Poisson next = poisson_add(algebra, poisson_multiply(algebra, twice, now), before, -1);
         before = now;
         now = next;
     }
@@ -103,18 +103,18 @@ static int compare_members(const void *left, const void *right)
     return order ? order : 2 * (a->detail - b->detail) + (a->term.is_sine - b->term.is_sine);
 }
 
-static Series apply_rule(Algebra *algebra, Series series, Expr atom, const Rule *rule)
+static Poisson apply_rule(Algebra *algebra, Poisson series, Expr atom, const Rule *rule)
 {
     Member *members = algebra_allocate(algebra, series.count, sizeof *members);
     if (!members)
-        return (Series){0};
+        return (Poisson){0};
     size_t start = algebra->pending_count, count = 0;
     for (size_t i = 0; i < series.count; i++) {
         members[count] = (Member){.term = series.terms[i]};
         if (rule->classify(algebra, atom, &members[count]))
             count++;
         else
-            series_push_product(algebra, series.terms[i], unit);
+            poisson_push_product(algebra, series.terms[i], unit);
     }
     qsort(members, count, sizeof *members, compare_members);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -123,9 +123,9 @@ static Series apply_rule(Algebra *algebra, Series series, Expr atom, const Rule 
         if (end - first > 1 && rule->rewrite(algebra, atom, &members[first], end - first))
             continue;
         for (size_t i = first; i < end; i++)
-            series_push_product(algebra, members[i].term, unit);
+            poisson_push_product(algebra, members[i].term, unit);
     }
-    return series_collect(algebra, start);
+    return poisson_collect(algebra, start);
 }
 
 /* Writes the angle as `multiple` times the atom plus `detail`, 1 or -1, times the rest. */
@@ -157,18 +157,18 @@ static bool split_angle(Algebra *algebra, Expr atom, const Member *group, size_t
         bool reversed = term.is_sine && list_power(algebra, term.angle, atom) < 0;
         double value = reversed ? -term.coefficient : term.coefficient;
         double with_sign = value * group[i].detail;
-        series_push(algebra, term.is_sine ? value : -with_sign, 1, rest, !term.is_sine);
-        series_push(algebra, term.is_sine ? with_sign : value, 0, rest, term.is_sine);
+        poisson_push(algebra, term.is_sine ? value : -with_sign, 1, rest, !term.is_sine);
+        poisson_push(algebra, term.is_sine ? with_sign : value, 0, rest, term.is_sine);
     }
-    Series products = series_collect(algebra, start);
+    Poisson products = poisson_collect(algebra, start);
     if (products.count > count)
         return false;
     ListId angle = list_single(algebra, atom, group->key.multiple);
     for (size_t i = 0; i < products.count; i++) {
         Term term = products.terms[i];
-        Series closed = close_angle(algebra, angle, term.monomial == 1);
+        Poisson closed = close_angle(algebra, angle, term.monomial == 1);
         term.monomial = group->key.monomial;
-        series_push_product(algebra, term, closed);
+        poisson_push_product(algebra, term, closed);
     }
     return true;
 }
@@ -186,25 +186,25 @@ static bool classify_power(Algebra *algebra, Expr sine, Member *member)
 static bool prefer_cosine(Algebra *algebra, Expr sine, const Member *group, size_t count)
 {
     Expr angle = graph_node(algebra->graph, sine).operand[0];
-    Series cosine = series_of_atom(algebra, expr_unary(algebra->graph, OP_COS, angle));
-    Series square = series_add(algebra, unit, series_multiply(algebra, cosine, cosine), -1);
-    Series power = unit;
+    Poisson cosine = poisson_of_atom(algebra, expr_unary(algebra->graph, OP_COS, angle));
+    Poisson square = poisson_add(algebra, unit, poisson_multiply(algebra, cosine, cosine), -1);
+    Poisson power = unit;
     size_t start = algebra->pending_count;
     int32_t reached = group->detail;
     for (size_t i = 0; i < count; i++) {
         for (; reached < group[i].detail; reached += 2)
-            power = series_multiply(algebra, power, square);
+            power = poisson_multiply(algebra, power, square);
         Term term = {.coefficient = group[i].term.coefficient, .monomial = group->term.monomial};
-        series_push_product(algebra, term, power);
+        poisson_push_product(algebra, term, power);
     }
-    Series rewritten = series_collect(algebra, start);
+    Poisson rewritten = poisson_collect(algebra, start);
     if (rewritten.count < count)
-        series_push_product(algebra, unit_term, rewritten);
+        poisson_push_product(algebra, unit_term, rewritten);
     return rewritten.count < count;
 }
 
 /* The next atom, in the order of expr_compare, of the compound angles or else the squared sines. */
-static Expr next_atom(const Algebra *algebra, Series series, bool of_angles, Expr previous)
+static Expr next_atom(const Algebra *algebra, Poisson series, bool of_angles, Expr previous)
 {
     const Graph *graph = algebra->graph;
     Expr next = EXPR_NONE;
@@ -224,7 +224,7 @@ static Expr next_atom(const Algebra *algebra, Series series, bool of_angles, Exp
     return next;
 }
 
-Series series_close(Algebra *algebra, Series series)
+Poisson poisson_close(Algebra *algebra, Poisson series)
 {
     static const Rule splitting = {classify_angle, split_angle};
     static const Rule cosines = {classify_power, prefer_cosine};
@@ -234,10 +234,10 @@ Series series_close(Algebra *algebra, Series series)
     size_t start = algebra->pending_count;
     for (size_t i = 0; i < series.count; i++) {
         Term term = series.terms[i];
-        Series closed = close_angle(algebra, term.angle, term.is_sine);
-        series_push_product(algebra, (Term){term.coefficient, term.monomial, 0, false}, closed);
+        Poisson closed = close_angle(algebra, term.angle, term.is_sine);
+        poisson_push_product(algebra, (Term){term.coefficient, term.monomial, 0, false}, closed);
     }
-    series = series_collect(algebra, start);
+    series = poisson_collect(algebra, start);
     for (Expr atom = next_atom(algebra, series, false, EXPR_NONE); atom;
          atom = next_atom(algebra, series, false, atom))
         series = apply_rule(algebra, series, atom, &cosines);

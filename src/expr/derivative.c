@@ -53,7 +53,7 @@ static Expr of_power(Graph *graph, Expr power, const Expr *operand, const Expr *
     if (rate[0] != EXPR_ZERO) {
         /* A fixed exponent of 0 gives 0 * base^0, not 0 * infinity. */
         Expr lower = expr_sub(graph, exponent, EXPR_ONE);
-        if (!(expr_symbol_kinds(graph, exponent) & ~(1U << SYMBOL_PARAMETER)))
+        if (expr_is_fixed(graph, exponent))
             lower = guard(graph, exponent, lower);
         Expr slope = expr_mul(graph, exponent, expr_binary(graph, OP_POW, base, lower));
         result = chain(graph, slope, rate[0]);

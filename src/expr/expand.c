@@ -25,13 +25,13 @@ void expander_free(Expander *expander)
     free(expander->series);
 }
 
-static uint32_t remember(Expander *expander, Series series)
+static uint32_t remember(Expander *expander, Poisson series)
 {
     if (expander->algebra.overflowed) {
         expander->algebra.overflowed = false;
         return TOO_LARGE;
     }
-    Series *all =
+    Poisson *all =
         array_reserve(expander->series, &expander->capacity, expander->count + 1, sizeof *all);
     if (!all) {
         expander->algebra.out_of_memory = true;
@@ -52,13 +52,13 @@ static ListId gather_angle(Algebra *algebra, Expr expr, size_t *nodes)
     return list_combine(algebra, first, second, node.op == OP_ADD ? 1 : -1);
 }
 
-static Series of_sine_or_cosine(Algebra *algebra, Node node)
+static Poisson of_sine_or_cosine(Algebra *algebra, Node node)
 {
     size_t nodes = 0, start = algebra->pending_count;
     Expr written = node.operand[0];
     ListId angle = gather_angle(algebra, written, &nodes);
-    series_push(algebra, 1, 0, angle, node.op == OP_SIN);
-    Series series = series_collect(algebra, start);
+    poisson_push(algebra, 1, 0, angle, node.op == OP_SIN);
+    Poisson series = poisson_collect(algebra, start);
     if (series.count && angle && !expr_map_get(&algebra->angle_nodes, series.terms->angle))
         expr_map_set(&algebra->angle_nodes, series.terms->angle,
                      series.terms->angle == angle ? written : expr_neg(algebra->graph, written));
@@ -83,12 +83,23 @@ static uint32_t expand_leaf(void *context, Expr expr)
     case OP_COS:
         return remember(expander, of_sine_or_cosine(algebra, node));
     default:
-        return remember(expander, series_of_atom(algebra, expr));
+        return remember(expander, poisson_of_atom(algebra, expr));
     }
 }
 
+static bool has_unbounded_term(const Algebra *algebra, Poisson series)
+{
+    for (size_t i = 0; i < series.count; i++) {
+        FactorList monomial = list_factors(algebra, series.terms[i].monomial);
+        for (size_t j = 0; j < monomial.count && !series.terms[i].angle; j++)
+            if (!expr_is_fixed(algebra->graph, monomial.items[j].atom))
+                return true;
+    }
+    return false;
+}
+
 /* Sums of velocities, and of sines and cosines, are where terms cancel exactly, so those open. */
-static Series as_factor(Expander *expander, Expr expr, Series series)
+static Poisson as_factor(Expander *expander, Expr expr, Poisson series)
 {
     const unsigned moving = 1U << SYMBOL_VELOCITY | 1U << SYMBOL_ACCELERATION;
     if (expr >= expander->written || expr_symbol_kinds(expander->algebra.graph, expr) & moving)
@@ -96,22 +107,24 @@ static Series as_factor(Expander *expander, Expr expr, Series series)
     size_t without_angle = 0;
     for (size_t i = 0; i < series.count; i++)
         without_angle += series.terms[i].angle == 0;
-    return without_angle > 1 ? series_of_atom(&expander->algebra, expr) : series;
+    bool stays_whole = without_angle > 1 && (without_angle == series.count ||
+                                             has_unbounded_term(&expander->algebra, series));
+    return stays_whole ? poisson_of_atom(&expander->algebra, expr) : series;
 }
 
-static Series quotient(Algebra *algebra, Series dividend, Expr divisor_node, Series divisor)
+static Poisson quotient(Algebra *algebra, Poisson dividend, Expr divisor_node, Poisson divisor)
 {
     if (divisor.count != 1 || divisor.terms->angle)
-        divisor = series_of_atom(algebra, divisor_node);
+        divisor = poisson_of_atom(algebra, divisor_node);
     algebra->overflowed |= divisor.count != 1;
     size_t start = algebra->pending_count;
     for (size_t i = 0; i < dividend.count && !algebra->overflowed; i++) {
         Term term = dividend.terms[i];
-        series_push(algebra, term.coefficient / divisor.terms->coefficient,
-                    list_combine(algebra, term.monomial, divisor.terms->monomial, -1), term.angle,
-                    term.is_sine);
+        poisson_push(algebra, term.coefficient / divisor.terms->coefficient,
+                     list_combine(algebra, term.monomial, divisor.terms->monomial, -1), term.angle,
+                     term.is_sine);
     }
-    return series_collect(algebra, start);
+    return poisson_collect(algebra, start);
 }
 
 static uint32_t expand_arithmetic(void *context, Expr expr, const uint32_t *places)
@@ -121,20 +134,20 @@ static uint32_t expand_arithmetic(void *context, Expr expr, const uint32_t *plac
     if (places[0] == TOO_LARGE || places[1] == TOO_LARGE)
         return TOO_LARGE;
     Node node = graph_node(algebra->graph, expr);
-    Series a = expander->series[places[0] - 1];
+    Poisson a = expander->series[places[0] - 1];
     if (node.op == OP_NEG)
-        return remember(expander, series_add(algebra, (Series){0}, a, -1));
-    Series b = expander->series[places[1] - 1];
+        return remember(expander, poisson_add(algebra, (Poisson){0}, a, -1));
+    Poisson b = expander->series[places[1] - 1];
     if (node.op == OP_ADD || node.op == OP_SUB)
-        return remember(expander, series_add(algebra, a, b, node.op == OP_ADD ? 1 : -1));
+        return remember(expander, poisson_add(algebra, a, b, node.op == OP_ADD ? 1 : -1));
     a = as_factor(expander, node.operand[0], a);
     if (node.op == OP_DIV)
         return remember(expander, quotient(algebra, a, node.operand[1], b));
     b = as_factor(expander, node.operand[1], b);
-    return remember(expander, series_multiply(algebra, a, b));
+    return remember(expander, poisson_multiply(algebra, a, b));
 }
 
-static Polynomial unpack(Algebra *algebra, Series series)
+static Polynomial unpack(Algebra *algebra, Poisson series)
 {
     Product *terms = algebra_allocate(algebra, series.count, sizeof *terms);
     for (size_t i = 0; terms && i < series.count; i++) {
@@ -156,7 +169,7 @@ bool polynomial_expand(Expander *expander, Expr expr, Polynomial *polynomial)
     uint32_t place = expr_map_get(&expander->places, expr);
     if (place == 0 || place == TOO_LARGE || algebra_is_spent(algebra))
         return false;
-    *polynomial = unpack(algebra, series_close(algebra, expander->series[place - 1]));
+    *polynomial = unpack(algebra, poisson_close(algebra, expander->series[place - 1]));
     bool fits = !algebra->overflowed;
     algebra->overflowed = false;
     return fits;

@@ -122,6 +122,8 @@ Expr expr_norm(Graph *graph, const Expr *components, size_t count);
 bool expr_is_constant(const Graph *graph, Expr expr, double *value);
 /* Bit `1u << kind` is set for each SymbolKind that the expression uses. */
 unsigned expr_symbol_kinds(const Graph *graph, Expr expr);
+/* True if it uses no symbols but parameters. */
+bool expr_is_fixed(const Graph *graph, Expr expr);
 
 /* What an expression's form alone shows, as for a sum of squares. */
 typedef enum { SIGN_UNKNOWN, SIGN_NOT_NEGATIVE, SIGN_POSITIVE } KnownSign;

@@ -10,11 +10,6 @@ typedef struct {
     Product varying;
 } Row;
 
-static bool is_fixed(const Graph *graph, Expr atom)
-{
-    return !(expr_symbol_kinds(graph, atom) & ~(1U << SYMBOL_PARAMETER));
-}
-
 static Expr raise_to(Graph *graph, Expr atom, int32_t power)
 {
     return expr_binary(graph, OP_POW, atom, expr_constant(graph, power));
@@ -38,7 +33,7 @@ static Expr take_coefficient(Graph *graph, Product *product)
     Expr coefficient = expr_constant(graph, product->coefficient);
     for (size_t i = 0; i < product->count; i++) {
         Factor *factor = &product->factors[i];
-        if (!is_fixed(graph, factor->atom))
+        if (!expr_is_fixed(graph, factor->atom))
             continue;
         coefficient = expr_binary(graph, factor->power > 0 ? OP_MUL : OP_DIV, coefficient,
                                   raise_to(graph, factor->atom, abs(factor->power)));

@@ -2,7 +2,7 @@
 #ifndef PENDULA_EXPR_POLYNOMIAL_H
 #define PENDULA_EXPR_POLYNOMIAL_H
 
-#include "expr/series.h"
+#include "expr/poisson.h"
 
 /* A factor whose power is 0 counts as absent. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     Algebra algebra;
     size_t written;
     ExprMap places; /* of each node's series, from 1 */
-    Series *series;
+    Poisson *series;
     size_t count, capacity;
 } Expander;
 

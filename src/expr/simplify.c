@@ -28,7 +28,7 @@ static size_t tally(const Graph *graph, const Expr *exprs, size_t count, Visitor
 /* What is in parameters alone folds to a constant, and costs nothing. */
 static uint32_t skip_fixed(void *context, Expr expr)
 {
-    return !(expr_symbol_kinds(((Tally *)context)->graph, expr) & ~(1U << SYMBOL_PARAMETER));
+    return expr_is_fixed(((Tally *)context)->graph, expr);
 }
 
 static uint32_t add_cost(void *context, Expr expr, const uint32_t *operands)

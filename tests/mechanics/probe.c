@@ -5,7 +5,7 @@
 #include "expr/calculus.h"
 #include "mechanics/solve.h"
 
-enum { MAX_SYMBOLS = 128 };
+enum { MAX_SYMBOLS = 512 };
 
 const Model *probe_load(const char *text)
 {

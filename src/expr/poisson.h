@@ -2,8 +2,8 @@
  * angles. Products of sines and cosines turn into sums, so equal series have equal terms.
  *
  * No operation fails. Past a limit they set `overflowed`, and their results mean nothing. */
-#ifndef PENDULA_EXPR_SERIES_H
-#define PENDULA_EXPR_SERIES_H
+#ifndef PENDULA_EXPR_POISSON_H
+#define PENDULA_EXPR_POISSON_H
 
 #include "base/arena.h"
 #include "expr/walk.h"
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     const Term *terms;
     size_t count;
-} Series;
+} Poisson;
 
 /* Holds the lists and series. Set `graph`, and zero the rest. */
 typedef struct {
@@ -63,18 +63,19 @@ int32_t list_power(const Algebra *algebra, ListId list, Expr atom);
 ListId list_combine(Algebra *algebra, ListId a, ListId b, int32_t scale);
 
 /* Push terms in any order, then collect those from `start`, an earlier `pending_count`. */
-void series_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle, bool is_sine);
-void series_push_product(Algebra *algebra, Term term, Series series);
-Series series_collect(Algebra *algebra, size_t start);
+void poisson_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle,
+                  bool is_sine);
+void poisson_push_product(Algebra *algebra, Term term, Poisson series);
+Poisson poisson_collect(Algebra *algebra, size_t start);
 
 /* A constant, or else one atom with any leading minus taken off. */
-Series series_of_atom(Algebra *algebra, Expr atom);
+Poisson poisson_of_atom(Algebra *algebra, Expr atom);
 /* a + scale b */
-Series series_add(Algebra *algebra, Series a, Series b, double scale);
-Series series_multiply(Algebra *algebra, Series a, Series b);
+Poisson poisson_add(Algebra *algebra, Poisson a, Poisson b, double scale);
+Poisson poisson_multiply(Algebra *algebra, Poisson a, Poisson b);
 
 /* The same value with no angles left: its sines and cosines are atoms, in the products and powers
  * that people write, such as sin(a)^2 and cos(a)*cos(b - c). */
-Series series_close(Algebra *algebra, Series series);
+Poisson poisson_close(Algebra *algebra, Poisson series);
 
 #endif

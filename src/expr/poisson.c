@@ -1,4 +1,4 @@
-#include "expr/series.h"
+#include "expr/poisson.h"
 
 #include <float.h>
 #include <math.h>
@@ -142,7 +142,7 @@ ListId list_combine(Algebra *algebra, ListId a, ListId b, int32_t scale)
     return intern(algebra, merged, count);
 }
 
-void series_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle, bool is_sine)
+void poisson_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle, bool is_sine)
 {
     if (coefficient == 0 || (is_sine && angle == 0))
         return;
@@ -171,17 +171,17 @@ static void push_term_product(Algebra *algebra, Term a, Term b)
     bool is_sine = a.is_sine != b.is_sine;
     algebra->overflowed |= product == 0;
     if (!a.angle || !b.angle) {
-        series_push(algebra, product, monomial, a.angle ? a.angle : b.angle, is_sine);
+        poisson_push(algebra, product, monomial, a.angle ? a.angle : b.angle, is_sine);
         return;
     }
     double half = product / 2;
     ListId sum = list_combine(algebra, a.angle, b.angle, 1);
     ListId difference = list_combine(algebra, a.angle, b.angle, -1);
-    series_push(algebra, a.is_sine && b.is_sine ? -half : half, monomial, sum, is_sine);
-    series_push(algebra, !a.is_sine && b.is_sine ? -half : half, monomial, difference, is_sine);
+    poisson_push(algebra, a.is_sine && b.is_sine ? -half : half, monomial, sum, is_sine);
+    poisson_push(algebra, !a.is_sine && b.is_sine ? -half : half, monomial, difference, is_sine);
 }
 
-void series_push_product(Algebra *algebra, Term term, Series series)
+void poisson_push_product(Algebra *algebra, Term term, Poisson series)
 {
     for (size_t i = 0; i < series.count && !algebra->overflowed; i++)
         push_term_product(algebra, term, series.terms[i]);
@@ -201,12 +201,12 @@ static int compare_terms(const void *left, const void *right)
     return (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
 }
 
-Series series_collect(Algebra *algebra, size_t start)
+Poisson poisson_collect(Algebra *algebra, size_t start)
 {
     size_t count = algebra->pending_count - start, kept = 0;
     algebra->pending_count = start;
     if (count == 0 || algebra->overflowed)
-        return (Series){0};
+        return (Poisson){0};
     Term *terms = algebra->pending + start;
     qsort(terms, count, sizeof *terms, compare_terms);
     for (size_t i = 0; i < count;) {
@@ -223,34 +223,34 @@ Series series_collect(Algebra *algebra, size_t start)
     }
     algebra->overflowed |= kept > MAX_TERMS;
     terms = checked(algebra, arena_duplicate(&algebra->arena, terms, kept, sizeof *terms));
-    return (Series){terms, algebra->overflowed ? 0 : kept};
+    return (Poisson){terms, algebra->overflowed ? 0 : kept};
 }
 
-Series series_of_atom(Algebra *algebra, Expr atom)
+Poisson poisson_of_atom(Algebra *algebra, Expr atom)
 {
     size_t start = algebra->pending_count;
     Node node = graph_node(algebra->graph, atom);
     if (node.op == OP_CONSTANT)
-        series_push(algebra, node.value, 0, 0, false);
+        poisson_push(algebra, node.value, 0, 0, false);
     else if (node.op == OP_NEG)
-        series_push(algebra, -1, list_single(algebra, node.operand[0], 1), 0, false);
+        poisson_push(algebra, -1, list_single(algebra, node.operand[0], 1), 0, false);
     else
-        series_push(algebra, 1, list_single(algebra, atom, 1), 0, false);
-    return series_collect(algebra, start);
+        poisson_push(algebra, 1, list_single(algebra, atom, 1), 0, false);
+    return poisson_collect(algebra, start);
 }
 
-Series series_add(Algebra *algebra, Series a, Series b, double scale)
+Poisson poisson_add(Algebra *algebra, Poisson a, Poisson b, double scale)
 {
     size_t start = algebra->pending_count;
-    series_push_product(algebra, (Term){.coefficient = 1}, a);
-    series_push_product(algebra, (Term){.coefficient = scale}, b);
-    return series_collect(algebra, start);
+    poisson_push_product(algebra, (Term){.coefficient = 1}, a);
+    poisson_push_product(algebra, (Term){.coefficient = scale}, b);
+    return poisson_collect(algebra, start);
 }
 
-Series series_multiply(Algebra *algebra, Series a, Series b)
+Poisson poisson_multiply(Algebra *algebra, Poisson a, Poisson b)
 {
     size_t start = algebra->pending_count;
     for (size_t i = 0; i < a.count; i++)
-        series_push_product(algebra, a.terms[i], b);
-    return series_collect(algebra, start);
+        poisson_push_product(algebra, a.terms[i], b);
+    return poisson_collect(algebra, start);
 }

@@ -1,0 +1,210 @@
+/* pendula show: a model's settings, presets and equations. */
+#include "cli/show.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/subcommand.h"
+#include "cli/table.h"
+#include "expr/calculus.h"
+#include "mechanics/equations.h"
+
+enum { WIDTH = 80, DIGITS = 10 };
+
+static const Option option_steps = {"--steps", NULL, "derive the equations step by step", false};
+static const Option option_source = {"--source", NULL, "print the model's file", false};
+static const Option option_latex = {"--latex", NULL, "print a LaTeX document", false};
+static const Option option_c = {"--c", NULL, "print the equations as a C function", false};
+
+static void add_row(Table *table, const Label *label, const char *value, const char *remark)
+{
+    table_text(table, "  %s", label->name);
+    table_text(table, "%s", value);
+    table_text(table, "%s", label->unit);
+    table_text(table, "%s%s%s", label->description, *label->description && *remark ? ", " : "",
+               remark);
+    table_end_row(table);
+}
+
+static void add_bound(Text *bounds, const Setup *setup, const char *words, Expr bound)
+{
+    if (bound == EXPR_NONE)
+        return;
+    double value = expr_evaluate(setup->model->graph, bound, setup->parameters);
+    text_format(bounds, "%s%s %s", bounds->length ? ", " : "", words,
+                number_rounded(value, DIGITS).text);
+}
+
+static void list_parameters(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->parameter_count; i++) {
+        const Parameter *parameter = &description->parameters[i];
+        Text bounds = {0};
+        add_bound(&bounds, setup, "above", parameter->above);
+        add_bound(&bounds, setup, "at least", parameter->min);
+        add_bound(&bounds, setup, "at most", parameter->max);
+        add_row(table, &parameter->label, number_rounded(setup->parameters[i], DIGITS).text,
+                text_string(&bounds));
+        text_free(&bounds);
+    }
+}
+
+static void list_start(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->variable_count; i++)
+        add_row(table, &description->variables[i].label,
+                number_rounded(setup->start[i], DIGITS).text, "");
+}
+
+static void list_inputs(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    char *const *texts = setup->texts + description->parameter_count + description->variable_count;
+    for (size_t i = 0; i < description->input_count; i++) {
+        const Input *input = &description->inputs[i];
+        double value = expr_evaluate(setup->model->graph, input->value, setup->parameters);
+        NumberText number = number_rounded(value, DIGITS);
+        Text limit = {0};
+        add_bound(&limit, setup, "controller limit", input->limit);
+        add_row(table, &input->label,
+                texts[i]       ? texts[i]
+                : isnan(value) ? "varies"
+                               : number.text,
+                text_string(&limit));
+        text_free(&limit);
+    }
+}
+
+static void list_outputs(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->output_count; i++) {
+        const Label *label = &description->outputs[i].label;
+        table_text(table, "  %s", label->name);
+        table_text(table, "%s", label->unit);
+        table_text(table, "%s", label->description);
+        table_end_row(table);
+    }
+}
+
+static void list_contacts(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->contact_count; i++) {
+        const Contact *contact = &description->contacts[i];
+        double restitution =
+            expr_evaluate(setup->model->graph, contact->restitution, setup->parameters);
+        table_text(table, "  %s", contact->label.name);
+        table_text(table, "restitution %s", number_rounded(restitution, DIGITS).text);
+        table_end_row(table);
+    }
+}
+
+static void list_presets(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->preset_count; i++) {
+        const Preset *preset = &description->presets[i];
+        table_text(table, "  %s", preset->label.name);
+        if (*preset->label.description) {
+            table_text(table, "%s", preset->label.description);
+            table_end_row(table);
+        }
+        for (size_t j = 0; j < preset->setting_count; j++) {
+            if (j || *preset->label.description)
+                table_text(table, "%s", "");
+            table_text(table, "  %s", preset->settings[j]);
+            table_end_row(table);
+        }
+        if (!preset->setting_count && !*preset->label.description)
+            table_end_row(table);
+    }
+}
+
+static bool print_overview(const Setup *setup, FILE *file, Error *error)
+{
+    static const struct {
+        const char *heading;
+        void (*list)(Table *table, const Setup *setup);
+    } sections[] = {{"Parameters", list_parameters}, {"Start", list_start},
+                    {"Inputs", list_inputs},         {"Outputs", list_outputs},
+                    {"Contacts", list_contacts},     {"Presets", list_presets}};
+    for (size_t i = 0; i < ARRAY_LENGTH(sections); i++) {
+        Table table = {0};
+        sections[i].list(&table, setup);
+        if (table.cells.length)
+            fprintf(file, "%s\n", sections[i].heading);
+        const char *after = table.cells.length ? "\n" : "";
+        if (!table_print(&table, file, error))
+            return false;
+        fputs(after, file);
+    }
+    return true;
+}
+
+static bool check_one_form(const Arguments *arguments, Error *error)
+{
+    int forms =
+        arguments_has(arguments, &option_source) + arguments_has(arguments, &option_c) +
+        (arguments_has(arguments, &option_latex) || arguments_has(arguments, &option_steps));
+    return forms <= 1 || error_set(error, ERROR_INPUT,
+                                   "choose one of --source, --c, --latex and --steps; only the "
+                                   "last two go together");
+}
+
+static bool compose(const Arguments *arguments, const Setup *setup, Text *text, Error *error)
+{
+    bool steps = arguments_has(arguments, &option_steps);
+    if (arguments_has(arguments, &option_c))
+        return show_c(setup, text, error);
+    if (arguments_has(arguments, &option_latex))
+        return show_latex(setup, steps, text, error);
+    if (!arguments_has(arguments, &option_source))
+        return equations_write(setup->model, &(EquationStyle){steps, false, WIDTH}, text, error);
+    const ModelSource *source = &setup->model->description.source;
+    text_append_span(text, source->text, source->length);
+    return true;
+}
+
+static bool print(const Arguments *arguments, const Setup *setup, const Text *text, FILE *file,
+                  Error *error)
+{
+    if (!arguments_has(arguments, &option_c) && !arguments_has(arguments, &option_latex) &&
+        !arguments_has(arguments, &option_source)) {
+        fprintf(file, "%s\n\n", setup->model->description.title);
+        if (!arguments_has(arguments, &option_steps) && !print_overview(setup, file, error))
+            return false;
+    }
+    fputs(text_string(text), file);
+    return true;
+}
+
+static bool show_model(const Arguments *arguments, Error *error)
+{
+    Setup *setup = check_one_form(arguments, error) ? options_read_setup(arguments, error) : NULL;
+    Text text = {0};
+    OutputFile output = {0};
+    bool done = setup && compose(arguments, setup, &text, error) &&
+                (!text.failed || error_no_memory(error)) &&
+                output_open(&output, arguments, error) &&
+                print(arguments, setup, &text, output.file, error);
+    done = output_close(&output, done, error);
+    text_free(&text);
+    setup_destroy(setup);
+    return done;
+}
+
+static OptionList show_options = {&option_steps, &option_source, &option_latex, &option_c, NULL};
+
+const Subcommand show_subcommand = {.name = "show",
+                                    .operands = "MODEL [SETTING...]",
+                                    .summary = "Print a model's parameters, presets and equations",
+                                    .least_words = 1,
+                                    .most_words = SIZE_MAX,
+                                    .options = {show_options, model_options, file_options},
+                                    .run = show_model};

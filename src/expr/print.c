@@ -1,0 +1,311 @@
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "expr/calculus.h"
+#include "expr/latex.h"
+#include "expr/printer.h"
+#include "expr/store.h"
+
+/* Sizes count the nodes of the unfolded tree. A larger operand is named, which also bounds the
+ * depth of the recursion. */
+enum { LARGEST_CALL = 30, LARGEST_OPERAND = 60, HUGE_SIZE = 1000000 };
+enum { MAX_PRINTED_TERMS = 500, FACTORS_PER_NODE = 4, MAX_SUMMANDS = 32 };
+
+Printer *printer_create(Graph *graph, const PrintStyle *style)
+{
+    Printer *printer = calloc(1, sizeof *printer);
+    if (printer)
+        *printer = (Printer){
+            .style = *style, .graph = graph, .expander = expander_create(graph, style->written)};
+    return printer;
+}
+
+void printer_destroy(Printer *printer)
+{
+    if (!printer)
+        return;
+    if (printer->sizes.failed || printer->part_numbers.failed)
+        graph_note_no_memory(printer->graph);
+    expander_free(&printer->expander);
+    expr_map_free(&printer->unguarded);
+    expr_map_free(&printer->sizes);
+    expr_map_free(&printer->part_numbers);
+    free(printer->parts);
+    free(printer);
+}
+
+void print_piece(Text *text, Text *piece)
+{
+    text_append(text, text_string(piece));
+    text->failed |= piece->failed;
+    text_free(piece);
+}
+
+void print_sign(Text *sum, bool negative)
+{
+    text_append(sum, sum->length ? (negative ? " - " : " + ") : (negative ? "-" : ""));
+}
+
+static uint32_t add_sizes(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)context;
+    (void)expr;
+    uint32_t size = 1 + operands[0] + operands[1] + operands[2];
+    return size < HUGE_SIZE ? size : HUGE_SIZE;
+}
+
+static size_t size_of(Printer *printer, Expr expr)
+{
+    Visitor visitor = {.visit = add_sizes};
+    return expr_walk(printer->graph, &expr, 1, &visitor, &printer->sizes)
+               ? expr_map_get(&printer->sizes, expr)
+               : HUGE_SIZE;
+}
+
+static void write_name(const Printer *printer, SymbolName name, Text *text)
+{
+    if (printer->style.latex)
+        latex_name(text, name.name, name.primes);
+    else
+        text_format(text, "%s%.*s", name.name, (int)name.primes, "''");
+}
+
+static void write_part_name(Printer *printer, Expr expr, Text *text)
+{
+    size_t number = expr_map_get(&printer->part_numbers, expr);
+    if (!number) {
+        number = printer->part_count + 1;
+        Expr *parts = array_reserve(printer->parts, &printer->part_capacity, number, sizeof *parts);
+        if (!parts) {
+            text->failed = true;
+            return;
+        }
+        printer->parts = parts;
+        parts[printer->part_count++] = expr;
+        expr_map_set(&printer->part_numbers, expr, (uint32_t)number);
+    }
+    Text name = {0};
+    text_format(&name, "%s%zu", printer->style.part_prefix, number);
+    write_name(printer, (SymbolName){text_string(&name), 0}, text);
+    text->failed |= name.failed;
+    text_free(&name);
+}
+
+static bool is_arithmetic(Op op)
+{
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG;
+}
+
+static bool needs_name(Printer *printer, Expr expr)
+{
+    bool arithmetic = is_arithmetic(graph_node(printer->graph, expr).op);
+    return size_of(printer, expr) > (arithmetic ? LARGEST_OPERAND : LARGEST_CALL);
+}
+
+static void write_arguments(Printer *printer, Node node, Text *text)
+{
+    for (size_t i = 0; i < op_arity(node.op); i++) {
+        text_append(text, i ? ", " : "(");
+        print_operand(printer, node.operand[i], BIND_OR, text);
+    }
+    text_append(text, ")");
+}
+
+/* Each of `marks` comes before an operand, and the last one ends it all. */
+static void write_between(Printer *printer, Node node, const char *const *marks, Text *text)
+{
+    for (size_t i = 0; i < op_arity(node.op); i++) {
+        text_append(text, marks[i]);
+        print_operand(printer, node.operand[i], BIND_OR, text);
+    }
+    text_append(text, marks[op_arity(node.op)]);
+}
+
+static Binding write_call(Printer *printer, Node node, Text *text)
+{
+    static const char *const latex_marks[OP_COUNT][3] = {[OP_SQRT] = {"\\sqrt{", "}"},
+                                                         [OP_ABS] = {"\\lvert ", "\\rvert "},
+                                                         [OP_FLOOR] = {"\\lfloor ", "\\rfloor "},
+                                                         [OP_DIV] = {"\\frac{", "}{", "}"}};
+    if (printer->style.latex && latex_marks[node.op][0]) {
+        write_between(printer, node, latex_marks[node.op], text);
+        return node.op == OP_DIV || node.op == OP_SQRT ? BIND_POWER : BIND_ATOM;
+    }
+    if (printer->style.latex)
+        latex_function(text, op_name(node.op));
+    else
+        text_append(text, op_name(node.op));
+    write_arguments(printer, node, text);
+    return BIND_ATOM;
+}
+
+static Binding write_infix(Printer *printer, Node node, const char *sign, Binding binding,
+                           Text *text)
+{
+    print_operand(printer, node.operand[0], binding, text);
+    text_append(text, sign);
+    print_operand(printer, node.operand[1], node.op == OP_DIV ? BIND_POWER : binding, text);
+    return binding;
+}
+
+/* Sums within sums are written in place, up to a number that `room` counts down. */
+static void write_summands(Printer *printer, Expr expr, bool negative, size_t *room, Text *text)
+{
+    Node node = graph_node(printer->graph, expr);
+    if (*room && (node.op == OP_ADD || node.op == OP_SUB || node.op == OP_NEG)) {
+        --*room;
+        write_summands(printer, node.operand[0], negative != (node.op == OP_NEG), room, text);
+        if (node.op != OP_NEG)
+            write_summands(printer, node.operand[1], negative != (node.op == OP_SUB), room, text);
+        return;
+    }
+    print_sign(text, negative);
+    print_operand(printer, expr, BIND_PRODUCT, text);
+}
+
+static Binding write_node(Printer *printer, Expr expr, Text *text)
+{
+    Node node = graph_node(printer->graph, expr);
+    bool latex = printer->style.latex;
+    switch (node.op) {
+    case OP_CONSTANT:
+        return print_polynomial(printer, (Polynomial){&(Product){.coefficient = node.value}, 1},
+                                text);
+    case OP_SYMBOL:
+        write_name(printer, printer->style.name_of(printer->style.context, node.symbol), text);
+        return BIND_ATOM;
+    case OP_ADD:
+    case OP_SUB:
+    case OP_NEG:
+        write_summands(printer, expr, false, &(size_t){MAX_SUMMANDS}, text);
+        return BIND_SUM;
+    case OP_MUL:
+        if (node.operand[0] != node.operand[1])
+            return write_infix(printer, node, latex ? "\\cdot " : "*", BIND_PRODUCT, text);
+        print_power(printer, node.operand[0], 2, text);
+        return BIND_POWER;
+    case OP_DIV:
+        return latex ? write_call(printer, node, text)
+                     : write_infix(printer, node, "/", BIND_PRODUCT, text);
+    case OP_POW:
+        print_operand(printer, node.operand[0], BIND_ATOM, text);
+        text_append(text, latex ? "^{" : "^");
+        print_operand(printer, node.operand[1], latex ? BIND_OR : BIND_ATOM, text);
+        text_append(text, latex ? "}" : "");
+        return BIND_POWER;
+    case OP_LESS:
+        return write_infix(printer, node, " < ", BIND_COMPARISON, text);
+    case OP_LESS_EQUAL:
+        return write_infix(printer, node, latex ? " \\le " : " <= ", BIND_COMPARISON, text);
+    case OP_AND:
+        return write_infix(printer, node, latex ? " \\land " : " and ", BIND_AND, text);
+    case OP_OR:
+        return write_infix(printer, node, latex ? " \\lor " : " or ", BIND_OR, text);
+    default:
+        return write_call(printer, node, text);
+    }
+}
+
+typedef struct {
+    const Graph *graph;
+    size_t sought; /* nodes still to be found */
+} Census;
+
+static uint32_t stop_at_atoms(void *context, Expr expr)
+{
+    return !is_arithmetic(graph_node(((Census *)context)->graph, expr).op);
+}
+
+static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)expr;
+    (void)operands;
+    return ((Census *)context)->sought-- > 0;
+}
+
+static bool has_more_arithmetic_than(const Graph *graph, Expr expr, size_t count)
+{
+    ExprMap seen = {0};
+    Visitor visitor = {count_down, stop_at_atoms, &(Census){graph, count}};
+    bool has_more = !expr_walk(graph, &expr, 1, &visitor, &seen);
+    expr_map_free(&seen);
+    return has_more;
+}
+
+/* True if the collected form is not much longer than the graph it comes from. */
+static bool collect(Printer *printer, Expr expr, Polynomial *polynomial)
+{
+    if (!is_arithmetic(graph_node(printer->graph, expr).op) ||
+        !polynomial_expand(&printer->expander, expr, polynomial))
+        return false;
+    size_t factors = 0;
+    for (size_t i = 0; i < polynomial->count; i++)
+        factors += polynomial->terms[i].count;
+    return polynomial->count <= MAX_PRINTED_TERMS &&
+           has_more_arithmetic_than(printer->graph, expr, factors / FACTORS_PER_NODE);
+}
+
+/* `text` is empty. */
+static Binding write_in_place(Printer *printer, Expr expr, Text *text)
+{
+    Polynomial polynomial;
+    return collect(printer, expr, &polynomial) ? print_polynomial(printer, polynomial, text)
+                                               : write_node(printer, expr, text);
+}
+
+void print_operand(Printer *printer, Expr expr, Binding needed, Text *text)
+{
+    if (needs_name(printer, expr)) {
+        write_part_name(printer, expr, text);
+        return;
+    }
+    Text piece = {0};
+    bool loose = write_in_place(printer, expr, &piece) < needed;
+    text_append(text, loose ? "(" : "");
+    print_piece(text, &piece);
+    text_append(text, loose ? ")" : "");
+}
+
+void print_power(Printer *printer, Expr base, int32_t power, Text *text)
+{
+    Node node = graph_node(printer->graph, base);
+    if (power == 1) {
+        print_operand(printer, base, BIND_POWER, text);
+    } else if (printer->style.latex && (node.op == OP_SIN || node.op == OP_COS) &&
+               !needs_name(printer, base)) {
+        text_format(text, "\\%s^{%d}", op_name(node.op), power);
+        write_arguments(printer, node, text);
+    } else {
+        print_operand(printer, base, BIND_ATOM, text);
+        text_format(text, printer->style.latex ? "^{%d}" : "^%d", power);
+    }
+}
+
+static uint32_t drop_guard(void *context, Expr expr, const uint32_t *operands)
+{
+    Graph *graph = context;
+    return expr_unguarded(graph, expr) != expr ? operands[1]
+                                               : expr_with_operands(graph, expr, operands);
+}
+
+void printer_write(Printer *printer, Expr expr, Text *text)
+{
+    Visitor visitor = {drop_guard, NULL, printer->graph};
+    expr_rewrite(printer->graph, &expr, 1, &visitor, &printer->unguarded, &expr);
+    Text piece = {0};
+    write_in_place(printer, expr, &piece);
+    print_piece(text, &piece);
+}
+
+bool printer_owes_definition(const Printer *printer)
+{
+    return printer->defined_count < printer->part_count;
+}
+
+void printer_write_definition(Printer *printer, Text *text)
+{
+    Expr part = printer->parts[printer->defined_count++];
+    write_part_name(printer, part, text);
+    text_append(text, " = ");
+    printer_write(printer, part, text);
+}
