@@ -15,7 +15,7 @@ static const char reserved[] =
     " inline int long mutable namespace new not nullptr operator or private protected public"
     " register restrict return short signed sizeof static struct switch template this throw true"
     " try typedef typeid typename typeof union unsigned using virtual void volatile while xor"
-    " acos asin atan atan2 cos cosh exp fabs floor fmax fmin fmod log pow remainder sin sinh sqrt"
+    " acos asin atan atan2 cos cosh exp fabs floor fmod isnan log pow remainder sin sinh sqrt"
     " tan tanh main linux unix i386 math_errhandling HUGE HUGE_VAL INFINITY MAXFLOAT NAN NULL"
     " M_E M_LN2 M_LN10 M_LOG2E M_LOG10E M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_SQRT2 M_SQRT1_2 ";
 

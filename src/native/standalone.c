@@ -23,6 +23,8 @@ static const struct {
     const char *name, *definition;
 } helpers[OP_COUNT] = {
     [OP_SIGN] = {"sign_of", "(double x)\n{\n    return x > 0 ? 1 : x < 0 ? -1 : x;\n}\n"},
+    [OP_MIN] = {"lesser", "(double x, double y)\n{\n    return x < y || isnan(x) ? x : y;\n}\n"},
+    [OP_MAX] = {"greater", "(double x, double y)\n{\n    return x > y || isnan(x) ? x : y;\n}\n"},
     [OP_MOD] = {"modulo", "(double x, double y)\n{\n    const double rest = fmod(x, y);\n"
                           "    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;\n}\n"},
     [OP_WRAP] = {"wrap_angle", "(double x)\n{\n    const double pi = 3.141592653589793;\n"
@@ -78,8 +80,7 @@ static Binding append_call(Writer *writer, const Operation *operation)
 {
     const Op op = operation->op;
     const char *name = op == OP_POW ? "pow" : helpers[op].name ? helpers[op].name : op_name(op);
-    const bool prefixed = op == OP_ABS || op == OP_MIN || op == OP_MAX;
-    text_format(&writer->line, "%s%s(", prefixed ? "f" : "", name);
+    text_format(&writer->line, "%s(", op == OP_ABS ? "fabs" : name);
     for (size_t i = 0; i < op_arity(op); i++)
         text_format(&writer->line, "%s%s", i ? ", " : "",
                     writer->phrases[operation->operand[i]].text);

@@ -143,10 +143,11 @@ static double branch_of(Op op, double a, double b, double value)
 {
     switch (op) {
     case OP_ABS:
-        return a >= 0;
+        return op_evaluate(OP_SIGN, a, 0, 0);
     case OP_MIN:
-    case OP_MAX:
         return a < b;
+    case OP_MAX:
+        return b < a;
     case OP_MOD:
         return round((a - op_evaluate(op, a, b, 0)) / b);
     case OP_WRAP:

@@ -1,0 +1,124 @@
+/* Rates with jumps and pulses, and motions that cannot go on. */
+#include <math.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "rig.h"
+
+static const Method *const adaptive[] = {&method_dop853, &method_taylor};
+
+/* With x = t, a force can be written in either. */
+static void check_integral(const char *force, double time, double expected, double within)
+{
+    const Equations equations = {.rates = {"1", force}};
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+        const Result result = rig_run(&equations, (StepperOptions){.method = adaptive[i]}, time);
+        test_near(result.state[1], expected, within,
+                  test_format("%s by %s", force, adaptive[i]->name), __FILE__, __LINE__);
+    }
+}
+
+TEST(steps_and_waves_in_time_are_exact)
+{
+    check_integral("if(t >= 1, 3, 0)", 5, 12, 1e-14);
+    check_integral("sign(sin(10*t))", 100.1 * NUMBER_PI, NUMBER_PI / 10, 1e-11);
+    check_integral("if(mod(t, 0.001) < 0.00025, 1, 0)", 1, 0.25, 1e-12);
+    check_integral("floor(t)", 10.5, 50, 1e-14);
+    check_integral("abs(wrap(t))", 6 * NUMBER_PI, 3 * NUMBER_PI * NUMBER_PI, 1e-13);
+    check_integral("min(t, 2) + max(t, 7)", 10, 18 + 74.5, 1e-14);
+    check_integral("mod(t, 2)", 9, 8.5, 1e-14);
+}
+
+TEST(a_short_pulse_late_in_a_quiet_run_is_found)
+{
+    check_integral("if(t > 900 and t < 900 + 2^-20, 2^20, 0)", 1000, 1, 1e-6);
+    check_integral("if(abs(t - 77.7) < 1e-4, 5000, 0)", 100, 1, 1e-9);
+    check_integral("max(0, 1 - 1000*abs(t - 50))*1000", 100, 1, 1e-10);
+    check_integral("if(sin(t) > 0.999999, 1, 0)", 20, 6 * acos(0.999999), 1e-11);
+}
+
+TEST(a_smooth_pulse_is_found_too)
+{
+    check_integral("1000*exp(-((t - 50)/0.001)^2)", 100, sqrt(NUMBER_PI), 1e-10);
+    check_integral("1000*exp(-((x - 50)/0.001)^2)", 100, sqrt(NUMBER_PI), 1e-10);
+    check_integral("tanh(1000*(t - 70)) - tanh(1000*(t - 70.5))", 100, 1, 1e-10);
+    check_integral("1 - tanh(500*(t - 33))^2", 100, 2.0 / 500, 1e-11);
+    check_integral("1/(1 + (1000*(t - 50))^2)", 100, atan(50000) / 500, 1e-11);
+}
+
+TEST(jumps_that_the_state_sets_off_are_found)
+{
+    check_integral("if(x > 60 and x < 60.01, 100, 0)", 100, 1, 1e-9);
+    check_integral("max(0, 1 - 100*abs(x - 50))*100", 100, 1, 1e-10);
+    check_integral("sign(sin(x))", 9 * NUMBER_PI, NUMBER_PI, 1e-10);
+    check_integral("floor(x)", 10.5, 50, 1e-11);
+}
+
+TEST(a_relay_oscillator_keeps_its_period)
+{
+    const Equations relay = {.rates = {"y", "-2*sign(x)"}, .start = {1}};
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++)
+        assert_near(rig_run(&relay, (StepperOptions){.method = adaptive[i]}, 400.5).state[0], 0.75,
+                    1e-7);
+    const Equations rubbing = {.rates = {"y", "-x - 0.1*sign(y)"}, .start = {1.05}};
+    const StepperOptions gauss4 = {.method = &method_gauss4};
+    assert_near(rig_run(&rubbing, gauss4, 4 * NUMBER_PI).state[0], 0.25, 1e-3);
+    assert_near(rig_run(&rubbing, (StepperOptions){0}, 4 * NUMBER_PI).state[0], 0.25, 1e-10);
+}
+
+static void check_stops(const Equations *equations, StepCause cause, double time, double within)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+        const Result result = rig_try(equations, (StepperOptions){.method = adaptive[i]}, 1000);
+        assert_true(result.failed);
+        assert_int_equal(result.failure.cause, cause);
+        assert_near(result.time, time, within);
+        assert_true(result.counts.steps <= 30000);
+        for (size_t k = 0; k < RIG_SIZE; k++)
+            assert_true(isfinite(result.state[k]));
+    }
+}
+
+TEST(a_solution_that_goes_to_infinity_stops_there)
+{
+    check_stops(&(Equations){.rates = {"1 + x^2"}}, STEP_UNDERFLOW, NUMBER_PI / 2, 1e-9);
+    check_stops(&(Equations){.rates = {"y", "x^3"}, .start = {sqrt(2), sqrt(2)}}, STEP_UNDERFLOW, 1,
+                1e-9);
+    const Result pole = rig_try(&(Equations){.rates = {"1/(1.5 - t)^2"}}, (StepperOptions){0}, 2);
+    assert_true(pole.failed);
+    assert_near(pole.time, 1.5, 1e-6);
+    const Equations growth = {.rates = {"x"}, .start = {1}};
+    for (size_t i = 0; i < method_count(); i++) {
+        const Result result = rig_try(&growth, (StepperOptions){method_at(i), 0.1, 0, NULL}, 1000);
+        assert_true(result.failed && result.time > 700 && result.time < 750);
+    }
+}
+
+TEST(chatter_stops_the_run)
+{
+    check_stops(&(Equations){.rates = {"-50*sign(x) + sin(t)"}, .start = {0}}, STEP_CHATTER, 0,
+                0.01);
+    check_stops(&(Equations){.rates = {"-50*sign(x) + 1"}, .start = {98}}, STEP_CHATTER, 2, 1e-6);
+}
+
+TEST(hopeless_stiffness_stops_the_run)
+{
+    check_stops(&(Equations){.rates = {"1e10*(cos(t) - x)"}}, STEP_STALLED, 0, 1e-3);
+}
+
+TEST(a_pivot_that_fails_is_named)
+{
+    check_stops(&(Equations){.rates = {"-1"}, .start = {2.5}, .pivot = "x"}, STEP_SINGULAR, 2.5,
+                1e-12);
+    check_stops(&(Equations){.rates = {"-1", "1/x^2"}, .start = {2.5}, .pivot = "x^2"},
+                STEP_SINGULAR, 2.5, 1e-6);
+}
+
+TEST(a_rate_that_becomes_undefined_stops_the_run)
+{
+    const Equations equations = {.rates = {"1", "sqrt(1.5 - x)"}};
+    const Result result = rig_try(&equations, (StepperOptions){0}, 2);
+    assert_true(result.failed && result.failure.cause == STEP_NOT_FINITE);
+    assert_int_equal(result.failure.index, 1);
+    assert_near(result.time, 1.5, 1e-12);
+}
