@@ -9,12 +9,13 @@
 
 #include "contact/linear.h"
 
-enum {
-    /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
-    MOST_ROUNDS = 1000,
-    /* Steps along the path of an impulse, where momentum is not linear in the velocities. */
-    PATH_STEPS = 1024
-};
+/* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
+enum { MOST_ROUNDS = 1000 };
+
+/* Where momentum is not linear in the velocities, an impulse is applied in shares, over each of
+ * which the mass changes so little that the Runge-Kutta method is exact to about 1e-12. */
+static const double LARGEST_SHARE = 1.0 / 256, LARGEST_MASS_CHANGE = 0.003;
+enum { MOST_SHARES = 100000 };
 
 /* A contact that closes more slowly than a fall through its own slack at this acceleration has
  * merely drifted shut, and that is not reported as an impact. */
@@ -62,30 +63,49 @@ static void account(ContactSolver *solver, double share, const double *velocitie
     }
 }
 
-/* Integrates dv = M(v)^-1 dp by the classical Runge-Kutta method. */
-static bool follow_path(ContactSolver *solver, double *point, const double *push, double *work,
-                        Error *error)
+/* One step of the classical Runge-Kutta method on dv = M(v)^-1 dp. */
+static bool apply_share(ContactSolver *solver, double *point, const double *push, double share,
+                        double *work, Error *error)
 {
-    static const double weights[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6},
-                        ahead[] = {0.5, 0.5, 1, 0};
+    static const double weights[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6};
+    static const double ahead[] = {0.5, 0.5, 1, 0};
     const size_t n = solver->layout.coordinates;
     double *velocities = point_velocities(solver, point);
     double *jump = solver->vectors, *start = jump + n, *sum = start + n;
-    for (int step = 0; step < PATH_STEPS; step++) {
-        memcpy(start, velocities, n * sizeof *start);
-        memset(sum, 0, n * sizeof *sum);
-        for (size_t stage = 0; stage < 4; stage++) {
-            workspace_evaluate(solver, point);
-            if (!find_jump(solver, push, jump, error))
-                return false;
-            account(solver, weights[stage] / PATH_STEPS, velocities, work);
-            linear_add_scaled(sum, weights[stage] / PATH_STEPS, jump, n);
-            memcpy(velocities, start, n * sizeof *start);
-            linear_add_scaled(velocities, ahead[stage] / PATH_STEPS, jump, n);
-        }
-        linear_add_scaled(velocities, 1, sum, n);
+    memcpy(start, velocities, n * sizeof *start);
+    memset(sum, 0, n * sizeof *sum);
+    for (size_t stage = 0; stage < 4; stage++) {
+        workspace_evaluate(solver, point);
+        if (!find_jump(solver, push, jump, error))
+            return false;
+        account(solver, weights[stage] * share, velocities, work);
+        linear_add_scaled(sum, weights[stage] * share, jump, n);
+        memcpy(velocities, start, n * sizeof *start);
+        linear_add_scaled(velocities, ahead[stage] * share, jump, n);
     }
+    linear_add_scaled(velocities, 1, sum, n);
     return true;
+}
+
+static bool follow_path(ContactSolver *solver, double *point, const double *push, double *work,
+                        Error *error)
+{
+    const size_t entries = solver->layout.coordinates * solver->layout.coordinates;
+    const double *mass = solver->terms + solver->layout.mass;
+    /* The first share is tiny, and each tells how large the next may be. */
+    double left = 1, share = DBL_EPSILON;
+    for (int i = 0; i < MOST_SHARES && left > 0; i++) {
+        const double before = linear_dot_size(mass, mass, entries);
+        share = fmin(share, left);
+        if (!apply_share(solver, point, push, share, work, error))
+            return false;
+        left -= share;
+        workspace_evaluate(solver, point);
+        const double change = fabs(linear_dot_size(mass, mass, entries) / before - 1) / 2;
+        share = fmin(share * fmin(LARGEST_MASS_CHANGE / change, 2), LARGEST_SHARE);
+    }
+    return left == 0 ||
+           error_set(error, ERROR_FAILED, "no velocity has the momentum of that impulse");
 }
 
 static bool strike(ContactSolver *solver, double *point, const double *push, double *work,

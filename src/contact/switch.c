@@ -64,12 +64,13 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
     if (!(rate > 0 && fall > 0))
         return false;
     const double flight = 2 * rate / fall, height = rate * flight / 4;
-    if (height <= CLOSED_SLACKS * change->slack[contact])
+    /* Each bounce must lose more height than rounding can give back. */
+    const double blur = CLOSED_SLACKS * change->slack[contact];
+    if (height <= fmax(blur, fmin(blur / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
         return true;
-    if (restitution == 1)
-        return height <= LOWEST_ELASTIC_BOUNCE;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
-    return flight <= change->coarse_step * fmin(4 / (1 - restitution), MOST_COARSE_STEPS);
+    return restitution < 1 &&
+           flight <= change->coarse_step * fmin(4 / (1 - restitution), MOST_COARSE_STEPS);
 }
 
 static bool choose(ContactSolver *solver, Switch *change, size_t overruled, const Mode *old,

@@ -18,7 +18,6 @@ TermLayout terms_layout(const Model *model)
     TermLayout layout = {.coordinates = coordinates, .contacts = contacts, .frictions = frictions};
     layout.mass = claim(&layout, coordinates * coordinates);
     layout.force = claim(&layout, coordinates);
-    layout.momentum = claim(&layout, coordinates);
     layout.gap = claim(&layout, contacts);
     layout.rate = claim(&layout, contacts);
     layout.wall_rate = claim(&layout, contacts);
@@ -36,33 +35,28 @@ TermLayout terms_layout(const Model *model)
 static void gather_contact(const Model *model, const TermLayout *layout, size_t index, Expr *terms)
 {
     const ContactTerms *contact = &model->contacts[index];
-    const Expr restitution = model->description.contacts[index].restitution;
     terms[layout->gap + index] = contact->gap;
     terms[layout->rate + index] = contact->rate;
     terms[layout->wall_rate + index] = contact->wall_rate;
     terms[layout->bias + index] = contact->bias;
-    terms[layout->restitution + index] = restitution ? restitution : EXPR_ONE;
+    terms[layout->restitution + index] = model->description.contacts[index].restitution;
     memcpy(terms + layout->gradient + index * layout->coordinates, contact->gradient,
            layout->coordinates * sizeof *terms);
 }
 
 /* Moves the load's dependence on each symbol of one kind into `slopes`. */
-static bool split_load(Graph *graph, Expr *load, SymbolKind kind, size_t count, Expr *slopes)
+static void split_load(Graph *graph, Expr *load, SymbolKind kind, size_t count, Expr *slopes)
 {
-    const unsigned unknowns = 1u << SYMBOL_ACCELERATION | 1u << SYMBOL_CONTACT_FORCE;
     const Expr zero = EXPR_ZERO;
     for (size_t i = 0; i < count; i++) {
         const Expr symbol = expr_symbol(graph, kind, i);
         slopes[i] = expr_differentiate(graph, *load, symbol);
-        if (expr_symbol_kinds(graph, slopes[i]) & unknowns)
-            return false;
         expr_substitute(graph, load, 1, &symbol, &zero, 1, load);
     }
-    return true;
 }
 
-static bool gather_friction(Graph *graph, const Model *model, const TermLayout *layout,
-                            size_t index, Expr *terms, Error *error)
+static void gather_friction(Graph *graph, const Model *model, const TermLayout *layout,
+                            size_t index, Expr *terms)
 {
     const Friction *friction = &model->description.frictions[index];
     terms[layout->drag + index] = friction->sliding_coefficient;
@@ -70,29 +64,21 @@ static bool gather_friction(Graph *graph, const Model *model, const TermLayout *
         expr_binary(graph, OP_MAX, friction->static_coefficient, friction->sliding_coefficient);
     Expr *load = &terms[layout->load + index];
     *load = friction->load;
-    if (split_load(graph, load, SYMBOL_ACCELERATION, layout->coordinates,
-                   terms + layout->load_by_acceleration + index * layout->coordinates) &&
-        split_load(graph, load, SYMBOL_CONTACT_FORCE, layout->contacts,
-                   terms + layout->load_by_force + index * layout->contacts))
-        return true;
-    description_error(&model->description, friction->position, error,
-                      "a friction's load must be linear in the accelerations and contact forces");
-    return false;
+    split_load(graph, load, SYMBOL_ACCELERATION, layout->coordinates,
+               terms + layout->load_by_acceleration + index * layout->coordinates);
+    split_load(graph, load, SYMBOL_CONTACT_FORCE, layout->contacts,
+               terms + layout->load_by_force + index * layout->contacts);
 }
 
-bool terms_gather(Graph *graph, const Model *model, Expr *terms, Error *error)
+void terms_gather(Graph *graph, const Model *model, Expr *terms)
 {
     const TermLayout layout = terms_layout(model);
     for (size_t i = 0; i < layout.coordinates * layout.coordinates; i++)
         terms[layout.mass + i] = model->mass[i];
-    for (size_t i = 0; i < layout.coordinates; i++) {
+    for (size_t i = 0; i < layout.coordinates; i++)
         terms[layout.force + i] = model->force[i];
-        terms[layout.momentum + i] = model->momentum[i];
-    }
     for (size_t i = 0; i < layout.contacts; i++)
         gather_contact(model, &layout, i, terms);
     for (size_t i = 0; i < layout.frictions; i++)
-        if (!gather_friction(graph, model, &layout, i, terms, error))
-            return false;
-    return true;
+        gather_friction(graph, model, &layout, i, terms);
 }

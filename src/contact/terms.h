@@ -9,7 +9,7 @@
  * load + load_by_acceleration . q'' + load_by_force . (the contacts' forces). */
 typedef struct {
     size_t coordinates, contacts, frictions; /* how many there are */
-    size_t mass, force, momentum;
+    size_t mass, force;
     size_t gap, rate, wall_rate, bias, restitution, gradient;
     size_t grip, drag; /* the static and the sliding coefficient */
     size_t load, load_by_acceleration, load_by_force;
@@ -18,7 +18,7 @@ typedef struct {
 
 TermLayout terms_layout(const Model *model);
 
-/* `graph` is a fork of the model's. It fails for a load that is not linear. */
-bool terms_gather(Graph *graph, const Model *model, Expr *terms, Error *error);
+/* `graph` is a fork of the model's. */
+void terms_gather(Graph *graph, const Model *model, Expr *terms);
 
 #endif

@@ -110,10 +110,7 @@ static bool switch_mode(Sim *sim, size_t guard, Error *error)
         !(after = engine_phase(engine, engine->mode, before, error)))
         return false;
     engine->point[engine->at.work] += change.work;
-    if (after == before)
-        restart(sim);
-    else
-        sim_enter(sim, after);
+    sim_enter(sim, after);
     sim->last_switch = sim->time;
     announce_impacts(sim, change.impulses);
     sim_announce_modes(sim, before->mode, after->mode);
@@ -171,11 +168,16 @@ static void take_turns(Sim *sim, size_t angle)
 static bool fail_step(const Sim *sim, const StepFailure *failure, Error *error)
 {
     const Description *description = &sim->setup->model->description;
-    step_failure_describe(failure,
-                          failure->index < description->variable_count
-                              ? description->variables[failure->index].label.name
-                              : "work",
-                          error);
+    size_t culprit = failure->index;
+    /* The work only follows the state, so blame the largest entry of that instead. */
+    if (culprit >= description->variable_count) {
+        const double *state = stepper_state(sim->phase->stepper);
+        culprit = 0;
+        for (size_t i = 1; i < description->variable_count; i++)
+            if (fabs(state[i]) > fabs(state[culprit]))
+                culprit = i;
+    }
+    step_failure_describe(failure, description->variables[culprit].label.name, error);
     return false;
 }
 

@@ -138,9 +138,9 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     for (size_t i = 0; i < size; i++)
         columns[at.state + i] = state[i] = description->variables[i].symbol;
     define_parameters(lowering, setup, options->free_parameters);
-    if (!define_inputs(lowering, setup, options->inputs, columns + at.inputs, error) ||
-        !terms_gather(system->graph, model, terms, error))
+    if (!define_inputs(lowering, setup, options->inputs, columns + at.inputs, error))
         return false;
+    terms_gather(system->graph, model, terms);
     define_measures(lowering, columns);
     substitute(lowering, terms, layout.count);
     ModeEquations equations;
