@@ -1,0 +1,56 @@
+#include "tui/layout.h"
+#include "support/test.h"
+
+static const LayoutWishes usual = {.rows = {7, 7, 4}, .chart = CHART_IF_ROOMY};
+
+static Layout plan(int width, int height, const LayoutWishes *wishes)
+{
+    return layout_plan((Rect){0, 0, width, height}, wishes);
+}
+
+static bool overlap(Rect a, Rect b)
+{
+    return !rect_is_empty(a) && !rect_is_empty(b) && a.x < b.x + b.width && b.x < a.x + a.width &&
+           a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+static void check_layout(int width, int height, const LayoutWishes *wishes)
+{
+    Layout layout = plan(width, height, wishes);
+    Rect parts[5 + PANEL_COUNT] = {layout.status, layout.key_bar, layout.timeline, layout.picture,
+                                   rect_inset(layout.chart, 1, 1)};
+    for (Panel panel = 0; panel < PANEL_COUNT; panel++)
+        parts[5 + panel] = rect_inset(layout.panels[panel], 1, 1);
+    for (int i = 0; i < 5 + PANEL_COUNT; i++) {
+        Rect part = parts[i];
+        if (!rect_is_empty(part) && (part.x < 0 || part.y < 0 || part.x + part.width > width ||
+                                     part.y + part.height > height))
+            fail_with("part %d leaves %d x %d", i, width, height);
+        for (int k = 0; k < i; k++) {
+            if (overlap(part, parts[k]))
+                fail_with("parts %d and %d overlap at %d x %d", k, i, width, height);
+        }
+    }
+    if (layout.scene.width < layout.body.width && !rect_is_empty(layout.scene))
+        assert_false(rect_is_empty(parts[5 + wishes->focus]));
+}
+
+TEST(parts_stay_inside_and_apart_at_every_size)
+{
+    const LayoutWishes crowded = {{40, 60, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
+    for (int width = 1; width <= 500; width++) {
+        for (int height = 1; height <= 200; height++) {
+            check_layout(width, height, &usual);
+            check_layout(width, height, &crowded);
+        }
+    }
+}
+
+TEST(the_chart_goes_first_and_then_the_panels)
+{
+    assert_false(rect_is_empty(plan(80, 24, &usual).chart));
+    assert_true(rect_is_empty(plan(46, 19, &usual).chart));
+    assert_false(rect_is_empty(plan(46, 19, &usual).panels[PANEL_ENERGY]));
+    assert_true(rect_is_empty(plan(30, 12, &usual).panels[PANEL_PARAMETERS]));
+    assert_false(rect_is_empty(plan(30, 12, &usual).picture));
+}
