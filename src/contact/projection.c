@@ -1,5 +1,6 @@
 #include "contact/projection.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -64,6 +65,18 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
                      solver->description->contacts[solver->rows[0]].label.name);
 }
 
+/* An entry that the correction cancels to within its own rounding becomes exactly zero. */
+static void correct(const ContactSolver *solver, double *values)
+{
+    const size_t n = solver->layout.coordinates;
+    double *motion = solver->vectors;
+    memset(motion, 0, n * sizeof *motion);
+    workspace_add_motion(solver, motion);
+    const double rounding = 16 * DBL_EPSILON * linear_largest(motion, n);
+    for (size_t i = 0; i < n; i++)
+        values[i] = fabs(values[i] + motion[i]) <= rounding ? 0 : values[i] + motion[i];
+}
+
 bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, double *work,
                      Error *error)
 {
@@ -76,7 +89,7 @@ bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, dou
             return false;
         if (size == 0 || size > previous * 0.75 || i == MOST_NEWTON_STEPS)
             break;
-        workspace_add_motion(solver, point_coordinates(point));
+        correct(solver, point_coordinates(point));
         previous = size;
     }
 
@@ -88,7 +101,7 @@ bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, dou
             *work +=
                 solver->problem.x[row] * linear_dot(solver->jacobian + row * n, velocities, n) / 2;
         if (side == 0)
-            workspace_add_motion(solver, velocities);
+            correct(solver, velocities);
     }
     return true;
 }
