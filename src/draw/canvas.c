@@ -170,8 +170,9 @@ void canvas_erase_dot(Canvas *canvas, Point at)
         cell->dots &= (uint8_t)~bit_under(at);
 }
 
-/* One character for each row of a steep line, and for each column of a shallow one. */
-static void ascii_line(Canvas *canvas, Point from, Point to, Ink ink)
+/* One character for each row of a steep line, and for each column of a shallow one. Without
+ * `overhang`, only where it passes the middle of one, so that joined pieces do not double up. */
+static void ascii_line(Canvas *canvas, Point from, Point to, bool overhang, Ink ink)
 {
     Point step = point_minus(to, from);
     bool steep = fabs(step.y) > 0.75 * fabs(step.x);
@@ -180,7 +181,10 @@ static void ascii_line(Canvas *canvas, Point from, Point to, Ink ink)
     int last = nearest(fmax(start, end)) / size;
     for (int cell = nearest(fmin(start, end)) / size; cell <= last; cell++) {
         double middle = cell * size + (size - 1) / 2.0;
-        Point at = point_along(from, step, clamp_between((middle - start) / (end - start), 0, 1));
+        double share = (middle - start) / (end - start);
+        if (!overhang && !(share >= 0 && share <= 1))
+            continue;
+        Point at = point_along(from, step, clamp_between(share, 0, 1));
         const char *strokes = "'-._"; /* by height in the cell */
         if (steep)
             strokes = fabs(step.x) < 0.25 * fabs(step.y) ? "||||"
@@ -212,7 +216,7 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink)
     if (!rectangle_clip(canvas_area(canvas), &from, &to))
         return;
     if (canvas->glyphs == GLYPHS_ASCII)
-        ascii_line(canvas, from, to, ink);
+        ascii_line(canvas, from, to, true, ink);
     else
         dots_along(canvas, from, to, 1, ink);
 }
@@ -225,49 +229,65 @@ void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink i
 
 Polyline polyline_start(Canvas *canvas, Ink ink)
 {
-    return (Polyline){canvas, ink, canvas_area(canvas), POINT_NONE, POINT_NONE};
+    return (Polyline){canvas, ink, canvas_area(canvas), POINT_NONE, POINT_NONE, 0};
 }
 
 static void catch_up(Polyline *line)
 {
     Point from = line->drawn_to, to = line->latest;
     line->drawn_to = to;
-    if (!rectangle_clip(line->clip, &from, &to))
+    line->last_rise = to.y - from.y;
+    if (!rectangle_clip(line->clip, &from, &to) ||
+        !rectangle_clip(canvas_area(line->canvas), &from, &to))
         return;
     if (line->canvas->glyphs == GLYPHS_ASCII)
-        canvas_line(line->canvas, from, to, line->ink);
+        ascii_line(line->canvas, from, to, false, line->ink);
     else
         canvas_line(line->canvas, point_rounded(from), point_rounded(to), line->ink);
 }
 
+/* Makes sure that the latest point itself shows, as an end or a peak must. */
+static void reach_latest(Polyline *line)
+{
+    catch_up(line);
+    const CanvasCell *cell = cell_under(line->canvas, line->latest);
+    if (cell && rectangle_holds(line->clip, line->latest) &&
+        !(cell->dots && cell->ink == line->ink))
+        canvas_dot(line->canvas, line->latest, 0, line->ink);
+}
+
 void polyline_end(Polyline *line)
 {
-    Point to = line->latest;
-    const CanvasCell *cell = cell_under(line->canvas, to);
-    bool ends_on_a_stroke = line->canvas->glyphs == GLYPHS_ASCII && cell && cell->dots &&
-                            cell->ink == line->ink && point_distance(line->drawn_to, to) == 0;
-    if (!ends_on_a_stroke)
-        catch_up(line);
+    reach_latest(line);
     line->drawn_to = line->latest = POINT_NONE;
 }
 
-/* Pieces too short to have a slope are gathered, which keeps a curve thin. A peak never is. */
+static bool in_one_square(Point a, Point b, double side)
+{
+    return floor(a.x / side) == floor(b.x / side) && floor(a.y / side) == floor(b.y / side);
+}
+
+/* Points in one small square make one piece, which keeps a curve thin; a peak always ends a piece.
+ * The squares are fixed, so the rest of a path holds still while its start is eaten away. */
 void polyline_to(Polyline *line, Point point)
 {
     if (!point_is_finite(point)) {
         polyline_end(line);
         return;
     }
-    double shortest = line->canvas->glyphs == GLYPHS_ASCII ? 3 : 1.9;
+    double side = line->canvas->glyphs == GLYPHS_ASCII ? 4 : 2;
     double rise = line->latest.y - line->drawn_to.y;
-    bool at_peak = fabs(rise) > shortest / 4 && rise * (point.y - line->latest.y) < 0;
-    if (at_peak || (point_distance(line->latest, point) > 2 * shortest &&
-                    point_distance(line->drawn_to, line->latest) > 0))
+    rise = point_distance(line->latest, line->drawn_to) == 0 ? line->last_rise : rise;
+    bool at_peak = fabs(rise) > side / 8 && rise * (point.y - line->latest.y) < 0;
+    if (at_peak)
+        reach_latest(line);
+    else if (point_distance(line->latest, point) > 2 * side)
         catch_up(line);
+    bool moved_on = !in_one_square(line->latest, point, side);
     line->latest = point;
     if (!point_is_finite(line->drawn_to))
         line->drawn_to = point;
-    else if (point_distance(line->drawn_to, point) >= shortest)
+    else if (moved_on)
         catch_up(line);
 }
 

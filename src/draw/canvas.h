@@ -60,6 +60,7 @@ typedef struct {
     Ink ink;
     Rectangle clip;
     Point drawn_to, latest;
+    double last_rise;
 } Polyline;
 
 Polyline polyline_start(Canvas *canvas, Ink ink);

@@ -109,7 +109,8 @@ static void draw_data(const Plot *plot)
         passes[0].first_x = oldest;
         passes[pass_count++] = (Pass){oldest, INFINITY, chart->sweep};
     }
-    if (!plot->y.logarithmic && plot->y.low < 0 && plot->y.high > 0) {
+    bool has_zero = !plot->y.logarithmic && plot->y.low < 0 && plot->y.high > 0;
+    if (has_zero && plot->canvas->glyphs == GLYPHS_BRAILLE) {
         double y = place(plot, (Point){0, 0}).y;
         canvas_dotted_line(plot->canvas, (Point){plot->dots.low.x, y},
                            (Point){plot->dots.high.x, y}, 3 * CELL_WIDTH, INK_FAINT);

@@ -149,7 +149,8 @@ static void print_cells(const Printer *printer, const Canvas *frame, int row, in
 {
     if (printer->colour)
         fputs("\033[m", printer->file);
-    while (to == frame->columns && from < to && canvas_glyph(frame, to - 1, row).code == ' ')
+    bool ends_line = to == frame->columns;
+    while (ends_line && from < to && canvas_glyph(frame, to - 1, row).code == ' ')
         to--;
     for (int column = from; column < to; column++) {
         char bytes[UTF8_MAX_BYTES];
@@ -211,7 +212,7 @@ void heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs
                             sample(map, &values, x, half + 1, plot.columns, halves));
             print_cells(&printer, &frame, row, bar - BAR_GAP, bar);
             for (int x = 0; x < BAR_WIDTH; x++)
-                print_patch(&printer, 1 - (half + 0.5) / halves, 1 - (half + 1.5) / halves);
+                print_patch(&printer, 1 - half / (halves - 1.0), 1 - (half + 1) / (halves - 1.0));
             printed = bar + BAR_WIDTH;
         }
         print_cells(&printer, &frame, row, printed, frame.columns);

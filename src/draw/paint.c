@@ -266,6 +266,9 @@ static double shorter_side(const Canvas *canvas)
 static void finish_arrow(const Painter *painter, const Figure *figure, Point before, Point tip)
 {
     Ink ink = figure->shows_input ? INK_INPUT : INK_FORCE;
+    /* Its head and label must show, even where the edge cuts it short. */
+    if (!rectangle_clip(canvas_area(painter->canvas), &before, &tip))
+        return;
     canvas_line(painter->canvas, before, tip, ink);
     mark_arrowhead(painter->canvas, tip, point_minus(tip, before), ink);
     mark_label(painter->canvas, tip, point_minus(tip, before), figure->label, ink);

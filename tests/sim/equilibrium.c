@@ -1,0 +1,72 @@
+#include "sim/equilibrium.h"
+
+#include <math.h>
+
+#include "support/setups.h"
+
+static bool find_rest(const char *model, const char *settings, double *coordinates, Error *error)
+{
+    Setup *setup = test_setup(model, settings);
+    bool found = equilibrium_find(setup, test_start_row(setup), coordinates, error);
+    setup_destroy(setup);
+    return found;
+}
+
+static void assert_rests_at(const char *model, const char *settings, size_t count,
+                            const double *expected)
+{
+    Error error;
+    double q[6];
+    assert_ok(find_rest(model, settings, q, &error), &error);
+    for (size_t i = 0; i < count; i++)
+        assert_near(q[i], expected[i], expected[i] == 0 ? 0 : 1e-10);
+}
+
+TEST(pendulums_rest_exactly_hanging)
+{
+    const double zeros[3] = {0};
+    assert_rests_at("pendulum", "theta=40", 1, zeros);
+    assert_rests_at("pendulum", "theta=pi", 1, zeros);
+    assert_rests_at("double", "theta1=pi theta2=0", 2, zeros);
+    assert_rests_at("triple", "", 3, zeros);
+    assert_rests_at("cart-spring", "x=30 theta=-3 k=1e4 m=1e-3", 2, zeros);
+}
+
+TEST(a_spring_rests_stretched_by_the_weight)
+{
+    assert_rests_at("spring-pendulum", "m=2", 2, (double[]){0, 2 * 9.81 / 30});
+}
+
+TEST(a_coordinate_that_the_potential_ignores_stays)
+{
+    assert_rests_at("cartpole", "x=7", 2, (double[]){7, 0});
+    assert_rests_at("furuta", "theta1=1", 2, (double[]){1, 0});
+    assert_rests_at("jack", "jack_x=2 box_theta=1", 6, (double[]){2, 0, 0, 0, 0, 1});
+}
+
+TEST(rest_is_in_the_nearest_valley)
+{
+    const char wells[] = "coord x = 0\nkinetic x'^2/2\npotential (x^2 - 4)^2\n";
+    assert_rests_at(wells, "x=-0.5", 1, (double[]){-2});
+    assert_rests_at(wells, "x=9", 1, (double[]){2});
+    assert_rests_at("hoop", "", 1, (double[]){acos(9.81 / 16)});
+}
+
+TEST(a_torsion_spring_keeps_its_turns)
+{
+    assert_rests_at("angle a = 0\nkinetic a'^2/2\npotential (a - 10)^2\n", "", 1, (double[]){10});
+}
+
+TEST(contacts_hold_a_body_up)
+{
+    assert_rests_at("ball", "", 2, (double[]){-0.8, 0});
+    assert_rests_at("slack", "x=0.5 y=0.5", 2, (double[]){0, -1});
+}
+
+TEST(an_endless_fall_has_no_rest)
+{
+    Error error;
+    double y;
+    assert_false(find_rest("coord y = 0\nkinetic y'^2/2\npotential 9.81*y\n", "", &y, &error));
+    assert_contains(error.message, "no minimum");
+}
