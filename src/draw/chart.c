@@ -107,7 +107,7 @@ static void draw_data(const Plot *plot)
     if (chart->sweep > 0) {
         double oldest = chart_latest_x(chart) - (1 - SWEEP_GAP) * chart->sweep;
         passes[0].first_x = oldest;
-        passes[pass_count++] = (Pass){oldest, INFINITY, chart->sweep};
+        passes[pass_count++] = (Pass){oldest, nextafter(plot->x.low, -INFINITY), chart->sweep};
     }
     bool has_zero = !plot->y.logarithmic && plot->y.low < 0 && plot->y.high > 0;
     if (has_zero && plot->canvas->glyphs == GLYPHS_BRAILLE) {

@@ -168,7 +168,7 @@ static PlotCells draw_frame(const Heatmap *map, Canvas *frame, int columns, int 
     Scale values = value_scale(map);
     PlotCells plot = {.top = 1, .rows = (int)clamp_between(rows - FRAME_ROWS, 2, HEATMAP_MAX_SIDE)};
     Ticks y_ticks = scale_ticks(&y, 2 + plot.rows / 3);
-    Ticks value_ticks = scale_ticks(&values, 2 + plot.rows / 3);
+    Ticks value_ticks = scale_ticks(&values, 1 + plot.rows / 2);
     AxisTitle value_title = axis_title(&spec->value), x_title = axis_title(&spec->x);
     int beside = BAR_GAP + BAR_WIDTH + 1 + (int)fmax(value_ticks.label_width, sizeof MISSING_LABEL);
     plot.left = y_ticks.label_width + 1;

@@ -131,16 +131,18 @@ static void paint_bob(const Painter *painter, const Figure *figure)
         mark_disc(painter->canvas, centre, radius, INK_BOB);
 }
 
+/* One that moves is a joint, and belongs to its rod. */
 static void paint_pivot(const Painter *painter, const Figure *figure)
 {
     Point centre = project(painter, figure->pose.at);
+    Ink ink = figure->moves ? INK_ROD : INK_BODY;
     if (painter->is_ghost)
         return;
     if (painter->canvas->glyphs == GLYPHS_ASCII)
-        canvas_symbol(painter->canvas, centre, '+', INK_BODY);
+        canvas_symbol(painter->canvas, centre, '+', ink);
     else
         mark_circle(painter->canvas, centre,
-                    dots_for(painter, 0.55 * painter->bob_radius, figure->pose.at), INK_BODY);
+                    fmax(1, dots_for(painter, 0.55 * painter->bob_radius, figure->pose.at)), ink);
 }
 
 static void paint_box(const Painter *painter, const Figure *figure)
