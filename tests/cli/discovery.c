@@ -30,7 +30,7 @@ static const char *complete_in_bash(const char *line)
 
 TEST(bash_completes_commands_models_settings_and_values)
 {
-    test_write_file("mine.model", "param stiffness = 1\ncoord x\nkinetic x'^2\n");
+    test_write_file("mine.model", "param stiffness = 1\ncoord x = 0\nkinetic x'^2\n");
     assert_string_equal(complete_in_bash("pendula ly"), "lyapunov\n");
     assert_string_equal(complete_in_bash("pendula run cart"), "cart-spring cartpole\n");
     assert_string_equal(complete_in_bash("pendula run mi"), "mine.model\n");
