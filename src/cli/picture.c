@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -33,4 +34,21 @@ Picture picture_for(FILE *file)
                          strncmp(terminal, "vt", 2) != 0;
     }
     return picture;
+}
+
+bool picture_print_chart(Picture picture, const Chart *chart, FILE *file, Error *error)
+{
+    Canvas canvas = {0};
+    if (!canvas_reset(&canvas, picture.columns, picture.rows, picture.glyphs))
+        return error_no_memory(error);
+    chart_draw(chart, &canvas);
+    canvas_print(&canvas, file, picture.colour);
+    canvas_free(&canvas);
+    return true;
+}
+
+bool picture_has_extension(const char *path, const char *extension)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && !strcasecmp(dot, extension);
 }

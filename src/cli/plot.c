@@ -1,6 +1,5 @@
 /* pendula plot: chart columns of a trace or of any CSV, in the terminal or as SVG. */
 #include <string.h>
-#include <strings.h>
 
 #include "base/number.h"
 #include "cli/options.h"
@@ -182,18 +181,12 @@ static bool read_input(Plot *plot, Error *error)
                                          csv_name(&plot->reader.csv)));
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && !strcasecmp(dot, extension);
-}
-
 static bool check_output(const Arguments *arguments, Error *error)
 {
     const char *path = arguments_value(arguments, &option_file);
     const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
-    if (path && strcmp(path, "-") != 0 && !has_extension(path, ".svg") &&
-        !has_extension(path, ".txt"))
+    if (path && strcmp(path, "-") != 0 && !picture_has_extension(path, ".svg") &&
+        !picture_has_extension(path, ".txt"))
         return error_set(error, ERROR_INPUT, "-o takes a name that ends in .svg or .txt, not %s",
                          path);
     return (!glyphs || glyphs_find(glyphs, &(Glyphs){GLYPHS_BRAILLE}, error)) &&
@@ -204,15 +197,8 @@ static bool print_chart(const Chart *chart, const Arguments *arguments, FILE *fi
 {
     Picture picture = picture_for(file);
     const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
-    Canvas canvas = {0};
-    if (glyphs && !glyphs_find(glyphs, &picture.glyphs, error))
-        return false;
-    if (!canvas_reset(&canvas, picture.columns, picture.rows, picture.glyphs))
-        return error_no_memory(error);
-    chart_draw(chart, &canvas);
-    canvas_print(&canvas, file, picture.colour);
-    canvas_free(&canvas);
-    return true;
+    return (!glyphs || glyphs_find(glyphs, &picture.glyphs, error)) &&
+           picture_print_chart(picture, chart, file, error);
 }
 
 static bool write_chart(Plot *plot, Error *error)
@@ -226,7 +212,7 @@ static bool write_chart(Plot *plot, Error *error)
                          .series_count = plot->columns.count};
     OutputFile output = {0};
     bool written = output_open(&output, plot->arguments, error);
-    if (written && has_extension(output.name, ".svg"))
+    if (written && picture_has_extension(output.name, ".svg"))
         chart_write_svg(&chart, output.file);
     else if (written)
         written = print_chart(&chart, plot->arguments, output.file, error);

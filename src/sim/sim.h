@@ -21,8 +21,7 @@ typedef struct {
 
 /* None of these changes a result. */
 typedef struct {
-    const KernelCompiler *compiler; /* NULL runs bytecode */
-    double expected_duration;       /* simulated seconds, to judge whether compiling will pay */
+    const KernelCompiler *compiler;                         /* NULL runs bytecode */
     void (*on_notice)(void *context, const Notice *notice); /* as the reading point passes it */
     void *context;
 } SimOptions;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     LineShape shapes[SAMPLE_LINES];
     size_t count;
-    size_t row_count; /* with several cells, and a number among them */
+    size_t score; /* one for each line of several cells with a number, two if it has no words */
     size_t points, commas, sure_commas;
 } Sample;
 
@@ -49,7 +49,8 @@ static void add_line(Sample *sample, const Cells *cells, LinePlace place, LinePl
         sample->commas += has_comma;
         sample->sure_commas += has_comma && !may_be_grouped(cell);
     }
-    sample->row_count += shape.numbers > 0 && shape.width > 1;
+    if (shape.numbers > 0 && shape.width > 1)
+        sample->score += shape.words > 0 ? 1 : 2;
     if (shape.width > 0)
         sample->shapes[sample->count++] = shape;
 }
@@ -75,16 +76,17 @@ static void take_sample(Sample *sample, Lines *lines, char separator)
 static char choose_separator(Sample *sample, Lines *lines)
 {
     char best = ',';
-    size_t most_rows = 0;
+    size_t best_score = 0;
     for (const char *separator = separators; *separator; separator++) {
         take_sample(sample, lines, *separator);
         /* Blanks also part the words of a title, and follow other separators. */
-        const size_t rows = sample->row_count;
-        if (*separator == ' ' && (2 * rows < sample->count || rows <= 2 * most_rows))
+
+        if (*separator == ' ' &&
+            (2 * sample->score < sample->count || sample->score <= 2 * best_score))
             continue;
-        if (rows > most_rows) {
+        if (sample->score > best_score) {
             best = *separator;
-            most_rows = rows;
+            best_score = sample->score;
         }
     }
     return best;
@@ -145,6 +147,11 @@ static void find_header(Layout *layout, const Sample *sample, Lines *lines)
         layout->body = shape->after;
         if (layout->width == 0)
             break;
+    }
+    /* A header that is too short still shows which rows to refuse. */
+    if (!header && first_row > 0) {
+        header = &shapes[first_row - 1];
+        layout->body = header->after;
     }
     layout->header_kind = header ? HEADER_ROW : HEADER_NONE;
     if (header)

@@ -202,7 +202,11 @@ static bool take_notice(TraceReader *reader, char *rest, TraceItem *item, Error 
         return false;
     if (is_known)
         *item = ITEM_NOTICE;
-    reader->place.impacts += is_known && reader->notice.kind == NOTICE_IMPACT;
+    TracePlace *place = &reader->place;
+    if (is_known && reader->notice.kind == NOTICE_IMPACT) {
+        place->impacts += place->impacts == 0 || reader->notice.time != place->impact_time;
+        place->impact_time = reader->notice.time;
+    }
     return true;
 }
 

@@ -22,8 +22,9 @@ typedef struct {
     LinePlace line, header;
     TraceStage stage;
     size_t segment;
-    uint64_t impacts; /* in this segment */
-    double time;      /* of the latest row, command, opening or close */
+    uint64_t impacts; /* in this segment; those at one instant count once */
+    double impact_time;
+    double time; /* of the latest row, command, opening or close */
 } TracePlace;
 
 /* An item's data lasts until the next is read, and an opening until the next begins. */

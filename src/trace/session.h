@@ -14,7 +14,6 @@ typedef struct {
     Schedule rows; /* start from SCHEDULE_EVERY */
     bool can_rewind;
     const KernelCompiler *compiler; /* as in SimOptions */
-    double expected_duration;
 
     /* Returning false fails the advance, with that error. */
     bool (*on_row)(void *context, const double *row, Error *error);
