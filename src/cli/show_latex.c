@@ -26,6 +26,7 @@ static void write_parameters(const Setup *setup, Text *text)
 bool show_latex(const Setup *setup, bool steps, Text *text, Error *error)
 {
     text_append(text, "\\documentclass{article}\n\\usepackage[utf8]{inputenc}\n"
+                      "\\usepackage[margin=25mm]{geometry}\n"
                       "\\usepackage{amsmath}\n\\begin{document}\n\\section*{");
     latex_prose(text, setup->model->description.title);
     text_append(text, "}\n");

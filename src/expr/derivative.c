@@ -80,6 +80,18 @@ static Expr square(Graph *graph, Expr a)
     return expr_mul(graph, a, a);
 }
 
+/* A cubed length is built as its square times itself. Its derivative needs no division. */
+static Expr of_product(Graph *graph, const Expr *operand, const Expr *rate)
+{
+    Expr a = operand[0], b = operand[1];
+    Node left = graph_node(graph, a), right = graph_node(graph, b);
+    Expr inner = right.operand[0];
+    bool squares_inner = left.op == OP_MUL && left.operand[0] == inner && left.operand[1] == inner;
+    if ((right.op == OP_SQRT && inner == a) || (right.op == OP_ABS && squares_inner))
+        return expr_mul(graph, expr_constant(graph, 1.5), expr_mul(graph, b, rate[0]));
+    return expr_add(graph, expr_mul(graph, rate[0], b), expr_mul(graph, a, rate[1]));
+}
+
 /* The derivative of f(a), whose node is `value`. */
 static Expr of_function(Graph *graph, Op op, Expr value, Expr a, Expr da)
 {
@@ -144,7 +156,7 @@ static uint32_t differentiate(void *context, Expr expr, const uint32_t *rate)
     case OP_SUB:
         return expr_binary(graph, node.op, da, db);
     case OP_MUL:
-        return expr_add(graph, expr_mul(graph, da, b), expr_mul(graph, a, db));
+        return of_product(graph, node.operand, rate);
     case OP_DIV:
         return expr_div(graph, expr_sub(graph, da, expr_mul(graph, expr, db)), b);
     case OP_POW:

@@ -84,7 +84,10 @@ static void write_prose(Text *text, const char *bytes, size_t length)
     for (size_t at = 0, size; at < length; at += size) {
         uint32_t code;
         size = utf8_decode(bytes + at, length - at, &code);
-        write_character(text, bytes + at, size, code);
+        if (code == '^' && at + 1 < length && bytes[at + 1] >= '0' && bytes[at + 1] <= '9')
+            text_format(text, "$^%c$", bytes[at + size++]);
+        else
+            write_character(text, bytes + at, size, code);
     }
 }
 

@@ -101,7 +101,8 @@ static void end_line(Writer *writer)
         text_format(writer->text, "\\[ %s \\]\n", line);
     else {
         text_append(writer->text,
-                    "\\begin{center}\\lineskip=6pt\\lineskiplimit=6pt$\\displaystyle\n");
+                    "\\begin{center}\\lineskip=6pt\\lineskiplimit=6pt\\relpenalty=10000\n"
+                    "$\\displaystyle\n");
         wrap_equation(writer->text, line, 100);
         text_append(writer->text, "$\\end{center}\n");
     }

@@ -1,0 +1,116 @@
+#include "study/lyapunov.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "study/variational.h"
+
+enum { BLOCKS = 10, MARKS_PER_BLOCK = LYAPUNOV_MARKS / BLOCKS };
+
+static bool run_to(Variational *variational, double time, double *growth, Error *error)
+{
+    while (variational_time(variational) < time)
+        if (!variational_step(variational, time, growth, error))
+            return false;
+    return true;
+}
+
+static bool record_estimates(Spectrum *spectrum, Variational *variational,
+                             const LyapunovRequest *request, double *growth, Error *error)
+{
+    if (!run_to(variational, request->from, NULL, error))
+        return false;
+    for (size_t mark = 0; mark < LYAPUNOV_MARKS; mark++) {
+        double span = (request->end - request->from) * (double)(mark + 1) / LYAPUNOV_MARKS;
+        spectrum->times[mark] = request->from + span;
+        if (!run_to(variational, spectrum->times[mark], growth, error))
+            return false;
+        for (size_t k = 0; k < spectrum->count; k++)
+            spectrum->exponents[k].estimates[mark] = growth[k] / span;
+    }
+    return true;
+}
+
+/* Twice the standard error of the mean, from the rates within equal blocks of the run. */
+static double scatter(const Exponent *exponent)
+{
+    double squares = 0, earlier = 0;
+    for (size_t block = 1; block <= BLOCKS; block++) {
+        double total = exponent->estimates[block * MARKS_PER_BLOCK - 1] * (double)block;
+        squares += pow(total - earlier - exponent->value, 2);
+        earlier = total;
+    }
+    return 2 * sqrt(squares / (BLOCKS * (BLOCKS - 1)));
+}
+
+static double late_wander(const Exponent *exponent)
+{
+    double largest = 0;
+    for (size_t mark = LYAPUNOV_MARKS / 2; mark < LYAPUNOV_MARKS; mark++)
+        largest = fmax(largest, fabs(exponent->estimates[mark] - exponent->value));
+    return largest;
+}
+
+/* Neighbours of a regular motion part in proportion to time, which looks like this exponent. */
+static double linear_bias(const LyapunovRequest *request)
+{
+    return log(request->end / fmax(request->from, request->end / 1000)) /
+           (request->end - request->from);
+}
+
+static int compare_exponents(const void *left, const void *right)
+{
+    const Exponent *a = left, *b = right;
+    return (a->value < b->value) - (a->value > b->value);
+}
+
+bool lyapunov_compute(Spectrum *spectrum, const Setup *setup, const LyapunovRequest *request,
+                      Error *error)
+{
+    size_t count = request->count;
+    *spectrum = (Spectrum){.exponents = calloc(count, sizeof(Exponent)), .count = count};
+    double *growth = calloc(count, sizeof *growth);
+    Variational *variational = NULL;
+    if ((spectrum->exponents && growth) || error_no_memory(error))
+        variational = variational_create(setup, count, request->compiler, error);
+    bool done = variational && record_estimates(spectrum, variational, request, growth, error);
+    if (done) {
+        spectrum->method = variational_method(variational);
+        spectrum->may_miss_jumps = variational_may_miss_jumps(variational);
+        for (Exponent *exponent = spectrum->exponents; count--; exponent++) {
+            exponent->value = exponent->estimates[LYAPUNOV_MARKS - 1];
+            exponent->uncertainty =
+                fmax(scatter(exponent), late_wander(exponent)) + linear_bias(request);
+        }
+        qsort(spectrum->exponents, spectrum->count, sizeof(Exponent), compare_exponents);
+    }
+    variational_destroy(variational);
+    free(growth);
+    return done;
+}
+
+void spectrum_free(Spectrum *spectrum)
+{
+    free(spectrum->exponents);
+    *spectrum = (Spectrum){0};
+}
+
+double spectrum_sum(const Spectrum *spectrum)
+{
+    double sum = 0;
+    for (size_t k = 0; k < spectrum->count; k++)
+        sum += spectrum->exponents[k].value;
+    return sum;
+}
+
+double spectrum_dimension(const Spectrum *spectrum)
+{
+    double sum = 0;
+    for (size_t k = 0; k < spectrum->count; k++) {
+        double next = spectrum->exponents[k].value;
+        if (sum + next < 0)
+            return (double)k - sum / next;
+        sum += next;
+    }
+    return NAN;
+}

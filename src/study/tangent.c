@@ -1,0 +1,152 @@
+#include "study/tangent.h"
+
+#include <string.h>
+
+#include "expr/calculus.h"
+#include "expr/walk.h"
+#include "mechanics/solve.h"
+
+/* The time, the state and then the vectors' entries. */
+static Expr *list_symbols(System *system, size_t count, Arena *arena)
+{
+    Expr *symbols = ARENA_NEW(arena, Expr, 1 + (1 + count) * system->size);
+    if (!symbols)
+        return NULL;
+    symbols[0] = system->time;
+    memcpy(symbols + 1, system->state, system->size * sizeof *symbols);
+    for (size_t i = 0; i < count * system->size; i++)
+        symbols[1 + system->size + i] = expr_symbol(system->graph, SYMBOL_AUXILIARY, i);
+    return symbols;
+}
+
+bool tangent_problem(System *system, size_t count, Arena *arena, Problem *problem, Error *error)
+{
+    size_t size = system->size;
+    const Expr *symbols = list_symbols(system, count, arena);
+    Expr *rates = ARENA_NEW(arena, Expr, (1 + count) * size);
+    if (!symbols || !rates)
+        return error_no_memory(error);
+    memcpy(rates, system->rates, size * sizeof *rates);
+    for (size_t k = 1; k <= count; k++)
+        expr_differentiate_along(system->graph, system->rates, size, system->state,
+                                 symbols + 1 + k * size, size, rates + k * size);
+    *problem = (Problem){.graph = system->graph,
+                         .time = system->time,
+                         .state = symbols + 1,
+                         .rates = rates,
+                         .size = (1 + count) * size,
+                         .pivots = system->pivots,
+                         .pivot_count = system->pivot_count};
+    return graph_check(system->graph, error) ||
+           error_prefix(error, "with %zu tangent vectors, one for each exponent, ", count);
+}
+
+/* It also frees the arena. */
+static Kernel *build_kernel(System *system, Arena *arena, const Expr *symbols, const Expr *results,
+                            size_t count, Error *error)
+{
+    KernelSpec spec = {system->graph, symbols, 1 + 2 * system->size, results, count};
+    bool sound = arena->failed ? error_no_memory(error) : graph_check(system->graph, error);
+    Kernel *kernel = sound ? kernel_build(&spec, error) : NULL;
+    arena_free(arena);
+    return kernel;
+}
+
+Kernel *tangent_momentum_kernel(System *system, const Model *model, Error *error)
+{
+    Arena arena = {0};
+    TermLayout layout = terms_layout(model);
+    size_t size = system->size, n = layout.coordinates;
+    const Expr *symbols = list_symbols(system, 1, &arena);
+    Expr *results = ARENA_NEW(&arena, Expr, size + n);
+    if (symbols && results) {
+        const Expr *vector = symbols + 1 + size;
+        memcpy(results, vector, size * sizeof *results);
+        for (size_t i = 0; i < n; i++) {
+            results[n + i] = system_lower(system, model->momentum[i]);
+            results[size + i] = system->terms[layout.mass + i * n + i];
+        }
+        expr_differentiate_along(system->graph, results + n, n, system->state, vector, size,
+                                 results + n);
+    }
+    return build_kernel(system, &arena, symbols, results, size + n, error);
+}
+
+/* The impulse along the gap's gradient that turns the gap's rate to -restitution times itself. */
+static void map_state(System *system, const TermLayout *layout, size_t contact, Expr *room,
+                      Expr *after)
+{
+    Graph *graph = system->graph;
+    size_t n = layout->coordinates;
+    const Expr *terms = system->terms, *gradient = terms + layout->gradient + contact * n;
+    Expr *response = room, *mass = room + n;
+    memcpy(response, gradient, n * sizeof *response);
+    memcpy(mass, terms + layout->mass, n * n * sizeof *mass);
+    ldl_factor(graph, mass, n);
+    ldl_solve(graph, mass, n, response);
+    Expr mobility = EXPR_ZERO;
+    for (size_t i = 0; i < n; i++)
+        mobility = expr_add(graph, mobility, expr_mul(graph, gradient[i], response[i]));
+    Expr rebound = expr_add(graph, EXPR_ONE, terms[layout->restitution + contact]);
+    Expr impulse =
+        expr_div(graph, expr_mul(graph, rebound, terms[layout->rate + contact]), mobility);
+    memcpy(after, system->state, system->size * sizeof *after);
+    for (size_t i = 0; i < n; i++)
+        after[n + i] = expr_sub(graph, after[n + i], expr_mul(graph, impulse, response[i]));
+}
+
+/* The neighbouring run strikes later by `delay`. Follow it to its impact, map it, and follow it
+ * back to this run's time. */
+static void map_vector(System *system, const TermLayout *layout, size_t contact,
+                       const Expr *symbols, Expr *room, Expr *results)
+{
+    Graph *graph = system->graph;
+    size_t size = system->size;
+    const Expr *vector = symbols + 1 + size;
+    Expr closer, *shift = room, *rates_after = room + 1 + size, *mapped = results + size;
+    expr_differentiate_along(graph, system->terms + layout->gap + contact, 1, system->state, vector,
+                             size, &closer);
+    Expr delay = expr_neg(graph, expr_div(graph, closer, system->terms[layout->rate + contact]));
+    shift[0] = delay;
+    for (size_t i = 0; i < size; i++)
+        shift[1 + i] = expr_add(graph, vector[i], expr_mul(graph, system->rates[i], delay));
+    expr_differentiate_along(graph, results, size, symbols, shift, 1 + size, mapped);
+    expr_substitute(graph, system->rates, size, system->state, results, size, rates_after);
+    for (size_t i = 0; i < size; i++)
+        mapped[i] = expr_sub(graph, mapped[i], expr_mul(graph, rates_after[i], delay));
+}
+
+Kernel *tangent_impact_kernel(System *system, const Model *model, size_t contact, Error *error)
+{
+    Arena arena = {0};
+    TermLayout layout = terms_layout(model);
+    size_t size = system->size;
+    const Expr *symbols = list_symbols(system, 1, &arena);
+    Expr *results = ARENA_NEW(&arena, Expr, 2 * size);
+    Expr *room = ARENA_NEW(&arena, Expr, 1 + 2 * size + layout.coordinates * layout.coordinates);
+    if (symbols && results && room) {
+        map_state(system, &layout, contact, room, results);
+        map_vector(system, &layout, contact, symbols, room, results);
+    }
+    return build_kernel(system, &arena, symbols, results, 2 * size, error);
+}
+
+static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)operands;
+    const Graph *graph = context;
+    const unsigned state = 1U << SYMBOL_COORDINATE | 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE;
+    Node node = graph_node(graph, expr);
+    bool jumps = node.op == OP_SIGN || node.op == OP_FLOOR || node.op == OP_MOD ||
+                 node.op == OP_WRAP || (node.op == OP_IF && expr_unguarded(graph, expr) == expr);
+    return !jumps || !(expr_symbol_kinds(graph, node.operand[0]) & state);
+}
+
+bool tangent_may_miss_jumps(const System *system)
+{
+    ExprMap seen = {0};
+    Visitor visitor = {stop_at_jump, NULL, system->graph};
+    bool smooth = expr_walk(system->graph, system->rates, system->size, &visitor, &seen);
+    expr_map_free(&seen);
+    return !smooth;
+}

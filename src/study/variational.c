@@ -1,0 +1,313 @@
+#include "study/variational.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "expr/calculus.h"
+#include "ode/stepper.h"
+#include "sim/sim.h"
+#include "study/tangent.h"
+
+/* A free flight that ends further than this from the simulation's was not free. */
+#define GUIDE_AGREEMENT 1e-6
+
+struct Variational {
+    Arena arena;
+    const Model *model;
+    size_t size, count;
+    System *system;
+    Stepper *stepper;
+    Kernel *momenta, **impacts;
+    double *point;  /* the time, the state and the vectors */
+    double *images; /* the vectors in coordinates and momenta */
+    double *masses; /* at the start, to bring momenta to the size of velocities */
+    double *arguments, *results;
+
+    /* A model with contacts follows a simulation, which finds the impacts. */
+    Sim *guide;
+    double *row;
+    Notice notice;
+    size_t notice_count;
+};
+
+static double *vector_at(const Variational *variational, size_t k)
+{
+    return variational->point + 1 + (1 + k) * variational->size;
+}
+
+static void run_on_vector(Variational *variational, Kernel *kernel, size_t k)
+{
+    size_t size = variational->size;
+    memcpy(variational->arguments, variational->point, (1 + size) * sizeof(double));
+    memcpy(variational->arguments + 1 + size, vector_at(variational, k), size * sizeof(double));
+    kernel_run(kernel, variational->arguments, variational->results);
+}
+
+static double dot(const double *a, const double *b, size_t size)
+{
+    double sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Vector k becomes `keep` times itself plus `scale` times vector j, and so does its image. */
+static void combine(Variational *variational, size_t k, double keep, size_t j, double scale)
+{
+    size_t size = variational->size;
+    double *vector = vector_at(variational, k), *image = &variational->images[k * size];
+    const double *other = vector_at(variational, j), *other_image = &variational->images[j * size];
+    for (size_t i = 0; i < size; i++) {
+        vector[i] = keep * vector[i] + scale * other[i];
+        image[i] = keep * image[i] + scale * other_image[i];
+    }
+}
+
+/* Modified Gram-Schmidt. `growth` may be NULL. */
+static bool orthonormalise(Variational *variational, double *growth, Error *error)
+{
+    size_t size = variational->size, n = variational->model->description.coordinate_count;
+    for (size_t k = 0; k < variational->count; k++) {
+        double *image = &variational->images[k * size];
+        run_on_vector(variational, variational->momenta, k);
+        memcpy(image, variational->results, size * sizeof *image);
+        for (size_t i = 0; i < n; i++)
+            image[n + i] /= variational->masses[i];
+        double before = sqrt(dot(image, image, size));
+        for (size_t j = 0; j < k; j++)
+            combine(variational, k, 1, j, -dot(image, &variational->images[j * size], size));
+        double length = sqrt(dot(image, image, size));
+        if (!(length > 1e-13 * before) || !isfinite(length))
+            return error_set(error, ERROR_FAILED,
+                             "at t = %s: neighbouring runs merge or part too fast for exponent %zu "
+                             "to be measured",
+                             number_rounded(*variational->point, 6).text, k + 1);
+        combine(variational, k, 1 / length, k, 0);
+        if (growth)
+            growth[k] += log(length);
+    }
+    return true;
+}
+
+static bool take_step(Variational *variational, double limit, Error *error)
+{
+    Stepper *stepper = variational->stepper;
+    StepFailure failure;
+    stepper_restart(stepper, *variational->point, variational->point + 1, NULL);
+    if (!stepper_step(stepper, limit, &failure)) {
+        const Variable *variables = variational->model->description.variables;
+        step_failure_describe(&failure, variables[failure.index % variational->size].label.name,
+                              error);
+        return error_prefix(error, "at t = %s: ", number_rounded(*variational->point, 6).text);
+    }
+    *variational->point = stepper_time(stepper);
+    memcpy(variational->point + 1, stepper_state(stepper),
+           (1 + variational->count) * variational->size * sizeof(double));
+    return true;
+}
+
+static bool fly_to(Variational *variational, double time, double *growth, Error *error)
+{
+    while (*variational->point < time)
+        if (!take_step(variational, time, error) || !orthonormalise(variational, growth, error))
+            return false;
+    return true;
+}
+
+static bool strike(Variational *variational, size_t contact, double *growth, Error *error)
+{
+    Kernel **kernel = &variational->impacts[contact];
+    if (!*kernel)
+        *kernel = tangent_impact_kernel(variational->system, variational->model, contact, error);
+    if (!*kernel)
+        return false;
+    size_t size = variational->size;
+    for (size_t k = 0; k < variational->count; k++) {
+        run_on_vector(variational, *kernel, k);
+        memcpy(vector_at(variational, k), variational->results + size, size * sizeof(double));
+    }
+    memcpy(variational->point + 1, variational->results, size * sizeof(double));
+    return orthonormalise(variational, growth, error);
+}
+
+static void take_notice(void *context, const Notice *notice)
+{
+    Variational *variational = context;
+    variational->notice = *notice;
+    variational->notice_count++;
+}
+
+static bool refuse_contact(double time, Error *error)
+{
+    return error_set(error, ERROR_FAILED,
+                     "at t = %s: a contact rests, or several are struck at once; exponents are "
+                     "measured only through single impacts",
+                     number_rounded(time, 6).text);
+}
+
+static bool follow_guide(Variational *variational, double limit, double *growth, Error *error)
+{
+    const Notice *notice = &variational->notice;
+    variational->notice_count = 0;
+    if (sim_advance(variational->guide, limit, 1, error) == SIM_FAILED ||
+        !sim_read_row(variational->guide, variational->row, error))
+        return false;
+    if (variational->notice_count > 1 ||
+        (variational->notice_count && notice->kind != NOTICE_IMPACT))
+        return refuse_contact(notice->time, error);
+    if (variational->notice_count && (!fly_to(variational, notice->time, growth, error) ||
+                                      !strike(variational, notice->index, growth, error)))
+        return false;
+    double began = *variational->point;
+    if (!fly_to(variational, sim_time(variational->guide), growth, error))
+        return false;
+    const double *guided = variational->row + columns_of(variational->model).state;
+    for (size_t i = 0; i < variational->size; i++) {
+        if (fabs(variational->point[1 + i] - guided[i]) >
+            GUIDE_AGREEMENT * fmax(1, fabs(guided[i])))
+            return refuse_contact(began, error);
+        variational->point[1 + i] = guided[i];
+    }
+    return true;
+}
+
+bool variational_step(Variational *variational, double limit, double *growth, Error *error)
+{
+    if (variational->guide)
+        return follow_guide(variational, limit, growth, error);
+    return take_step(variational, limit, error) && orthonormalise(variational, growth, error);
+}
+
+static bool check_suitable(const Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->friction_count; i++) {
+        const Friction *friction = &description->frictions[i];
+        if (expr_evaluate(description->graph, friction->static_coefficient, setup->parameters) !=
+                0 ||
+            expr_evaluate(description->graph, friction->sliding_coefficient, setup->parameters) !=
+                0)
+            return error_set(error, ERROR_INPUT,
+                             "the dry friction on %s has no variational equations: runs merge when "
+                             "it sticks; set its coefficients to 0",
+                             description->variables[friction->coordinate].label.name);
+    }
+    const Integration *integration = &setup->integration;
+    if (description->contact_count && ((integration->method && !integration->method->adaptive) ||
+                                       integration->tolerance > GUIDE_AGREEMENT / 1000))
+        return error_set(
+            error, ERROR_INPUT,
+            "a model with contacts needs an adaptive method, at a tolerance of 1e-9 or "
+            "less");
+    return true;
+}
+
+static bool allocate(Variational *variational, Error *error)
+{
+    Arena *arena = &variational->arena;
+    size_t size = variational->size;
+    variational->impacts =
+        ARENA_NEW(arena, Kernel *, variational->model->description.contact_count);
+    variational->point = ARENA_NEW(arena, double, 1 + (1 + variational->count) * size);
+    variational->images = ARENA_NEW(arena, double, variational->count *size);
+    variational->masses = ARENA_NEW(arena, double, size);
+    variational->arguments = ARENA_NEW(arena, double, 1 + 2 * size);
+    variational->results = ARENA_NEW(arena, double, 2 * size);
+    variational->row = ARENA_NEW(arena, double, columns_of(variational->model).count);
+    return !arena->failed || error_no_memory(error);
+}
+
+static bool build(Variational *variational, const Setup *setup, const KernelCompiler *compiler,
+                  Error *error)
+{
+    const Integration *integration = &setup->integration;
+    StepperOptions options = {integration->method, integration->step, integration->tolerance,
+                              compiler};
+    SimOptions guiding = {.compiler = compiler, .on_notice = take_notice, .context = variational};
+    Problem problem;
+    variational->system = system_build(setup, &(SystemOptions){0}, error);
+    if (!variational->system || !tangent_problem(variational->system, variational->count,
+                                                 &variational->arena, &problem, error))
+        return false;
+    variational->stepper = stepper_create(&problem, &options, error);
+    if (variational->stepper)
+        variational->momenta = tangent_momentum_kernel(variational->system, setup->model, error);
+    if (!variational->momenta)
+        return false;
+    kernel_use_compiler(variational->momenta, compiler);
+    if (setup->model->description.contact_count == 0)
+        return true;
+    variational->guide = sim_create(setup, &guiding, error);
+    return variational->guide != NULL;
+}
+
+/* The vectors start in no special direction, since an axis may miss the fastest growth. A cosine
+ * basis off its usual grid has no zero entries, and is well conditioned. */
+static bool start(Variational *variational, const Setup *setup, Error *error)
+{
+    size_t size = variational->size;
+    memcpy(variational->point + 1, setup->start, size * sizeof(double));
+    for (size_t k = 0; k < variational->count; k++)
+        for (size_t i = 0; i < size; i++)
+            vector_at(variational, k)[i] =
+                cos(NUMBER_PI * ((double)i + 0.41) * ((double)k + 0.47) / (double)size);
+    run_on_vector(variational, variational->momenta, 0);
+    for (size_t i = 0; i < setup->model->description.coordinate_count; i++) {
+        variational->masses[i] = variational->results[size + i];
+        if (!(variational->masses[i] > 0))
+            return error_set(error, ERROR_FAILED, "at t = 0: the mass matrix is singular for %s",
+                             setup->model->description.variables[i].label.name);
+    }
+    return orthonormalise(variational, NULL, error);
+}
+
+Variational *variational_create(const Setup *setup, size_t count, const KernelCompiler *compiler,
+                                Error *error)
+{
+    Arena arena = {0};
+    Variational *variational = ARENA_NEW(&arena, Variational, 1);
+    if (!variational) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    *variational = (Variational){.arena = arena,
+                                 .model = setup->model,
+                                 .size = setup->model->description.variable_count,
+                                 .count = count};
+    if (check_suitable(setup, error) && allocate(variational, error) &&
+        build(variational, setup, compiler, error) && start(variational, setup, error))
+        return variational;
+    variational_destroy(variational);
+    return NULL;
+}
+
+void variational_destroy(Variational *variational)
+{
+    if (!variational)
+        return;
+    for (size_t i = 0; variational->impacts && i < variational->model->description.contact_count;
+         i++)
+        kernel_destroy(variational->impacts[i]);
+    sim_destroy(variational->guide);
+    kernel_destroy(variational->momenta);
+    stepper_destroy(variational->stepper);
+    system_destroy(variational->system);
+    Arena arena = variational->arena;
+    arena_free(&arena);
+}
+
+double variational_time(const Variational *variational)
+{
+    return *variational->point;
+}
+
+const Method *variational_method(const Variational *variational)
+{
+    return stepper_method(variational->stepper);
+}
+
+bool variational_may_miss_jumps(const Variational *variational)
+{
+    return tangent_may_miss_jumps(variational->system);
+}

@@ -1,0 +1,29 @@
+/* A run together with tangent vectors, which follow its exact variational equations, and which
+ * single impacts map by their saltation matrices. */
+#ifndef PENDULA_STUDY_VARIATIONAL_H
+#define PENDULA_STUDY_VARIATIONAL_H
+
+#include "kernel/kernel.h"
+#include "sim/setup.h"
+
+typedef struct Variational Variational;
+
+/* `count` is at most the size of the state. The setup must outlast the result. Dry friction is
+ * refused. */
+Variational *variational_create(const Setup *setup, size_t count, const KernelCompiler *compiler,
+                                Error *error);
+void variational_destroy(Variational *variational);
+
+double variational_time(const Variational *variational);
+const Method *variational_method(const Variational *variational);
+/* True if the forces may jump with the state, which the vectors would not feel. */
+bool variational_may_miss_jumps(const Variational *variational);
+
+/* Takes one step towards `limit`, and makes the vectors orthonormal again. The logarithm of what
+ * each had grown by is added to `growth`.
+ *
+ * Lengths are measured in coordinates and momenta, whose volumes an undamped model keeps exactly.
+ */
+bool variational_step(Variational *variational, double limit, double *growth, Error *error);
+
+#endif
