@@ -50,3 +50,60 @@ void axes_draw_x(Canvas *canvas, PlotCells plot, const Ticks *ticks, bool ruled,
         free_from = canvas_text(canvas, start, row + ruled, tick->label.text, INK_FRAME) + 1;
     }
 }
+
+static bool evenly_spaced(const Ticks *ticks)
+{
+    const Tick *at = ticks->at;
+    bool even = ticks->count >= 2;
+    for (int i = 2; i < ticks->count; i++)
+        even &= fabs(at[i].fraction - 2 * at[i - 1].fraction + at[i - 2].fraction) < 1e-2;
+    return even;
+}
+
+/* Ticks that fall one row apart here and two there would read as a mistake. */
+static void thin_uneven_ticks(Ticks *ticks, PlotCells cells)
+{
+    bool adjacent = false, apart = false;
+    for (int i = 1; i < ticks->count; i++) {
+        int gap = axes_row_of(cells, ticks->at[i - 1].fraction) -
+                  axes_row_of(cells, ticks->at[i].fraction);
+        adjacent |= gap <= 1;
+        apart |= gap != 1;
+    }
+    if (!adjacent || !apart || ticks->count < 3 || !evenly_spaced(ticks))
+        return;
+    ticks->count = (ticks->count + 1) / 2;
+    for (size_t i = 1; i < (size_t)ticks->count; i++)
+        ticks->at[i] = ticks->at[2 * i];
+}
+
+/* Widens the scale a little, if that puts evenly spaced ticks in the middles of rows. */
+static void align_ticks_to_rows(Scale *scale, Ticks *ticks, int rows)
+{
+    if (!evenly_spaced(ticks))
+        return;
+    double dots = rows * CELL_HEIGHT - 1, first = ticks->at[0].fraction;
+    double step = ticks->at[1].fraction - first, middle = (CELL_HEIGHT - 1) / 2.0;
+    for (int apart = (int)(step * dots / CELL_HEIGHT); apart > 0.75 * step * rows; apart--) {
+        double shrink = apart * CELL_HEIGHT / (step * dots);
+        double spare = (1 - shrink) * dots, below = first * shrink * dots;
+        double first_dot = middle + CELL_HEIGHT * round((below + spare / 2 - middle) / CELL_HEIGHT);
+        double start = (first_dot - below) / dots, span = (scale->high - scale->low) / shrink;
+        if (start < 0 || start + shrink > 1 || !(fabs(scale->low) + span < 1e300))
+            continue;
+        scale->low -= start * span;
+        scale->high = scale->low + span;
+        for (int i = 0; i < ticks->count; i++)
+            ticks->at[i].fraction = start + shrink * ticks->at[i].fraction;
+        return;
+    }
+}
+
+Ticks axes_choose_y_ticks(Scale *scale, PlotCells plot, bool may_widen)
+{
+    Ticks ticks = scale_ticks(scale, (int)clamp_between(1 + plot.rows / 2.0, 3, 11));
+    if (may_widen)
+        align_ticks_to_rows(scale, &ticks, plot.rows);
+    thin_uneven_ticks(&ticks, plot);
+    return ticks;
+}

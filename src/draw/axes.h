@@ -9,6 +9,8 @@ typedef struct {
     int left, top, columns, rows;
 } PlotCells;
 
+/* Ticks that fall evenly on the rows, where that can be had. */
+Ticks axes_choose_y_ticks(Scale *scale, PlotCells plot, bool may_widen);
 void axes_draw_y(Canvas *canvas, PlotCells plot, const Ticks *ticks);
 
 /* The labels take one row, after another for the line if `ruled`. They keep left of `end`. */

@@ -5,7 +5,7 @@
 enum { TURN_STEPS = 36, LOWEST_TILT = -11, HIGHEST_TILT = 6, MAX_PAN = 200, MAX_ZOOM = 24 };
 
 static const double STEP_ANGLE = 2 * NUMBER_PI / TURN_STEPS;
-static const double USUAL_AZIMUTH = -0.95, USUAL_ELEVATION = 0.38;
+static const double USUAL_AZIMUTH = -0.7, USUAL_ELEVATION = 0.38;
 static const double EYE_DISTANCE = 1.6; /* times the extent's diagonal */
 static const double ZOOM_STEP = 1.2;
 static const double PAN_STEP = 0.08; /* of the extent */

@@ -152,7 +152,8 @@ void canvas_dot(Canvas *canvas, Point at, char symbol, Ink ink)
     if (!cell || cell->text)
         return;
     /* A cell has one colour, and dots of the background would blur the shape in front. */
-    if (ink != cell->ink && (cell->ink == INK_FAINT || cell->ink == INK_TRAIL))
+    bool over_ghost = cell->ink >= INK_SERIES && ink < INK_SERIES;
+    if (over_ghost || (ink != cell->ink && (cell->ink == INK_FAINT || cell->ink == INK_TRAIL)))
         cell->dots = 0;
     cell->dots |= bit_under(at);
     cell->ink = (uint8_t)ink;

@@ -82,7 +82,7 @@ static void draw_marks(const Plot *plot, size_t index, const Pass *passes, size_
     double share = (double)(index + 1) / (double)(plot->chart->series_count + 1);
     double wanted_x = plot->dots.low.x + share * (plot->dots.high.x - plot->dots.low.x);
     bool everywhere = marks_every_point(series);
-    if (!everywhere && plot->chart->series_count == 1)
+    if (!everywhere && (plot->chart->series_count == 1 || !series->name))
         return;
     Point best = {INFINITY, 0};
     for (size_t p = 0; p < pass_count; p++) {
@@ -148,28 +148,6 @@ static int draw_heading(const Chart *chart, Canvas *canvas, int most_rows)
     return column > 0 ? row + 1 : 0;
 }
 
-/* Widens the scale a little, if that puts evenly spaced ticks in the middles of rows. */
-static void align_ticks_to_rows(Scale *scale, Ticks *ticks, int rows)
-{
-    if (ticks->count < 2 || scale->logarithmic)
-        return;
-    double dots = rows * CELL_HEIGHT - 1, first = ticks->at[0].fraction;
-    double step = ticks->at[1].fraction - first, middle = (CELL_HEIGHT - 1) / 2.0;
-    for (int apart = (int)(step * dots / CELL_HEIGHT); apart > 0.75 * step * rows; apart--) {
-        double shrink = apart * CELL_HEIGHT / (step * dots);
-        double spare = (1 - shrink) * dots, below = first * shrink * dots;
-        double first_dot = middle + CELL_HEIGHT * round((below + spare / 2 - middle) / CELL_HEIGHT);
-        double start = (first_dot - below) / dots, span = (scale->high - scale->low) / shrink;
-        if (start < 0 || start + shrink > 1 || !(fabs(scale->low) + span < 1e300))
-            continue;
-        scale->low -= start * span;
-        scale->high = scale->low + span;
-        for (int i = 0; i < ticks->count; i++)
-            ticks->at[i].fraction = start + shrink * ticks->at[i].fraction;
-        return;
-    }
-}
-
 /* Draws all but the data, and returns the cells that are left for them. */
 static PlotCells draw_frame(Plot *plot)
 {
@@ -178,9 +156,8 @@ static PlotCells draw_frame(Plot *plot)
     PlotCells cells = {.top = draw_heading(plot->chart, canvas, canvas->rows / 5)};
     cells.rows = canvas->rows - cells.top - (ruled ? 3 : 1);
 
-    Ticks y_ticks = scale_ticks(&plot->y, (int)clamp_between(1 + cells.rows / 2.0, 3, 11));
-    if (!(plot->chart->y.low < plot->chart->y.high))
-        align_ticks_to_rows(&plot->y, &y_ticks, cells.rows);
+    bool fixed = plot->chart->y.low < plot->chart->y.high;
+    Ticks y_ticks = axes_choose_y_ticks(&plot->y, cells, !fixed);
     int width = y_ticks.label_width;
     width = plot->chart->memory && width < STEADY_LABEL ? STEADY_LABEL : width;
     cells.left = 1 + (width < canvas->columns / 2 ? width : 0);

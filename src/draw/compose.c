@@ -8,7 +8,7 @@ Painter scene_painter(const Scene *scene)
 {
     return (Painter){.camera = &scene->camera,
                      .figures = &scene->figures,
-                     .bob_radius = scene->framing.bob_radius,
+                     .framing = &scene->framing,
                      .bob_mass = scene->bob_mass,
                      .largest_force = scene->largest_force,
                      .largest_torque = scene->largest_torque};

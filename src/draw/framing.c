@@ -157,8 +157,10 @@ Framing framing_start(Figures *figures, const Setup *setup, double *row)
     extent = fill_out(extent, figures->is_3d);
     Vector size = extent_size(extent);
     double radius = BOB_SHARE * sqrt(size.x) * sqrt(figures->is_3d ? size.z : size.y);
-    return (Framing){
-        .extent = extent, .first = extent, .bob_radius = fmax(fmin(radius, rod / 5), radius / 3)};
+    return (Framing){.extent = extent,
+                     .first = extent,
+                     .shortest_rod = rod,
+                     .bob_radius = fmax(fmin(radius, rod / 5), radius / 8)};
 }
 
 static bool contains(Extent outer, Extent inner)

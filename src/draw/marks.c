@@ -78,7 +78,9 @@ static const double LETTER_RADIUS = 4.5;
 /* A small shape keeps its form as it moves only if its centre and radius are whole dots. */
 static double whole_radius(double radius)
 {
-    return radius < 0.8 ? 0.6 : floor(fmax(radius, 1)) + 0.4;
+    if (radius < 1.7)
+        return radius < 0.8 ? 0.6 : radius < 1.2 ? 1.1 : 1.5; /* a dot, a cross, a square */
+    return floor(fmax(radius, 2)) + 0.4;
 }
 
 void mark_disc(Canvas *canvas, Point centre, double radius, Ink ink)
@@ -156,10 +158,12 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
     }
     double length = point_distance(from, to), lead = fmin(0.8 * radius, length / 8);
     Point along = unit_towards(from, to), across = right_of(along);
-    /* With room, the wire is a helix seen a little from one end; without, a zigzag. */
+    /* With room, the wire is a helix seen a little from one end; without, a sparser zigzag. */
     bool looped = radius >= 4 && canvas->glyphs == GLYPHS_BRAILLE;
     int pieces = looped ? 16 : 4;
-    double lean = looped ? 0.45 * radius : 0;
+    turns = looped ? turns : (2 * turns + 1) / 3;
+    double lean = looped ? clamp_between(0.33 * length / turns, 0.3 * radius, 0.9 * radius) : 0;
+    lean = fmin(lean, length / 4);
     double half_turns = 2 * turns + looped, travel = length - 2 * lead - 2 * lean;
     Polyline line = polyline_start(canvas, ink);
     polyline_to(&line, from);

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "draw/marks.h"
 
-enum { USUAL_COILS = 7, MAX_COILS = 200, ARC_PIECES = 48 };
+enum { USUAL_COILS = 8, MAX_COILS = 200, ARC_PIECES = 48 };
 
 static const double TURN = 2 * NUMBER_PI;
 static const double WHEEL_SHARE = 0.3; /* a wheel's radius, of its cart's height */
@@ -76,7 +76,7 @@ static void paint_rod(const Painter *painter, const Figure *figure)
 {
     const Pose *pose = &figure->pose;
     if (pose->style == ROD_THICK)
-        stroke_thick(painter, pose->at, pose->to, 0.27 * painter->bob_radius, INK_BODY);
+        stroke_thick(painter, pose->at, pose->to, 0.27 * painter->framing->bob_radius, INK_BODY);
     else
         stroke(painter, pose->at, pose->to, INK_ROD);
 }
@@ -106,7 +106,7 @@ static void paint_spring(const Painter *painter, const Figure *figure)
         return;
     }
     double coils = figure_has(figure, SLOT_AMOUNT) ? pose->amount : USUAL_COILS;
-    double radius = figure_has(figure, SLOT_SIZE) ? pose->size / 2 : painter->bob_radius;
+    double radius = figure_has(figure, SLOT_SIZE) ? pose->size / 2 : painter->framing->bob_radius;
     mark_coil(painter->canvas, project(painter, pose->at), project(painter, pose->to),
               (int)clamp_between(coils, 1, MAX_COILS),
               fmax(dots_for(painter, radius, pose->at), 1.5), INK_SPRING);
@@ -118,7 +118,10 @@ double paint_radius(const Painter *painter, const Figure *figure)
     if (figure_has(figure, SLOT_SIZE))
         return dots_for(painter, pose->size, pose->at);
     double ratio = figure_has(figure, SLOT_AMOUNT) ? cbrt(pose->amount / painter->bob_mass) : 1;
-    return fmax(dots_for(painter, painter->bob_radius, pose->at), 2) * clamp_between(ratio, 0.3, 3);
+    /* Two dots make a bob that looks round, if its rods leave room for that. */
+    double least = fmin(2, dots_for(painter, painter->framing->shortest_rod / 5, pose->at));
+    return fmax(dots_for(painter, painter->framing->bob_radius, pose->at), least) *
+           clamp_between(ratio, 0.3, 3);
 }
 
 static void paint_bob(const Painter *painter, const Figure *figure)
@@ -141,8 +144,9 @@ static void paint_pivot(const Painter *painter, const Figure *figure)
     if (painter->canvas->glyphs == GLYPHS_ASCII)
         canvas_symbol(painter->canvas, centre, '+', ink);
     else
-        mark_circle(painter->canvas, centre,
-                    fmax(1, dots_for(painter, 0.55 * painter->bob_radius, figure->pose.at)), ink);
+        mark_circle(
+            painter->canvas, centre,
+            fmax(1, dots_for(painter, 0.55 * painter->framing->bob_radius, figure->pose.at)), ink);
 }
 
 static void paint_box(const Painter *painter, const Figure *figure)
@@ -227,15 +231,16 @@ static void paint_wall(const Painter *painter, const Figure *figure)
                  INK_FRAME);
 }
 
+/* A dotted rim, which stays behind the mechanism even without colour. */
 static void paint_floor(const Painter *painter, const Figure *figure)
 {
-    enum { NOTCHES = 12 };
     Circle rim = circle_about(figure->pose.at, (Vector){0}, figure->pose.size);
-    Circle inner = circle_about(figure->pose.at, (Vector){0}, 0.88 * figure->pose.size);
-    stroke_arc(painter, rim, 0, TURN, INK_FAINT);
-    for (int i = 0; painter->canvas->glyphs == GLYPHS_BRAILLE && i < NOTCHES; i++)
-        stroke(painter, on_circle(inner, TURN * i / NOTCHES), on_circle(rim, TURN * i / NOTCHES),
-               INK_FAINT);
+    double apart = painter->canvas->glyphs == GLYPHS_BRAILLE ? 4 : 6; /* dots */
+    int count = (int)clamp_between(TURN * dots_for(painter, figure->pose.size, rim.centre) / apart,
+                                   ARC_PIECES / 4.0, 10 * ARC_PIECES);
+    for (int i = 0; i < count; i++)
+        canvas_dot(painter->canvas, project(painter, on_circle(rim, TURN * i / count)), 0,
+                   INK_FAINT);
 }
 
 static void paint_grid(const Painter *painter, const Figure *figure)
@@ -244,7 +249,7 @@ static void paint_grid(const Painter *painter, const Figure *figure)
     double spacing = fabs(figure->pose.size);
     if (!(spacing * camera->scale > 1e-3))
         return;
-    while (spacing * camera->scale < 4 * CELL_HEIGHT)
+    while (spacing * camera->scale < 3 * CELL_HEIGHT)
         spacing *= 2;
     double across =
         fmax(painter->canvas->columns * CELL_WIDTH, painter->canvas->rows * CELL_HEIGHT);

@@ -19,7 +19,8 @@ typedef struct {
     Canvas *canvas;
     const Camera *camera;
     const Figures *figures;
-    double bob_radius, bob_mass;          /* the size of a bob of this mass */
+    const Framing *framing;
+    double bob_mass;                      /* of a bob of the usual size */
     double largest_force, largest_torque; /* these get the longest arrows */
     bool is_ghost;
     Ink ghost_ink;

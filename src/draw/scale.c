@@ -50,6 +50,13 @@ Scale scale_between(double low, double high, bool logarithmic, double margin)
     return (Scale){fmax(low - extra, -largest), fmin(high + extra, largest), logarithmic};
 }
 
+/* A line that sets out from the left edge, as one against time does, needs no margin there. */
+static bool starts_at(const Chart *chart, double x)
+{
+    return chart->series_count > 0 && chart->series[0].style == CURVE_LINE &&
+           chart->series[0].count > 0 && chart->series[0].points[0].x == x;
+}
+
 /* A live range stays while the data fit it and fill a fair part of it. */
 static Scale fit_axis(const Chart *chart, int which, double low, double high)
 {
@@ -59,7 +66,8 @@ static Scale fit_axis(const Chart *chart, int which, double low, double high)
         return scale_between(fixed_low, fixed_high, axis->logarithmic, 0);
     ChartMemory *memory = chart->memory;
     if (!memory)
-        return scale_between(low, high, axis->logarithmic, which ? 0.02 : 0);
+        return scale_between(low, high, axis->logarithmic,
+                             which == 0 && starts_at(chart, low) ? 0 : 0.02);
     Scale fresh = scale_between(low, high, axis->logarithmic, 0.15);
     Scale old = {memory->low[which], memory->high[which], axis->logarithmic};
     if (old.low < old.high && low >= old.low && high <= old.high &&

@@ -4,7 +4,7 @@
 
 #include "draw/stage.h"
 
-enum { TRAIL_FRAMES = 90, PORTRAIT_FRAMES = 900 };
+enum { TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900 };
 
 static const double FORCE_FADING = 0.998; /* a frame, so that one jolt does not dwarf all later */
 
