@@ -100,7 +100,7 @@ static bool drive(Complementarity *problem, size_t row)
                 stop_at_bound(problem, other, rate, &stop);
         }
         if (!isfinite(stop.length)) {
-            if (residual_beyond(problem, row, DISAGREEMENT) != 0)
+            if (!problem->solvable && residual_beyond(problem, row, DISAGREEMENT) != 0)
                 return false;
             problem->offset[row] += sign * shortfall;
             return true;

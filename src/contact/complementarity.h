@@ -12,6 +12,7 @@ typedef struct {
     size_t size;
     double *matrix, *offset, *low, *high;
     double *scale; /* of the terms that made each offset, to judge its rounding */
+    bool solvable; /* it is known to be, so rows that conflict are only nearly dependent */
 
     double *x;
     Standing *standing; /* the rows of the basic entries are independent */

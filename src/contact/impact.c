@@ -21,9 +21,19 @@ enum { MOST_SHARES = 100000 };
  * merely drifted shut, and that is not reported as an impact. */
 static const double DRIFT_ACCELERATION = 1;
 
+double impact_blur(const Switch *change, size_t contact)
+{
+    return change->slack[contact] * (CLOSED_SLACKS + change->leniency);
+}
+
 bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact)
 {
-    return solver->terms[solver->layout.gap + contact] <= CLOSED_SLACKS * change->slack[contact];
+    return solver->terms[solver->layout.gap + contact] <= impact_blur(change, contact);
+}
+
+bool impact_is_drift(const Switch *change, size_t contact, double rate)
+{
+    return rate * rate <= DRIFT_ACCELERATION * change->slack[contact] * (1 + change->leniency);
 }
 
 static double rate_scale(const ContactSolver *solver, size_t contact, double speed)
@@ -151,14 +161,30 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
             return false;
         for (size_t row = 0; row < solver->problem.size; row++) {
             const size_t contact = solver->rows[row];
-            const double rate = solver->problem.scale[row];
-            if (rate * rate > DRIFT_ACCELERATION * change->slack[contact])
+            if (!impact_is_drift(change, contact, solver->problem.scale[row]))
                 change->impulses[contact] += solver->impulses[row];
         }
         *speed = fmax(*speed, linear_largest(velocities, solver->layout.coordinates));
         workspace_evaluate(solver, change->point);
     }
     return true;
+}
+
+bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    Complementarity *problem = &solver->problem;
+    problem->size = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (solver->touching[i]) {
+            const double rate = impact_rate(solver, i, speed);
+            workspace_add_row(solver, i, rate, fabs(rate));
+            problem->low[problem->size - 1] = -INFINITY;
+        }
+    if (linear_largest(problem->offset, problem->size) == 0)
+        return true;
+    problem->solvable = true;
+    workspace_lock(solver, change->mode);
+    return strike(solver, change->point, NULL, &change->work, error);
 }
 
 bool contact_push(ContactSolver *solver, double *point, const double *impulses, Error *error)

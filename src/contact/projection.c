@@ -1,25 +1,34 @@
-#include "contact/projection.h"
-
+/* Moving a point onto its resting contacts, or out of the others. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "contact/linear.h"
+#include "contact/workspace.h"
 
 enum {
     MOST_NEWTON_STEPS = 30,
     MOVE_PARTS = 64 /* a move is made in parts, so that it does not leap over an obstacle */
 };
 
-static bool any_gap_negative(const ContactSolver *solver, const double *slack)
+/* Where the contacts pinch, Newton's method may get no nearer than this many slacks. */
+static const double PINCH_SLACKS = 1000;
+
+static bool any_gap_below(const ContactSolver *solver, const double *slack, double slacks)
 {
     for (size_t i = 0; i < solver->layout.contacts; i++)
-        if (!(solver->terms[solver->layout.gap + i] >= -slack[i] / 2))
+        if (!(solver->terms[solver->layout.gap + i] >= -slacks * slack[i]))
             return true;
     return false;
 }
 
-bool projection_separate(ContactSolver *solver, double *point, const double *slack, Error *error)
+static bool any_gap_negative(const ContactSolver *solver, const double *slack)
+{
+    return any_gap_below(solver, slack, 0.5);
+}
+
+/* Moves no locked coordinate. On success the terms are those of the point. */
+static bool separate(ContactSolver *solver, double *point, const double *slack, Error *error)
 {
     const size_t n = solver->layout.coordinates;
     for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
@@ -40,7 +49,14 @@ bool projection_separate(ContactSolver *solver, double *point, const double *sla
             break;
         workspace_add_motion(solver, point_coordinates(point));
     }
-    return workspace_fail_crushed(solver, error);
+    workspace_evaluate(solver, point);
+    return !any_gap_below(solver, slack, PINCH_SLACKS) || workspace_fail_crushed(solver, error);
+}
+
+bool contact_separate(ContactSolver *solver, double *point, const double *slack, Error *error)
+{
+    workspace_lock(solver, NULL);
+    return separate(solver, point, slack, error);
 }
 
 /* Finds the pushes and pulls that cancel one of the terms, `gap` or `rate`, at the resting
@@ -77,10 +93,8 @@ static void correct(const ContactSolver *solver, double *values)
         values[i] = fabs(values[i] + motion[i]) <= rounding ? 0 : values[i] + motion[i];
 }
 
-bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, double *work,
-                     Error *error)
+bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error)
 {
-    const size_t n = solver->layout.coordinates;
     double size, previous = INFINITY;
     workspace_lock(solver, mode);
     for (int i = 0;; i++) {
@@ -95,22 +109,8 @@ bool projection_rest(ContactSolver *solver, double *point, const Mode *mode, dou
 
     if (!cancel(solver, mode, solver->layout.rate, &size, error))
         return false;
-    double *velocities = point_velocities(solver, point);
-    for (int side = 0; side < 2; side++) {
-        for (size_t row = 0; row < solver->problem.size; row++)
-            *work +=
-                solver->problem.x[row] * linear_dot(solver->jacobian + row * n, velocities, n) / 2;
-        if (side == 0)
-            correct(solver, velocities);
-    }
+    correct(solver, point_velocities(solver, point));
     return true;
-}
-
-bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error)
-{
-    /* This impulse only mends the method's error, so its work must show as drift. */
-    double ignored = 0;
-    return projection_rest(solver, point, mode, &ignored, error);
 }
 
 void contact_move(ContactSolver *solver, double *point, const double *target, const double *slack)
@@ -132,7 +132,7 @@ void contact_move(ContactSolver *solver, double *point, const double *target, co
             continue;
         blocked = true;
         Error ignored;
-        if (!projection_separate(solver, point, slack, &ignored)) {
+        if (!separate(solver, point, slack, &ignored) || any_gap_negative(solver, slack)) {
             memcpy(coordinates, last, n * sizeof *last);
             return;
         }

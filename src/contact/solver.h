@@ -17,6 +17,7 @@ typedef struct {
     double *point;
     Mode *mode;          /* the one that ends, and then the one that begins */
     const double *slack; /* each gap's rounding error */
+    double leniency;     /* the method's error in a gap, in slacks, where that is known */
     size_t guard;        /* the one that ended the mode, or NO_GUARD */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
@@ -39,8 +40,12 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error);
 /* Chooses the mode alone. A contact that is closing stays open, so that its impact comes next. */
 bool contact_begin(ContactSolver *solver, Switch *change, Error *error);
 
-/* Puts the resting gaps and their rates back to zero, by the least move in the mass's metric. */
+/* Puts the resting gaps and their rates back to zero, by the least move in the mass's metric. It
+ * only mends the method's error, so it counts as no work, and shows as drift. */
 bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error);
+
+/* Moves a point that is a little beyond some contacts back to them. */
+bool contact_separate(ContactSolver *solver, double *point, const double *slack, Error *error);
 
 /* Adds an impulse to each coordinate's momentum. */
 bool contact_push(ContactSolver *solver, double *point, const double *impulses, Error *error);

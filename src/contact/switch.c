@@ -7,7 +7,6 @@
 #include "contact/choice.h"
 #include "contact/impact.h"
 #include "contact/linear.h"
-#include "contact/projection.h"
 
 /* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
 static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
@@ -65,7 +64,7 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
         return false;
     const double flight = 2 * rate / fall, height = rate * flight / 4;
     /* Each bounce must lose more height than rounding can give back. */
-    const double blur = CLOSED_SLACKS * change->slack[contact];
+    const double blur = impact_blur(change, contact);
     if (height <= fmax(blur, fmin(blur / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
@@ -113,16 +112,19 @@ static bool settle(ContactSolver *solver, Switch *change, double speed, Error *e
     const TermLayout *layout = &solver->layout;
     Mode *old = solver->old_mode;
     memcpy(old, change->mode, mode_size(layout));
-    for (size_t i = 0; i < layout->contacts; i++)
+    for (size_t i = 0; i < layout->contacts; i++) {
+        const double rate = impact_rate(solver, i, speed);
         solver->touching[i] =
-            impact_is_closed(solver, change, i) && impact_rate(solver, i, speed) == 0;
+            impact_is_closed(solver, change, i) && rate <= 0 && impact_is_drift(change, i, rate);
+    }
     if (!choose(solver, change, NO_GUARD, old, error))
         return false;
     if (needs_new_mode(layout, change, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
         !choose(solver, change, change->guard, old, error))
         return false;
-    return !mode_has_resting(layout, change->mode) ||
-           projection_rest(solver, change->point, change->mode, &change->work, error);
+    return impact_stop_touching(solver, change, speed, error) &&
+           (!mode_has_resting(layout, change->mode) ||
+            contact_project(solver, change->point, change->mode, error));
 }
 
 /* Brings to rest each friction's coordinate whose speed is only rounding. */
@@ -146,8 +148,7 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     change->work = 0;
     memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
     *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
-    workspace_lock(solver, NULL);
-    return projection_separate(solver, change->point, change->slack, error) &&
+    return contact_separate(solver, change->point, change->slack, error) &&
            check_coefficients(solver, error);
 }
 

@@ -14,6 +14,7 @@ static bool allocate(ContactSolver *solver)
     const size_t n = layout->coordinates, rows = layout->contacts + layout->frictions;
     Arena *arena = &solver->arena;
     solver->has_friction = ARENA_NEW(arena, bool, layout->frictions);
+    solver->wall_moves = ARENA_NEW(arena, bool, layout->contacts);
     solver->terms = ARENA_NEW(arena, double, layout->count);
     solver->locked = ARENA_NEW(arena, bool, n);
     solver->rows = ARENA_NEW(arena, size_t, rows);
@@ -37,6 +38,8 @@ static bool prepare(ContactSolver *solver, const Model *model, const KernelSpec 
     const TermLayout *layout = &solver->layout;
     if (!allocate(solver))
         return error_no_memory(error);
+    for (size_t i = 0; i < layout->contacts; i++)
+        solver->wall_moves[i] = terms->results[layout->wall_rate + i] != EXPR_ZERO;
     for (size_t j = 0; j < layout->frictions; j++)
         solver->has_friction[j] = terms->results[layout->grip + j] != EXPR_ZERO ||
                                   terms->results[layout->drag + j] != EXPR_ZERO;
@@ -84,6 +87,9 @@ void workspace_add_row(ContactSolver *solver, size_t constraint, double offset, 
     Complementarity *problem = &solver->problem;
     const size_t row = problem->size++;
     solver->rows[row] = constraint;
+    /* Only a wall that moves can leave no room. */
+    problem->solvable = (row == 0 || problem->solvable) && constraint < solver->layout.contacts &&
+                        !solver->wall_moves[constraint];
     problem->offset[row] = offset;
     problem->scale[row] = scale;
     problem->low[row] = 0;

@@ -15,6 +15,7 @@ struct ContactSolver {
     TermLayout layout;
     Kernel *kernel;
     bool *has_friction; /* for each friction: false if its coefficients are zero */
+    bool *wall_moves;   /* for each contact */
     bool mass_varies;   /* with the velocities, so that momentum is not linear in them */
 
     double *terms; /* at the point last evaluated */

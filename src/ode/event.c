@@ -106,6 +106,11 @@ static EventValue value_at(const Stretch *stretch, size_t index, double s)
     return at;
 }
 
+static double margin(const Stretch *stretch, EventValue at)
+{
+    return at.slack * (1 + stretch->search->leniency);
+}
+
 /* The Illinois method, with bisection whenever it is slow. `above` and `below` are the distances
  * from the level at `low` and `high`. It returns the far side of the crossing. */
 static double refine(const Stretch *stretch, size_t index, double level, double low, double above,
@@ -154,7 +159,7 @@ static void locate(const Stretch *stretch, size_t index, double low, double high
     search->found = true;
     search->position = s;
     search->index = index;
-    search->jumped = !(at.value > -JUMP_SLACKS * at.slack);
+    search->jumped = !(at.value > -JUMP_SLACKS * margin(stretch, at));
 }
 
 /* What the bound leaves out, with its own rounding. */
@@ -180,22 +185,22 @@ static bool in_doubt(const Stretch *stretch, const Bound *bounds, double *safe, 
             continue;
         if (!start)
             start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
-        const double loose = uncertainty(&bounds[i]);
+        const double loose = uncertainty(&bounds[i]), slack = margin(stretch, start[i]);
         Bezier curve = bezier_of(&bounds[i], stretch);
-        if (stretch->sign * start[i].value < -2 * start[i].slack) {
-            locate(stretch, i, stretch->from, stretch->from, start[i].slack);
+        if (stretch->sign * start[i].value < -2 * slack) {
+            locate(stretch, i, stretch->from, stretch->from, slack);
             return false;
         }
-        if (first_dip(&curve, loose - start[i].slack, false)) {
+        if (first_dip(&curve, loose - slack, false)) {
             *safe = fmin(*safe, curve.from);
             *near_zero = true;
-            doubt |= !(loose <= start[i].slack);
+            doubt |= !(loose <= slack);
         }
     }
     return doubt;
 }
 
-/* Settles the stretch by the bounds' polynomials, or, without them, by its end. */
+/* Settles the stretch by the bounds' polynomials, or by its end where they are too loose. */
 static void settle(const Stretch *stretch, const Bound *bounds)
 {
     for (size_t i = 0; i < event_functions_count(stretch->functions); i++) {
@@ -205,7 +210,7 @@ static void settle(const Stretch *stretch, const Bound *bounds)
         const double loose = uncertainty(&bounds[i]);
         if (stays_above(&curve, loose))
             continue;
-        const double slack = value_at(stretch, i, stretch->from).slack;
+        const double slack = margin(stretch, value_at(stretch, i, stretch->from));
         if (!(loose <= slack) || first_dip(&curve, -slack, true))
             locate(stretch, i, curve.from, curve.to, slack);
         /* Rounding can make the bound start below the level before the function does. */

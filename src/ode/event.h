@@ -13,6 +13,7 @@ typedef struct {
     /* A function that starts at zero and falls has its event at once. Otherwise it first falls by
      * its slack, so that an event that changes nothing still makes progress. */
     bool eager;
+    double leniency; /* a dip must be deeper than this many more slacks; usually 0 */
     double position; /* no event lies before it; 1 once the step is searched */
     double reach;    /* seconds to try in the next stretch; 0 for the whole step */
     double finest;   /* the fraction of the step below which a stretch is sampled instead */
@@ -22,7 +23,7 @@ typedef struct {
     bool jumped;  /* it leapt across zero, or was already past it */
 } EventSearch;
 
-/* Starts again from `position`, and keeps the direction and the reach. */
+/* Starts again from `position`, and keeps the settings and the reach. */
 void event_search_start(EventSearch *search, double position);
 
 static inline bool event_search_done(const EventSearch *search)

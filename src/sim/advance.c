@@ -14,6 +14,11 @@ static const double STRETCH_COST = 1.0 / 32;
 /* So many switches in so short a time will never finish. */
 static const double MOST_SWITCHES = 500000, LEAST_SWITCHING_TIME = 0.5;
 
+/* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
+ * switch deepens the dip that counts as an event, and each quiet step or true impact eases it, so
+ * it settles at the size of that error. */
+static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MOST_LENIENCY = 1e12;
+
 /* Where an advance is to stop, and why. */
 typedef struct {
     double time;
@@ -48,7 +53,7 @@ void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
     }
 }
 
-static void announce_impacts(Sim *sim, const double *impulses)
+static bool announce_impacts(Sim *sim, const double *impulses)
 {
     bool struck = false;
     for (size_t i = 0; i < sim->engine->terms.contacts; i++)
@@ -57,6 +62,12 @@ static void announce_impacts(Sim *sim, const double *impulses)
             struck = true;
         }
     sim->counts.impacts += struck;
+    return struck;
+}
+
+static void ease(EventSearch *guards)
+{
+    guards->leniency = floor(guards->leniency / LENIENCY_DECAY);
 }
 
 static void restart(Sim *sim)
@@ -106,13 +117,17 @@ static bool switch_mode(Sim *sim, size_t guard, Error *error)
     Phase *before = sim->phase, *after;
     memcpy(engine->mode, before->mode, mode_size(&engine->terms));
     Switch change = engine_switch(engine, guard);
+    change.leniency = sim->guards.leniency;
     if (!count_switch(sim, guard, error) || !contact_switch(engine->solver, &change, error) ||
         !(after = engine_phase(engine, engine->mode, before, error)))
         return false;
     engine->point[engine->at.work] += change.work;
     sim_enter(sim, after);
     sim->last_switch = sim->time;
-    announce_impacts(sim, change.impulses);
+    if (announce_impacts(sim, change.impulses))
+        ease(&sim->guards);
+    else if (guard < engine->terms.contacts)
+        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MOST_LENIENCY);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }
@@ -315,13 +330,14 @@ static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 static bool leave_step(Sim *sim, double end, Error *error)
 {
     sim->time = end;
-    if (!sim->guards.found && !sim->phase->has_resting) {
+    if (!sim->guards.found && !sim->phase->has_resting && sim->guards.leniency == 0) {
         sim->stepping = false;
         return true;
     }
     if (!sim_read_point(sim, end, error))
         return false;
     if (!sim->guards.found) {
+        ease(&sim->guards);
         restart(sim);
         return true;
     }

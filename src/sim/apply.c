@@ -1,5 +1,6 @@
 /* Starting a simulation, and changing it. A change is prepared on the side, and takes effect only
  * once nothing more can go wrong. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -68,7 +69,7 @@ static void commit(Sim *sim, Change *change)
     sim->control = change->control;
     sim_enter(sim, change->phase);
     sim->guards = (EventSearch){0};
-    sim->last_switch = -INFINITY;
+    sim->last_switch = -DBL_MAX;
     sim->tally = (SwitchTally){.since = sim->time};
     *change = old;
 }

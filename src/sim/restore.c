@@ -1,12 +1,13 @@
 /* Taking a checkpoint at the start of the current step, and going on from one. Traces keep these
  * fields for good: add new ones, but change none. */
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "sim/running.h"
 
 enum {
-    EVENT_NUMBERS = 3,
+    EVENT_NUMBERS = 4,
     POINT_FIELDS = 6,
     /* Bounds the search of a step that a damaged checkpoint has made absurdly long. */
     MOST_RESUMPTIONS = 100000
@@ -54,7 +55,7 @@ static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
         stepper_start_time(sim->phase->stepper) < stepper_time(sim->phase->stepper);
     const double impacts = (double)sim->counts.impacts;
     const double events[EVENT_NUMBERS] = {in_step ? sim->first_reach : sim->guards.reach,
-                                          sim->tally.count, sim->tally.since};
+                                          sim->tally.count, sim->tally.since, sim->guards.leniency};
     if (modes && !(checkpoint_add_field(checkpoint, "mode", mode, modes, error) &&
                    checkpoint_add_field(checkpoint, "events", events, EVENT_NUMBERS, error) &&
                    checkpoint_add_field(checkpoint, "impacts", &impacts, 1, error)))
@@ -124,6 +125,7 @@ static bool restore_mode(Sim *sim, const Checkpoint *checkpoint, Arena *scratch,
         return refuse("impacts", error);
     sim->counts.impacts = (uint64_t)impacts;
     sim->guards.reach = events[0];
+    sim->guards.leniency = fmax(events[3], 0);
     sim->tally = (SwitchTally){events[1], events[2]};
     return engine_solver(engine, error) != NULL;
 }
@@ -143,7 +145,7 @@ static bool restore_stepper(Sim *sim, const Checkpoint *checkpoint, Arena *scrat
             return false;
     stepper_restore(sim->phase->stepper, memory);
     sim->time = stepper_time(sim->phase->stepper);
-    sim->last_switch = -INFINITY;
+    sim->last_switch = -DBL_MAX;
     return (checkpoint->time >= sim->time && isfinite(checkpoint->time)) || refuse("start", error);
 }
 

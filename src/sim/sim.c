@@ -66,8 +66,11 @@ bool sim_read_point(Sim *sim, double time, Error *error)
     read_state(sim, time, point + 1);
     memcpy(point + first_held, stepper_held(phase->stepper),
            (engine->at.count - first_held) * sizeof *point);
-    return !(sim->stepping && phase->has_resting) ||
-           contact_project(engine->solver, point, phase->mode, error);
+    if (!sim->stepping)
+        return true;
+    return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
+           (sim->guards.leniency == 0 ||
+            contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).slack, error));
 }
 
 static const double *read_columns(Sim *sim, double time, Error *error)
