@@ -66,7 +66,7 @@ static bool adopt_model(App *app, const Setup *setup)
         old && columns_of(old).count == columns_of(setup->model).count &&
         strcmp(old->description.source.name, setup->model->description.source.name) == 0;
     size_t charted = app->plotter.time_column;
-    if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup->model, &app->fatal))
+    if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup, &app->fatal))
         return false;
     app->model = model_retain(setup->model);
     model_release(old);
@@ -167,6 +167,13 @@ void app_fail(App *app, const Error *error)
 {
     app->motion.paused = app->motion.has_failed = true;
     app_show_problem(app, "%s", error->message);
+}
+
+void app_clear_failure(App *app)
+{
+    if (app->motion.has_failed)
+        text_clear(&app->problem.text);
+    app->motion.has_failed = false;
 }
 
 void app_note(App *app, const char *format, ...)

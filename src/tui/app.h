@@ -133,6 +133,7 @@ void app_flash(App *app, const Notice *notice);
 
 /* Pauses, with the cause on screen. */
 void app_fail(App *app, const Error *error);
+void app_clear_failure(App *app);
 void app_note(App *app, const char *format, ...) PRINTF_LIKE(2);
 void app_complain(App *app, const Error *error);
 void app_show_problem(App *app, const char *format, ...) PRINTF_LIKE(2);

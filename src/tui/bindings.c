@@ -80,7 +80,7 @@ const Binding bindings[] = {
     {WHEN_LIVE, "H L", "by more (Shift-arrow)",
      {{{SHIFT(PRESS_RIGHT), 'L'}, editing_adjust, BIG_STEP},
       {{SHIFT(PRESS_LEFT), 'H'}, editing_adjust, -BIG_STEP}}, NOT_IN_BAR},
-    {WHEN_LIVE, "Enter 0-9", "type a value or formula", {{{PRESS_ENTER}, editing_open_prompt, 0}},
+    {WHEN_LIVE, "Enter 0-9", "type a value", {{{PRESS_ENTER}, editing_open_prompt, 0}},
      18, "enter", "type"},
     {WHEN_LIVE, "Backspace", "back to its default",
      {{{PRESS_BACKSPACE, PRESS_DELETE}, editing_restore_default, 0}}, NOT_IN_BAR},

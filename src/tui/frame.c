@@ -37,6 +37,7 @@ static void draw_outlines(View *view)
 {
     surface_frame(&view->surface, view->layout.scene);
     surface_frame(&view->surface, view->layout.chart);
+    surface_frame(&view->surface, view->layout.side_chart);
     for (Panel panel = 0; panel < PANEL_COUNT; panel++)
         surface_frame(&view->surface, view->layout.panels[panel]);
 }
@@ -61,21 +62,24 @@ static void draw_scene(App *app)
     surface_copy_canvas(&view->surface, picture, &view->canvas);
 }
 
-static void draw_chart(App *app, bool is_due)
+static void draw_chart(App *app, Pane *pane, Rect box, bool is_due)
 {
     View *view = &app->view;
-    Canvas *canvas = &app->plotter.canvas;
-    Rect inside = rect_inset(view->layout.chart, 1, 1);
+    Canvas *canvas = &pane->canvas;
+    Rect inside = rect_inset(box, 1, 1);
     if (rect_is_empty(inside))
         return;
-    char title[128];
-    plotter_title(&app->plotter, &app->ghosts, title, sizeof title);
-    surface_title(&view->surface, view->layout.chart, title);
     if ((is_due || canvas->columns != inside.width || canvas->rows != inside.height) &&
         canvas_reset(canvas, inside.width, inside.height, view->glyphs))
-        plotter_draw(&app->plotter, &app->ghosts);
+        plotter_draw(&app->plotter, pane, &app->ghosts);
     surface_copy_canvas(&view->surface, inside, canvas);
     app_add_target(app, inside, TARGET_KEY, 'p');
+
+    /* The unit stands over the ticks that it belongs to. */
+    Pen pen = pen_at(&view->surface, rect_inset(box, 1, 0), 0);
+    if (pane->unit && *pane->unit)
+        pen_format(&pen, STYLE_PLAIN, " [%s]", pane->unit);
+    surface_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
 }
 
 void frame_compose(App *app, Rect area, double now)
@@ -92,7 +96,8 @@ void frame_compose(App *app, Rect area, double now)
     draw_outlines(view);
     draw_scene(app);
     badges_draw(app);
-    draw_chart(app, is_due);
+    draw_chart(app, &app->plotter.main, view->layout.chart, is_due);
+    draw_chart(app, &app->plotter.side, view->layout.side_chart, is_due);
     panels_draw(app);
     pages_draw(app);
     messages_draw(app);

@@ -7,6 +7,7 @@ typedef struct {
 /* The least size of the body at which each part appears. */
 static const Size for_outlines = {20, 6}, for_panels = {44, 9};
 static const Size for_chart = {60, 19}, for_wanted_chart = {44, 13};
+static const Size for_side_chart = {32, 12};
 
 static bool fits(Rect rect, Size size)
 {
@@ -44,21 +45,23 @@ static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
     }
 }
 
-static void stack_panels(Rect column, const LayoutWishes *wishes, Rect *panels)
+static void stack_panels(Rect column, const LayoutWishes *wishes, Layout *layout)
 {
     int rows[PANEL_COUNT] = {0};
     share_rows(column.height - 1, wishes, rows);
-    int y = column.y;
-    Rect *last = NULL;
+    Rect rest = column, *last = &layout->side_chart;
     for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
         if (rows[panel] == 0)
             continue;
-        last = &panels[panel];
-        *last = (Rect){column.x, y, column.width, rows[panel] + 2};
-        y += rows[panel] + 1;
+        last = &layout->panels[panel];
+        *last = (Rect){column.x, rest.y, column.width, rows[panel] + 2};
+        rest.y += rows[panel] + 1;
+        rest.height -= rows[panel] + 1;
     }
-    if (last)
-        last->height = column.y + column.height - last->y;
+    if (wishes->chart != CHART_UNWANTED && fits(rest, for_side_chart))
+        layout->side_chart = rest;
+    else
+        last->height += rest.height - 1;
 }
 
 static void divide_body(Layout *layout, const LayoutWishes *wishes)
@@ -69,12 +72,11 @@ static void divide_body(Layout *layout, const LayoutWishes *wishes)
         int width = panel_width(body.width);
         scene->width -= width - 1;
         stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, wishes,
-                     layout->panels);
+                     layout);
     }
     if (wishes->chart != CHART_UNWANTED &&
         fits(body, wishes->chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart)) {
-        int share = wishes->chart == CHART_IF_ROOMY ? 30 : 38; /* percent */
-        int height = 2 + body.height * share / 100;
+        int height = wishes->chart == CHART_IF_ROOMY ? 2 + body.height / 4 : 3 + body.height / 4;
         scene->height -= height - 1;
         layout->chart = (Rect){body.x, body.y + scene->height - 1, scene->width, height};
     }

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Rect status, body, timeline, key_bar;
     Rect scene, chart, panels[PANEL_COUNT];
-    Rect picture; /* the inside of the scene */
+    Rect side_chart; /* under the panels, in a tall window */
+    Rect picture;    /* the inside of the scene */
 } Layout;
 
 Layout layout_plan(Rect area, const LayoutWishes *wishes);

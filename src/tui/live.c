@@ -57,9 +57,7 @@ bool live_advance(App *app, double time, size_t step_budget)
 
 static void take_up_change(App *app)
 {
-    if (app->motion.has_failed)
-        text_clear(&app->problem.text);
-    app->motion.has_failed = false;
+    app_clear_failure(app);
     app->has_news = true;
     app_refresh(app);
     app->ghosts.are_stale = true;

@@ -63,6 +63,7 @@ static void measure_pace(Motion *motion, double progress, double now, bool lost_
 void motion_tick(App *app, double now)
 {
     Motion *motion = &app->motion;
+    live_renew_ghosts(app);
     double before = position(app);
     bool lost_time = false;
     if (follows_clock(app)) {
@@ -86,6 +87,7 @@ void motion_tick(App *app, double now)
 void motion_toggle_pause(App *app, int unused)
 {
     (void)unused;
+    app_clear_failure(app);
     app->motion.paused = !app->motion.paused;
     if (app->player && !app->motion.paused && replay_is_at_end(app))
         replay_seek_end(app, -1);

@@ -7,7 +7,7 @@
 #include "tui/bindings.h"
 #include "tui/switching.h"
 
-enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 66 };
+enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 74 };
 
 static const char *const mouse_help[][2] = {
     {"drag", "move a bob or a body"},
@@ -91,6 +91,7 @@ static void draw_help(App *app)
     int columns = body.width >= 2 * HELP_COLUMN_WIDTH + 3 ? 2 : 1;
     int rows = (count + columns - 1) / columns;
     Rect box = centred(body, columns * HELP_COLUMN_WIDTH + 8, rows + 4);
+    box = box.width == body.width ? body : box;
     Rect inside = open_box(app, box, "Help", rows);
     inside = centred(inside, columns * HELP_COLUMN_WIDTH + 1, rows);
 

@@ -6,14 +6,17 @@ enum {
     MARKER_WIDTH = 2,
     LONGEST_NAME = 16,
     LONGEST_UNIT = 7,
+    SHORT_UNIT = 3,
     SHORTEST_DESCRIPTION = 8,
     ENERGY_ROWS = 4,
     ENERGY_NAME_WIDTH = 9
 };
 
-/* The widths of the fields in a list of items. */
+/* The widths of the fields in a list of items. Descriptions take what is left, if they are shown.
+ */
 typedef struct {
-    int name, description, unit;
+    int name, unit;
+    bool has_descriptions;
 } Fields;
 
 void panels_wish(const App *app, LayoutWishes *wishes)
@@ -48,7 +51,7 @@ static int widen(int width, const char *text, int most)
     return needed <= width ? width : needed < most ? needed : most;
 }
 
-/* As room runs out the descriptions go, then the units, and then names are cut. */
+/* As room runs out the descriptions go, and then the longer units. */
 static Fields fit_fields(const App *app, size_t first, int count, int width)
 {
     Fields fields = {0};
@@ -56,14 +59,10 @@ static Fields fit_fields(const App *app, size_t first, int count, int width)
         fields.name = widen(fields.name, app_item_label(app, item)->name, LONGEST_NAME);
         fields.unit = widen(fields.unit, item_unit(app, item), LONGEST_UNIT);
     }
-    int room = width - MARKER_WIDTH - FIGURE_WIDTH - 1;
-    if (fields.name + fields.unit + 1 > room)
-        fields.unit = 0;
-    room -= fields.unit + (fields.unit > 0);
-    if (room - fields.name > SHORTEST_DESCRIPTION)
-        fields.description = room - fields.name - 1;
-    else
-        fields.name = room;
+    int spare = width - MARKER_WIDTH - fields.name - FIGURE_WIDTH - fields.unit - 2;
+    fields.has_descriptions = spare >= SHORTEST_DESCRIPTION;
+    if (spare < 0 && fields.unit > SHORT_UNIT)
+        fields.unit = SHORT_UNIT;
     return fields;
 }
 
@@ -79,14 +78,21 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
 
     pen_write(&pen, plain, is_selected ? "▸" : " ");
     pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED, is_edited ? "*" : " ");
-    pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, fields.name);
-    if (fields.description > 0) {
-        pen_write(&pen, quiet, " ");
-        pen_left(&pen, quiet, label->description, fields.description);
-    }
-    pen_right(&pen, plain, item_figure(app, item).text, FIGURE_WIDTH + 1);
+
+    const char *unit = item_unit(app, item);
+    NumberText figure = item_figure(app, item);
+    bool has_unit = columns_needed(unit) <= fields.unit &&
+                    columns_needed(label->name) + FIGURE_WIDTH + fields.unit + 2 <= pen_room(&pen);
+    /* A parameter's figure holds still, so the description may reach right up to it. */
+    bool is_still = item < app->model->description.parameter_count;
+    int figure_width = 1 + (is_still ? columns_needed(figure.text) : FIGURE_WIDTH);
+    int room = pen_room(&pen) - figure_width - (has_unit ? fields.unit + 1 : 0);
+    int name_width = fields.has_descriptions ? fields.name + 1 : room;
+    pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, name_width);
+    pen_left(&pen, quiet, label->description, room - name_width);
+    pen_right(&pen, plain, figure.text, figure_width);
     pen_write(&pen, quiet, " ");
-    pen_left(&pen, quiet, item_unit(app, item), fields.unit);
+    pen_left(&pen, quiet, unit, pen_room(&pen));
 }
 
 /* A click on the upper or lower edge of a list that scrolls selects the next hidden item. */
@@ -153,9 +159,11 @@ static void draw_energy(App *app)
         draw_energy_row(pen_at(surface, inside, line++), "potential", ink_series(1),
                         (row[columns.potential] - floor) * scale, row[columns.potential], unit);
     }
+    const double rounding = 1e-12;
+    double net = fabs(work) > rounding * span ? work : 0;
     if (line + 1 < inside.height)
-        draw_energy_row(pen_at(surface, inside, line++), work > 0 ? "added" : "lost", ink_series(2),
-                        fabs(work) * scale, fabs(work), unit);
+        draw_energy_row(pen_at(surface, inside, line++), net > 0 ? "added" : "lost", ink_series(2),
+                        fabs(net) * scale, fabs(net), unit);
     draw_energy_row(pen_at(surface, inside, line), "drift", INK_TEXT, 0,
                     row[columns.energy] - work - app->ledger.baseline, unit);
 }
@@ -167,13 +175,15 @@ static void draw_ghosts(App *app)
     Rect box = app->view.layout.panels[PANEL_GHOSTS], inside = rect_inset(box, 1, 1);
     bool are_twins = ghosts->kind == GHOSTS_TWINS;
     Pen title = surface_title(surface, box, are_twins ? "Separation" : "Drift");
-    if (!are_twins)
+    if (are_twins)
+        pen_format(&title, STYLE_QUIET, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
+    else
         pen_format(&title, STYLE_QUIET, "dt %s s ", number_text(ghosts->step).text);
     for (size_t i = 0; i < ghosts->count; i++) {
         const Companion *member = &ghosts->members[i];
         Pen pen = pen_at(surface, inside, (int)i);
         pen_format(&pen, style_of_ink(ink_series(i)), " %c ", member->mark);
-        pen_write(&pen, STYLE_PLAIN, member->name);
+        pen_write(&pen, STYLE_PLAIN, are_twins ? "twin" : member->name);
         if (member->sim)
             draw_figure(&pen, app->view.ghost_readings[i],
                         are_twins ? "" : column_label(app->model, app->columns.energy).unit);

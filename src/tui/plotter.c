@@ -18,15 +18,30 @@ typedef struct {
     Point *unused;
 } Draft;
 
-bool plotter_reset(Plotter *plotter, const Model *model, Error *error)
+/* The first angle that starts displaced, or else the first angle, or else the first coordinate. */
+static size_t liveliest_coordinate(const Setup *setup)
 {
-    const Description *description = &model->description;
-    Columns columns = columns_of(model);
-    size_t shown = 0;
-    for (size_t i = description->coordinate_count; i-- > 0;)
-        shown = description->variables[i].is_angle ? i : shown;
-    plotter->model = model;
-    plotter_follow(plotter, columns.state + shown);
+    const Description *description = &setup->model->description;
+    size_t best = 0;
+    int best_score = 0;
+    for (size_t i = 0; i < description->coordinate_count; i++) {
+        int score = description->variables[i].is_angle ? 1 + (setup->start[i] != 0) : 0;
+        best = score > best_score ? i : best;
+        best_score = score > best_score ? score : best_score;
+    }
+    return best;
+}
+
+static void fit_afresh(Plotter *plotter)
+{
+    plotter->main.memory = plotter->side.memory = (ChartMemory){0};
+}
+
+bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
+{
+    Columns columns = columns_of(setup->model);
+    plotter->model = setup->model;
+    plotter_follow(plotter, columns.state + liveliest_coordinate(setup));
     if (!plotter->points)
         plotter->points = calloc(MOST_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
     return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
@@ -36,7 +51,8 @@ bool plotter_reset(Plotter *plotter, const Model *model, Error *error)
 void plotter_free(Plotter *plotter)
 {
     samples_free(&plotter->rows);
-    canvas_free(&plotter->canvas);
+    canvas_free(&plotter->main.canvas);
+    canvas_free(&plotter->side.canvas);
     free(plotter->points);
     *plotter = (Plotter){0};
 }
@@ -44,14 +60,14 @@ void plotter_free(Plotter *plotter)
 void plotter_forget(Plotter *plotter)
 {
     plotter->rows.count = 0;
-    plotter->memory = (ChartMemory){0};
+    fit_afresh(plotter);
 }
 
 void plotter_show(Plotter *plotter, PlotKind kind)
 {
     plotter->kind = kind;
     plotter->was_asked_for = true;
-    plotter->memory = (ChartMemory){0};
+    fit_afresh(plotter);
 }
 
 void plotter_follow(Plotter *plotter, size_t column)
@@ -62,7 +78,7 @@ void plotter_follow(Plotter *plotter, size_t column)
     plotter->time_column = column;
     plotter->phase_x = has_partner ? first + (column - first) % coordinates : first;
     plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
-    plotter->memory = (ChartMemory){0};
+    fit_afresh(plotter);
 }
 
 bool plotter_choose(Plotter *plotter, const char *columns, Error *error)
@@ -83,20 +99,6 @@ bool plotter_choose(Plotter *plotter, const char *columns, Error *error)
     }
     plotter_show(plotter, x == 0 ? PLOT_TIME : PLOT_PHASE);
     return true;
-}
-
-void plotter_title(const Plotter *plotter, const Ghosts *ghosts, char *title, size_t size)
-{
-    const char *x = "t", *y = column_label(plotter->model, plotter->time_column).name;
-    if (plotter->kind == PLOT_PHASE) {
-        x = column_label(plotter->model, plotter->phase_x).name;
-        y = column_label(plotter->model, plotter->phase_y).name;
-    } else if (plotter->kind == PLOT_ENERGY) {
-        y = "energy";
-    } else if (plotter->kind == PLOT_GHOSTS) {
-        y = ghosts->kind == GHOSTS_TWINS ? "log separation" : "log drift";
-    }
-    snprintf(title, size, "%s against %s", y, x);
 }
 
 static void end_series(Draft *draft, const char *name, size_t count)
@@ -160,7 +162,8 @@ static void draft_phase(Draft *draft, const Plotter *plotter)
 static void draft_energy(Draft *draft, const Plotter *plotter)
 {
     Columns columns = columns_of(plotter->model);
-    draft->chart.y = (Axis){.unit = column_label(plotter->model, columns.energy).unit};
+    draft->chart.y =
+        (Axis){.name = "energy", .unit = column_label(plotter->model, columns.energy).unit};
     if (columns.kinetic != COLUMN_ABSENT) {
         add_sweep(draft, &plotter->rows, columns.kinetic, 1, "kinetic");
         add_sweep(draft, &plotter->rows, columns.potential, 1, "potential");
@@ -171,26 +174,42 @@ static void draft_energy(Draft *draft, const Plotter *plotter)
 static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *ghosts)
 {
     const char *unit = column_label(plotter->model, columns_of(plotter->model).energy).unit;
-    draft->chart.y = (Axis){.unit = ghosts->kind == GHOSTS_TWINS ? "" : unit, .logarithmic = true};
+    draft->chart.y = ghosts->kind == GHOSTS_TWINS ? (Axis){.name = "separation"}
+                                                  : (Axis){.name = "drift", .unit = unit};
+    draft->chart.y.logarithmic = true;
     draft->chart.sweep = ghost_sweep;
     for (size_t i = 0; i < ghosts->count && i < MOST_SERIES; i++)
         add_sweep(draft, &ghosts->log, 1 + i, 1, ghosts->members[i].name);
 }
 
-void plotter_draw(Plotter *plotter, const Ghosts *ghosts)
+/* The title names y, so the chart's own heading is needed only for a legend. */
+static void entitle(Pane *pane, Chart *chart)
 {
+    snprintf(pane->title, sizeof pane->title, "%s against %s", chart->y.name, chart->x.name);
+    bool has_legend = chart->series_count > 1;
+    pane->unit = has_legend ? NULL : chart->y.unit;
+    chart->y.name = NULL;
+    chart->y.unit = has_legend ? chart->y.unit : NULL;
+}
+
+void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts)
+{
+    PlotKind kind = plotter->kind;
+    if (pane == &plotter->side)
+        kind = kind == PLOT_PHASE ? PLOT_TIME : PLOT_PHASE;
     Draft draft = {.unused = plotter->points};
     draft.chart = (Chart){.x = {.name = "t", .unit = "s"},
                           .series = draft.series,
                           .sweep = PLOTTER_SWEEP,
-                          .memory = &plotter->memory};
-    if (plotter->kind == PLOT_PHASE)
+                          .memory = &pane->memory};
+    if (kind == PLOT_PHASE)
         draft_phase(&draft, plotter);
-    else if (plotter->kind == PLOT_ENERGY)
+    else if (kind == PLOT_ENERGY)
         draft_energy(&draft, plotter);
-    else if (plotter->kind == PLOT_GHOSTS)
+    else if (kind == PLOT_GHOSTS)
         draft_ghosts(&draft, plotter, ghosts);
     else
         draft_time(&draft, plotter);
-    chart_draw(&draft.chart, &plotter->canvas);
+    entitle(pane, &draft.chart);
+    chart_draw(&draft.chart, &pane->canvas);
 }

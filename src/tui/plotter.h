@@ -10,6 +10,14 @@
 
 typedef enum { PLOT_TIME, PLOT_PHASE, PLOT_ENERGY, PLOT_GHOSTS, PLOT_NONE, PLOT_KINDS } PlotKind;
 
+/* One chart on screen. */
+typedef struct {
+    ChartMemory memory;
+    Canvas canvas;
+    char title[128];
+    const char *unit; /* of y, where the canvas has no room to name it; or NULL */
+} Pane;
+
 /* A zeroed Plotter is ready for plotter_reset. */
 typedef struct {
     PlotKind kind;
@@ -17,12 +25,11 @@ typedef struct {
     const Model *model; /* borrowed */
     size_t time_column, phase_x, phase_y;
     Samples rows;
-    ChartMemory memory;
     Point *points;
-    Canvas canvas;
+    Pane main, side; /* the side pane shows the portrait, unless the main one does */
 } Plotter;
 
-bool plotter_reset(Plotter *plotter, const Model *model, Error *error);
+bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error);
 void plotter_free(Plotter *plotter);
 /* Empties it, for a restart or a seek. */
 void plotter_forget(Plotter *plotter);
@@ -33,8 +40,7 @@ void plotter_follow(Plotter *plotter, size_t column);
 /* Takes X:Y, or Y alone against time. */
 bool plotter_choose(Plotter *plotter, const char *columns, Error *error);
 
-void plotter_title(const Plotter *plotter, const Ghosts *ghosts, char *title, size_t size);
-/* Fills `plotter->canvas`, at the size that it has been given. */
-void plotter_draw(Plotter *plotter, const Ghosts *ghosts);
+/* Fills one of the panes, at the size that its canvas has been given. */
+void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts);
 
 #endif

@@ -3,12 +3,17 @@
 enum { OWN = INK_DEFAULT_COLOUR, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 static const Look looks[STYLE_COUNT] = {
-    [STYLE_QUIET] = {244, OWN, false, false},      [STYLE_BORDER] = {60, BLUE, false, false},
-    [STYLE_TITLE] = {32, CYAN, true, false},       [STYLE_KEY] = {166, MAGENTA, true, false},
-    [STYLE_EDITED] = {172, MAGENTA, false, false}, [STYLE_SELECTED] = {32, CYAN, false, true},
-    [STYLE_GOOD] = {35, GREEN, false, false},      [STYLE_WARNING] = {172, MAGENTA, true, false},
-    [STYLE_ERROR] = {167, RED, true, false},       [STYLE_ALERT] = {167, RED, true, true},
-    [STYLE_CURSOR] = {OWN, OWN, false, true},
+    [STYLE_QUIET] = {245, OWN, .bold = false},
+    [STYLE_BORDER] = {67, BLUE, .bold = false},
+    [STYLE_TITLE] = {38, CYAN, .bold = true},
+    [STYLE_KEY] = {208, MAGENTA, .bold = true},
+    [STYLE_EDITED] = {172, MAGENTA, .bold = false},
+    [STYLE_SELECTED] = {38, CYAN, .reverse = true},
+    [STYLE_GOOD] = {35, GREEN, .bold = false},
+    [STYLE_WARNING] = {172, MAGENTA, .bold = true},
+    [STYLE_ERROR] = {203, RED, .bold = true},
+    [STYLE_ALERT] = {203, RED, .bold = true, .reverse = true},
+    [STYLE_CURSOR] = {OWN, OWN, .reverse = true},
 };
 
 Look style_look(Style style)

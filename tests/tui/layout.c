@@ -17,11 +17,15 @@ static bool overlap(Rect a, Rect b)
 static void check_layout(int width, int height, const LayoutWishes *wishes)
 {
     Layout layout = plan(width, height, wishes);
-    Rect parts[5 + PANEL_COUNT] = {layout.status, layout.key_bar, layout.timeline, layout.picture,
-                                   rect_inset(layout.chart, 1, 1)};
+    Rect parts[6 + PANEL_COUNT] = {layout.status,
+                                   layout.key_bar,
+                                   layout.timeline,
+                                   layout.picture,
+                                   rect_inset(layout.chart, 1, 1),
+                                   rect_inset(layout.side_chart, 1, 1)};
     for (Panel panel = 0; panel < PANEL_COUNT; panel++)
-        parts[5 + panel] = rect_inset(layout.panels[panel], 1, 1);
-    for (int i = 0; i < 5 + PANEL_COUNT; i++) {
+        parts[6 + panel] = rect_inset(layout.panels[panel], 1, 1);
+    for (int i = 0; i < 6 + PANEL_COUNT; i++) {
         Rect part = parts[i];
         if (!rect_is_empty(part) && (part.x < 0 || part.y < 0 || part.x + part.width > width ||
                                      part.y + part.height > height))
@@ -32,7 +36,7 @@ static void check_layout(int width, int height, const LayoutWishes *wishes)
         }
     }
     if (layout.scene.width < layout.body.width && !rect_is_empty(layout.scene))
-        assert_false(rect_is_empty(parts[5 + wishes->focus]));
+        assert_false(rect_is_empty(parts[6 + wishes->focus]));
 }
 
 TEST(parts_stay_inside_and_apart_at_every_size)

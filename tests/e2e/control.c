@@ -1,0 +1,70 @@
+/* Controllers on screen. */
+#include "config.h"
+
+#include "support/shell.h"
+#include "support/terminal.h"
+
+static void require_design(void)
+{
+#ifndef HAVE_LAPACKE
+    skip();
+#endif
+}
+
+TEST(c_goes_through_balance_and_swing_up_to_off)
+{
+    require_design();
+    screen_open("pendulum theta=0 --speed 16 --record trace.csv");
+    type("c");
+    see(" balance ");
+    type("c");
+    see(" balance  after swing up");
+    see_number("[\202>][\342\226\270 *]+theta +-?([0-9.]+) deg", 179, 181);
+    see_match("tau +[-0-9.e]+ N m \\[");
+    type("c");
+    see("controller off");
+    see_no(" balance ");
+    screen_quit();
+    shell_ok("pendula verify trace.csv");
+}
+
+/* The effort must be what `run` applies with the same settings from the start. */
+TEST(gains_follow_parameter_edits)
+{
+    require_design();
+    screen_open("pendulum theta=3.1 --control balance --paused");
+    double before =
+        csv_last(shell_ok("pendula run pendulum theta=3.1 --control balance --time 0"), "tau");
+    double after =
+        csv_last(shell_ok("pendula run pendulum theta=3.1 m=2 --control balance --time 0"), "tau");
+    assert_true(after > 1.5 * before);
+    see_number("tau +([-0-9.e]+) N m \\[", before - 0.006, before + 0.006);
+    type("2\r");
+    see_number("tau +([-0-9.e]+) N m \\[", after - 0.006, after + 0.006);
+    screen_quit();
+}
+
+TEST(a_model_without_a_goal_says_so)
+{
+    require_design();
+    screen_open("spring-pendulum --paused");
+    type("c");
+    see_match("goal|input");
+    see_no(" balance  ");
+    screen_quit();
+}
+
+TEST(a_plan_is_followed_and_then_balanced)
+{
+    require_design();
+#ifndef HAVE_IPOPT
+    skip();
+#endif
+    shell_ok("pendula plan pendulum theta=0 --to theta=pi --time 2 -o plan.csv");
+    screen_open("pendulum --follow plan.csv --paused --speed 8");
+    see(" follow ");
+    type(" ");
+    see(" balance  after the plan");
+    see_value("theta", 179, 181);
+    screen_quit();
+}
