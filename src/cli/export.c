@@ -7,8 +7,8 @@
 #include "cli/segments.h"
 #include "cli/subcommand.h"
 
-static const Option option_params = {"--params", NULL, "Add a column for each parameter", false};
-static const Option option_source = {"--source", NULL, "Print the model's source instead of rows",
+static const Option option_params = {"--params", NULL, "add a column for each parameter", false};
+static const Option option_source = {"--source", NULL, "print the model's source instead of rows",
                                      false};
 
 typedef struct {

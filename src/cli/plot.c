@@ -10,10 +10,10 @@
 #include "cli/subcommand.h"
 #include "draw/chart.h"
 
-static const Option option_points = {"--points", NULL, "Draw points instead of lines", false};
-static const Option option_title = {"--title", "TEXT", "The chart's title", false};
+static const Option option_points = {"--points", NULL, "draw points instead of lines", false};
+static const Option option_title = {"--title", "TEXT", "the chart's title", false};
 static const Option option_plot_glyphs = {"--glyphs", "braille|blocks|ascii",
-                                          "The characters to draw with", false};
+                                          "the characters to draw with", false};
 
 /* Shared among the curves, so that memory does not grow with their number. */
 enum { MOST_POINTS = 8 * CURVE_DEFAULT_LIMIT };

@@ -8,9 +8,8 @@
 #include "lang/description.h"
 #include "trace/format.h"
 
-const Option option_x = {"--x", "COLUMN", "The column along the x axis (the first, usually t)",
-                         false};
-const Option option_wrap = {"--wrap", "A,B", "Wrap these angles to (-pi, pi]", true};
+const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)", false};
+const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]", true};
 
 enum { MOST_DEFAULT_SERIES = 8, LONGEST_LISTING = 400 };
 
@@ -69,17 +68,20 @@ static bool holds_numbers(const Csv *csv, size_t column)
     return *csv->names[column] && csv_check_cell(csv, column, &unheard);
 }
 
-/* The first with numbers: t in a run's table, and what was swept in a sweep's. */
+/* Time, if it starts at 0, or else the first column: a sweep's t is a result. */
 static size_t default_x(const Csv *csv)
 {
-    size_t column = 0, usable = 0;
+    size_t column = 0, named = 0;
+    if ((look_up(csv, "t", &column) == 1 || look_up(csv, "time", &column) == 1) &&
+        csv->row[column] == 0 && csv->column_count > 1)
+        return column;
     for (size_t i = csv->column_count; i-- > 0;) {
-        if (holds_numbers(csv, i)) {
+        if (*csv->names[i]) {
             column = i;
-            usable++;
+            named++;
         }
     }
-    return usable > 1 ? column : PLOT_ROW_NUMBER;
+    return named > 1 ? column : PLOT_ROW_NUMBER;
 }
 
 static size_t velocity_of(const Csv *csv, size_t column)

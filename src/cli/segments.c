@@ -9,7 +9,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-const Option option_segment = {"--segment", "N", "Take only this segment of a trace, from 1",
+const Option option_segment = {"--segment", "N", "take only this segment of a trace, from 1",
                                false};
 
 typedef struct {

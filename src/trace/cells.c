@@ -171,10 +171,22 @@ static size_t remark_start(const Lines *lines)
     return at + (at < lines->length && lines->text[at] == '"');
 }
 
+/* A row whose first cell is one of these has lost a number, and must not pass for a remark. */
+static bool is_spreadsheet_error(const char *text, size_t length)
+{
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < ARRAY_LENGTH(errors); i++)
+        if (length >= strlen(errors[i]) && !memcmp(text, errors[i], strlen(errors[i])))
+            return true;
+    return false;
+}
+
 bool line_is_remark(const Lines *lines)
 {
     const size_t at = remark_start(lines);
-    return at < lines->length && lines->text[at] == '#';
+    return at < lines->length && lines->text[at] == '#' &&
+           !is_spreadsheet_error(lines->text + at, lines->length - at);
 }
 
 void line_copy_remark(const Lines *lines, Text *remark)

@@ -28,6 +28,15 @@ TEST(a_pipe_and_a_spreadsheet_s_file_give_the_same_chart)
     assert_string_not_equal(shell_ok("pendula plot a.csv theta2 --points"), chart);
 }
 
+TEST(the_x_axis_is_time_unless_that_is_a_result)
+{
+    assert_contains(shell_ok("printf 'y,time\\n5,0\\n6,1\\n' | pendula plot - | tail -n 1"),
+                    "time");
+    assert_contains(shell_ok("printf 'k,t\\n5,3\\n6,1\\n' | pendula plot - | tail -n 1"), "k");
+    assert_contains(shell_ok("printf '5\\n6\\n' | pendula plot - | tail -n 1"), "row");
+    assert_refused("printf 't,x,y\\n?,1,2\\n1,2,3\\n' | pendula plot -", "'?' in column t");
+}
+
 TEST(thinning_keeps_one_peak_in_many_rows)
 {
     shell_ok("awk 'BEGIN { print \"t,y\"; for (i = 0; i < 200000; i++) "

@@ -141,6 +141,7 @@ TEST(a_damaged_line_is_reported_by_its_number)
         {"0.8,", "0.8,1,2,3,4,5,6,7,8,9,1\n", "this row has 11 cells"},
         {"0.8,", "0.8,1,2x,3,4,5,6,7,8,1\n", "'2x' in column x_dot"},
         {"0.8,", "0.8,1,nan,3,4,5,6,7,8,1\n", "column x_dot has no number"},
+        {"0.8,", "#REF!,1,2,3,4,5,6,7,8,1\n", "'#REF!' in column t"},
         {"0.8,", "0.1,1,2,3,4,5,6,7,8,1\n", "time runs backwards"},
         {"0.8,", "0.8,1,2,3,4,5,6,7,8,2\n", "this row lies in segment 1"},
         {"0.8,", "\x1B[2J\xFF\n", "this row has 1 cell"},
