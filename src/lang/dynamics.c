@@ -208,43 +208,43 @@ bool statement_contact(Builder *builder)
     return BUILDER_APPEND(builder, contact, contact, MODEL_MAX_ITEMS);
 }
 
+static bool check_linear(Parser *parser, const Token *at, Expr load, SymbolKind kind, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        Expr unknown = expr_symbol(parser->graph, kind, i);
+        Expr slope = expr_differentiate(parser->graph, load, unknown);
+        if (!parser_spend(parser, at, 2))
+            return false;
+        bool jumps = slope == EXPR_ZERO && expr_depends_on(parser->graph, load, unknown);
+        if (usage_of(parser, value_scalar(slope)) & USES_SOLUTION || jumps)
+            return parser_fail(
+                parser, at,
+                "a load must be linear in the accelerations and contact forces; it needs no abs(), "
+                "since friction uses its size");
+    }
+    return true;
+}
+
 static bool parse_load(Builder *builder, const Option *option)
 {
     Parser *parser = &builder->parser;
+    const Description *description = builder->description;
     const Token *start = parser->token;
-    if (!option_parse_scalar(builder, option))
-        return false;
     const Expr *load = option->target;
-    for (size_t i = 0; i < builder->description->coordinate_count; i++) {
-        Expr acceleration = expr_symbol(parser->graph, SYMBOL_ACCELERATION, i);
-        Expr slope = expr_differentiate(parser->graph, *load, acceleration);
-        if (!parser_spend(parser, start, 2))
-            return false;
-        bool jumps = slope == EXPR_ZERO && expr_depends_on(parser->graph, *load, acceleration);
-        if (usage_of(parser, value_scalar(slope)) & USES(SYMBOL_ACCELERATION) || jumps)
-            return parser_fail(parser, start,
-                               "a load must be linear in the accelerations; it needs no abs(), "
-                               "since friction uses its size");
-    }
-    return true;
+    return option_parse_scalar(builder, option) &&
+           check_linear(parser, start, *load, SYMBOL_ACCELERATION, description->coordinate_count) &&
+           check_linear(parser, start, *load, SYMBOL_CONTACT_FORCE, description->contact_count);
 }
 
 /* friction = "friction" target tail, with the options static, sliding and load */
 bool statement_friction(Builder *builder)
 {
-    static const Context load_context = {"a load",
-                                         USES_DRIVEN_STATE | USES(SYMBOL_ACCELERATION),
-                                         {[SYMBOL_CONTACT_FORCE] = "contacts are frictionless"}};
+    static const Context load_context = {"a load", USES_DRIVEN_STATE | USES_SOLUTION, {NULL}};
     Parser *parser = &builder->parser;
-    const Description *description = builder->description;
     const Token *at = parser->token;
     const Name *name = builder_parse_target(builder, 1u << NAME_COORDINATE, "a coordinate");
     if (!name)
         return false;
-    for (size_t i = 0; i < description->friction_count; i++)
-        if (description->frictions[i].coordinate == name->index)
-            return parser_fail(parser, at, "'%s' already has friction, on line %u", name->text,
-                               description->frictions[i].position.line);
 
     Friction friction = {at->position, .coordinate = name->index};
     const Context *constant = expression_context(USE_CONSTANT);

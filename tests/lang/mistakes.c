@@ -108,6 +108,9 @@ TEST(common_mistakes_get_a_message_that_teaches)
 TEST(mistakes_that_span_lines_are_caught)
 {
     assert_contains(refusal(""), "no coordinates");
+    assert_contains(
+        refusal("coord x = 0\ncontact x >= 0, force = N\nfriction x, static = 1, load = N^2"),
+        "linear in");
     assert_contains(refusal("coord x = 0\nkinetic x'^2\nlagrangian x"), "not both");
     assert_contains(refusal("coord x = 0\nlagrangian x'^2\npotential x"), "not both");
     assert_contains(refusal("coord x = 0\noutput a = kinetic\nlagrangian x'^2"), ":2:12: a 'lagr");

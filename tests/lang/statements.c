@@ -71,7 +71,8 @@ TEST(contacts_and_friction_are_read)
     const Description *model =
         parsed("coord x = 0\n contact x >= -2\n"
                "contact 2*x <= 7, restitution = 0.5, force = push [N] \"wall\"\n"
-               "output normal = 3 + x''\n friction x, static = 0.4, load = normal");
+               "output normal = 3 + x''\n friction x, static = 0.4, load = normal\n"
+               "friction x, sliding = 0.1, load = push - x''");
     assert_string_equal(model->contacts[0].label.name, "x >= -2");
     assert_near(sample_value(model, model->contacts[0].gap), 3, 0);
     assert_int_equal(model->contacts[0].restitution, EXPR_ONE);

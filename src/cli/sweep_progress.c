@@ -1,0 +1,57 @@
+#include "cli/sweep_progress.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double REDRAW_SECONDS = 0.2;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+Progress progress_start(uint64_t total)
+{
+    double started = now();
+    return (Progress){isatty(STDERR_FILENO), total, started, started + REDRAW_SECONDS, 0};
+}
+
+bool progress_is_due(const Progress *progress)
+{
+    return progress->enabled && now() >= progress->due;
+}
+
+void progress_show(Progress *progress, uint64_t done)
+{
+    double time = now(), share = (double)done / (double)progress->total;
+    char left[48] = "";
+    if (done) {
+        double seconds = ceil((time - progress->started) * (1 - share) / share);
+        bool in_hours = seconds >= 7200, in_minutes = seconds >= 120;
+        snprintf(left, sizeof left, ", %.0f %s left",
+                 seconds / (in_hours     ? 3600
+                            : in_minutes ? 60
+                                         : 1),
+                 in_hours     ? "h"
+                 : in_minutes ? "min"
+                              : "s");
+    }
+    char line[128];
+    int width = snprintf(line, sizeof line, "%.0f%%: %" PRIu64 " of %" PRIu64 " points%s",
+                         floor(100 * share), done, progress->total, left);
+    fprintf(stderr, "\r%-*s", progress->shown_width, line);
+    progress->shown_width = width;
+    progress->due = time + REDRAW_SECONDS;
+}
+
+void progress_erase(Progress *progress)
+{
+    if (progress->shown_width)
+        fprintf(stderr, "\r%*s\r", progress->shown_width, "");
+    progress->shown_width = 0;
+}

@@ -1,0 +1,22 @@
+/* A line on standard error, if that is a terminal, with the work done and the time left. */
+#ifndef PENDULA_CLI_SWEEP_PROGRESS_H
+#define PENDULA_CLI_SWEEP_PROGRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    bool enabled;
+    uint64_t total;
+    double started, due;
+    int shown_width;
+} Progress;
+
+Progress progress_start(uint64_t total);
+/* It is redrawn a few times a second, and not at all for a job that is soon over. */
+bool progress_is_due(const Progress *progress);
+void progress_show(Progress *progress, uint64_t done);
+/* Call it before anything else is written to the terminal. */
+void progress_erase(Progress *progress);
+
+#endif

@@ -1,0 +1,196 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
+#include "cli/sweep_request.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/options.h"
+#include "native/compiler.h"
+#include "sim/columns.h"
+
+const Option option_over = {"--over", "NAME=FROM:TO:COUNT",
+                            "sweep a parameter or a start value, ends included", true};
+const Option option_stat = {"--stat", "KIND:COLUMN", "the max, min, mean or rms after --from",
+                            true};
+const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it", false};
+const Option option_threads = {"--threads", "N", "how many threads to use (every core)", false};
+const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points", false};
+
+enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000000 };
+
+/* A batch system may allow a job fewer cores than the machine has. */
+static size_t count_cores(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        count = CPU_COUNT(&allowed);
+#endif
+    return count < 1 ? 1 : count > MOST_THREADS ? MOST_THREADS : (size_t)count;
+}
+
+static bool read_grid(SweepSpec *spec, const Arguments *arguments, Error *error)
+{
+    const char *text;
+    for (size_t i = 0; (text = arguments_nth(arguments, &option_over, i)); i++)
+        if (!grid_add_axis(&spec->grid, spec->setup, text, error))
+            return error_prefix(error, "--over %s: ", text);
+    spec->end = grid_size(&spec->grid);
+    return spec->grid.axis_count ||
+           error_set(error, ERROR_INPUT, "say what to sweep, as in --over %s=0:1:11",
+                     spec->setup->model->description.variables[0].label.name);
+}
+
+/* Blocks differ in size by one point at most. */
+static uint64_t block_start(uint64_t points, uint64_t block, uint64_t blocks)
+{
+    return points / blocks * block + points % blocks * block / blocks;
+}
+
+static bool read_shard(SweepRequest *request, const Arguments *arguments, Error *error)
+{
+    const char *text = arguments_value(arguments, &option_shard);
+    request->is_shard = text != NULL;
+    request->has_header = true;
+    if (!text)
+        return true;
+    char *rest;
+    long block = strtol(text, &rest, 10), blocks = *rest == '/' ? strtol(rest + 1, &rest, 10) : 0;
+    if (*rest || block < 1 || block > blocks || blocks > MOST_SHARDS)
+        return error_set(error, ERROR_INPUT, "--shard %s: write K/N, with K from 1 to N, as in 2/8",
+                         text);
+    const uint64_t points = request->spec.end;
+    request->spec.first = block_start(points, (uint64_t)block - 1, (uint64_t)blocks);
+    request->spec.end = block_start(points, (uint64_t)block, (uint64_t)blocks);
+    request->has_header = block == 1;
+    return true;
+}
+
+static bool read_times(SweepSpec *spec, const Arguments *arguments, Error *error)
+{
+    spec->duration = DEFAULT_DURATION;
+    spec->spacing = DEFAULT_ROW_INTERVAL;
+    spec->until = arguments_value(arguments, &option_until);
+    spec->section = arguments_value(arguments, &option_section);
+    return arguments_number(arguments, &option_time, NOT_NEGATIVE, &spec->duration, error) &&
+           arguments_number(arguments, &option_every, POSITIVE, &spec->spacing, error) &&
+           arguments_number(arguments, &option_from, NOT_NEGATIVE, &spec->from, error) &&
+           (spec->from <= spec->duration ||
+            error_set(error, ERROR_INPUT, "--from is after the end; raise --time"));
+}
+
+static bool add_statistics(SweepSpec *spec, const char *list, Error *error)
+{
+    Text item = {0};
+    bool added;
+    do {
+        const size_t length = strcspn(list, ",");
+        text_clear(&item);
+        text_append_span(&item, list, length);
+        added = spec->statistic_count < MOST_STATISTICS
+                    ? statistic_parse(spec->setup->model, text_string(&item),
+                                      &spec->statistics[spec->statistic_count++], error)
+                    : error_set(error, ERROR_INPUT, "there may be at most %d", MOST_STATISTICS);
+        list += length;
+    } while (added && *list++);
+    text_free(&item);
+    return added;
+}
+
+static bool read_cells(SweepRequest *request, const Arguments *arguments, Error *error)
+{
+    SweepSpec *spec = &request->spec;
+    const char *list;
+    for (size_t i = 0; (list = arguments_nth(arguments, &option_stat, i)); i++)
+        if (!add_statistics(spec, list, error))
+            return error_prefix(error, "--stat %s: ", list);
+    if (spec->statistic_count && spec->section)
+        return error_set(error, ERROR_INPUT,
+                         "--section prints every crossing instead of --stat; choose one");
+    request->columns =
+        options_read_columns(arguments, spec->setup->model, &spec->column_count, error);
+    spec->columns = request->columns;
+    if (spec->statistic_count && !arguments_has(arguments, &option_columns))
+        spec->column_count = 0;
+    return request->columns != NULL;
+}
+
+/* A statistic may be spelt max:x, as for --stat, or max_x, as in the header. */
+static bool read_mapped_cell(SweepRequest *request, const char *name, Error *error)
+{
+    SweepSpec *spec = &request->spec;
+    const Model *model = spec->setup->model;
+    Error unused;
+    spec->column_count = column_find(model, name, &request->columns[0], error);
+    spec->statistic_count = !spec->column_count;
+    if (spec->column_count)
+        return true;
+    Text text = {0};
+    text_append(&text, name);
+    const size_t separator = strcspn(name, ":_");
+    if (separator < text.length)
+        text.data[separator] = ':';
+    bool found = statistic_parse(model, text_string(&text), &spec->statistics[0],
+                                 name[separator] == ':' ? error : &unused);
+    text_free(&text);
+    return found || error_prefix(error, "--map %s: ", name);
+}
+
+static bool read_map(SweepRequest *request, const Arguments *arguments, Error *error)
+{
+    const char *name = arguments_value(arguments, &option_map);
+    request->is_map = name != NULL;
+    if (!name)
+        return true;
+    if (request->spec.grid.axis_count != 2)
+        return error_set(error, ERROR_INPUT, "--map needs two --over options, one for each axis");
+    if (request->spec.section || request->is_shard)
+        return error_set(error, ERROR_INPUT,
+                         "--map needs one value for every point, so it cannot go with %s",
+                         request->is_shard ? "--shard" : "--section");
+    const Statistic asked = request->spec.statistics[0];
+    const bool has_one_statistic = request->spec.statistic_count == 1;
+    if (!read_mapped_cell(request, name, error))
+        return false;
+    if (has_one_statistic && request->spec.column_count && request->columns[0] == asked.column) {
+        /* --stat max:x --map x can only mean the statistic. */
+        request->spec.column_count = 0;
+        request->spec.statistic_count = 1;
+    }
+    return true;
+}
+
+static const Controller *design(const void *request, const Setup *setup, Error *error)
+{
+    return control_design(request, setup, error);
+}
+
+bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error *error)
+{
+    *request = (SweepRequest){.setup = options_read_setup(arguments, error)};
+    SweepSpec *spec = &request->spec;
+    *spec = (SweepSpec){
+        .setup = request->setup, .request = &request->control, .threads = count_cores()};
+    if (!request->setup || !control_options_check_used(arguments, error) ||
+        !control_options_read(arguments, request->setup, &request->control, error) ||
+        !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
+        !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||
+        !read_map(request, arguments, error) ||
+        !arguments_count(arguments, &option_threads, 1, MOST_THREADS, &spec->threads, error) ||
+        !options_read_engine(arguments, &spec->compiler, error))
+        return false;
+    spec->design = request->control.mode == CONTROL_OFF ? NULL : design;
+    spec->compile_at_once = spec->compiler == native_compiler(NATIVE_AT_ONCE);
+    return true;
+}
+
+void sweep_request_free(SweepRequest *request)
+{
+    control_options_free(&request->control);
+    free(request->columns);
+    setup_destroy(request->setup);
+}

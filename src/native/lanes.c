@@ -1,0 +1,244 @@
+#include "native/lanes.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "native/lanes_program.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+typedef void Interpreter(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments);
+
+typedef struct {
+    int width; /* in doubles */
+    Interpreter *interpret;
+    const char *flags[2]; /* for the compiler */
+} InstructionSet;
+
+struct LaneKernel {
+    LaneProgram program;
+    uint32_t *register_of; /* for each instruction */
+    size_t register_count;
+    InstructionSet set;
+    LaneFunction *_Atomic native;
+};
+
+static void call_each_lane(Op op, const LaneRow *a, const LaneRow *b, LaneRow *result)
+{
+    for (size_t i = 0; i < LANE_COUNT; i++)
+        result->lane[i] = op_evaluate(op, a->lane[i], b->lane[i], 0);
+}
+
+#define LANE_CASE(name, arity, meaning)                                                            \
+    case LANE_##name:                                                                              \
+        _Pragma("GCC unroll 16") for (size_t i = 0; i < sizeof(LaneRow) / sizeof(Vector); i++)     \
+        {                                                                                          \
+            const Vector a = x[i], b = y[i], c = z[i];                                             \
+            (void)b, (void)c;                                                                      \
+            result[i] = (meaning);                                                                 \
+        }                                                                                          \
+        break;
+
+/* The body of an interpreter for vectors of so many bytes. It is a macro because each instruction
+ * set needs a function of its own. */
+#define INTERPRET(bytes)                                                                           \
+    typedef double Vector __attribute__((vector_size(bytes), may_alias));                          \
+    typedef uint64_t Bits __attribute__((vector_size(bytes)));                                     \
+    const uint32_t *register_of = kernel->register_of;                                             \
+    const LaneInstruction *instruction = kernel->program.instructions;                             \
+    for (size_t at = 0, count = kernel->program.count; at < count; at++, instruction++) {          \
+        Vector *result = (Vector *)&registers[register_of[at]];                                    \
+        const Vector *x = (Vector *)&registers[register_of[instruction->operand[0]]];              \
+        const Vector *y = (Vector *)&registers[register_of[instruction->operand[1]]];              \
+        const Vector *z = (Vector *)&registers[register_of[instruction->operand[2]]];              \
+        switch (instruction->op) {                                                                 \
+        case LANE_CONSTANT:                                                                        \
+            break;                                                                                 \
+        case LANE_CALL:                                                                            \
+            call_each_lane(instruction->called, (const LaneRow *)x, (const LaneRow *)y,            \
+                           (LaneRow *)result);                                                     \
+            break;                                                                                 \
+        case LANE_ARGUMENT:                                                                        \
+            *(LaneRow *)result = *arguments[instruction->argument];                                \
+            break;                                                                                 \
+            LANE_OPERATIONS(LANE_CASE)                                                             \
+        }                                                                                          \
+    }
+
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#define SQUARE_ROOT(a) ((Vector){sqrt((a)[0]), sqrt((a)[1])})
+static void interpret_portably(const LaneKernel *kernel, LaneRow *registers,
+                               LaneRow *const *arguments)
+{
+    INTERPRET(16);
+}
+#undef MULTIPLY_ADD
+#undef SQUARE_ROOT
+
+#ifdef __x86_64__
+#define MULTIPLY_ADD _mm256_fmadd_pd
+#define SQUARE_ROOT _mm256_sqrt_pd
+__attribute__((target("avx2,fma"))) static void
+interpret_with_avx2(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments)
+{
+    INTERPRET(32);
+}
+#undef MULTIPLY_ADD
+#undef SQUARE_ROOT
+
+#define MULTIPLY_ADD _mm512_fmadd_pd
+#define SQUARE_ROOT _mm512_sqrt_pd
+__attribute__((target("avx512dq"))) static void
+interpret_with_avx512(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments)
+{
+    INTERPRET(64);
+}
+#endif
+
+static InstructionSet choose_instruction_set(void)
+{
+#ifdef __x86_64__
+    const char *cap = getenv("PENDULA_LANES");
+    cap = cap ? cap : "";
+    bool fuses = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                 strcmp(cap, "portable") != 0;
+    if (fuses && __builtin_cpu_supports("avx512dq") && strcmp(cap, "avx2") != 0)
+        return (InstructionSet){8, interpret_with_avx512, {"-mavx512dq", "-mfma"}};
+    if (fuses)
+        return (InstructionSet){4, interpret_with_avx2, {"-mavx2", "-mfma"}};
+#endif
+    return (InstructionSet){2, interpret_portably, {NULL}};
+}
+
+/* A register is used again once its value is dead. Constants are set once, so they keep theirs. */
+static bool assign_registers(LaneKernel *kernel, Arena *arena)
+{
+    const LaneProgram *program = &kernel->program;
+    size_t *last_use = ARENA_NEW(arena, size_t, program->count), spare_count = 0;
+    uint32_t *spare = ARENA_NEW(arena, uint32_t, program->count);
+    kernel->register_of = calloc(program->count + 1, sizeof *kernel->register_of);
+    if (!last_use || !spare || !kernel->register_of)
+        return false;
+    for (size_t i = 0; i < program->count; i++)
+        for (size_t k = 0; k < lane_op_arity(program->instructions[i].op); k++)
+            last_use[program->instructions[i].operand[k]] = i;
+    for (size_t i = 0; i < program->result_count; i++)
+        last_use[program->results[i]] = SIZE_MAX;
+
+    for (size_t i = 0; i < program->count; i++) {
+        const LaneInstruction *instruction = &program->instructions[i];
+        for (size_t k = 0; k < lane_op_arity(instruction->op); k++) {
+            uint32_t operand = instruction->operand[k];
+            if (last_use[operand] == i && program->instructions[operand].op != LANE_CONSTANT) {
+                spare[spare_count++] = kernel->register_of[operand];
+                last_use[operand] = SIZE_MAX;
+            }
+        }
+        kernel->register_of[i] = spare_count && instruction->op != LANE_CONSTANT
+                                     ? spare[--spare_count]
+                                     : (uint32_t)kernel->register_count++;
+    }
+    return true;
+}
+
+LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error)
+{
+    LaneKernel *kernel = calloc(1, sizeof *kernel);
+    if (!kernel) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    kernel->set = choose_instruction_set();
+    Arena arena = {0};
+    bool built = lane_program_build(&kernel->program, spec, error) &&
+                 (assign_registers(kernel, &arena) || error_no_memory(error));
+    arena_free(&arena);
+    if (built)
+        return kernel;
+    lane_kernel_destroy(kernel);
+    return NULL;
+}
+
+void lane_kernel_destroy(LaneKernel *kernel)
+{
+    if (!kernel)
+        return;
+    lane_program_free(&kernel->program);
+    free(kernel->register_of);
+    free(kernel);
+}
+
+size_t lane_kernel_length(const LaneKernel *kernel)
+{
+    return kernel->program.count;
+}
+
+LaneRow *lane_rows_create(size_t count)
+{
+    size_t size = (count + 1) * sizeof(LaneRow);
+    LaneRow *rows = aligned_alloc(_Alignof(LaneRow), size);
+    return rows ? memset(rows, 0, size) : NULL;
+}
+
+LaneRow *lane_kernel_create_registers(const LaneKernel *kernel)
+{
+    LaneRow *registers = lane_rows_create(kernel->register_count);
+    const LaneInstruction *instructions = kernel->program.instructions;
+    for (size_t i = 0; registers && i < kernel->program.count; i++)
+        for (size_t lane = 0; instructions[i].op == LANE_CONSTANT && lane < LANE_COUNT; lane++)
+            registers[kernel->register_of[i]].lane[lane] = instructions[i].constant;
+    return registers;
+}
+
+void lane_kernel_run(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
+                     LaneRow *const *results)
+{
+    LaneFunction *native = atomic_load_explicit(&kernel->native, memory_order_acquire);
+    if (native) {
+        native(arguments, results, op_evaluate);
+        return;
+    }
+    kernel->set.interpret(kernel, registers, arguments);
+    for (size_t i = 0; i < kernel->program.result_count; i++)
+        *results[i] = registers[kernel->register_of[kernel->program.results[i]]];
+}
+
+typedef struct {
+    char text[32];
+} FunctionName;
+
+static FunctionName function_name(size_t index)
+{
+    FunctionName name;
+    snprintf(name.text, sizeof name.text, "lanes_%zu", index);
+    return name;
+}
+
+NativeLibrary *lane_kernels_compile(LaneKernel *const *kernels, size_t count, Error *error)
+{
+    const InstructionSet *set = &kernels[0]->set;
+    Text source = {0};
+    lane_source_preamble(&source, set->width);
+    for (size_t i = 0; i < count; i++)
+        lane_source_function(&source, &kernels[i]->program, set->width, function_name(i).text);
+
+    /* The code is already in its final order, so more optimisation would only cost time. */
+    const char *flags[] = {"-O1",         "-ffp-contract=off", "-fno-math-errno",
+                           set->flags[0], set->flags[1],       NULL};
+    NativeLibrary *library = NULL;
+    if (!source.failed || error_no_memory(error))
+        library = native_library_build(text_string(&source), flags, error);
+    text_free(&source);
+    for (size_t i = 0; library && i < count; i++)
+        atomic_store_explicit(
+            &kernels[i]->native,
+            (LaneFunction *)native_library_function(library, function_name(i).text),
+            memory_order_release);
+    return library;
+}

@@ -1,0 +1,40 @@
+/* Kernels that work on many independent sets of values at once, in SIMD lanes.
+ *
+ * Every lane does the same operations, and bytecode and native code give the same bits. They differ
+ * from a scalar kernel's in the last place: lanes have a sine and cosine of their own, and with
+ * AVX2 or AVX-512, which agree, they fuse multiplies and adds. PENDULA_LANES=avx2 or portable caps
+ * the instruction set. */
+#ifndef PENDULA_NATIVE_LANES_H
+#define PENDULA_NATIVE_LANES_H
+
+#include "kernel/kernel.h"
+#include "native/library.h"
+
+/* Enough to hide the cost of an instruction's dispatch, and few enough to stay in the cache. */
+enum { LANE_COUNT = 32 };
+
+typedef struct {
+    _Alignas(64) double lane[LANE_COUNT];
+} LaneRow;
+
+/* Any number of threads may share one. */
+typedef struct LaneKernel LaneKernel;
+
+LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error);
+void lane_kernel_destroy(LaneKernel *kernel);
+size_t lane_kernel_length(const LaneKernel *kernel); /* in instructions */
+
+/* Zeroed rows, to be passed to free(). NULL without memory. */
+LaneRow *lane_rows_create(size_t count);
+/* The same, for one thread's use in running this kernel. */
+LaneRow *lane_kernel_create_registers(const LaneKernel *kernel);
+
+/* A row may be both an argument and a result. */
+void lane_kernel_run(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
+                     LaneRow *const *results);
+
+/* Switches the kernels to native code, even while other threads run them. The library must outlast
+ * their use. On failure they stay bytecode. */
+NativeLibrary *lane_kernels_compile(LaneKernel *const *kernels, size_t count, Error *error);
+
+#endif

@@ -1,0 +1,150 @@
+/* A program for lanes, written as C with the vector extensions of GCC and Clang. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "native/lanes_program.h"
+
+/* Weaving a longer program would keep too many values alive, and compile slowly. */
+enum { LONGEST_WOVEN = 600 };
+
+static const char portable_arithmetic[] =
+    "#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))\n"
+    "#define SQUARE_ROOT(a) (Vector){__builtin_sqrt(a[0]), __builtin_sqrt(a[1])}\n";
+
+/* Without immintrin.h, which takes longer to compile than all the rest. */
+static const char x86_arithmetic[] =
+    "#if defined __clang__ && __clang_major__ >= 17\n"
+    "#define MULTIPLY_ADD __builtin_elementwise_fma\n"
+    "#elif WIDTH == 8\n"
+    "#define MULTIPLY_ADD(a, b, c) __builtin_ia32_vfmaddpd512_mask(a, b, c, 255, 4)\n"
+    "#else\n"
+    "#define MULTIPLY_ADD __builtin_ia32_vfmaddpd256\n"
+    "#endif\n"
+    "#define SQUARE_ROOT(a) \\\n"
+    "    ({ Vector root; __asm__(\"vsqrtpd %1, %0\" : \"=v\"(root) : \"v\"(a)); root; })\n";
+
+void lane_source_preamble(Text *source, int width)
+{
+    text_format(source,
+                "#define WIDTH %d\n"
+                "typedef double Vector __attribute__((vector_size(8 * WIDTH)));\n"
+                "typedef unsigned long long Bits __attribute__((vector_size(8 * WIDTH)));\n"
+                "typedef double Evaluator(unsigned, double, double, double);\n"
+                "#define CONSTANT(bits) ((Vector)((Bits){0} + bits))\n%s",
+                width, width == 2 ? portable_arithmetic : x86_arithmetic);
+#define LANE_DEFINITION(name, arity, meaning) "#define " #name "(a, b, c) " #meaning "\n"
+    text_append(source, LANE_OPERATIONS(LANE_DEFINITION));
+    text_append(source, "/* GCC would otherwise undo the weaving. */\n"
+                        "#ifndef __clang__\n"
+                        "#pragma GCC optimize(\"no-tree-ter\")\n"
+                        "#endif\n"
+                        "__attribute__((noinline))\n"
+                        "static Vector call(Evaluator *evaluate, unsigned op, Vector a, Vector b)\n"
+                        "{\n"
+                        "    for (int i = 0; i < WIDTH; i++)\n"
+                        "        a[i] = evaluate(op, a[i], b[i], 0);\n"
+                        "    return a;\n"
+                        "}\n");
+}
+
+typedef struct {
+    uint32_t place, height; /* the length of the longest chain that waits for it */
+} Urgency;
+
+static int compare_urgency(const void *left, const void *right)
+{
+    const Urgency *a = left, *b = right;
+    return a->height != b->height ? (a->height < b->height) - (a->height > b->height)
+                                  : (a->place > b->place) - (a->place < b->place);
+}
+
+/* A processor looks only a little way ahead for independent work, and a sine is one long chain.
+ * Taking the most urgent instruction first weaves the chains together. NULL without memory. */
+static uint32_t *weave(const LaneProgram *program, Arena *arena)
+{
+    Urgency *urgencies = ARENA_NEW(arena, Urgency, program->count);
+    uint32_t *order = ARENA_NEW(arena, uint32_t, program->count);
+    if (!urgencies || !order)
+        return NULL;
+    for (size_t i = program->count; i-- > 0;) {
+        urgencies[i].place = (uint32_t)i;
+        for (size_t k = 0; k < lane_op_arity(program->instructions[i].op); k++) {
+            Urgency *operand = &urgencies[program->instructions[i].operand[k]];
+            if (operand->height <= urgencies[i].height)
+                operand->height = urgencies[i].height + 1;
+        }
+    }
+    qsort(urgencies, program->count, sizeof *urgencies, compare_urgency);
+    for (size_t i = 0; i < program->count; i++)
+        order[i] = urgencies[i].place;
+    return order;
+}
+
+static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int strand)
+{
+    const LaneInstruction *instruction = &program->instructions[place];
+    if (instruction->op == LANE_CONSTANT)
+        text_format(source, "k%" PRIu32, place);
+    else
+        text_format(source, "v%" PRIu32 "_%d", place, strand);
+}
+
+static void write_instruction(Text *source, const LaneProgram *program, size_t place, int strand)
+{
+#define LANE_NAME(name, arity, meaning) [LANE_##name] = #name,
+    static const char *const names[] = {LANE_OPERATIONS(LANE_NAME)};
+    const LaneInstruction *instruction = &program->instructions[place];
+    text_format(source, "        Vector v%zu_%d = ", place, strand);
+    if (instruction->op == LANE_ARGUMENT) {
+        text_format(source, "in[%" PRIu32 "][i + %d];\n", instruction->argument, strand);
+        return;
+    }
+    bool is_call = instruction->op == LANE_CALL;
+    if (is_call)
+        text_format(source, "call(evaluate, %d, ", (int)instruction->called);
+    else
+        text_format(source, "%s(", names[instruction->op]);
+    for (size_t k = 0; k < (is_call ? 2u : 3u); k++) {
+        text_append(source, k ? ", " : "");
+        write_operand(source, program, instruction->operand[k], strand);
+    }
+    text_append(source, ");\n");
+}
+
+static void write_step(Text *source, const LaneProgram *program, size_t place, int strands)
+{
+    const LaneInstruction *instruction = &program->instructions[place];
+    if (instruction->op == LANE_CONSTANT) {
+        uint64_t bits;
+        memcpy(&bits, &instruction->constant, sizeof bits);
+        text_format(source, "        Vector k%zu = CONSTANT(0x%" PRIx64 "ull);\n", place, bits);
+        return;
+    }
+    for (int strand = 0; strand < strands; strand++)
+        write_instruction(source, program, place, strand);
+}
+
+void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
+{
+    Arena arena = {0};
+    const uint32_t *order = program->count <= LONGEST_WOVEN ? weave(program, &arena) : NULL;
+    /* Narrow vectors are woven in pairs too. */
+    const int strands = order && width < 8 ? 2 : 1;
+    text_format(source,
+                "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
+                "    for (long i = 0; i < %d; i += %d) {\n",
+                name, LANE_COUNT / width, strands);
+    for (size_t i = 0; i < program->count; i++)
+        write_step(source, program, order ? order[i] : i, strands);
+    for (size_t i = 0; i < program->result_count; i++) {
+        for (int strand = 0; strand < strands; strand++) {
+            text_format(source, "        out[%zu][i + %d] = ", i, strand);
+            write_operand(source, program, program->results[i], strand);
+            text_append(source, ";\n");
+        }
+    }
+    text_append(source, "    }\n}\n");
+    arena_free(&arena);
+}
