@@ -159,7 +159,7 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
     double length = point_distance(from, to), lead = fmin(0.8 * radius, length / 8);
     Point along = unit_towards(from, to), across = right_of(along);
     /* With room, the wire is a helix seen a little from one end; without, a sparser zigzag. */
-    bool looped = radius >= 4 && canvas->glyphs == GLYPHS_BRAILLE;
+    bool looped = radius >= 5.5 && canvas->glyphs == GLYPHS_BRAILLE;
     int pieces = looped ? 16 : 4;
     turns = looped ? turns : (2 * turns + 1) / 3;
     double lean = looped ? clamp_between(0.33 * length / turns, 0.3 * radius, 0.9 * radius) : 0;

@@ -278,7 +278,8 @@ static void finish_arrow(const Painter *painter, const Figure *figure, Point bef
         return;
     canvas_line(painter->canvas, before, tip, ink);
     mark_arrowhead(painter->canvas, tip, point_minus(tip, before), ink);
-    mark_label(painter->canvas, tip, point_minus(tip, before), figure->label, ink);
+    mark_label(painter->canvas, tip, point_minus(tip, project(painter, figure->pose.at)),
+               figure->label, ink);
 }
 
 /* The radius of the bob at a point, or 0. */

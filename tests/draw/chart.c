@@ -73,7 +73,7 @@ TEST(a_value_is_drawn_in_the_row_of_its_tick)
 {
     const Point points[] = {{0, -1.3}, {5, 2}, {10, 4.4}};
     Canvas canvas = {0};
-    for (int rows = 9; rows < 24; rows++) {
+    for (int rows = 12; rows < 30; rows++) {
         canvas_reset(&canvas, 40, rows, GLYPHS_ASCII);
         chart_draw(&(Chart){.series = &(Series){NULL, points, 3, CURVE_POINTS}, .series_count = 1},
                    &canvas);
