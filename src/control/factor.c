@@ -143,6 +143,29 @@ bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error)
     return !arena->failed || error_no_memory(error);
 }
 
+bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error)
+{
+    double *real = ARENA_NEW(arena, double, a.rows), *imaginary = ARENA_NEW(arena, double, a.rows);
+    Matrix vectors = matrix_zero(arena, a.rows, a.rows);
+    lapack_int size = (lapack_int)a.rows, unsorted;
+    if (!working_copy(arena, a, &a, error) ||
+        !check_status(LAPACKE_dgees(LAPACK_ROW_MAJOR, 'V', 'N', NULL, size, a.entries, size,
+                                    &unsorted, real, imaginary, vectors.entries, size),
+                      "the Schur form did not converge", error))
+        return false;
+    Matrix inverse = matrix_transposed(arena, vectors);
+    double scale = 1;
+    if (!working_copy(arena, matrix_product(arena, inverse, matrix_product(arena, c, vectors)), &c,
+                      error) ||
+        !check_status(LAPACKE_dtrsyl(LAPACK_ROW_MAJOR, 'T', 'N', 1, size, size, a.entries, size,
+                                     a.entries, size, c.entries, size, &scale),
+                      "a pole lies on the edge of stability", error))
+        return false;
+    *x = matrix_scaled(arena, 1 / scale,
+                       matrix_product(arena, vectors, matrix_product(arena, c, inverse)));
+    return !arena->failed || error_no_memory(error);
+}
+
 #else
 
 bool factor_available(Error *error)
@@ -171,6 +194,11 @@ bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
 bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error)
 {
     return factor_solve(arena, a, a, basis, error);
+}
+
+bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error)
+{
+    return factor_solve(arena, a, c, x, error);
 }
 
 #endif

@@ -29,5 +29,7 @@ bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error);
 /* Columns that span the invariant subspace of the eigenvalues with negative real parts, from the
  * ordered real Schur form. */
 bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error);
+/* a'x + x a = c, by Bartels and Stewart's method. */
+bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error);
 
 #endif

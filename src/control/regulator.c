@@ -5,7 +5,10 @@
 
 #include "base/number.h"
 
-enum { POLE_DIGITS = 4 };
+/* A cost is trusted if its last correction is at most this share of it. */
+#define TRUSTED_SHARE 1e-5
+
+enum { POLE_DIGITS = 4, MOST_NEWTON_STEPS = 30 };
 
 static bool check_stabilisable(Arena *arena, LinearSystem system, Error *error)
 {
@@ -69,18 +72,15 @@ static bool cost_from_hamiltonian(Arena *arena, Matrix hamiltonian, Matrix *cost
     return true;
 }
 
-static bool solve_continuous(Arena *arena, LinearSystem system, Weights weights,
-                             Regulator *regulator, Error *error)
+static bool solve_continuous(Arena *arena, LinearSystem system, Weights weights, Matrix *cost,
+                             Error *error)
 {
     Matrix reach = weighted_transpose(arena, system.b, weights.input);
     Matrix hamiltonian = matrix_from_blocks(
         arena, system.a, matrix_scaled(arena, -1, matrix_product(arena, system.b, reach)),
         matrix_scaled(arena, -1, matrix_diagonal(arena, weights.state, system.a.rows)),
         matrix_scaled(arena, -1, matrix_transposed(arena, system.a)));
-    if (!cost_from_hamiltonian(arena, hamiltonian, &regulator->cost, error))
-        return false;
-    regulator->gain = matrix_product(arena, reach, regulator->cost);
-    return true;
+    return cost_from_hamiltonian(arena, hamiltonian, cost, error);
 }
 
 bool regulator_step_back(Arena *arena, LinearSystem sampled, Weights weights, double period,
@@ -99,25 +99,93 @@ bool regulator_step_back(Arena *arena, LinearSystem sampled, Weights weights, do
     return !arena->failed || error_no_memory(error);
 }
 
+/* An input that is nearly free makes the pencil singular to rounding. The cost for a dearer one
+ * still gives a stabilising gain, which is all that Newton's method needs to start from. */
+static double *starting_input_weights(Arena *arena, Matrix b, Weights weights)
+{
+    const double cheapest = 1e-6; /* beside the cost of the change that it makes in one step */
+    double *raised = arena_duplicate(arena, weights.input, b.columns, sizeof(double));
+    for (size_t i = 0; raised && i < b.rows; i++)
+        for (size_t j = 0; j < b.columns; j++)
+            raised[j] = fmax(raised[j], cheapest * weights.state[i] * pow(MATRIX_AT(b, i, j), 2));
+    return raised;
+}
+
 /* The Cayley transform of the symplectic pencil maps the unit disc to the left half plane, and
  * needs no inverse of A, which a stiff system makes singular. */
 static bool solve_sampled(Arena *arena, LinearSystem sampled, Weights weights, double period,
-                          Regulator *regulator, Error *error)
+                          Matrix *cost, Error *error)
 {
     size_t size = sampled.a.rows;
     Matrix identity = matrix_identity(arena, size), zero = matrix_zero(arena, size, size);
     Matrix q = matrix_scaled(arena, -period, matrix_diagonal(arena, weights.state, size));
-    Matrix reach =
-        matrix_product(arena, sampled.b, weighted_transpose(arena, sampled.b, weights.input));
+    const double *r = starting_input_weights(arena, sampled.b, weights);
+    if (!r)
+        return error_no_memory(error);
+    Matrix reach = matrix_product(arena, sampled.b, weighted_transpose(arena, sampled.b, r));
     Matrix left = matrix_from_blocks(arena, sampled.a, zero, q, identity);
     Matrix right = matrix_from_blocks(arena, identity, matrix_scaled(arena, 1 / period, reach),
                                       zero, matrix_transposed(arena, sampled.a));
     Matrix hamiltonian;
     return factor_solve(arena, matrix_sum(arena, left, 1, right),
                         matrix_sum(arena, left, -1, right), &hamiltonian, error) &&
-           cost_from_hamiltonian(arena, hamiltonian, &regulator->cost, error) &&
-           regulator_step_back(arena, sampled, weights, period, &regulator->gain, &regulator->cost,
-                               error);
+           cost_from_hamiltonian(arena, hamiltonian, cost, error);
+}
+
+/* These two give the gain for the regulator's cost, and Newton's correction to that cost. */
+static bool correct_continuous(Arena *arena, LinearSystem system, Weights weights,
+                               Regulator *regulator, Matrix *correction, Error *error)
+{
+    Matrix cost = regulator->cost;
+    regulator->gain =
+        matrix_product(arena, weighted_transpose(arena, system.b, weights.input), cost);
+    Matrix feedback = matrix_product(arena, system.b, regulator->gain);
+    Matrix half = matrix_product(arena, cost, matrix_sum(arena, feedback, -2, system.a));
+    Matrix residual = matrix_sum(arena, symmetric_part(arena, half), -1,
+                                 matrix_diagonal(arena, weights.state, cost.rows));
+    return factor_lyapunov(arena, matrix_sum(arena, system.a, -1, feedback), residual, correction,
+                           error);
+}
+
+static bool correct_sampled(Arena *arena, LinearSystem sampled, Weights weights, double period,
+                            Regulator *regulator, Matrix *correction, Error *error)
+{
+    Matrix earlier = regulator->cost, identity = matrix_identity(arena, earlier.rows), inverse;
+    if (!regulator_step_back(arena, sampled, weights, period, &regulator->gain, &earlier, error))
+        return false;
+    Matrix closed =
+        matrix_sum(arena, sampled.a, -1, matrix_product(arena, sampled.b, regulator->gain));
+    if (!factor_solve(arena, matrix_sum(arena, closed, 1, identity), identity, &inverse, error))
+        return false;
+    /* The Cayley transform again, from the discrete Lyapunov equation to the continuous one. */
+    Matrix residual =
+        matrix_product(arena, matrix_sum(arena, regulator->cost, -1, earlier), inverse);
+    residual = matrix_product(arena, matrix_transposed(arena, inverse), residual);
+    return factor_lyapunov(arena, matrix_sum(arena, identity, -2, inverse),
+                           matrix_scaled(arena, 2, residual), correction, error);
+}
+
+/* Where the poles span many decades the Schur vectors can be off by per cent, which Newton's method
+ * mends. It goes on until rounding stops its corrections from shrinking. */
+static bool polish(Arena *arena, LinearSystem system, Weights weights, double period,
+                   Regulator *regulator, Error *error)
+{
+    double previous = INFINITY;
+    for (int step = 0;; step++) {
+        Matrix correction;
+        if (!(period > 0
+                  ? correct_sampled(arena, system, weights, period, regulator, &correction, error)
+                  : correct_continuous(arena, system, weights, regulator, &correction, error)))
+            return false;
+        double size = matrix_largest(correction);
+        if (size <= TRUSTED_SHARE * matrix_largest(regulator->cost) && size >= previous / 2)
+            return true;
+        if (step == MOST_NEWTON_STEPS)
+            return size <= TRUSTED_SHARE * matrix_largest(regulator->cost) ||
+                   error_set(error, ERROR_FAILED, "rounding swamps the Riccati equation");
+        regulator->cost = matrix_sum(arena, regulator->cost, 1, symmetric_part(arena, correction));
+        previous = size;
+    }
 }
 
 static bool check_stable(const Spectrum *poles, bool is_sampled, Error *error)
@@ -139,8 +207,9 @@ bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double
     bool is_sampled = period > 0;
     if (is_sampled)
         system = linear_sampled(arena, system, period);
-    if ((is_sampled ? solve_sampled(arena, system, weights, period, regulator, error)
-                    : solve_continuous(arena, system, weights, regulator, error)) &&
+    if ((is_sampled ? solve_sampled(arena, system, weights, period, &regulator->cost, error)
+                    : solve_continuous(arena, system, weights, &regulator->cost, error)) &&
+        polish(arena, system, weights, period, regulator, error) &&
         linear_closed_poles(arena, system, regulator->gain, &regulator->poles, error) &&
         check_stable(&regulator->poles, is_sampled, error))
         return true;

@@ -10,7 +10,7 @@
 #include "sim/system.h"
 
 /* The memory ends with the efforts that the delay holds back, oldest first. */
-enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_DELAYED };
+enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_WAS_AT_REST, MEMORY_DELAYED };
 
 /* Beyond this error, in radians, an angle has fallen, and a linear law means little. */
 #define FALLEN_ANGLE 1.0
@@ -226,16 +226,23 @@ static void pump(ControllerRun *run, double time, const double *state, double *e
     memset(run->arguments + 1 + description->variable_count, 0,
            description->input_count * sizeof(double));
     kernel_run(run->pumps, run->arguments, efforts);
+}
 
-    /* The usual energy pump is 0 at exact rest, and would stay there without a kick. */
+/* The usual energy pump is 0 at exact rest, and a weak one cannot break static friction. */
+static void kick_if_stalled(const ControllerRun *run, const double *state, double *memory,
+                            double *efforts)
+{
+    const Description *description = &run->model->description;
+    bool was_at_rest = memory[MEMORY_WAS_AT_REST] != 0, is_at_rest = true;
     for (size_t i = 0; i < description->coordinate_count; i++)
-        if (state[description->coordinate_count + i] != 0)
-            return;
-    for (size_t j = 0; j < description->input_count; j++) {
-        const Controller *controller = run->controller;
-        double kick = controller->high[j] > 0 ? controller->high[j] : controller->low[j];
-        if (description->inputs[j].pump != EXPR_NONE && efforts[j] == 0)
-            efforts[j] = isfinite(kick) ? kick : copysign(1, kick);
+        is_at_rest &= state[description->coordinate_count + i] == 0;
+    memory[MEMORY_WAS_AT_REST] = is_at_rest;
+    for (size_t j = 0; is_at_rest && j < description->input_count; j++) {
+        double high = run->controller->high[j], low = run->controller->low[j];
+        double limit = high > 0 && (efforts[j] >= 0 || low >= 0) ? high : low;
+        if (description->inputs[j].pump != EXPR_NONE && (was_at_rest || efforts[j] == 0) &&
+            !isnan(efforts[j]))
+            efforts[j] = isfinite(limit) ? limit : efforts[j] + copysign(1, limit);
     }
 }
 
@@ -279,6 +286,7 @@ void controller_tick(ControllerRun *run, double time, const double *state, doubl
         feed_back(run, controller->steady, controller->gain, held);
     } else if (law == LAW_SWINGUP) {
         pump(run, time, state, held);
+        kick_if_stalled(run, state, memory, held);
     } else {
         follow(run, time, state, held);
     }

@@ -85,7 +85,8 @@ TEST(setup_says_what_is_allowed_and_changes_nothing)
     assert_contains(refusal(setup, "k=-1"), "at least 0 and at most 100");
     assert_contains(refusal(setup, "m=40"), "at most 100, but comes to 120");
     assert_contains(refusal(setup, "m=nan"), "finite number, above 0");
-    assert_contains(refusal(setup, "x=1/0"), "x must be a finite number");
+    assert_contains(refusal(setup, "m=1/0"), "must be a finite number");
+    assert_contains(refusal(setup, "x=1/(m - 2)"), "x must be a finite number");
     assert_contains(refusal(setup, "F=log(-m)"), "F must be a finite number");
     assert_contains(refusal(setup, "m=x"), "m=x: ");
     assert_contains(refusal(setup, "m="), "needs a value");
