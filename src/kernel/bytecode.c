@@ -131,78 +131,88 @@ bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena)
     return true;
 }
 
-void bytecode_sincos(double angle, double *sine, double *cosine)
+#ifdef __GLIBC__
+/* It is declared only under _GNU_SOURCE. */
+void sincos(double angle, double *sine, double *cosine);
+#else
+static void sincos(double angle, double *sine, double *cosine)
 {
-    /* Compilers merge these two, which keeps the source to standard C. */
     *sine = sin(angle);
     *cosine = cos(angle);
 }
+#endif
 
+const KernelCalls bytecode_calls = {sin, cos, sincos, op_evaluate};
+
+/* Each instruction jumps straight to the next one's code, which takes half the time of a switch. */
 static void execute(const Instruction *next, double *r)
 {
-    for (;; next++) {
-        const double a = r[next->a];
-        double *target = &r[next->target];
-        switch (next->code) {
-        case CODE_END:
-            return;
-        case CODE_ADD:
-            *target = a + r[next->b];
-            break;
-        case CODE_SUB:
-            *target = a - r[next->b];
-            break;
-        case CODE_MUL:
-            *target = a * r[next->b];
-            break;
-        case CODE_DIV:
-            *target = a / r[next->b];
-            break;
-        case CODE_NEG:
-            *target = -a;
-            break;
-        case CODE_MUL_ADD:
-            *target = a * r[next->b] + r[next->c];
-            break;
-        case CODE_MUL_SUB:
-            *target = a * r[next->b] - r[next->c];
-            break;
-        case CODE_SUB_MUL:
-            *target = r[next->c] - a * r[next->b];
-            break;
-        case CODE_MUL_MUL:
-            *target = a * r[next->b] * r[next->c];
-            break;
-        case CODE_MUL_ADD_MUL:
-            *target = a * r[next->b] + r[next->c] * r[next->d];
-            break;
-        case CODE_MUL_SUB_MUL:
-            *target = a * r[next->b] - r[next->c] * r[next->d];
-            break;
-        case CODE_SIN:
-            *target = sin(a);
-            break;
-        case CODE_COS:
-            *target = cos(a);
-            break;
-        case CODE_SINCOS:
-            bytecode_sincos(a, target, &r[next->b]);
-            break;
-        case CODE_OTHER:
-            *target = op_evaluate((Op)next->d, a, r[next->b], r[next->c]);
-            break;
-        }
-    }
+    static const void *const handlers[] = {[CODE_END] = &&end,
+                                           [CODE_ADD] = &&add,
+                                           [CODE_SUB] = &&sub,
+                                           [CODE_MUL] = &&mul,
+                                           [CODE_DIV] = &&div,
+                                           [CODE_NEG] = &&neg,
+                                           [CODE_MUL_ADD] = &&mul_add,
+                                           [CODE_MUL_SUB] = &&mul_sub,
+                                           [CODE_SUB_MUL] = &&sub_mul,
+                                           [CODE_MUL_MUL] = &&mul_mul,
+                                           [CODE_MUL_ADD_MUL] = &&mul_add_mul,
+                                           [CODE_MUL_SUB_MUL] = &&mul_sub_mul,
+                                           [CODE_SIN] = &&sine,
+                                           [CODE_COS] = &&cosine,
+                                           [CODE_SINCOS] = &&pair,
+                                           [CODE_OTHER] = &&other};
+#define YIELD(value)                                                                               \
+    r[next->target] = (value);                                                                     \
+    goto *handlers[(++next)->code]
+    goto *handlers[next->code];
+add:
+    YIELD(r[next->a] + r[next->b]);
+sub:
+    YIELD(r[next->a] - r[next->b]);
+mul:
+    YIELD(r[next->a] * r[next->b]);
+div:
+    YIELD(r[next->a] / r[next->b]);
+neg:
+    YIELD(-r[next->a]);
+mul_add:
+    YIELD(r[next->a] * r[next->b] + r[next->c]);
+mul_sub:
+    YIELD(r[next->a] * r[next->b] - r[next->c]);
+sub_mul:
+    YIELD(r[next->c] - r[next->a] * r[next->b]);
+mul_mul:
+    YIELD(r[next->a] * r[next->b] * r[next->c]);
+mul_add_mul:
+    YIELD(r[next->a] * r[next->b] + r[next->c] * r[next->d]);
+mul_sub_mul:
+    YIELD(r[next->a] * r[next->b] - r[next->c] * r[next->d]);
+sine:
+    YIELD(sin(r[next->a]));
+cosine:
+    YIELD(cos(r[next->a]));
+pair:
+    sincos(r[next->a], &r[next->target], &r[next->b]);
+    goto *handlers[(++next)->code];
+other:
+    YIELD(op_evaluate((Op)next->d, r[next->a], r[next->b], r[next->c]));
+end:;
+#undef YIELD
 }
 
 void bytecode_run(const Bytecode *bytecode, const Program *program, const double *arguments,
                   double *results)
 {
     double *registers = bytecode->registers;
-    for (size_t i = 0; i < program->argument_count; i++)
-        registers[i] = arguments[i];
-    if (program->operation_count)
-        execute(bytecode->instructions, registers);
-    for (size_t i = 0; i < program->result_count; i++)
-        results[i] = registers[program->results[i]];
+    if (arguments != registers)
+        for (size_t i = 0; i < program->argument_count; i++)
+            registers[i] = arguments[i];
+    execute(bytecode->instructions, registers);
+    const Slot *slots = program->results;
+    const size_t count = program->result_count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        results[i] = registers[slots[i]];
 }

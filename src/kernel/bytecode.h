@@ -2,7 +2,7 @@
 #ifndef PENDULA_KERNEL_BYTECODE_H
 #define PENDULA_KERNEL_BYTECODE_H
 
-#include "kernel/program.h"
+#include "kernel/compiler.h"
 
 typedef struct Instruction Instruction;
 
@@ -15,7 +15,7 @@ bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena);
 void bytecode_run(const Bytecode *bytecode, const Program *program, const double *arguments,
                   double *results);
 
-/* One call to the C library where it has sincos. Both engines use it for a pair. */
-void bytecode_sincos(double angle, double *sine, double *cosine);
+/* The functions that it calls, for native code to call too. */
+extern const KernelCalls bytecode_calls;
 
 #endif

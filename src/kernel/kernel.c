@@ -1,9 +1,6 @@
 #include "kernel/kernel.h"
 
-#include <math.h>
-
 #include "kernel/bytecode.h"
-#include "kernel/compiler.h"
 
 struct Kernel {
     KernelCode code;
@@ -13,8 +10,6 @@ struct Kernel {
     Bytecode bytecode;
     Arena arena;
 };
-
-static const KernelCalls calls = {sin, cos, bytecode_sincos, op_evaluate};
 
 Kernel *kernel_build(const KernelSpec *spec, Error *error)
 {
@@ -64,14 +59,28 @@ static void review_engine(Kernel *kernel)
         kernel->code = code;
 }
 
+/* Kept apart, so that the way to native code is a test and a jump. */
+__attribute__((noinline)) static void run_bytecode(Kernel *kernel, const double *arguments,
+                                                   double *results)
+{
+    if (kernel->runs == kernel->runs_before_review)
+        review_engine(kernel);
+    kernel->runs++;
+    if (kernel->code.run)
+        kernel->code.run(arguments, results, &bytecode_calls);
+    else
+        bytecode_run(&kernel->bytecode, &kernel->program, arguments, results);
+}
+
 void kernel_run(Kernel *kernel, const double *arguments, double *results)
 {
-    if (!kernel->code.run && kernel->runs == kernel->runs_before_review)
-        review_engine(kernel);
-    if (kernel->code.run) {
-        kernel->code.run(arguments, results, &calls);
-        return;
-    }
-    kernel->runs++;
-    bytecode_run(&kernel->bytecode, &kernel->program, arguments, results);
+    if (kernel->code.run)
+        kernel->code.run(arguments, results, &bytecode_calls);
+    else
+        run_bytecode(kernel, arguments, results);
+}
+
+double *kernel_arguments(Kernel *kernel)
+{
+    return kernel->bytecode.registers;
 }

@@ -24,5 +24,7 @@ void kernel_use_compiler(Kernel *kernel, const KernelCompiler *compiler);
 void kernel_destroy(Kernel *kernel);
 /* The two arrays must not overlap. */
 void kernel_run(Kernel *kernel, const double *arguments, double *results);
+/* The kernel's own room for arguments, which it runs from without copying them. */
+double *kernel_arguments(Kernel *kernel);
 
 #endif

@@ -117,14 +117,14 @@ static Expr chain_term(Builder *builder, Expr a, Expr slope)
 {
     if (term_of(builder, a) == EXPR_ZERO)
         return EXPR_ZERO;
-    /* Sharing the series of -slope saves a seed and a negation, as for the cosine. */
+    /* Sharing the series of -slope spares the cosine a negation at each order. */
     const Node node = graph_node(builder->source, slope);
     const Expr positive = node.op == OP_NEG ? node.operand[0] : slope;
     Graph *rule = builder->rule;
     const Expr sum = sum_of(builder, a, positive, true);
     const Expr lower = expr_mul(rule, sum, builder->order[ORDER_INVERSE]);
-    const Expr term = expr_add(rule, scaled_term(builder, a, positive), lower);
-    return node.op == OP_NEG ? expr_neg(rule, term) : term;
+    return expr_binary(rule, node.op == OP_NEG ? OP_SUB : OP_ADD, scaled_term(builder, a, slope),
+                       lower);
 }
 
 static Expr product_term(Builder *builder, Expr a, Expr b)

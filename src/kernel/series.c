@@ -5,6 +5,7 @@
 
 /* Each lane holds a different sum, so the width of the hardware changes no result. */
 typedef double Lanes __attribute__((vector_size(RECURRENCE_GROUP * sizeof(double)), may_alias));
+typedef Lanes UnalignedLanes __attribute__((aligned(sizeof(double))));
 
 #if defined(__x86_64__) || defined(__i386__)
 #define WIDE_TARGET __attribute__((target("avx")))
@@ -23,11 +24,10 @@ static size_t whole_groups(size_t count)
     return (count + RECURRENCE_GROUP - 1) / RECURRENCE_GROUP * RECURRENCE_GROUP;
 }
 
-/* The element at `aligned` is aligned for Lanes. */
-static double *allocate_aligned(Arena *arena, size_t count, size_t aligned)
+static double *allocate_aligned(Arena *arena, size_t count)
 {
     double *values = ARENA_NEW(arena, double, count + RECURRENCE_GROUP);
-    while (values && (uintptr_t)(values + aligned) % sizeof(Lanes))
+    while (values && (uintptr_t)values % sizeof(Lanes))
         values++;
     return values;
 }
@@ -45,9 +45,8 @@ bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t o
         return false;
     const size_t sum_count = series->recurrence.sum_count;
     series->stride = whole_groups(2 * sum_count + spec->size);
-    series->rows = allocate_aligned(arena, order * series->stride, 0);
-    series->arguments =
-        allocate_aligned(arena, sums_offset(series) + sum_count, sums_offset(series));
+    series->rows = allocate_aligned(arena, order * series->stride);
+    series->arguments = kernel_arguments(series->recurrence.kernel);
     series->inverses = ARENA_NEW(arena, double, order + 1);
     if (arena->failed)
         return error_no_memory(error);
@@ -64,7 +63,7 @@ INLINE void add_products(Lanes *sums, const Lanes *left, const Lanes *right, siz
 }
 
 /* The two products that need order k - 1 come last, so that the rest need not wait for it. */
-INLINE void sum_block(Lanes *results, const Lanes *left, const Lanes *right, size_t stride,
+INLINE void sum_block(UnalignedLanes *results, const Lanes *left, const Lanes *right, size_t stride,
                       size_t k, size_t width)
 {
     Lanes sums[BLOCK] = {0};
@@ -79,7 +78,8 @@ INLINE void sum_block(Lanes *results, const Lanes *left, const Lanes *right, siz
         results[i] = sums[i];
 }
 
-INLINE void sum_products(Lanes *sums, const Lanes *rows, size_t groups, size_t stride, size_t k)
+INLINE void sum_products(UnalignedLanes *sums, const Lanes *rows, size_t groups, size_t stride,
+                         size_t k)
 {
     const Lanes *left = rows, *right = rows + groups;
     size_t at = 0;
@@ -98,7 +98,7 @@ INLINE void expand_orders(const Series *series)
     const size_t size = series->size, stride = series->stride;
     const size_t groups = series->recurrence.sum_count / RECURRENCE_GROUP;
     double *arguments = series->arguments;
-    Lanes *sums = (Lanes *)(arguments + sums_offset(series));
+    UnalignedLanes *sums = (UnalignedLanes *)(arguments + sums_offset(series));
     for (size_t k = 1; k < series->order; k++) {
         arguments[ORDER_K] = (double)(int)k;
         arguments[ORDER_INVERSE] = series->inverses[k];

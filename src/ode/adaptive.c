@@ -107,8 +107,8 @@ static double end_at_timed_jump(Stepper *stepper, double end)
 
 static bool changes_slightly(const Stepper *stepper)
 {
-    const size_t largest = largest_entry(stepper, stepper->change);
-    return relative_to_state(stepper, stepper->change, largest) < SLIGHT_CHANGE;
+    const size_t largest = largest_entry(stepper, stepper->end.change);
+    return relative_to_state(stepper, stepper->end.change, largest) < SLIGHT_CHANGE;
 }
 
 /* Tries shorter and shorter steps, the first to `end`, until one is good. */

@@ -54,7 +54,7 @@ static void evaluate_stages(Stepper *stepper, size_t from, size_t to, double h)
 static bool advance(Stepper *stepper, double h)
 {
     evaluate_stages(stepper, 1, END_STAGE, h);
-    combine(stepper, coupling[END_STAGE], END_STAGE, 1, h, stepper->change);
+    combine(stepper, coupling[END_STAGE], END_STAGE, 1, h, stepper->end.change);
     return true;
 }
 
@@ -118,7 +118,7 @@ static void expand(Stepper *stepper, double h)
         combine(stepper, dense_weights[row], STAGE_COUNT, 0, h, terms + (4 + row) * size);
     for (size_t i = 0; i < size; i++) {
         const double first = h * stepper->start.results[i], last = h * stepper->end.results[i];
-        const double change = stepper->change[i];
+        const double change = stepper->end.change[i];
         terms[size + i] = change;
         terms[2 * size + i] = first - change;
         terms[3 * size + i] = 2 * change - first - last;

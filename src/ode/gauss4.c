@@ -35,17 +35,12 @@ static bool build_derivative(Stepper *stepper, Graph *graph, const Problem *prob
 {
     Gauss *gauss = stepper->workspace;
     const size_t size = problem->size;
-    Expr *direction = ARENA_NEW(&stepper->arena, Expr, size);
+    const Expr *direction = stepper_new_symbols(stepper, graph, size, error);
+    if (!direction)
+        return false;
     Expr *derivatives = ARENA_NEW(&stepper->arena, Expr, size);
     if (stepper->arena.failed)
         return error_no_memory(error);
-    const size_t existing = graph_size(graph);
-    for (size_t i = 0, index = 0; i < size && graph_check(graph, error); index++) {
-        direction[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
-        i += direction[i] >= existing;
-    }
-    if (!graph_check(graph, error))
-        return false;
     expr_differentiate_along(graph, problem->rates, size, problem->state, direction, size,
                              derivatives);
     gauss->derivative =
@@ -182,7 +177,7 @@ static bool advance(Stepper *stepper, double h)
     /* Stiffness would magnify the stages' errors in their slopes, so these are not used. */
     const Gauss *gauss = stepper->workspace;
     for (size_t i = 0; i < stepper->size; i++)
-        stepper->change[i] = ROOT_3 * (gauss->offsets[stepper->size + i] - gauss->offsets[i]);
+        stepper->end.change[i] = ROOT_3 * (gauss->offsets[stepper->size + i] - gauss->offsets[i]);
     return true;
 }
 
@@ -196,8 +191,9 @@ static void expand(Stepper *stepper, double h)
         return;
     }
     for (size_t i = 0; i < size; i++) {
-        const double bend = 3 * (stepper->change[i] - gauss->offsets[i] - gauss->offsets[size + i]);
-        stepper->coefficients[size + i] = stepper->change[i] - bend;
+        const double bend =
+            3 * (stepper->end.change[i] - gauss->offsets[i] - gauss->offsets[size + i]);
+        stepper->coefficients[size + i] = stepper->end.change[i] - bend;
         stepper->coefficients[2 * size + i] = bend;
         stepper->coefficients[3 * size + i] = 0;
     }

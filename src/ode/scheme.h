@@ -16,15 +16,18 @@ enum {
     MEMORY_COUNT
 };
 
-/* All but `results` lie together, in this order: a checkpoint is a copy of them, and the first
- * three are the arguments of the rates. */
+/* All but `memory` lie together, in this order, so that kernels can work on them in place. */
 typedef struct {
+    double *target; /* when an explicit step from here is to end */
     double *time, *state, *held;
-    double *carry; /* what rounding has kept out of the state */
-    double *memory;
+    double *carry;   /* what rounding has kept out of the state */
     double *results; /* the rates, the pivots, and what the method asked for */
+    double *change;  /* of the state, over the step that led here */
+    double *probe;   /* finite if an explicit step left the state and the rates so */
+    double *memory;
 } Point;
 
+typedef struct Tableau Tableau;
 typedef struct Switches Switches;
 
 struct Stepper {
@@ -33,6 +36,7 @@ struct Stepper {
     double step, tolerance;
     const KernelCompiler *compiler;
     Kernel *rates;
+    Kernel *explicit_step;
 
     /* A step goes from `start` to `end`. Between steps, the stepper stands at `end`. */
     Point start, end;
@@ -43,7 +47,6 @@ struct Stepper {
     double *stage;  /* arguments for the rates within a step */
     double *slopes; /* results of the rates: `stage_count` rows of `result_count` */
     size_t result_count;
-    double *change; /* of the state over the step */
     double *coefficients;
     size_t degree;
 
@@ -62,7 +65,9 @@ struct Scheme {
     /* Optional. It may call stepper_build_rates itself, and change the stepper's degree. */
     bool (*prepare)(Stepper *stepper, Graph *graph, const Problem *problem, Error *error);
     void (*release)(Stepper *stepper);
-    /* Fills in `change` for a step of h from `start`. Only an implicit method fails. */
+    /* One or the other. `advance` fills in the end's `change` for a step of h from `start`. Only an
+     * implicit method fails. */
+    const Tableau *tableau;
     bool (*advance)(Stepper *stepper, double h);
     /* Fills in the step polynomial's coefficients from order 1 on. */
     void (*expand)(Stepper *stepper, double h);
@@ -81,6 +86,11 @@ Kernel *stepper_build_kernel(const Stepper *stepper, const Problem *problem, con
 bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *extras,
                          size_t extra_count, Error *error);
 
+/* Symbols that the graph has not had before. */
+Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *error);
+/* Of the parts that lie together. */
+size_t stepper_point_length(const Stepper *stepper);
+
 /* Where a method puts the state of a stage. */
 static inline double *stage_state(const Stepper *stepper)
 {
@@ -96,16 +106,6 @@ static inline const double *stage_evaluate(Stepper *stepper, double offset, size
     stepper->counts.evaluations++;
     kernel_run(stepper->rates, stepper->stage, slope);
     return slope;
-}
-
-/* Evaluates a stage reached by following `slope` for `offset`. */
-static inline const double *stage_follow(Stepper *stepper, const double *slope, double offset,
-                                         size_t row)
-{
-    double *state = stage_state(stepper);
-    for (size_t i = 0; i < stepper->size; i++)
-        state[i] = stepper->start.state[i] + offset * slope[i];
-    return stage_evaluate(stepper, offset, row);
 }
 
 /* The cubic that has the states and the rates of both ends. */

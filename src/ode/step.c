@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "ode/scheme.h"
+#include "ode/explicit.h"
 
 static bool fail(StepFailure *failure, StepCause cause, size_t index)
 {
@@ -11,7 +11,7 @@ static bool fail(StepFailure *failure, StepCause cause, size_t index)
     return false;
 }
 
-static bool find_fault(const Stepper *stepper, StepFailure *failure)
+static bool check_end(const Stepper *stepper, StepFailure *failure)
 {
     const Point *point = &stepper->end;
     for (size_t i = 0; i < stepper->size; i++)
@@ -26,18 +26,23 @@ static bool find_fault(const Stepper *stepper, StepFailure *failure)
     return true;
 }
 
-static inline bool evaluate_end(Stepper *stepper, StepFailure *failure)
+static bool evaluate_end(Stepper *stepper, StepFailure *failure)
 {
-    const Point *point = &stepper->end;
     stepper->counts.evaluations++;
-    kernel_run(stepper->rates, point->time, point->results);
-    double probe = 0; /* stays finite while all is well */
-    for (size_t i = 0; i < stepper->size; i++)
-        probe += point->state[i] * point->results[i];
-    bool sound = isfinite(probe);
+    kernel_run(stepper->rates, stepper->end.time, stepper->end.results);
+    return check_end(stepper, failure);
+}
+
+static bool step_explicitly(Stepper *stepper, double time, StepFailure *failure)
+{
+    stepper->expanded = false;
+    stepper->counts.evaluations += stepper->method->scheme->tableau->stage_count;
+    *stepper->start.target = time;
+    kernel_run(stepper->explicit_step, stepper->start.target, stepper->end.time);
+    bool sound = isfinite(*stepper->end.probe);
     for (size_t i = 0; i < stepper->pivot_count; i++)
-        sound &= point->results[stepper->size + i] > 0;
-    return sound || find_fault(stepper, failure);
+        sound &= stepper->end.results[stepper->size + i] > 0;
+    return sound || check_end(stepper, failure);
 }
 
 bool step_attempt(Stepper *stepper, double time, StepFailure *failure)
@@ -48,7 +53,7 @@ bool step_attempt(Stepper *stepper, double time, StepFailure *failure)
         return fail(failure, STEP_NO_SOLUTION, 0);
     /* Kahan's compensated sum keeps rounding from building up over many steps. */
     for (size_t i = 0; i < stepper->size; i++) {
-        const double before = start->state[i], change = stepper->change[i] + start->carry[i];
+        const double before = start->state[i], change = stepper->end.change[i] + start->carry[i];
         const double after = before + change;
         end->state[i] = after;
         end->carry[i] = change - (after - before);
@@ -72,7 +77,8 @@ static bool step_on_grid(Stepper *stepper, double limit, StepFailure *failure)
         time = limit;
     if (!(time > *stepper->start.time))
         return fail(failure, STEP_UNDERFLOW, 0);
-    return step_attempt(stepper, time, failure);
+    return stepper->explicit_step ? step_explicitly(stepper, time, failure)
+                                  : step_attempt(stepper, time, failure);
 }
 
 static void swap_ends(Stepper *stepper)
@@ -98,8 +104,7 @@ bool stepper_step(Stepper *stepper, double limit, StepFailure *failure)
     if (!stepper->evaluated && !evaluate_point(stepper, failure))
         return false;
     swap_ends(stepper);
-    for (size_t i = 0; i < MEMORY_COUNT; i++)
-        stepper->end.memory[i] = stepper->start.memory[i];
+    memcpy(stepper->end.memory, stepper->start.memory, MEMORY_COUNT * sizeof(double));
     stepper->readable = stepper->method->adaptive ? step_adaptively(stepper, limit, failure)
                                                   : step_on_grid(stepper, limit, failure);
     if (stepper->readable)
@@ -125,7 +130,7 @@ void step_expand_hermite(Stepper *stepper, double h)
     double *coefficients = stepper->coefficients;
     for (size_t i = 0; i < size; i++) {
         const double first = h * stepper->start.results[i], last = h * stepper->end.results[i];
-        const double change = stepper->change[i];
+        const double change = stepper->end.change[i];
         coefficients[size + i] = first;
         coefficients[2 * size + i] = 3 * change - 2 * first - last;
         coefficients[3 * size + i] = first + last - 2 * change;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "ode/scheme.h"
+#include "ode/explicit.h"
 #include "ode/switches.h"
 
 static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
@@ -51,15 +51,40 @@ bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *e
     return stepper->rates != NULL;
 }
 
+Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *error)
+{
+    Expr *symbols = ARENA_NEW(&stepper->arena, Expr, count);
+    if (!symbols) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    const size_t existing = graph_size(graph);
+    for (size_t i = 0, index = 0; i < count; index++) {
+        symbols[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
+        if (!graph_check(graph, error))
+            return NULL;
+        i += symbols[i] >= existing;
+    }
+    return symbols;
+}
+
+size_t stepper_point_length(const Stepper *stepper)
+{
+    return 3 + 3 * stepper->size + stepper->held_count + stepper->result_count;
+}
+
 static Point allocate_point(Stepper *stepper)
 {
-    Point point = {.results = ARENA_NEW(&stepper->arena, double, stepper->result_count),
-                   .time = ARENA_NEW(&stepper->arena, double, stepper_memory_size(stepper))};
-    if (point.time) {
+    Point point = {.target = ARENA_NEW(&stepper->arena, double, stepper_point_length(stepper)),
+                   .memory = ARENA_NEW(&stepper->arena, double, MEMORY_COUNT)};
+    if (point.target) {
+        point.time = point.target + 1;
         point.state = point.time + 1;
         point.held = point.state + stepper->size;
         point.carry = point.held + stepper->held_count;
-        point.memory = point.carry + stepper->size;
+        point.results = point.carry + stepper->size;
+        point.change = point.results + stepper->result_count;
+        point.probe = point.change + stepper->size;
     }
     return point;
 }
@@ -72,6 +97,9 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
         return false;
     if (!stepper->rates && !stepper_build_rates(stepper, problem, NULL, 0, error))
         return false;
+    if (scheme->tableau &&
+        !(stepper->explicit_step = explicit_build_step(stepper, graph, problem, error)))
+        return false;
     if (stepper->method->adaptive &&
         (!switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
          !switches_build(&stepper->switches, problem, SWITCHES_OTHERS, arena, error)))
@@ -80,7 +108,6 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
     stepper->end = allocate_point(stepper);
     stepper->stage = ARENA_NEW(arena, double, problem_argument_count(problem));
     stepper->slopes = ARENA_NEW(arena, double, scheme->stage_count * stepper->result_count);
-    stepper->change = ARENA_NEW(arena, double, stepper->size);
     stepper->coefficients = ARENA_NEW(arena, double, (stepper->degree + 1) * stepper->size);
     stepper->first_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
     return !arena->failed || error_no_memory(error);
@@ -126,6 +153,7 @@ void stepper_destroy(Stepper *stepper)
     if (stepper->workspace && stepper->method->scheme->release)
         stepper->method->scheme->release(stepper);
     kernel_destroy(stepper->rates);
+    kernel_destroy(stepper->explicit_step);
     arena_free(&stepper->arena);
 }
 
@@ -211,12 +239,16 @@ size_t stepper_memory_size(const Stepper *stepper)
 void stepper_save(const Stepper *stepper, double *memory)
 {
     const Point *point = stepper->readable ? &stepper->start : &stepper->end;
-    memcpy(memory, point->time, stepper_memory_size(stepper) * sizeof *memory);
+    const size_t count = stepper_memory_size(stepper) - MEMORY_COUNT;
+    memcpy(memory, point->time, count * sizeof *memory);
+    memcpy(memory + count, point->memory, MEMORY_COUNT * sizeof *memory);
 }
 
 void stepper_restore(Stepper *stepper, const double *memory)
 {
-    memcpy(stepper->end.time, memory, stepper_memory_size(stepper) * sizeof *memory);
+    const size_t count = stepper_memory_size(stepper) - MEMORY_COUNT;
+    memcpy(stepper->end.time, memory, count * sizeof *memory);
+    memcpy(stepper->end.memory, memory + count, MEMORY_COUNT * sizeof *memory);
     stepper->pivots_known = false;
     stepper_hold(stepper, stepper->end.held);
 }

@@ -92,7 +92,7 @@ static bool advance(Stepper *stepper, double h)
             slope = slope * h + value;
             value = value * h + *term;
         }
-        stepper->change[i] = value * h;
+        stepper->end.change[i] = value * h;
         taylor->end_slopes[i] = slope * h + value;
     }
     return true;
@@ -106,7 +106,7 @@ static bool rates_agree(const Stepper *stepper, double h)
     const double time_error = 8 * DBL_EPSILON * fabs(*stepper->end.time);
     for (size_t i = 0; i < stepper->size; i++) {
         const double slope = taylor->end_slopes[i], first = stepper->start.results[i];
-        const double scale = at_least(at_least(1, stepper->start.state[i]), stepper->change[i]);
+        const double scale = at_least(at_least(1, stepper->start.state[i]), stepper->end.change[i]);
         const double allowed = tolerance * scale + time_error * (fabs(slope) + fabs(first));
         if (!(h * fabs(stepper->end.results[i] - slope) <= allowed))
             return false;
