@@ -76,7 +76,6 @@ typedef struct {
     /* What the figures show, which changes less often than the picture. */
     double *readings, *effort_readings;
     double ghost_readings[LAUNCH_MOST_GHOSTS], position_reading;
-    double next_readings;
 } View;
 
 typedef struct {

@@ -9,10 +9,13 @@
 
 /* Larger than any real window; it bounds the memory that a false report can claim. */
 enum { LARGEST_SIDE = 2000 };
+/* About what it takes to move the cursor, and to end a frame. */
+enum { JUMP_BYTES = 7, CLOSING_BYTES = 15 };
 
 typedef struct {
     attr_t attributes;
     short pair;
+    size_t bytes; /* about what it takes to change to it */
 } Rendition;
 
 struct Display {
@@ -21,7 +24,8 @@ struct Display {
     Surface shown;
 };
 
-/* Styles of one colour share a pair, so that moving between them costs no bytes. */
+/* Styles of one colour share a pair, so that moving between them costs no bytes. The terminal's own
+ * colour gets one too, since ncurses resets everything on the way to pair 0. */
 static short pair_for(short colour, short *pair_count)
 {
     for (short pair = 1; pair <= *pair_count; pair++) {
@@ -48,8 +52,9 @@ static void choose_renditions(Display *display)
         Rendition *rendition = &display->renditions[style];
         rendition->attributes = (look.bold ? A_BOLD : 0) | (look.reverse ? A_REVERSE : 0);
         const short *colour = has_palette ? &look.colour_256 : &look.colour_8;
-        if (has_colour && *colour != INK_DEFAULT_COLOUR)
+        if (has_colour)
             rendition->pair = pair_for(*colour, &pair_count);
+        rendition->bytes = *colour < 16 ? strlen("\033[31m") : strlen("\033[38;5;208m");
     }
 }
 
@@ -141,37 +146,54 @@ static bool looks_the_same(const Display *display, Cell a, Cell b)
            (a.style == b.style || (is_blank(display, a) && is_blank(display, b)));
 }
 
-static void put(int x, int y, uint32_t code, Rendition rendition)
+/* Returns the bytes in the character. */
+static size_t put(int x, int y, uint32_t code, Rendition rendition)
 {
     const wchar_t text[] = {(wchar_t)code, 0};
     cchar_t character;
     if (code != 0 && setcchar(&character, text, rendition.attributes, rendition.pair, NULL) == OK)
         mvadd_wch(y, x, &character);
+    return code < 0x80 ? 1 : 3;
 }
 
-bool display_show(Display *display, const Surface *frame)
+/* A blank takes the colour that the terminal is already in, which saves two escapes. So do those in
+ * a gap that ncurses will write over rather than jump. */
+static size_t show_line(Display *display, int y, const Cell *cells, Rendition *current)
 {
-    Surface *shown = &display->shown;
-    if (frame->width != shown->width || frame->height != shown->height)
-        return false;
-    bool has_changed = is_cleared(curscr);
-    Rendition current = {0};
-    for (int i = 0; i < frame->width * frame->height; i++) {
-        Cell cell = frame->cells[i];
-        if (looks_the_same(display, cell, shown->cells[i]))
+    int width = display->shown.width, last_changed = -1;
+    Cell *shown = display->shown.cells + (ptrdiff_t)y * width;
+    size_t bytes = 0;
+    for (int x = 0; x < width; x++) {
+        if (looks_the_same(display, cells[x], shown[x]))
             continue;
-        /* A blank keeps the colour that the terminal is already in, which saves two escapes. */
-        if (!is_blank(display, cell))
-            current = display->renditions[cell.style];
-        else if (current.attributes & A_REVERSE)
-            current = (Rendition){0};
-        put(i % frame->width, i / frame->width, cell.code, current);
-        shown->cells[i] = cell;
-        has_changed = true;
+        bool bridges_gap = last_changed >= 0 && x - last_changed <= JUMP_BYTES;
+        bytes += bridges_gap ? 0 : JUMP_BYTES;
+        for (int at = bridges_gap ? last_changed + 1 : x; at <= x; at++) {
+            Rendition wanted = display->renditions[cells[at].style];
+            if (!is_blank(display, cells[at]) || (current->attributes & A_REVERSE)) {
+                bytes += wanted.pair != current->pair ? wanted.bytes : 0;
+                *current = wanted;
+            }
+            bytes += put(at, y, cells[at].code, *current);
+        }
+        shown[x] = cells[x];
+        last_changed = x;
     }
-    if (has_changed)
-        refresh();
-    return has_changed;
+    return bytes;
+}
+
+size_t display_show(Display *display, const Surface *frame)
+{
+    if (frame->width != display->shown.width || frame->height != display->shown.height)
+        return 0;
+    size_t bytes = 0;
+    Rendition current = {0};
+    for (int y = 0; y < frame->height; y++)
+        bytes += show_line(display, y, frame->cells + (ptrdiff_t)y * frame->width, &current);
+    if (bytes == 0 && !is_cleared(curscr))
+        return 0;
+    refresh();
+    return bytes + CLOSING_BYTES;
 }
 
 bool display_is_ansi(void)

@@ -17,8 +17,8 @@ void display_repaint(Display *display);
 
 Rect display_area(const Display *display);
 
-/* Sends what differs from the last frame. False if nothing does. */
-bool display_show(Display *display, const Surface *frame);
+/* Sends what differs from the last frame, and returns about how many bytes that took. */
+size_t display_show(Display *display, const Surface *frame);
 
 /* Whether the terminal understands ANSI sequences that terminfo does not describe. */
 bool display_is_ansi(void);

@@ -8,9 +8,6 @@
 #include "tui/pages.h"
 #include "tui/panels.h"
 
-/* Figures cannot be read faster than this, and they and the chart cost most of a frame's bytes. */
-static const double reading_interval = 0.095;
-
 static void take_readings(App *app)
 {
     View *view = &app->view;
@@ -62,14 +59,14 @@ static void draw_scene(App *app)
     surface_copy_canvas(&view->surface, picture, &view->canvas);
 }
 
-static void draw_chart(App *app, Pane *pane, Rect box, bool is_due)
+static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
 {
     View *view = &app->view;
     Canvas *canvas = &pane->canvas;
     Rect inside = rect_inset(box, 1, 1);
     if (rect_is_empty(inside))
         return;
-    if ((is_due || canvas->columns != inside.width || canvas->rows != inside.height) &&
+    if ((takes_readings || canvas->columns != inside.width || canvas->rows != inside.height) &&
         canvas_reset(canvas, inside.width, inside.height, view->glyphs))
         plotter_draw(&app->plotter, pane, &app->ghosts);
     surface_copy_canvas(&view->surface, inside, canvas);
@@ -82,22 +79,19 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool is_due)
     surface_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
 }
 
-void frame_compose(App *app, Rect area, double now)
+void frame_compose(App *app, Rect area, bool takes_readings)
 {
     View *view = &app->view;
-    bool is_due = app->has_news || now >= view->next_readings;
-    if (is_due) {
+    if (takes_readings)
         take_readings(app);
-        view->next_readings = now + reading_interval;
-    }
     view->layout = plan(app, area);
     view->target_count = 0;
     surface_reset(&view->surface, area.width, area.height, view->glyphs);
     draw_outlines(view);
     draw_scene(app);
     badges_draw(app);
-    draw_chart(app, &app->plotter.main, view->layout.chart, is_due);
-    draw_chart(app, &app->plotter.side, view->layout.side_chart, is_due);
+    draw_chart(app, &app->plotter.main, view->layout.chart, takes_readings);
+    draw_chart(app, &app->plotter.side, view->layout.side_chart, takes_readings);
     panels_draw(app);
     pages_draw(app);
     messages_draw(app);

@@ -244,10 +244,12 @@ bool terminal_is_ready(const Terminal *terminal, bool is_urgent)
            output_has_room();
 }
 
-void terminal_show(Terminal *terminal, const Surface *frame)
+size_t terminal_show(Terminal *terminal, const Surface *frame)
 {
-    if (display_show(terminal->display, frame))
+    size_t bytes = display_show(terminal->display, frame);
+    if (bytes > 0)
         send_query(terminal);
+    return bytes;
 }
 
 void terminal_repaint(Terminal *terminal)

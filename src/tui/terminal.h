@@ -35,7 +35,8 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
 
 /* False while earlier frames are still on their way. An urgent frame shows the effect of a key. */
 bool terminal_is_ready(const Terminal *terminal, bool is_urgent);
-void terminal_show(Terminal *terminal, const Surface *frame);
+/* Returns about how many bytes it took. */
+size_t terminal_show(Terminal *terminal, const Surface *frame);
 
 void terminal_repaint(Terminal *terminal);
 /* Returns to the shell until the job is continued. */
