@@ -72,9 +72,12 @@ static void thin_uneven_ticks(Ticks *ticks, PlotCells cells)
     }
     if (!adjacent || !apart || ticks->count < 3 || !evenly_spaced(ticks))
         return;
-    ticks->count = (ticks->count + 1) / 2;
-    for (size_t i = 1; i < (size_t)ticks->count; i++)
-        ticks->at[i] = ticks->at[2 * i];
+    int first = 0, kept = 0;
+    for (int i = 0; i < ticks->count && ticks->count > 3; i++)
+        first = strcmp(ticks->at[i].label.text, "0") == 0 ? i % 2 : first;
+    for (int i = first; i < ticks->count; i += 2)
+        ticks->at[kept++] = ticks->at[i];
+    ticks->count = kept;
 }
 
 /* Widens the scale a little, if that puts evenly spaced ticks in the middles of rows. */

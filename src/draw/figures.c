@@ -121,8 +121,10 @@ static void probe(Figures *figures, const Setup *setup, Vector places[][PROBES])
     set_parameters(figures, setup->parameters);
     for (size_t p = 0; p < PROBES; p++) {
         row[0] = 0.37 * (double)p;
-        for (size_t i = 0; i < figures->model->description.variable_count; i++)
-            state[i] = setup->start[i] + 0.1 * sin((double)((p + 1) * (3 * i + 1)));
+        for (size_t i = 0; i < figures->model->description.variable_count; i++) {
+            double size = p % 2 ? 1 : fabs(setup->start[i]); /* the model's scale is unknown */
+            state[i] = setup->start[i] + 0.1 * size * sin((double)((p + 1) * (3 * i + 1)));
+        }
         update_poses(figures);
         for (size_t f = 0; f < figures->count; f++)
             places[f][p] = figures->all[f].pose.at;

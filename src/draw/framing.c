@@ -87,6 +87,19 @@ static Extent extent_of_poses(const Figures *figures, Extent extent)
     return extent;
 }
 
+/* Where the start velocities lead in a moment: for a point that sets out from the origin, that is
+ * the only hint of a scale. */
+static Extent first_stride(Figures *figures, const Setup *setup, double *row, Extent extent)
+{
+    const double moment = 0.1;
+    size_t count = figures->model->description.coordinate_count;
+    for (size_t i = 0; i < count; i++)
+        row[columns_of(figures->model).state + i] =
+            setup->start[i] + moment * setup->start[count + i];
+    figures_place(figures, setup->parameters, row);
+    return extent_of_poses(figures, extent);
+}
+
 /* First with all the angles equal, which stretches a chain out, then with scattered ones. */
 static Extent reach(Figures *figures, const Setup *setup, double *row)
 {
@@ -103,7 +116,7 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
         figures_place(figures, setup->parameters, row);
         extent = extent_of_poses(figures, extent);
     }
-    return extent;
+    return longest_side(extent) > 0 ? extent : first_stride(figures, setup, row, extent);
 }
 
 static Extent extent_about(Vector centre, Vector size)

@@ -20,9 +20,30 @@ struct Descent {
     const Model *model;
     Readout *readout;
     size_t size, gap_count;
+    double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
+    bool *stays;
     double *multipliers, stiffness; /* of the gaps */
     double *gradient, *hessian, *factors, *step, *trial, *trial_gradient;
 };
+
+/* 1, unless the model's own start values are far from it. A power of two scales exactly. */
+static double choose_length_unit(const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    double longest = 0;
+    for (size_t i = 0; i < description->coordinate_count; i++) {
+        const Variable *coordinate = &description->variables[i];
+        if (!coordinate->is_angle)
+            longest = fmax(longest, fabs(expr_evaluate(setup->model->graph, coordinate->start,
+                                                       setup->parameters)));
+    }
+    return isnormal(longest) && (longest < 1e-7 || longest > 1e6) ? exp2(logb(longest)) : 1;
+}
+
+static double unit_of(const Descent *descent, size_t coordinate)
+{
+    return descent->model->description.variables[coordinate].is_angle ? 1 : descent->length_unit;
+}
 
 static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t extra_count,
                               Error *error)
@@ -42,11 +63,17 @@ static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t 
         gap[0] = model->contacts[c].gap;
         memcpy(gap + 1, model->contacts[c].gradient, descent->size * sizeof(Expr));
     }
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i % stride;
+        double times = place == 0 ? 1 : descent->stays[place - 1] ? 0 : unit_of(descent, place - 1);
+        times /= i < stride ? 1 : descent->length_unit;
+        exprs[i] = expr_mul(graph, expr_constant(graph, times), exprs[i]);
+    }
     return readout_create(model, graph, exprs, count, extra_count, error);
 }
 
 Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extra_count,
-                        Error *error)
+                        Bystanders bystanders, Error *error)
 {
     Descent *descent = calloc(1, sizeof *descent);
     if (!descent) {
@@ -58,6 +85,7 @@ Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extr
     size_t size = descent->size = description->coordinate_count;
     descent->model = model_retain(setup->model);
     descent->gap_count = description->contact_count;
+    descent->length_unit = choose_length_unit(setup);
     descent->multipliers = ARENA_NEW(arena, double, descent->gap_count);
     descent->gradient = ARENA_NEW(arena, double, size);
     descent->hessian = ARENA_NEW(arena, double, size *size);
@@ -65,6 +93,9 @@ Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extr
     descent->step = ARENA_NEW(arena, double, size);
     descent->trial = ARENA_NEW(arena, double, size);
     descent->trial_gradient = ARENA_NEW(arena, double, size);
+    descent->stays = ARENA_NEW(arena, bool, size);
+    for (size_t i = 0; i < size && bystanders == BYSTANDERS_STAY && !arena->failed; i++)
+        descent->stays[i] = !expr_depends_on(graph, cost, description->variables[i].symbol);
     descent->readout = build_readout(descent, graph, cost, extra_count, error);
     if (!descent->readout) {
         descent_destroy(descent);
@@ -92,8 +123,9 @@ double *descent_extras(Descent *descent)
 
 static const double *evaluate(Descent *descent, const double *coordinates)
 {
-    memcpy(readout_row(descent->readout) + columns_of(descent->model).state, coordinates,
-           descent->size * sizeof(double));
+    double *state = readout_row(descent->readout) + columns_of(descent->model).state;
+    for (size_t i = 0; i < descent->size; i++)
+        state[i] = coordinates[i] * unit_of(descent, i);
     return readout_run(descent->readout);
 }
 
@@ -138,7 +170,8 @@ static void measure_hessian(Descent *descent, const double *coordinates)
     for (size_t i = 0; i < size; i++) {
         double nudge = 1e-8 + 1e-11 * fabs(coordinates[i]);
         descent->trial[i] += nudge;
-        bool known = isfinite(merit(descent, descent->trial, descent->trial_gradient));
+        bool known =
+            !descent->stays[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
         descent->trial[i] = coordinates[i];
         for (size_t j = 0; j < size; j++)
             descent->hessian[i * size + j] =
@@ -289,7 +322,8 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
     double *held = memcpy(readout_row(descent->readout), row, columns.count * sizeof(double));
     memset(held + columns.state + size, 0, bytes);
     memset(descent->multipliers, 0, descent->gap_count * sizeof(double));
-    memcpy(coordinates, row + columns.state, bytes);
+    for (size_t i = 0; i < size; i++)
+        coordinates[i] = row[columns.state + i] / unit_of(descent, i);
 
     descent->stiffness = 10 * (1 + largest(evaluate(descent, coordinates) + 1, size));
     bool found = minimise(descent, coordinates);
@@ -301,8 +335,8 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
     }
     for (size_t i = 0; i < size; i++)
         coordinates[i] = fabs(coordinates[i]) < 100 * SETTLED ? 0 : coordinates[i];
-    if (clear_contacts(descent, coordinates))
-        return found;
-    memcpy(coordinates, row + columns.state, bytes);
-    return false;
+    bool allowed = clear_contacts(descent, coordinates);
+    for (size_t i = 0; i < size; i++)
+        coordinates[i] = allowed ? coordinates[i] * unit_of(descent, i) : row[columns.state + i];
+    return found && allowed;
 }

@@ -7,10 +7,13 @@
 
 typedef struct Descent Descent;
 
+/* Whether a coordinate that the cost ignores may be pushed aside through a contact. */
+typedef enum { BYSTANDERS_YIELD, BYSTANDERS_STAY } Bystanders;
+
 /* `graph` is a fork of the model's, and is not kept. The cost may use parameters, columns and
  * `extra_count` SYMBOL_AUXILIARY values. */
 Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extra_count,
-                        Error *error);
+                        Bystanders bystanders, Error *error);
 void descent_destroy(Descent *descent);
 
 double *descent_extras(Descent *descent);

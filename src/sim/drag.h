@@ -16,7 +16,7 @@ typedef struct {
 Drag *drag_create(const Setup *setup, const Value *point, Error *error);
 void drag_destroy(Drag *drag);
 
-/* Moves from the coordinates in `row`, by as little as it can, and crosses no contact. */
+/* Starts from `row`, changes only the coordinates that move the point, and crosses no contact. */
 void drag_solve(Drag *drag, const double *row, const Sightline *pointer, double *coordinates);
 
 #endif

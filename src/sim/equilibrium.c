@@ -31,8 +31,8 @@ bool equilibrium_find(const Setup *setup, const double *row, double *coordinates
     Descent *descent = NULL;
     /* At rest, -L is the potential, with the centrifugal part of a driven frame. */
     if (start && graph)
-        descent =
-            descent_create(setup, graph, expr_neg(graph, model->description.lagrangian), 0, error);
+        descent = descent_create(setup, graph, expr_neg(graph, model->description.lagrangian), 0,
+                                 BYSTANDERS_YIELD, error);
     else
         (void)error_no_memory(error);
     bool found = descent && settle(descent, model, memcpy(start, row, row_bytes), coordinates);

@@ -71,13 +71,13 @@ TEST(a_chart_has_names_units_ticks_and_a_legend)
 
 TEST(a_value_is_drawn_in_the_row_of_its_tick)
 {
-    const Point points[] = {{0, -1.3}, {5, 2}, {10, 4.4}};
+    const Point points[] = {{0, -1.3}, {5, 0}, {10, 4.4}};
     Canvas canvas = {0};
-    for (int rows = 12; rows < 30; rows++) {
+    for (int rows = 9; rows < 30; rows++) {
         canvas_reset(&canvas, 40, rows, GLYPHS_ASCII);
         chart_draw(&(Chart){.series = &(Series){NULL, points, 3, CURVE_POINTS}, .series_count = 1},
                    &canvas);
-        const char *row = strstr(picture_text(&canvas), "2+");
+        const char *row = strstr(picture_text(&canvas), "0+");
         assert_non_null(row);
         assert_int_equal(row[strcspn(row, "*\n")], '*');
     }

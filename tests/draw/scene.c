@@ -313,6 +313,19 @@ TEST(without_draw_lines_points_at_a_fixed_distance_are_joined)
     view_close(&view);
 }
 
+TEST(a_lone_point_is_framed_at_its_own_scale)
+{
+    const char *model = "coord x = 0\ncoord y = 0\nlet p = (x, y)\nkinetic dot(p', p')\n";
+    View planet = view_open(model, "x=1e11"), speck = view_open(model, "x_dot=1e-6");
+    assert_int_equal(picture_cell_count(&planet.canvas, INK_ROD), 0);
+    Point start = bob_of(&speck);
+    speck.row[1] = 1e-7;
+    redraw(&speck);
+    assert_true(bob_of(&speck).x > start.x + 40);
+    view_close(&planet);
+    view_close(&speck);
+}
+
 TEST(without_vectors_the_scene_is_a_phase_portrait)
 {
     View view = view_open("coord y = 1 [m]\nkinetic y'^2\n", "");

@@ -106,6 +106,17 @@ TEST(a_dragged_jack_stays_in_its_box)
     }
 }
 
+TEST(a_jack_dragged_far_ends_at_the_wall_of_a_box_that_stays)
+{
+    for (int i = 0; i < 12; i++) {
+        double q[6], y = 0.5 * i - 3;
+        drag_along("jack", test_format("jack_theta=%d", i), "end1", flat(6 + 3 * i, y), q);
+        assert_near(q[0] + cos(q[2]), 5, 1e-7);
+        assert_near(q[1] + sin(q[2]), y, 1e-6);
+        assert_true(q[3] == 0 && q[4] == 0 && q[5] == 0);
+    }
+}
+
 TEST(a_pointer_that_is_not_finite_moves_nothing)
 {
     double theta;

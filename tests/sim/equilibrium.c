@@ -52,6 +52,19 @@ TEST(rest_is_in_the_nearest_valley)
     assert_rests_at("hoop", "", 1, (double[]){acos(9.81 / 16)});
 }
 
+TEST(rest_is_found_at_any_scale)
+{
+    Error error;
+    double r;
+    assert_ok(find_rest("coord r = 1.5e-10\nkinetic r'^2\n"
+                        "potential 1e-18*(1 - exp(-2e10*(r - 1.2e-10)))^2\n",
+                        "", &r, &error),
+              &error);
+    assert_near(r * 1e10, 1.2, 1e-10);
+    assert_rests_at("coord r = 1e15\nkinetic r'^2\npotential 1e30/r^2 - 1e15/r\n", "", 1,
+                    (double[]){2e15});
+}
+
 TEST(a_torsion_spring_keeps_its_turns)
 {
     assert_rests_at("angle a = 0\nkinetic a'^2/2\npotential (a - 10)^2\n", "", 1, (double[]){10});
