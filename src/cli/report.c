@@ -1,8 +1,5 @@
 #include "cli/report.h"
 
-#include <string.h>
-#include <strings.h>
-
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
@@ -11,9 +8,7 @@ enum { MAX_CHART_COLUMNS = 100, MAX_CHART_ROWS = 20 };
 
 static bool names_picture(const Arguments *arguments, const char *extension)
 {
-    const char *path = arguments_value(arguments, &option_file);
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
+    return picture_has_extension(arguments_value(arguments, &option_file), extension);
 }
 
 bool report_check(const Arguments *arguments, Error *error)
@@ -29,17 +24,12 @@ bool report_check(const Arguments *arguments, Error *error)
 static bool print_chart(const Chart *chart, FILE *file, Error *error)
 {
     Picture picture = picture_for(file);
-    Canvas canvas = {0};
-    if (!canvas_reset(
-            &canvas, picture.columns < MAX_CHART_COLUMNS ? picture.columns : MAX_CHART_COLUMNS,
-            picture.rows < MAX_CHART_ROWS ? picture.rows : MAX_CHART_ROWS, picture.glyphs))
-        return error_no_memory(error);
-    chart_draw(chart, &canvas);
+    picture.columns = picture.columns < MAX_CHART_COLUMNS ? picture.columns : MAX_CHART_COLUMNS;
+    picture.rows = picture.rows < MAX_CHART_ROWS ? picture.rows : MAX_CHART_ROWS;
     fputc('\n', file);
-    canvas_print(&canvas, file, picture.colour);
+    bool printed = picture_print_chart(picture, chart, file, error);
     fputc('\n', file);
-    canvas_free(&canvas);
-    return true;
+    return printed;
 }
 
 bool report_write(const Report *report, const Arguments *arguments, Error *error)

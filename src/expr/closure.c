@@ -155,8 +155,8 @@ static bool split_angle(Algebra *algebra, Expr atom, const Member *group, size_t
     for (size_t i = 0; i < count; i++) {
         Term term = group[i].term;
         bool reversed = term.is_sine && list_power(algebra, term.angle, atom) < 0;
-        double value = reversed ? -term.coefficient : term.coefficient;
-        double with_sign = value * group[i].detail;
+        Coefficient value = reversed ? -term.coefficient : term.coefficient;
+        Coefficient with_sign = value * group[i].detail;
         poisson_push(algebra, term.is_sine ? value : -with_sign, 1, rest, !term.is_sine);
         poisson_push(algebra, term.is_sine ? with_sign : value, 0, rest, term.is_sine);
     }

@@ -155,7 +155,7 @@ static Polynomial unpack(Algebra *algebra, Poisson series)
         Factor *factors = algebra_allocate(algebra, list.count, sizeof *factors);
         for (size_t j = 0; factors && j < list.count; j++)
             factors[j] = list.items[j];
-        terms[i] = (Product){series.terms[i].coefficient, factors, list.count};
+        terms[i] = (Product){(double)series.terms[i].coefficient, factors, list.count};
     }
     return (Polynomial){terms, series.count};
 }

@@ -142,12 +142,13 @@ ListId list_combine(Algebra *algebra, ListId a, ListId b, int32_t scale)
     return intern(algebra, merged, count);
 }
 
-void poisson_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle, bool is_sine)
+void poisson_push(Algebra *algebra, Coefficient coefficient, ListId monomial, ListId angle,
+                  bool is_sine)
 {
     if (coefficient == 0 || (is_sine && angle == 0))
         return;
     algebra->work++;
-    if (!isnormal(coefficient) || algebra->pending_count == MAX_PENDING ||
+    if (!isnormal((double)coefficient) || algebra->pending_count == MAX_PENDING ||
         algebra_is_spent(algebra))
         algebra->overflowed = true;
     if (algebra->overflowed)
@@ -166,7 +167,7 @@ void poisson_push(Algebra *algebra, double coefficient, ListId monomial, ListId 
 
 static void push_term_product(Algebra *algebra, Term a, Term b)
 {
-    double product = a.coefficient * b.coefficient;
+    Coefficient product = a.coefficient * b.coefficient;
     ListId monomial = list_combine(algebra, a.monomial, b.monomial, 1);
     bool is_sine = a.is_sine != b.is_sine;
     algebra->overflowed |= product == 0;
@@ -174,7 +175,7 @@ static void push_term_product(Algebra *algebra, Term a, Term b)
         poisson_push(algebra, product, monomial, a.angle ? a.angle : b.angle, is_sine);
         return;
     }
-    double half = product / 2;
+    Coefficient half = product / 2;
     ListId sum = list_combine(algebra, a.angle, b.angle, 1);
     ListId difference = list_combine(algebra, a.angle, b.angle, -1);
     poisson_push(algebra, a.is_sine && b.is_sine ? -half : half, monomial, sum, is_sine);
@@ -211,14 +212,14 @@ Poisson poisson_collect(Algebra *algebra, size_t start)
     qsort(terms, count, sizeof *terms, compare_terms);
     for (size_t i = 0; i < count;) {
         Term sum = terms[i];
-        double size = fabs(sum.coefficient);
+        Coefficient size = fabsl(sum.coefficient);
         for (i++; i < count && key_of(&terms[i]) == key_of(&sum); i++) {
             sum.coefficient += terms[i].coefficient;
-            size += fabs(terms[i].coefficient);
+            size += fabsl(terms[i].coefficient);
         }
-        algebra->overflowed |= !isfinite(size);
+        algebra->overflowed |= !isfinite((double)size);
         /* What is left of 0.1*3 - 0.3 is rounding, not a term. */
-        if (fabs(sum.coefficient) > 2 * DBL_EPSILON * size)
+        if (fabsl(sum.coefficient) > 2 * DBL_EPSILON * size)
             terms[kept++] = sum;
     }
     algebra->overflowed |= kept > MAX_TERMS;

@@ -22,8 +22,11 @@ typedef struct {
     size_t count;
 } FactorList;
 
+/* With bits to spare, so that 1e-6 + sin(a)^2 gets its 1e-6 back from 0.500001 - cos(2 a)/2. */
+typedef long double Coefficient;
+
 typedef struct {
-    double coefficient;
+    Coefficient coefficient;
     ListId monomial;
     unsigned angle : 31; /* a ListId, whose first multiple is positive */
     unsigned is_sine : 1;
@@ -63,7 +66,7 @@ int32_t list_power(const Algebra *algebra, ListId list, Expr atom);
 ListId list_combine(Algebra *algebra, ListId a, ListId b, int32_t scale);
 
 /* Push terms in any order, then collect those from `start`, an earlier `pending_count`. */
-void poisson_push(Algebra *algebra, double coefficient, ListId monomial, ListId angle,
+void poisson_push(Algebra *algebra, Coefficient coefficient, ListId monomial, ListId angle,
                   bool is_sine);
 void poisson_push_product(Algebra *algebra, Term term, Poisson series);
 Poisson poisson_collect(Algebra *algebra, size_t start);

@@ -102,11 +102,14 @@ static bool needs_name(Printer *printer, Expr expr)
     return size_of(printer, expr) > (arithmetic ? LARGEST_OPERAND : LARGEST_CALL);
 }
 
+/* In brackets, if it binds more loosely than `needed`. */
+static void write_operand(Printer *printer, Expr expr, Binding needed, Text *text);
+
 static void write_arguments(Printer *printer, Node node, Text *text)
 {
     for (size_t i = 0; i < op_arity(node.op); i++) {
         text_append(text, i ? ", " : "(");
-        print_operand(printer, node.operand[i], BIND_OR, text);
+        write_operand(printer, node.operand[i], BIND_OR, text);
     }
     text_append(text, ")");
 }
@@ -116,7 +119,7 @@ static void write_between(Printer *printer, Node node, const char *const *marks,
 {
     for (size_t i = 0; i < op_arity(node.op); i++) {
         text_append(text, marks[i]);
-        print_operand(printer, node.operand[i], BIND_OR, text);
+        write_operand(printer, node.operand[i], BIND_OR, text);
     }
     text_append(text, marks[op_arity(node.op)]);
 }
@@ -142,9 +145,9 @@ static Binding write_call(Printer *printer, Node node, Text *text)
 static Binding write_infix(Printer *printer, Node node, const char *sign, Binding binding,
                            Text *text)
 {
-    print_operand(printer, node.operand[0], binding, text);
+    write_operand(printer, node.operand[0], binding, text);
     text_append(text, sign);
-    print_operand(printer, node.operand[1], node.op == OP_DIV ? BIND_POWER : binding, text);
+    write_operand(printer, node.operand[1], node.op == OP_DIV ? BIND_POWER : binding, text);
     return binding;
 }
 
@@ -160,7 +163,7 @@ static void write_summands(Printer *printer, Expr expr, bool negative, size_t *r
         return;
     }
     print_sign(text, negative);
-    print_operand(printer, expr, BIND_PRODUCT, text);
+    write_operand(printer, expr, BIND_PRODUCT, text);
 }
 
 static Binding write_node(Printer *printer, Expr expr, Text *text)
@@ -188,9 +191,9 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
         return latex ? write_call(printer, node, text)
                      : write_infix(printer, node, "/", BIND_PRODUCT, text);
     case OP_POW:
-        print_operand(printer, node.operand[0], BIND_ATOM, text);
+        write_operand(printer, node.operand[0], BIND_ATOM, text);
         text_append(text, latex ? "^{" : "^");
-        print_operand(printer, node.operand[1], latex ? BIND_OR : BIND_ATOM, text);
+        write_operand(printer, node.operand[1], latex ? BIND_OR : BIND_ATOM, text);
         text_append(text, latex ? "}" : "");
         return BIND_POWER;
     case OP_LESS:
@@ -253,7 +256,7 @@ static Binding write_in_place(Printer *printer, Expr expr, Text *text)
                                                : write_node(printer, expr, text);
 }
 
-void print_operand(Printer *printer, Expr expr, Binding needed, Text *text)
+static void write_operand(Printer *printer, Expr expr, Binding needed, Text *text)
 {
     if (needs_name(printer, expr)) {
         write_part_name(printer, expr, text);
@@ -270,13 +273,13 @@ void print_power(Printer *printer, Expr base, int32_t power, Text *text)
 {
     Node node = graph_node(printer->graph, base);
     if (power == 1) {
-        print_operand(printer, base, BIND_POWER, text);
+        write_operand(printer, base, BIND_POWER, text);
     } else if (printer->style.latex && (node.op == OP_SIN || node.op == OP_COS) &&
                !needs_name(printer, base)) {
         text_format(text, "\\%s^{%d}", op_name(node.op), power);
         write_arguments(printer, node, text);
     } else {
-        print_operand(printer, base, BIND_ATOM, text);
+        write_operand(printer, base, BIND_ATOM, text);
         text_format(text, printer->style.latex ? "^{%d}" : "^%d", power);
     }
 }

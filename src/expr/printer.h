@@ -25,8 +25,6 @@ struct Printer {
     size_t part_count, part_capacity, defined_count;
 };
 
-/* In brackets, if it binds more loosely than `needed`. */
-void print_operand(Printer *printer, Expr expr, Binding needed, Text *text);
 /* `power` is positive. */
 void print_power(Printer *printer, Expr base, int32_t power, Text *text);
 Binding print_polynomial(Printer *printer, Polynomial polynomial, Text *text);

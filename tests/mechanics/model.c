@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -187,5 +188,15 @@ TEST(only_whole_multiples_of_angles_drop_their_turns)
     probe_substitute(model, graph, (ProbePoint){.state = (double[]){1, 0, 0, 0}}, exprs, 2, exprs);
     assert_near(expr_evaluate(graph, exprs[1], NULL), -sin(0.5) + 1 + 6 * NUMBER_PI, 1e-15);
     graph_destroy(graph);
+    model_release(model);
+}
+
+TEST(a_small_inertia_survives_beside_a_large_one)
+{
+    if (LDBL_MANT_DIG == DBL_MANT_DIG)
+        skip();
+    const Model *model = probe_load("angle a = 0\nkinetic (1e-6 + 0.7*sin(a)^2)*a'^2/2");
+    ProbePoint point = {.state = (double[]){0, 0}};
+    assert_near(probe_value(model, point, model->mass[0]) / 1e-6, 1, 1e-13);
     model_release(model);
 }
