@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "tui/clock.h"
 
-enum { BELL = 0x07, ESCAPE = 0x1b, DELETE = 0x7f, MOST_DIGITS = 5, MOST_SEPARATORS = 14 };
+enum { BELL = 0x07, ESCAPE = 0x1b, DELETE = 0x7f, MOST_DIGITS = 5, MOST_ARGUMENTS = 15 };
 
 /* A lone Esc should feel instant, but half a sequence is surely waiting for a late packet. */
 static const double escape_wait = 0.05, sequence_wait = 0.5;
@@ -77,17 +77,19 @@ static size_t continue_escape(Filter *filter, unsigned char byte, double now, To
     return finish(filter, TOKEN_SEQUENCE, tokens);
 }
 
+/* A few short numbers, perhaps after the mark of a mouse report or a reply. */
 static bool has_modest_arguments(const Token *token)
 {
-    size_t digits = 0, separators = 0;
-    for (size_t i = 2; i + 1 < token->length; i++) {
-        bool is_digit = token->bytes[i] >= '0' && token->bytes[i] <= '9';
-        digits = is_digit ? digits + 1 : 0;
-        separators += !is_digit;
-        if (digits > MOST_DIGITS || separators > MOST_SEPARATORS)
-            return false;
+    const char *at = token->bytes + 2, *last = token->bytes + token->length - 1;
+    at += *at == '<' || *at == '?';
+    for (size_t count = 0; count < MOST_ARGUMENTS; count++) {
+        size_t digits = strspn(at, "0123456789");
+        at += digits;
+        if (digits > MOST_DIGITS || *at != ';')
+            return digits <= MOST_DIGITS && at == last;
+        at++;
     }
-    return true;
+    return false;
 }
 
 static size_t continue_csi(Filter *filter, unsigned char byte, double now, Token *tokens)

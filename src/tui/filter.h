@@ -1,6 +1,7 @@
 /* Cuts the bytes from a terminal into whole characters and whole, short escape sequences.
  *
- * Nothing else may reach libtermkey, which overflows on long numbers and long argument lists. */
+ * Nothing else may reach libtermkey, which crashes on long numbers, on long argument lists and on
+ * punctuation among the arguments. */
 #ifndef PENDULA_TUI_FILTER_H
 #define PENDULA_TUI_FILTER_H
 
