@@ -220,6 +220,13 @@ static bool take_close(TraceReader *reader, char *rest, Error *error)
     return move_to(reader, time, error);
 }
 
+static bool take_failure(TraceReader *reader, char *rest, Error *error)
+{
+    double time;
+    return expect_stage(reader, STAGE_ROWS, "a failure", error) &&
+           record_number(&rest, "a time", &time, error) && move_to(reader, time, error);
+}
+
 static bool take_end(TraceReader *reader, const char *rest, Error *error)
 {
     if (!expect_stage(reader, STAGE_BETWEEN, "`# end`", error))
@@ -258,6 +265,10 @@ static bool take_remark(TraceReader *reader, TraceItem *item, Error *error)
     if (!strcmp(kind, "command")) {
         *item = ITEM_COMMAND;
         return take_command(reader, rest, error);
+    }
+    if (!strcmp(kind, "failure")) {
+        *item = ITEM_HALT;
+        return take_failure(reader, rest, error);
     }
     if (!strcmp(kind, "close")) {
         *item = ITEM_CLOSE;

@@ -10,6 +10,7 @@ typedef enum {
     ITEM_OPENING, /* `opening` */
     ITEM_COMMAND, /* `command` */
     ITEM_NOTICE,  /* `notice` */
+    ITEM_HALT,    /* the simulation failed, at `place.time` */
     ITEM_CLOSE,   /* of a segment, at `place.time` */
     ITEM_END,     /* of the file, clean or not */
     ITEM_FAILED   /* the error names the line */

@@ -176,6 +176,8 @@ static SimStatus advance(Session *session, double time, size_t budget, Error *er
         const SampleStatus status =
             sampler_next(&session->sampler, sim, time,
                          in_pieces ? STEPS_BETWEEN_FLUSH_CHECKS : budget, session->row, error);
+        if (status == SAMPLE_FAILED && session->writer)
+            writer_failure(session->writer, sim_time(sim), error);
         if (status == SAMPLE_FAILED || (status == SAMPLE_ROW && !deliver_row(session, error)) ||
             !follow_history(session, error))
             return SIM_FAILED;

@@ -217,6 +217,20 @@ static void reach(Verifier *verifier, double time)
     abandon_here(verifier, &why);
 }
 
+/* The attempt at a step that fails may touch the state, so it too is made again. */
+static void follow_failure(Verifier *verifier, double time)
+{
+    Error why;
+    reach(verifier, time);
+    if (!verifier->sim || (sample(verifier, time + ROW_SEARCH, &why) == SAMPLE_FAILED &&
+                           sim_time(verifier->sim) == time))
+        return;
+    error_format(&why, ERROR_FAILED,
+                 "the recorded run fails at t = %s, but the simulation does not",
+                 number_text(time).text);
+    abandon_here(verifier, &why);
+}
+
 static void follow_command(Verifier *verifier)
 {
     Error why;
@@ -256,6 +270,8 @@ static bool follow_item(Verifier *verifier, TraceItem item, Error *error)
         compare_row(verifier);
     } else if (item == ITEM_COMMAND) {
         follow_command(verifier);
+    } else if (item == ITEM_HALT) {
+        follow_failure(verifier, verifier->reader->place.time);
     } else if (item == ITEM_NOTICE) {
         keep_notice(verifier, &verifier->recorded, &verifier->reader->notice);
     } else {

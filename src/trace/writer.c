@@ -289,6 +289,13 @@ void writer_notice(TraceWriter *writer, const Notice *notice)
     text_append(out, "\n");
 }
 
+void writer_failure(TraceWriter *writer, double time, const Error *failure)
+{
+    text_format(&writer->pending, "# failure %s ", number_text(time).text);
+    put_escaped(&writer->pending, failure->message);
+    text_append(&writer->pending, "\n");
+}
+
 void writer_command(TraceWriter *writer, const Command *command, const Sim *sim)
 {
     Text *out = &writer->pending;

@@ -51,9 +51,9 @@ static Reading read_text(const char *text)
 TEST(the_fixture_holds_every_kind_of_line)
 {
     static const char *const kinds[] = {
-        "pendula",    "program", "fingerprint", "segment", "model", "source",  "param",
-        "output",     "setting", "method",      "rows",    "until", "section", "controller",
-        "checkpoint", "begin",   "command",     "event",   "close", "end"};
+        "pendula",    "program", "fingerprint", "segment", "model",   "source",  "param",
+        "output",     "setting", "method",      "rows",    "until",   "section", "controller",
+        "checkpoint", "begin",   "command",     "event",   "failure", "close",   "end"};
     const char *text = fixture_text();
     for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++)
         assert_contains(text, test_format("\n# %s", kinds[i]));

@@ -126,6 +126,23 @@ TEST(random_sessions_recorded_from_midway_verify_bit_for_bit)
                 total.notices > sessions);
 }
 
+TEST(a_run_that_fails_and_is_mended_verifies)
+{
+    Error error;
+    Session *session = session_of_source("angle a = 0\nstart a' = 1000\ninput F = sqrt(0.021 - t)\n"
+                                         "kinetic a'^2/2\nforce a = F + sin(a)\n",
+                                         NULL);
+    start_recording(session, "mended.csv");
+    apply_command(session,
+                  (Command){.kind = COMMAND_METHOD, .integration = {&method_heun, 0.004, 0}});
+    assert_int_equal(session_advance(session, 1, SIZE_MAX, &error), SIM_FAILED);
+    apply_command(session, (Command){.kind = COMMAND_SET, .name = "F", .text = "0"});
+    advance_to(session, 1);
+    finish_recording(session);
+    assert_verifies("mended.csv");
+    assert_contains(test_read_file("mended.csv"), "\n# failure 0.02 at t = 0.02");
+}
+
 static const char *ball_trace(void)
 {
     Session *session =
