@@ -5,9 +5,9 @@
 
 TEST(list_gives_the_built_in_models_in_order)
 {
-    assert_string_equal(shell_ok("pendula list | cut -d ' ' -f 1 | xargs"),
+    assert_string_equal(shell_ok("pendula list | head -n 7 | cut -d ' ' -f 1 | xargs"),
                         "cart-spring pendulum double spring-pendulum cartpole furuta jack\n");
-    assert_contains(shell_ok("pendula list --examples --csv"), "\nkapitza,");
+    assert_contains(shell_ok("pendula list --csv"), "\nkapitza,example,");
 }
 
 TEST(every_command_has_help_with_its_options)

@@ -71,7 +71,7 @@ static size_t run_examples(const char *path)
         if (!strncmp(line, "$ ", 2)) {
             const char *command = take_command(line + 2, &text);
             const Outcome outcome = shell("cd %s && export LC_ALL=C.UTF-8\n%s", folder, command);
-            const bool lacks_package = strstr(outcome.err, "built without") != NULL;
+            const bool lacks_package = strstr(outcome.err, "build pendula again") != NULL;
             if (outcome.status == 127 || lacks_package)
                 return count;
             if (outcome.status)
