@@ -60,6 +60,9 @@ static void ascii_disc(Canvas *canvas, Point centre, double radius, const char *
 static void fill_ring(Canvas *canvas, Point centre, double inner, double radius, char symbol,
                       Ink ink)
 {
+    if (is_ascii(canvas))
+        centre = (Point){centre.x - fmod(centre.x, CELL_WIDTH) + 0.5,
+                         centre.y - fmod(centre.y, CELL_HEIGHT) + 1.5};
     DotRange dots = dots_in(canvas, grown((Rectangle){centre, centre}, radius + CELL_HEIGHT));
     for (int y = dots.top; y <= dots.bottom; y++) {
         for (int x = dots.left; x <= dots.right; x++) {
@@ -73,7 +76,7 @@ static void fill_ring(Canvas *canvas, Point centre, double inner, double radius,
 }
 
 /* Below this, ASCII shows a round thing as a letter. */
-static const double LETTER_RADIUS = 4.5;
+static const double LETTER_RADIUS = 5;
 
 /* A small shape keeps its form as it moves only if its centre and radius are whole dots. */
 static double whole_radius(double radius)
@@ -115,11 +118,29 @@ double segment_distance(Point point, Point from, Point to)
                           point_along(from, point_minus(to, from), share_along(point, from, to)));
 }
 
+/* A line of two characters in turn: one pair for a shallow line, and another for a steep one. */
+static void ascii_pattern(Canvas *canvas, Point from, Point to, const char *shallow_pair,
+                          const char *steep_pair, Ink ink)
+{
+    if (!rectangle_clip(canvas_area(canvas), &from, &to))
+        return;
+    Point step = point_minus(to, from);
+    bool steep = fabs(step.y) / CELL_HEIGHT > fabs(step.x) / CELL_WIDTH * 0.6;
+    int count = (int)ceil(steep ? fabs(step.y) / CELL_HEIGHT : fabs(step.x) / CELL_WIDTH);
+    for (int i = 0; i <= count; i++) {
+        Point at = point_rounded(point_along(from, step, count ? (double)i / count : 0));
+        int parity = (int)(steep ? at.y / CELL_HEIGHT : at.x / CELL_WIDTH) % 2;
+        canvas_dot(canvas, at, (steep ? steep_pair : shallow_pair)[parity], ink);
+    }
+}
+
 void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_half, Ink ink)
 {
-    canvas_line(canvas, from, to, ink);
-    if (is_ascii(canvas))
+    if (is_ascii(canvas)) {
+        ascii_pattern(canvas, from, to, "==", "##", ink);
         return;
+    }
+    canvas_line(canvas, from, to, ink);
     Rectangle ends = RECTANGLE_EMPTY;
     rectangle_include(&ends, from);
     rectangle_include(&ends, to);
@@ -135,25 +156,11 @@ void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_
     }
 }
 
-/* One character thick: a zigzag across the page, and a stack of turns down it. */
-static void ascii_coil(Canvas *canvas, Point from, Point to, Ink ink)
-{
-    if (!rectangle_clip(canvas_area(canvas), &from, &to))
-        return;
-    Point step = point_minus(to, from);
-    bool steep = fabs(step.y) > 0.75 * fabs(step.x);
-    int count = (int)ceil(steep ? fabs(step.y) / CELL_HEIGHT : fabs(step.x) / CELL_WIDTH);
-    for (int i = 0; i <= count; i++) {
-        Point at = point_rounded(point_along(from, step, count ? (double)i / count : 0));
-        int parity = (int)(steep ? at.y / CELL_HEIGHT : at.x / CELL_WIDTH) % 2;
-        canvas_dot(canvas, at, (steep ? "<>" : "/\\")[parity], ink);
-    }
-}
-
 void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, Ink ink)
 {
     if (is_ascii(canvas)) {
-        ascii_coil(canvas, from, to, ink);
+        Point clear = point_along(from, unit_towards(from, to), CELL_WIDTH); /* of its wall */
+        ascii_pattern(canvas, clear, to, "/\\", "<>", ink);
         return;
     }
     double length = point_distance(from, to), lead = fmin(0.8 * radius, length / 8);

@@ -134,10 +134,11 @@ static void paint_bob(const Painter *painter, const Figure *figure)
         mark_disc(painter->canvas, centre, radius, INK_BOB);
 }
 
-/* One that moves is a joint, and belongs to its rod. */
+/* One that moves is a joint, which belongs to its rod, and is left out of a small picture. */
 static void paint_pivot(const Painter *painter, const Figure *figure)
 {
     Point centre = project(painter, figure->pose.at);
+    double radius = dots_for(painter, 0.55 * painter->framing->bob_radius, figure->pose.at);
     Ink ink = figure->moves ? INK_ROD : INK_BODY;
     if (painter->is_ghost)
         return;
@@ -227,7 +228,7 @@ static void paint_track(const Painter *painter, const Figure *figure)
 static void paint_wall(const Painter *painter, const Figure *figure)
 {
     mark_hatched(painter->canvas, project(painter, figure->pose.at),
-                 project(painter, figure->pose.to), hatch_depth(painter) + 2, hatch_depth(painter),
+                 project(painter, figure->pose.to), 2 * hatch_depth(painter), hatch_depth(painter),
                  INK_FRAME);
 }
 

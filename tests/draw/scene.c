@@ -276,7 +276,7 @@ TEST(a_grabbed_bob_comes_to_the_pointer)
     for (size_t m = 0; m < ARRAY_LENGTH(models); m++) {
         View view = view_open(models[m], "");
         Point start = bob_of(&view);
-        view.row[1] -= m == 3 ? -0.4 : 0.4;
+        view.row[1] -= 0.4;
         redraw(&view);
         assert_true(point_distance(bob_of(&view), start) > 5);
         grab_at(&view, bob_of(&view));

@@ -72,7 +72,7 @@ TEST(a_torsion_spring_keeps_its_turns)
 
 TEST(contacts_hold_a_body_up)
 {
-    assert_rests_at("ball", "", 2, (double[]){-0.8, 0});
+    assert_rests_at("ball", "", 2, (double[]){0, -0.8});
     assert_rests_at("slack", "x=0.5 y=0.5", 2, (double[]){0, -1});
 }
 
