@@ -9,7 +9,7 @@
 
 typedef struct {
     Node node;
-    uint32_t hash; /* of the structure, so the same in every graph */
+    uint64_t hash; /* of the structure; 32 bits would start to repeat along a deep chain */
     uint16_t kinds;
     uint8_t sign;
 } Entry;
@@ -49,12 +49,12 @@ static uint64_t mix(uint64_t bits)
     return bits ^ bits >> 31;
 }
 
-static uint32_t hash_of(const Graph *graph, const Node *node)
+static uint64_t hash_of(const Graph *graph, const Node *node)
 {
     uint64_t hash = mix(mix(payload_of(node)) + node->op + 1);
     for (size_t i = 0; i < op_arity(node->op); i++)
         hash = mix(hash + entry_of(graph, node->operand[i])->hash);
-    return (uint32_t)(hash >> 32);
+    return hash;
 }
 
 static KnownSign sign_of(const Graph *graph, const Node *node)
@@ -80,7 +80,7 @@ static KnownSign sign_of(const Graph *graph, const Node *node)
     }
 }
 
-static Entry describe(const Graph *graph, const Node *node, uint32_t hash)
+static Entry describe(const Graph *graph, const Node *node, uint64_t hash)
 {
     unsigned kinds = node->op == OP_SYMBOL ? 1U << node->symbol.kind : 0;
     for (size_t i = 0; i < op_arity(node->op); i++)
@@ -88,7 +88,7 @@ static Entry describe(const Graph *graph, const Node *node, uint32_t hash)
     return (Entry){*node, hash, (uint16_t)kinds, (uint8_t)sign_of(graph, node)};
 }
 
-static Expr find(const Graph *graph, const Node *node, uint32_t hash)
+static Expr find(const Graph *graph, const Node *node, uint64_t hash)
 {
     for (; graph; graph = graph->base) {
         size_t mask = graph->slot_count - 1;
@@ -134,7 +134,7 @@ static bool make_room(Graph *graph)
 
 Expr graph_intern(Graph *graph, Node node)
 {
-    uint32_t hash = hash_of(graph, &node);
+    uint64_t hash = hash_of(graph, &node);
     Expr found = find(graph, &node, hash);
     if (found)
         return found;

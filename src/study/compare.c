@@ -167,6 +167,6 @@ double trial_order(const Reference *reference, const Trial *coarse, const Trial 
     double noise = 10 * fmax(reference->uncertainty, 1e-15 * reference->size);
     bool telling = fine->integration.method != &method_taylor && coarse->step >= 1.2 * fine->step &&
                    fmin(coarse->error, fine->error) > noise &&
-                   fmax(coarse->error, fine->error) < reference->size / 2;
+                   fmax(coarse->error, fine->error) < reference->size / 4;
     return telling ? log(coarse->error / fine->error) / log(coarse->step / fine->step) : NAN;
 }
