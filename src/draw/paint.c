@@ -144,10 +144,8 @@ static void paint_pivot(const Painter *painter, const Figure *figure)
         return;
     if (painter->canvas->glyphs == GLYPHS_ASCII)
         canvas_symbol(painter->canvas, centre, '+', ink);
-    else
-        mark_circle(
-            painter->canvas, centre,
-            fmax(1, dots_for(painter, 0.55 * painter->framing->bob_radius, figure->pose.at)), ink);
+    else if (!figure->moves || radius >= 1.5)
+        mark_circle(painter->canvas, centre, fmax(1, radius), ink);
 }
 
 static void paint_box(const Painter *painter, const Figure *figure)
@@ -227,9 +225,10 @@ static void paint_track(const Painter *painter, const Figure *figure)
 
 static void paint_wall(const Painter *painter, const Figure *figure)
 {
+    double spacing =
+        painter->canvas->glyphs == GLYPHS_ASCII ? CELL_HEIGHT : 2 * hatch_depth(painter);
     mark_hatched(painter->canvas, project(painter, figure->pose.at),
-                 project(painter, figure->pose.to), 2 * hatch_depth(painter), hatch_depth(painter),
-                 INK_FRAME);
+                 project(painter, figure->pose.to), spacing, hatch_depth(painter), INK_FRAME);
 }
 
 /* A dotted rim, which stays behind the mechanism even without colour. */

@@ -175,11 +175,6 @@ void scene_reset_camera(Scene *scene)
     restart_framing(scene);
 }
 
-bool scene_is_3d(const Scene *scene)
-{
-    return scene->figures.is_3d;
-}
-
 bool scene_has_forces(const Scene *scene)
 {
     return figures_find(&scene->figures, DRAW_ARROW) || figures_find(&scene->figures, DRAW_TORQUE);

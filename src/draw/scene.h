@@ -44,7 +44,6 @@ void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas);
 void scene_move_camera(Scene *scene, int right, int up);
 void scene_zoom(Scene *scene, int steps); /* positive is closer */
 void scene_reset_camera(Scene *scene);
-bool scene_is_3d(const Scene *scene);
 bool scene_has_forces(const Scene *scene);
 
 /* Dragging, in cells of the canvas last drawn. scene_grab takes the nearest bob or body, and is

@@ -191,7 +191,6 @@ TEST(the_camera_zooms_pans_and_resets)
 TEST(orbiting_is_turning_the_model_and_nearer_is_larger)
 {
     View view = view_open("furuta", "theta2=pi theta1=-1");
-    assert_true(scene_is_3d(view.scene));
     double near = width_of(&view, INK_BOB);
     Point start = bob_of(&view);
     scene_move_camera(view.scene, 18, 0);
@@ -310,6 +309,18 @@ TEST(without_draw_lines_points_at_a_fixed_distance_are_joined)
               bobs = picture_bounds(&view.canvas, INK_BOB);
     assert_true(rod.low.x > bobs.low.x && rod.high.x < bobs.high.x && rod.low.y == rod.high.y);
     assert_int_equal(picture_cell_count(&view.canvas, INK_BODY), 0); /* no pivot */
+    view_close(&view);
+}
+
+TEST(a_spring_a_rod_and_a_bob_need_no_other_shapes)
+{
+    View view = view_open("param m = 1\ncoord x = 1\nangle a = 0\nlet cart = (x, 0)\n"
+                          "let bob = cart + (sin(a), -cos(a))\nkinetic x'^2 + m*dot(bob', bob')\n"
+                          "draw spring, from = (-3, 0), to = cart\n"
+                          "draw rod, from = cart, to = bob\ndraw bob, at = bob, mass = m\n",
+                          "");
+    double rod = bob_of(&view).y - picture_centre(&view.canvas, INK_SPRING).y;
+    assert_near(width_of(&view, INK_SPRING) / rod, 4, 0.05);
     view_close(&view);
 }
 
