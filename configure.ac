@@ -25,10 +25,8 @@ AC_ARG_VAR([$1_LIBS], [linker flags for $2])
 AC_MSG_CHECKING([for $2])
 : "${$1_CFLAGS=$($PKG_CONFIG --cflags $2 2>/dev/null || echo "$3")}"
 : "${$1_LIBS=$($PKG_CONFIG --libs $2 2>/dev/null || echo "$4")}"
-dnl Only the folders are kept, as system folders: the feature macros are ours to set.
-$1_CFLAGS=$(for flag in $$1_CFLAGS; do
-    AS_CASE([$flag], [-D_*], [], [-I*], [printf ' %s' "-isystem ${flag#-I}"], [printf ' %s' "$flag"])
-done)
+dnl Warnings in a library's headers are not ours, and the feature macros are ours to set.
+$1_CFLAGS=$(echo " $$1_CFLAGS" | sed -e 's/ -D_[[^ ]]*//g' -e 's/ -I/ -isystem /g')
 saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
 CPPFLAGS="$CPPFLAGS $$1_CFLAGS" LIBS="$$1_LIBS $LIBS"
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[

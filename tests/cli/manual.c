@@ -10,6 +10,13 @@
 #include "models/catalogue.h"
 #include "ode/method.h"
 
+static void assert_names_option(const char *page, const Option *option)
+{
+    const char *flag = test_format("Fl %s", option->name + 1);
+    if (!strstr(page, test_format("%s\n", flag)))
+        assert_contains(page, test_format("%s ", flag));
+}
+
 TEST(the_manual_names_every_command_option_method_and_model)
 {
     const char *page = test_read_file(test_source_path("man/pendula.1"));
