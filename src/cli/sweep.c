@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/number.h"
@@ -64,20 +63,14 @@ static bool name_headings(Job *job, Error *error)
     return !job->arena.failed || error_no_memory(error);
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && !strcasecmp(dot, extension);
-}
-
 static bool prepare_map(Job *job, const Arguments *arguments, Error *error)
 {
     const char *path = arguments_value(arguments, &option_file);
     const GridAxis *axes = job->request.spec.grid.axes;
-    job->is_png = has_extension(path, ".png");
+    job->is_png = picture_has_extension(path, ".png");
     if (!job->request.is_map)
         return !job->is_png || error_set(error, ERROR_INPUT, "-o %s needs --map COLUMN", path);
-    if (!job->is_png && path && strchr(path, '.') && !has_extension(path, ".txt"))
+    if (!job->is_png && path && strchr(path, '.') && !picture_has_extension(path, ".txt"))
         return error_set(error, ERROR_INPUT, "-o %s: a map is saved as .png, or as text in .txt",
                          path);
     HeatmapSpec spec = {job->headings[0], job->headings[1], job->headings[2], axes[0].count,

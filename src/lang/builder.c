@@ -86,6 +86,18 @@ Label builder_blank_label(const Builder *builder)
     return (Label){"", "", "", parser->in_file ? parser->token->position : (Position){0, 0}};
 }
 
+/* A name from the command line may hide a let, which has no column, unless a preset might read it.
+ */
+static bool may_hide(const Builder *builder, const Name *name)
+{
+    const Description *description = builder->description;
+    for (size_t i = 0; i < description->preset_count; i++)
+        for (size_t k = 0; k < description->presets[i].setting_count; k++)
+            if (strstr(strchr(description->presets[i].settings[k], '='), name->text))
+                return false;
+    return name->kind == NAME_LET;
+}
+
 bool builder_check_free(const Builder *builder, const Token *at, const char *name)
 {
     const Parser *parser = &builder->parser;
@@ -95,7 +107,7 @@ bool builder_check_free(const Builder *builder, const Token *at, const char *nam
                            : !strcmp(name, "pi") ? "3.14159..."
                                                  : "a column");
     const Name *other = scope_find(parser_scope(parser), name);
-    if (!other)
+    if (!other || (!parser->in_file && may_hide(builder, other)))
         return true;
     if (other->position.line == 0)
         return parser_fail(parser, at, "'%s' is already defined, as %s", name,

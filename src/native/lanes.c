@@ -13,7 +13,14 @@
 #include <immintrin.h>
 #endif
 
-typedef void Interpreter(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments);
+/* An instruction that is not a constant, with its registers as offsets in bytes. */
+typedef struct {
+    LaneOp op;
+    uint32_t detail, result, operand[3];
+} Code;
+
+typedef void Interpreter(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
+                         LaneRow *const *results);
 
 typedef struct {
     int width; /* in doubles */
@@ -25,6 +32,8 @@ struct LaneKernel {
     LaneProgram program;
     uint32_t *register_of; /* for each instruction */
     size_t register_count;
+    Code *code;
+    size_t code_count;
     InstructionSet set;
     LaneFunction *_Atomic native;
 };
@@ -35,9 +44,12 @@ static void call_each_lane(Op op, const LaneRow *a, const LaneRow *b, LaneRow *r
         result->lane[i] = op_evaluate(op, a->lane[i], b->lane[i], 0);
 }
 
+#define FOR_EACH_VECTOR(i)                                                                         \
+    _Pragma("GCC unroll 16") for (size_t i = 0; (i) < sizeof(LaneRow) / sizeof(Vector); (i)++)
+
 #define LANE_CASE(name, arity, meaning)                                                            \
     case LANE_##name:                                                                              \
-        _Pragma("GCC unroll 16") for (size_t i = 0; i < sizeof(LaneRow) / sizeof(Vector); i++)     \
+        FOR_EACH_VECTOR(i)                                                                         \
         {                                                                                          \
             const Vector a = x[i], b = y[i], c = z[i];                                             \
             (void)b, (void)c;                                                                      \
@@ -50,31 +62,33 @@ static void call_each_lane(Op op, const LaneRow *a, const LaneRow *b, LaneRow *r
 #define INTERPRET(bytes)                                                                           \
     typedef double Vector __attribute__((vector_size(bytes), may_alias));                          \
     typedef uint64_t Bits __attribute__((vector_size(bytes)));                                     \
-    const uint32_t *register_of = kernel->register_of;                                             \
-    const LaneInstruction *instruction = kernel->program.instructions;                             \
-    for (size_t at = 0, count = kernel->program.count; at < count; at++, instruction++) {          \
-        Vector *result = (Vector *)&registers[register_of[at]];                                    \
-        const Vector *x = (Vector *)&registers[register_of[instruction->operand[0]]];              \
-        const Vector *y = (Vector *)&registers[register_of[instruction->operand[1]]];              \
-        const Vector *z = (Vector *)&registers[register_of[instruction->operand[2]]];              \
-        switch (instruction->op) {                                                                 \
-        case LANE_CONSTANT:                                                                        \
-            break;                                                                                 \
-        case LANE_CALL:                                                                            \
-            call_each_lane(instruction->called, (const LaneRow *)x, (const LaneRow *)y,            \
-                           (LaneRow *)result);                                                     \
-            break;                                                                                 \
-        case LANE_ARGUMENT:                                                                        \
-            *(LaneRow *)result = *arguments[instruction->argument];                                \
-            break;                                                                                 \
+    char *base = (char *)registers;                                                                \
+    for (const Code *code = kernel->code, *end = code + kernel->code_count; code < end; code++) {  \
+        Vector *result = (Vector *)(base + code->result);                                          \
+        const Vector *x = (Vector *)(base + code->operand[0]);                                     \
+        const Vector *y = (Vector *)(base + code->operand[1]);                                     \
+        const Vector *z = (Vector *)(base + code->operand[2]);                                     \
+        switch (code->op) {                                                                        \
             LANE_OPERATIONS(LANE_CASE)                                                             \
+        case LANE_ARGUMENT:                                                                        \
+            x = (const Vector *)arguments[code->detail];                                           \
+            FOR_EACH_VECTOR(i) result[i] = x[i];                                                   \
+            break;                                                                                 \
+        default:                                                                                   \
+            call_each_lane(code->detail, (const LaneRow *)x, (const LaneRow *)y,                   \
+                           (LaneRow *)result);                                                     \
         }                                                                                          \
+    }                                                                                              \
+    for (size_t k = 0; k < kernel->program.result_count; k++) {                                    \
+        const Vector *x = (Vector *)&registers[kernel->register_of[kernel->program.results[k]]];   \
+        Vector *result = (Vector *)results[k];                                                     \
+        FOR_EACH_VECTOR(i) result[i] = x[i];                                                       \
     }
 
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define SQUARE_ROOT(a) ((Vector){sqrt((a)[0]), sqrt((a)[1])})
 static void interpret_portably(const LaneKernel *kernel, LaneRow *registers,
-                               LaneRow *const *arguments)
+                               LaneRow *const *arguments, LaneRow *const *results)
 {
     INTERPRET(16);
 }
@@ -84,8 +98,10 @@ static void interpret_portably(const LaneKernel *kernel, LaneRow *registers,
 #ifdef __x86_64__
 #define MULTIPLY_ADD _mm256_fmadd_pd
 #define SQUARE_ROOT _mm256_sqrt_pd
-__attribute__((target("avx2,fma"))) static void
-interpret_with_avx2(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments)
+__attribute__((target("avx2,fma"))) static void interpret_with_avx2(const LaneKernel *kernel,
+                                                                    LaneRow *registers,
+                                                                    LaneRow *const *arguments,
+                                                                    LaneRow *const *results)
 {
     INTERPRET(32);
 }
@@ -94,8 +110,10 @@ interpret_with_avx2(const LaneKernel *kernel, LaneRow *registers, LaneRow *const
 
 #define MULTIPLY_ADD _mm512_fmadd_pd
 #define SQUARE_ROOT _mm512_sqrt_pd
-__attribute__((target("avx512dq"))) static void
-interpret_with_avx512(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments)
+__attribute__((target("avx512dq"))) static void interpret_with_avx512(const LaneKernel *kernel,
+                                                                      LaneRow *registers,
+                                                                      LaneRow *const *arguments,
+                                                                      LaneRow *const *results)
 {
     INTERPRET(64);
 }
@@ -147,6 +165,24 @@ static bool assign_registers(LaneKernel *kernel, Arena *arena)
     return true;
 }
 
+static bool write_code(LaneKernel *kernel)
+{
+    const LaneProgram *program = &kernel->program;
+    const uint32_t row = sizeof(LaneRow);
+    kernel->code = calloc(program->count + 1, sizeof *kernel->code);
+    for (size_t i = 0; kernel->code && i < program->count; i++) {
+        const LaneInstruction *instruction = &program->instructions[i];
+        if (instruction->op == LANE_CONSTANT)
+            continue;
+        Code *code = &kernel->code[kernel->code_count++];
+        *code =
+            (Code){instruction->op, instruction->detail, .result = kernel->register_of[i] * row};
+        for (size_t k = 0; k < 3; k++)
+            code->operand[k] = kernel->register_of[instruction->operand[k]] * row;
+    }
+    return kernel->code != NULL;
+}
+
 LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error)
 {
     LaneKernel *kernel = calloc(1, sizeof *kernel);
@@ -156,8 +192,9 @@ LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error)
     }
     kernel->set = choose_instruction_set();
     Arena arena = {0};
-    bool built = lane_program_build(&kernel->program, spec, error) &&
-                 (assign_registers(kernel, &arena) || error_no_memory(error));
+    bool built =
+        lane_program_build(&kernel->program, spec, error) &&
+        ((assign_registers(kernel, &arena) && write_code(kernel)) || error_no_memory(error));
     arena_free(&arena);
     if (built)
         return kernel;
@@ -171,6 +208,7 @@ void lane_kernel_destroy(LaneKernel *kernel)
         return;
     lane_program_free(&kernel->program);
     free(kernel->register_of);
+    free(kernel->code);
     free(kernel);
 }
 
@@ -200,13 +238,10 @@ void lane_kernel_run(const LaneKernel *kernel, LaneRow *registers, LaneRow *cons
                      LaneRow *const *results)
 {
     LaneFunction *native = atomic_load_explicit(&kernel->native, memory_order_acquire);
-    if (native) {
+    if (native)
         native(arguments, results, op_evaluate);
-        return;
-    }
-    kernel->set.interpret(kernel, registers, arguments);
-    for (size_t i = 0; i < kernel->program.result_count; i++)
-        *results[i] = registers[kernel->register_of[kernel->program.results[i]]];
+    else
+        kernel->set.interpret(kernel, registers, arguments, results);
 }
 
 typedef struct {

@@ -11,7 +11,7 @@
 #include "native/library.h"
 
 /* Enough to hide the cost of an instruction's dispatch, and few enough to stay in the cache. */
-enum { LANE_COUNT = 32 };
+enum { LANE_COUNT = 64 };
 
 typedef struct {
     _Alignas(64) double lane[LANE_COUNT];

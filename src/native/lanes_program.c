@@ -84,10 +84,10 @@ static Place horner(Lowering *lowering, Place x, const double *coefficients, siz
  * in r^2 are fitted at Chebyshev nodes, and give the sine and the cosine to 2e-16. */
 static void lower_sine_and_cosine(Lowering *lowering, Place x, Place *sine, Place *cosine)
 {
-    static const double sine_series[] = {-0.1666666666666577,     0.008333333333260542,
-                                         -0.00019841269819617635, 2.7557316029215454e-06,
-                                         -2.5051848967924576e-08, 1.6047233411917192e-10,
-                                         -7.363921100943487e-13};
+    static const double sine_series[] = {-0.1666666666666617,     0.008333333333284525,
+                                         -0.0001984126982483088,  2.7557316576513494e-06,
+                                         -2.5051878939819685e-08, 1.6048058271763275e-10,
+                                         -7.372934733975033e-13};
     static const double cosine_series[] = {-0.5,
                                            0.04166666666666634,
                                            -0.0013888888888860676,
@@ -190,7 +190,7 @@ static Place lower_number(Lowering *lowering, const Operation *operation)
         return ternary(lowering, LANE_SELECT, forms[operation->operand[0]].mask, b,
                        forms[operation->operand[2]].number);
     default:
-        return append(lowering, (LaneInstruction){LANE_CALL, {a, b, a}, .called = operation->op});
+        return append(lowering, (LaneInstruction){LANE_CALL, {a, b, a}, .detail = operation->op});
     }
 }
 
@@ -223,7 +223,7 @@ static void lower_all(Lowering *lowering)
     Slot slot = 0;
     for (; slot < scalar->argument_count; slot++)
         set_number(lowering, slot,
-                   append(lowering, (LaneInstruction){LANE_ARGUMENT, .argument = slot}));
+                   append(lowering, (LaneInstruction){LANE_ARGUMENT, .detail = slot}));
     for (size_t i = 0; i < scalar->constant_count; i++)
         set_number(lowering, slot++, constant(lowering, scalar->constants[i]));
     for (size_t i = 0; i < scalar->operation_count; i++, slot++)
@@ -231,34 +231,6 @@ static void lower_all(Lowering *lowering)
             lower_operation(lowering, slot, &scalar->operations[i]);
     for (size_t i = 0; i < scalar->result_count; i++)
         lowering->program->results[i] = lowering->forms[scalar->results[i]].number;
-}
-
-static bool drop_unused(LaneProgram *program, Arena *arena)
-{
-    bool *needed = ARENA_NEW(arena, bool, program->count);
-    Place *moved = ARENA_NEW(arena, Place, program->count);
-    if (!needed || !moved)
-        return false;
-    LaneInstruction *instructions = program->instructions;
-    for (size_t i = 0; i < program->result_count; i++)
-        needed[program->results[i]] = true;
-    for (size_t i = program->count; i-- > 0;)
-        for (size_t k = 0; needed[i] && k < lane_op_arity(instructions[i].op); k++)
-            needed[instructions[i].operand[k]] = true;
-
-    Place kept = 0;
-    for (size_t i = 0; i < program->count; i++) {
-        if (!needed[i])
-            continue;
-        for (size_t k = 0; k < 3; k++)
-            instructions[i].operand[k] = moved[instructions[i].operand[k]];
-        instructions[kept] = instructions[i];
-        moved[i] = kept++;
-    }
-    program->count = kept;
-    for (size_t i = 0; i < program->result_count; i++)
-        program->results[i] = moved[program->results[i]];
-    return true;
 }
 
 static bool lower(LaneProgram *program, const Program *scalar, Arena *arena)
@@ -272,7 +244,7 @@ static bool lower(LaneProgram *program, const Program *scalar, Arena *arena)
     if (!lowering.uses || !lowering.forms || !program->results)
         return false;
     lower_all(&lowering);
-    return !lowering.failed && drop_unused(program, arena);
+    return !lowering.failed && lane_program_order(program, arena);
 }
 
 bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Error *error)

@@ -2,6 +2,7 @@
 #ifndef PENDULA_NATIVE_LANES_PROGRAM_H
 #define PENDULA_NATIVE_LANES_PROGRAM_H
 
+#include "base/arena.h"
 #include "base/text.h"
 #include "native/lanes.h"
 
@@ -38,11 +39,8 @@ typedef enum {
 typedef struct {
     LaneOp op;
     uint32_t operand[3]; /* earlier instructions; unused ones repeat the first */
-    union {
-        double constant;
-        uint32_t argument;
-        Op called;
-    };
+    uint32_t detail;     /* the number of an argument, or the Op to call */
+    double constant;
 } LaneInstruction;
 
 typedef struct {
@@ -50,12 +48,16 @@ typedef struct {
     size_t count;
     uint32_t *results;
     size_t result_count;
+    bool is_woven; /* short, and ordered so that independent chains overlap */
 } LaneProgram;
 
 /* Free the program even if this fails. */
 bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Error *error);
 void lane_program_free(LaneProgram *program);
 size_t lane_op_arity(LaneOp op);
+
+/* Drops what no result needs, and orders the rest for speed. False without memory. */
+bool lane_program_order(LaneProgram *program, Arena *scratch);
 
 typedef double Evaluator(Op op, double a, double b, double c);
 typedef void LaneFunction(LaneRow *const *arguments, LaneRow *const *results, Evaluator *evaluate);

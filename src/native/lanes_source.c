@@ -1,13 +1,8 @@
 /* A program for lanes, written as C with the vector extensions of GCC and Clang. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "native/lanes_program.h"
-
-/* Weaving a longer program would keep too many values alive, and compile slowly. */
-enum { LONGEST_WOVEN = 600 };
 
 static const char portable_arithmetic[] =
     "#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))\n"
@@ -49,39 +44,6 @@ void lane_source_preamble(Text *source, int width)
                         "}\n");
 }
 
-typedef struct {
-    uint32_t place, height; /* the length of the longest chain that waits for it */
-} Urgency;
-
-static int compare_urgency(const void *left, const void *right)
-{
-    const Urgency *a = left, *b = right;
-    return a->height != b->height ? (a->height < b->height) - (a->height > b->height)
-                                  : (a->place > b->place) - (a->place < b->place);
-}
-
-/* A processor looks only a little way ahead for independent work, and a sine is one long chain.
- * Taking the most urgent instruction first weaves the chains together. NULL without memory. */
-static uint32_t *weave(const LaneProgram *program, Arena *arena)
-{
-    Urgency *urgencies = ARENA_NEW(arena, Urgency, program->count);
-    uint32_t *order = ARENA_NEW(arena, uint32_t, program->count);
-    if (!urgencies || !order)
-        return NULL;
-    for (size_t i = program->count; i-- > 0;) {
-        urgencies[i].place = (uint32_t)i;
-        for (size_t k = 0; k < lane_op_arity(program->instructions[i].op); k++) {
-            Urgency *operand = &urgencies[program->instructions[i].operand[k]];
-            if (operand->height <= urgencies[i].height)
-                operand->height = urgencies[i].height + 1;
-        }
-    }
-    qsort(urgencies, program->count, sizeof *urgencies, compare_urgency);
-    for (size_t i = 0; i < program->count; i++)
-        order[i] = urgencies[i].place;
-    return order;
-}
-
 static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int strand)
 {
     const LaneInstruction *instruction = &program->instructions[place];
@@ -98,12 +60,12 @@ static void write_instruction(Text *source, const LaneProgram *program, size_t p
     const LaneInstruction *instruction = &program->instructions[place];
     text_format(source, "        Vector v%zu_%d = ", place, strand);
     if (instruction->op == LANE_ARGUMENT) {
-        text_format(source, "in[%" PRIu32 "][i + %d];\n", instruction->argument, strand);
+        text_format(source, "in[%" PRIu32 "][i + %d];\n", instruction->detail, strand);
         return;
     }
     bool is_call = instruction->op == LANE_CALL;
     if (is_call)
-        text_format(source, "call(evaluate, %d, ", (int)instruction->called);
+        text_format(source, "call(evaluate, %d, ", (int)instruction->detail);
     else
         text_format(source, "%s(", names[instruction->op]);
     for (size_t k = 0; k < (is_call ? 2u : 3u); k++) {
@@ -128,16 +90,14 @@ static void write_step(Text *source, const LaneProgram *program, size_t place, i
 
 void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
 {
-    Arena arena = {0};
-    const uint32_t *order = program->count <= LONGEST_WOVEN ? weave(program, &arena) : NULL;
     /* Narrow vectors are woven in pairs too. */
-    const int strands = order && width < 8 ? 2 : 1;
+    const int strands = program->is_woven && width < 8 ? 2 : 1;
     text_format(source,
                 "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
                 "    for (long i = 0; i < %d; i += %d) {\n",
                 name, LANE_COUNT / width, strands);
     for (size_t i = 0; i < program->count; i++)
-        write_step(source, program, order ? order[i] : i, strands);
+        write_step(source, program, i, strands);
     for (size_t i = 0; i < program->result_count; i++) {
         for (int strand = 0; strand < strands; strand++) {
             text_format(source, "        out[%zu][i + %d] = ", i, strand);
@@ -146,5 +106,4 @@ void lane_source_function(Text *source, const LaneProgram *program, int width, c
         }
     }
     text_append(source, "    }\n}\n");
-    arena_free(&arena);
 }

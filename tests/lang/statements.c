@@ -125,8 +125,8 @@ TEST(a_drawing_reads_accelerations_from_output_columns_even_through_a_let)
 
 TEST(the_command_line_adds_parameters_and_outputs)
 {
-    const char *text = "param a = 2\ncoord x = 0", *parameters[] = {"w=3*a"};
-    const char *outputs[] = {"y = w*x'", "x=1"};
+    const char *text = "param a = 2\ncoord x = 0\nlet y = x'", *parameters[] = {"w=3*a"};
+    const char *outputs[] = {"y = w*y", "x=1"};
     ModelSource source = {"m", NULL, text, strlen(text), parameters, 1, outputs, 1};
     Description model;
     Error error;
