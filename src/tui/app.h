@@ -94,7 +94,6 @@ typedef struct {
     Plotter plotter;
     Ghosts ghosts;
     Motion motion;
-    ControlMode control;
     bool is_dragging;
     struct {
         int x, y;

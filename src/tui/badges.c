@@ -1,12 +1,13 @@
 #include "tui/badges.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "expr/calculus.h"
 #include "tui/figures.h"
 #include "tui/steering.h"
 
-enum { EFFORT_BAR_WIDTH = 6, MOST_BADGES_OF_A_KIND = 3 };
+enum { EFFORT_BAR_WIDTH = 4, MOST_BADGES_OF_A_KIND = 3 };
 
 /* The badges stack down the top left corner. */
 static Pen next_badge(App *app, int *line)
@@ -33,17 +34,18 @@ static void draw_effort(Pen pen, const Label *label, double effort, double limit
 /* A recording holds only the whole of each input, so that stands for the effort in a replay. */
 static void draw_controller(App *app, int *line)
 {
-    const Sim *sim = app_sim(app);
-    const Controller *controller = sim ? sim_controller(sim) : player_controller(app->player);
+    static const char *const mode_names[] = {
+        [CONTROL_BALANCE] = "balance", [CONTROL_SWINGUP] = "swing up", [CONTROL_FOLLOW] = "follow"};
+    const Controller *controller = steering_controller(app);
     if (!controller)
         return;
     const Description *description = &app->model->description;
-    const char *phase = sim ? sim_controller_phase(sim) : "controlled";
+    const char *mode = mode_names[steering_mode(app)];
+    const char *phase = app->session ? sim_controller_phase(app_sim(app)) : mode;
     Pen pen = next_badge(app, line);
-    pen_format(&pen, STYLE_SELECTED, " %s ", phase);
-    if (steering_mode(app) > CONTROL_BALANCE && phase[0] == 'b')
-        pen_write(&pen, STYLE_QUIET,
-                  steering_mode(app) == CONTROL_FOLLOW ? " after the plan " : " after swing up ");
+    pen_format(&pen, STYLE_SELECTED, " %s ", mode);
+    if (strcmp(phase, mode) != 0)
+        pen_write(&pen, STYLE_GOOD, " balancing ");
     for (size_t i = 0, shown = 0; i < description->input_count; i++) {
         double effort = app->view.effort_readings[i], low, high;
         controller_limits(controller, i, &low, &high);

@@ -52,7 +52,7 @@ static void add_settings(Text *line, const Setup *setup)
 
 static void add_control(Text *line, const ControlRequest *control)
 {
-    if (control->mode == CONTROL_OFF)
+    if (control->mode == CONTROL_OFF || (control->mode == CONTROL_FOLLOW && !control->plan.path))
         return;
     if (control->mode == CONTROL_FOLLOW)
         add_option(line, "--follow", control->plan.path);

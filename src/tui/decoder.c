@@ -12,12 +12,13 @@ static const double burst_gap = 0.05;
 /* A paste whose closing mark was lost must not swallow the keyboard. */
 static const double paste_gap = 1.0;
 
-/* Nobody types this many characters, of this many kinds, between two reads. */
-enum { BURST_LENGTH = 24, BURST_VARIETY = 8 };
+/* Nobody types this many characters between two reads, with this many that are no commands. */
+enum { BURST_LENGTH = 12, BURST_STRAYS = 2 };
 enum { BUTTON_LEFT = 1, BUTTON_WHEEL_UP = 4, BUTTON_WHEEL_DOWN = 5 };
 
 struct Decoder {
     TermKey *parser;
+    KeyTest *is_command;
     Filter filter;
     double paste_until, burst_until, junk_until;
 };
@@ -31,13 +32,14 @@ static const char *replace_terminfo(const char *name, const char *value, void *c
     return strcmp(name, "key_f1") == 0 ? "\033[[A" : NULL;
 }
 
-Decoder *decoder_create(Error *error)
+Decoder *decoder_create(KeyTest *is_command, Error *error)
 {
     Decoder *decoder = calloc(1, sizeof *decoder);
     if (decoder)
         decoder->parser = termkey_new_abstract("vt100", TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP |
                                                             TERMKEY_FLAG_NOSTART);
     if (decoder && decoder->parser) {
+        decoder->is_command = is_command;
         termkey_hook_terminfo_getstr(decoder->parser, replace_terminfo, NULL);
         if (termkey_start(decoder->parser))
             return decoder;
@@ -173,16 +175,18 @@ static bool is_typed_character(const Event *event)
     return event->kind == EVENT_KEY && key_is_character(event->key);
 }
 
-/* Recognises a paste on a terminal that does not mark it. A held key has no variety. */
-static bool holds_burst(const Events *events)
+/* Recognises a paste on a terminal that does not mark it. A run that starts with a digit is a value
+ * being entered, which the prompt will take. */
+static bool holds_burst(const Decoder *decoder, const Events *events)
 {
-    size_t length = 0;
-    uint64_t kinds = 0;
+    size_t length = 0, strays = 0;
     for (size_t i = 0; i < events->count; i++) {
-        bool goes_on = is_typed_character(&events->items[i]);
+        const Event *event = &events->items[i];
+        bool goes_on = is_typed_character(event);
         length = goes_on ? length + 1 : 0;
-        kinds = goes_on ? kinds | UINT64_C(1) << events->items[i].key % 64 : 0;
-        if (length >= BURST_LENGTH && __builtin_popcountll(kinds) >= BURST_VARIETY)
+        strays = goes_on ? strays + !decoder->is_command(event->key) : 0;
+        if (length >= BURST_LENGTH && strays >= BURST_STRAYS &&
+            !key_is_digit(events->items[i + 1 - length].key))
             return true;
     }
     return false;
@@ -190,7 +194,7 @@ static bool holds_burst(const Events *events)
 
 static void disarm(Decoder *decoder, double now, Events *events)
 {
-    if (holds_burst(events))
+    if (holds_burst(decoder, events))
         decoder->burst_until = now + burst_gap;
     size_t kept = 0;
     for (size_t i = 0; i < events->count; i++) {

@@ -17,7 +17,10 @@ typedef struct {
 
 typedef struct Decoder Decoder;
 
-Decoder *decoder_create(Error *error);
+typedef bool KeyTest(Key key);
+
+/* `is_command` helps to tell a run of commands from text that a terminal pastes without marks. */
+Decoder *decoder_create(KeyTest *is_command, Error *error);
 void decoder_destroy(Decoder *decoder);
 
 /* Replaces `events` by those in the bytes of one read. With no bytes, it settles what has waited

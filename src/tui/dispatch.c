@@ -9,11 +9,6 @@
 
 enum { WHEEL_LINES = 3 };
 
-static bool is_digit(Key key)
-{
-    return key >= '0' && key <= '9';
-}
-
 /* Help and the menu make way for whatever else is asked. The equations stay, to be read beside the
  * panels. */
 static void press_unclaimed(App *app, Key key)
@@ -25,11 +20,11 @@ static void press_unclaimed(App *app, Key key)
         app->view.page.kind = PAGE_NONE;
     if (stroke) {
         stroke->act(app, stroke->argument);
-    } else if (app->session && is_digit(key)) {
+    } else if (app->session && key_is_digit(key)) {
         editing_open_prompt(app, 0);
         if (app->prompt.is_open)
             editing_type(app, key);
-    } else if (app->player && (is_digit(key) || bindings_find(key, WHEN_LIVE))) {
+    } else if (app->player && (key_is_digit(key) || bindings_find(key, WHEN_LIVE))) {
         app_note(app, "this is a replay; Enter takes over from here");
     }
 }

@@ -33,6 +33,11 @@ static inline bool key_is_character(Key key)
     return key >= ' ' && key < PRESS_UP;
 }
 
+static inline bool key_is_digit(Key key)
+{
+    return key >= '0' && key <= '9';
+}
+
 typedef enum {
     EVENT_KEY,
     EVENT_PASTED, /* `key` is a character of pasted text, and never a command */

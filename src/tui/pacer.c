@@ -7,11 +7,14 @@
 /* A trip this much longer than the shortest has waited in a queue. */
 static const double queueing_delay = 0.03;
 static const double reply_patience = 1.0;
+/* Until then, a slow link cannot be told from a terminal that never replies. */
+static const double probation = 2.0, probation_interval = 0.15;
 
-bool pacer_allows(const Pacer *pacer, bool is_urgent)
+bool pacer_allows(const Pacer *pacer, bool is_urgent, double now)
 {
     if (!pacer->has_replied)
-        return true;
+        return is_urgent || pacer->unanswered == 0 || now >= pacer->sent[0] + probation ||
+               now >= pacer->sent[pacer->unanswered - 1] + probation_interval;
     return !pacer->is_resynchronising && pacer->unanswered <= pacer->extra_window + is_urgent;
 }
 

@@ -20,8 +20,9 @@ typedef struct {
     bool is_resynchronising;
 } Pacer;
 
-/* An urgent frame shows the effect of a key. Until the first reply every frame is allowed. */
-bool pacer_allows(const Pacer *pacer, bool is_urgent);
+/* An urgent frame shows the effect of a key. Before the first reply frames go out sparingly, and if
+ * none comes within two seconds they are no longer held back. */
+bool pacer_allows(const Pacer *pacer, bool is_urgent, double now);
 
 /* Counts a query about to be sent. False if too many went unanswered to send another. */
 bool pacer_note_query(Pacer *pacer, double now);

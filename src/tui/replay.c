@@ -1,7 +1,5 @@
 #include "tui/replay.h"
 
-#include <string.h>
-
 #include "tui/clock.h"
 #include "tui/live.h"
 #include "tui/motion.h"
@@ -163,14 +161,6 @@ void replay_step(App *app, int direction)
     settle(app, is_sound, &error);
 }
 
-/* The trace keeps a controller's numbers but not how it was asked for, so edits design the kind
- * that it appears to be. */
-static ControlMode guess_control_mode(const Sim *sim)
-{
-    const char *phase = sim_controller_phase(sim);
-    return phase && strcmp(phase, "swing up") == 0 ? CONTROL_SWINGUP : CONTROL_BALANCE;
-}
-
 void replay_take_over(App *app, int unused)
 {
     (void)unused;
@@ -188,7 +178,6 @@ void replay_take_over(App *app, int unused)
     }
     player_close(app->player);
     app->player = NULL;
-    app->control = guess_control_mode(app_sim(app));
     app->motion.paused = false;
     app_refresh(app);
     motion_anchor(app);

@@ -1,18 +1,32 @@
 #include "tui/steering.h"
 
 #include "control/design.h"
+#include "sim/controller_data.h"
 #include "tui/live.h"
+
+const Controller *steering_controller(const App *app)
+{
+    return app->session ? sim_controller(app_sim(app)) : player_controller(app->player);
+}
 
 ControlMode steering_mode(const App *app)
 {
-    return app->session && sim_controller(app_sim(app)) ? app->control : CONTROL_OFF;
+    static const ControlMode modes[] = {[LAW_BALANCE] = CONTROL_BALANCE,
+                                        [LAW_SWINGUP] = CONTROL_SWINGUP,
+                                        [LAW_FOLLOW] = CONTROL_FOLLOW};
+    const Controller *controller = steering_controller(app);
+    return controller ? modes[controller->shape.law] : CONTROL_OFF;
 }
 
 ControlRequest steering_request(const App *app, ControlMode mode)
 {
     ControlRequest request = app->launch->control;
+    const Controller *running = steering_controller(app);
     if (app->shelf.current != app->shelf.first)
         request = (ControlRequest){.rate = request.rate, .delay = request.delay};
+    /* A controller from a recording had no command line. */
+    if (running && app->launch->trace)
+        request = (ControlRequest){.rate = running->rate, .delay = running->delay};
     request.mode = mode;
     return request;
 }
@@ -28,17 +42,16 @@ bool steering_engage(App *app, ControlMode mode, Error *error)
     }
     bool is_engaged = live_try(app, &command, error);
     controller_release(command.controller);
-    if (is_engaged && mode != CONTROL_OFF)
-        app->control = mode;
     return is_engaged;
 }
 
 void steering_redesign(App *app, ControlMode mode)
 {
     Error error, ignored;
-    if (mode == CONTROL_OFF || steering_engage(app, mode, &error))
+    bool lacks_plan = mode == CONTROL_FOLLOW && !steering_request(app, mode).plan.path;
+    if (mode == CONTROL_OFF || lacks_plan || steering_engage(app, mode, &error))
         return;
-    if (sim_controller(app_sim(app)) && steering_engage(app, CONTROL_OFF, &ignored))
+    if (steering_controller(app) && steering_engage(app, CONTROL_OFF, &ignored))
         error_format_prefix(&error, "controller off: ");
     app_complain(app, &error);
 }

@@ -60,8 +60,8 @@ static Cell *cell_at(Surface *surface, int x, int y)
 
 static uint32_t look_alike(uint32_t code)
 {
-    static const uint32_t originals[] = U"─│━╸┃·…●▸↑↓←→×";
-    static const char replacements[] = "-|#=#.~*>^v<>x";
+    static const uint32_t originals[] = U"─│━╸·…●▸↑↓←→×°²³αβγδεζηθκλμνξπρστφχψωΔΘΦΩ";
+    static const char replacements[] = "-|#=.~*>^v<>xo23abgdezhtklmnxprsTfcywDOFW";
     for (size_t i = 0; originals[i]; i++) {
         if (originals[i] == code)
             return (uint32_t)replacements[i];

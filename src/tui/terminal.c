@@ -58,13 +58,16 @@ static void send_query(Terminal *terminal)
         send(STATUS_QUERY);
 }
 
-/* The query goes ahead of any frame, and so measures the link while it is empty. */
+/* The query goes ahead of any frame, and is given a moment to leave alone, so that it measures the
+ * link while that is empty. */
 static void start_reports(Terminal *terminal)
 {
     if (!terminal->is_ansi)
         return;
-    send_query(terminal);
+    const int head_start_ms = 5;
     send(terminal->uses_mouse ? PASTE_MARKS_ON MOUSE_ON : PASTE_MARKS_ON);
+    send_query(terminal);
+    poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, head_start_ms);
 }
 
 static void take_replies(Terminal *terminal, double now, Events *events)
@@ -140,7 +143,7 @@ static bool take_over(Terminal *terminal, Error *error)
     return true;
 }
 
-Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
+Terminal *terminal_open(bool use_mouse, double frame_interval, KeyTest *is_command, Error *error)
 {
     Terminal *terminal = calloc(1, sizeof *terminal);
     if (!terminal) {
@@ -149,7 +152,7 @@ Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
     }
     terminal->uses_mouse = use_mouse;
     terminal->frame_interval = frame_interval;
-    terminal->decoder = decoder_create(error);
+    terminal->decoder = decoder_create(is_command, error);
     if (terminal->decoder && take_over(terminal, error))
         return terminal;
     decoder_destroy(terminal->decoder);
@@ -240,7 +243,7 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
 
 bool terminal_is_ready(const Terminal *terminal, bool is_urgent)
 {
-    return !terminal->ending_signal && pacer_allows(&terminal->pacer, is_urgent) &&
+    return !terminal->ending_signal && pacer_allows(&terminal->pacer, is_urgent, clock_now()) &&
            output_has_room();
 }
 

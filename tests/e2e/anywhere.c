@@ -179,6 +179,6 @@ TEST(a_slow_link_skips_frames_but_not_physics)
 TEST(a_terminal_that_never_replies_still_animates)
 {
     screen_start("pendula", (EmulatorOptions){.is_mute = true});
-    see_time(0.9, 100);
+    see_time(1, 100);
     screen_quit();
 }

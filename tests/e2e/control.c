@@ -18,12 +18,12 @@ TEST(c_goes_through_balance_and_swing_up_to_off)
     type("c");
     see(" balance ");
     type("c");
-    see(" balance  after swing up");
+    see(" swing up  balancing");
     see_number("[\202>][\342\226\270 *]+theta +-?([0-9.]+) deg", 179, 181);
     see_match("tau +[-0-9.e]+ N m \\[");
     type("c");
     see("controller off");
-    see_no(" balance ");
+    see_no(" swing up ");
     screen_quit();
     shell_ok("pendula verify trace.csv");
 }
@@ -41,6 +41,20 @@ TEST(gains_follow_parameter_edits)
     see_number("tau +([-0-9.e]+) N m \\[", before - 0.006, before + 0.006);
     type("2\r");
     see_number("tau +([-0-9.e]+) N m \\[", after - 0.006, after + 0.006);
+    screen_quit();
+}
+
+TEST(a_rewind_brings_back_the_mode_of_that_time)
+{
+    require_design();
+    screen_open("pendulum theta=0 --control balance --speed 16");
+    see_time(3, 1e3);
+    type(" c.");
+    see(" swing up ");
+    type(",");
+    see(" balance ");
+    type("2\ry");
+    see("m=2 theta=0 --control balance");
     screen_quit();
 }
 
@@ -64,7 +78,7 @@ TEST(a_plan_is_followed_and_then_balanced)
     screen_open("pendulum --follow plan.csv --paused --speed 8");
     see(" follow ");
     type(" ");
-    see(" balance  after the plan");
+    see(" follow  balancing");
     see_value("theta", 179, 181);
     screen_quit();
 }

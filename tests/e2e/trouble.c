@@ -72,9 +72,9 @@ TEST(a_run_that_diverges_pauses_with_the_time_and_can_be_restarted)
 
 TEST(a_stiff_model_runs_slower_says_so_and_still_answers)
 {
-    screen_open("k=1e13");
-    see_number("slow x([0-9.e-]+)", 0, 0.5);
-    type("jjj6\rr");
+    screen_open("k=1e10 --speed 64");
+    see_number("slow x([0-9.e-]+)", 0, 32);
+    type("jjj6\rr[[[[[[");
     see("running x1");
     see_time(0.1, 1e3);
     screen_quit();

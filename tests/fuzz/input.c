@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static Events events;
     static double now;
     Error error;
-    if (!decoder && !(decoder = decoder_create(&error)))
+    if (!decoder && !(decoder = decoder_create(key_is_digit, &error)))
         abort();
     Prompt prompt;
     prompt_open(&prompt, "1", true);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "support/test.h"
+#include "tui/bindings.h"
 #include "tui/decoder.h"
 
 static Events events;
@@ -11,7 +12,7 @@ static Events events;
 static void decode_reads(const char *const *reads, double gap)
 {
     Error error;
-    Decoder *decoder = decoder_create(&error);
+    Decoder *decoder = decoder_create(bindings_is_command, &error);
     assert_ok(decoder, &error);
     for (size_t i = 0; reads[i]; i++) {
         double now = 100 + gap * (double)i;
@@ -146,8 +147,12 @@ TEST(pasted_text_is_no_keys)
     assert_int_equal(count_of(EVENT_STATUS_REPLY), 1);
     DECODE(0, "The quick brown fox jumps over the lazy dog");
     assert_int_equal(count_of(EVENT_KEY), 0);
-    DECODE(0, "llllllllllllllllllllllllllllllllllllllll");
-    assert_int_equal(count_of(EVENT_KEY), 40);
+    DECODE(0, "quit now, Rob");
+    assert_int_equal(count_of(EVENT_KEY), 0);
+    DECODE(0, "jjjlll pgtfu[]+-ad.,rz");
+    assert_int_equal(count_of(EVENT_KEY), 22);
+    DECODE(0, "5*sin(t) - 2*x\r");
+    assert_int_equal(count_of(EVENT_KEY), 15);
 }
 
 TEST(keys_work_again_after_a_paste_even_if_its_end_is_lost)

@@ -26,7 +26,7 @@ static Outcome run_link(double bytes_per_second, double round_trip)
         double now = step * time_step;
         for (; answered < sent && replies[answered] <= now; answered++)
             pacer_note_reply(&pacer, now, frame_interval);
-        if (now < next_frame || !pacer_allows(&pacer, false) || !pacer_note_query(&pacer, now))
+        if (now < next_frame || !pacer_allows(&pacer, false, now) || !pacer_note_query(&pacer, now))
             continue;
         link_free = fmax(link_free, now) + (now < duration / 2 ? 10 : 400) / bytes_per_second;
         replies[sent++] = link_free + round_trip;
@@ -49,13 +49,18 @@ TEST(a_slow_link_never_holds_more_than_two_frames)
     assert_true(run_link(2000, 0.002).longest_queue <= 2 * 400.0 / 2000);
 }
 
-TEST(a_silent_terminal_is_never_held_back)
+TEST(a_silent_terminal_gets_few_frames_at_first_and_then_all)
 {
     Pacer pacer = {0};
-    for (int frame = 0; frame < 1000; frame++) {
-        assert_true(pacer_allows(&pacer, false));
-        assert_int_equal(pacer_note_query(&pacer, frame), frame < PACER_MOST_QUERIES);
+    int early = 0, late = 0;
+    for (int tick = 0; tick < 360; tick++) {
+        if (pacer_allows(&pacer, false, tick / 30.0)) {
+            pacer_note_query(&pacer, tick / 30.0);
+            ++*(tick < 60 ? &early : &late);
+        }
     }
+    assert_in_range(early, 10, 15);
+    assert_int_equal(late, 300);
 }
 
 TEST(lost_replies_are_written_off_once_a_later_one_comes)
@@ -63,11 +68,11 @@ TEST(lost_replies_are_written_off_once_a_later_one_comes)
     Pacer pacer = {0};
     pacer_note_query(&pacer, 0);
     pacer_note_reply(&pacer, 0.001, frame_interval);
-    while (pacer_allows(&pacer, true))
+    while (pacer_allows(&pacer, true, 2))
         pacer_note_query(&pacer, 1);
     assert_near(pacer_resynchronise_time(&pacer), 2, 1e-12);
     pacer_begin_resynchronising(&pacer, 2);
-    assert_false(pacer_allows(&pacer, true));
+    assert_false(pacer_allows(&pacer, true, 2));
     pacer_end_resynchronising(&pacer);
-    assert_true(pacer_allows(&pacer, false));
+    assert_true(pacer_allows(&pacer, false, 2));
 }
