@@ -73,8 +73,11 @@ static void thin_uneven_ticks(Ticks *ticks, PlotCells cells)
     if (!adjacent || !apart || ticks->count < 3 || !evenly_spaced(ticks))
         return;
     int first = 0, kept = 0;
-    for (int i = 0; i < ticks->count && ticks->count > 3; i++)
-        first = strcmp(ticks->at[i].label.text, "0") == 0 ? i % 2 : first;
+    for (int i = ticks->count - 1; i >= 0 && ticks->count > 3; i--) {
+        /* 0 stays, or else 1, which is the origin of a logarithmic scale. */
+        const char *label = ticks->at[i].label.text;
+        first = strcmp(label, "0") == 0 || strcmp(label, "1") == 0 ? i % 2 : first;
+    }
     for (int i = first; i < ticks->count; i += 2)
         ticks->at[kept++] = ticks->at[i];
     ticks->count = kept;

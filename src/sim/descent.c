@@ -45,6 +45,16 @@ static double unit_of(const Descent *descent, size_t coordinate)
     return descent->model->description.variables[coordinate].is_angle ? 1 : descent->length_unit;
 }
 
+/* Puts a function and its gradient in the descent's units, with `unit` that of the function. */
+static void rescale(const Descent *descent, Graph *graph, Expr *function, double unit)
+{
+    function[0] = expr_mul(graph, expr_constant(graph, 1 / unit), function[0]);
+    for (size_t i = 0; i < descent->size; i++) {
+        double times = descent->stays[i] ? 0 : unit_of(descent, i) / unit;
+        function[1 + i] = expr_mul(graph, expr_constant(graph, times), function[1 + i]);
+    }
+}
+
 static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t extra_count,
                               Error *error)
 {
@@ -58,16 +68,12 @@ static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t 
     exprs[0] = cost;
     for (size_t i = 0; i < descent->size; i++)
         exprs[1 + i] = expr_differentiate(graph, cost, model->description.variables[i].symbol);
+    rescale(descent, graph, exprs, 1);
     for (size_t c = 0; c < descent->gap_count; c++) {
         Expr *gap = exprs + (1 + c) * stride;
         gap[0] = model->contacts[c].gap;
         memcpy(gap + 1, model->contacts[c].gradient, descent->size * sizeof(Expr));
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t place = i % stride;
-        double times = place == 0 ? 1 : descent->stays[place - 1] ? 0 : unit_of(descent, place - 1);
-        times /= i < stride ? 1 : descent->length_unit;
-        exprs[i] = expr_mul(graph, expr_constant(graph, times), exprs[i]);
+        rescale(descent, graph, gap, descent->length_unit);
     }
     return readout_create(model, graph, exprs, count, extra_count, error);
 }
