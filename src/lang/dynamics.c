@@ -90,12 +90,11 @@ static bool parse_force_at_point(Builder *builder, const Token *at, const Name *
                            point->text, point->value.size);
     for (size_t i = 0; i < USAGE_COUNT; i++)
         parser->first_use[i] = at;
-    if (!usage_check(parser, &context, point->value))
+    if (!usage_check(parser, &context, point->value) ||
+        !parser_allow_derivatives(parser, at, point->value, description->coordinate_count))
         return false;
     for (size_t i = 0; i < description->coordinate_count; i++) {
         Value slope = {.size = force.size};
-        if (!parser_spend(parser, at, 1))
-            return false;
         expr_differentiate_all(parser->graph, point->value.component, slope.size,
                                builder->coordinates[i].symbol, slope.component);
         description->forces[i] =
@@ -210,11 +209,11 @@ bool statement_contact(Builder *builder)
 
 static bool check_linear(Parser *parser, const Token *at, Expr load, SymbolKind kind, size_t count)
 {
+    if (!parser_allow_derivatives(parser, at, value_scalar(load), count))
+        return false;
     for (size_t i = 0; i < count; i++) {
         Expr unknown = expr_symbol(parser->graph, kind, i);
         Expr slope = expr_differentiate(parser->graph, load, unknown);
-        if (!parser_spend(parser, at, 2))
-            return false;
         bool jumps = slope == EXPR_ZERO && expr_depends_on(parser->graph, load, unknown);
         if (usage_of(parser, value_scalar(slope)) & USES_SOLUTION || jumps)
             return parser_fail(

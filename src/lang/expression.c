@@ -168,7 +168,8 @@ static bool differentiate(Parser *parser, const Token *prime, Value *value)
          [SYMBOL_INPUT] = "an input can jump, so write a prescribed motion as a 'let' in t"}};
     static const Context after = {
         "a derivative", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line first"}};
-    if (!usage_check(parser, &before, *value) || !parser_spend(parser, prime, 1))
+    if (!usage_check(parser, &before, *value) ||
+        !parser_allow_derivatives(parser, prime, *value, 1))
         return false;
     const Scope *scope = parser_scope(parser);
     Expr time = expr_symbol(parser->graph, SYMBOL_TIME, 0), one = EXPR_ONE;
@@ -371,7 +372,7 @@ static bool parse_checked(Parser *parser, Rule *rule, const Context *context, Va
     const Token *start = parser->token;
     for (size_t i = 0; i < USAGE_COUNT; i++)
         parser->first_use[i] = NULL;
-    if (!rule(parser, value) || !parser_spend(parser, start, 0))
+    if (!rule(parser, value) || !parser_check_size(parser, start))
         return false;
     for (size_t i = 0; i < value->size; i++) {
         double constant;

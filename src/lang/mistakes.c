@@ -132,6 +132,7 @@ void mistake_unknown_name(const Parser *parser, const Token *name)
                                              "Inf", "INF", "infinity", NULL};
     const char *typed = name->content;
     char product[2 * MODEL_MAX_NAME_BYTES + 1];
+    SuggestionHint hint = nearest_name(parser_scope(parser), typed);
     unsigned line = parser->in_file ? find_later_declaration(parser, typed) : 0;
     if (line)
         parser_report(parser, name,
@@ -143,13 +144,10 @@ void mistake_unknown_name(const Parser *parser, const Token *name)
     else if (is_one_of(typed, not_finite))
         parser_report(parser, name, "'%s' is not allowed; a value must be a finite number", typed);
     else if (spell_as_product(parser_scope(parser), typed, product))
-        parser_report(parser, name, "unknown name '%s'%s%s%s'%s'?", typed,
-                      nearest_name(parser_scope(parser), typed).text,
-                      *nearest_name(parser_scope(parser), typed).text ? " Or" : "; did you mean",
-                      " the product ", product);
+        parser_report(parser, name, "unknown name '%s'%s%s the product '%s'?", typed, hint.text,
+                      *hint.text ? " Or" : "; did you mean", product);
     else
-        parser_report(parser, name, "unknown name '%s'%s", typed,
-                      nearest_name(parser_scope(parser), typed).text);
+        parser_report(parser, name, "unknown name '%s'%s", typed, hint.text);
 }
 
 void mistake_unknown_function(const Parser *parser, const Token *name)

@@ -4,10 +4,8 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "expr/calculus.h"
 #include "lang/mistakes.h"
-
-/* About a second's work; a chain of the most links allowed takes a fiftieth of it. */
-static const double MAX_NODES_SEARCHED = 1e8;
 
 Parser parser_open(const Description *description, Graph *graph, const char *text, Error *error)
 {
@@ -90,15 +88,21 @@ const char *parser_copy_text(const Parser *parser, const Token *first, Arena *ar
     return copy;
 }
 
-bool parser_spend(Parser *parser, const Token *at, size_t searches)
+bool parser_check_size(const Parser *parser, const Token *at)
 {
-    size_t size = graph_size(parser->graph);
-    parser->nodes_searched += (double)searches * (double)size;
-    if (size > parser->node_limit)
+    if (graph_size(parser->graph) > parser->node_limit)
         return parser_fail(parser, at, "the expressions are over the limit of %d operations",
                            MODEL_MAX_NODES);
-    if (parser->nodes_searched > MAX_NODES_SEARCHED)
-        return parser_fail(parser, at,
-                           "too many derivatives of expressions this large: over the limit");
     return graph_check(parser->graph, parser->error);
+}
+
+bool parser_allow_derivatives(Parser *parser, const Token *at, Value value, size_t count)
+{
+    parser->differentiated +=
+        count * (1 + expr_count_operations(parser->graph, value.component, value.size));
+    if (parser->differentiated > MODEL_MAX_DIFFERENTIATED)
+        return parser_fail(parser, at,
+                           "too many derivatives: they are over the limit of %d operations in all",
+                           MODEL_MAX_DIFFERENTIATED);
+    return parser_check_size(parser, at);
 }

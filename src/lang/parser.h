@@ -18,7 +18,7 @@ typedef struct {
     bool drawing; /* names stand for their `drawn` values */
     size_t depth;
     size_t node_limit;
-    double nodes_searched;
+    size_t differentiated; /* operations so far */
 
     const Token *first_use[USAGE_COUNT]; /* of each SymbolKind, in the current expression */
     Position energy_part_use;            /* the last of `kinetic` or `potential` as a value */
@@ -42,7 +42,9 @@ void parser_report(const Parser *parser, const Token *at, const char *format, ..
 /* The tokens from `first` up to the next to be read, as one line. NULL without memory. */
 const char *parser_copy_text(const Parser *parser, const Token *first, Arena *arena);
 
-/* Accounts for searches through the whole graph, and checks it against the limits. */
-bool parser_spend(Parser *parser, const Token *at, size_t searches);
+bool parser_check_size(const Parser *parser, const Token *at);
+
+/* Accounts for taking `count` derivatives of `value`, so that no text takes long to refuse. */
+bool parser_allow_derivatives(Parser *parser, const Token *at, Value value, size_t count);
 
 #endif

@@ -37,7 +37,7 @@ bool statement_parse(Builder *builder)
     const Token *keyword = builder->keyword = parser_advance(&builder->parser);
     for (size_t i = 0; keyword->kind == TOKEN_NAME && i < statement_count; i++)
         if (!strcmp(statements[i].keyword, keyword->content))
-            return statements[i].parse(builder) && parser_spend(&builder->parser, keyword, 0);
+            return statements[i].parse(builder) && parser_check_size(&builder->parser, keyword);
     mistake_unknown_statement(&builder->parser, keyword);
     return false;
 }

@@ -70,7 +70,7 @@ static bool compiling_pays(const Sweep *sweep)
     const SweepSpec *spec = &sweep->spec;
     const double stage = (double)lane_kernel_length(sweep->kernels.stage);
     const double survey = (double)lane_kernel_length(sweep->kernels.survey);
-    const double lanes = (double)(spec->end - spec->first + LANE_COUNT / 2);
+    const double lanes = (double)(spec->end - spec->first) + LANE_COUNT / 2.0;
     const double instructions = (double)sweep->flow.tableau->stage_count * stage + survey;
     return lanes * spec->duration / sweep->flow.step * instructions * SAVING /
                (double)sweep->worker_count >

@@ -30,7 +30,8 @@ TEST(utf16_reads_in_either_order_with_or_without_its_mark)
     const char latin1[] = "title \"Pendule \xE0 ressort\"\r\ncoord x = -2\r\nkinetic 3*x'^2";
     for (size_t big = 0; big < 2; big++) {
         char wide[2 * sizeof latin1] = {0};
-        memcpy(wide, big ? "\xFE\xFF" : "\xFF\xFE", 2);
+        wide[big] = '\xFF';
+        wide[!big] = '\xFE';
         for (size_t i = 0; latin1[i]; i++)
             wide[2 + 2 * i + big] = latin1[i];
         check_sample(parsed_bytes(wide, sizeof wide));

@@ -34,10 +34,10 @@ TEST(the_manual_lists_every_shape_with_its_options)
 
 TEST(the_manual_states_the_limits)
 {
-    const int limits[] = {MODEL_MAX_BYTES,       MODEL_MAX_NESTING,     MODEL_MAX_NAME_BYTES,
-                          MODEL_MAX_LABEL_BYTES, MODEL_MAX_COORDINATES, MODEL_MAX_STATES,
-                          MODEL_MAX_LETS,        MODEL_MAX_ITEMS,       MODEL_MAX_NODES,
-                          GRAPH_MAX_NODES};
+    const int limits[] = {MODEL_MAX_BYTES,          MODEL_MAX_NESTING,     MODEL_MAX_NAME_BYTES,
+                          MODEL_MAX_LABEL_BYTES,    MODEL_MAX_COORDINATES, MODEL_MAX_STATES,
+                          MODEL_MAX_LETS,           MODEL_MAX_ITEMS,       MODEL_MAX_NODES,
+                          MODEL_MAX_DIFFERENTIATED, GRAPH_MAX_NODES};
     const char *page = read_page();
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
         assert_contains(page, test_format(" Ta %d\n", limits[i]));

@@ -168,6 +168,14 @@ TEST(limits_are_refused_by_name)
         repeated(repeated("coord x = ", "(", MODEL_MAX_NESTING, "1"), ")", MODEL_MAX_NESTING, ""));
 }
 
+TEST(endless_derivatives_are_refused_before_they_are_taken)
+{
+    const char *lets = repeated("coord a0 = 0\n", "let a$ = sin(a@) + cos(a@) + t\n", 12000,
+                                "let p = (a12000, 0)\n");
+    assert_contains(refusal(repeated(lets, "coord x@ = 0\n", 127, "force p = (1, 1)")),
+                    "too many derivatives");
+}
+
 TEST(lets_that_double_at_each_line_stay_small)
 {
     const Description *model = parsed(
