@@ -15,7 +15,17 @@ static void note_omissions(const Linearization *linearization)
                        "that use t at 0");
 }
 
-bool linearization_read(const Arguments *arguments, Holding holding, Linearization *result,
+/* An author who declares a goal means the inputs to hold it; a user who sets them means those. */
+static bool is_left_to_model(const Linearization *linearization)
+{
+    const Setup *setup = linearization->setup;
+    for (size_t j = 0; j < linearization->description->input_count; j++)
+        if (setup->texts[setup_input_setting(setup, j)])
+            return false;
+    return linearization->description->has_goal && !linearization->request.goal;
+}
+
+bool linearization_read(const Arguments *arguments, bool for_controller, Linearization *result,
                         Error *error)
 {
     *result = (Linearization){.setup = options_read_setup(arguments, error)};
@@ -23,10 +33,12 @@ bool linearization_read(const Arguments *arguments, Holding holding, Linearizati
         return false;
     result->description = &result->setup->model->description;
     if (!control_options_read(arguments, result->setup, &result->request, error) ||
-        !choices_read(&result->arena, &result->request, result->setup, NULL, true, &result->choices,
-                      error) ||
+        !choices_read(&result->arena, &result->request, result->setup, NULL, for_controller,
+                      &result->choices, error) ||
         !plant_build(&result->plant, result->setup, error))
         return false;
+    Holding holding =
+        for_controller || is_left_to_model(result) ? INPUTS_MAY_HOLD : INPUTS_STAY_AS_SET;
     if (operating_point_find(&result->arena, &result->plant, &result->choices, holding,
                              &result->point, error)) {
         note_omissions(result);

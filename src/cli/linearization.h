@@ -18,8 +18,9 @@ typedef struct {
     OperatingPoint point;
 } Linearization;
 
-/* Says on standard error what it leaves out. Free the result even if this fails. */
-bool linearization_read(const Arguments *arguments, Holding holding, Linearization *result,
+/* A controller may hold any goal with a steady effort, within its limits. This says on standard
+ * error what it leaves out. Free the result even if it fails. */
+bool linearization_read(const Arguments *arguments, bool for_controller, Linearization *result,
                         Error *error);
 void linearization_free(Linearization *linearization);
 

@@ -155,7 +155,7 @@ static bool run_linearize(const Arguments *arguments, Error *error)
 {
     Analysis analysis;
     OutputFile output = {0};
-    bool done = linearization_read(arguments, INPUTS_STAY_AS_SET, &analysis.linear, error) &&
+    bool done = linearization_read(arguments, false, &analysis.linear, error) &&
                 analyse(&analysis, error) && output_open(&output, arguments, error);
     if (done && arguments_has(arguments, &option_csv))
         print_csv(&analysis, output.file);

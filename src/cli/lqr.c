@@ -48,7 +48,7 @@ static bool run_lqr(const Arguments *arguments, Error *error)
     Linearization linear;
     Regulator regulator;
     OutputFile output = {0};
-    bool done = linearization_read(arguments, INPUTS_MAY_HOLD, &linear, error) &&
+    bool done = linearization_read(arguments, true, &linear, error) &&
                 choices_require_inputs(&linear.choices, linear.setup, error) &&
                 regulator_design(&linear.arena, linear.point.system, linear.choices.weights,
                                  linear.request.rate > 0 ? 1 / linear.request.rate : 0, &regulator,

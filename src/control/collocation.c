@@ -25,7 +25,6 @@ typedef struct {
     Dynamics *dynamics;
     Trajectory *trajectory; /* at the last point that Ipopt asked about */
     size_t size, width, point_count;
-    double step;
     double *slopes; /* the Jacobian's entries at every point */
     double *multipliers;
 } Program;
@@ -51,9 +50,9 @@ static Program *move_to(UserDataPtr data, const Number *variables, Bool is_new)
     return program;
 }
 
-static double time_of(const Program *program, size_t point)
+static double weight_of_rate(const Program *program, size_t segment, size_t defect, size_t node)
 {
-    return trajectory_time(program->trajectory, program->transfer, point);
+    return rate_weights[defect][node] * trajectory_length(program->trajectory, segment);
 }
 
 static Bool evaluate_cost(Index count, Number *variables, Bool is_new, Number *cost,
@@ -66,9 +65,7 @@ static Bool evaluate_cost(Index count, Number *variables, Bool is_new, Number *c
 
 static double cost_curvature(const Program *program, size_t point, size_t entry)
 {
-    return entry < program->size
-               ? 0
-               : 2 * trajectory_weight(program->trajectory, program->transfer, point);
+    return entry < program->size ? 0 : 2 * trajectory_weight(program->trajectory, point);
 }
 
 static Bool evaluate_gradient(Index count, Number *variables, Bool is_new, Number *gradient,
@@ -89,12 +86,12 @@ static Bool evaluate_defects(Index count, Number *variables, Bool is_new, Index 
     const double *rates = program->trajectory->rates;
     for (size_t k = 0; k < (size_t)defect_count; k++) {
         size_t i = k % program->size, defect = k / program->size % DEFECTS;
-        size_t first = 2 * (k / program->size / DEFECTS);
+        size_t segment = k / program->size / DEFECTS, first = 2 * segment;
         defects[k] = 0;
         for (size_t node = 0; node < NODES; node++)
             defects[k] +=
                 state_weights[defect][node] * variables[(first + node) * program->width + i] +
-                rate_weights[defect][node] * program->step *
+                weight_of_rate(program, segment, defect, node) *
                     rates[(first + node) * program->size + i];
     }
     return all_finite(defects, defect_count);
@@ -108,7 +105,7 @@ static size_t walk_jacobian(const Program *program, Index *rows, Index *columns,
     for (size_t block = 0; block < program->trajectory->segments * DEFECTS * NODES; block++) {
         size_t node = block % NODES, defect = block / NODES % DEFECTS;
         size_t segment = block / NODES / DEFECTS, point = 2 * segment + node;
-        double rate_weight = rate_weights[defect][node] * program->step;
+        double rate_weight = weight_of_rate(program, segment, defect, node);
         for (size_t e = 0; e < pattern->count; e++) {
             Entry entry = pattern->entries[e];
             bool is_diagonal = entry.row == entry.column;
@@ -134,7 +131,8 @@ static Bool evaluate_jacobian(Index count, Number *variables, Bool is_new, Index
     (void)count, (void)defect_count;
     const Program *program = move_to(data, variables, is_new);
     for (size_t p = 0; values && p < program->point_count; p++)
-        dynamics_jacobian(program->dynamics, time_of(program, p), variables + p * program->width,
+        dynamics_jacobian(program->dynamics, program->trajectory->times[p],
+                          variables + p * program->width,
                           program->slopes + p * program->dynamics->jacobian_pattern.count);
     walk_jacobian(program, rows, columns, values);
     return values ? all_finite(values, entry_count) : TRUE;
@@ -149,7 +147,7 @@ static void gather_multipliers(const Program *program, size_t point, const Numbe
         for (size_t defect = 0; segment < program->trajectory->segments && defect < DEFECTS;
              defect++)
             for (size_t i = 0; i < program->size; i++)
-                program->multipliers[i] += rate_weights[defect][node] * program->step *
+                program->multipliers[i] += weight_of_rate(program, segment, defect, node) *
                                            of_defects[defect_index(program, segment, defect) + i];
     }
 }
@@ -166,8 +164,8 @@ static Bool evaluate_hessian(Index count, Number *variables, Bool is_new, Number
         size_t first = p * pattern->count;
         if (values) {
             gather_multipliers(program, p, multipliers);
-            dynamics_hessian(program->dynamics, time_of(program, p), variables + p * program->width,
-                             program->multipliers, values + first);
+            dynamics_hessian(program->dynamics, program->trajectory->times[p],
+                             variables + p * program->width, program->multipliers, values + first);
         }
         for (size_t e = 0; e < pattern->count; e++) {
             Entry entry = pattern->entries[e];
@@ -203,7 +201,6 @@ static void set_options(IpoptProblem problem, const Program *program, SolveEffor
     AddIpoptStrOption(problem, "sb", "yes");
     AddIpoptIntOption(problem, "print_level", 0);
     AddIpoptNumOption(problem, "bound_relax_factor", 0);
-    double cost = program->transfer->usual_cost;
     if (effort == SOLVE_SEARCH) {
         AddIpoptNumOption(problem, "tol", 1e-4);
         AddIpoptIntOption(problem, "max_iter", 150);
@@ -217,7 +214,7 @@ static void set_options(IpoptProblem problem, const Program *program, SolveEffor
         AddIpoptNumOption(problem, "acceptable_constr_viol_tol", 1e-8);
         AddIpoptIntOption(problem, "max_iter", 200);
     }
-    AddIpoptNumOption(problem, "obj_scaling_factor", 1 / cost);
+    AddIpoptNumOption(problem, "obj_scaling_factor", 1 / program->transfer->usual_cost);
 }
 
 static bool run_ipopt(Arena *arena, Program *program, SolveEffort effort, bool *solved,
@@ -260,7 +257,6 @@ bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort e
         .size = dynamics->state_size,
         .width = dynamics->width,
         .point_count = point_count,
-        .step = transfer->duration / (double)trajectory->segments,
         .slopes = ARENA_NEW(&arena, double, (point_count * dynamics->jacobian_pattern.count)),
         .multipliers = ARENA_NEW(&arena, double, dynamics->state_size)};
     bool done = run_ipopt(&arena, &program, effort, solved, error);

@@ -118,9 +118,8 @@ bool dynamics_build(Dynamics *dynamics, const Setup *setup, const size_t *actuat
     /* With an actuator set to 0, the effort on it is its whole value. */
     Setup *unforced = setup_copy(setup, error);
     bool good = unforced != NULL;
-    size_t first_input = setup->setting_count - description->input_count;
     for (size_t k = 0; good && k < count; k++)
-        good = setup_set(unforced, first_input + actuators[k], "0", error);
+        good = setup_set(unforced, setup_input_setting(setup, actuators[k]), "0", error);
     System *system =
         good ? system_build(unforced, &(SystemOptions){.inputs = INPUTS_HELD}, error) : NULL;
     good = system && build_kernels(dynamics, setup->model, system, actuators, error);

@@ -61,41 +61,65 @@ static void describe_residual(const Search *search, Text *text)
     }
 }
 
-/* Gauss-Newton on the first-order states that the goal leaves open and, if allowed, the actuators.
- * False if that finds no rest. */
+/* Gauss-Newton on some entries of the point. False if that finds no rest. */
+static bool descend(Search *search, const size_t *unknowns, size_t count)
+{
+    Plant *plant = search->plant;
+    Matrix slopes = matrix_zero(search->arena, plant->state_size, count);
+    Matrix rates = {plant->state_size, 1, plant->rates}, change;
+    Error ignored;
+    bool settled = count == 0;
+    for (int step = 0; evaluate(search, &ignored); step++) {
+        if (settled || step == NEWTON_STEPS)
+            return is_at_rest(search);
+        for (size_t i = 0; i < slopes.rows; i++)
+            for (size_t k = 0; k < count; k++)
+                MATRIX_AT(slopes, i, k) = MATRIX_AT(plant->jacobian, i, unknowns[k]);
+        if (!factor_least_squares(search->arena, slopes, rates, &change, &ignored))
+            return false;
+        settled = true;
+        for (size_t k = 0; k < count; k++) {
+            search->point[unknowns[k]] -= change.entries[k];
+            settled &= fabs(change.entries[k]) <= 1e-13 * fabs(search->point[unknowns[k]]);
+        }
+    }
+    return false;
+}
+
+static bool has_effect(const Plant *plant, size_t entry)
+{
+    for (size_t i = 0; i < plant->state_size; i++)
+        if (MATRIX_AT(plant->jacobian, i, entry) != 0)
+            return true;
+    return false;
+}
+
+/* Seeks rest by the first-order states that the goal leaves open and, if allowed, the actuators. */
 static bool trim(Search *search, bool with_actuators)
 {
     Plant *plant = search->plant;
-    size_t size = plant->state_size, count = 0;
-    size_t *unknowns = ARENA_NEW(search->arena, size_t, plant->jacobian.columns);
-    if (!unknowns)
+    size_t size = plant->state_size, width = plant->jacobian.columns, count = 0;
+    size_t *unknowns = ARENA_NEW(search->arena, size_t, width);
+    double *first = arena_duplicate(search->arena, search->point, width, sizeof(double));
+    if (!unknowns || !first)
         return false;
     for (size_t i = 2 * search->description->coordinate_count; i < size; i++)
         if (!search->choices->is_given[i])
             unknowns[count++] = i;
     for (size_t j = 0; with_actuators && j < search->choices->input_count; j++)
         unknowns[count++] = size + search->choices->inputs[j];
-    Matrix slopes = matrix_zero(search->arena, size, count);
-    Error ignored;
-    for (int step = 0; count && step < NEWTON_STEPS; step++) {
-        for (size_t i = 0; i < slopes.rows; i++)
-            for (size_t k = 0; k < count; k++)
-                MATRIX_AT(slopes, i, k) = MATRIX_AT(plant->jacobian, i, unknowns[k]);
-        Matrix change;
-        if (!factor_least_squares(search->arena, slopes, (Matrix){size, 1, plant->rates}, &change,
-                                  &ignored))
-            return false;
-        bool settled = true;
-        for (size_t k = 0; k < count; k++) {
-            search->point[unknowns[k]] -= change.entries[k];
-            settled &= fabs(change.entries[k]) <= 1e-13 * fabs(search->point[unknowns[k]]);
-        }
-        if (!evaluate(search, &ignored))
-            return false;
-        if (settled)
-            break;
-    }
-    return is_at_rest(search);
+    if (descend(search, unknowns, count))
+        return true;
+
+    /* A force in the square of a current has no slope at 0, so try again from elsewhere. */
+    for (size_t k = 0; k < count; k++)
+        search->point[unknowns[k]] = first[unknowns[k]] + 1;
+    if (!descend(search, unknowns, count))
+        return false;
+    for (size_t k = 0; k < count; k++)
+        if (!has_effect(plant, unknowns[k]))
+            search->point[unknowns[k]] = first[unknowns[k]];
+    return descend(search, unknowns, 0);
 }
 
 /* Returns to the goal, with the inputs at 0 if they vary with time, or else all of them. */

@@ -12,7 +12,8 @@ enum {
     MOST_REFINED = 6,
     LEAST_SEGMENTS = 24,
     MOST_COARSE_SEGMENTS = 400,
-    MOST_SEGMENTS = 3200
+    MOST_SEGMENTS = 2000, /* beyond which it splits no more */
+    MOST_PASSES = 14
 };
 
 /* A coarse segment spans this many radians of the fastest swing. */
@@ -55,7 +56,7 @@ static void make_guess(const Transfer *transfer, size_t guess, Trajectory *traje
     size_t last = trajectory_point_count(trajectory) - 1;
     for (size_t p = 0; p <= last; p++) {
         double *point = trajectory->points + p * transfer->dynamics.width;
-        double at = (double)p / (double)last;
+        double at = trajectory->times[p] / transfer->duration;
         double before = fmax(at - 1 / (double)last, 0), after = fmin(at + 1 / (double)last, 1);
         for (size_t i = 0; i < transfer->dynamics.state_size; i++)
             point[i] = transfer->start[i] + at * (transfer->end[i] - transfer->start[i]);
@@ -106,17 +107,14 @@ static bool search(Plan *plan, size_t last, Trajectory *found, size_t *count, Er
     return true;
 }
 
-/* Solves again with twice the segments. If that fails, the candidate stays as it was. */
-static bool halve_segments(Plan *plan, Candidate *candidate, bool *solved, Error *error)
+/* Solves again on a finer mesh. If that fails, the candidate stays as it was. */
+static bool split_segments(Plan *plan, Candidate *candidate, bool *solved, Error *error)
 {
     Transfer *transfer = &plan->transfer;
     Trajectory finer;
-    if (!trajectory_create(&plan->arena, transfer, 2 * candidate->trajectory.segments, &finer,
-                           error))
+    if (!trajectory_split(&plan->arena, transfer, &candidate->trajectory, candidate->mismatch.local,
+                          &finer, error))
         return false;
-    for (size_t p = 0; p < trajectory_point_count(&finer); p++)
-        trajectory_at(&candidate->trajectory, transfer, trajectory_time(&finer, transfer, p),
-                      finer.points + p * transfer->dynamics.width);
     if (!collocation_solve(transfer, &finer, SOLVE_POLISH, solved, error))
         return false;
     if (!*solved)
@@ -130,14 +128,15 @@ static bool refine(Plan *plan, Candidate *candidate, double cost_to_beat, Error 
 {
     /* Once short stretches agree this well, only instability keeps the whole from agreeing. */
     const double exact = 1e-9;
-    candidate->mismatch = (Mismatch){INFINITY, INFINITY};
+    const Mismatch *mismatch = &candidate->mismatch;
+    candidate->mismatch = (Mismatch){INFINITY, INFINITY, NULL};
     bool solved = true;
-    while (solved && candidate->mismatch.whole > PLAN_AGREEMENT &&
-           candidate->mismatch.stretch > exact &&
-           2 * candidate->trajectory.segments <= MOST_SEGMENTS) {
-        if (!halve_segments(plan, candidate, &solved, error))
+    for (int pass = 0; solved && pass < MOST_PASSES; pass++) {
+        if (!split_segments(plan, candidate, &solved, error))
             return false;
-        if (candidate->trajectory.cost > cost_to_beat)
+        if (mismatch->whole <= PLAN_AGREEMENT || mismatch->stretch <= exact ||
+            candidate->trajectory.segments > MOST_SEGMENTS ||
+            candidate->trajectory.cost > cost_to_beat)
             break;
     }
     return true;
@@ -183,6 +182,11 @@ bool plan_find(Plan *plan, const ControlRequest *request, const char *to, double
             !choose(plan, found, count, error))
             return false;
     }
+    if (!plan->trajectory.segments && plan->guesses_solved)
+        return error_set(error, ERROR_FAILED,
+                         "found no plan: what the coarse mesh allowed proved infeasible on a finer "
+                         "one; allow more --time%s",
+                         request->limits ? " or a wider --limit" : "");
     return plan->trajectory.segments ||
            error_set(error, ERROR_FAILED,
                      "found no plan: the request looks infeasible, as no first guess (of %zu) led "
@@ -216,13 +220,11 @@ static void accumulate(Plan *plan, double until)
 
 void plan_read_row(Plan *plan, double time, double *row)
 {
-    double segments = (double)plan->trajectory.segments;
-    size_t segment = (size_t)(plan->time / plan->transfer.duration * segments);
-    while (plan->time < time) {
-        double end = trajectory_time(&plan->trajectory, &plan->transfer, 2 * ++segment);
-        if (end > plan->time)
-            accumulate(plan, fmin(end, time));
-    }
+    const Trajectory *trajectory = &plan->trajectory;
+    while (plan->time < time)
+        accumulate(
+            plan,
+            fmin(time, trajectory->times[2 * trajectory_segment(trajectory, plan->time) + 2]));
     trajectory_at(&plan->trajectory, &plan->transfer, time, plan->point);
     dynamics_row(&plan->transfer.dynamics, time, plan->point, plan->work, row);
 }

@@ -24,8 +24,8 @@ bool plan_find(Plan *plan, const ControlRequest *request, const char *to, double
                const Setup *setup, Error *error);
 void plan_free(Plan *plan);
 
-/* The model's columns at a time, which must not fall from call to call. The cost so far is then in
- * the plan. */
+/* The model's columns at a time, which must not fall from call to call nor pass the end. The cost
+ * so far is then in the plan. */
 void plan_read_row(Plan *plan, double time, double *row);
 
 #endif

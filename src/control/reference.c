@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "control/hermite.h"
+#include "control/interpolation.h"
 
 /* Between nodes this close, in seconds, a mechanism's path is as good as straight. */
 #define NODE_SPACING 0.01
@@ -63,13 +63,20 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
     for (size_t j = 0; j < plant->input_count; j++) {
         double planned = efforts[j];
         efforts[j] -= plant->inputs[j];
-        bool is_set = setup->texts[setup->setting_count - plant->input_count + j] != NULL;
+        bool is_set = setup->texts[setup_input_setting(setup, j)] != NULL;
         MATRIX_AT(reference->ahead, row, j) = is_set ? planned : efforts[j];
         reference->is_used[j] |= planned != 0 && fabs(efforts[j]) > 1e-9 * (1 + fabs(planned));
     }
     if (!plant_evaluate(plant, reference->times[row], state, efforts, error))
         return false;
-    memcpy(&MATRIX_AT(reference->rates, row, 0), plant->rates, plant->state_size * sizeof(double));
+    size_t other = row ? row - 1 : 1;
+    double gap = reference->times[row] - reference->times[other];
+    for (size_t i = 0; i < plant->state_size; i++) {
+        /* The rate of a state that settles between two rows says nothing of its path. */
+        bool is_stiff = fabs(MATRIX_AT(plant->jacobian, i, i) * gap) > 1;
+        MATRIX_AT(reference->rates, row, i) =
+            is_stiff ? (state[i] - MATRIX_AT(reference->states, other, i)) / gap : plant->rates[i];
+    }
     return true;
 }
 
@@ -112,11 +119,7 @@ typedef struct {
 
 static Place locate(const Reference *reference, double time)
 {
-    size_t low = 0, high = reference->row_count - 1;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(reference->times[middle] <= time ? &low : &high) = middle;
-    }
+    size_t low = interval_containing(reference->times, reference->row_count, time), high = low + 1;
     double width = reference->times[high] - reference->times[low];
     return (Place){low, fmin((time - reference->times[low]) / width, 1), width};
 }

@@ -26,9 +26,8 @@ static bool check_plannable(const Setup *setup, const char *to, Error *error)
 
 static bool check_actuators_unset(const Setup *setup, const Choices *choices, Error *error)
 {
-    const Description *description = &setup->model->description;
     for (size_t k = 0; k < choices->input_count; k++) {
-        size_t setting = setup->setting_count - description->input_count + choices->inputs[k];
+        size_t setting = setup_input_setting(setup, choices->inputs[k]);
         double value;
         const char *text = setup->texts[setting];
         if (text && !(number_parse(text, &value) && value == 0))
@@ -86,8 +85,10 @@ static double measure_at(Transfer *transfer, const double *point, double *slopes
     for (size_t e = 0; e < dynamics->jacobian_pattern.count; e++) {
         Entry entry = dynamics->jacobian_pattern.entries[e];
         double slope = isfinite(slopes[e]) ? fabs(slopes[e]) : 0;
-        if (entry.row == entry.column)
-            transfer->decay_rate = fmax(transfer->decay_rate, slope);
+        if (entry.row == entry.column) {
+            transfer->decay_rates[entry.row] = fmax(transfer->decay_rates[entry.row], slope);
+            transfer->fastest_decay = fmax(transfer->fastest_decay, slope);
+        }
         if (entry.row < coordinates || entry.row >= 2 * coordinates)
             continue;
         if (entry.column + coordinates == entry.row) {
@@ -129,6 +130,7 @@ bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, 
                            .end_is_fixed = ARENA_NEW(arena, bool, size),
                            .low = ARENA_NEW(arena, double, size + description->input_count),
                            .high = ARENA_NEW(arena, double, size + description->input_count),
+                           .decay_rates = ARENA_NEW(arena, double, size),
                            .can_swing = ARENA_NEW(arena, bool, description->coordinate_count)};
     if (arena->failed)
         return error_no_memory(error);

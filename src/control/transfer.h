@@ -15,8 +15,9 @@ typedef struct {
     double *low, *high; /* for a point */
 
     /* Rough scales, from the Jacobian at the two ends. */
-    double swing_rate; /* of the fastest oscillation or fall, in rad/s */
-    double decay_rate; /* of the fastest decay, in 1/s */
+    double swing_rate;   /* of the fastest oscillation or fall, in rad/s */
+    double *decay_rates; /* of each entry of the state, in 1/s */
+    double fastest_decay;
     double usual_cost;
     bool *can_swing; /* for each coordinate, whether a force depends on it */
 } Transfer;

@@ -47,6 +47,11 @@ SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index)
     return SETTING_INPUT;
 }
 
+size_t setup_input_setting(const Setup *setup, size_t input)
+{
+    return value_count(&setup->model->description) + input;
+}
+
 const Label *setup_label(const Setup *setup, size_t setting)
 {
     const Description *description = &setup->model->description;

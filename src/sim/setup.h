@@ -33,6 +33,7 @@ bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *er
 const Label *setup_label(const Setup *setup, size_t setting);
 /* `index` receives its number among the parameters, the state or the inputs. */
 SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index);
+size_t setup_input_setting(const Setup *setup, size_t input);
 
 /* Each change checks every bound, and leaves the setup as it was if it fails. A NULL text restores
  * the default. */

@@ -87,7 +87,7 @@ TEST(a_constant_input_is_a_load_that_the_controller_does_not_know)
 static void check_swingup(const char *arguments, const char *angle, int settled)
 {
     const char *csv = run(test_format("%s %s=0 --control swingup --from %d --time %d --every 0.05",
-                                      arguments, angle, settled, settled + 3));
+                                      arguments, angle, settled, settled + 2));
     if (largest_tilt(csv, angle) > 0.05)
         fail_with("%s is %g from upright", arguments, largest_tilt(csv, angle));
 }

@@ -128,6 +128,19 @@ TEST(lqr_finds_the_current_and_voltage_that_hold_a_motor)
     assert_contains(text, test_format("i=%.6g V=%.6g", 4 * sin(2), 8 * sin(2)));
 }
 
+TEST(linearize_finds_the_current_of_a_magnet_and_leaves_an_integral_at_zero)
+{
+    test_write_file("magnet.model", "coord y = 1\nstate i = 0\nstate z = 0\ninput V = 0\n"
+                                    "kinetic y'^2/2\nforce y = 9 - i^2/y^2\n"
+                                    "rate i = V - 10*i\nrate z = y - 2\ngoal y = 2\n");
+    const char *csv = analyse("linearize magnet.model --csv");
+    assert_near(entry(csv, "goal,i,"), 6, 1e-13);
+    assert_near(entry(csv, "goal,z,"), 0, 0);
+    assert_near(entry(csv, "input,V,"), 60, 1e-13);
+    assert_near(entry(csv, "A,y_dot,y"), 9, 1e-13);
+    assert_refused("pendula linearize magnet.model V=50", "it is one with V=60");
+}
+
 TEST(lqr_refuses_bad_lists)
 {
     analyse("lqr double --r 2");

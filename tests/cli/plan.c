@@ -117,6 +117,16 @@ TEST(a_plan_for_a_motor_ends_in_a_steady_hold)
     assert_near(csv_last(csv, "i"), 4 * sin(1), 1e-4);
 }
 
+TEST(a_fast_lag_before_the_force_hardly_changes_the_plan)
+{
+    test_write_file("lag.model", "coord x = 0\nstate F = 0\ninput u = 0\nkinetic x'^2/2\n"
+                                 "force x = F\nrate F = 1e5*(u - F)\n");
+    const char *csv = plan("lag.model --to x=1 --time 1");
+    assert_near(csv_last(csv, "cost"), 12, 1e-3);
+    for (size_t row = 1; row < 100; row++)
+        assert_near(csv_column(csv, "F")[row], 6 - 0.12 * (double)row, 5e-3);
+}
+
 TEST(an_impossible_plan_fails_and_prints_nothing)
 {
     need_solvers();
