@@ -77,8 +77,11 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
     if (!workspace_couple(solver, NULL, error))
         return false;
     return linear_solve(problem->matrix, problem->size, problem->x, 1) ||
-           error_set(error, ERROR_FAILED, "the contact \"%s\" can no longer hold the motion",
-                     solver->description->contacts[solver->rows[0]].label.name);
+           error_set(
+               error, ERROR_FAILED,
+               "the contact \"%s\" cannot hold the motion: the step is too long, the contacts "
+               "pinch, or its gap has a corner (give each side a contact of its own)",
+               solver->description->contacts[solver->rows[0]].label.name);
 }
 
 /* An entry that the correction cancels to within its own rounding becomes exactly zero. */

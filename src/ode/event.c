@@ -12,8 +12,9 @@ enum {
 
 static const double GROWTH = 3, SHRINKAGE = 0.25;
 static const double FINEST_STRETCH = 0x1p-60;
-/* A located zero that is this many slacks from zero was a jump. */
-static const double JUMP_SLACKS = 1000;
+/* A located zero that is this many slacks from zero was a jump. The slack is read a little aside,
+ * since at a pole it is as large as the value. */
+static const double JUMP_SLACKS = 1000, ASIDE = 0x1p-20;
 
 /* A polynomial in the Bernstein basis lies between its least and its greatest coefficient. */
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
     EventFunctions *functions;
     const EventStep *step;
     double sign, from, to;
+    const Bound *bounds;
+    const EventValue *start; /* the values at `from`, once they are needed */
 } Stretch;
 
 static Bezier bezier_of(const Bound *bound, const Stretch *stretch)
@@ -101,7 +104,7 @@ static bool first_dip(Bezier *curve, double level, bool isolate)
 
 static EventValue value_at(const Stretch *stretch, size_t index, double s)
 {
-    EventValue at = event_values_in_step(stretch->functions, stretch->step, s)[index];
+    EventValue at = event_value_in_step(stretch->functions, index, stretch->step, s);
     at.value *= stretch->sign;
     return at;
 }
@@ -146,6 +149,8 @@ static double refine(const Stretch *stretch, size_t index, double level, double 
 static void locate(const Stretch *stretch, size_t index, double low, double high, double slack)
 {
     EventSearch *search = stretch->search;
+    if (search->found && search->position <= low)
+        return;
     const double last = value_at(stretch, index, high).value;
     if (!(last < -slack / 2))
         return;
@@ -155,11 +160,12 @@ static void locate(const Stretch *stretch, size_t index, double low, double high
         first > level ? refine(stretch, index, level, low, first - level, high, last - level) : low;
     if (search->found && search->position <= s)
         return;
-    const EventValue at = value_at(stretch, index, s);
+    const double value = value_at(stretch, index, s).value;
+    const EventValue aside = value_at(stretch, index, s < 0.5 ? s + ASIDE : s - ASIDE);
     search->found = true;
     search->position = s;
     search->index = index;
-    search->jumped = !(at.value > -JUMP_SLACKS * margin(stretch, at));
+    search->jumped = !(value > -JUMP_SLACKS * margin(stretch, aside));
 }
 
 /* What the bound leaves out, with its own rounding. */
@@ -173,48 +179,50 @@ static bool clearly_positive(const Stretch *stretch, const Bound *bound)
     return stretch->sign * bound->coefficient[0] > bound_radius(bound) * (1 + 4 * DBL_EPSILON);
 }
 
-/* How far the stretch is known to be safe, if some bound is too loose to settle the rest of it. */
-static bool in_doubt(const Stretch *stretch, const Bound *bounds, double *safe, bool *near_zero)
+typedef enum {
+    STRETCH_CLEAR,
+    STRETCH_NEAR,    /* some function may dip, and its bound is tight enough to tell */
+    STRETCH_DOUBTFUL /* some bound is too loose */
+} Verdict;
+
+/* `safe` receives how far the stretch is known to be clear. */
+static Verdict judge(Stretch *stretch, double *safe)
 {
-    const EventValue *start = NULL;
-    bool doubt = false;
+    Verdict verdict = STRETCH_CLEAR;
     *safe = stretch->to;
-    *near_zero = false;
     for (size_t i = 0; i < event_functions_count(stretch->functions); i++) {
-        if (clearly_positive(stretch, &bounds[i]))
+        const Bound *bound = &stretch->bounds[i];
+        if (clearly_positive(stretch, bound))
             continue;
-        if (!start)
-            start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
-        const double loose = uncertainty(&bounds[i]), slack = margin(stretch, start[i]);
-        Bezier curve = bezier_of(&bounds[i], stretch);
-        if (stretch->sign * start[i].value < -2 * slack) {
+        if (!stretch->start)
+            stretch->start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
+        const double loose = uncertainty(bound), slack = margin(stretch, stretch->start[i]);
+        if (stretch->sign * stretch->start[i].value < -2 * slack)
             locate(stretch, i, stretch->from, stretch->from, slack);
-            return false;
-        }
+        Bezier curve = bezier_of(bound, stretch);
         if (first_dip(&curve, loose - slack, false)) {
             *safe = fmin(*safe, curve.from);
-            *near_zero = true;
-            doubt |= !(loose <= slack);
+            verdict =
+                loose <= slack && verdict != STRETCH_DOUBTFUL ? STRETCH_NEAR : STRETCH_DOUBTFUL;
         }
     }
-    return doubt;
+    return verdict;
 }
 
 /* Settles the stretch by the bounds' polynomials, or by its end where they are too loose. */
-static void settle(const Stretch *stretch, const Bound *bounds)
+static void settle(const Stretch *stretch)
 {
     for (size_t i = 0; i < event_functions_count(stretch->functions); i++) {
-        if (clearly_positive(stretch, &bounds[i]))
+        const Bound *bound = &stretch->bounds[i];
+        if (clearly_positive(stretch, bound))
             continue;
-        Bezier curve = bezier_of(&bounds[i], stretch);
-        const double loose = uncertainty(&bounds[i]);
-        if (stays_above(&curve, loose))
+        Bezier curve = bezier_of(bound, stretch);
+        const double loose = uncertainty(bound), slack = margin(stretch, stretch->start[i]);
+        if (loose <= slack ? !first_dip(&curve, -slack, true) : stays_above(&curve, loose))
             continue;
-        const double slack = margin(stretch, value_at(stretch, i, stretch->from));
-        if (!(loose <= slack) || first_dip(&curve, -slack, true))
-            locate(stretch, i, curve.from, curve.to, slack);
+        locate(stretch, i, curve.from, curve.to, slack);
         /* Rounding can make the bound start below the level before the function does. */
-        if (curve.to == curve.from && !stretch->search->found)
+        if (curve.to == curve.from)
             locate(stretch, i, curve.from, stretch->to, slack);
     }
 }
@@ -231,25 +239,29 @@ void event_search_stretch(EventSearch *search, EventFunctions *functions, const 
     const double length = step->end - step->start, from = search->position;
     const double finest = fmax(search->finest, 4 * DBL_EPSILON * from);
     const double wanted = fmax(search->reach > 0 ? search->reach / length : 1, finest);
-    const Stretch stretch = {
-        search, functions, step, search->rising ? -1 : 1, from, fmin(from + wanted, 1)};
-    const Bound *bounds = event_bounds(functions, step, from, stretch.to);
-    const double width = fmin(wanted, 1 - from);
+    const double width = fmin(wanted, 1 - from), to = fmin(from + wanted, 1);
+    Stretch stretch = {search,
+                       functions,
+                       step,
+                       search->rising ? -1 : 1,
+                       from,
+                       to,
+                       event_bounds(functions, step, from, to),
+                       NULL};
     double safe;
-    bool near_zero;
-    const bool doubt = in_doubt(&stretch, bounds, &safe, &near_zero);
+    const Verdict verdict = judge(&stretch, &safe);
     if (search->found)
         return;
-    if (doubt && width > finest * (1 + 4 * DBL_EPSILON)) {
+    if (verdict == STRETCH_DOUBTFUL && width > finest * (1 + 4 * DBL_EPSILON)) {
         search->position = safe;
         search->reach = width * SHRINKAGE * length;
         return;
     }
 
     /* No bound can settle a jump or a pole, and a run of them must not hold up the search. */
-    search->finest = doubt ? 2 * finest : FINEST_STRETCH;
-    if (near_zero)
-        settle(&stretch, bounds);
+    search->finest = verdict == STRETCH_DOUBTFUL ? 2 * finest : FINEST_STRETCH;
+    if (verdict != STRETCH_CLEAR)
+        settle(&stretch);
     if (search->found)
         return;
     search->position = stretch.to;

@@ -3,18 +3,12 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/arena.h"
-#include "expr/calculus.h"
+#include "kernel/program.h"
 
 /* A value such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
 static const double LEAST_SLACK = 1e-15;
-
-/* The operand of a symbol is the number of its argument. */
-typedef struct {
-    Op op;
-    size_t operand[3];
-} Instruction;
 
 typedef struct {
     double value, error;
@@ -22,76 +16,54 @@ typedef struct {
 
 struct EventFunctions {
     Arena arena;
-    Instruction *code;
-    Rounded *numbers; /* for each instruction */
+    Program program;
+    Rounded *numbers; /* for each slot */
     Bound *bounds;
-    size_t length;
-    size_t *results;
+    bool *used;   /* for each slot: whether any function reads it */
+    bool *needed; /* and whether the function `chosen` does */
+    size_t chosen;
     EventValue *result_values;
     Bound *result_bounds;
-    size_t count;
 };
 
-/* `places` maps the nodes that are translated so far to their instructions. */
-static bool translate(EventFunctions *functions, const KernelSpec *spec, Expr expr, size_t *places)
+static void mark_needs(const Program *program, const Slot *results, size_t count, bool *needed)
 {
-    const Node node = graph_node(spec->graph, expr);
-    const size_t place = places[expr] = functions->length++;
-    Instruction *instruction = &functions->code[place];
-    instruction->op = node.op;
-    if (node.op == OP_SYMBOL) {
-        size_t *argument = &instruction->operand[0];
-        while (*argument < spec->argument_count && spec->arguments[*argument] != expr)
-            ++*argument;
-        return *argument < spec->argument_count;
-    }
-    if (node.op == OP_CONSTANT) {
-        functions->numbers[place].value = node.value;
-        functions->bounds[place] = bound_constant(node.value);
-        return true;
-    }
-    for (size_t i = 0; i < op_arity(node.op); i++)
-        instruction->operand[i] = places[node.operand[i]];
-    return true;
+    memset(needed, 0, program_slot_count(program) * sizeof *needed);
+    for (size_t i = 0; i < count; i++)
+        needed[results[i]] = true;
+    for (size_t i = program->operation_count; i-- > 0;)
+        for (size_t k = 0; needed[program_slot(program, i)] && k < 3; k++)
+            needed[program->operations[i].operand[k]] = true;
 }
 
-static bool compile(EventFunctions *functions, const KernelSpec *spec, Arena *scratch, Error *error)
+static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *error)
 {
-    const size_t nodes = graph_size(spec->graph), count = spec->result_count;
-    bool *reached = ARENA_NEW(scratch, bool, nodes);
-    size_t *places = ARENA_NEW(scratch, size_t, nodes), length = 0;
-    if (scratch->failed)
-        return error_no_memory(error);
-    expr_mark_reachable(spec->graph, spec->results, count, reached);
-    for (size_t i = EXPR_ZERO; i < nodes; i++)
-        length += reached[i];
-
     Arena *arena = &functions->arena;
-    functions->code = ARENA_NEW(arena, Instruction, length);
-    functions->numbers = ARENA_NEW(arena, Rounded, length);
-    functions->bounds = ARENA_NEW(arena, Bound, length);
-    functions->results = ARENA_NEW(arena, size_t, count);
-    functions->result_values = ARENA_NEW(arena, EventValue, count);
-    functions->result_bounds = ARENA_NEW(arena, Bound, count);
-    functions->count = count;
+    const Program *program = &functions->program;
+    if (!program_build(&functions->program, spec, arena, error))
+        return false;
+    const size_t slots = program_slot_count(program);
+    functions->numbers = ARENA_NEW(arena, Rounded, slots);
+    functions->bounds = ARENA_NEW(arena, Bound, slots);
+    functions->used = ARENA_NEW(arena, bool, slots);
+    functions->needed = ARENA_NEW(arena, bool, slots);
+    functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
+    functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
     if (arena->failed)
         return error_no_memory(error);
-    for (Expr expr = EXPR_ZERO; expr < nodes; expr++)
-        if (reached[expr] && !translate(functions, spec, expr, places))
-            return error_set(error, ERROR_INPUT, "an event uses a value that is not known there");
-    for (size_t i = 0; i < count; i++)
-        functions->results[i] = places[spec->results[i]];
+    functions->chosen = program->result_count;
+    mark_needs(program, program->results, program->result_count, functions->used);
+    for (size_t i = 0; i < program->constant_count; i++) {
+        functions->numbers[program->argument_count + i].value = program->constants[i];
+        functions->bounds[program->argument_count + i] = bound_constant(program->constants[i]);
+    }
     return true;
 }
 
 EventFunctions *event_functions_create(const KernelSpec *spec, Error *error)
 {
     EventFunctions *functions = calloc(1, sizeof *functions);
-    Arena scratch = {0};
-    const bool compiled =
-        functions ? compile(functions, spec, &scratch, error) : error_no_memory(error);
-    arena_free(&scratch);
-    if (compiled)
+    if (functions ? compile(functions, spec, error) : error_no_memory(error))
         return functions;
     event_functions_destroy(functions);
     return NULL;
@@ -106,7 +78,7 @@ void event_functions_destroy(EventFunctions *functions)
 
 size_t event_functions_count(const EventFunctions *functions)
 {
-    return functions->count;
+    return functions->program.result_count;
 }
 
 /* How the operands' errors carry into the value, to first order. */
@@ -156,10 +128,10 @@ static Rounded rounded(double value, double carried)
 }
 
 /* A running error analysis (Higham, Accuracy and Stability of Numerical Algorithms, 3.3). */
-static Rounded apply(const Instruction *instruction, const Rounded *numbers)
+static Rounded apply(const Operation *operation, const Rounded *numbers)
 {
-    const Rounded a = numbers[instruction->operand[0]], b = numbers[instruction->operand[1]];
-    switch (instruction->op) {
+    const Rounded a = numbers[operation->operand[0]], b = numbers[operation->operand[1]];
+    switch (operation->op) {
     case OP_ADD:
         return rounded(a.value + b.value, a.error + b.error);
     case OP_SUB:
@@ -169,36 +141,12 @@ static Rounded apply(const Instruction *instruction, const Rounded *numbers)
     case OP_NEG:
         return (Rounded){-a.value, a.error};
     default: {
-        const Rounded c = numbers[instruction->operand[2]];
-        const double value = op_evaluate(instruction->op, a.value, b.value, c.value);
-        const double carried = carried_error(instruction->op, value, a, b, c);
+        const Rounded c = numbers[operation->operand[2]];
+        const double value = op_evaluate(operation->op, a.value, b.value, c.value);
+        const double carried = carried_error(operation->op, value, a, b, c);
         return rounded(value, isfinite(carried) ? carried : 0);
     }
     }
-}
-
-/* The symbols' numbers are already in place. */
-static const EventValue *evaluate(EventFunctions *functions)
-{
-    for (size_t i = 0; i < functions->length; i++) {
-        const Instruction *instruction = &functions->code[i];
-        if (instruction->op != OP_SYMBOL && instruction->op != OP_CONSTANT)
-            functions->numbers[i] = apply(instruction, functions->numbers);
-    }
-    for (size_t i = 0; i < functions->count; i++) {
-        const Rounded result = functions->numbers[functions->results[i]];
-        const double error = isfinite(result.error) ? result.error : 0;
-        functions->result_values[i] = (EventValue){result.value, 2 * error + LEAST_SLACK};
-    }
-    return functions->result_values;
-}
-
-const EventValue *event_values(EventFunctions *functions, const double *arguments)
-{
-    for (size_t i = 0; i < functions->length; i++)
-        if (functions->code[i].op == OP_SYMBOL)
-            functions->numbers[i] = rounded(arguments[functions->code[i].operand[0]], 0);
-    return evaluate(functions);
 }
 
 double event_step_time(const EventStep *step, double s)
@@ -232,12 +180,48 @@ static Rounded argument_at(const EventStep *step, size_t argument, double s)
     return rounded(step->held[argument - 1 - step->size], 0);
 }
 
+static void evaluate(EventFunctions *functions, const bool *needed, const EventStep *step, double s)
+{
+    const Program *program = &functions->program;
+    for (size_t i = 0; i < program->argument_count; i++)
+        if (needed[i])
+            functions->numbers[i] = argument_at(step, i, s);
+    for (size_t i = 0; i < program->operation_count; i++) {
+        const Slot slot = program_slot(program, i);
+        if (needed[slot])
+            functions->numbers[slot] = apply(&program->operations[i], functions->numbers);
+    }
+}
+
+static EventValue result(const EventFunctions *functions, size_t index)
+{
+    const Rounded number = functions->numbers[functions->program.results[index]];
+    return (EventValue){number.value,
+                        (isfinite(number.error) ? 2 * number.error : 0) + LEAST_SLACK};
+}
+
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)
 {
-    for (size_t i = 0; i < functions->length; i++)
-        if (functions->code[i].op == OP_SYMBOL)
-            functions->numbers[i] = argument_at(step, functions->code[i].operand[0], s);
-    return evaluate(functions);
+    evaluate(functions, functions->used, step, s);
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        functions->result_values[i] = result(functions, i);
+    return functions->result_values;
+}
+
+const EventValue *event_values(EventFunctions *functions, const double *arguments)
+{
+    const EventStep still = {.held = arguments + 1, .start = arguments[0], .end = arguments[0]};
+    return event_values_in_step(functions, &still, 1);
+}
+
+EventValue event_value_in_step(EventFunctions *functions, size_t index, const EventStep *step,
+                               double s)
+{
+    if (index != functions->chosen)
+        mark_needs(&functions->program, &functions->program.results[index], 1, functions->needed);
+    functions->chosen = index;
+    evaluate(functions, functions->needed, step, s);
+    return result(functions, index);
 }
 
 static Bound argument_over(const EventStep *step, size_t argument, double centre, double radius)
@@ -254,17 +238,18 @@ static Bound argument_over(const EventStep *step, size_t argument, double centre
 
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to)
 {
+    const Program *program = &functions->program;
     Bound *bounds = functions->bounds;
-    for (size_t i = 0; i < functions->length; i++) {
-        const Op op = functions->code[i].op;
-        const size_t *operand = functions->code[i].operand;
-        if (op == OP_SYMBOL)
-            bounds[i] = argument_over(step, operand[0], (from + to) / 2, (to - from) / 2);
-        else if (op != OP_CONSTANT)
-            bounds[i] =
-                bound_apply(op, &bounds[operand[0]], &bounds[operand[1]], &bounds[operand[2]]);
+    for (size_t i = 0; i < program->argument_count; i++)
+        if (functions->used[i])
+            bounds[i] = argument_over(step, i, (from + to) / 2, (to - from) / 2);
+    for (size_t i = 0; i < program->operation_count; i++) {
+        const Slot *operand = program->operations[i].operand;
+        bounds[program_slot(program, i)] =
+            bound_apply(program->operations[i].op, &bounds[operand[0]], &bounds[operand[1]],
+                        &bounds[operand[2]]);
     }
-    for (size_t i = 0; i < functions->count; i++)
-        functions->result_bounds[i] = bounds[functions->results[i]];
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        functions->result_bounds[i] = bounds[functions->program.results[i]];
     return functions->result_bounds;
 }

@@ -28,10 +28,15 @@ EventFunctions *event_functions_create(const KernelSpec *spec, Error *error);
 void event_functions_destroy(EventFunctions *functions);
 size_t event_functions_count(const EventFunctions *functions);
 
-/* Each gives one entry for each function, which lasts until the next call of the same type. */
+/* Each gives one entry for each function, which lasts until the next call that
+ * returns the same type. */
 const EventValue *event_values(EventFunctions *functions, const double *arguments);
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s);
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to);
+
+/* One function alone, which is quicker where there are many. It leaves the entries above alone. */
+EventValue event_value_in_step(EventFunctions *functions, size_t index, const EventStep *step,
+                               double s);
 
 double event_step_time(const EventStep *step, double s);
 void event_step_state(const EventStep *step, double s, double *state);
