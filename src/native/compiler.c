@@ -8,12 +8,11 @@
 #include "native/source.h"
 
 /* Rough costs in nanoseconds, measured with gcc 12. Only their ratios matter. */
-#define COMPILER_START 3e7
-#define COMPILING_AN_OPERATION 1.5e5
+#define COMPILER_START 3.5e7
+#define COMPILING_AN_OPERATION 7e4
 #define SAVING_ON_AN_OPERATION 1.0
-/* A job that has lasted tends to go on, so a kernel is compiled once bytecode has lost this share
- * of the cost. */
-#define SHARE_LOST_FIRST 0.5
+/* The compiler's time for each operation has doubled at this many. */
+#define CROWDED_SIZE 4000.0
 
 /* Larger kernels take the compiler minutes, and gain little since they overflow the caches. */
 enum { MOST_OPERATIONS = 20000 };
@@ -33,13 +32,15 @@ bool native_compiler_failed(Error *reason)
     return reason->kind != ERROR_NONE;
 }
 
+/* Nobody knows how long a job will last. Compiling once bytecode has lost as much time as that
+ * costs is never more than twice as slow as the best choice. */
 static uint64_t patience_until_it_pays(const Program *program)
 {
     if (program->operation_count > MOST_OPERATIONS)
         return UINT64_MAX;
     const double size = (double)(program->operation_count + program->result_count + 1);
-    const double cost = COMPILER_START + size * COMPILING_AN_OPERATION;
-    return (uint64_t)(SHARE_LOST_FIRST * cost / (size * SAVING_ON_AN_OPERATION));
+    const double cost = COMPILER_START + size * COMPILING_AN_OPERATION * (1 + size / CROWDED_SIZE);
+    return (uint64_t)(cost / (size * SAVING_ON_AN_OPERATION));
 }
 
 static uint64_t patience_at_once(const Program *program)
@@ -51,9 +52,10 @@ static uint64_t patience_at_once(const Program *program)
 
 static bool build(const Program *program, KernelCode *code, Error *error)
 {
-    /* The code calls nothing by name, and linking no libraries saves a third of the time. */
+    /* The graph has left nothing to optimise but the use of registers, which -Og does in half the
+     * time of -O1. The code calls nothing by name, so it needs no libraries. */
     static const char *const flags[] = {
-        "-std=c11", "-O1", "-ffp-contract=off", "-fno-stack-protector", "-nostdlib", NULL};
+        "-std=c11", "-Og", "-ffp-contract=off", "-fno-stack-protector", "-nostdlib", NULL};
     Text source = {0};
     source_write(&source, program);
     NativeLibrary *library = NULL;

@@ -6,9 +6,9 @@
 #include "ode/scheme.h"
 #include "ode/switches.h"
 
-/* Ten million steps for a simulated second, kept up for a whole window, is no longer progress. */
+/* A million steps for a simulated second, kept up for a whole window, is no longer progress. */
 enum { WINDOW_STEPS = 10000 };
-#define SHORTEST_MEAN_STEP 1e-7
+#define SHORTEST_MEAN_STEP 1e-6
 /* Nor are jumps that the motion itself sets off ten thousand times a second. */
 enum { FEWEST_CHATTERING_JUMPS = 100 };
 #define SHORTEST_MEAN_DWELL 1e-4
@@ -63,7 +63,7 @@ void step_open_window(double *memory, double time)
 static bool check_progress(Stepper *stepper, StepFailure *failure)
 {
     double *memory = stepper->end.memory;
-    if (++memory[MEMORY_WINDOW_STEPS] < WINDOW_STEPS)
+    if (memory[MEMORY_WINDOW_STEPS] < WINDOW_STEPS)
         return true;
     const double progress = *stepper->start.time - memory[MEMORY_WINDOW_START];
     const double jumps = memory[MEMORY_WINDOW_JUMPS];
@@ -167,6 +167,7 @@ bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure)
     else if (end < start + h && next >= taken)
         next = fmax(next, h);
     stepper->end.memory[MEMORY_NEXT_STEP] = next;
+    stepper->end.memory[MEMORY_WINDOW_STEPS] += *stepper->end.time < limit;
     stepper->evaluated = *stepper->end.time <= stepper->latest;
     return true;
 }

@@ -5,9 +5,9 @@
 #include "ode/stepper.h"
 #include "ode/switches.h"
 
-/* Each nonlinear operation keeps two rows of 20 coefficients. Past this many they overflow the
- * second-level cache, and building the recurrence takes longer than a short run. */
-enum { MOST_NONLINEAR_OPERATIONS = 2500 };
+/* Each nonlinear operation costs a series some 200 products a step, and a stage of dop853 one. On
+ * pendulum chains, at equal accuracy, the two methods tie at about this many. */
+enum { MOST_NONLINEAR_OPERATIONS = 200 };
 
 /* Poles are left out: there the motion itself ends, whatever the method. A branch point is one that
  * motion can start from or pass through, as with sqrt(t) or a norm. */

@@ -156,18 +156,18 @@ static bool solve_stages(Stepper *stepper, double h)
     memset(gauss->offsets, 0, STAGES * stepper->size * sizeof(double));
     if (!factor_matrix(stepper, h))
         return false;
-    const double first = correct_stages(stepper, h);
-    double previous = first;
+    double previous = correct_stages(stepper, h), early = previous;
     for (int iteration = 1; iteration < MOST_ITERATIONS && isfinite(previous); iteration++) {
         const double size = correct_stages(stepper, h);
         if (size <= DBL_EPSILON || (size < NOISE && size >= previous))
             return true;
         if (size > SLOW_CONVERGENCE * previous && size >= NOISE && !factor_matrix(stepper, h))
             return false;
+        early = iteration == 1 ? early + size : early;
         previous = size;
     }
     /* A stage that falls on a jump has no solution, and either side is as good as the step. */
-    return previous < NOISE || (gauss->can_jump && previous <= 4 * first);
+    return previous < NOISE || (gauss->can_jump && previous <= 4 * early);
 }
 
 static bool advance(Stepper *stepper, double h)

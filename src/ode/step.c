@@ -81,6 +81,11 @@ static bool step_on_grid(Stepper *stepper, double limit, StepFailure *failure)
                                   : step_attempt(stepper, time, failure);
 }
 
+static double step_length(const Stepper *stepper)
+{
+    return *stepper->end.time - *stepper->start.time;
+}
+
 static void swap_ends(Stepper *stepper)
 {
     const Point start = stepper->start;
@@ -98,6 +103,15 @@ static bool evaluate_point(Stepper *stepper, StepFailure *failure)
     return true;
 }
 
+/* Within a step a NaN spreads to every entry. One Euler step may show where it began. */
+static void find_first_fault(Stepper *stepper, StepFailure *failure)
+{
+    const Point *start = &stepper->start;
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->end.state[i] = start->state[i] + step_length(stepper) * start->results[i];
+    (void)evaluate_end(stepper, failure);
+}
+
 bool stepper_step(Stepper *stepper, double limit, StepFailure *failure)
 {
     stepper->readable = false;
@@ -107,11 +121,14 @@ bool stepper_step(Stepper *stepper, double limit, StepFailure *failure)
     memcpy(stepper->end.memory, stepper->start.memory, MEMORY_COUNT * sizeof(double));
     stepper->readable = stepper->method->adaptive ? step_adaptively(stepper, limit, failure)
                                                   : step_on_grid(stepper, limit, failure);
-    if (stepper->readable)
+    if (stepper->readable) {
         stepper->counts.steps++;
-    else
-        swap_ends(stepper);
-    return stepper->readable;
+        return true;
+    }
+    if (failure->cause == STEP_NOT_FINITE)
+        find_first_fault(stepper, failure);
+    swap_ends(stepper);
+    return false;
 }
 
 double step_least_scale(const Stepper *stepper)
@@ -135,11 +152,6 @@ void step_expand_hermite(Stepper *stepper, double h)
         coefficients[2 * size + i] = 3 * change - 2 * first - last;
         coefficients[3 * size + i] = first + last - 2 * change;
     }
-}
-
-static double step_length(const Stepper *stepper)
-{
-    return *stepper->end.time - *stepper->start.time;
 }
 
 StepPolynomial stepper_polynomial(Stepper *stepper)

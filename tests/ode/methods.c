@@ -192,3 +192,15 @@ TEST(methods_are_found_by_name)
     assert_false(method_find("leapfrog", &method, &error));
     assert_contains(error.message, "auto, euler, heun, rk4, gauss4, dop853, taylor");
 }
+
+TEST(rounding_does_not_build_up_over_many_steps)
+{
+    const Equations creep = {.rates = {"1e-15"}, .start = {1}};
+    for (size_t i = 0; i < method_count(); i++) {
+        Stepper *stepper = rig_create(&creep, (StepperOptions){.method = method_at(i)});
+        for (int tick = 1; tick <= 2000; tick++)
+            rig_step(stepper, tick / 1000.0);
+        assert_near(stepper_state(stepper)[0], 1 + 2e-15, 2.3e-16);
+        stepper_destroy(stepper);
+    }
+}

@@ -113,3 +113,11 @@ TEST(auto_picks_taylor_for_analytic_rates_alone)
     for (size_t i = 0; i < ARRAY_LENGTH(others); i++)
         assert_ptr_equal(chosen_for(others[i]), &method_dop853);
 }
+
+TEST(auto_leaves_large_problems_to_dop853)
+{
+    const char *sum = "0";
+    for (int i = 1; i <= 300; i++)
+        sum = test_format("%s + sin(%d*x)", sum, i);
+    assert_ptr_equal(chosen_for(sum), &method_dop853);
+}
