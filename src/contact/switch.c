@@ -148,8 +148,7 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     change->work = 0;
     memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
     *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
-    return contact_separate(solver, change->point, change->slack, error) &&
-           check_coefficients(solver, error);
+    return contact_separate(solver, change->point, change->slack, error);
 }
 
 bool contact_begin(ContactSolver *solver, Switch *change, Error *error)

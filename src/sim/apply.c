@@ -13,7 +13,8 @@ typedef struct {
     Engine *engine; /* may be the one in use */
     Phase *phase;
     Control control;
-    double work; /* of the impulses that settled it on its contacts */
+    double work;   /* of the impulses that settled it on its contacts */
+    bool restarts; /* from the set-up in use */
 } Change;
 
 static void change_discard(const Sim *sim, Change *change)
@@ -63,7 +64,7 @@ static void commit(Sim *sim, Change *change)
 {
     if (sim->setup && sim->setup->model != change->setup->model)
         watch_clear(sim);
-    const Change old = {sim->setup, sim->engine, sim->phase, sim->control, 0};
+    const Change old = {sim->setup, sim->engine, sim->phase, sim->control, 0, false};
     sim->setup = change->setup;
     sim->engine = change->engine;
     sim->control = change->control;
@@ -103,6 +104,11 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     memcpy(engine->point + engine->at.state, state, size * sizeof *state);
     engine->point[0] = time;
     engine->point[engine->at.work] = work;
+    /* Edits can move a wall past the start values, and a restart should still work. */
+    Error ignored;
+    if (change->restarts && engine->terms.contacts)
+        contact_separate(engine->solver, engine->point, engine_switch(engine, NO_GUARD).slack,
+                         &ignored);
     if (!check_contacts(engine, error))
         return error_prefix(error, "at the start, ");
     return choose_phase(sim, change, error);
@@ -111,7 +117,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
 static bool start(Sim *sim, const Setup *setup, const Controller *controller, double time,
                   const double *state, double work, Error *error)
 {
-    Change change = {.setup = setup_copy(setup, error)};
+    Change change = {.setup = setup_copy(setup, error), .restarts = setup == sim->setup};
     const bool ready =
         change.setup && prepare_start(sim, &change, controller, time, state, work, error);
     if (ready) {

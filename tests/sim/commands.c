@@ -94,6 +94,15 @@ TEST(a_shortened_string_takes_its_bob_along_and_a_longer_one_goes_slack)
     sim_destroy(sim);
 }
 
+TEST(a_restart_works_after_an_edit_has_moved_a_wall_past_the_start)
+{
+    Sim *sim = drive_start("string.model", "x=0.6 y=-0.8", NULL);
+    set(sim, "l", "0.5");
+    drive_apply(sim, (Command){.kind = COMMAND_RESTART});
+    assert_near(drive_value(sim, "x"), 0.3, 1e-15);
+    sim_destroy(sim);
+}
+
 TEST(a_drag_slides_along_a_wall_and_moves_nothing_else)
 {
     Sim *sim = drive_start("jack", "", NULL);
