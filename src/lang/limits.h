@@ -11,7 +11,7 @@ enum {
     MODEL_MAX_STATES = 256,
     MODEL_MAX_LETS = 20000,
     MODEL_MAX_ITEMS = 1000, /* of parameters, inputs, outputs, contacts, presets or drawings */
-    MODEL_MAX_DIFFERENTIATED = 5000000, /* operations, summed over every derivative taken */
+    MODEL_MAX_DIFFERENTIATED = 2000000, /* operations, summed over every derivative taken */
     MODEL_MAX_NODES = 500000            /* in the statements, before any equation is derived */
 };
 

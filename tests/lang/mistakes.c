@@ -170,8 +170,8 @@ TEST(limits_are_refused_by_name)
 
 TEST(endless_derivatives_are_refused_before_they_are_taken)
 {
-    const char *lets = repeated("coord a0 = 0\n", "let a$ = sin(a@) + cos(a@) + t\n", 12000,
-                                "let p = (a12000, 0)\n");
+    const char *lets = repeated("coord a0 = 0\n", "let a$ = sin(a@) + cos(a@) + t\n", 5000,
+                                "let p = (a5000, 0)\n");
     assert_contains(refusal(repeated(lets, "coord x@ = 0\n", 127, "force p = (1, 1)")),
                     "too many derivatives");
 }
