@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "expr/calculus.h"
@@ -45,22 +44,6 @@ static bool split_list(Arena *arena, const char *text, List *list, Error *error)
     return true;
 }
 
-static bool read_number(const Setup *setup, const char *text, double *value, Error *error)
-{
-    if (number_parse(text, value))
-        return true;
-    Graph *graph = graph_fork(setup->model->graph);
-    if (!graph)
-        return error_no_memory(error);
-    Expr expr;
-    bool parsed = description_parse_expression(&setup->model->description, graph, text,
-                                               USE_CONSTANT, &expr, error);
-    *value = parsed ? expr_evaluate(graph, expr, setup->parameters) : 0;
-    graph_destroy(graph);
-    return parsed &&
-           (isfinite(*value) || error_set(error, ERROR_INPUT, "'%s' is not a finite number", text));
-}
-
 /* Looks among `count` entries, from `first`, of the state followed by the inputs. */
 static bool find_name(const Setup *setup, const char *name, size_t first, size_t count,
                       const char *kind, size_t *index, Error *error)
@@ -93,7 +76,7 @@ bool choices_read_state(Arena *arena, const char *option, const char *text, cons
         size_t index;
         if (!find_name(setup, trim(list.items[i]), 0, setup->model->description.variable_count,
                        "state", &index, error) ||
-            !read_number(setup, equals + 1, &state[index], error))
+            !setup_evaluate(setup, equals + 1, &state[index], error))
             return error_prefix(error, "%s: ", option);
         is_given[index] = true;
     }
@@ -166,7 +149,7 @@ static bool read_bound(const Setup *setup, char *text, double none, double *boun
     text = trim(text);
     *bound = none;
     return !*text || strcmp(text, none < 0 ? "-inf" : "inf") == 0 ||
-           read_number(setup, text, bound, error);
+           setup_evaluate(setup, text, bound, error);
 }
 
 static bool read_limit(char *item, const Setup *setup, Choices *choices, Error *error)
@@ -226,7 +209,7 @@ static bool read_weights(Arena *arena, const char *text, const Setup *setup, Cho
     }
     for (size_t i = 0; i < count; i++) {
         const char *item = list.count ? list.items[i % list.count] : "1";
-        if (!read_number(setup, item, &weights[i], error))
+        if (!setup_evaluate(setup, item, &weights[i], error))
             return error_prefix(error, "%s: ", option);
         if (of_state ? weights[i] < 0 : weights[i] <= 0)
             return error_set(error, ERROR_INPUT, "each weight in %s must be %s 0, not %s", option,

@@ -44,7 +44,7 @@ Matrix matrix_transposed(Arena *arena, Matrix a)
 Matrix matrix_sum(Arena *arena, Matrix a, double factor, Matrix b)
 {
     Matrix result = matrix_zero(arena, a.rows, a.columns);
-    for (size_t i = 0; i < result.rows * result.columns; i++)
+    for (size_t i = 0; b.entries && i < result.rows * result.columns; i++)
         result.entries[i] = a.entries[i] + factor * b.entries[i];
     return result;
 }

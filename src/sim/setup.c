@@ -81,6 +81,22 @@ bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *er
                      suggestion_hint(&suggestion).text);
 }
 
+bool setup_evaluate(const Setup *setup, const char *text, double *value, Error *error)
+{
+    if (number_parse(text, value))
+        return true;
+    Graph *graph = graph_fork(setup->model->graph);
+    if (!graph)
+        return error_no_memory(error);
+    Expr expr;
+    bool parsed = description_parse_expression(&setup->model->description, graph, text,
+                                               USE_CONSTANT, &expr, error);
+    *value = parsed ? expr_evaluate(graph, expr, setup->parameters) : 0;
+    graph_destroy(graph);
+    return parsed &&
+           (isfinite(*value) || error_set(error, ERROR_INPUT, "'%s' is not a finite number", text));
+}
+
 static bool draft_begin(Draft *draft, Setup *setup, Error *error)
 {
     *draft = (Draft){.setup = setup, .description = &setup->model->description};

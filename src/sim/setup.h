@@ -35,6 +35,9 @@ const Label *setup_label(const Setup *setup, size_t setting);
 SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index);
 size_t setup_input_setting(const Setup *setup, size_t input);
 
+/* The finite value of an expression in the parameters. */
+bool setup_evaluate(const Setup *setup, const char *text, double *value, Error *error);
+
 /* Each change checks every bound, and leaves the setup as it was if it fails. A NULL text restores
  * the default. */
 bool setup_set(Setup *setup, size_t setting, const char *text, Error *error);
