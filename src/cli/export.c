@@ -67,7 +67,7 @@ static bool print_rows(Export *export, size_t last, Error *error)
     for (;;) {
         const TraceItem item = trace_read(reader, error);
         if (item == ITEM_END || (item == ITEM_CLOSE && reader->place.segment == last))
-            return true;
+            return export->values || !reader->csv.layout.is_trace || print_header(export, error);
         if (item == ITEM_FAILED || (item == ITEM_OPENING && !open_segment(export, error)) ||
             (item == ITEM_ROW && !print_row(export, error)) ||
             (item == ITEM_COMMAND && export->setup && !revive_edit(reader, export->setup, error)))

@@ -174,8 +174,7 @@ static bool read_input(Plot *plot, Error *error)
     trace_adopt(&plot->reader, &csv);
     if (!is_open)
         return false;
-    plot->is_trace = plot->reader.csv.layout.is_trace ||
-                     (plot->reader.csv.lines.size > 0 && trace_is_recording(&plot->reader.csv));
+    plot->is_trace = trace_is_recording(&plot->reader.csv);
     return (plot->is_trace ? read_trace(plot, error) : read_table(plot, error)) &&
            (plot->has_point || error_set(error, ERROR_INPUT, "%s has no numbers to chart",
                                          csv_name(&plot->reader.csv)));

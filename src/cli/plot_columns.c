@@ -155,6 +155,9 @@ bool plot_columns_choose(PlotColumns *columns, const Arguments *arguments, const
     const char *x = arguments_value(arguments, &option_x);
     if (x && !find_column(csv, x, &columns->x.index, error))
         return false;
+    if (!x && columns->x.index != PLOT_ROW_NUMBER && !csv_check_cell(csv, columns->x.index, error))
+        return error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
+                         error->message);
     for (size_t i = 0; i < columns->count; i++)
         if (!find_column(csv, arguments->words[i + 1], &columns->y[i].index, error))
             return false;

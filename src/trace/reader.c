@@ -24,7 +24,7 @@ static bool is_start_of_trace(Lines *lines)
     Error unheard;
     LinesStatus status = lines_read(lines, &unheard);
     if (status != LINES_READ || !starts_like(lines, "t,"))
-        return status == LINES_END;
+        return false;
     if (!lines->is_whole)
         return true;
     if (!ends_with(lines, "," TRACE_SEGMENT_COLUMN))
@@ -58,6 +58,9 @@ bool trace_open(TraceReader *reader, const char *path, Error *error)
     Csv csv;
     const bool is_open = csv_open(&csv, path, error);
     trace_adopt(reader, &csv);
+    if (is_open && reader->csv.lines.size == 0)
+        return error_set(error, ERROR_INPUT, "%s is empty: it ends early, before its header",
+                         csv_name(&reader->csv));
     return is_open &&
            (trace_is_recording(&reader->csv) ||
             error_set(error, ERROR_INPUT,

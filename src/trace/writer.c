@@ -42,6 +42,10 @@ static void destroy(TraceWriter *writer)
 
 TraceWriter *writer_open(const char *path, bool replace, Error *error)
 {
+    if (!strcmp(path, "-")) {
+        error_format(error, ERROR_INPUT, "a recording needs the name of a file, not -");
+        return NULL;
+    }
     TraceWriter *writer = calloc(1, sizeof *writer);
     if (!writer) {
         (void)error_no_memory(error);

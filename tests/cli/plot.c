@@ -34,7 +34,8 @@ TEST(the_x_axis_is_time_unless_that_is_a_result)
                     "time");
     assert_contains(shell_ok("printf 'k,t\\n5,3\\n6,1\\n' | pendula plot - | tail -n 1"), "k");
     assert_contains(shell_ok("printf '5\\n6\\n' | pendula plot - | tail -n 1"), "row");
-    assert_refused("printf 't,x,y\\n?,1,2\\n1,2,3\\n' | pendula plot -", "'?' in column t");
+    assert_refused("printf 't,x,y\\n?,1,2\\n1,2,3\\n' | pendula plot -",
+                   "'?' in column t is not a number; --x");
 }
 
 TEST(thinning_keeps_one_peak_in_many_rows)

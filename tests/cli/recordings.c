@@ -70,6 +70,7 @@ TEST(a_damaged_trace_exports_nothing)
     assert_refused("pendula verify b.csv", "b.csv, line 90:");
     assert_refused("pendula plot b.csv", "b.csv, line 90:");
     assert_refused("sed '2s/1/12/' a.csv | pendula export -", "trace format 12");
+    assert_refused("pendula run pendulum --record -", "the name of a file");
     assert_refused("pendula export .", "Is a directory");
 }
 

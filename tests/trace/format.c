@@ -104,7 +104,7 @@ TEST(a_cut_at_every_byte_keeps_each_whole_row_and_says_so)
     const char *text = fixture_text();
     assert_false(read_text(text).ends_early);
     size_t rows = FIXTURE_ROWS;
-    for (size_t length = strlen(text); length-- > 0;) {
+    for (size_t length = strlen(text); --length > 0;) {
         size_t start = length;
         while (start > 0 && text[start - 1] != '\n')
             start--;
@@ -162,6 +162,7 @@ TEST(a_damaged_line_is_reported_by_its_number)
                         test_format("line %zu: %s", line_number(text, line), damages[i][2]));
     }
     assert_contains(read_text(test_format("%s%s", text, text)).error.message, "another trace");
+    assert_contains(read_text("").error.message, "is empty");
     assert_contains(read_text("t,x\n0,1\n").error.message, "is not a trace");
 }
 
