@@ -97,8 +97,7 @@ static bool is_friction_guard(const TermLayout *layout, size_t guard, FrictionGu
            (guard - layout->contacts) % FRICTION_GUARDS == kind;
 }
 
-/* A guard on a gap or a speed is mended by moving the point, but one on a force needs a new mode.
- */
+/* Moving the point mends a guard on a gap or a speed, but not one on a force. */
 static bool needs_new_mode(const TermLayout *layout, const Switch *change, const Mode *old)
 {
     if (change->guard < layout->contacts)
