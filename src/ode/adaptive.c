@@ -9,9 +9,11 @@
 /* A million steps for a simulated second, kept up for a whole window, is no longer progress. */
 enum { WINDOW_STEPS = 10000 };
 #define SHORTEST_MEAN_STEP 1e-6
-/* Nor are jumps that the motion itself sets off ten thousand times a second. */
-enum { FEWEST_CHATTERING_JUMPS = 100 };
+/* Nor is a relay that the motion itself flips ten thousand times a second. */
+enum { FEWEST_CHATTERING_FLIPS = 100 };
 #define SHORTEST_MEAN_DWELL 1e-4
+/* Steps this short are all spent on crossing jumps. */
+#define MEAN_STEP_AT_A_JUMP 1e-11
 
 #define SHRINK_AFTER_FAULT 0.25
 #define VANISHED_PIVOT 1e-8
@@ -57,7 +59,7 @@ static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failur
 void step_open_window(double *memory, double time)
 {
     memory[MEMORY_WINDOW_START] = time;
-    memory[MEMORY_WINDOW_STEPS] = memory[MEMORY_WINDOW_JUMPS] = 0;
+    memory[MEMORY_WINDOW_STEPS] = memory[MEMORY_WINDOW_FLIPS] = 0;
 }
 
 static bool check_progress(Stepper *stepper, StepFailure *failure)
@@ -66,8 +68,10 @@ static bool check_progress(Stepper *stepper, StepFailure *failure)
     if (memory[MEMORY_WINDOW_STEPS] < WINDOW_STEPS)
         return true;
     const double progress = *stepper->start.time - memory[MEMORY_WINDOW_START];
-    const double jumps = memory[MEMORY_WINDOW_JUMPS];
-    if (jumps >= FEWEST_CHATTERING_JUMPS && progress < jumps * SHORTEST_MEAN_DWELL)
+    const double flips = memory[MEMORY_WINDOW_FLIPS];
+    if (flips >= FEWEST_CHATTERING_FLIPS && progress < flips * SHORTEST_MEAN_DWELL)
+        return give_up(stepper, STEP_CHATTER, failure);
+    if (switches_can_jump(stepper->switches) && progress < WINDOW_STEPS * MEAN_STEP_AT_A_JUMP)
         return give_up(stepper, STEP_CHATTER, failure);
     if (progress < WINDOW_STEPS * SHORTEST_MEAN_STEP)
         return give_up(stepper, STEP_STALLED, failure);
@@ -83,7 +87,7 @@ static double end_before_second_switch(Stepper *stepper)
     Switch first, second;
     stepper->readable = true;
     bool found = switches_find(stepper->switches, stepper, start, end, &first);
-    const bool jumps = found && first.jumps;
+    const bool flips = found && first.flips;
     if (found) {
         const double apart = first.after + shortest_step(first.after);
         found = apart < end && switches_find(stepper->switches, stepper, apart, end, &second);
@@ -91,7 +95,7 @@ static double end_before_second_switch(Stepper *stepper)
     stepper->readable = false;
     if (found)
         return first.after + (second.before - first.after) / 2;
-    stepper->end.memory[MEMORY_WINDOW_JUMPS] += jumps;
+    stepper->end.memory[MEMORY_WINDOW_FLIPS] += flips;
     return end;
 }
 
@@ -119,7 +123,7 @@ static bool settle_step(Stepper *stepper, double end, double *next, StepFailure 
         const double h = end - start;
         *next = h * SHRINK_AFTER_FAULT;
         const bool sound = step_attempt(stepper, end, failure);
-        const bool accurate = sound && stepper->method->scheme->judge(stepper, h, next);
+        const bool accurate = sound && stepper->scheme->judge(stepper, h, next);
         if (accurate) {
             const double clear = stepper->switches ? end_before_second_switch(stepper) : end;
             if (clear == end || end <= shortest)
@@ -128,7 +132,6 @@ static bool settle_step(Stepper *stepper, double end, double *next, StepFailure 
         } else if (end > shortest) {
             end = fmax(fmin(start + *next, nextafter(end, start)), shortest);
         } else if (sound && changes_slightly(stepper)) {
-            stepper->end.memory[MEMORY_WINDOW_JUMPS] += switches_can_jump(stepper->switches);
             return true;
         } else {
             return sound ? give_up(stepper, STEP_UNDERFLOW, failure) : false;
@@ -142,11 +145,11 @@ bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure)
     stepper->latest = INFINITY;
     if (!check_progress(stepper, failure))
         return false;
-    double h = stepper->method->scheme->propose(stepper);
+    stepper->scheme = stepper->method->scheme;
+    double h = stepper->scheme->propose(stepper);
     if (isnan(h)) {
-        /* Coefficients overflow close to a pole, where the steps have been shrinking. */
-        const double last = stepper->start.memory[MEMORY_NEXT_STEP];
-        return give_up(stepper, last > 0 && last < 1e-9 ? STEP_UNDERFLOW : STEP_NO_SERIES, failure);
+        stepper->scheme = stepper->scheme->fallback->scheme;
+        h = stepper->scheme->propose(stepper);
     }
     h = h < shortest_step(start) ? shortest_step(start) : h;
     h = h > longest_step(start) ? longest_step(start) : h;

@@ -7,6 +7,8 @@
 
 enum { DEGREE = 7 };
 
+/* Below this the error estimate is mostly rounding. */
+#define FINEST_TOLERANCE 1e-15
 #define SAFETY 0.9
 #define MOST_SHRINKAGE 0.2
 #define MOST_GROWTH 6.0
@@ -73,11 +75,12 @@ static double propose(Stepper *stepper)
 /* The sum of the squared errors, each as a share of what is allowed. */
 static double squared_error(Stepper *stepper, const double *weights, double h, double least_scale)
 {
+    const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
     double *errors = stage_state(stepper), sum = 0;
     combine(stepper, weights, END_STAGE, 0, h, errors);
     for (size_t i = 0; i < stepper->size; i++) {
         const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
-        const double share = errors[i] / (stepper->tolerance * (least_scale + size));
+        const double share = errors[i] / (tolerance * (least_scale + size));
         sum += share * share;
     }
     return sum;
@@ -128,7 +131,6 @@ static void expand(Stepper *stepper, double h)
 
 static const Scheme scheme = {.stage_count = STAGE_COUNT,
                               .degree = DEGREE,
-                              .finest_tolerance = 1e-16,
                               .advance = advance,
                               .expand = expand,
                               .propose = propose,

@@ -12,7 +12,7 @@ enum {
     MEMORY_GRID_STEPS,
     MEMORY_WINDOW_START, /* progress is judged over a window of steps */
     MEMORY_WINDOW_STEPS,
-    MEMORY_WINDOW_JUMPS,
+    MEMORY_WINDOW_FLIPS,
     MEMORY_COUNT
 };
 
@@ -32,6 +32,7 @@ typedef struct Switches Switches;
 
 struct Stepper {
     const Method *method;
+    const Scheme *scheme; /* of the current step: the method's, or its fallback */
     size_t size, held_count, pivot_count;
     double step, tolerance;
     const KernelCompiler *compiler;
@@ -48,7 +49,7 @@ struct Stepper {
     double *slopes; /* results of the rates: `stage_count` rows of `result_count` */
     size_t result_count;
     double *coefficients;
-    size_t degree;
+    size_t order; /* of a series */
 
     Switches *timed_jumps, *switches; /* NULL if there are none */
     double *first_pivots;             /* as they were after the restart, to explain a failure */
@@ -60,9 +61,8 @@ struct Stepper {
 
 struct Scheme {
     size_t stage_count;
-    size_t degree;
-    double finest_tolerance;
-    /* Optional. It may call stepper_build_rates itself, and change the stepper's degree. */
+    size_t degree; /* of the step polynomial; 0 for the stepper's `order` */
+    /* Optional. It may call stepper_build_rates itself. */
     bool (*prepare)(Stepper *stepper, Graph *graph, const Problem *problem, Error *error);
     void (*release)(Stepper *stepper);
     /* One or the other. `advance` fills in the end's `change` for a step of h from `start`. Only an
@@ -72,8 +72,9 @@ struct Scheme {
     /* Fills in the step polynomial's coefficients from order 1 on. */
     void (*expand)(Stepper *stepper, double h);
 
-    /* Adaptive methods only. The step to try first, or NaN if none can be taken from `start`. */
+    /* Adaptive methods only. The step to try first, or NaN to leave this step to `fallback`. */
     double (*propose)(Stepper *stepper);
+    const Method *fallback;
     /* Whether the step to `end` is accurate enough, and the step to try next in either case. */
     bool (*judge)(Stepper *stepper, double h, double *next);
 };

@@ -36,7 +36,7 @@ static bool evaluate_end(Stepper *stepper, StepFailure *failure)
 static bool step_explicitly(Stepper *stepper, double time, StepFailure *failure)
 {
     stepper->expanded = false;
-    stepper->counts.evaluations += stepper->method->scheme->tableau->stage_count;
+    stepper->counts.evaluations += stepper->scheme->tableau->stage_count;
     *stepper->start.target = time;
     kernel_run(stepper->explicit_step, stepper->start.target, stepper->end.time);
     bool sound = isfinite(*stepper->end.probe);
@@ -49,7 +49,7 @@ bool step_attempt(Stepper *stepper, double time, StepFailure *failure)
 {
     const Point *start = &stepper->start, *end = &stepper->end;
     stepper->expanded = false;
-    if (!stepper->method->scheme->advance(stepper, time - *start->time))
+    if (!stepper->scheme->advance(stepper, time - *start->time))
         return fail(failure, STEP_NO_SOLUTION, 0);
     /* Kahan's compensated sum keeps rounding from building up over many steps. */
     for (size_t i = 0; i < stepper->size; i++) {
@@ -160,10 +160,11 @@ StepPolynomial stepper_polynomial(Stepper *stepper)
         return (StepPolynomial){stepper->end.state, 0, stepper->size};
     if (!stepper->expanded) {
         memcpy(stepper->coefficients, stepper->start.state, stepper->size * sizeof(double));
-        stepper->method->scheme->expand(stepper, step_length(stepper));
+        stepper->scheme->expand(stepper, step_length(stepper));
         stepper->expanded = true;
     }
-    return (StepPolynomial){stepper->coefficients, stepper->degree, stepper->size};
+    const size_t degree = stepper->scheme->degree ? stepper->scheme->degree : stepper->order;
+    return (StepPolynomial){stepper->coefficients, degree, stepper->size};
 }
 
 void stepper_interpolate(Stepper *stepper, double time, double *state)
@@ -208,10 +209,6 @@ void step_failure_describe(const StepFailure *failure, const char *name, Error *
         error_format(error, ERROR_FAILED,
                      "a force chatters: a sign(), if() or other jump switches back and forth "
                      "without end; smooth it with tanh(), or use a friction statement");
-        break;
-    case STEP_NO_SERIES:
-        error_format(error, ERROR_FAILED,
-                     "the equations have no Taylor series here; use the method dop853");
         break;
     case STEP_NO_SOLUTION:
         error_format(error, ERROR_FAILED,

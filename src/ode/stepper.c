@@ -104,11 +104,12 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
         (!switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
          !switches_build(&stepper->switches, problem, SWITCHES_OTHERS, arena, error)))
         return false;
+    const size_t stage_count = (scheme->fallback ? scheme->fallback->scheme : scheme)->stage_count;
     stepper->start = allocate_point(stepper);
     stepper->end = allocate_point(stepper);
     stepper->stage = ARENA_NEW(arena, double, problem_argument_count(problem));
-    stepper->slopes = ARENA_NEW(arena, double, scheme->stage_count * stepper->result_count);
-    stepper->coefficients = ARENA_NEW(arena, double, (stepper->degree + 1) * stepper->size);
+    stepper->slopes = ARENA_NEW(arena, double, stage_count * stepper->result_count);
+    stepper->coefficients = ARENA_NEW(arena, double, (STEP_MAX_DEGREE + 1) * stepper->size);
     stepper->first_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
     return !arena->failed || error_no_memory(error);
 }
@@ -128,10 +129,10 @@ Stepper *stepper_create(const Problem *problem, const StepperOptions *options, E
                          .held_count = problem->held_count,
                          .pivot_count = problem->pivot_count,
                          .step = options->step > 0 ? options->step : METHOD_DEFAULT_STEP,
-                         .tolerance = fmax(tolerance, method->scheme->finest_tolerance),
+                         .tolerance = tolerance,
                          .compiler = options->compiler,
                          .latest = INFINITY,
-                         .degree = method->scheme->degree,
+                         .scheme = method->scheme,
                          .arena = arena};
     Graph *graph = graph_fork(problem->graph);
     Problem forked = *problem;

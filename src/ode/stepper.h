@@ -27,7 +27,6 @@ typedef enum {
     STEP_UNDERFLOW,   /* the step fell below the resolution of time; `index` changes fastest */
     STEP_STALLED,     /* the steps stay too short to get anywhere */
     STEP_CHATTER,     /* a jump in the rates switches back and forth without end */
-    STEP_NO_SERIES,   /* `taylor` met a point where the rates are not analytic */
     STEP_NO_SOLUTION, /* Newton's method did not converge in an implicit step */
 } StepCause;
 

@@ -38,9 +38,14 @@ bool op_is_piecewise(Op op)
     return op >= OP_ABS && op <= OP_LESS_EQUAL;
 }
 
+static bool op_flips(Op op)
+{
+    return op == OP_SIGN || op == OP_LESS || op == OP_LESS_EQUAL;
+}
+
 static bool op_jumps(Op op)
 {
-    return op_is_piecewise(op) && op != OP_ABS && op != OP_MIN && op != OP_MAX;
+    return op_flips(op) || op == OP_FLOOR || op == OP_MOD || op == OP_WRAP;
 }
 
 static bool is_sharp(const Graph *graph, Node node)
@@ -255,8 +260,8 @@ static bool search_between(Search *search, double from, double to)
     const Switches *switches = search->switches;
     *search->found = (Switch){from, to, false};
     for (size_t i = 0; i < switches->program.result_count; i++)
-        if (op_jumps(switch_at(switches, i)->op) && branch_may_differ(switches, i))
-            search->found->jumps = true;
+        if (op_flips(switch_at(switches, i)->op) && branch_may_differ(switches, i))
+            search->found->flips = true;
     return true;
 }
 

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     double before, after; /* neighbouring times */
-    bool jumps;           /* in the rates themselves, not only in their slope */
+    bool flips;           /* a sign or a comparison, as opposed to a kink or a staircase */
 } Switch;
 
 /* Gives NULL if the problem's rates have none of the set. */

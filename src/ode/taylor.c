@@ -2,7 +2,8 @@
  * 14 (2005).
  *
  * Their step rests on the last two coefficients, which say nothing when they vanish, as for t^25 at
- * t = 0. So each step is also checked against the rates at its end, which the next step needs. */
+ * t = 0. So each step is also checked against the rates at its end, which the next step needs.
+ * Where there is no series, as for sqrt(t) at t = 0, or it overflows, dop853 takes the step. */
 #include <float.h>
 #include <math.h>
 
@@ -14,6 +15,9 @@ enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 #define SAFETY 0.9
 /* The slope of the first neglected term is about `order` times the term; the rest is for noise. */
 #define DEFECT_ALLOWANCE 256.0
+/* An ill-conditioned mass matrix leaves this much noise in the rates, which no shorter step cures.
+ */
+#define RATE_NOISE 1e-9
 
 typedef struct {
     Series series;
@@ -24,12 +28,12 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
 {
     Arena *arena = &stepper->arena;
     const double order = ceil(1 - log(stepper->tolerance) / 2);
-    stepper->degree = (size_t)fmin(fmax(order, LOWEST_ORDER), STEP_MAX_DEGREE);
+    stepper->order = (size_t)fmin(fmax(order, LOWEST_ORDER), STEP_MAX_DEGREE);
     Taylor *taylor = stepper->workspace = ARENA_NEW(arena, Taylor, 1);
     if (!taylor)
         return error_no_memory(error);
     const SeriesSpec spec = {problem->time, problem->state, problem->rates, problem->size};
-    if (!series_build(&taylor->series, graph, &spec, stepper->degree, arena, error))
+    if (!series_build(&taylor->series, graph, &spec, stepper->order, arena, error))
         return false;
     const Recurrence *recurrence = &taylor->series.recurrence;
     kernel_use_compiler(recurrence->kernel, stepper->compiler);
@@ -103,11 +107,11 @@ static bool rates_agree(const Stepper *stepper, double h)
     const Taylor *taylor = stepper->workspace;
     const double tolerance = DEFECT_ALLOWANCE * at_least(DBL_EPSILON, stepper->tolerance);
     /* A late time is known only roughly, and so is any force that depends on it. */
-    const double time_error = 8 * DBL_EPSILON * fabs(*stepper->end.time);
+    const double noise = 8 * DBL_EPSILON * fabs(*stepper->end.time) + RATE_NOISE * h;
     for (size_t i = 0; i < stepper->size; i++) {
         const double slope = taylor->end_slopes[i], first = stepper->start.results[i];
         const double scale = at_least(at_least(1, stepper->start.state[i]), stepper->end.change[i]);
-        const double allowed = tolerance * scale + time_error * (fabs(slope) + fabs(first));
+        const double allowed = tolerance * scale + noise * (fabs(slope) + fabs(first));
         if (!(h * fabs(stepper->end.results[i] - slope) <= allowed))
             return false;
     }
@@ -125,7 +129,7 @@ static void expand(Stepper *stepper, double h)
 {
     const Taylor *taylor = stepper->workspace;
     double power = 1;
-    for (size_t k = 1; k <= stepper->degree; k++) {
+    for (size_t k = 1; k <= stepper->order; k++) {
         power = lesser(power * h, DBL_MAX);
         for (size_t i = 0; i < stepper->size; i++)
             stepper->coefficients[k * stepper->size + i] =
@@ -133,7 +137,7 @@ static void expand(Stepper *stepper, double h)
     }
 }
 
-static const Scheme scheme = {.finest_tolerance = METHOD_MIN_TOLERANCE,
+static const Scheme scheme = {.fallback = &method_dop853,
                               .prepare = prepare,
                               .release = release,
                               .advance = advance,

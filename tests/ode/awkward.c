@@ -101,6 +101,12 @@ TEST(chatter_stops_the_run)
     check_stops(&(Equations){.rates = {"-50*sign(x) + 1"}, .start = {98}}, STEP_CHATTER, 2, 1e-6);
 }
 
+TEST(a_fine_staircase_is_no_chatter_until_the_motion_sticks_to_a_stair)
+{
+    check_integral("floor(20000*x)/20000", 0.06, 0.0018 - 0.06 / 40000, 1e-9);
+    check_stops(&(Equations){.rates = {"2.5 - floor(x)"}, .start = {2}}, STEP_CHATTER, 2, 1e-6);
+}
+
 TEST(hopeless_stiffness_stops_the_run)
 {
     check_stops(&(Equations){.rates = {"1e10*(cos(t) - x)"}}, STEP_STALLED, 0, 1e-3);

@@ -82,13 +82,26 @@ TEST(small_and_late_motions_keep_their_precision)
     stepper_destroy(stepper);
 }
 
-TEST(taylor_says_so_where_there_is_no_series)
+TEST(taylor_gets_past_points_where_its_series_is_missing_or_overflows)
 {
-    const Equations cusp = {.rates = {"sqrt(t)"}};
-    const Result result = rig_try(&cusp, taylor, 1);
-    assert_true(result.failed);
-    assert_int_equal(result.failure.cause, STEP_NO_SERIES);
-    assert_near(rig_run(&cusp, (StepperOptions){0}, 1).state[0], 2.0 / 3, 1e-12);
+    const struct {
+        const char *rate;
+        double integral;
+    } cases[] = {{"sqrt(t)", 18},
+                 {"1/(1 + exp(-1000*(t - 5)))", 4},
+                 {"1000/cosh(1000*(t - 5))^2", 2},
+                 {"exp(-1/t)/(t^2 + 1e-300)", exp(-1.0 / 9)}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
+        test_near(rig_run(&(Equations){.rates = {cases[i].rate}}, taylor, 9).state[0],
+                  cases[i].integral, 1e-12, cases[i].rate, __FILE__, __LINE__);
+}
+
+TEST(noise_in_the_rates_does_not_shorten_the_steps)
+{
+    const Equations noisy = {.rates = {"y", "1e5*((z - 1e-5*x) - z)"}, .start = {1, 0, 1}};
+    const Result result = rig_run(&noisy, taylor, 100);
+    assert_near(result.state[0], cos(100), 1e-8);
+    assert_true(result.counts.steps < 200);
 }
 
 static const Method *chosen_for(const char *rate)
