@@ -182,18 +182,32 @@ static size_t show_line(Display *display, int y, const Cell *cells, Rendition *c
     return bytes;
 }
 
-size_t display_show(Display *display, const Surface *frame)
+static int line_in_order(int place, int height)
 {
+    const int last_lines = 2;
+    if (place == 0 || height <= last_lines)
+        return place;
+    return place <= last_lines ? height - place : place - last_lines;
+}
+
+Shipment display_show(Display *display, const Surface *frame, size_t byte_limit)
+{
+    Shipment shipment = {.is_complete = true};
     if (frame->width != display->shown.width || frame->height != display->shown.height)
-        return 0;
-    size_t bytes = 0;
+        return shipment;
     Rendition current = {0};
-    for (int y = 0; y < frame->height; y++)
-        bytes += show_line(display, y, frame->cells + (ptrdiff_t)y * frame->width, &current);
-    if (bytes == 0 && !is_cleared(curscr))
-        return 0;
-    refresh();
-    return bytes + CLOSING_BYTES;
+    int place = 0;
+    for (; place < frame->height && shipment.bytes < byte_limit; place++) {
+        int y = line_in_order(place, frame->height);
+        shipment.bytes +=
+            show_line(display, y, frame->cells + (ptrdiff_t)y * frame->width, &current);
+    }
+    shipment.is_complete = place == frame->height;
+    if (shipment.bytes > 0 || is_cleared(curscr)) {
+        refresh();
+        shipment.bytes += CLOSING_BYTES;
+    }
+    return shipment;
 }
 
 bool display_is_ansi(void)

@@ -17,8 +17,14 @@ void display_repaint(Display *display);
 
 Rect display_area(const Display *display);
 
-/* Sends what differs from the last frame, and returns about how many bytes that took. */
-size_t display_show(Display *display, const Surface *frame);
+typedef struct {
+    size_t bytes; /* an estimate */
+    bool is_complete;
+} Shipment;
+
+/* Sends the lines that differ from what is shown, until it has passed `byte_limit`. The status line
+ * and the last two, where keys show their effect, go first. */
+Shipment display_show(Display *display, const Surface *frame, size_t byte_limit);
 
 /* Whether the terminal understands ANSI sequences that terminfo does not describe. */
 bool display_is_ansi(void);

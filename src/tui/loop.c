@@ -23,6 +23,7 @@ typedef struct {
     double load;           /* the recent bytes in a frame, as a share of the allowance */
     double next_tick, next_frame, last_frame, last_readings;
     bool has_moved; /* since the last frame */
+    bool is_partly_sent;
 } Rhythm;
 
 static double frame_spacing(const Rhythm *rhythm)
@@ -56,6 +57,8 @@ static double frame_time(const App *app, const Rhythm *rhythm)
 {
     if (app->has_news)
         return rhythm->last_frame + fmin(shortest_frame, rhythm->frame_interval);
+    if (rhythm->is_partly_sent)
+        return 0;
     return rhythm->has_moved ? rhythm->next_frame : CLOCK_NEVER;
 }
 
@@ -68,11 +71,12 @@ static void show_frame(App *app, Rhythm *rhythm, double now)
     bool takes_readings = app->has_news || now + slack >= rhythm->last_readings + interval;
     Rect area = terminal_area(app->terminal);
     frame_compose(app, area, takes_readings);
-    size_t bytes = terminal_show(app->terminal, &app->view.surface);
+    Shipment shipment = terminal_show(app->terminal, &app->view.surface);
+    rhythm->is_partly_sent = !shipment.is_complete;
 
     double allowance = frame_allowance * fmax(area.width * area.height / allowance_cells, 1);
     if (!app->has_news)
-        rhythm->load += smoothing * ((double)bytes / allowance - rhythm->load);
+        rhythm->load += smoothing * ((double)shipment.bytes / allowance - rhythm->load);
     app->has_news = rhythm->has_moved = false;
     rhythm->last_readings = takes_readings ? now : rhythm->last_readings;
     rhythm->last_frame = now;
@@ -87,14 +91,18 @@ static bool draw(App *app, Rhythm *rhythm)
         return false;
     if (!terminal_is_ready(app->terminal, app->has_news))
         return true;
-    show_frame(app, rhythm, now);
+    /* A picture is finished before the next is begun, or it would show two instants at once. */
+    if (rhythm->is_partly_sent && !app->has_news)
+        rhythm->is_partly_sent = !terminal_show(app->terminal, &app->view.surface).is_complete;
+    else
+        show_frame(app, rhythm, now);
     return false;
 }
 
 static double wake_time(const App *app, const Rhythm *rhythm, bool is_held_back)
 {
     double tick = app->motion.is_behind ? 0 : rhythm->next_tick;
-    bool waits_for_tick = motion_is_active(app) && !app->has_news;
+    bool waits_for_tick = motion_is_active(app) && !app->has_news && !rhythm->is_partly_sent;
     double frame = is_held_back || waits_for_tick ? CLOCK_NEVER : frame_time(app, rhythm);
     return motion_is_active(app) ? fmin(tick, frame) : frame;
 }

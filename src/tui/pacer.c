@@ -1,5 +1,6 @@
 #include "tui/pacer.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "tui/clock.h"
@@ -13,17 +14,36 @@ static const double probation = 2.0, probation_interval = 0.15;
 bool pacer_allows(const Pacer *pacer, bool is_urgent, double now)
 {
     if (!pacer->has_replied)
-        return is_urgent || pacer->unanswered == 0 || now >= pacer->sent[0] + probation ||
-               now >= pacer->sent[pacer->unanswered - 1] + probation_interval;
+        return is_urgent || pacer->unanswered == 0 || now >= pacer->sent[0].time + probation ||
+               now >= pacer->sent[pacer->unanswered - 1].time + probation_interval;
     return !pacer->is_resynchronising && pacer->unanswered <= pacer->extra_window + is_urgent;
 }
 
-bool pacer_note_query(Pacer *pacer, double now)
+size_t pacer_byte_limit(const Pacer *pacer)
+{
+    const double slow_link = 20000, longest_wait = 0.06, least_bytes = 300;
+    if (pacer->bytes_per_second == 0 || pacer->bytes_per_second > slow_link)
+        return SIZE_MAX;
+    return (size_t)fmax(pacer->bytes_per_second * longest_wait, least_bytes);
+}
+
+bool pacer_note_query(Pacer *pacer, double now, size_t bytes_before)
 {
     if (pacer->unanswered == PACER_MOST_QUERIES)
         return false;
-    pacer->sent[pacer->unanswered++] = now;
+    pacer->sent[pacer->unanswered++] = (Query){now, bytes_before};
     return true;
+}
+
+/* A queue or a busy machine makes a link look slower, never faster, so the estimate falls only
+ * gradually. */
+static void measure_rate(Pacer *pacer, Query query, double now)
+{
+    const double least_bytes = 250, least_time = 1e-3, decay = 0.8;
+    double service_time = now - query.time - pacer->shortest_trip;
+    if (pacer->has_replied && !pacer->is_resynchronising && (double)query.bytes >= least_bytes)
+        pacer->bytes_per_second = fmax((double)query.bytes / fmax(service_time, least_time),
+                                       decay * pacer->bytes_per_second);
 }
 
 /* Additive increase and multiplicative decrease on delay, as in TCP Vegas. The window never exceeds
@@ -32,7 +52,8 @@ void pacer_note_reply(Pacer *pacer, double now, double frame_interval)
 {
     if (pacer->unanswered == 0)
         return;
-    double trip = now - pacer->sent[0];
+    double trip = now - pacer->sent[0].time;
+    measure_rate(pacer, pacer->sent[0], now);
     memmove(pacer->sent, pacer->sent + 1, --pacer->unanswered * sizeof *pacer->sent);
     pacer->shortest_trip = pacer->has_replied ? fmin(pacer->shortest_trip, trip) : trip;
     pacer->longest_trip = fmax(pacer->longest_trip, trip);
@@ -51,7 +72,7 @@ double pacer_resynchronise_time(const Pacer *pacer)
 {
     if (!pacer->has_replied || pacer->unanswered == 0)
         return CLOCK_NEVER;
-    return fmax(pacer->sent[0], pacer->last_contact) + reply_patience;
+    return fmax(pacer->sent[0].time, pacer->last_contact) + reply_patience;
 }
 
 void pacer_begin_resynchronising(Pacer *pacer, double now)
@@ -72,6 +93,6 @@ double pacer_drain_deadline(const Pacer *pacer, double now)
     /* A full screen takes about 1.5 s on the slowest link worth using. */
     const double least_wait = 1.5, longest_wait = 10;
     if (!pacer->has_replied)
-        return pacer->sent[0] + reply_patience;
+        return pacer->sent[0].time + reply_patience;
     return now + fmin(least_wait + 2 * pacer->longest_trip, longest_wait);
 }

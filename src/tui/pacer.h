@@ -11,12 +11,18 @@
 enum { PACER_MOST_QUERIES = 64 };
 
 typedef struct {
-    double sent[PACER_MOST_QUERIES]; /* when each unanswered query left, oldest first */
+    double time;
+    size_t bytes; /* since the query before */
+} Query;
+
+typedef struct {
+    Query sent[PACER_MOST_QUERIES]; /* those unanswered, oldest first */
     size_t unanswered;
     size_t extra_window; /* frames that may be on their way, beyond the first */
     bool has_replied;
     double shortest_trip, longest_trip;
-    double last_contact; /* the latest reply, or attempt to resynchronise */
+    double bytes_per_second; /* 0 until it has been measured */
+    double last_contact;     /* the latest reply, or attempt to resynchronise */
     bool is_resynchronising;
 } Pacer;
 
@@ -24,8 +30,11 @@ typedef struct {
  * none comes within two seconds they are no longer held back. */
 bool pacer_allows(const Pacer *pacer, bool is_urgent, double now);
 
+/* How much to send before the next query. It is SIZE_MAX unless the link is known to be slow. */
+size_t pacer_byte_limit(const Pacer *pacer);
+
 /* Counts a query about to be sent. False if too many went unanswered to send another. */
-bool pacer_note_query(Pacer *pacer, double now);
+bool pacer_note_query(Pacer *pacer, double now, size_t bytes_before);
 void pacer_note_reply(Pacer *pacer, double now, double frame_interval);
 
 /* A reply can be lost among junk, which looks just like a stalled link. To tell them apart, send a

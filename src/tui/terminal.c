@@ -9,7 +9,6 @@
 
 #include "base/array.h"
 #include "tui/clock.h"
-#include "tui/display.h"
 #include "tui/pacer.h"
 #include "tui/signals.h"
 
@@ -52,9 +51,9 @@ static void restore_after_crash(void)
     tcsetattr(STDIN_FILENO, TCSANOW, &original_modes);
 }
 
-static void send_query(Terminal *terminal)
+static void send_query(Terminal *terminal, size_t bytes_before)
 {
-    if (terminal->is_ansi && pacer_note_query(&terminal->pacer, clock_now()))
+    if (terminal->is_ansi && pacer_note_query(&terminal->pacer, clock_now(), bytes_before))
         send(STATUS_QUERY);
 }
 
@@ -66,7 +65,7 @@ static void start_reports(Terminal *terminal)
         return;
     const int head_start_ms = 5;
     send(terminal->uses_mouse ? PASTE_MARKS_ON MOUSE_ON : PASTE_MARKS_ON);
-    send_query(terminal);
+    send_query(terminal, 0);
     poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, head_start_ms);
 }
 
@@ -105,7 +104,7 @@ static void stop_reports(Terminal *terminal)
     if (!terminal->is_ansi || terminal->is_gone)
         return;
     send(terminal->uses_mouse ? MOUSE_OFF PASTE_MARKS_OFF : PASTE_MARKS_OFF);
-    send_query(terminal);
+    send_query(terminal, 0);
     double deadline = pacer_drain_deadline(&terminal->pacer, clock_now());
     while (terminal->pacer.unanswered > 0 && !terminal->is_gone && clock_now() < deadline) {
         Events ignored;
@@ -247,12 +246,12 @@ bool terminal_is_ready(const Terminal *terminal, bool is_urgent)
            output_has_room();
 }
 
-size_t terminal_show(Terminal *terminal, const Surface *frame)
+Shipment terminal_show(Terminal *terminal, const Surface *frame)
 {
-    size_t bytes = display_show(terminal->display, frame);
-    if (bytes > 0)
-        send_query(terminal);
-    return bytes;
+    Shipment shipment = display_show(terminal->display, frame, pacer_byte_limit(&terminal->pacer));
+    if (shipment.bytes > 0)
+        send_query(terminal, shipment.bytes);
+    return shipment;
 }
 
 void terminal_repaint(Terminal *terminal)

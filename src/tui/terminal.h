@@ -5,7 +5,7 @@
 
 #include "tui/charset.h"
 #include "tui/decoder.h"
-#include "tui/surface.h"
+#include "tui/display.h"
 
 typedef struct Terminal Terminal;
 
@@ -35,8 +35,9 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
 
 /* False while earlier frames are still on their way. An urgent frame shows the effect of a key. */
 bool terminal_is_ready(const Terminal *terminal, bool is_urgent);
-/* Returns about how many bytes it took. */
-size_t terminal_show(Terminal *terminal, const Surface *frame);
+/* On a slow link it sends a large frame only in part, so that a key need not wait for the whole.
+ * Show the frame again to send more of it. */
+Shipment terminal_show(Terminal *terminal, const Surface *frame);
 
 void terminal_repaint(Terminal *terminal);
 /* Returns to the shell until the job is continued. */

@@ -92,7 +92,8 @@ static void measure_steady(const char *command)
     emulator_destroy(emulator);
 }
 
-/* The keys change the speed, so that the picture never rests and the link stays full. */
+/* The keys change the speed, so that the picture never rests and the link stays full. The last
+ * comes on the heels of a change of model, which repaints everything. */
 static void measure_keys(const char *command, double bytes_per_second)
 {
     Emulator *emulator = start(command, bytes_per_second);
@@ -103,7 +104,10 @@ static void measure_keys(const char *command, double bytes_per_second)
         emulator_send(emulator, i % 2 ? "[" : "]", 1);
         longest = fmax(longest, await(emulator, i % 2 ? "running x1" : "running x2"));
     }
-    printf("%.3f\n", longest);
+    emulator_send(emulator, "\t", 1);
+    emulator_run_for(emulator, 0.1);
+    emulator_send(emulator, " ", 1);
+    printf("%.3f\n", fmax(longest, await(emulator, "paused")));
     emulator_destroy(emulator);
 }
 

@@ -157,22 +157,26 @@ TEST(a_paused_screen_sends_nothing_and_sleeps)
     screen_quit();
 }
 
-/* Unpaced, the queue would grow by some 5,000 bytes for each second of this. */
+/* Unpaced, the queue would grow by some 5,000 bytes a second, and a new model adds 2,000 at once.
+ */
 TEST(a_slow_link_skips_frames_but_not_physics)
 {
     Emulator *terminal =
-        screen_start("pendula double", (EmulatorOptions){.bytes_per_second = 4000});
-    see("q quit");
+        screen_start("pendula double", (EmulatorOptions){.bytes_per_second = 5000});
+    see_time(0.1, 100);
+    type(SHIFT_TAB SHIFT_TAB);
+    see(" cart-spring ");
     size_t longest_queue = 0;
-    for (int i = 0; i < 30; i++) {
-        emulator_run_for(terminal, 0.05);
+    for (int i = 0; i < 100; i++) {
+        emulator_run_for(terminal, 0.01);
         size_t queue = terminal->output.length - terminal->delivered;
-        longest_queue = i >= 10 && queue > longest_queue ? queue : longest_queue;
+        longest_queue = queue > longest_queue ? queue : longest_queue;
     }
-    assert_in_range(longest_queue, 1, 2500);
+    assert_in_range(longest_queue, 1, 1500);
     type(" ");
     see("paused");
-    see_time(1.5, 100);
+    see_time(1, 100);
+    see("normal");
     screen_quit();
 }
 
