@@ -6,25 +6,10 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "expr/calculus.h"
 #include "lang/limits.h"
 
 /* Centuries of work, and still exact as a double. */
 static const double MOST_POINTS = 1e15;
-
-static bool evaluate(const Setup *setup, const char *text, double *value, Error *error)
-{
-    Graph *graph = graph_fork(setup->model->graph);
-    if (!graph)
-        return error_no_memory(error);
-    Expr expr;
-    bool parsed = description_parse_expression(&setup->model->description, graph, text,
-                                               USE_CONSTANT, &expr, error);
-    *value = parsed ? expr_evaluate(graph, expr, setup->parameters) : NAN;
-    graph_destroy(graph);
-    return parsed &&
-           (isfinite(*value) || error_set(error, ERROR_INPUT, "'%s' is not finite", text));
-}
 
 static bool check_setting(const Grid *grid, const Setup *setup, size_t setting, Error *error)
 {
@@ -53,8 +38,9 @@ static bool parse_axis(const Grid *grid, const Setup *setup, char *text, GridAxi
     double points;
     if (!setup_find(setup, text, &axis->setting, error) ||
         !check_setting(grid, setup, axis->setting, error) ||
-        !evaluate(setup, from, &axis->from, error) || !evaluate(setup, to, &axis->to, error) ||
-        !evaluate(setup, count, &points, error))
+        !setup_evaluate(setup, from, &axis->from, error) ||
+        !setup_evaluate(setup, to, &axis->to, error) ||
+        !setup_evaluate(setup, count, &points, error))
         return false;
     if (points < 1 || points != floor(points))
         return error_set(error, ERROR_INPUT,
