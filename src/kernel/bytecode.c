@@ -134,15 +134,16 @@ bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena)
 #ifdef __GLIBC__
 /* It is declared only under _GNU_SOURCE. */
 void sincos(double angle, double *sine, double *cosine);
+#define sine_and_cosine sincos
 #else
-static void sincos(double angle, double *sine, double *cosine)
+static void sine_and_cosine(double angle, double *sine, double *cosine)
 {
     *sine = sin(angle);
     *cosine = cos(angle);
 }
 #endif
 
-const KernelCalls bytecode_calls = {sin, cos, sincos, op_evaluate};
+const KernelCalls bytecode_calls = {sin, cos, sine_and_cosine, op_evaluate};
 
 /* Each instruction jumps straight to the next one's code, which takes half the time of a switch. */
 static void execute(const Instruction *next, double *r)
@@ -194,7 +195,7 @@ sine:
 cosine:
     YIELD(cos(r[next->a]));
 pair:
-    sincos(r[next->a], &r[next->target], &r[next->b]);
+    sine_and_cosine(r[next->a], &r[next->target], &r[next->b]);
     goto *handlers[(++next)->code];
 other:
     YIELD(op_evaluate((Op)next->d, r[next->a], r[next->b], r[next->c]));

@@ -17,7 +17,10 @@ typedef struct {
 
 static Block block_at(Expr *items, const Stepper *stepper)
 {
-    Block block = {.target = items, .time = items + 1, .state = items + 2};
+    Block block;
+    block.target = items;
+    block.time = block.target + 1;
+    block.state = block.time + 1;
     block.held = block.state + stepper->size;
     block.carry = block.held + stepper->held_count;
     block.results = block.carry + stepper->size;

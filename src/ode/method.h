@@ -20,7 +20,7 @@ typedef struct {
 
 #define METHOD_AUTO_NAME "auto"
 #define METHOD_DEFAULT_STEP 0.001
-/* What a user may ask for. A tolerance below what a method can reach is raised to that. */
+/* What a user may ask for. dop853 treats any tolerance below 1e-15 as that. */
 #define METHOD_MIN_TOLERANCE 1e-20
 #define METHOD_MAX_TOLERANCE 0.1
 
