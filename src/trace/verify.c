@@ -56,10 +56,8 @@ static void take_simulated_notice(void *context, const Notice *notice)
 
 static void note_difference(Verifier *verifier, const Error *difference)
 {
-    Error *first = &verifier->result->difference;
-    if (first->kind)
-        return;
-    error_format(first, ERROR_FAILED, "%s", difference->message);
+    if (!verifier->result->difference.kind)
+        error_format(&verifier->result->difference, ERROR_FAILED, "%s", difference->message);
 }
 
 static void note_parting(Verifier *verifier)
@@ -107,24 +105,25 @@ static void dequeue(NoticeQueue *queue, size_t count)
 
 static bool same_notice(const Notice *a, const Notice *b)
 {
-    return a && b && a->kind == b->kind && a->index == b->index && a->time == b->time &&
+    return a->kind == b->kind && a->index == b->index && a->time == b->time &&
            (a->kind != NOTICE_IMPACT || a->impulse == b->impulse);
 }
 
 static void compare_notices(Verifier *verifier, double time)
 {
+    const Notice *ours = verifier->simulated.items, *theirs = verifier->recorded.items;
     const size_t recorded = count_before(&verifier->recorded, time);
     const size_t simulated = count_before(&verifier->simulated, time);
-    for (size_t i = 0; verifier->sim && (i < recorded || i < simulated); i++) {
-        const Notice *ours = i < simulated ? &verifier->simulated.items[i] : NULL;
-        const Notice *theirs = i < recorded ? &verifier->recorded.items[i] : NULL;
-        if (same_notice(ours, theirs))
-            continue;
-        const Notice *odd = ours && (!theirs || ours->time <= theirs->time) ? ours : theirs;
+    size_t i = 0;
+    while (i < recorded && i < simulated && same_notice(&ours[i], &theirs[i]))
+        i++;
+    const bool ours_is_first = i < simulated && (i == recorded || ours[i].time <= theirs[i].time);
+    if (ours_is_first || i < recorded) {
+        const Notice odd = ours_is_first ? ours[i] : theirs[i];
         Error why;
         error_format(&why, ERROR_FAILED, "before this line, the event `%s` at t = %s %s",
-                     trace_notice_words[odd->kind], number_text(odd->time).text,
-                     odd == ours ? "is simulated, but not recorded so" : "is not simulated");
+                     trace_notice_words[odd.kind], number_text(odd.time).text,
+                     ours_is_first ? "is simulated, but not recorded so" : "is not simulated");
         abandon_here(verifier, &why);
     }
     dequeue(&verifier->recorded, recorded);

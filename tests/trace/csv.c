@@ -49,8 +49,7 @@ TEST(tables_as_people_save_them_give_the_same_numbers)
         "  t    x   y\n  0    1.5 -2 \n  0.25 1e-3\t40\n",
         "# made by hand\n# t x y\n0 1.5 -2\n0.25 1e-3 40\n",
         "\"t\",\"x\",\"y\"\n\"0\",\"1,5\",\"-2\"\n\"0,25\",\"0,001\",\"40\"\n",
-        "t, x, y\n0, 1.5, \xE2\x88\x92"
-        "2\n0.25, 1e-3, 40\n",
+        "t, x, y\n0, 1.5, \u22122\n0.25, 1e-3, 40\n",
         "Lab 3, the pendulum\nGroup,7\n\nt,x,y\n\n0,1.5,-2\n,,\n  \n0.25,1e-3,40\n\n",
         "Run 12 of 2026;;\n;;\nt;x;y;\n0;1,5;-2;\n0,25;0,001;40;\n",
         "t,x,y\ns,m,m\n0,1.5,-2\n0.25,1e-3,40\n",

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "models/catalogue.h"
+#include "trace/player.h"
 
 static size_t random_below(uint64_t *seed, size_t count)
 {
@@ -100,7 +101,29 @@ static void act_at_random(Session *session, uint64_t *seed)
     }
 }
 
-TEST(random_sessions_recorded_from_midway_verify_bit_for_bit)
+static void take_over_at_random(const char *path, uint64_t *seed)
+{
+    Error error;
+    Checkpoint checkpoint = {0};
+    Player *player = player_open(path, &error);
+    assert_ok(player, &error);
+    assert_ok(player_seek(player, random_between(seed, 0, player_duration(player)), &error) &&
+                  player_checkpoint(player, &checkpoint, &error),
+              &error);
+    Session *session =
+        session_restore(&checkpoint, &(SessionOptions){.rows = SCHEDULE_EVERY(1)}, &error);
+    assert_ok(session, &error);
+    const Setup *shown = player_setup(player);
+    assert_memory_equal(current_row(session), player_row(player),
+                        columns_of(shown->model).count * sizeof(double));
+    for (size_t i = 0; i < shown->model->description.parameter_count; i++)
+        assert_true(shown->parameters[i] == checkpoint.setup->parameters[i]);
+    session_destroy(session);
+    checkpoint_free(&checkpoint);
+    player_close(player);
+}
+
+TEST(random_sessions_recorded_from_midway_verify_and_can_be_taken_over)
 {
     const char *wanted = getenv("PENDULA_RANDOM_SESSIONS");
     const uint64_t sessions = wanted ? strtoull(wanted, NULL, 10) : 24;
@@ -118,6 +141,8 @@ TEST(random_sessions_recorded_from_midway_verify_bit_for_bit)
         const Verification result = verify_file("random.csv");
         if (result.difference.kind)
             fail_with("seed %llu: %s", (unsigned long long)number, result.difference.message);
+        if (result.rows > 0)
+            take_over_at_random("random.csv", &seed);
         total.rows += result.rows;
         total.commands += result.commands;
         total.notices += result.notices;
