@@ -25,8 +25,7 @@ TEST(the_manual_names_every_command_option_method_and_model)
             assert_contains(page, test_format(".It Cm %s", subcommands[i]->name));
         for (size_t list = 0; subcommands[i]->options[list]; list++)
             for (const Option *const *option = subcommands[i]->options[list]; *option; option++)
-                assert_contains(
-                    page, test_format("Fl %s%s", (*option)->name + 1, (*option)->value ? " " : ""));
+                assert_names_option(page, *option);
     }
     for (size_t i = 0; i < method_count(); i++)
         assert_contains(page, test_format("Cm %s", method_at(i)->name));
