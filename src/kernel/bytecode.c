@@ -145,7 +145,7 @@ static void sine_and_cosine(double angle, double *sine, double *cosine)
 
 const KernelCalls bytecode_calls = {sin, cos, sine_and_cosine, op_evaluate};
 
-/* Each instruction jumps straight to the next one's code, which takes half the time of a switch. */
+/* Each instruction jumps straight to the next one's code, which is faster than a switch. */
 static void execute(const Instruction *next, double *r)
 {
     static const void *const handlers[] = {[CODE_END] = &&end,
