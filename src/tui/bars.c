@@ -141,8 +141,8 @@ static void draw_timeline(App *app)
 static bool is_in_bar(const App *app, const Binding *binding, int rank)
 {
     unsigned extra = bindings_extra_context(app);
-    unsigned contexts = extra && binding->rank > 1 ? extra : bindings_base_context(app);
-    return binding->rank > 0 && binding->rank <= rank && (binding->context & contexts);
+    unsigned contexts = extra && binding->bar.rank > 1 ? extra : bindings_base_context(app);
+    return binding->bar.rank > 0 && binding->bar.rank <= rank && (binding->context & contexts);
 }
 
 static int key_bar_width(const App *app, int rank)
@@ -150,7 +150,7 @@ static int key_bar_width(const App *app, int rank)
     int width = 1 - GAP;
     for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
         if (is_in_bar(app, binding, rank))
-            width += (int)(strlen(binding->bar_key) + strlen(binding->bar_word)) + 1 + GAP;
+            width += (int)(strlen(binding->bar.key) + strlen(binding->bar.word)) + 1 + GAP;
     }
     return width;
 }
@@ -166,12 +166,12 @@ static void draw_key_bar(App *app)
         if (!is_in_bar(app, binding, rank))
             continue;
         int start = pen.x;
-        pen_write(&pen, STYLE_KEY, binding->bar_key);
-        pen_format(&pen, STYLE_PLAIN, " %s", binding->bar_word);
+        pen_write(&pen, STYLE_KEY, binding->bar.key);
+        pen_format(&pen, STYLE_PLAIN, " %s", binding->bar.word);
         app_add_target(app, (Rect){start, pen.y, pen.x - start, 1}, TARGET_KEY,
                        binding->strokes[0].keys[0]);
         /* The first of a pair of keys does the opposite. */
-        if (binding->strokes[1].act && strchr(binding->bar_key, ' '))
+        if (binding->strokes[1].act && strchr(binding->bar.key, ' '))
             app_add_target(app, (Rect){start, pen.y, 1, 1}, TARGET_KEY,
                            binding->strokes[1].keys[0]);
         pen.x += GAP;

@@ -26,9 +26,10 @@ typedef struct {
     Context context;
     const char *label, *help; /* NULL for what the key bar alone explains */
     Stroke strokes[2];
-    /* Its place in the key bar. When room runs out, the highest rank goes first; 0 is absent. */
-    int rank;
-    const char *bar_key, *bar_word;
+    struct {
+        int rank; /* when room runs out, the highest goes first; 0 is never shown */
+        const char *key, *word;
+    } bar;
 } Binding;
 
 extern const Binding bindings[];

@@ -107,10 +107,10 @@ static bool translate_mouse(TermKey *parser, const TermKeyKey *parsed, Event *ev
     if (termkey_interpret_mouse(parser, parsed, &action, &button, &row, &column) != TERMKEY_RES_KEY)
         return false;
     *event = (Event){.column = column - 1, .row = row - 1};
+    if (action == TERMKEY_MOUSE_UNKNOWN)
+        return false;
     if (action == TERMKEY_MOUSE_RELEASE)
         event->kind = EVENT_MOUSE_RELEASE;
-    else if (action == TERMKEY_MOUSE_UNKNOWN)
-        return false;
     else if (button == BUTTON_LEFT)
         event->kind = action == TERMKEY_MOUSE_DRAG ? EVENT_MOUSE_DRAG : EVENT_MOUSE_PRESS;
     else if (button == BUTTON_WHEEL_UP || button == BUTTON_WHEEL_DOWN)

@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
+
+#include "base/array.h"
 
 /* Larger than any real window; it bounds the memory that a false report can claim. */
 enum { LARGEST_SIDE = 2000 };
@@ -50,7 +53,8 @@ static void choose_renditions(Display *display)
     for (Style style = 0; style < STYLE_COUNT; style++) {
         Look look = style_look(style);
         Rendition *rendition = &display->renditions[style];
-        rendition->attributes = (look.bold ? A_BOLD : 0) | (look.reverse ? A_REVERSE : 0);
+        rendition->attributes = (look.emphasis & EMPHASIS_BOLD ? A_BOLD : 0) |
+                                (look.emphasis & EMPHASIS_REVERSE ? A_REVERSE : 0);
         const short *colour = has_palette ? &look.colour_256 : &look.colour_8;
         if (has_colour)
             rendition->pair = pair_for(*colour, &pair_count);
@@ -58,16 +62,27 @@ static void choose_renditions(Display *display)
     }
 }
 
+/* newterm leaks when it fails, so names are tried out beforehand. */
+static bool is_described(const char *terminal_name)
+{
+    int status;
+    if (!*terminal_name || setupterm(terminal_name, STDOUT_FILENO, &status) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 static SCREEN *start_curses(const char *terminal_name)
 {
-    static const char *const stand_ins[] = {"xterm-256color", "xterm", "vt100", NULL};
+    const char *const names[] = {terminal_name, "xterm-256color", "xterm", "vt100"};
     /* Exported sizes would win over the real one, for good. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
-    SCREEN *screen = *terminal_name ? newterm(terminal_name, stdout, stdin) : NULL;
-    for (size_t i = 0; !screen && stand_ins[i]; i++)
-        screen = newterm(stand_ins[i], stdout, stdin);
-    return screen;
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
+        if (is_described(names[i]))
+            return newterm(names[i], stdout, stdin);
+    }
+    return NULL;
 }
 
 Display *display_open(const char *terminal_name, Error *error)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 #include "base/array.h"
 
 /* Seconds for which a program that was asked to end waits for a terminal that takes no output. */
-enum { BLOCKED_OUTPUT_PATIENCE = 3 };
+enum { BLOCKED_OUTPUT_PATIENCE = 1 };
 
 static void note(int number);
 static void note_ending(int number);
@@ -54,9 +55,14 @@ static void abandon_output(int number)
 {
     (void)number;
     int saved = errno;
-    int sink = open("/dev/null", O_WRONLY);
-    dup2(sink, STDOUT_FILENO);
-    close(sink);
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    int sink = poll(&output, 1, 0) == 0 ? open("/dev/null", O_WRONLY) : -1;
+    if (sink >= 0) {
+        dup2(sink, STDOUT_FILENO);
+        dup2(sink, STDERR_FILENO);
+        close(sink);
+    }
+    alarm(BLOCKED_OUTPUT_PATIENCE);
     errno = saved;
 }
 

@@ -2,18 +2,19 @@
 
 enum { OWN = INK_DEFAULT_COLOUR, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
+/* Those in the palette of 256 are mid-tones, which stand out from both black and white. */
 static const Look looks[STYLE_COUNT] = {
-    [STYLE_QUIET] = {245, OWN, .bold = false},
-    [STYLE_BORDER] = {67, BLUE, .bold = false},
-    [STYLE_TITLE] = {38, CYAN, .bold = true},
-    [STYLE_KEY] = {208, MAGENTA, .bold = true},
-    [STYLE_EDITED] = {172, MAGENTA, .bold = false},
-    [STYLE_SELECTED] = {38, CYAN, .reverse = true},
-    [STYLE_GOOD] = {35, GREEN, .bold = false},
-    [STYLE_WARNING] = {172, MAGENTA, .bold = true},
-    [STYLE_ERROR] = {203, RED, .bold = true},
-    [STYLE_ALERT] = {203, RED, .bold = true, .reverse = true},
-    [STYLE_CURSOR] = {OWN, OWN, .reverse = true},
+    [STYLE_QUIET] = {245, OWN, 0},
+    [STYLE_BORDER] = {67, BLUE, 0},
+    [STYLE_TITLE] = {33, CYAN, EMPHASIS_BOLD},
+    [STYLE_KEY] = {208, MAGENTA, EMPHASIS_BOLD},
+    [STYLE_EDITED] = {172, MAGENTA, 0},
+    [STYLE_SELECTED] = {68, CYAN, EMPHASIS_REVERSE},
+    [STYLE_GOOD] = {35, GREEN, 0},
+    [STYLE_WARNING] = {172, MAGENTA, EMPHASIS_BOLD},
+    [STYLE_ERROR] = {203, RED, EMPHASIS_BOLD},
+    [STYLE_ALERT] = {203, RED, EMPHASIS_BOLD | EMPHASIS_REVERSE},
+    [STYLE_CURSOR] = {OWN, OWN, EMPHASIS_REVERSE},
 };
 
 Look style_look(Style style)

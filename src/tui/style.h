@@ -22,9 +22,11 @@ typedef enum {
     STYLE_COUNT
 } Style;
 
+enum { EMPHASIS_BOLD = 1, EMPHASIS_REVERSE = 2 };
+
 typedef struct {
     short colour_256, colour_8; /* or INK_DEFAULT_COLOUR */
-    bool bold, reverse;
+    unsigned emphasis;
 } Look;
 
 Look style_look(Style style);

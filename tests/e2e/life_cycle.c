@@ -63,6 +63,15 @@ TEST(a_dropped_link_ends_it_without_a_signal)
     assert_int_equal(screen_await_exit(), 7);
 }
 
+TEST(a_terminal_that_takes_no_output_cannot_hold_off_a_signal)
+{
+    Emulator *terminal = open_recording();
+    assert_int_equal(tcflow(terminal->slave, TCOOFF), 0);
+    kill(terminal->process, SIGTERM);
+    assert_int_equal(screen_await_exit(), 128 + SIGTERM);
+    assert_trace_is_whole();
+}
+
 TEST(suspending_gives_the_shell_a_clean_terminal)
 {
     Emulator *terminal = screen_start("env PS1=ready: sh -i", (EmulatorOptions){0});

@@ -61,6 +61,7 @@ TEST(rows_and_the_key_bar_take_clicks_and_the_wheel)
     type("m");
     mouse_click(spot_of("furuta"));
     see(" furuta  paused");
+    screen_settle();
     mouse_click(spot_of("q quit"));
     assert_int_equal(screen_await_exit(), 0);
     screen_assert_clean();

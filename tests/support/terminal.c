@@ -161,7 +161,8 @@ Spot spot_of(const char *part)
     return spot;
 }
 
-/* The key bar is drawn last, and the camera mode changes it and nothing else. */
+/* The camera mode changes the key bar and nothing else. On a busy machine the program may take the
+ * link for a slow one, and send the rest of a frame after the bar. */
 void screen_settle(void)
 {
     type("v");
@@ -169,6 +170,9 @@ void screen_settle(void)
     type("v");
     see_no("esc done");
     see("q quit");
+    const double quiet = 0.015;
+    for (int part = 0; part < 10 && await_change(clock_now() + quiet); part++)
+        continue;
 }
 
 const char *screen_text(void)
