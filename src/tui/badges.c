@@ -27,7 +27,7 @@ static void draw_effort(Pen pen, const Label *label, double effort, double limit
     pen_write(&pen, STYLE_QUIET, "[");
     pen_bar(&pen, style_of_ink(INK_INPUT), effort / limit, EFFORT_BAR_WIDTH);
     pen_write(&pen, STYLE_QUIET, "]");
-    if (effort == limit)
+    if (effort == limit && pen_room(&pen) >= columns_needed(" limit"))
         pen_write(&pen, STYLE_WARNING, " limit");
 }
 

@@ -96,6 +96,9 @@ const Binding bindings[] = {
 
     {WHEN_EITHER, "p", "next kind of chart", {{{'p'}, viewing_next_chart, 0}}, {9, "p", "chart"}},
     {WHEN_LIVE, "g", "ghosts: twins, methods", {{{'g'}, live_next_ghosts, 0}}, {10, "g", "ghosts"}},
+    {WHEN_LIVE, "PageUp PageDown", "scroll their list",
+     {{{PRESS_PAGE_DOWN}, viewing_scroll_ghosts, 3}, {{PRESS_PAGE_UP}, viewing_scroll_ghosts, -3}},
+     NOT_IN_BAR},
     {WHEN_EITHER, "t", "trail", {{{'t'}, viewing_toggle_trail, 0}}, NOT_IN_BAR},
     {WHEN_EITHER, "f", "force arrows", {{{'f'}, viewing_toggle_forces, 0}}, {15, "f", "forces"}},
     {WHEN_EITHER, "e", "the equations", {{{'e'}, pages_toggle, PAGE_EQUATIONS}},

@@ -102,6 +102,8 @@ static void turn_wheel(App *app, const Event *event, int up)
         pages_scroll(app, app->view.page.kind == PAGE_MODELS ? -up : -up * WHEEL_LINES);
     } else if (rect_contains(app->view.layout.picture, event->column, event->row)) {
         viewing_zoom(app, up);
+    } else if (rect_contains(app->view.layout.panels[PANEL_GHOSTS], event->column, event->row)) {
+        viewing_scroll_ghosts(app, -up);
     }
 }
 

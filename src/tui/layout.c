@@ -9,6 +9,8 @@ static const Size for_outlines = {20, 6}, for_panels = {44, 9};
 static const Size for_chart = {60, 19}, for_wanted_chart = {44, 13};
 static const Size for_side_chart = {32, 12};
 
+enum { FIRST_GHOSTS = 3 };
+
 static bool fits(Rect rect, Size size)
 {
     return rect.width >= size.width && rect.height >= size.height;
@@ -32,6 +34,13 @@ static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
     if (wishes->rows[wishes->focus] > 0) {
         rows[wishes->focus] = 1;
         lines -= 2;
+    }
+    /* Ghosts were asked for, and the three methods are compared with each other. */
+    int ghosts =
+        wishes->rows[PANEL_GHOSTS] < FIRST_GHOSTS ? wishes->rows[PANEL_GHOSTS] : FIRST_GHOSTS;
+    if (ghosts > 0 && lines > ghosts) {
+        rows[PANEL_GHOSTS] = ghosts;
+        lines -= ghosts + 1;
     }
     for (int before = -1; before != lines;) {
         before = lines;

@@ -16,7 +16,7 @@ static const double shortest_frame = 1.0 / 60;
 static const double reading_interval = 0.1;
 /* At 30 frames a second this keeps an 80 x 24 screen under 12,000 bytes a second. A busier picture
  * first has its figures redrawn less often, and then its frames spaced out, up to a point. */
-static const double frame_allowance = 380, allowance_cells = 80 * 24, longest_stretch = 1.5;
+static const double frame_allowance = 365, allowance_cells = 80 * 24, longest_stretch = 1.5;
 
 typedef struct {
     double frame_interval; /* as asked for */

@@ -179,9 +179,11 @@ static void draw_ghosts(App *app)
         pen_format(&title, STYLE_QUIET, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
     else
         pen_format(&title, STYLE_QUIET, "dt %s s ", number_text(ghosts->step).text);
+    int *scroll = &app->view.scroll[PANEL_GHOSTS];
+    *scroll = surface_scroll(surface, box, *scroll, (int)ghosts->count);
     for (size_t i = 0; i < ghosts->count; i++) {
         const Companion *member = &ghosts->members[i];
-        Pen pen = pen_at(surface, inside, (int)i);
+        Pen pen = pen_at(surface, inside, (int)i - *scroll);
         pen_format(&pen, style_of_ink(ink_series(i)), " %c ", member->mark);
         pen_write(&pen, STYLE_PLAIN, are_twins ? "twin" : member->name);
         if (member->sim)

@@ -28,7 +28,8 @@ void samples_add(Samples *samples, const double *row)
 {
     if (!samples->values)
         return;
-    samples_drop_after(samples, row[0]);
+    while (samples->count > 0 && *slot(samples, samples->count - 1) > row[0])
+        samples->count--;
     if (samples->count > 0 && row[0] - *slot(samples, samples->count - 1) < least_spacing)
         return;
     if (samples->count == SAMPLES_CAPACITY) {
@@ -36,12 +37,6 @@ void samples_add(Samples *samples, const double *row)
         samples->count--;
     }
     memcpy(slot(samples, samples->count++), row, samples->width * sizeof *row);
-}
-
-void samples_drop_after(Samples *samples, double time)
-{
-    while (samples->count > 0 && *slot(samples, samples->count - 1) > time)
-        samples->count--;
 }
 
 const double *samples_row(const Samples *samples, size_t index)

@@ -16,9 +16,9 @@ typedef struct {
 bool samples_reset(Samples *samples, size_t width);
 void samples_free(Samples *samples);
 
-/* A row that follows the last too closely is left out, so the ring spans at least 20 s. */
+/* A row that follows the last too closely is left out, so the ring spans at least 20 s. One
+ * from an earlier time replaces all that came after it. */
 void samples_add(Samples *samples, const double *row);
-void samples_drop_after(Samples *samples, double time);
 
 /* From the oldest. */
 const double *samples_row(const Samples *samples, size_t index);

@@ -78,7 +78,9 @@ static void vacate(Surface *surface, Cell *cell, int x)
         cell[1].code = ' ';
 }
 
-void surface_put(Surface *surface, int x, int y, uint32_t code, Style style)
+/* With ASCII glyphs, lines, arrows and Greek letters turn into look-alikes, and other characters
+ * into '?'. Control characters always do. */
+static void put(Surface *surface, int x, int y, uint32_t code, Style style)
 {
     Cell *cell = cell_at(surface, x, y);
     if (!cell)
@@ -95,7 +97,7 @@ void surface_fill(Surface *surface, Rect rect, uint32_t code, Style style)
 {
     for (int y = rect.y; y < rect.y + rect.height; y++) {
         for (int x = rect.x; x < rect.x + rect.width; x++)
-            surface_put(surface, x, y, code, style);
+            put(surface, x, y, code, style);
     }
 }
 
@@ -105,8 +107,7 @@ void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
         for (int column = 0; column < canvas->columns && column < rect.width; column++) {
             Glyph glyph = canvas_glyph(canvas, column, row);
             if (glyph.code != ' ')
-                surface_put(surface, rect.x + column, rect.y + row, glyph.code,
-                            style_of_ink(glyph.ink));
+                put(surface, rect.x + column, rect.y + row, glyph.code, style_of_ink(glyph.ink));
         }
     }
 }
@@ -117,7 +118,7 @@ static void add_arms(Surface *surface, int x, int y, unsigned arms)
     if (!cell)
         return;
     arms |= cell->arms;
-    surface_put(surface, x, y, joints[arms], STYLE_BORDER);
+    put(surface, x, y, joints[arms], STYLE_BORDER);
     cell->arms = (unsigned char)arms;
 }
 
@@ -158,9 +159,9 @@ int surface_scroll(Surface *surface, Rect box, int scroll, int line_count)
     scroll = scroll > hidden ? hidden : scroll;
     scroll = scroll < 0 ? 0 : scroll;
     if (scroll > 0 && box.height > 2)
-        surface_put(surface, right, box.y + 1, U'↑', STYLE_KEY);
+        put(surface, right, box.y + 1, U'↑', STYLE_KEY);
     if (scroll < hidden && box.height > 2)
-        surface_put(surface, right, box.y + box.height - 2, U'↓', STYLE_KEY);
+        put(surface, right, box.y + box.height - 2, U'↓', STYLE_KEY);
     return scroll;
 }
 
@@ -209,9 +210,9 @@ static void pen_put(Pen *pen, Style style, uint32_t code)
     }
     bool is_known = code < 0x80 || surface->glyphs == GLYPHS_ASCII || wcwidth((wchar_t)code) > 0;
     Cell *second = width == 2 ? cell_at(surface, pen->x + 1, pen->y) : NULL;
-    surface_put(surface, pen->x, pen->y, is_known && (width == 1 || second) ? code : '?', style);
+    put(surface, pen->x, pen->y, is_known && (width == 1 || second) ? code : '?', style);
     if (second && pen->x >= 0) {
-        surface_put(surface, pen->x + 1, pen->y, ' ', style);
+        put(surface, pen->x + 1, pen->y, ' ', style);
         if (surface->glyphs != GLYPHS_ASCII)
             second->code = 0;
     }

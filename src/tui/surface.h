@@ -38,9 +38,6 @@ Rect rect_inset(Rect rect, int columns, int rows);
 bool surface_reset(Surface *surface, int width, int height, Glyphs glyphs);
 void surface_free(Surface *surface);
 
-/* With ASCII glyphs, lines, arrows and Greek letters turn into look-alikes, and other characters
- * into '?'. Control characters always do. */
-void surface_put(Surface *surface, int x, int y, uint32_t code, Style style);
 void surface_fill(Surface *surface, Rect rect, uint32_t code, Style style);
 void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
 

@@ -52,6 +52,11 @@ void viewing_toggle_forces(App *app, int unused)
         app_note(app, "force arrows %s", app->view.shows_forces ? "on" : "off");
 }
 
+void viewing_scroll_ghosts(App *app, int lines)
+{
+    app->view.scroll[PANEL_GHOSTS] += lines;
+}
+
 /* A small window hides the chart until it is asked for. */
 void viewing_next_chart(App *app, int unused)
 {

@@ -12,6 +12,7 @@ void viewing_reset_camera(App *app, int unused);
 
 void viewing_toggle_trail(App *app, int unused);
 void viewing_toggle_forces(App *app, int unused);
+void viewing_scroll_ghosts(App *app, int lines);
 void viewing_next_chart(App *app, int unused);
 void viewing_next_glyphs(App *app, int unused);
 void viewing_show_command_line(App *app, int unused);

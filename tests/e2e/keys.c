@@ -177,6 +177,16 @@ TEST(ghosts_show_chaos_and_then_the_drift_of_each_method)
     screen_quit();
 }
 
+TEST(a_long_list_of_ghosts_scrolls)
+{
+    screen_open("pendulum --ghosts 9 --paused");
+    see("1 twin");
+    see_no("9 twin");
+    type("\033[6~\033[6~");
+    see_number("9 twin +([0-9.]+)", 0.009, 0.009);
+    screen_quit();
+}
+
 static void assert_key_changes_picture(const char *key)
 {
     screen_settle();
