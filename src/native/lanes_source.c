@@ -90,8 +90,8 @@ static void write_step(Text *source, const LaneProgram *program, size_t place, i
 
 void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
 {
-    /* Narrow vectors are woven in pairs too. */
-    const int strands = program->is_woven && width < 8 ? 2 : 1;
+    /* Two vectors are woven together too; more would not fit in the registers. */
+    const int strands = program->is_woven ? 2 : 1;
     text_format(source,
                 "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
                 "    for (long i = 0; i < %d; i += %d) {\n",

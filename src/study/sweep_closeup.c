@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "ode/event.h"
 
-enum { CUBIC_TERMS = 4 };
+enum { CUBIC_TERMS = 4, MOST_SECANT_STEPS = 10 };
 
 struct Closeup {
     Arena arena;
@@ -24,12 +24,13 @@ struct Closeup {
 static bool build_functions(Closeup *closeup, Error *error)
 {
     const Flow *flow = closeup->flow;
+    const Expr until[] = {flow->until, flow->margin};
 #define SPEC(results, count)                                                                       \
     (&(KernelSpec){flow->system->graph, flow->arguments, flow->argument_count, results, count})
     return (closeup->rates = kernel_build(SPEC(flow->rates, flow->size + 1), error)) &&
            (closeup->columns = kernel_build(SPEC(flow->columns, flow->column_count), error)) &&
            (!flow->until ||
-            ((closeup->until = kernel_build(SPEC(&flow->until, 1), error)) &&
+            ((closeup->until = kernel_build(SPEC(until, 2), error)) &&
              (closeup->margin = event_functions_create(SPEC(&flow->margin, 1), error)))) &&
            (!flow->section ||
             (closeup->section = event_functions_create(SPEC(&flow->section, 1), error)));
@@ -163,26 +164,55 @@ static double search_step(const Closeup *closeup, EventSearch *search, EventFunc
     return search->found ? event_step_time(&closeup->step, search->position) : INFINITY;
 }
 
-static bool until_holds(const Closeup *closeup, double time)
+typedef struct {
+    double time;
+    bool holds;
+    double margin;
+} Reading;
+
+static Reading read_until(const Closeup *closeup, double time)
 {
-    double holds;
-    kernel_run(closeup->until, point_at(closeup, time), &holds);
-    return holds != 0;
+    double results[2];
+    kernel_run(closeup->until, point_at(closeup, time), results);
+    return (Reading){time, results[0] != 0, results[1]};
+}
+
+/* Most runs end on a margin that is nearly straight over the step. The secant method settles that
+ * several times faster than a full search, which counts in a map of short runs. */
+static bool find_plain_crossing(const Closeup *closeup, double *time)
+{
+    const double start = closeup->step.start, end = closeup->step.end;
+    const Reading first = read_until(closeup, start);
+    Reading last = read_until(closeup, end), next = read_until(closeup, (start + end) / 2);
+    const double rise = last.margin - first.margin;
+    if (first.holds || !last.holds || !(fabs(next.margin - first.margin - rise / 2) < rise / 16))
+        return false;
+    const double resolution = 2 * DBL_EPSILON * end;
+    for (int i = 0; i < MOST_SECANT_STEPS && fabs(next.time - last.time) > resolution; i++) {
+        *time = next.time - next.margin * (next.time - last.time) / (next.margin - last.margin);
+        if (!(*time > start && *time <= end))
+            return false;
+        last = next;
+        next = read_until(closeup, *time);
+    }
+    *time = next.holds ? next.time : fmin(next.time + resolution, end);
+    return fabs(next.time - last.time) <= resolution && read_until(closeup, *time).holds;
 }
 
 /* The margin is quick to search, but misses a condition that comes true with a margin of exactly
  * zero, such as floor(t) >= 2. Bisection finds those. */
 static double find_until(const Closeup *closeup)
 {
-    double low = closeup->step.start;
-    double high =
-        search_step(closeup, &(EventSearch){.rising = true, .eager = true}, closeup->margin);
-    if (isfinite(high) || !until_holds(closeup, closeup->step.end))
+    double low = closeup->step.start, high;
+    if (find_plain_crossing(closeup, &high))
+        return high;
+    high = search_step(closeup, &(EventSearch){.rising = true, .eager = true}, closeup->margin);
+    if (isfinite(high) || !read_until(closeup, closeup->step.end).holds)
         return high;
     high = closeup->step.end;
     for (int i = 0; i < DBL_MANT_DIG; i++) {
         double middle = low + (high - low) / 2;
-        *(until_holds(closeup, middle) ? &high : &low) = middle;
+        *(read_until(closeup, middle).holds ? &high : &low) = middle;
     }
     return high;
 }

@@ -7,6 +7,8 @@
 
 /* While the queue is full, idle lanes ask it for points only once in so many steps. */
 enum { RETRY_STEPS = 32 };
+/* So many lanes are checked at once. */
+enum { GROUP = 16 };
 
 typedef struct {
     LaneRow **arguments, **results;
@@ -214,16 +216,14 @@ static void look_closely(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue
     set_alarm(lanes, lane, step->after[0]);
 }
 
-/* Each verdict is 0 or 1, so their bits can be joined, which a compiler does many at a time. */
-static bool all_calm(const LaneRow *calm)
+/* Each verdict is 0 or 1, so their bits can be joined without a branch. */
+static bool group_is_calm(const double calm[GROUP])
 {
-    uint64_t common = UINT64_MAX;
-#pragma GCC unroll 8
-    for (size_t lane = 0; lane < LANE_COUNT; lane++) {
-        uint64_t bits;
-        memcpy(&bits, &calm->lane[lane], sizeof bits);
-        common &= bits;
-    }
+    uint64_t bits[GROUP], common = UINT64_MAX;
+    memcpy(bits, calm, sizeof bits);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < GROUP; i++)
+        common &= bits[i];
     return common != 0;
 }
 
@@ -236,11 +236,13 @@ static void take_step(Lanes *lanes, const Turn *turn, SweepQueue *queue)
     lane_kernel_run(kernels->survey, lanes->survey_registers, turn->survey.arguments,
                     turn->survey.results);
     const LaneRow *calm = &lanes->rows[SLOT_IS_CALM];
-    if (all_calm(calm))
-        return;
-    for (size_t lane = 0; lane < LANE_COUNT; lane++)
-        if (lanes->results[lane] && calm->lane[lane] == 0)
-            look_closely(lanes, turn, lane, queue);
+    for (size_t first = 0; first < LANE_COUNT; first += GROUP) {
+        if (group_is_calm(&calm->lane[first]))
+            continue;
+        for (size_t lane = first; lane < first + GROUP; lane++)
+            if (lanes->results[lane] && calm->lane[lane] == 0)
+                look_closely(lanes, turn, lane, queue);
+    }
 }
 
 void lanes_work(Lanes *lanes, Setup *setup, SweepQueue *queue)
