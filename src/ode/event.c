@@ -15,6 +15,8 @@ static const double FINEST_STRETCH = 0x1p-60;
 /* A located zero that is this many slacks from zero was a jump. The slack is read a little aside,
  * since at a pole it is as large as the value. */
 static const double JUMP_SLACKS = 1000, ASIDE = 0x1p-20;
+/* The square of this is lost in rounding, so over it a function that only touches zero is flat. */
+static const double JUST_BEFORE = 0x1p-27;
 
 /* A polynomial in the Bernstein basis lies between its least and its greatest coefficient. */
 typedef struct {
@@ -266,4 +268,19 @@ void event_search_stretch(EventSearch *search, EventFunctions *functions, const 
         return;
     search->position = stretch.to;
     search->reach = fmax(search->reach, width * GROWTH * length);
+}
+
+void event_search_take_end(EventSearch *search, EventFunctions *functions, const EventStep *step)
+{
+    const Stretch stretch = {search, functions, step, .sign = search->rising ? -1 : 1};
+    for (size_t i = 0;
+         !search->found && search->position >= 1 && i < event_functions_count(functions); i++) {
+        const EventValue end = value_at(&stretch, i, 1);
+        if (fabs(end.value) <= end.slack &&
+            value_at(&stretch, i, 1 - JUST_BEFORE).value > 2 * end.slack) {
+            search->found = true;
+            search->index = i;
+            search->jumped = false;
+        }
+    }
 }

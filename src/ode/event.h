@@ -33,4 +33,8 @@ static inline bool event_search_done(const EventSearch *search)
 
 void event_search_stretch(EventSearch *search, EventFunctions *functions, const EventStep *step);
 
+/* If a finished search found nothing, takes a function that is heading across zero at the step's
+ * end, and is there to within rounding, as crossing at the end and not just after it. */
+void event_search_take_end(EventSearch *search, EventFunctions *functions, const EventStep *step);
+
 #endif

@@ -1,7 +1,5 @@
 /* Moving the reading point. Wherever it stops, the simulation is just as one advance to that time
  * would have left it, so the way that time is cut up changes nothing. */
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -11,161 +9,12 @@
 static const double LARGEST_REMAINDER = 3.5;
 /* The share of a step that one stretch of an event search counts as. */
 static const double STRETCH_COST = 1.0 / 32;
-/* So many switches in so short a time will never finish. */
-static const double MOST_SWITCHES = 500000, LEAST_SWITCHING_TIME = 0.5;
-
-/* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
- * switch deepens the dip that counts as an event, and each quiet step or true impact eases it, so
- * it settles at the size of that error. */
-static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MOST_LENIENCY = 1e12;
-
 /* Where an advance is to stop, and why. */
 typedef struct {
     double time;
     SimStatus status;
     double budget;
 } Goal;
-
-/* A switch is located to rounding, so a reading this soon after it is at the same instant. */
-static double same_instant(double time)
-{
-    return time + 4 * DBL_EPSILON * fabs(time);
-}
-
-static void announce(const Sim *sim, NoticeKind kind, size_t index, double impulse)
-{
-    if (sim->options.on_notice)
-        sim->options.on_notice(sim->options.context, &(Notice){kind, sim->time, index, impulse});
-}
-
-void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
-{
-    const TermLayout *layout = &sim->engine->terms;
-    for (size_t i = 0; i < layout->contacts; i++)
-        if (before[i] != after[i])
-            announce(sim, after[i] ? NOTICE_REST : NOTICE_LEAVE, i, 0);
-    for (size_t j = 0; j < layout->frictions; j++) {
-        const size_t direction = mode_direction(layout, j);
-        if (mode_sticks(layout, after, j) && !mode_sticks(layout, before, j))
-            announce(sim, NOTICE_STICK, j, 0);
-        else if (mode_slides(layout, after, j) && before[direction] != after[direction])
-            announce(sim, NOTICE_SLIP, j, 0);
-    }
-}
-
-static bool announce_impacts(Sim *sim, const double *impulses)
-{
-    bool struck = false;
-    for (size_t i = 0; i < sim->engine->terms.contacts; i++)
-        if (impulses[i] > 0) {
-            announce(sim, NOTICE_IMPACT, i, impulses[i]);
-            struck = true;
-        }
-    sim->counts.impacts += struck;
-    return struck;
-}
-
-static void ease(EventSearch *guards)
-{
-    guards->leniency = floor(guards->leniency / LENIENCY_DECAY);
-}
-
-static void restart(Sim *sim)
-{
-    const double *point = sim->engine->point;
-    stepper_restart(sim->phase->stepper, point[0], point + 1, point + 1 + sim->phase->integrated);
-    sim->time = point[0];
-    sim->stepping = false;
-}
-
-void sim_enter(Sim *sim, Phase *phase)
-{
-    if (sim->phase)
-        sim->counts = sim_counts(sim);
-    sim->phase = phase;
-    stepper_forget(phase->stepper);
-    sim->evaluations_before = stepper_counts(phase->stepper).evaluations;
-    restart(sim);
-}
-
-static const char *guard_subject(const Sim *sim, size_t guard)
-{
-    const Description *description = &sim->setup->model->description;
-    if (guard < description->contact_count)
-        return description->contacts[guard].label.name;
-    const size_t friction = (guard - description->contact_count) / FRICTION_GUARDS;
-    return description->variables[description->frictions[friction].coordinate].label.name;
-}
-
-static bool count_switch(Sim *sim, size_t guard, Error *error)
-{
-    SwitchTally *tally = &sim->tally;
-    if (sim->time - tally->since >= LEAST_SWITCHING_TIME)
-        *tally = (SwitchTally){.since = sim->time};
-    if (tally->count >= MOST_SWITCHES)
-        return error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
-                         guard < sim->engine->terms.contacts ? "contact" : "friction on",
-                         guard_subject(sim, guard));
-    tally->count++;
-    return true;
-}
-
-/* Ends the mode at the engine's point. A failure leaves the simulation just before the switch. */
-static bool switch_mode(Sim *sim, size_t guard, Error *error)
-{
-    Engine *engine = sim->engine;
-    Phase *before = sim->phase, *after;
-    memcpy(engine->mode, before->mode, mode_size(&engine->terms));
-    Switch change = engine_switch(engine, guard);
-    change.leniency = sim->guards.leniency;
-    if (!count_switch(sim, guard, error) || !contact_switch(engine->solver, &change, error) ||
-        !(after = engine_phase(engine, engine->mode, before, error)))
-        return false;
-    engine->point[engine->at.work] += change.work;
-    sim_enter(sim, after);
-    sim->last_switch = sim->time;
-    if (announce_impacts(sim, change.impulses))
-        ease(&sim->guards);
-    else if (guard < engine->terms.contacts)
-        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MOST_LENIENCY);
-    sim_announce_modes(sim, before->mode, after->mode);
-    return true;
-}
-
-/* A new output may lift a body or break its friction there and then. */
-static bool answer_tick(Sim *sim, Error *error)
-{
-    if (!sim->phase->guards)
-        return true;
-    const EventValue *guards = event_values(sim->phase->guards, sim->engine->point);
-    for (size_t i = 0; i < event_functions_count(sim->phase->guards); i++)
-        if (guards[i].value < -2 * guards[i].slack)
-            return switch_mode(sim, i, error);
-    return true;
-}
-
-bool sim_tick(Sim *sim, Error *error)
-{
-    Control *control = &sim->control;
-    Engine *engine = sim->engine;
-    if (control_tick_time(control) > sim->time)
-        return true;
-    if (!sim_read_point(sim, sim->time, error))
-        return false;
-    double *held = engine->point + engine->at.held;
-    controller_tick(control->run, sim->time, engine_whole_state(engine, engine->point),
-                    control->memory, held);
-    const Description *description = &sim->setup->model->description;
-    for (size_t i = 0; i < description->input_count; i++)
-        if (!isfinite(held[i]))
-            return error_set(error, ERROR_FAILED, "the controller's output for %s is not finite",
-                             description->inputs[i].label.name);
-    control_schedule(control, nextafter(sim->time, INFINITY));
-    if (control_tick_time(control) <= sim->time)
-        return error_set(error, ERROR_FAILED, "the controller's ticks are too close to tell apart");
-    stepper_hold(sim->phase->stepper, engine->point + 1 + sim->phase->integrated);
-    return answer_tick(sim, error);
-}
 
 static void take_turns(Sim *sim, size_t angle)
 {
@@ -183,6 +32,8 @@ static void take_turns(Sim *sim, size_t angle)
 static bool fail_step(const Sim *sim, const StepFailure *failure, Error *error)
 {
     const Description *description = &sim->setup->model->description;
+    if (failure->cause == STEP_CHATTER && sim_blame_corner(sim, error))
+        return false;
     size_t culprit = failure->index;
     /* The work only follows the state, so blame the largest entry of that instead. */
     if (culprit >= description->variable_count) {
@@ -201,14 +52,18 @@ static bool is_watched(const Sim *sim)
     return sim->watches[WATCH_UNTIL].text || sim->watches[WATCH_SECTION].text;
 }
 
+static bool needs_search(const Sim *sim)
+{
+    return sim->phase->guards || sim->phase->seams || is_watched(sim);
+}
+
 /* Takes a step, and while nothing can happen in them, all the steps up to the goal. */
 static bool take_steps(Sim *sim, Goal *goal, Error *error)
 {
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
     const double limit = control_tick_time(&sim->control);
-    const bool plain = !sim->phase->guards && !is_watched(sim);
-    const double plain_until = plain ? fmin(limit, goal->time) : -INFINITY;
+    const double plain_until = needs_search(sim) ? -INFINITY : fmin(limit, goal->time);
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
@@ -231,6 +86,12 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     event_search_start(&sim->guards, sim->phase->guards ? 0 : 1);
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_search_start(&sim->watches[i].search, 0);
+    if (sim->phase->seams) {
+        sim_read_raw_point(sim, sim->time);
+        seams_take_sides(sim->phase->seams, sim->engine->point);
+        sim->seams = (EventSearch){0};
+        event_search_start(&sim->seams, 0);
+    }
     return true;
 }
 
@@ -244,12 +105,42 @@ static void pause_at(const Sim *sim, Goal *goal, double time)
 static void search(const Sim *sim, EventSearch *search, EventFunctions *functions,
                    const EventStep *step, Goal *goal)
 {
-    while (!event_search_done(search) && event_step_time(step, search->position) <= goal->time &&
+    while (!event_search_done(search) &&
+           event_step_time(step, search->position) <= same_instant(goal->time) &&
            search->position <= sim->guards.position) {
         event_search_stretch(search, functions, step);
         goal->budget -= STRETCH_COST;
         if (goal->budget <= 0 && !event_search_done(search))
             pause_at(sim, goal, nextafter(event_step_time(step, search->position), -INFINITY));
+    }
+}
+
+/* Passes each seam where the pieces join, and ends the step at the first where they do not. */
+static void search_seams(Sim *sim, EventStep step, Goal *goal)
+{
+    Seams *seams = sim->phase->seams;
+    EventFunctions *guards = seams_guards(seams, &step);
+    double *point = sim->engine->point;
+    while (!sim_ends_at_jump(sim)) {
+        search(sim, &sim->seams, guards, &step, goal);
+        /* The step's end is looked at too, since rounding may put it past a seam. */
+        const double position = sim->seams.position;
+        if (!event_search_done(&sim->seams) || position > sim->guards.position)
+            return;
+        sim_read_raw_point(sim, event_step_time(&step, position));
+        event_step_state(&step, position, point + 1);
+        if (seams_jump(seams, point)) {
+            /* How far the guards had looked past it depends on the goals, so that is forgotten. */
+            sim->guards.reach = sim->first_reach;
+            sim->guards.found = true;
+            sim->guards.position = position;
+            sim->guards.index = NO_GUARD;
+        } else if (sim->seams.found) {
+            seams_take_sides(seams, point);
+            event_search_start(&sim->seams, position);
+        } else {
+            return;
+        }
     }
 }
 
@@ -259,13 +150,19 @@ static bool watch_fires(Sim *sim, WatchKind kind, EventFunctions *functions, con
 {
     EventSearch *watch = &sim->watches[kind].search;
     search(sim, watch, functions, step, goal);
+    /* A crossing that falls on the goal must not be lost to rounding. */
+    const bool lenient = kind == WATCH_SECTION && goal->status == SIM_REACHED;
+    const double latest = lenient ? same_instant(goal->time) : goal->time;
+    if (kind == WATCH_SECTION && watch->rising)
+        event_search_take_end(watch, functions, step);
     return watch->found && watch->position <= sim->guards.position &&
-           event_step_time(step, watch->position) <= goal->time;
+           event_step_time(step, watch->position) <= latest;
 }
 
 static void stop_at(const Sim *sim, Goal *goal, const EventStep *step, double s, SimStatus status)
 {
-    *goal = (Goal){fmax(event_step_time(step, s), sim->time), status, goal->budget};
+    *goal =
+        (Goal){fmax(fmin(event_step_time(step, s), goal->time), sim->time), status, goal->budget};
 }
 
 static bool watch_until(Sim *sim, const EventStep *step, Goal *goal, Error *error)
@@ -305,10 +202,12 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
 {
     *end = stepper_time(sim->phase->stepper);
     EventStep step = {0};
-    if (sim->phase->guards || is_watched(sim))
+    if (needs_search(sim))
         step = sim_event_step(sim);
     if (sim->phase->guards)
         search(sim, &sim->guards, sim->phase->guards, &step, goal);
+    if (sim->phase->seams)
+        search_seams(sim, step, goal);
     if (sim->guards.found)
         *end = event_step_time(&step, sim->guards.position);
     if (*end > sim->time && --goal->budget <= 0)
@@ -318,10 +217,12 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
            (!sim->watches[WATCH_SECTION].text || watch_section(sim, &step, goal, error));
 }
 
-/* A reading at the instant of an impact stands before it, but one at a tick shows the new output.
- */
+/* A reading at the instant of an impact stands before it. One at a tick shows the new output, and
+ * one that is past a seam shows the jump. */
 static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 {
+    if (sim_ends_at_jump(sim))
+        return goal->time < end;
     if (sim->guards.found)
         return goal->time <= same_instant(end);
     return goal->time < end || (goal->time == end && end < control_tick_time(&sim->control));
@@ -330,24 +231,22 @@ static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 static bool leave_step(Sim *sim, double end, Error *error)
 {
     sim->time = end;
+    if (sim->phase->seams) {
+        sim_read_raw_point(sim, end);
+        const SeamJump *jump = seams_jump(sim->phase->seams, sim->engine->point);
+        if (jump)
+            return sim_take_jump(sim, jump, error);
+    }
     if (!sim->guards.found && !sim->phase->has_resting && sim->guards.leniency == 0) {
         sim->stepping = false;
         return true;
     }
     if (!sim_read_point(sim, end, error))
         return false;
-    if (!sim->guards.found) {
-        ease(&sim->guards);
-        restart(sim);
-        return true;
-    }
-    const size_t guard = sim->guards.index;
-    if (sim->guards.jumped && sim->guards.position > 0 && guard < sim->engine->terms.contacts &&
-        !sim->phase->mode[guard])
-        return error_set(error, ERROR_FAILED,
-                         "the contact \"%s\" jumps past zero; a gap must be continuous",
-                         guard_subject(sim, guard));
-    return switch_mode(sim, guard, error);
+    if (sim->guards.found)
+        return sim_switch_mode(sim, sim->guards.index, error);
+    sim_carry_on(sim);
+    return true;
 }
 
 static bool check_until(Sim *sim, Goal *goal, Error *error)

@@ -58,6 +58,7 @@ static void phase_destroy(Phase *phase)
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_functions_destroy(phase->watches[i]);
     event_functions_destroy(phase->guards);
+    seams_destroy(phase->seams);
     kernel_destroy(phase->columns);
     stepper_destroy(phase->stepper);
     system_destroy(phase->system);
@@ -98,6 +99,17 @@ static bool build_guards(const Engine *engine, Phase *phase, Error *error)
             return phase->guards != NULL;
         }
     return true;
+}
+
+static bool build_seams(const Engine *engine, Phase *phase, Error *error)
+{
+    const System *system = phase->system;
+    const size_t count = continuous_layout(engine->setup->model).count;
+    KernelSpec spec;
+    const bool built = point_spec(engine, system, system->continuous, count, &spec, error) &&
+                       seams_build(&phase->seams, system->graph, &spec, error);
+    spec_free(&spec);
+    return built;
 }
 
 static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
@@ -146,6 +158,7 @@ Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error
         keep_phase(engine, phase, in_use);
     }
     const bool ready = phase->stepper || ((phase->guards || build_guards(engine, phase, error)) &&
+                                          (phase->seams || build_seams(engine, phase, error)) &&
                                           build_stepper(engine, phase, error));
     return ready ? phase : NULL;
 }
@@ -165,10 +178,11 @@ static bool allocate(Engine *engine)
     Arena *arena = &engine->arena;
     engine->angles = ARENA_NEW(arena, size_t, terms.coordinates);
     engine->point = ARENA_NEW(arena, double, at->count);
+    engine->spare_point = ARENA_NEW(arena, double, at->count);
     engine->whole_state = ARENA_NEW(arena, double, description->variable_count);
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
     engine->slack = ARENA_NEW(arena, double, terms.contacts);
-    engine->impulses = ARENA_NEW(arena, double, terms.contacts);
+    engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
     engine->mode = ARENA_NEW(arena, Mode, mode_size(&terms));
     if (arena->failed)
         return false;

@@ -7,6 +7,7 @@
 
 #include "contact/solver.h"
 #include "ode/event.h"
+#include "ode/event_seams.h"
 #include "sim/system.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     bool has_resting;
     Kernel *columns;        /* and then the frictions' loads */
     EventFunctions *guards; /* NULL if the mode cannot end */
+    Seams *seams;           /* of the system's continuous quantities; NULL for none */
     EventFunctions *watches[WATCH_COUNT];
 } Phase;
 
@@ -46,7 +48,7 @@ typedef struct {
     EventFunctions *gaps;
 
     /* Room to work in, which holds nothing between calls. */
-    double *point, *whole_state, *columns, *slack, *impulses;
+    double *point, *spare_point, *whole_state, *columns, *slack, *impulses;
     Mode *mode;
 } Engine;
 

@@ -2,6 +2,9 @@
 #ifndef PENDULA_SIM_RUNNING_H
 #define PENDULA_SIM_RUNNING_H
 
+#include <float.h>
+#include <math.h>
+
 #include "sim/engine.h"
 #include "sim/sim.h"
 
@@ -29,9 +32,10 @@ struct Sim {
     Phase *phase;
     Control control;
 
-    double time;   /* the reading point */
-    bool stepping; /* it lies in the stepper's readable step, and not at its point */
-    EventSearch guards;
+    double time;        /* the reading point */
+    bool stepping;      /* it lies in the stepper's readable step, and not at its point */
+    EventSearch guards; /* it ends at a jump too, with the index NO_GUARD */
+    EventSearch seams;
     double first_reach; /* of the guards' search, when the step began */
     double last_switch;
     SwitchTally tally;
@@ -41,6 +45,17 @@ struct Sim {
     uint64_t evaluations_before; /* by the stepper in use, when it was taken up */
 };
 
+/* An event is located to rounding, so a time this soon after another is the same instant. */
+static inline double same_instant(double time)
+{
+    return time + 4 * DBL_EPSILON * fabs(time);
+}
+
+static inline bool sim_ends_at_jump(const Sim *sim)
+{
+    return sim->guards.found && sim->guards.index == NO_GUARD;
+}
+
 Sim *sim_allocate(const SimOptions *options, Error *error);
 
 /* The readable step, for searching. */
@@ -48,6 +63,20 @@ EventStep sim_event_step(const Sim *sim);
 
 /* The point at a time in the step, or where the stepper stands, in the engine's `point`. */
 bool sim_read_point(Sim *sim, double time, Error *error);
+
+/* The same as the method left it, without projecting it onto the contacts. */
+void sim_read_raw_point(Sim *sim, double time);
+
+/* Restarts the method at the engine's `point`, in the same mode. */
+void sim_carry_on(Sim *sim);
+
+/* Each ends the mode at the engine's `point`: for a guard that fell, or for a jump at a seam. A
+ * failure leaves the simulation just before it. */
+bool sim_switch_mode(Sim *sim, size_t guard, Error *error);
+bool sim_take_jump(Sim *sim, const SeamJump *jump, Error *error);
+
+/* Blames a corner in the gap of a contact that rests, if there is one. */
+bool sim_blame_corner(const Sim *sim, Error *error);
 
 /* Takes up a phase at the engine's `point`. The method starts afresh. */
 void sim_enter(Sim *sim, Phase *phase);

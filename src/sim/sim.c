@@ -56,21 +56,49 @@ static void read_state(const Sim *sim, double time, double *state)
         memcpy(state, stepper_state(stepper), sim->phase->integrated * sizeof *state);
 }
 
-bool sim_read_point(Sim *sim, double time, Error *error)
+void sim_read_raw_point(Sim *sim, double time)
+{
+    double *point = sim->engine->point;
+    const size_t first_held = 1 + sim->phase->integrated;
+    point[0] = time;
+    read_state(sim, time, point + 1);
+    memcpy(point + first_held, stepper_held(sim->phase->stepper),
+           (sim->engine->at.count - first_held) * sizeof *point);
+}
+
+static bool project(const Sim *sim, Error *error)
 {
     Engine *engine = sim->engine;
     const Phase *phase = sim->phase;
     double *point = engine->point;
-    const size_t first_held = 1 + phase->integrated;
-    point[0] = time;
-    read_state(sim, time, point + 1);
-    memcpy(point + first_held, stepper_held(phase->stepper),
-           (engine->at.count - first_held) * sizeof *point);
-    if (!sim->stepping)
-        return true;
     return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
            (sim->guards.leniency == 0 ||
             contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).slack, error));
+}
+
+/* Projecting across a seam would put the body on a piece that it does not rest on. */
+static bool project_within_piece(const Sim *sim, Error *error)
+{
+    Engine *engine = sim->engine;
+    if (sim_ends_at_jump(sim)) {
+        const EventStep step = sim_event_step(sim);
+        if (same_instant(engine->point[0]) >= event_step_time(&step, sim->guards.position))
+            return true;
+    }
+    const size_t bytes = engine->at.count * sizeof *engine->point;
+    memcpy(engine->spare_point, engine->point, bytes);
+    if (!project(sim, error))
+        return false;
+    if (seams_lie_between(sim->phase->seams, engine->spare_point, engine->point))
+        memcpy(engine->point, engine->spare_point, bytes);
+    return true;
+}
+
+bool sim_read_point(Sim *sim, double time, Error *error)
+{
+    sim_read_raw_point(sim, time);
+    return !sim->stepping ||
+           (sim->phase->seams ? project_within_piece(sim, error) : project(sim, error));
 }
 
 static const double *read_columns(Sim *sim, double time, Error *error)

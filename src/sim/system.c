@@ -5,6 +5,7 @@
 #include "contact/equations.h"
 #include "expr/calculus.h"
 #include "mechanics/angles.h"
+#include "ode/event_seams.h"
 
 enum { MEASURE_COUNT = MEASURE_WORK + 1 };
 
@@ -113,6 +114,29 @@ static void define_motion(Lowering *lowering, const ModeEquations *equations, Ex
     rates[size] = expr_add(lowering->system.graph, rates[size], equations->power);
 }
 
+ContinuousLayout continuous_layout(const Model *model)
+{
+    const size_t gaps = 1 + model->description.coordinate_count;
+    const size_t contacts = model->description.contact_count;
+    return (ContinuousLayout){0, 1, gaps, gaps + contacts, gaps + 2 * contacts};
+}
+
+static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *continuous)
+{
+    const Model *model = lowering->model;
+    const ContinuousLayout at = continuous_layout(model);
+    continuous[at.energy] = model->energy;
+    for (size_t i = 0; i < model->description.coordinate_count; i++)
+        continuous[at.momenta + i] = model->momentum[i];
+    for (size_t i = 0; i < model->description.contact_count; i++) {
+        const bool rests = mode && mode[i];
+        continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
+        continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
+    }
+    substitute(lowering, continuous, at.count);
+    split(lowering, continuous, at.count);
+}
+
 static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptions *options,
                        Error *error)
 {
@@ -131,6 +155,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     Expr *state = ARENA_NEW(arena, Expr, size), *rates = ARENA_NEW(arena, Expr, size + 1);
     Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.frictions);
     Expr *terms = ARENA_NEW(arena, Expr, layout.count);
+    Expr *continuous = ARENA_NEW(arena, Expr, continuous_layout(model).count);
     if (arena->failed || !system->graph)
         return error_no_memory(error);
 
@@ -156,6 +181,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     split(lowering, terms, layout.count);
     split(lowering, equations.pivots, layout.coordinates);
     split(lowering, equations.guards, mode_guard_count(&layout));
+    gather_continuous(lowering, options->mode, continuous);
     system->size = size;
     system->state = state;
     system->rates = rates;
@@ -165,6 +191,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     system->columns = columns;
     system->terms = terms;
     system->guards = equations.guards;
+    system->continuous = continuous;
     return graph_check(system->graph, error);
 }
 
@@ -194,6 +221,12 @@ void system_destroy(System *system)
     model_release(lowering->model);
     arena_free(&lowering->arena);
     free(lowering);
+}
+
+bool system_has_seams(const System *system)
+{
+    const Lowering *lowering = (const Lowering *)system;
+    return seams_exist(system->graph, system->continuous, continuous_layout(lowering->model).count);
 }
 
 Expr system_lower(System *system, Expr expr)

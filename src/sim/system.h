@@ -22,6 +22,15 @@ typedef struct {
     const Mode *mode;  /* the contact and friction mode; NULL leaves both out */
 } SystemOptions;
 
+/* The quantities that the equations take to be continuous: the energy, each momentum, and the gap
+ * and the rate of each contact, which are zero unless it rests. */
+typedef struct {
+    size_t energy, momenta, gaps, rates;
+    size_t count;
+} ContinuousLayout;
+
+ContinuousLayout continuous_layout(const Model *model);
+
 typedef struct {
     Graph *graph; /* a fork of the model's, for callers to extend */
     size_t size;  /* of the state */
@@ -31,13 +40,17 @@ typedef struct {
     Expr power;         /* the rate of `work` */
     const Expr *pivots; /* for each coordinate; the mass matrix is regular while all are positive */
     size_t pivot_count;
-    const Expr *columns; /* and after them each friction's load */
-    const Expr *terms;   /* see TermLayout */
-    const Expr *guards;  /* of the mode */
+    const Expr *columns;    /* and after them each friction's load */
+    const Expr *terms;      /* see TermLayout */
+    const Expr *guards;     /* of the mode */
+    const Expr *continuous; /* see ContinuousLayout */
 } System;
 
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);
 void system_destroy(System *system);
+
+/* Whether a continuous quantity is written in pieces, so that the rates alone may miss a jump. */
+bool system_has_seams(const System *system);
 
 /* Puts an expression of the model, which may use inputs, accelerations and measures, in the
  * system's terms. */

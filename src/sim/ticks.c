@@ -42,3 +42,38 @@ void control_schedule(Control *control, double time)
     for (int i = 0; i < 3 && control_tick_time(control) < time; i++)
         control->next_tick++;
 }
+
+/* A new output may lift a body or break its friction there and then. */
+static bool answer_tick(Sim *sim, Error *error)
+{
+    if (!sim->phase->guards)
+        return true;
+    const EventValue *guards = event_values(sim->phase->guards, sim->engine->point);
+    for (size_t i = 0; i < event_functions_count(sim->phase->guards); i++)
+        if (guards[i].value < -2 * guards[i].slack)
+            return sim_switch_mode(sim, i, error);
+    return true;
+}
+
+bool sim_tick(Sim *sim, Error *error)
+{
+    Control *control = &sim->control;
+    Engine *engine = sim->engine;
+    if (control_tick_time(control) > sim->time)
+        return true;
+    if (!sim_read_point(sim, sim->time, error))
+        return false;
+    double *held = engine->point + engine->at.held;
+    controller_tick(control->run, sim->time, engine_whole_state(engine, engine->point),
+                    control->memory, held);
+    const Description *description = &sim->setup->model->description;
+    for (size_t i = 0; i < description->input_count; i++)
+        if (!isfinite(held[i]))
+            return error_set(error, ERROR_FAILED, "the controller's output for %s is not finite",
+                             description->inputs[i].label.name);
+    control_schedule(control, nextafter(sim->time, INFINITY));
+    if (control_tick_time(control) <= sim->time)
+        return error_set(error, ERROR_FAILED, "the controller's ticks are too close to tell apart");
+    stepper_hold(sim->phase->stepper, engine->point + 1 + sim->phase->integrated);
+    return answer_tick(sim, error);
+}

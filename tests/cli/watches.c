@@ -81,6 +81,14 @@ TEST(a_section_on_step_boundaries_counts_each_once)
     assert_crossings("--section 'sin(2*pi*t)' --method rk4 --dt 0.25 --time 5.5", 5, 1, 1);
 }
 
+TEST(a_crossing_at_the_very_end_of_the_run_counts)
+{
+    assert_crossings("--section 'sin(2*pi*t)' --time 3", 3, 1, 1);
+    assert_crossings("--section 'sin(2*pi*t)' --time 3 --method rk4", 3, 1, 1);
+    assert_crossings("--section 'sin(t)' --time '4*pi'", 2, 2 * NUMBER_PI, 2 * NUMBER_PI);
+    assert_crossings("--section 'cos(2*pi*t) - 1' --time 3 --method rk4 --dt 0.25", 0, 0, 0);
+}
+
 TEST(a_section_finds_many_rises_in_one_step)
 {
     assert_crossings("--section 'sin(100*t)' --method euler --dt 10", 159, NUMBER_PI / 50,

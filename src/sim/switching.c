@@ -1,0 +1,235 @@
+/* Leaving one mode for the next: where a guard falls, and where something jumps at a seam. */
+#include <string.h>
+
+#include "contact/linear.h"
+#include "sim/running.h"
+
+/* So many switches in so short a time will never finish. */
+static const double MOST_SWITCHES = 500000, LEAST_SWITCHING_TIME = 0.5;
+/* Rounding a corner of a gap counts as this many, since rattling in one never dies away. */
+static const double CORNER_WEIGHT = 100;
+
+/* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
+ * switch deepens the dip that counts as an event, and each quiet step or true impact eases it, so
+ * it settles at the size of that error. */
+static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MOST_LENIENCY = 1e12;
+
+/* Settling on a contact can move a point back over the seam that it has just crossed. It is then
+ * tried again from further on, by its velocities times these seconds. */
+static const double FIRST_NUDGE = 1e-15, NUDGE_GROWTH = 8, LAST_NUDGE = 1e-7;
+
+static void announce(const Sim *sim, NoticeKind kind, size_t index, double impulse)
+{
+    if (sim->options.on_notice)
+        sim->options.on_notice(sim->options.context, &(Notice){kind, sim->time, index, impulse});
+}
+
+void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
+{
+    const TermLayout *layout = &sim->engine->terms;
+    for (size_t i = 0; i < layout->contacts; i++)
+        if (before[i] != after[i])
+            announce(sim, after[i] ? NOTICE_REST : NOTICE_LEAVE, i, 0);
+    for (size_t j = 0; j < layout->frictions; j++) {
+        const size_t direction = mode_direction(layout, j);
+        if (mode_sticks(layout, after, j) && !mode_sticks(layout, before, j))
+            announce(sim, NOTICE_STICK, j, 0);
+        else if (mode_slides(layout, after, j) && before[direction] != after[direction])
+            announce(sim, NOTICE_SLIP, j, 0);
+    }
+}
+
+static bool announce_impacts(Sim *sim, const double *impulses)
+{
+    bool struck = false;
+    for (size_t i = 0; i < sim->engine->terms.contacts; i++)
+        if (impulses[i] > 0) {
+            announce(sim, NOTICE_IMPACT, i, impulses[i]);
+            struck = true;
+        }
+    sim->counts.impacts += struck;
+    return struck;
+}
+
+static void ease(EventSearch *guards)
+{
+    guards->leniency = floor(guards->leniency / LENIENCY_DECAY);
+}
+
+static void restart(Sim *sim)
+{
+    const double *point = sim->engine->point;
+    stepper_restart(sim->phase->stepper, point[0], point + 1, point + 1 + sim->phase->integrated);
+    sim->time = point[0];
+    sim->stepping = false;
+}
+
+void sim_enter(Sim *sim, Phase *phase)
+{
+    if (sim->phase)
+        sim->counts = sim_counts(sim);
+    sim->phase = phase;
+    stepper_forget(phase->stepper);
+    sim->evaluations_before = stepper_counts(phase->stepper).evaluations;
+    restart(sim);
+}
+
+static const char *guard_subject(const Sim *sim, size_t guard)
+{
+    const Description *description = &sim->setup->model->description;
+    if (guard < description->contact_count)
+        return description->contacts[guard].label.name;
+    const size_t friction = (guard - description->contact_count) / FRICTION_GUARDS;
+    return description->variables[description->frictions[friction].coordinate].label.name;
+}
+
+static bool count_switch(Sim *sim, double weight)
+{
+    SwitchTally *tally = &sim->tally;
+    if (sim->time - tally->since >= LEAST_SWITCHING_TIME)
+        *tally = (SwitchTally){.since = sim->time};
+    if (tally->count >= MOST_SWITCHES)
+        return false;
+    tally->count += weight;
+    return true;
+}
+
+void sim_carry_on(Sim *sim)
+{
+    ease(&sim->guards);
+    restart(sim);
+}
+
+static bool fail_leap(const Sim *sim, size_t contact, Error *error)
+{
+    return error_set(error, ERROR_FAILED,
+                     "the contact \"%s\" jumps past zero; a gap must be continuous",
+                     guard_subject(sim, contact));
+}
+
+static Switch begin_switch(const Sim *sim, size_t guard)
+{
+    Engine *engine = sim->engine;
+    memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
+    Switch change = engine_switch(engine, guard);
+    change.leniency = sim->guards.leniency;
+    return change;
+}
+
+static bool finish_switch(Sim *sim, const Switch *change, Error *error)
+{
+    Engine *engine = sim->engine;
+    Phase *before = sim->phase, *after = engine_phase(engine, engine->mode, before, error);
+    if (!after)
+        return false;
+    engine->point[engine->at.work] += change->work;
+    sim_enter(sim, after);
+    sim->last_switch = sim->time;
+    if (announce_impacts(sim, change->impulses))
+        ease(&sim->guards);
+    else if (change->guard < engine->terms.contacts)
+        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MOST_LENIENCY);
+    sim_announce_modes(sim, before->mode, after->mode);
+    return true;
+}
+
+bool sim_switch_mode(Sim *sim, size_t guard, Error *error)
+{
+    const bool is_contact = guard < sim->engine->terms.contacts;
+    if (sim->stepping && sim->guards.jumped && sim->guards.position > 0 && is_contact &&
+        !sim->phase->mode[guard])
+        return fail_leap(sim, guard, error);
+    if (!count_switch(sim, 1))
+        return !sim_blame_corner(sim, error) &&
+               error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
+                         is_contact ? "contact" : "friction on", guard_subject(sim, guard));
+    Switch change = begin_switch(sim, guard);
+    return contact_switch(sim->engine->solver, &change, error) &&
+           finish_switch(sim, &change, error);
+}
+
+static bool fail_corner(const Sim *sim, size_t contact, Error *error)
+{
+    return error_set(error, ERROR_FAILED,
+                     "the contact \"%s\" cannot hold a body in the corner of its gap; give each "
+                     "side a contact of its own",
+                     guard_subject(sim, contact));
+}
+
+bool sim_blame_corner(const Sim *sim, Error *error)
+{
+    const System *system = sim->phase->system;
+    const Expr *rates = system->continuous + continuous_layout(sim->setup->model).rates;
+    for (size_t i = 0; i < sim->engine->terms.contacts; i++)
+        if (seams_exist(system->graph, rates + i, 1))
+            return !fail_corner(sim, i, error);
+    return false;
+}
+
+/* When the Lagrangian changes all at once, the momenta are kept, and the change of energy is what
+ * the rate of work, -dL/dt, adds up to. */
+static bool keep_momenta(const Sim *sim, const SeamJump *jump, Error *error)
+{
+    Engine *engine = sim->engine;
+    const ContinuousLayout at = continuous_layout(sim->setup->model);
+    for (size_t i = 0; i < engine->terms.coordinates; i++)
+        engine->impulses[i] = -jump->change[at.momenta + i];
+    if (!contact_push(engine->solver, engine->point, engine->impulses, error))
+        return false;
+    const double *columns = engine_columns(engine, sim->phase, engine->point, error);
+    if (columns)
+        engine->point[engine->at.work] +=
+            columns[columns_of(sim->setup->model).energy] - jump->before[at.energy];
+    return columns != NULL;
+}
+
+/* Lets go of each contact that the jump has jolted, and settles afresh. */
+static bool settle_after_jump(const Sim *sim, const SeamJump *jump, Switch *change, Error *error)
+{
+    Engine *engine = sim->engine;
+    const ContinuousLayout at = continuous_layout(sim->setup->model);
+    const bool pushed = linear_largest(jump->change + at.momenta, engine->terms.coordinates) > 0;
+    *change = begin_switch(sim, NO_GUARD);
+    for (size_t i = 0; i < engine->terms.contacts; i++) {
+        if (jump->change[at.gaps + i] < 0)
+            return fail_leap(sim, i, error);
+        if (pushed || jump->change[at.gaps + i] != 0 || jump->change[at.rates + i] != 0)
+            change->mode[i] = 0;
+    }
+    return contact_switch(engine->solver, change, error);
+}
+
+static bool settle_beyond_seam(const Sim *sim, const SeamJump *jump, Switch *change, Error *error)
+{
+    Engine *engine = sim->engine;
+    const size_t bytes = engine->at.count * sizeof *engine->point, n = engine->terms.coordinates;
+    double *coordinates = engine->spare_point + engine->at.state;
+    memcpy(engine->spare_point, engine->point, bytes);
+    double nudge = FIRST_NUDGE;
+    while (settle_after_jump(sim, jump, change, error)) {
+        if (nudge > LAST_NUDGE ||
+            !seams_lie_between(sim->phase->seams, engine->spare_point, engine->point))
+            return true;
+        linear_add_scaled(coordinates, nudge, coordinates + n, n);
+        memcpy(engine->point, engine->spare_point, bytes);
+        nudge *= NUDGE_GROWTH;
+    }
+    return false;
+}
+
+bool sim_take_jump(Sim *sim, const SeamJump *jump, Error *error)
+{
+    const ContinuousLayout at = continuous_layout(sim->setup->model);
+    const bool in_lagrangian = linear_largest(jump->change, at.gaps) > 0;
+    if (in_lagrangian && !jump->timed)
+        return error_set(error, ERROR_FAILED,
+                         "the %s jumps at an if(), sign() or the like, which takes an infinite "
+                         "force; smooth it with tanh(), or use a contact",
+                         jump->change[at.energy] != 0 ? "energy" : "momentum");
+    if (!jump->timed && !count_switch(sim, CORNER_WEIGHT) && sim_blame_corner(sim, error))
+        return false;
+    Switch change;
+    return engine_solver(sim->engine, error) &&
+           (!in_lagrangian || keep_momenta(sim, jump, error)) &&
+           settle_beyond_seam(sim, jump, &change, error) && finish_switch(sim, &change, error);
+}
