@@ -9,8 +9,8 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
+#include "cli/progress.h"
 #include "cli/subcommand.h"
-#include "cli/sweep_progress.h"
 #include "cli/sweep_request.h"
 #include "draw/heatmap.h"
 #include "sim/columns.h"
@@ -117,7 +117,7 @@ static bool collect(Job *job, bool *finished, Error *error)
 {
     const SweepSpec *spec = &job->request.spec;
     const bool rows_share_terminal = !job->map && isatty(fileno(job->output.file));
-    Progress progress = progress_start(spec->end - spec->first);
+    Progress progress = progress_start(spec->end - spec->first, "points");
     SweepStatus status = SWEEP_WAITING;
     bool written = true;
     while (written && status != SWEEP_DONE && !interrupt_pending(job->output.file)) {

@@ -150,7 +150,8 @@ bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *er
     choose_columns(flow, spec);
     list_equations(flow, is_free, parameters);
     flow->step = setup->integration.step > 0 ? setup->integration.step : METHOD_DEFAULT_STEP;
-    flow->tableau = has_friction(flow->system, description) ? NULL : tableau;
+    flow->tableau =
+        has_friction(flow->system, description) || system_has_seams(flow->system) ? NULL : tableau;
     return graph_check(flow->system->graph, error);
 }
 

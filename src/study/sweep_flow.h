@@ -34,7 +34,8 @@ typedef struct {
 } Flow;
 
 /* `setup` is at any point of the grid. Free the flow even if this fails. It is left with no
- * tableau if lanes cannot serve: for another method, a controller, a contact or friction. */
+ * tableau if lanes cannot serve: for another method, a controller, a contact, friction or a
+ * Lagrangian that jumps. */
 bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *error);
 void flow_free(Flow *flow);
 

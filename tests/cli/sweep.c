@@ -86,6 +86,14 @@ TEST(sweep_runs_of_other_kinds_agree_with_run_exactly)
 #endif
 }
 
+TEST(sweep_keeps_momentum_where_the_mass_jumps)
+{
+    test_write_file("steps.model", "coord x = 0\nkinetic (1 + floor(t))*x'^2/2\n");
+    const char *csv =
+        shell_ok("pendula sweep steps.model --over x_dot=1:2:2 --method rk4 --dt 0.01 --time 3.5");
+    assert_near(csv_last(csv, "x_dot"), 2.0 / 4, 1e-12);
+}
+
 TEST(sweep_until_catches_a_graze_between_two_steps)
 {
     write_oscillator();

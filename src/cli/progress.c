@@ -1,4 +1,4 @@
-#include "cli/sweep_progress.h"
+#include "cli/progress.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,10 +15,10 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-Progress progress_start(uint64_t total)
+Progress progress_start(uint64_t total, const char *unit)
 {
     double started = now();
-    return (Progress){isatty(STDERR_FILENO), total, started, started + REDRAW_SECONDS, 0};
+    return (Progress){isatty(STDERR_FILENO), total, unit, started, started + REDRAW_SECONDS, 0};
 }
 
 bool progress_is_due(const Progress *progress)
@@ -41,9 +41,11 @@ void progress_show(Progress *progress, uint64_t done)
                  : in_minutes ? "min"
                               : "s");
     }
-    char line[128];
-    int width = snprintf(line, sizeof line, "%.0f%%: %" PRIu64 " of %" PRIu64 " points%s",
-                         floor(100 * share), done, progress->total, left);
+    char count[80] = "", line[160];
+    if (progress->unit)
+        snprintf(count, sizeof count, ": %" PRIu64 " of %" PRIu64 " %s", done, progress->total,
+                 progress->unit);
+    int width = snprintf(line, sizeof line, "%.0f%%%s%s", floor(100 * share), count, left);
     fprintf(stderr, "\r%-*s", progress->shown_width, line);
     progress->shown_width = width;
     progress->due = time + REDRAW_SECONDS;

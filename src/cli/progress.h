@@ -1,6 +1,6 @@
 /* A line on standard error, if that is a terminal, with the work done and the time left. */
-#ifndef PENDULA_CLI_SWEEP_PROGRESS_H
-#define PENDULA_CLI_SWEEP_PROGRESS_H
+#ifndef PENDULA_CLI_PROGRESS_H
+#define PENDULA_CLI_PROGRESS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -8,11 +8,13 @@
 typedef struct {
     bool enabled;
     uint64_t total;
+    const char *unit;
     double started, due;
     int shown_width;
 } Progress;
 
-Progress progress_start(uint64_t total);
+/* `unit` is plural, as in "points". With NULL only the share is shown, and no count. */
+Progress progress_start(uint64_t total, const char *unit);
 /* It is redrawn a few times a second, and not at all for a job that is soon over. */
 bool progress_is_due(const Progress *progress);
 void progress_show(Progress *progress, uint64_t done);
