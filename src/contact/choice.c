@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 
 enum { MOST_SUGGESTIONS = 12, MOST_TRIALS = 50000 };
 
@@ -139,7 +139,7 @@ static bool solve_mode(ContactSolver *solver, Mode *mode)
             problem->x[row] -= ratio * grip->unforced_load;
         }
     }
-    if (!linear_solve(solver->choice->matrix, size, problem->x, 1))
+    if (!linear_solve(solver->choice->matrix, size, problem->swaps, problem->x, 1))
         return false;
     update_loads(solver);
     return true;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 
 static const double ROUNDING = 1e-12;
 /* A row with less than this share of its own stiffness left depends on the basis. */
@@ -23,6 +23,7 @@ void complementarity_allocate(Complementarity *problem, Arena *arena, size_t cap
         .x = ARENA_NEW(arena, double, capacity),
         .standing = ARENA_NEW(arena, Standing, capacity),
         .basis = ARENA_NEW(arena, size_t, capacity),
+        .swaps = ARENA_NEW(arena, size_t, capacity),
         .block = ARENA_NEW(arena, double, (capacity * capacity)),
         .direction = ARENA_NEW(arena, double, capacity),
     };
@@ -55,7 +56,7 @@ static bool find_direction(Complementarity *problem, size_t row, size_t *count, 
         for (size_t j = 0; j < n; j++)
             problem->block[i * n + j] = entries[problem->basis[j]];
     }
-    if (!linear_solve(problem->block, n, problem->direction, 1))
+    if (!linear_solve(problem->block, n, problem->swaps, problem->direction, 1))
         return false;
     const double own = problem->matrix[row * size + row];
     double left = own;

@@ -17,7 +17,7 @@ typedef struct {
     double *x;
     Standing *standing; /* the rows of the basic entries are independent */
 
-    size_t *basis;
+    size_t *basis, *swaps;
     double *block, *direction;
 } Complementarity;
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 
 /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
 enum { MOST_ROUNDS = 1000 };

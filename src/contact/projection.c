@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 #include "contact/workspace.h"
 
 enum {
@@ -76,7 +76,7 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
     }
     if (!workspace_couple(solver, NULL, error))
         return false;
-    return linear_solve(problem->matrix, problem->size, problem->x, 1) ||
+    return linear_solve(problem->matrix, problem->size, problem->swaps, problem->x, 1) ||
            error_set(
                error, ERROR_FAILED,
                "the contact \"%s\" cannot hold the motion: the step is too long, the contacts "

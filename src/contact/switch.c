@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "contact/choice.h"
 #include "contact/impact.h"
-#include "contact/linear.h"
 
 /* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
 static const double LOWEST_ELASTIC_BOUNCE = 1e-10;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "contact/choice.h"
-#include "contact/linear.h"
 #include "expr/calculus.h"
 
 static bool allocate(ContactSolver *solver)
@@ -22,6 +22,7 @@ static bool allocate(ContactSolver *solver)
     solver->jacobian = ARENA_NEW(arena, double, (rows * n));
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
     solver->mass = ARENA_NEW(arena, double, (n * n));
+    solver->swaps = ARENA_NEW(arena, size_t, n);
     solver->touching = ARENA_NEW(arena, bool, layout->contacts);
     solver->vectors = ARENA_NEW(arena, double, (WORKSPACE_VECTORS * n));
     solver->impulses = ARENA_NEW(arena, double, rows);
@@ -131,7 +132,7 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
                                           ? i == j
                                           : solver->terms[solver->layout.mass + i * n + j];
     }
-    if (!linear_solve(solver->mass, n, solver->mobility, count + 1))
+    if (!linear_solve(solver->mass, n, solver->swaps, solver->mobility, count + 1))
         return error_set(error, ERROR_FAILED, "the mass matrix is singular");
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j <= i; j++)

@@ -26,9 +26,9 @@ struct ContactSolver {
     size_t *rows;
     Complementarity problem;
     double *jacobian;
-    double
-        *mobility; /* M^-1 J' row by row, and then M^-1 times the load given to workspace_couple */
+    double *mobility; /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
     double *mass;
+    size_t *swaps; /* for solving with it */
 
     bool *touching;   /* for each contact: closed, and not moving apart */
     double *vectors;  /* WORKSPACE_VECTORS with an entry for each coordinate */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 
 /* A direction counts as reached if this share of it is new. Rounding stays well below. */
@@ -19,14 +20,6 @@ LinearSystem linear_sampled(Arena *arena, LinearSystem continuous, double period
                           matrix_block(arena, step, 0, size, size, inputs)};
 }
 
-static double dot(const double *a, const double *b, size_t size)
-{
-    double sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 /* Adds what is new in `vector` as a further orthonormal row, if that is longer than `least`. */
 static void extend_basis(Matrix *basis, double *vector, double least)
 {
@@ -34,11 +27,11 @@ static void extend_basis(Matrix *basis, double *vector, double least)
     /* Gram-Schmidt keeps orthogonality only when done twice. */
     for (size_t pass = 0; pass < 2 * basis->rows; pass++) {
         const double *row = &MATRIX_AT(*basis, pass % basis->rows, 0);
-        double overlap = dot(row, vector, size);
+        double overlap = linear_dot(row, vector, size);
         for (size_t i = 0; i < size; i++)
             vector[i] -= overlap * row[i];
     }
-    double length = sqrt(dot(vector, vector, size));
+    double length = sqrt(linear_dot(vector, vector, size));
     if (basis->rows == size || !(length > least))
         return;
     for (size_t i = 0; i < size; i++)
@@ -59,12 +52,12 @@ bool linear_fixed_poles(Arena *arena, LinearSystem system, Spectrum *poles, Erro
     basis.rows = 0;
     for (size_t j = 0; j < inputs.rows; j++) {
         double *column = &MATRIX_AT(inputs, j, 0);
-        extend_basis(&basis, column, NEW_SHARE * sqrt(dot(column, column, size)));
+        extend_basis(&basis, column, NEW_SHARE * sqrt(linear_dot(column, column, size)));
     }
     double scale = matrix_largest(system.a);
     for (size_t k = 0; k < basis.rows; k++) {
         for (size_t i = 0; i < size; i++)
-            image[i] = dot(&MATRIX_AT(system.a, i, 0), &MATRIX_AT(basis, k, 0), size);
+            image[i] = linear_dot(&MATRIX_AT(system.a, i, 0), &MATRIX_AT(basis, k, 0), size);
         extend_basis(&basis, image, NEW_SHARE * scale);
     }
     size_t reached = basis.rows;

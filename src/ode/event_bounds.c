@@ -7,6 +7,8 @@
 
 enum { TERMS = BOUND_DEGREE + 1 };
 
+static const double NEGLIGIBLE = 0x1p-58;
+
 /* A function's Taylor coefficients at the centre, and the most that the next can be in range. */
 typedef struct {
     double coefficient[TERMS];
@@ -114,12 +116,22 @@ static Bound compose(const Series *series, const Bound *a, double scale)
     Bound offset = affine(a, 1 / scale, 0);
     offset.coefficient[0] = 0;
     const double radius = bound_radius(&offset);
-    Bound result = bound_constant(series->coefficient[BOUND_DEGREE]);
-    double left_out = fabs(series->next) * radius;
-    for (size_t k = BOUND_DEGREE; k-- > 0;) {
+    double reach[TERMS + 1] = {1};
+    for (size_t k = 1; k <= TERMS; k++)
+        reach[k] = reach[k - 1] * radius;
+
+    /* Over a short stretch the higher terms are far below rounding, and only cost time. */
+    double left_out = fabs(series->next) * reach[TERMS];
+    size_t degree = BOUND_DEGREE;
+    while (degree > 0 && fabs(series->coefficient[degree]) * reach[degree] <
+                             NEGLIGIBLE * fabs(series->coefficient[0])) {
+        left_out += fabs(series->coefficient[degree]) * reach[degree];
+        degree--;
+    }
+    Bound result = bound_constant(series->coefficient[degree]);
+    for (size_t k = degree; k-- > 0;) {
         result = multiply(&offset, &result);
         result.coefficient[0] += series->coefficient[k];
-        left_out *= radius;
     }
     result.remainder += left_out;
     return result;

@@ -14,26 +14,47 @@ typedef struct {
     double value, error;
 } Rounded;
 
+/* The arguments and the operations that some results need, in order. */
+typedef struct {
+    Slot *slots;
+    size_t argument_count, count;
+} Needs;
+
 struct EventFunctions {
     Arena arena;
     Program program;
     Rounded *numbers; /* for each slot */
     Bound *bounds;
-    bool *used;   /* for each slot: whether any function reads it */
-    bool *needed; /* and whether the function `chosen` does */
+    bool *marks;       /* room to work in, for each slot */
+    Needs all, single; /* of every function, and of the function `chosen` */
     size_t chosen;
     EventValue *result_values;
     Bound *result_bounds;
 };
 
-static void mark_needs(const Program *program, const Slot *results, size_t count, bool *needed)
+static void list_needs(const EventFunctions *functions, size_t first, size_t count, Needs *needs)
 {
+    const Program *program = &functions->program;
+    bool *needed = functions->marks;
     memset(needed, 0, program_slot_count(program) * sizeof *needed);
-    for (size_t i = 0; i < count; i++)
-        needed[results[i]] = true;
+    for (size_t i = first; i < first + count; i++)
+        needed[program->results[i]] = true;
     for (size_t i = program->operation_count; i-- > 0;)
         for (size_t k = 0; needed[program_slot(program, i)] && k < 3; k++)
             needed[program->operations[i].operand[k]] = true;
+    needs->count = 0;
+    for (Slot slot = 0; slot < program->argument_count; slot++)
+        if (needed[slot])
+            needs->slots[needs->count++] = slot;
+    needs->argument_count = needs->count;
+    for (size_t i = 0; i < program->operation_count; i++)
+        if (needed[program_slot(program, i)])
+            needs->slots[needs->count++] = program_slot(program, i);
+}
+
+static const Operation *operation_in(const Program *program, Slot slot)
+{
+    return &program->operations[slot - program_slot(program, 0)];
 }
 
 static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *error)
@@ -45,14 +66,15 @@ static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *er
     const size_t slots = program_slot_count(program);
     functions->numbers = ARENA_NEW(arena, Rounded, slots);
     functions->bounds = ARENA_NEW(arena, Bound, slots);
-    functions->used = ARENA_NEW(arena, bool, slots);
-    functions->needed = ARENA_NEW(arena, bool, slots);
+    functions->marks = ARENA_NEW(arena, bool, slots);
+    functions->all.slots = ARENA_NEW(arena, Slot, slots);
+    functions->single.slots = ARENA_NEW(arena, Slot, slots);
     functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
     functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
     if (arena->failed)
         return error_no_memory(error);
     functions->chosen = program->result_count;
-    mark_needs(program, program->results, program->result_count, functions->used);
+    list_needs(functions, 0, program->result_count, &functions->all);
     for (size_t i = 0; i < program->constant_count; i++) {
         functions->numbers[program->argument_count + i].value = program->constants[i];
         functions->bounds[program->argument_count + i] = bound_constant(program->constants[i]);
@@ -180,17 +202,13 @@ static Rounded argument_at(const EventStep *step, size_t argument, double s)
     return rounded(step->held[argument - 1 - step->size], 0);
 }
 
-static void evaluate(EventFunctions *functions, const bool *needed, const EventStep *step, double s)
+static void evaluate(EventFunctions *functions, const Needs *needs, const EventStep *step, double s)
 {
-    const Program *program = &functions->program;
-    for (size_t i = 0; i < program->argument_count; i++)
-        if (needed[i])
-            functions->numbers[i] = argument_at(step, i, s);
-    for (size_t i = 0; i < program->operation_count; i++) {
-        const Slot slot = program_slot(program, i);
-        if (needed[slot])
-            functions->numbers[slot] = apply(&program->operations[i], functions->numbers);
-    }
+    for (size_t i = 0; i < needs->argument_count; i++)
+        functions->numbers[needs->slots[i]] = argument_at(step, needs->slots[i], s);
+    for (size_t i = needs->argument_count; i < needs->count; i++)
+        functions->numbers[needs->slots[i]] =
+            apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
 }
 
 static EventValue result(const EventFunctions *functions, size_t index)
@@ -202,7 +220,7 @@ static EventValue result(const EventFunctions *functions, size_t index)
 
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)
 {
-    evaluate(functions, functions->used, step, s);
+    evaluate(functions, &functions->all, step, s);
     for (size_t i = 0; i < functions->program.result_count; i++)
         functions->result_values[i] = result(functions, i);
     return functions->result_values;
@@ -218,9 +236,9 @@ EventValue event_value_in_step(EventFunctions *functions, size_t index, const Ev
                                double s)
 {
     if (index != functions->chosen)
-        mark_needs(&functions->program, &functions->program.results[index], 1, functions->needed);
+        list_needs(functions, index, 1, &functions->single);
     functions->chosen = index;
-    evaluate(functions, functions->needed, step, s);
+    evaluate(functions, &functions->single, step, s);
     return result(functions, index);
 }
 
@@ -240,9 +258,9 @@ const Bound *event_bounds(EventFunctions *functions, const EventStep *step, doub
 {
     const Program *program = &functions->program;
     Bound *bounds = functions->bounds;
-    for (size_t i = 0; i < program->argument_count; i++)
-        if (functions->used[i])
-            bounds[i] = argument_over(step, i, (from + to) / 2, (to - from) / 2);
+    const Slot *arguments = functions->all.slots;
+    for (size_t i = 0; i < functions->all.argument_count; i++)
+        bounds[arguments[i]] = argument_over(step, arguments[i], (from + to) / 2, (to - from) / 2);
     for (size_t i = 0; i < program->operation_count; i++) {
         const Slot *operand = program->operations[i].operand;
         bounds[program_slot(program, i)] =

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "expr/calculus.h"
-#include "ode/lu.h"
 #include "ode/scheme.h"
 #include "ode/switches.h"
 

@@ -1,7 +1,7 @@
 /* Leaving one mode for the next: where a guard falls, and where something jumps at a seam. */
 #include <string.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 #include "sim/running.h"
 
 /* So many switches in so short a time will never finish. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "ode/stepper.h"
@@ -44,14 +45,6 @@ static void run_on_vector(Variational *variational, Kernel *kernel, size_t k)
     kernel_run(kernel, variational->arguments, variational->results);
 }
 
-static double dot(const double *a, const double *b, size_t size)
-{
-    double sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 /* Vector k becomes `keep` times itself plus `scale` times vector j, and so does its image. */
 static void combine(Variational *variational, size_t k, double keep, size_t j, double scale)
 {
@@ -74,10 +67,10 @@ static bool orthonormalise(Variational *variational, double *growth, Error *erro
         memcpy(image, variational->results, size * sizeof *image);
         for (size_t i = 0; i < n; i++)
             image[n + i] /= variational->masses[i];
-        double before = sqrt(dot(image, image, size));
+        double before = sqrt(linear_dot(image, image, size));
         for (size_t j = 0; j < k; j++)
-            combine(variational, k, 1, j, -dot(image, &variational->images[j * size], size));
-        double length = sqrt(dot(image, image, size));
+            combine(variational, k, 1, j, -linear_dot(image, &variational->images[j * size], size));
+        double length = sqrt(linear_dot(image, image, size));
         if (!(length > 1e-13 * before) || !isfinite(length))
             return error_set(error, ERROR_FAILED,
                              "at t = %s: neighbouring runs merge or part too fast for exponent %zu "

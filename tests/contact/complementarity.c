@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "contact/linear.h"
+#include "base/linear.h"
 #include "support/test.h"
 
 enum { MOST_ROWS = 9, RANK = 4 };
