@@ -30,6 +30,8 @@ const Option option_csv = {"--csv", NULL, "print CSV", false};
 
 OptionList model_options = {&option_preset, &option_param, &option_output, NULL};
 OptionList integration_options = {&option_method, &option_dt, &option_tol, &option_engine, NULL};
+OptionList row_options = {&option_time,  &option_every,   &option_from, &option_columns,
+                          &option_until, &option_section, NULL};
 OptionList file_options = {&option_file, &option_force, NULL};
 
 const char *const engine_names[] = {"auto", "bytecode", "native", NULL};
@@ -140,6 +142,22 @@ void options_note_engine(const Arguments *arguments)
     Error reason;
     if (engine && !strcmp(engine, engine_names[ENGINE_NATIVE]) && native_compiler_failed(&reason))
         output_message("pendula: bytecode did the job: %s", reason.message);
+}
+
+bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error)
+{
+    *rows = (Schedule){.every = DEFAULT_ROW_INTERVAL,
+                       .end = DEFAULT_DURATION,
+                       .until = arguments_value(arguments, &option_until),
+                       .section = arguments_value(arguments, &option_section)};
+    if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &rows->end, error) ||
+        !arguments_number(arguments, &option_every, POSITIVE, &rows->every, error) ||
+        !arguments_number(arguments, &option_from, NOT_NEGATIVE, &rows->from, error))
+        return false;
+    if (rows->from > rows->end)
+        return error_set(error, ERROR_INPUT, "--from %s is after the end; raise --time from %s",
+                         number_text(rows->from).text, number_text(rows->end).text);
+    return true;
 }
 
 static bool find_columns(const char *list, const Model *model, size_t *picks, size_t *count,

@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "kernel/kernel.h"
 #include "sim/setup.h"
+#include "trace/sampler.h"
 
 extern const Option option_preset, option_param, option_output;
 extern const Option option_method, option_dt, option_tol, option_engine;
@@ -14,6 +15,7 @@ extern const Option option_record, option_file, option_force, option_csv;
 
 extern OptionList model_options;       /* --preset --param --output */
 extern OptionList integration_options; /* --method --dt --tol --engine */
+extern OptionList row_options;         /* --time --every --from --columns --until --section */
 extern OptionList file_options;        /* -o --force */
 
 #define DEFAULT_DURATION 10.0
@@ -32,6 +34,9 @@ bool options_read_engine(const Arguments *arguments, const KernelCompiler **comp
 
 /* After the job, says so if --engine native could not be obeyed. */
 void options_note_engine(const Arguments *arguments);
+
+/* Where the row options put the rows. */
+bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error);
 
 /* The columns that --columns names, or all. Free the result. */
 size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,

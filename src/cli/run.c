@@ -1,7 +1,6 @@
 /* pendula run: simulate without a screen, and stream the rows as CSV. */
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "cli/control_options.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
@@ -34,22 +33,6 @@ static void print_header(const Run *run)
                 i + 1 < run->pick_count ? ',' : '\n');
 }
 
-static bool read_schedule(const Arguments *arguments, Schedule *rows, Error *error)
-{
-    *rows = (Schedule){.every = DEFAULT_ROW_INTERVAL,
-                       .end = DEFAULT_DURATION,
-                       .until = arguments_value(arguments, &option_until),
-                       .section = arguments_value(arguments, &option_section)};
-    if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &rows->end, error) ||
-        !arguments_number(arguments, &option_every, POSITIVE, &rows->every, error) ||
-        !arguments_number(arguments, &option_from, NOT_NEGATIVE, &rows->from, error))
-        return false;
-    if (rows->from > rows->end)
-        return error_set(error, ERROR_INPUT, "--from %s is after the end; raise --time from %s",
-                         number_text(rows->from).text, number_text(rows->end).text);
-    return true;
-}
-
 static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
 {
     if (request->mode == CONTROL_OFF)
@@ -80,7 +63,7 @@ static bool prepare(Run *run, const Arguments *arguments, Error *error)
 {
     const char *trace = arguments_value(arguments, &option_record);
     return (run->setup = options_read_setup(arguments, error)) &&
-           read_schedule(arguments, &run->rows, error) &&
+           options_read_schedule(arguments, &run->rows, error) &&
            (run->picks =
                 options_read_columns(arguments, run->setup->model, &run->pick_count, error)) &&
            control_options_check_used(arguments, error) &&
@@ -121,14 +104,13 @@ static bool run_model(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList run_options = {&option_time,  &option_every,   &option_from,   &option_columns,
-                                 &option_until, &option_section, &option_record, NULL};
+static OptionList run_options = {&option_record, NULL};
 
-const Subcommand run_subcommand = {
-    .name = "run",
-    .operands = "MODEL [SETTING...]",
-    .summary = "Simulate without a screen, and print CSV",
-    .least_words = 1,
-    .most_words = SIZE_MAX,
-    .options = {model_options, run_options, integration_options, file_options, control_options},
-    .run = run_model};
+const Subcommand run_subcommand = {.name = "run",
+                                   .operands = "MODEL [SETTING...]",
+                                   .summary = "Simulate without a screen, and print CSV",
+                                   .least_words = 1,
+                                   .most_words = SIZE_MAX,
+                                   .options = {model_options, row_options, run_options,
+                                               integration_options, file_options, control_options},
+                                   .run = run_model};
