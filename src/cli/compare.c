@@ -6,11 +6,15 @@
 
 #include "base/number.h"
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
 #include "cli/table.h"
 
 enum { DEFAULT_LEVELS = 7, MAX_LEVELS = 20 };
+
+/* Rough evaluations for each simulated second, which only pace the progress line. */
+static const double ADAPTIVE_COST = 300, REFERENCE_COST = 3000;
 
 static const Option option_methods = {"--method", "A,B", "compare only these methods", true};
 static const Option option_largest = {"--dt", "STEP", "the largest fixed step (0.1)", false};
@@ -32,6 +36,8 @@ typedef struct {
     Setup *setup;
     double duration, largest_step, loosest_tolerance, within;
     size_t levels;
+    Progress progress;
+    Meter meter;
     Reference reference;
     Ladder *ladders;
     size_t ladder_count;
@@ -98,7 +104,7 @@ static double tidy(double value)
 }
 
 /* Steps fall as 1, 0.5, 0.2, 0.1 and so on, and tolerances by 100 each time. */
-static bool climb(Comparison *comparison, Ladder *ladder, Error *error)
+static void plan_ladder(const Comparison *comparison, Ladder *ladder)
 {
     static const double within_decade[] = {1, 0.5, 0.2};
     for (size_t level = 0; level < comparison->levels; level++) {
@@ -111,12 +117,55 @@ static bool climb(Comparison *comparison, Ladder *ladder, Error *error)
                                     pow(10, (double)decades));
         if (ladder->method->adaptive && integration.tolerance < 1e-16)
             break;
+        ladder->trials[ladder->count++].integration = integration;
+    }
+}
+
+static double cost_of(const Trial *trial)
+{
+    const Integration *integration = &trial->integration;
+    return integration->method->adaptive ? ADAPTIVE_COST
+                                         : integration->method->order / integration->step;
+}
+
+/* Returns the cost of the whole comparison. */
+static double plan_ladders(const Comparison *comparison)
+{
+    double cost = REFERENCE_COST;
+    for (size_t i = 0; i < comparison->ladder_count; i++) {
+        Ladder *ladder = &comparison->ladders[i];
+        plan_ladder(comparison, ladder);
+        for (size_t level = 0; level < ladder->count; level++)
+            cost += cost_of(&ladder->trials[level]);
+    }
+    return cost;
+}
+
+static bool climb(Comparison *comparison, Ladder *ladder, double whole_cost, Error *error)
+{
+    Meter *meter = &comparison->meter;
+    for (size_t level = 0; level < ladder->count; level++) {
         Trial *trial = &ladder->trials[level];
-        if (!trial_run(trial, &comparison->reference, integration, error))
+        meter->from = meter->to;
+        meter->to += cost_of(trial) / whole_cost;
+        if (!trial_run(trial, &comparison->reference, trial->integration, error))
             return false;
-        ladder->points[ladder->count++] = (Point){trial->step, trial->error};
+        ladder->points[level] = (Point){trial->step, trial->error};
     }
     return true;
+}
+
+static bool run_trials(Comparison *comparison, const KernelCompiler *compiler, Error *error)
+{
+    const double whole_cost = plan_ladders(comparison);
+    comparison->meter = progress_meter(&comparison->progress);
+    comparison->meter.to = REFERENCE_COST / whole_cost;
+    bool done = reference_compute(&comparison->reference, comparison->setup, comparison->duration,
+                                  compiler, &comparison->meter, error);
+    for (size_t i = 0; done && i < comparison->ladder_count; i++)
+        done = climb(comparison, &comparison->ladders[i], whole_cost, error);
+    progress_erase(&comparison->progress);
+    return done;
 }
 
 static void add_row(Table *table, const Reference *reference, const Ladder *ladder, size_t level)
@@ -223,12 +272,8 @@ static bool compare_methods(const Arguments *arguments, Error *error)
     bool done = comparison.setup && read_request(&comparison, arguments, error) &&
                 (!arguments_has(arguments, &option_engine) ||
                  options_read_engine(arguments, &compiler, error)) &&
-                report_check(arguments, error) &&
-                reference_compute(&comparison.reference, comparison.setup, comparison.duration,
-                                  compiler, error);
-    for (size_t i = 0; done && i < comparison.ladder_count; i++)
-        done = climb(&comparison, &comparison.ladders[i], error);
-    done = done && write_report(&comparison, arguments, error);
+                report_check(arguments, error) && run_trials(&comparison, compiler, error) &&
+                write_report(&comparison, arguments, error);
     options_note_engine(arguments);
     reference_free(&comparison.reference);
     setup_destroy(comparison.setup);

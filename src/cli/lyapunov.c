@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "cli/options.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
 #include "cli/table.h"
@@ -123,8 +124,11 @@ static bool find_spectrum(const Arguments *arguments, Error *error)
         setup && read_request(&study, arguments, setup, error) && report_check(arguments, error);
     if (done) {
         options_note_unused(&setup->integration);
-        done = lyapunov_compute(&study.spectrum, setup, &study.request, error) &&
-               write_report(&study, arguments, error);
+        Progress progress;
+        study.request.meter = progress_meter(&progress);
+        done = lyapunov_compute(&study.spectrum, setup, &study.request, error);
+        progress_erase(&progress);
+        done = done && write_report(&study, arguments, error);
         options_note_engine(arguments);
     }
     spectrum_free(&study.spectrum);

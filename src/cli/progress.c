@@ -57,3 +57,16 @@ void progress_erase(Progress *progress)
         fprintf(stderr, "\r%*s\r", progress->shown_width, "");
     progress->shown_width = 0;
 }
+
+static void show_share(void *context, double share)
+{
+    Progress *progress = context;
+    if (progress_is_due(progress))
+        progress_show(progress, (uint64_t)(fmin(share, 1) * (double)progress->total));
+}
+
+Meter progress_meter(Progress *progress)
+{
+    *progress = progress_start(UINT32_MAX, NULL);
+    return (Meter){show_share, progress, 0, 1};
+}

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "study/meter.h"
+
 typedef struct {
     bool enabled;
     uint64_t total;
@@ -20,5 +22,8 @@ bool progress_is_due(const Progress *progress);
 void progress_show(Progress *progress, uint64_t done);
 /* Call it before anything else is written to the terminal. */
 void progress_erase(Progress *progress);
+
+/* Starts `progress`, and gives a meter for the whole job that shows on it. */
+Meter progress_meter(Progress *progress);
 
 #endif

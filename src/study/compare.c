@@ -41,6 +41,7 @@ static void run_free(Run *run)
 
 static bool run_to_sample(Run *run, const Reference *reference, size_t sample, Error *error)
 {
+    meter_report(reference->meter, (double)sample / COMPARE_SAMPLES);
     double time = reference->duration * (double)sample / COMPARE_SAMPLES;
     return sim_advance(run->sim, time, SIZE_MAX, error) == SIM_REACHED &&
            sim_read_row(run->sim, run->row, error);
@@ -101,9 +102,10 @@ static double round_down_to_two_digits(double value)
 }
 
 bool reference_compute(Reference *reference, const Setup *setup, double duration,
-                       const KernelCompiler *compiler, Error *error)
+                       const KernelCompiler *compiler, const Meter *meter, Error *error)
 {
-    *reference = (Reference){.setup = setup, .compiler = compiler, .duration = duration};
+    *reference =
+        (Reference){.setup = setup, .compiler = compiler, .meter = meter, .duration = duration};
     reference->states = calloc((COMPARE_SAMPLES + 1) * state_size(reference), sizeof(double));
     if (!reference->states)
         return error_no_memory(error);

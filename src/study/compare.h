@@ -4,6 +4,7 @@
 
 #include "kernel/kernel.h"
 #include "sim/setup.h"
+#include "study/meter.h"
 
 /* Runs are compared at this many evenly spaced times after the start. */
 enum { COMPARE_SAMPLES = 100 };
@@ -14,6 +15,7 @@ enum { COMPARE_SAMPLES = 100 };
 typedef struct {
     const Setup *setup;
     const KernelCompiler *compiler;
+    const Meter *meter; /* each run reports to it, from 0 to 1 */
     const Method *method;
     double duration;    /* shorter than was asked, if rounding errors grew too large */
     double uncertainty; /* how far a second run, with other steps, strays from it */
@@ -21,9 +23,9 @@ typedef struct {
     double *states;
 } Reference;
 
-/* The setup must outlast the reference. Free it even if this fails. */
+/* The setup and the meter must outlast the reference. Free it even if this fails. */
 bool reference_compute(Reference *reference, const Setup *setup, double duration,
-                       const KernelCompiler *compiler, Error *error);
+                       const KernelCompiler *compiler, const Meter *meter, Error *error);
 void reference_free(Reference *reference);
 
 /* The measures are NaN for a run that failed. */

@@ -5,25 +5,29 @@
 
 #include "study/variational.h"
 
-enum { BLOCKS = 10, MARKS_PER_BLOCK = LYAPUNOV_MARKS / BLOCKS };
+enum { BLOCKS = 10, MARKS_PER_BLOCK = LYAPUNOV_MARKS / BLOCKS, STEPS_PER_REPORT = 256 };
 
-static bool run_to(Variational *variational, double time, double *growth, Error *error)
+static bool run_to(Variational *variational, const LyapunovRequest *request, double time,
+                   double *growth, Error *error)
 {
-    while (variational_time(variational) < time)
+    for (size_t steps = 0; variational_time(variational) < time; steps++) {
+        if (steps % STEPS_PER_REPORT == 0)
+            meter_report(&request->meter, variational_time(variational) / request->end);
         if (!variational_step(variational, time, growth, error))
             return false;
+    }
     return true;
 }
 
 static bool record_estimates(Spectrum *spectrum, Variational *variational,
                              const LyapunovRequest *request, double *growth, Error *error)
 {
-    if (!run_to(variational, request->from, NULL, error))
+    if (!run_to(variational, request, request->from, NULL, error))
         return false;
     for (size_t mark = 0; mark < LYAPUNOV_MARKS; mark++) {
         double span = (request->end - request->from) * (double)(mark + 1) / LYAPUNOV_MARKS;
         spectrum->times[mark] = request->from + span;
-        if (!run_to(variational, spectrum->times[mark], growth, error))
+        if (!run_to(variational, request, spectrum->times[mark], growth, error))
             return false;
         for (size_t k = 0; k < spectrum->count; k++)
             spectrum->exponents[k].estimates[mark] = growth[k] / span;

@@ -5,6 +5,7 @@
 
 #include "kernel/kernel.h"
 #include "sim/setup.h"
+#include "study/meter.h"
 
 /* The running estimates are kept at this many evenly spaced times. */
 enum { LYAPUNOV_MARKS = 200 };
@@ -13,6 +14,7 @@ typedef struct {
     double from, end; /* the time before `from` lets the run and the vectors settle */
     size_t count;     /* of exponents, from the largest */
     const KernelCompiler *compiler;
+    Meter meter;
 } LyapunovRequest;
 
 typedef struct {

@@ -25,7 +25,7 @@ struct Variational {
     double *masses; /* at the start, to bring momenta to the size of velocities */
     double *arguments, *results;
 
-    /* A model with contacts follows a simulation, which finds the impacts. */
+    /* A model with contacts or seams follows a simulation, which finds the impacts and jumps. */
     Sim *guide;
     double *row;
     Notice notice;
@@ -139,6 +139,16 @@ static bool refuse_contact(double time, Error *error)
                      number_rounded(time, 6).text);
 }
 
+static bool refuse_disagreement(const Variational *variational, double time, Error *error)
+{
+    if (!system_has_seams(variational->system))
+        return refuse_contact(time, error);
+    return error_set(error, ERROR_FAILED,
+                     "at t = %s: a velocity jumps, and exponents are measured only through single "
+                     "impacts; smooth the Lagrangian with tanh()",
+                     number_rounded(time, 6).text);
+}
+
 static bool follow_guide(Variational *variational, double limit, double *growth, Error *error)
 {
     const Notice *notice = &variational->notice;
@@ -159,7 +169,7 @@ static bool follow_guide(Variational *variational, double limit, double *growth,
     for (size_t i = 0; i < variational->size; i++) {
         if (fabs(variational->point[1 + i] - guided[i]) >
             GUIDE_AGREEMENT * fmax(1, fabs(guided[i])))
-            return refuse_contact(began, error);
+            return refuse_disagreement(variational, began, error);
         variational->point[1 + i] = guided[i];
     }
     return true;
@@ -170,6 +180,12 @@ bool variational_step(Variational *variational, double limit, double *growth, Er
     if (variational->guide)
         return follow_guide(variational, limit, growth, error);
     return take_step(variational, limit, error) && orthonormalise(variational, growth, error);
+}
+
+static bool can_follow_guide(const Integration *integration)
+{
+    return (!integration->method || integration->method->adaptive) &&
+           integration->tolerance <= GUIDE_AGREEMENT / 1000;
 }
 
 static bool check_suitable(const Setup *setup, Error *error)
@@ -186,9 +202,7 @@ static bool check_suitable(const Setup *setup, Error *error)
                              "it sticks; set its coefficients to 0",
                              description->variables[friction->coordinate].label.name);
     }
-    const Integration *integration = &setup->integration;
-    if (description->contact_count && ((integration->method && !integration->method->adaptive) ||
-                                       integration->tolerance > GUIDE_AGREEMENT / 1000))
+    if (description->contact_count && !can_follow_guide(&setup->integration))
         return error_set(
             error, ERROR_INPUT,
             "a model with contacts needs an adaptive method, at a tolerance of 1e-9 or "
@@ -229,7 +243,8 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
     if (!variational->momenta)
         return false;
     kernel_use_compiler(variational->momenta, compiler);
-    if (setup->model->description.contact_count == 0)
+    if (setup->model->description.contact_count == 0 &&
+        !(system_has_seams(variational->system) && can_follow_guide(integration)))
         return true;
     variational->guide = sim_create(setup, &guiding, error);
     return variational->guide != NULL;
@@ -302,5 +317,6 @@ const Method *variational_method(const Variational *variational)
 
 bool variational_may_miss_jumps(const Variational *variational)
 {
-    return tangent_may_miss_jumps(variational->system);
+    return tangent_may_miss_jumps(variational->system) ||
+           (!variational->guide && system_has_seams(variational->system));
 }

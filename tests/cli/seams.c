@@ -125,3 +125,18 @@ TEST(a_body_caught_in_a_corner_is_told_to_use_two_contacts)
     assert_stops(test_format("%scontact y >= abs(x), restitution = 0.5\n", POINT),
                  "x=0.3 y=1 --method dop853", "a contact of its own");
 }
+
+/* Meissner's equation. Over one period the trace of the flow is known, and gives the growth. */
+TEST(lyapunov_follows_a_switched_spring_and_refuses_a_switched_mass)
+{
+    test_write_file("m.model",
+                    "coord x = 0\nkinetic x'^2/2\npotential if(mod(t, 2) < 1, 1, 4)*x^2/2\n");
+    const double half_trace = cos(1) * cos(2) - 1.25 * sin(1) * sin(2);
+    const char *csv = shell_ok("pendula lyapunov m.model --from 100 --time 200 --csv");
+    assert_near(csv_column(csv, "exponent")[0], acosh(-half_trace) / 2, 1e-9);
+
+    test_write_file("m.model", "coord x = 0\nstart x' = 1\nkinetic if(t < 1, 1, 2)*x'^2/2\n");
+    const Outcome outcome = shell("pendula lyapunov m.model --time 5");
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "a velocity jumps");
+}
