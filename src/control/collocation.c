@@ -14,6 +14,10 @@
 
 enum { DEFECTS = 2, NODES = 3 };
 
+/* Ipopt turns to restoring feasibility when it is stuck. A search that needs more iterations of
+ * that has seldom anywhere to go, and would take a hundred to find that out. */
+enum { MOST_RESTORING_ITERATIONS = 12 };
+
 /* A segment's two defects weigh the states, and the rates times its length, at its three points.
  * The first puts the middle on the Hermite cubic, and the second is Simpson's rule. */
 static const double state_weights[DEFECTS][NODES] = {{-0.5, 1, -0.5}, {-1, 0, 1}};
@@ -27,6 +31,8 @@ typedef struct {
     size_t size, width, point_count;
     double *slopes; /* the Jacobian's entries at every point */
     double *multipliers;
+    SolveEffort effort;
+    size_t iterations, restoring_iterations;
 } Program;
 
 static size_t defect_index(const Program *program, size_t segment, size_t defect)
@@ -180,6 +186,19 @@ static Bool evaluate_hessian(Index count, Number *variables, Bool is_new, Number
     return values ? all_finite(values, entry_count) : TRUE;
 }
 
+static Bool should_go_on(Index is_restoring, Index iteration, Number cost, Number defect,
+                         Number slope, Number barrier, Number step, Number shift, Number dual_share,
+                         Number share, Index trials, UserDataPtr data)
+{
+    (void)cost, (void)defect, (void)slope, (void)barrier, (void)step, (void)shift;
+    (void)dual_share, (void)share, (void)trials;
+    Program *program = data;
+    program->iterations = (size_t)iteration;
+    program->restoring_iterations += is_restoring != 0;
+    return program->effort != SOLVE_SEARCH ||
+           program->restoring_iterations <= MOST_RESTORING_ITERATIONS;
+}
+
 static void fill_bounds(const Program *program, double *low, double *high)
 {
     const Transfer *transfer = program->transfer;
@@ -195,13 +214,16 @@ static void fill_bounds(const Program *program, double *low, double *high)
     }
 }
 
-static void set_options(IpoptProblem problem, const Program *program, SolveEffort effort)
+static void set_options(IpoptProblem problem, const Program *program)
 {
     AddIpoptStrOption(problem, "option_file_name", "");
     AddIpoptStrOption(problem, "sb", "yes");
     AddIpoptIntOption(problem, "print_level", 0);
     AddIpoptNumOption(problem, "bound_relax_factor", 0);
-    if (effort == SOLVE_SEARCH) {
+    /* For banded systems as small as these, both save time and lose nothing. */
+    AddIpoptIntOption(problem, "min_refinement_steps", 0);
+    AddIpoptIntOption(problem, "mumps_pivot_order", 0);
+    if (program->effort != SOLVE_POLISH) {
         AddIpoptNumOption(problem, "tol", 1e-4);
         AddIpoptIntOption(problem, "max_iter", 150);
     } else {
@@ -217,14 +239,14 @@ static void set_options(IpoptProblem problem, const Program *program, SolveEffor
     AddIpoptNumOption(problem, "obj_scaling_factor", 1 / program->transfer->usual_cost);
 }
 
-static bool run_ipopt(Arena *arena, Program *program, SolveEffort effort, bool *solved,
-                      Error *error)
+static bool run_ipopt(Arena *arena, Program *program, SolveResult *result, Error *error)
 {
     size_t count = program->point_count * program->width;
     size_t defect_count = defect_index(program, program->trajectory->segments, 0);
     double *variables = arena_duplicate(arena, program->trajectory->points, count, sizeof(double));
     double *low = ARENA_NEW(arena, double, count), *high = ARENA_NEW(arena, double, count);
     double *zeros = ARENA_NEW(arena, double, defect_count);
+    double *defects = ARENA_NEW(arena, double, defect_count);
     if (arena->failed)
         return error_no_memory(error);
     fill_bounds(program, low, high);
@@ -235,17 +257,24 @@ static bool run_ipopt(Arena *arena, Program *program, SolveEffort effort, bool *
         evaluate_defects, evaluate_gradient, evaluate_jacobian, evaluate_hessian);
     if (!problem)
         return error_no_memory(error);
-    set_options(problem, program, effort);
+    set_options(problem, program);
+    SetIntermediateCallback(problem, should_go_on);
     enum ApplicationReturnStatus status =
         IpoptSolve(problem, variables, NULL, NULL, NULL, NULL, NULL, program);
     FreeIpoptProblem(problem);
-    move_to(program, variables, TRUE);
-    *solved = status == Solve_Succeeded || status == Solved_To_Acceptable_Level;
+    bool is_finite =
+        evaluate_defects((Index)count, variables, TRUE, (Index)defect_count, defects, program);
+    *result =
+        (SolveResult){.solved = status == Solve_Succeeded || status == Solved_To_Acceptable_Level,
+                      .defect = is_finite ? 0 : INFINITY,
+                      .work = program->iterations * program->trajectory->segments};
+    for (size_t k = 0; is_finite && k < defect_count; k++)
+        result->defect += fabs(defects[k]);
     return status != Insufficient_Memory || error_no_memory(error);
 }
 
-bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort, bool *solved,
-                       Error *error)
+bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort,
+                       SolveResult *result, Error *error)
 {
     Arena arena = {0};
     Dynamics *dynamics = &transfer->dynamics;
@@ -257,20 +286,21 @@ bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort e
         .size = dynamics->state_size,
         .width = dynamics->width,
         .point_count = point_count,
+        .effort = effort,
         .slopes = ARENA_NEW(&arena, double, (point_count * dynamics->jacobian_pattern.count)),
         .multipliers = ARENA_NEW(&arena, double, dynamics->state_size)};
-    bool done = run_ipopt(&arena, &program, effort, solved, error);
+    bool done = run_ipopt(&arena, &program, result, error);
     arena_free(&arena);
     return done;
 }
 
 #else
 
-bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort, bool *solved,
-                       Error *error)
+bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort,
+                       SolveResult *result, Error *error)
 {
     (void)transfer, (void)trajectory, (void)effort;
-    *solved = false;
+    *result = (SolveResult){0};
     return error_set(error, ERROR_FAILED,
                      "this needs Ipopt: install coinor-libipopt-dev, and build pendula again");
 }

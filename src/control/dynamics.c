@@ -82,6 +82,9 @@ static bool build_kernels(Dynamics *dynamics, const Model *model, System *system
                        .idle = ARENA_NEW(&dynamics->arena, Expr, inputs),
                        .zeros = ARENA_NEW(&dynamics->arena, Expr, inputs)};
     dynamics->arguments = ARENA_NEW(&dynamics->arena, double, argument_count(dynamics));
+    dynamics->stage = ARENA_NEW(&dynamics->arena, double, dynamics->width);
+    dynamics->slope = ARENA_NEW(&dynamics->arena, double, size);
+    dynamics->slope_sum = ARENA_NEW(&dynamics->arena, double, size);
     if (dynamics->arena.failed)
         return error_no_memory(error);
     builder.arguments[0] = system->time;
@@ -163,6 +166,25 @@ void dynamics_hessian(Dynamics *dynamics, double time, const double *point,
     memcpy(dynamics->arguments + 1 + dynamics->width, multipliers,
            dynamics->state_size * sizeof(double));
     run_at(dynamics, dynamics->hessian, time, point, entries);
+}
+
+void dynamics_step(Dynamics *dynamics, double time, double step, const double *const points[3],
+                   double *state)
+{
+    static const double offsets[] = {0, 0.5, 0.5, 1}, weights[] = {1, 2, 2, 1};
+    size_t size = dynamics->state_size;
+    for (size_t k = 0; k < 4; k++) {
+        double ahead = offsets[k] * step;
+        memcpy(dynamics->stage, points[(k + 1) / 2], dynamics->width * sizeof(double));
+        for (size_t i = 0; i < size; i++)
+            dynamics->stage[i] = k ? state[i] + ahead * dynamics->slope[i] : state[i];
+        dynamics_rates(dynamics, time + ahead, dynamics->stage, dynamics->slope);
+        for (size_t i = 0; i < size; i++)
+            dynamics->slope_sum[i] =
+                (k ? dynamics->slope_sum[i] : 0) + weights[k] * dynamics->slope[i];
+    }
+    for (size_t i = 0; i < size; i++)
+        state[i] += step / 6 * dynamics->slope_sum[i];
 }
 
 double dynamics_power(Dynamics *dynamics, double time, const double *point)

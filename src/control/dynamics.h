@@ -24,6 +24,7 @@ typedef struct {
     Arena arena;
     Kernel *rates, *jacobian, *hessian, *power, *columns;
     double *arguments;
+    double *stage, *slope, *slope_sum; /* for dynamics_step */
 } Dynamics;
 
 /* Free it even if this fails. */
@@ -36,6 +37,11 @@ void dynamics_rates(Dynamics *dynamics, double time, const double *point, double
 void dynamics_jacobian(Dynamics *dynamics, double time, const double *point, double *entries);
 void dynamics_hessian(Dynamics *dynamics, double time, const double *point,
                       const double *multipliers, double *entries);
+
+/* Advances a state by the classical Runge-Kutta step. The actuators are those of three points: at
+ * the step's start, its middle and its end. */
+void dynamics_step(Dynamics *dynamics, double time, double step, const double *const points[3],
+                   double *state);
 
 double dynamics_power(Dynamics *dynamics, double time, const double *point);
 void dynamics_row(Dynamics *dynamics, double time, const double *point, double work, double *row);

@@ -5,10 +5,16 @@
 
 #include "base/number.h"
 #include "control/collocation.h"
+#include "control/guess.h"
 
 enum {
-    GUESSES = 16,
-    MOST_GUESSES = 32, /* tried only while none has led anywhere */
+    PUMPING_GUESSES = 6,
+    SWINGING_GUESSES = 16,
+    GUESSES = PUMPING_GUESSES + SWINGING_GUESSES,
+    /* The search stops after this much SolveResult.work, which is about two seconds' worth, or
+     * after some times that if it has found nothing. */
+    ENOUGH_WORK = 40000,
+    MOST_WORK = 3 * ENOUGH_WORK,
     MOST_REFINED = 6,
     LEAST_SEGMENTS = 24,
     MOST_COARSE_SEGMENTS = 400,
@@ -20,146 +26,178 @@ enum {
 #define COARSE_PHASE 0.5
 /* Costs closer than this share belong to one minimum. */
 #define SAME_COST 1e-4
+/* A cost that a finer mesh changes by less than this share is good enough to choose by. */
+#define SETTLED_COST 2e-3
 
 typedef struct {
     Trajectory trajectory;
     Mismatch mismatch;
+    int passes;    /* of refinement */
+    bool is_final; /* no more would help */
 } Candidate;
 
-static double half_swings(const Transfer *transfer)
-{
-    return transfer->duration * transfer->swing_rate / NUMBER_PI;
-}
-
-/* Evenly spread from 0 to 1, and different for each guess and coordinate: a Weyl sequence. */
-static double scatter(size_t guess, size_t coordinate)
-{
-    return fmod((double)guess * sqrt(2 + 3 * (double)coordinate), 1);
-}
-
-/* The local minima differ mostly in how often the mechanism swings on its way. So the first guess
- * is a straight line, and in the rest the coordinates that can swing do, ever more often and with a
- * growing amplitude. Returns the coordinate's share of its way at a share of the time. */
-static double guessed_progress(const Transfer *transfer, size_t guess, size_t coordinate, double at)
-{
-    if (!transfer->can_swing[coordinate])
-        return at;
-    double turn = (double)(guess % GUESSES) + (guess < GUESSES ? 0 : 0.5);
-    double swings = fmax(3, 1.1 * half_swings(transfer)) * turn / GUESSES;
-    double growth = guess ? 0.7 + 0.8 * scatter(guess, coordinate) : 1;
-    return pow(at, growth) * cos(NUMBER_PI * swings * (1 - at));
-}
-
-static void make_guess(const Transfer *transfer, size_t guess, Trajectory *trajectory)
-{
-    size_t coordinates = transfer->description->coordinate_count;
-    size_t last = trajectory_point_count(trajectory) - 1;
-    for (size_t p = 0; p <= last; p++) {
-        double *point = trajectory->points + p * transfer->dynamics.width;
-        double at = trajectory->times[p] / transfer->duration;
-        double before = fmax(at - 1 / (double)last, 0), after = fmin(at + 1 / (double)last, 1);
-        for (size_t i = 0; i < transfer->dynamics.state_size; i++)
-            point[i] = transfer->start[i] + at * (transfer->end[i] - transfer->start[i]);
-        for (size_t i = 0; i < coordinates; i++) {
-            double way = transfer->end[i] - transfer->start[i];
-            point[i] = transfer->start[i] + way * guessed_progress(transfer, guess, i, at);
-            point[coordinates + i] = way *
-                                     (guessed_progress(transfer, guess, i, after) -
-                                      guessed_progress(transfer, guess, i, before)) /
-                                     ((after - before) * transfer->duration);
-        }
-    }
-}
-
-/* If nothing that can swing has a way to go, all the guesses are the same. */
-static bool guesses_differ(const Transfer *transfer)
-{
-    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
-        if (transfer->can_swing[i] && transfer->end[i] != transfer->start[i])
-            return true;
-    return false;
-}
+typedef struct {
+    Candidate found[GUESSES];
+    size_t found_count, work;
+    Trajectory nearest_miss; /* it has no segments until there is one */
+    double least_defect;
+} Search;
 
 static int compare_costs(const void *left, const void *right)
 {
-    const Trajectory *a = left, *b = right;
+    const Trajectory *a = &((const Candidate *)left)->trajectory,
+                     *b = &((const Candidate *)right)->trajectory;
     return (a->cost > b->cost) - (a->cost < b->cost);
 }
 
-/* Solves the guesses from `guesses_tried` up to `last`, and gives the solutions cheapest first. */
-static bool search(Plan *plan, size_t last, Trajectory *found, size_t *count, Error *error)
+static bool try_guess(Plan *plan, Search *search, Trajectory guess, SolveEffort effort,
+                      Error *error)
 {
-    Transfer *transfer = &plan->transfer;
-    double needed = ceil(NUMBER_PI * half_swings(transfer) / COARSE_PHASE);
-    size_t segments = (size_t)fmin(fmax(needed, LEAST_SEGMENTS), MOST_COARSE_SEGMENTS);
-    *count = 0;
-    for (; plan->guesses_tried < last; plan->guesses_tried++) {
-        bool solved;
-        if (!trajectory_create(&plan->arena, transfer, segments, &found[*count], error))
-            return false;
-        make_guess(transfer, plan->guesses_tried, &found[*count]);
-        if (!collocation_solve(transfer, &found[*count], SOLVE_SEARCH, &solved, error))
-            return false;
-        *count += solved;
+    SolveResult result;
+    if (!collocation_solve(&plan->transfer, &guess, effort, &result, error))
+        return false;
+    plan->guesses_tried++;
+    search->work += result.work;
+    if (result.solved) {
+        plan->guesses_solved++;
+        search->found[search->found_count++] =
+            (Candidate){.trajectory = guess, .mismatch = {INFINITY, INFINITY, NULL}};
+    } else if (result.defect < search->least_defect) {
+        search->least_defect = result.defect;
+        search->nearest_miss = guess;
     }
-    plan->guesses_solved += *count;
-    qsort(found, *count, sizeof *found, compare_costs);
     return true;
+}
+
+/* Pumping comes first, as it stays quick however long the plan. The stride through the swinging
+ * guesses keeps them spread out if the search stops early. */
+static bool make_guess(Plan *plan, size_t index, Trajectory *guess, bool *is_made, Error *error)
+{
+    const size_t stride = 7;
+    Transfer *transfer = &plan->transfer;
+    double needed = ceil(transfer->duration * transfer->swing_rate / COARSE_PHASE);
+    size_t segments = (size_t)fmin(fmax(needed, LEAST_SEGMENTS), MOST_COARSE_SEGMENTS);
+    if (!trajectory_create(&plan->arena, transfer, segments, guess, error))
+        return false;
+    if (index < PUMPING_GUESSES)
+        return guess_pumping(transfer, index, guess, is_made, error);
+    guess_swinging(transfer, (index - PUMPING_GUESSES) * stride % SWINGING_GUESSES,
+                   SWINGING_GUESSES, guess);
+    *is_made = true;
+    return true;
+}
+
+static bool search_guesses(Plan *plan, Search *search, Error *error)
+{
+    bool differ = guesses_differ(&plan->transfer);
+    size_t end = differ ? GUESSES : PUMPING_GUESSES + 1;
+    for (size_t index = differ ? 0 : PUMPING_GUESSES;
+         index < end && search->work < (search->found_count ? ENOUGH_WORK : MOST_WORK); index++) {
+        Trajectory guess;
+        bool is_made;
+        if (!make_guess(plan, index, &guess, &is_made, error) ||
+            (is_made &&
+             !try_guess(plan, search, guess, differ ? SOLVE_SEARCH : SOLVE_INSIST, error)))
+            return false;
+    }
+    return true;
+}
+
+/* Within tight limits, the coarse mesh alone may be what stood in the way. */
+static bool retry_nearest_miss(Plan *plan, Search *search, Error *error)
+{
+    Trajectory finer;
+    search->found_count = 0;
+    return !search->nearest_miss.segments ||
+           (trajectory_split(&plan->arena, &plan->transfer, &search->nearest_miss, NULL, &finer,
+                             error) &&
+            try_guess(plan, search, finer, SOLVE_INSIST, error));
 }
 
 /* Solves again on a finer mesh. If that fails, the candidate stays as it was. */
-static bool split_segments(Plan *plan, Candidate *candidate, bool *solved, Error *error)
-{
-    Transfer *transfer = &plan->transfer;
-    Trajectory finer;
-    if (!trajectory_split(&plan->arena, transfer, &candidate->trajectory, candidate->mismatch.local,
-                          &finer, error))
-        return false;
-    if (!collocation_solve(transfer, &finer, SOLVE_POLISH, solved, error))
-        return false;
-    if (!*solved)
-        return true;
-    candidate->trajectory = finer;
-    return trajectory_compare(&plan->arena, &finer, transfer, &candidate->mismatch, error);
-}
-
-/* Stops early once the candidate is clearly dearer than `cost_to_beat`. */
-static bool refine(Plan *plan, Candidate *candidate, double cost_to_beat, Error *error)
+static bool refine(Plan *plan, Candidate *candidate, Error *error)
 {
     /* Once short stretches agree this well, only instability keeps the whole from agreeing. */
     const double exact = 1e-9;
-    const Mismatch *mismatch = &candidate->mismatch;
-    candidate->mismatch = (Mismatch){INFINITY, INFINITY, NULL};
-    bool solved = true;
-    for (int pass = 0; solved && pass < MOST_PASSES; pass++) {
-        if (!split_segments(plan, candidate, &solved, error))
+    Transfer *transfer = &plan->transfer;
+    Mismatch *mismatch = &candidate->mismatch;
+    Trajectory finer;
+    SolveResult result;
+    /* A minimum that is flat in some direction defeats the polish, but has a rough answer. */
+    if (!trajectory_split(&plan->arena, transfer, &candidate->trajectory, mismatch->local, &finer,
+                          error) ||
+        !collocation_solve(transfer, &finer, SOLVE_POLISH, &result, error) ||
+        (!result.solved && !collocation_solve(transfer, &finer, SOLVE_SEARCH, &result, error)))
+        return false;
+    if (result.solved) {
+        candidate->trajectory = finer;
+        if (!trajectory_compare(&plan->arena, &finer, transfer, mismatch, error))
             return false;
-        if (mismatch->whole <= PLAN_AGREEMENT || mismatch->stretch <= exact ||
-            candidate->trajectory.segments > MOST_SEGMENTS ||
-            candidate->trajectory.cost > cost_to_beat)
-            break;
     }
+    candidate->is_final = !result.solved || ++candidate->passes == MOST_PASSES ||
+                          mismatch->whole <= PLAN_AGREEMENT || mismatch->stretch <= exact ||
+                          finer.segments > MOST_SEGMENTS;
     return true;
 }
 
-/* A coarse mesh can flatter a solution, so the next ones are refined too while they might win. */
-static bool choose(Plan *plan, const Trajectory *found, size_t count, Error *error)
+static bool agrees(const Candidate *candidate)
 {
-    double best = INFINITY;
-    for (size_t k = 0, refined = 0; k < count && refined < MOST_REFINED; k++) {
-        if (found[k].cost >= best * (1 - SAME_COST))
-            break;
-        if (k && found[k].cost <= found[k - 1].cost * (1 + SAME_COST))
-            continue;
-        Candidate candidate = {.trajectory = found[k]};
-        refined++;
-        if (!refine(plan, &candidate, best, error))
+    return fmin(candidate->mismatch.whole, candidate->mismatch.stretch) <= PLAN_AGREEMENT;
+}
+
+/* Refines until the cost has settled, or is clearly above `cost_to_beat`. */
+static bool settle_cost(Plan *plan, Candidate *candidate, double cost_to_beat, Error *error)
+{
+    const double *cost = &candidate->trajectory.cost;
+    double before;
+    do {
+        before = *cost;
+        if (!refine(plan, candidate, error))
             return false;
-        if (fmin(candidate.mismatch.whole, candidate.mismatch.stretch) <= PLAN_AGREEMENT &&
-            candidate.trajectory.cost < best) {
-            plan->trajectory = candidate.trajectory;
-            plan->mismatch = candidate.mismatch;
-            best = candidate.trajectory.cost;
+    } while (!candidate->is_final && *cost < cost_to_beat &&
+             fabs(*cost - before) > SETTLED_COST * before);
+    return true;
+}
+
+/* A coarse mesh can flatter a solution, so the next ones are settled too while they might win.
+ * Leaves one candidate for each minimum, cheapest first. */
+static bool rank(Plan *plan, Search *search, Error *error)
+{
+    qsort(search->found, search->found_count, sizeof *search->found, compare_costs);
+    double best = INFINITY, previous = -INFINITY;
+    size_t kept = 0;
+    for (size_t k = 0; k < search->found_count && kept < MOST_REFINED; k++) {
+        Candidate candidate = search->found[k];
+        if (candidate.trajectory.cost <= previous * (1 + SAME_COST))
+            continue;
+        previous = candidate.trajectory.cost;
+        if (previous < best * (1 - SAME_COST)) {
+            if (!settle_cost(plan, &candidate, best, error))
+                return false;
+            if (!candidate.is_final || agrees(&candidate))
+                best = fmin(best, candidate.trajectory.cost);
+        }
+        search->found[kept++] = candidate;
+    }
+    search->found_count = kept;
+    qsort(search->found, search->found_count, sizeof *search->found, compare_costs);
+    return true;
+}
+
+/* Takes the cheapest that can be made to agree with its own inputs, if there is one. */
+static bool choose(Plan *plan, Search *search, Error *error)
+{
+    if (!rank(plan, search, error))
+        return false;
+    for (size_t k = 0; k < search->found_count; k++) {
+        Candidate *candidate = &search->found[k];
+        while (!candidate->is_final)
+            if (!refine(plan, candidate, error))
+                return false;
+        if (agrees(candidate)) {
+            plan->trajectory = candidate->trajectory;
+            plan->mismatch = candidate->mismatch;
+            break;
         }
     }
     return true;
@@ -174,14 +212,12 @@ bool plan_find(Plan *plan, const ControlRequest *request, const char *to, double
     plan->point = ARENA_NEW(&plan->arena, double, plan->transfer.dynamics.width);
     if (!plan->point)
         return error_no_memory(error);
-    size_t most = guesses_differ(&plan->transfer) ? MOST_GUESSES : 1;
-    while (!plan->trajectory.segments && plan->guesses_tried < most) {
-        Trajectory found[GUESSES];
-        size_t count, last = plan->guesses_tried + GUESSES;
-        if (!search(plan, last < most ? last : most, found, &count, error) ||
-            !choose(plan, found, count, error))
-            return false;
-    }
+    Search search = {.least_defect = INFINITY};
+    if (!search_guesses(plan, &search, error) || !choose(plan, &search, error))
+        return false;
+    if (!plan->trajectory.segments &&
+        (!retry_nearest_miss(plan, &search, error) || !choose(plan, &search, error)))
+        return false;
     if (!plan->trajectory.segments && plan->guesses_solved)
         return error_set(error, ERROR_FAILED,
                          "found no plan: what the coarse mesh allowed proved infeasible on a finer "

@@ -129,25 +129,20 @@ typedef struct {
     const Trajectory *trajectory;
     Transfer *transfer;
     double *sizes; /* of each entry of the state */
-    double *state, *point, *slope, *next;
+    double *state;
+    double *points; /* three, across a step */
 } Replay;
 
 static void runge_kutta_step(Replay *replay, double time, double step)
 {
-    static const double offsets[] = {0, 0.5, 0.5, 1}, weights[] = {1, 2, 2, 1};
-    size_t size = replay->transfer->dynamics.state_size;
-    memcpy(replay->next, replay->state, size * sizeof(double));
-    memset(replay->slope, 0, size * sizeof(double));
-    for (size_t stage = 0; stage < 4; stage++) {
-        double ahead = offsets[stage] * step;
-        trajectory_at(replay->trajectory, replay->transfer, time + ahead, replay->point);
-        for (size_t i = 0; i < size; i++)
-            replay->point[i] = replay->state[i] + ahead * replay->slope[i];
-        dynamics_rates(&replay->transfer->dynamics, time + ahead, replay->point, replay->slope);
-        for (size_t i = 0; i < size; i++)
-            replay->next[i] += step * weights[stage] / 6 * replay->slope[i];
+    Dynamics *dynamics = &replay->transfer->dynamics;
+    const double *points[3];
+    for (size_t k = 0; k < 3; k++) {
+        double *point = replay->points + k * dynamics->width;
+        trajectory_at(replay->trajectory, replay->transfer, time + (double)k * step / 2, point);
+        points[k] = point;
     }
-    memcpy(replay->state, replay->next, size * sizeof(double));
+    dynamics_step(dynamics, time, step, points, replay->state);
 }
 
 /* Integrates across a segment, and returns the mismatch at its end. */
@@ -193,13 +188,8 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
 {
     const double least_size = 1e-4; /* so that a state that stays at 0 may be off by rounding */
     size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
-    Replay replay = {trajectory,
-                     transfer,
-                     ARENA_NEW(arena, double, size),
-                     ARENA_NEW(arena, double, size),
-                     ARENA_NEW(arena, double, width),
-                     ARENA_NEW(arena, double, size),
-                     ARENA_NEW(arena, double, size)};
+    Replay replay = {trajectory, transfer, ARENA_NEW(arena, double, size),
+                     ARENA_NEW(arena, double, size), ARENA_NEW(arena, double, (3 * width))};
     mismatch->local = ARENA_NEW(arena, double, trajectory->segments);
     if (arena->failed)
         return error_no_memory(error);

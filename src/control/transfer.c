@@ -74,13 +74,11 @@ static bool read_limits(const Choices *choices, Transfer *transfer, Error *error
     return true;
 }
 
-/* Raises the scales by the Jacobian at one state, and returns the largest acceleration that a unit
- * of an actuator gives. */
-static double measure_at(Transfer *transfer, const double *point, double *slopes)
+/* Raises the scales by the Jacobian at one state. */
+static void measure_at(Transfer *transfer, const double *point, double *slopes)
 {
     const Dynamics *dynamics = &transfer->dynamics;
     size_t coordinates = transfer->description->coordinate_count;
-    double strength = 0;
     dynamics_jacobian(&transfer->dynamics, 0, point, slopes);
     for (size_t e = 0; e < dynamics->jacobian_pattern.count; e++) {
         Entry entry = dynamics->jacobian_pattern.entries[e];
@@ -96,9 +94,8 @@ static double measure_at(Transfer *transfer, const double *point, double *slopes
             transfer->can_swing[entry.column] |= slope > 1e-9;
         }
         if (entry.column >= dynamics->state_size)
-            strength = fmax(strength, slope);
+            transfer->strength = fmax(transfer->strength, slope);
     }
-    return strength;
 }
 
 static bool measure_scales(Arena *arena, Transfer *transfer, Error *error)
@@ -110,9 +107,10 @@ static bool measure_scales(Arena *arena, Transfer *transfer, Error *error)
         return error_no_memory(error);
     transfer->swing_rate = 1 / transfer->duration;
     memcpy(point, transfer->start, dynamics->state_size * sizeof(double));
-    double strength = measure_at(transfer, point, slopes);
+    measure_at(transfer, point, slopes);
     memcpy(point, transfer->end, dynamics->state_size * sizeof(double));
-    strength = fmax(strength, measure_at(transfer, point, slopes));
+    measure_at(transfer, point, slopes);
+    double strength = transfer->strength;
     double effort = strength > 0 ? transfer->swing_rate * transfer->swing_rate / strength : 1;
     transfer->usual_cost = effort * effort / transfer->swing_rate / 30;
     return true;

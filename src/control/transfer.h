@@ -18,6 +18,7 @@ typedef struct {
     double swing_rate;   /* of the fastest oscillation or fall, in rad/s */
     double *decay_rates; /* of each entry of the state, in 1/s */
     double fastest_decay;
+    double strength; /* the largest acceleration that a unit of an actuator gives */
     double usual_cost;
     bool *can_swing; /* for each coordinate, whether a force depends on it */
 } Transfer;
