@@ -99,6 +99,18 @@ static void draw_marks(const Plot *plot, size_t index, const Pass *passes, size_
     canvas_symbol(plot->canvas, best, mark_of(index), ink_series(index));
 }
 
+/* Without colour, a dotted line would pass for more of the data where they are single dots. */
+static bool wants_zero_line(const Plot *plot)
+{
+    for (size_t s = 0; s < plot->chart->series_count; s++) {
+        const Series *series = &plot->chart->series[s];
+        if (series->style == CURVE_POINTS && !marks_every_point(series))
+            return false;
+    }
+    return !plot->y.logarithmic && plot->y.low < 0 && plot->y.high > 0 &&
+           plot->canvas->glyphs == GLYPHS_BRAILLE;
+}
+
 static void draw_data(const Plot *plot)
 {
     const Chart *chart = plot->chart;
@@ -109,8 +121,7 @@ static void draw_data(const Plot *plot)
         passes[0].first_x = oldest;
         passes[pass_count++] = (Pass){oldest, nextafter(plot->x.low, -INFINITY), chart->sweep};
     }
-    bool has_zero = !plot->y.logarithmic && plot->y.low < 0 && plot->y.high > 0;
-    if (has_zero && plot->canvas->glyphs == GLYPHS_BRAILLE) {
+    if (wants_zero_line(plot)) {
         double y = place(plot, (Point){0, 0}).y;
         canvas_dotted_line(plot->canvas, (Point){plot->dots.low.x, y},
                            (Point){plot->dots.high.x, y}, 3 * CELL_WIDTH, INK_FAINT);

@@ -55,7 +55,7 @@ static double rank_of(const Scene *scene, const Figure *figure)
         nearness = fmin(nearness, camera_nearness(&scene->camera, figure->pose.to));
     if (figure->kind == DRAW_RING)
         nearness -= fabs(figure->pose.size);
-    nearness += 1e-6 * scene->camera.distance * paint_layer(figure);
+    nearness += 1e-6 * scene->camera.distance * (double)paint_layer(figure);
     return isnan(nearness) ? 0 : nearness;
 }
 

@@ -114,16 +114,20 @@ void figures_place(Figures *figures, const double *parameters, const double *row
     update_poses(figures);
 }
 
-/* Where each figure is, in a few unrelated states near the start. */
-static void probe(Figures *figures, const Setup *setup, Vector places[][PROBES])
+/* Where each figure is, in a few unrelated states near the start, which may differ in their angles
+ * alone. */
+static void probe(Figures *figures, const Setup *setup, bool only_angles, Vector places[][PROBES])
 {
+    const Description *description = &figures->model->description;
     double *row = readout_row(figures->readout), *state = row + columns_of(figures->model).state;
     set_parameters(figures, setup->parameters);
     for (size_t p = 0; p < PROBES; p++) {
-        row[0] = 0.37 * (double)p;
-        for (size_t i = 0; i < figures->model->description.variable_count; i++) {
-            double size = p % 2 ? 1 : fabs(setup->start[i]); /* the model's scale is unknown */
-            state[i] = setup->start[i] + 0.1 * size * sin((double)((p + 1) * (3 * i + 1)));
+        row[0] = only_angles ? 0 : 0.37 * (double)p;
+        for (size_t i = 0; i < description->variable_count; i++) {
+            size_t variant = only_angles && !description->variables[i].is_angle ? 1 : p;
+            double size =
+                variant % 2 ? 1 : fabs(setup->start[i]); /* the model's scale is unknown */
+            state[i] = setup->start[i] + 0.1 * size * sin((double)((variant + 1) * (3 * i + 1)));
         }
         update_poses(figures);
         for (size_t f = 0; f < figures->count; f++)
@@ -140,27 +144,46 @@ static bool keeps_distance(const Vector a[PROBES], const Vector b[PROBES])
     return fixed;
 }
 
-/* Joins each bob to the latest earlier point at a fixed distance. Figure 0 is the origin. */
+static bool swings_about(const Vector point[PROBES], const Vector centre[PROBES])
+{
+    Vector first = vector_minus(point[0], centre[0]), second = vector_minus(point[1], centre[1]);
+    return keeps_distance(point, centre) &&
+           vector_length(vector_minus(first, second)) > 1e-6 * vector_length(first);
+}
+
+/* Joins a bob by a rod to the latest earlier point at a fixed distance, or else by a string to the
+ * latest that the angles swing it about. Returns that point, or the bob if there is none. */
+static size_t join(Figures *figures, size_t bob, Vector moved[][PROBES], Vector turned[][PROBES])
+{
+    for (int attempt = 0; attempt < 2; attempt++) {
+        bool is_rod = attempt == 0;
+        for (size_t other = bob; other-- > 0;) {
+            if (is_rod ? keeps_distance(moved[bob], moved[other])
+                       : swings_about(turned[bob], turned[other])) {
+                add_simple(figures, is_rod ? DRAW_ROD : DRAW_STRING,
+                           figures->all[other].slots[SLOT_AT], figures->all[bob].slots[SLOT_AT]);
+                return other;
+            }
+        }
+    }
+    return bob;
+}
+
+/* Adds links and trails, and drops the fixed points that nothing hangs from. */
 static void join_points(Figures *figures, const Setup *setup)
 {
-    Vector places[MAX_POINTS][PROBES];
+    Vector moved[MAX_POINTS][PROBES], turned[MAX_POINTS][PROBES];
     bool used[MAX_POINTS] = {0};
     size_t count = figures->count, kept = 0;
-    probe(figures, setup, places);
+    probe(figures, setup, false, moved);
+    probe(figures, setup, true, turned);
     for (size_t f = count, trails = 0; f-- > 1;) {
         if (!figures->all[f].moves)
             continue;
-        Value at = figures->all[f].slots[SLOT_AT];
         if (!used[f] && trails++ < MAX_TRAILS)
-            add_simple(figures, DRAW_TRAIL, at, (Value){0});
+            add_simple(figures, DRAW_TRAIL, figures->all[f].slots[SLOT_AT], (Value){0});
         used[f] = true;
-        for (size_t other = f; other-- > 0;) {
-            if (keeps_distance(places[f], places[other])) {
-                add_simple(figures, DRAW_ROD, figures->all[other].slots[SLOT_AT], at);
-                used[other] = true;
-                break;
-            }
-        }
+        used[join(figures, f, moved, turned)] = true;
     }
     for (size_t f = 0; f < figures->count; f++) {
         if (f >= count || used[f])

@@ -116,7 +116,7 @@ bool scene_update(Scene *scene, const Setup *setup, Error *error)
     return true;
 }
 
-static void clear_memories(Scene *scene)
+void scene_clear_trail(Scene *scene)
 {
     for (size_t f = 0; f < scene->figures.count; f++) {
         scene->memories[f].trail.count = 0;
@@ -128,7 +128,7 @@ static void clear_memories(Scene *scene)
 void scene_observe(Scene *scene, const double *row)
 {
     if (row[0] < scene->time)
-        clear_memories(scene);
+        scene_clear_trail(scene);
     scene->time = row[0];
     scene->largest_force *= FORCE_FADING;
     scene->largest_torque *= FORCE_FADING;
@@ -143,7 +143,7 @@ void scene_observe(Scene *scene, const double *row)
 
 void scene_forget(Scene *scene)
 {
-    clear_memories(scene);
+    scene_clear_trail(scene);
     scene->largest_force = scene->largest_torque = 0;
     scene->portrait_ranges = (ChartMemory){0};
     if (scene->drag)

@@ -35,6 +35,8 @@ bool scene_update(Scene *scene, const Setup *setup, Error *error);
 void scene_observe(Scene *scene, const double *row);
 /* Clears the trail and flashes and fits the view afresh: for a restart or a seek. */
 void scene_forget(Scene *scene);
+/* Clears the trail and the flashes, but keeps the view: for a jump in the state. */
+void scene_clear_trail(Scene *scene);
 /* Shows an impact of this contact for the next few observed rows. */
 void scene_flash(Scene *scene, size_t contact);
 

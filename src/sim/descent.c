@@ -22,6 +22,7 @@ struct Descent {
     size_t size, gap_count;
     double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
     bool *stays;
+    bool is_forced;                 /* so the gradient is not that of the cost alone */
     double *multipliers, stiffness; /* of the gaps */
     double *gradient, *hessian, *factors, *step, *trial, *trial_gradient;
 };
@@ -55,8 +56,7 @@ static void rescale(const Descent *descent, Graph *graph, Expr *function, double
     }
 }
 
-static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t extra_count,
-                              Error *error)
+static Readout *build_readout(Descent *descent, Graph *graph, DescentSpec spec, Error *error)
 {
     const Model *model = descent->model;
     size_t stride = 1 + descent->size, count = (1 + descent->gap_count) * stride;
@@ -65,9 +65,13 @@ static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t 
         (void)error_no_memory(error);
         return NULL;
     }
-    exprs[0] = cost;
-    for (size_t i = 0; i < descent->size; i++)
-        exprs[1 + i] = expr_differentiate(graph, cost, model->description.variables[i].symbol);
+    exprs[0] = spec.cost;
+    for (size_t i = 0; i < descent->size; i++) {
+        Expr force = spec.forces ? spec.forces[i] : EXPR_ZERO;
+        Expr slope = expr_differentiate(graph, spec.cost, model->description.variables[i].symbol);
+        exprs[1 + i] = expr_sub(graph, slope, force);
+        descent->is_forced |= force != EXPR_ZERO;
+    }
     rescale(descent, graph, exprs, 1);
     for (size_t c = 0; c < descent->gap_count; c++) {
         Expr *gap = exprs + (1 + c) * stride;
@@ -75,11 +79,10 @@ static Readout *build_readout(Descent *descent, Graph *graph, Expr cost, size_t 
         memcpy(gap + 1, model->contacts[c].gradient, descent->size * sizeof(Expr));
         rescale(descent, graph, gap, descent->length_unit);
     }
-    return readout_create(model, graph, exprs, count, extra_count, error);
+    return readout_create(model, graph, exprs, count, spec.extra_count, error);
 }
 
-Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extra_count,
-                        Bystanders bystanders, Error *error)
+Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Error *error)
 {
     Descent *descent = calloc(1, sizeof *descent);
     if (!descent) {
@@ -100,9 +103,9 @@ Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extr
     descent->trial = ARENA_NEW(arena, double, size);
     descent->trial_gradient = ARENA_NEW(arena, double, size);
     descent->stays = ARENA_NEW(arena, bool, size);
-    for (size_t i = 0; i < size && bystanders == BYSTANDERS_STAY && !arena->failed; i++)
-        descent->stays[i] = !expr_depends_on(graph, cost, description->variables[i].symbol);
-    descent->readout = build_readout(descent, graph, cost, extra_count, error);
+    for (size_t i = 0; i < size && spec.bystanders == BYSTANDERS_STAY && !arena->failed; i++)
+        descent->stays[i] = !expr_depends_on(graph, spec.cost, description->variables[i].symbol);
+    descent->readout = build_readout(descent, graph, spec, error);
     if (!descent->readout) {
         descent_destroy(descent);
         return NULL;
@@ -224,6 +227,16 @@ static void find_newton_step(Descent *descent)
     substitute_back(descent, size);
 }
 
+/* Forces have no height, so their work along the trial step stands in, by the trapezoid rule. */
+static bool trial_is_downhill(const Descent *descent, const double *coordinates)
+{
+    double climb = 0;
+    for (size_t i = 0; i < descent->size; i++)
+        climb += (descent->gradient[i] + descent->trial_gradient[i]) *
+                 (descent->trial[i] - coordinates[i]);
+    return climb < 0;
+}
+
 /* Takes `share` of the step if that is downhill. Rounding hides the gain of a very short step, so
  * there the gradient decides. */
 static bool try_step(Descent *descent, double share, double *coordinates, double *height)
@@ -238,7 +251,9 @@ static bool try_step(Descent *descent, double share, double *coordinates, double
     double new_height = merit(descent, descent->trial, descent->trial_gradient);
     bool flatter = share * largest(descent->step, size) < 1e-6 &&
                    largest(descent->trial_gradient, size) < largest(descent->gradient, size);
-    if (!isfinite(new_height) || !(new_height < *height || flatter))
+    bool lower =
+        descent->is_forced ? trial_is_downhill(descent, coordinates) : new_height < *height;
+    if (!isfinite(new_height) || !(lower || flatter))
         return false;
     memcpy(coordinates, descent->trial, size * sizeof(double));
     memcpy(descent->gradient, descent->trial_gradient, size * sizeof(double));

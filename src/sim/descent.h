@@ -10,10 +10,16 @@ typedef struct Descent Descent;
 /* Whether a coordinate that the cost ignores may be pushed aside through a contact. */
 typedef enum { BYSTANDERS_YIELD, BYSTANDERS_STAY } Bystanders;
 
-/* `graph` is a fork of the model's, and is not kept. The cost may use parameters, columns and
- * `extra_count` SYMBOL_AUXILIARY values. */
-Descent *descent_create(const Setup *setup, Graph *graph, Expr cost, size_t extra_count,
-                        Bystanders bystanders, Error *error);
+/* Its expressions may use parameters, columns and `extra_count` SYMBOL_AUXILIARY values. */
+typedef struct {
+    Expr cost;
+    const Expr *forces; /* on each coordinate, besides the cost's own; may be NULL */
+    size_t extra_count;
+    Bystanders bystanders;
+} DescentSpec;
+
+/* `graph` is a fork of the model's, and is not kept. */
+Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Error *error);
 void descent_destroy(Descent *descent);
 
 double *descent_extras(Descent *descent);

@@ -32,8 +32,11 @@ Drag *drag_create(const Setup *setup, const Value *point, Error *error)
     Drag *drag = calloc(1, sizeof *drag);
     Graph *graph = graph_fork(setup->model->graph);
     if (drag && graph)
-        drag->descent =
-            descent_create(setup, graph, distance_cost(graph, point), 6, BYSTANDERS_STAY, error);
+        drag->descent = descent_create(setup, graph,
+                                       (DescentSpec){.cost = distance_cost(graph, point),
+                                                     .extra_count = 6,
+                                                     .bystanders = BYSTANDERS_STAY},
+                                       error);
     else
         (void)error_no_memory(error);
     graph_destroy(graph);

@@ -69,6 +69,21 @@ TEST(a_chart_has_names_units_ticks_and_a_legend)
     canvas_free(&canvas);
 }
 
+TEST(no_zero_line_is_dotted_among_data_that_are_dots)
+{
+    Point points[100];
+    for (int i = 0; i < 100; i++)
+        points[i] = (Point){i, i % 2 ? 1 : -1};
+    Canvas canvas = {0};
+    for (int are_dots = 0; are_dots < 2; are_dots++) {
+        const Series series = {"y", points + (are_dots ? 0 : 98), are_dots ? 100 : 2, CURVE_POINTS};
+        canvas_reset(&canvas, 50, 14, GLYPHS_BRAILLE);
+        chart_draw(&(Chart){.series = &series, .series_count = 1}, &canvas);
+        assert_int_equal(picture_cell_count(&canvas, INK_FAINT) == 0, are_dots);
+    }
+    canvas_free(&canvas);
+}
+
 TEST(a_value_is_drawn_in_the_row_of_its_tick)
 {
     const Point points[] = {{0, -1.3}, {5, 0}, {10, 4.4}};

@@ -312,6 +312,16 @@ TEST(without_draw_lines_points_at_a_fixed_distance_are_joined)
     view_close(&view);
 }
 
+TEST(without_draw_lines_a_load_hangs_from_its_trolley_by_a_cable_of_any_length)
+{
+    View view = view_open("coord x = 1\ncoord l = 2\nangle a = 0\nlet p = (x, 0)\n"
+                          "let q = p + l*(sin(a), -cos(a))\nkinetic x'^2 + dot(q', q')\n",
+                          "");
+    Rectangle cable = picture_bounds(&view.canvas, INK_ROD);
+    assert_true(cable.high.y > cable.low.y + 10 && cable.low.x == cable.high.x);
+    view_close(&view);
+}
+
 TEST(a_spring_a_rod_and_a_bob_need_no_other_shapes)
 {
     View view = view_open("param m = 1\ncoord x = 1\nangle a = 0\nlet cart = (x, 0)\n"

@@ -37,6 +37,29 @@ TEST(a_spring_rests_stretched_by_the_weight)
     assert_rests_at("spring-pendulum", "m=2", 2, (double[]){0, 2 * 9.81 / 30});
 }
 
+TEST(steady_forces_move_the_rest_and_timed_ones_do_not)
+{
+    assert_rests_at("pendulum", "tau=9.81/2", 1, (double[]){asin(0.5)});
+    assert_rests_at("pendulum", "tau=cos(t)", 1, (double[]){0});
+    assert_rests_at("cartpole", "F=3-2*x-x_dot", 2, (double[]){1.5, 0});
+    assert_rests_at("coord x = 0\nkinetic x'^2/2\nforce x = 8 - x^3\n", "", 1, (double[]){2});
+    assert_rests_at("coord x = 0\nkinetic x'^2/2\nforce x = 1\ncontact x <= 3\n", "", 1,
+                    (double[]){3});
+    Error error;
+    double q[2];
+    assert_false(find_rest("cartpole", "F=1", q, &error));
+    assert_false(find_rest("pendulum", "tau=10", q, &error));
+}
+
+TEST(a_rest_where_the_coordinates_are_singular_is_just_missed)
+{
+    Error error;
+    double q[2];
+    assert_ok(find_rest("spherical", "phi=1", q, &error), &error);
+    assert_true(q[0] > 0 && q[0] < 1e-8);
+    assert_near(q[1], 1, 0);
+}
+
 TEST(a_coordinate_that_the_potential_ignores_stays)
 {
     assert_rests_at("cartpole", "x=7", 2, (double[]){7, 0});
