@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "control/choices.h"
 #include "sim/controller_data.h"
 #include "trace/dataset.h"
 

@@ -1,8 +1,14 @@
 #include "cli/linearization.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/number.h"
+#include "base/text.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "sim/columns.h"
+#include "sim/equilibrium.h"
 
 static void note_omissions(const Linearization *linearization)
 {
@@ -25,6 +31,31 @@ static bool is_left_to_model(const Linearization *linearization)
     return linearization->description->has_goal && !linearization->request.goal;
 }
 
+/* Whoever wants the modes of a model without a goal mostly wants them about where it hangs. */
+static void suggest_rest(Linearization *linearization, Error *error)
+{
+    const Description *description = linearization->description;
+    Columns columns = columns_of(linearization->setup->model);
+    double *row = ARENA_NEW(&linearization->arena, double, columns.count);
+    double *rest = ARENA_NEW(&linearization->arena, double, description->coordinate_count);
+    if (!row || !rest || description->contact_count)
+        return;
+    memcpy(row + columns.state, linearization->setup->start,
+           description->variable_count * sizeof(double));
+    Error first = *error, ignored;
+    if (!equilibrium_find(linearization->setup, row, rest, &ignored))
+        return;
+    Text goal = {0};
+    for (size_t i = 0; i < description->coordinate_count; i++)
+        if (fabs(rest[i]) > EQUILIBRIUM_NUDGE)
+            text_format(&goal, "%s%s=%s", goal.length ? "," : "",
+                        description->variables[i].label.name, number_rounded(rest[i], 7).text);
+    if (goal.length)
+        error_format(error, ERROR_INPUT, "%s; it rests at --goal %s", first.message,
+                     text_string(&goal));
+    text_free(&goal);
+}
+
 bool linearization_read(const Arguments *arguments, bool for_controller, Linearization *result,
                         Error *error)
 {
@@ -37,6 +68,7 @@ bool linearization_read(const Arguments *arguments, bool for_controller, Lineari
                       &result->choices, error) ||
         !plant_build(&result->plant, result->setup, error))
         return false;
+    choices_allow_for_defaults(&result->choices, result->setup);
     Holding holding =
         for_controller || is_left_to_model(result) ? INPUTS_MAY_HOLD : INPUTS_STAY_AS_SET;
     if (operating_point_find(&result->arena, &result->plant, &result->choices, holding,
@@ -44,9 +76,11 @@ bool linearization_read(const Arguments *arguments, bool for_controller, Lineari
         note_omissions(result);
         return true;
     }
-    if (error->kind == ERROR_INPUT && !result->description->has_goal && !result->request.goal)
+    if (error->kind == ERROR_INPUT && !result->description->has_goal && !result->request.goal) {
         error_format_prefix(error, "%s has no goal, so without --goal it is all zeros, and ",
                             result->description->source.name);
+        suggest_rest(result, error);
+    }
     return false;
 }
 

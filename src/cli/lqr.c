@@ -1,4 +1,6 @@
 /* pendula lqr: the gain of the linear-quadratic regulator, and the poles that it gives. */
+#include <math.h>
+
 #include "base/number.h"
 #include "cli/linearization.h"
 #include "cli/options.h"
@@ -16,8 +18,13 @@ static bool print_gain(const Linearization *linear, Matrix gain, bool csv, FILE 
     for (size_t k = 0; k < gain.rows; k++) {
         if (!csv)
             table_text(&table, "  %s", linearization_actuator_name(linear, k));
-        for (size_t i = 0; i < gain.columns; i++)
-            table_number(&table, MATRIX_AT(gain, k, i), LINEARIZATION_DIGITS);
+        /* People are spared the rounding errors where an entry should be 0. */
+        double noise =
+            csv ? 0 : 1e-13 * matrix_largest((Matrix){1, gain.columns, &MATRIX_AT(gain, k, 0)});
+        for (size_t i = 0; i < gain.columns; i++) {
+            double entry = MATRIX_AT(gain, k, i);
+            table_number(&table, fabs(entry) < noise ? 0 : entry, LINEARIZATION_DIGITS);
+        }
         table_end_row(&table);
     }
     return table_print(&table, file, error);

@@ -249,12 +249,16 @@ bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *e
                      setup->model->description.source.name);
 }
 
-size_t named_rows_find(const NamedRows *rows, const char *name)
+void choices_allow_for_defaults(Choices *choices, const Setup *setup)
 {
-    for (size_t column = 0; column < rows->column_count; column++) {
-        const char *header = rows->names[column];
-        if (strcmp(description_plain_name(header, strlen(header)).text, name) == 0)
-            return column;
+    const Description *description = &setup->model->description;
+    for (size_t j = 0; j < description->input_count; j++) {
+        Expr usual = description->inputs[j].value;
+        if (setup->texts[setup_input_setting(setup, j)] ||
+            expr_symbol_kinds(setup->model->graph, usual) & ~(1U << SYMBOL_PARAMETER))
+            continue;
+        double value = expr_evaluate(setup->model->graph, usual, setup->parameters);
+        choices->low[description->variable_count + j] -= value;
+        choices->high[description->variable_count + j] -= value;
     }
-    return rows->column_count;
 }

@@ -26,7 +26,8 @@ bool choices_read_state(Arena *arena, const char *option, const char *list, cons
 
 bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *error);
 
-/* The index of the column with that name, or the count of columns if there is none. */
-size_t named_rows_find(const NamedRows *rows, const char *name);
+/* Makes the limit of an input with a constant default, which is the model's own and no disturbance,
+ * a limit on what may be added to that default. */
+void choices_allow_for_defaults(Choices *choices, const Setup *setup);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "control/gain.h"
 #include "control/operating_point.h"
 #include "control/reference.h"
 
@@ -98,43 +99,11 @@ static bool read_choices(Design *design, Error *error)
            (request->mode != CONTROL_SWINGUP || check_pumps(design, error));
 }
 
-static bool read_gain(Design *design, Error *error)
-{
-    const NamedRows *rows = &design->request->gain;
-    const Choices *choices = &design->choices;
-    size_t size = design->plant.state_size;
-    bool has_every_input = rows->row_count == design->plant.input_count;
-    if (!has_every_input && rows->row_count != choices->input_count)
-        return error_set(error, ERROR_INPUT,
-                         "%s needs a row for each input in use: %zu, not %zu; --inputs picks them",
-                         rows->path, choices->input_count, rows->row_count);
-    Matrix gain = design->regulator.gain = matrix_zero(&design->arena, choices->input_count, size);
-    if (design->arena.failed)
-        return error_no_memory(error);
-    for (size_t i = 0; i < size; i++) {
-        const char *name = design->description->variables[i].label.name;
-        size_t column = named_rows_find(rows, name);
-        if (column == rows->column_count)
-            return error_set(error, ERROR_INPUT,
-                             "%s is no gain for this model: it has no column '%s'", rows->path,
-                             name);
-        for (size_t k = 0; k < gain.rows; k++) {
-            size_t row = has_every_input ? choices->inputs[k] : k;
-            MATRIX_AT(gain, k, i) = rows->values[row * rows->column_count + column];
-            if (!isfinite(MATRIX_AT(gain, k, i)))
-                return error_set(error, ERROR_INPUT, "%s has no number for %s in row %zu",
-                                 rows->path, name, row + 1);
-        }
-    }
-    return rows->column_count == size ||
-           error_set(error, ERROR_INPUT, "%s has %zu columns, but the state of %s has %zu",
-                     rows->path, rows->column_count, design->description->source.name, size);
-}
-
 static bool design_balance(Design *design, Error *error)
 {
     const ControlRequest *request = design->request;
     bool follows = request->mode == CONTROL_FOLLOW;
+    choices_allow_for_defaults(&design->choices, design->setup);
     if (!operating_point_find(&design->arena, &design->plant, &design->choices, INPUTS_MAY_HOLD,
                               &design->point, error))
         return follows && !request->goal
@@ -145,7 +114,8 @@ static bool design_balance(Design *design, Error *error)
         !regulator_design(&design->arena, design->point.system, design->choices.weights,
                           1 / design->rate, &design->regulator, error))
         return false;
-    return !request->gain.path || read_gain(design, error);
+    return !request->gain.path || gain_read(&design->arena, &request->gain, design->description,
+                                            &design->choices, &design->regulator.gain, error);
 }
 
 static void fill_balance(const Design *design, Controller *controller)

@@ -122,8 +122,9 @@ static bool trim(Search *search, bool with_actuators)
     return descend(search, unknowns, 0);
 }
 
-/* Returns to the goal, with the inputs at 0 if they vary with time, or else all of them. */
-static bool start_over(Search *search, bool all_inputs_off, Error *error)
+/* Returns to the goal, with the inputs at 0 if they vary with time, and perhaps all that the user
+ * has set. */
+static bool start_over(Search *search, bool set_inputs_off, Error *error)
 {
     Plant *plant = search->plant;
     double *efforts = search->point + plant->state_size;
@@ -132,7 +133,8 @@ static bool start_over(Search *search, bool all_inputs_off, Error *error)
     if (!evaluate(search, error))
         return false;
     for (size_t j = 0; j < plant->input_count; j++) {
-        bool is_off = all_inputs_off || plant->input_uses_time[j];
+        bool is_set = plant->setup->texts[setup_input_setting(plant->setup, j)] != NULL;
+        bool is_off = (set_inputs_off && is_set) || plant->input_uses_time[j];
         search->resting[j] = efforts[j] = is_off ? -plant->inputs[j] : 0;
     }
     return evaluate(search, error);
@@ -174,7 +176,8 @@ static bool settle(Search *search, Holding holding, Text *refusal, Error *error)
     describe_residual(search, refusal);
     if (is_at_rest(search) || trim(search, false))
         return true;
-    /* A constant input that upsets an equilibrium is a load to be fought, not one to be known. */
+    /* A constant that the user sets, and that upsets an equilibrium, is a load to be fought, not
+     * one to be known. */
     if (holding == INPUTS_MAY_HOLD && start_over(search, true, error) && is_at_rest(search))
         return true;
     if (start_over(search, false, error) && trim(search, true)) {

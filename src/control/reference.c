@@ -12,31 +12,10 @@
 /* Shorter steps of the Riccati recursion than a tenth of that would change no gain to speak of. */
 enum { MOST_STEPS_PER_NODE = 10 };
 
-static double cell(const NamedRows *rows, size_t row, size_t column)
-{
-    return rows->values[row * rows->column_count + column];
-}
-
-static bool read_column(const NamedRows *rows, const char *name, Matrix into, size_t index,
-                        Error *error)
-{
-    size_t column = named_rows_find(rows, name);
-    if (column == rows->column_count)
-        return error_set(error, ERROR_INPUT, "%s is no plan for this model: it has no column '%s'",
-                         rows->path, name);
-    for (size_t row = 0; row < into.rows; row++) {
-        MATRIX_AT(into, row, index) = cell(rows, row, column);
-        if (!isfinite(MATRIX_AT(into, row, index)))
-            return error_set(error, ERROR_INPUT, "%s has no number for %s in row %zu", rows->path,
-                             name, row + 1);
-    }
-    return true;
-}
-
 static bool read_times(const NamedRows *rows, Reference *reference, Error *error)
 {
     double *times = reference->times;
-    if (!read_column(rows, "t", (Matrix){rows->row_count, 1, times}, 0, error))
+    if (!named_rows_read(rows, "plan", "t", (Matrix){rows->row_count, 1, times}, 0, error))
         return false;
     if (rows->row_count < 2)
         return error_set(error, ERROR_INPUT, "%s is no plan: it needs at least two rows",
@@ -97,9 +76,11 @@ bool reference_read(Arena *arena, const NamedRows *rows, Plant *plant, Reference
         return error_no_memory(error);
     bool good = read_times(rows, reference, error);
     for (size_t i = 0; good && i < plant->state_size; i++)
-        good = read_column(rows, description->variables[i].label.name, reference->states, i, error);
+        good = named_rows_read(rows, "plan", description->variables[i].label.name,
+                               reference->states, i, error);
     for (size_t j = 0; good && j < plant->input_count; j++)
-        good = read_column(rows, description->inputs[j].label.name, reference->efforts, j, error);
+        good = named_rows_read(rows, "plan", description->inputs[j].label.name, reference->efforts,
+                               j, error);
     for (size_t row = 0; good && row < count; row++)
         good = complete_row(reference, row, error) ||
                error_prefix(error, "in row %zu of %s ", row + 1, rows->path);

@@ -199,8 +199,8 @@ static bool check_stable(const Spectrum *poles, bool is_sampled, Error *error)
     return true;
 }
 
-bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
-                      Regulator *regulator, Error *error)
+static bool design_stable(Arena *arena, LinearSystem system, Weights weights, double period,
+                          Regulator *regulator, Error *error)
 {
     if (!check_stabilisable(arena, system, error) || !check_weighted(arena, system, weights, error))
         return false;
@@ -217,4 +217,57 @@ bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double
         return error_prefix(error, "found no stabilising gain for these weights at %s Hz: ",
                             number_rounded(1 / period, 6).text);
     return error_prefix(error, "found no stabilising gain for these weights: ");
+}
+
+static bool is_ignorable(Matrix a, const double *weights, const bool *is_dropped, size_t state)
+{
+    double negligible = 1e-14 * matrix_largest(a); /* as the sine of pi is */
+    for (size_t i = 0; i < a.rows; i++)
+        if (!is_dropped[i] && fabs(MATRIX_AT(a, i, state)) > negligible)
+            return false;
+    return weights[state] == 0;
+}
+
+/* The rows of the identity for the states that are left once those are dropped that have no weight,
+ * and that nothing else left depends on. If that is none, it is all of them. */
+static Matrix select_states(Arena *arena, Matrix a, const double *weights)
+{
+    bool *is_dropped = ARENA_NEW(arena, bool, a.rows);
+    Matrix selection = matrix_zero(arena, a.rows, a.rows);
+    if (arena->failed)
+        return selection;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t j = 0; j < a.rows; j++)
+            if (!is_dropped[j] && is_ignorable(a, weights, is_dropped, j))
+                changed = is_dropped[j] = true;
+    }
+    selection.rows = 0;
+    for (size_t j = 0; j < a.rows; j++)
+        if (!is_dropped[j])
+            MATRIX_AT(selection, selection.rows++, j) = 1;
+    return selection.rows ? selection : matrix_identity(arena, a.rows);
+}
+
+bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
+                      Regulator *regulator, Error *error)
+{
+    Matrix narrow = select_states(arena, system.a, weights.state);
+    if (narrow.rows == system.a.rows)
+        return design_stable(arena, system, weights, period, regulator, error);
+
+    Matrix widen = matrix_transposed(arena, narrow);
+    LinearSystem part = {matrix_product(arena, narrow, matrix_product(arena, system.a, widen)),
+                         matrix_product(arena, narrow, system.b)};
+    Matrix q = {system.a.rows, 1,
+                arena_duplicate(arena, weights.state, system.a.rows, sizeof(double))};
+    weights.state = matrix_product(arena, narrow, q).entries;
+    if (arena->failed)
+        return error_no_memory(error);
+    if (!design_stable(arena, part, weights, period, regulator, error))
+        return false;
+    regulator->gain = matrix_product(arena, regulator->gain, narrow);
+    regulator->cost = matrix_product(arena, widen, matrix_product(arena, regulator->cost, narrow));
+    return linear_closed_poles(arena, period > 0 ? linear_sampled(arena, system, period) : system,
+                               regulator->gain, &regulator->poles, error);
 }

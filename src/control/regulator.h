@@ -17,7 +17,8 @@ typedef struct {
 } Regulator;
 
 /* For a continuous system, whose inputs are held for each `period` unless that is 0. A system that
- * cannot be stabilised is named as such. */
+ * cannot be stabilised is named as such. A state of weight 0 on which nothing depends, like a
+ * wheel's angle, is left to drift. */
 bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
                       Regulator *regulator, Error *error);
 

@@ -4,21 +4,11 @@
 #ifndef PENDULA_CONTROL_REQUEST_H
 #define PENDULA_CONTROL_REQUEST_H
 
-#include <stddef.h>
-
-#include "base/arena.h"
+#include "control/named_rows.h"
 
 typedef enum { CONTROL_OFF, CONTROL_BALANCE, CONTROL_SWINGUP, CONTROL_FOLLOW } ControlMode;
 
 #define CONTROL_DEFAULT_RATE 1000.0
-
-/* The numbers of a CSV file, row by row. It is absent while `path` is NULL. */
-typedef struct {
-    const char *path;
-    const char *const *names;
-    const double *values;
-    size_t row_count, column_count;
-} NamedRows;
 
 /* A copy by assignment may be changed, for another mode say, and is not freed. */
 typedef struct {

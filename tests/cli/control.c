@@ -57,6 +57,27 @@ TEST(efforts_are_held_for_a_tick_and_arrive_late_by_the_delay)
     assert_near(tau[13], -10 * (theta[4] - NUMBER_PI), 1e-12);
 }
 
+TEST(an_inputs_default_is_no_disturbance_and_counts_towards_its_limit)
+{
+    assert_near(csv_last(run("motor theta=pi --control balance --time 0"), "V"), 0, 1e-12);
+    assert_near(csv_last(run("motor theta=2 --control balance --time 0"), "V"), 12, 0);
+    assert_near(csv_last(run("motor theta=4.3 --control balance --time 0"), "V"), -12, 0);
+    assert_near(csv_last(run("motor theta=pi V=3 --control balance --time 0"), "V"), 3, 0);
+}
+
+TEST(a_gain_may_have_a_column_of_row_labels)
+{
+    const char *const labels[] = {"tau", "0"};
+    for (size_t k = 0; k < ARRAY_LENGTH(labels); k++) {
+        test_write_file("gain.csv", test_format(",theta,theta_dot\r\n%s,10,0\r\n", labels[k]));
+        const char *csv = run("pendulum theta=pi+0.1 --control balance --gain gain.csv --time 0");
+        assert_near(csv_last(csv, "tau"), -1, 1e-12);
+    }
+    test_write_file("gain.csv",
+                    ",theta1,theta2,theta1_dot,theta2_dot\ntau2,1,1,1,1\ntau1,2,2,2,2\n");
+    assert_refused("pendula run double --control balance --gain gain.csv", "has 5 columns");
+}
+
 TEST(a_gain_from_lqr_balances_the_acrobot)
 {
     run("double --time 0");

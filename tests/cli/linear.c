@@ -61,6 +61,7 @@ TEST(linearize_refuses_a_point_that_is_no_equilibrium)
     assert_refused("pendula linearize pendulum --goal theta=30deg",
                    "residual is theta_dot' = -4.905; it is one with tau=4.905");
     assert_refused("pendula linearize pendulum b=1e6 --goal theta=3.14", "not an equilibrium");
+    assert_refused("pendula linearize spring-pendulum", "it rests at --goal x=0.327");
     assert_refused("pendula linearize cartpole --goal x_dot=1", "x' = 1");
     assert_refused("pendula lqr cartpole --goal theta=3", "not an equilibrium");
     assert_refused("pendula lqr pendulum --goal theta=30deg", "tau=4.905, beyond the limit");
@@ -83,6 +84,10 @@ TEST(lqr_gains_match_scipy)
                (double[]){-10, 74.9485799547038, -11.6961688977356, 14.9282044896329});
     check_gain("cartpole --rate 50", cart,
                (double[]){-0.888764957448, 31.860654088833, -2.062068887853, 6.587086906313});
+    /* These two are for the system without x. */
+    check_gain("cartpole --q 0,1,1,1", cart, (double[]){0, 29.5561691749351, -1, 6.05033054645713});
+    check_gain("cartpole --q 0,1,1,1 --rate 50", cart,
+               (double[]){0, 27.8821013055265, -0.894934905016564, 5.69430163921682});
     check_gain("furuta --preset rig --q 1,10,0.1,0.1", angles,
                (double[]){-1, 13.6830876289327, -0.894986504907228, 2.97781100995169});
     check_gain("double --inputs tau2", angles,
@@ -144,16 +149,17 @@ TEST(linearize_finds_the_current_of_a_magnet_and_leaves_an_integral_at_zero)
 TEST(lqr_refuses_bad_lists)
 {
     analyse("lqr double --r 2");
-    const char *const cases[][2] = {{"cartpole --q 1,1", "4 numbers, for x,theta,x_dot,theta_dot"},
-                                    {"cartpole --q 1,1,-1,1", "at least 0"},
-                                    {"cartpole --q 0,1,1,1", "no weight to the mode at 0"},
-                                    {"cartpole --r 0", "above 0"},
-                                    {"cartpole --goal thta=pi", "did you mean 'theta'"},
-                                    {"cartpole --goal theta", "NAME=VALUE"},
-                                    {"cartpole --rate 1e9", "--rate must be from"},
-                                    {"double --inputs tau2,tau2", "twice"},
-                                    {"double --inputs elbow", "no input 'elbow'"},
-                                    {"spring-pendulum --goal 'x=m*g/k'", "has no input"}};
+    const char *const cases[][2] = {
+        {"cartpole --q 1,1", "4 numbers, for x,theta,x_dot,theta_dot"},
+        {"cartpole --q 1,1,-1,1", "at least 0"},
+        {"pendulum --goal theta=0 --q 0,0", "no weight to the mode at 0+3.132i"},
+        {"cartpole --r 0", "above 0"},
+        {"cartpole --goal thta=pi", "did you mean 'theta'"},
+        {"cartpole --goal theta", "NAME=VALUE"},
+        {"cartpole --rate 1e9", "--rate must be from"},
+        {"double --inputs tau2,tau2", "twice"},
+        {"double --inputs elbow", "no input 'elbow'"},
+        {"spring-pendulum --goal 'x=m*g/k'", "has no input"}};
     for (size_t k = 0; k < ARRAY_LENGTH(cases); k++)
         assert_refused(test_format("pendula lqr %s", cases[k][0]), cases[k][1]);
 }
