@@ -157,6 +157,12 @@ bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *er
     if (rows->from > rows->end)
         return error_set(error, ERROR_INPUT, "--from %s is after the end; raise --time from %s",
                          number_text(rows->from).text, number_text(rows->end).text);
+    double step = 0;
+    if (!arguments_number(arguments, &option_dt, POSITIVE, &step, error))
+        return false;
+    if (step > 0 && rows->end + step == rows->end)
+        return error_set(error, ERROR_INPUT, "--dt %s is too small to move the time on at t = %s",
+                         number_text(step).text, number_text(rows->end).text);
     return true;
 }
 

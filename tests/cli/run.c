@@ -67,6 +67,7 @@ TEST(bad_values_are_refused_with_what_is_allowed)
     assert_refused("pendula run pendulum l=-1", "above 0");
     assert_refused("pendula run pendulum g=nan", "finite");
     assert_refused("pendula run pendulum --dt 0", "above 0");
+    assert_refused("pendula run pendulum --method rk4 --dt 1e-300", "too small");
     assert_refused("pendula run pendulum --every 0,1", "decimal point");
     assert_refused("pendula run pendulum --time -1", "at least 0");
     assert_refused("pendula run pendulum --time", "needs a value");
