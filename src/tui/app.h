@@ -7,6 +7,7 @@
 #include "trace/session.h"
 #include "tui/ghosts.h"
 #include "tui/layout.h"
+#include "tui/paste.h"
 #include "tui/plotter.h"
 #include "tui/prompt.h"
 #include "tui/shelf.h"
@@ -104,6 +105,7 @@ typedef struct {
 
     View view;
     Prompt prompt;
+    PasteGuard paste_guard;
     Text refused;    /* the last entry for the selected item, if it was not accepted */
     Message note;    /* passes */
     Message problem; /* stays until it is mended or dismissed */

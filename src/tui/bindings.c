@@ -139,11 +139,6 @@ const Stroke *bindings_find(Key key, unsigned contexts)
     return NULL;
 }
 
-bool bindings_is_command(Key key)
-{
-    return key_is_digit(key) || bindings_find(key, WHEN_EITHER);
-}
-
 Context bindings_base_context(const App *app)
 {
     return app->player ? WHEN_REPLAYING : WHEN_LIVE;

@@ -38,9 +38,6 @@ extern const size_t binding_count;
 /* The stroke that `key` makes in one of the contexts, or NULL. */
 const Stroke *bindings_find(Key key, unsigned contexts);
 
-/* Whether it does anything in a live run or a replay. Any digit opens the prompt. */
-bool bindings_is_command(Key key);
-
 /* WHEN_LIVE or WHEN_REPLAYING. */
 Context bindings_base_context(const App *app);
 /* What an open page or the camera adds, or 0. */

@@ -7,20 +7,17 @@
 #include "base/array.h"
 #include "tui/filter.h"
 
-/* Junk and unmarked pastes span several reads, so they last until the line has been quiet. */
-static const double burst_gap = 0.05;
+/* Junk spans several reads, so it lasts until the line has been quiet. */
+static const double junk_gap = 0.05;
 /* A paste whose closing mark was lost must not swallow the keyboard. */
 static const double paste_gap = 1.0;
 
-/* Nobody types this many characters between two reads, with this many that are no commands. */
-enum { BURST_LENGTH = 12, BURST_STRAYS = 2 };
 enum { BUTTON_LEFT = 1, BUTTON_WHEEL_UP = 4, BUTTON_WHEEL_DOWN = 5 };
 
 struct Decoder {
     TermKey *parser;
-    KeyTest *is_command;
     Filter filter;
-    double paste_until, burst_until, junk_until;
+    double paste_until, junk_until;
 };
 
 /* Terminfo's keys only do harm: some entries abort libtermkey, and `key_mouse` makes it misread
@@ -32,14 +29,13 @@ static const char *replace_terminfo(const char *name, const char *value, void *c
     return strcmp(name, "key_f1") == 0 ? "\033[[A" : NULL;
 }
 
-Decoder *decoder_create(KeyTest *is_command, Error *error)
+Decoder *decoder_create(Error *error)
 {
     Decoder *decoder = calloc(1, sizeof *decoder);
     if (decoder)
         decoder->parser = termkey_new_abstract("vt100", TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_CONVERTKP |
                                                             TERMKEY_FLAG_NOSTART);
     if (decoder && decoder->parser) {
-        decoder->is_command = is_command;
         termkey_hook_terminfo_getstr(decoder->parser, replace_terminfo, NULL);
         if (termkey_start(decoder->parser))
             return decoder;
@@ -150,7 +146,7 @@ static bool parse_reply(const Token *token, Event *event)
 static bool interpret(Decoder *decoder, const Token *token, double now, Event *event)
 {
     if (token->kind == TOKEN_JUNK) {
-        decoder->junk_until = now + burst_gap;
+        decoder->junk_until = now + junk_gap;
         return false;
     }
     if (parse_reply(token, event))
@@ -170,39 +166,13 @@ static bool interpret(Decoder *decoder, const Token *token, double now, Event *e
     return true;
 }
 
-static bool is_typed_character(const Event *event)
+static void keep_only_replies(Events *events)
 {
-    return event->kind == EVENT_KEY && key_is_character(event->key);
-}
-
-/* Recognises a paste on a terminal that does not mark it. A run that starts with a digit is a value
- * being entered, which the prompt will take. */
-static bool holds_burst(const Decoder *decoder, const Events *events)
-{
-    size_t length = 0, strays = 0;
-    for (size_t i = 0; i < events->count; i++) {
-        const Event *event = &events->items[i];
-        bool goes_on = is_typed_character(event);
-        length = goes_on ? length + 1 : 0;
-        strays = goes_on ? strays + !decoder->is_command(event->key) : 0;
-        if (length >= BURST_LENGTH && strays >= BURST_STRAYS &&
-            !key_is_digit(events->items[i + 1 - length].key))
-            return true;
-    }
-    return false;
-}
-
-static void disarm(Decoder *decoder, double now, Events *events)
-{
-    if (holds_burst(decoder, events))
-        decoder->burst_until = now + burst_gap;
     size_t kept = 0;
     for (size_t i = 0; i < events->count; i++) {
-        Event event = events->items[i];
-        if (now < decoder->burst_until && is_typed_character(&event))
-            event.kind = EVENT_PASTED;
-        if (now >= decoder->junk_until || event.kind >= EVENT_STATUS_REPLY)
-            events->items[kept++] = event;
+        EventKind kind = events->items[i].kind;
+        if (kind == EVENT_STATUS_REPLY || kind == EVENT_IDENTITY_REPLY)
+            events->items[kept++] = events->items[i];
     }
     events->count = kept;
 }
@@ -215,11 +185,15 @@ void decoder_read(Decoder *decoder, const char *bytes, size_t length, double now
     if (length == 0 && now >= decoder_deadline(decoder) && filter_expire(&decoder->filter, tokens))
         events->count += interpret(decoder, tokens, now, events->items);
     for (size_t i = 0; i < length; i++) {
+        /* CR LF is one Enter, or the second would open the prompt again. */
+        if (i > 0 && bytes[i - 1] == '\r' && bytes[i] == '\n')
+            continue;
         size_t count = filter_push(&decoder->filter, bytes[i], now, tokens);
         for (size_t k = 0; k < count; k++)
             events->count += interpret(decoder, &tokens[k], now, &events->items[events->count]);
     }
-    disarm(decoder, now, events);
+    if (now < decoder->junk_until)
+        keep_only_replies(events);
 }
 
 double decoder_deadline(const Decoder *decoder)

@@ -116,7 +116,7 @@ static void drag(App *app, const Event *event)
         scrub(app, target, event);
 }
 
-void dispatch_event(App *app, const Event *event)
+static void dispatch(App *app, const Event *event)
 {
     app->has_news = true;
     switch (event->kind) {
@@ -142,5 +142,21 @@ void dispatch_event(App *app, const Event *event)
         break;
     default:
         break;
+    }
+}
+
+static bool is_overtaken_drag(const Events *events, size_t index)
+{
+    return events->items[index].kind == EVENT_MOUSE_DRAG && index + 1 < events->count &&
+           events->items[index + 1].kind == EVENT_MOUSE_DRAG;
+}
+
+void dispatch_events(App *app, const Events *events, double now)
+{
+    for (size_t i = 0; i < events->count && !app->must_quit; i++) {
+        bool is_pasted =
+            !app->prompt.is_open && paste_guard_stops(&app->paste_guard, events, i, now);
+        if (!is_pasted && !is_overtaken_drag(events, i))
+            dispatch(app, &events->items[i]);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "tui/app.h"
 
-void dispatch_event(App *app, const Event *event);
+/* Acts on each in turn, until one of them quits. */
+void dispatch_events(App *app, const Events *events, double now);
 
 #endif

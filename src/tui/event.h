@@ -3,6 +3,7 @@
 #define PENDULA_TUI_EVENT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A character's code point, or one of the codes below, which lie past Unicode's end. */
@@ -55,5 +56,13 @@ typedef struct {
     Key key;
     int column, row; /* of the mouse, from 0 */
 } Event;
+
+enum { MOST_EVENTS = 1025 };
+
+/* Those of one read. */
+typedef struct {
+    Event items[MOST_EVENTS];
+    size_t count;
+} Events;
 
 #endif

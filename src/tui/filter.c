@@ -60,10 +60,19 @@ static size_t continue_utf8(Filter *filter, unsigned char byte, double now, Toke
     return finish(filter, is_sound ? TOKEN_CHARACTER : TOKEN_JUNK, tokens);
 }
 
+/* No key is bound with Alt, so Esc is a key of its own unless the two bytes can be a terminal's:
+ * one of ECMA-48's controls, or the Linux console's Shift-Tab. A terminal sends those together,
+ * though a link may part the longer sequences anywhere. */
+static bool belongs_to_escape(const Filter *filter, unsigned char byte, double now)
+{
+    if (byte == '[' || byte == 'O')
+        return true;
+    return now == filter->since && (byte == '\t' || (byte >= '@' && byte <= '_'));
+}
+
 static size_t continue_escape(Filter *filter, unsigned char byte, double now, Token *tokens)
 {
-    /* The Linux console sends Esc Tab for Shift-Tab. Before any other control, Esc was a key. */
-    if ((byte < ' ' && byte != '\t') || byte >= DELETE) {
+    if (!belongs_to_escape(filter, byte, now)) {
         finish(filter, TOKEN_CHARACTER, tokens);
         return 1 + start(filter, byte, now, tokens + 1);
     }

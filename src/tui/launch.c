@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "tui/bindings.h"
 #include "tui/live.h"
 #include "tui/loop.h"
 #include "tui/recording.h"
@@ -84,8 +83,7 @@ bool launch_screen(const Launch *launch, Error *error)
         return error_no_memory(error);
     app->launch = launch;
     if (prepare(app, error))
-        app->terminal =
-            terminal_open(launch->use_mouse, 1 / launch->frame_rate, bindings_is_command, error);
+        app->terminal = terminal_open(launch->use_mouse, 1 / launch->frame_rate, error);
     bool has_run = app->terminal && run_on_terminal(app, error);
     int ending_signal = app->terminal ? terminal_close(app->terminal) : 0;
     say_farewell(app);

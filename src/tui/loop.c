@@ -109,16 +109,10 @@ static double wake_time(const App *app, const Rhythm *rhythm, bool is_held_back)
 
 static void respond(App *app, const Wakening *wakening)
 {
-    const Events *events = &wakening->events;
     app->has_news = app->has_news || wakening->needs_frame;
     if (wakening->was_stopped)
         motion_anchor(app);
-    for (size_t i = 0; i < events->count && !app->must_quit; i++) {
-        bool is_overtaken = events->items[i].kind == EVENT_MOUSE_DRAG && i + 1 < events->count &&
-                            events->items[i + 1].kind == EVENT_MOUSE_DRAG;
-        if (!is_overtaken)
-            dispatch_event(app, &events->items[i]);
-    }
+    dispatch_events(app, &wakening->events, clock_now());
     app->must_quit = app->must_quit || wakening->has_ended;
     if (app->must_quit)
         return;

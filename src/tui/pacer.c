@@ -8,8 +8,8 @@
 /* A trip this much longer than the shortest has waited in a queue. */
 static const double queueing_delay = 0.03;
 static const double reply_patience = 1.0;
-/* Until then, a slow link cannot be told from a terminal that never replies. */
-static const double probation = 2.0, probation_interval = 0.15;
+/* The first query goes ahead of any frame, so even a slow link answers it within this time. */
+static const double probation = 0.5, probation_interval = 0.15;
 
 bool pacer_allows(const Pacer *pacer, bool is_urgent, double now)
 {

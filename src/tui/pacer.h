@@ -27,7 +27,7 @@ typedef struct {
 } Pacer;
 
 /* An urgent frame shows the effect of a key. Before the first reply frames go out sparingly, and if
- * none comes within two seconds they are no longer held back. */
+ * none comes within half a second they are no longer held back. */
 bool pacer_allows(const Pacer *pacer, bool is_urgent, double now);
 
 /* How much to send before the next query. It is SIZE_MAX unless the link is known to be slow. */

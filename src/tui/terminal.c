@@ -63,7 +63,7 @@ static void start_reports(Terminal *terminal)
 {
     if (!terminal->is_ansi)
         return;
-    const int head_start_ms = 5;
+    const int head_start_ms = 15;
     send(terminal->uses_mouse ? PASTE_MARKS_ON MOUSE_ON : PASTE_MARKS_ON);
     send_query(terminal, 0);
     poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, head_start_ms);
@@ -142,7 +142,7 @@ static bool take_over(Terminal *terminal, Error *error)
     return true;
 }
 
-Terminal *terminal_open(bool use_mouse, double frame_interval, KeyTest *is_command, Error *error)
+Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
 {
     Terminal *terminal = calloc(1, sizeof *terminal);
     if (!terminal) {
@@ -151,7 +151,7 @@ Terminal *terminal_open(bool use_mouse, double frame_interval, KeyTest *is_comma
     }
     terminal->uses_mouse = use_mouse;
     terminal->frame_interval = frame_interval;
-    terminal->decoder = decoder_create(is_command, error);
+    terminal->decoder = decoder_create(error);
     if (terminal->decoder && take_over(terminal, error))
         return terminal;
     decoder_destroy(terminal->decoder);

@@ -21,7 +21,7 @@ typedef struct {
 /* Fails, pointing to `pendula run`, unless both input and output are a terminal. */
 bool terminal_check(Error *error);
 
-Terminal *terminal_open(bool use_mouse, double frame_interval, KeyTest *is_command, Error *error);
+Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error);
 /* Returns the signal that ended the session, or 0. */
 int terminal_close(Terminal *terminal);
 

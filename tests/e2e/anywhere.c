@@ -135,7 +135,9 @@ TEST(pasted_text_and_junk_do_nothing)
 
     type("\r\033[200~2*\n2\033[201~\r");
     see_value("M", 4, 4);
-    screen_quit();
+    type("j\rmax(sqrt(M), cos(0))\r?\033yq");
+    assert_int_equal(screen_await_exit(), 0);
+    see("'m=max(sqrt(M), cos(0))'");
 }
 
 TEST(a_paused_screen_sends_nothing_and_sleeps)

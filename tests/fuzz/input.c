@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_events(const Events *events, Prompt *prompt)
 {
-    if (events->count > DECODER_MOST_EVENTS)
+    if (events->count > MOST_EVENTS)
         abort();
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static Events events;
     static double now;
     Error error;
-    if (!decoder && !(decoder = decoder_create(key_is_digit, &error)))
+    if (!decoder && !(decoder = decoder_create(&error)))
         abort();
     Prompt prompt;
     prompt_open(&prompt, "1", true);

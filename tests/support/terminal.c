@@ -147,9 +147,23 @@ double see_time(double low, double high)
     return see_number("  t ([0-9.]+) s", low, high);
 }
 
+/* A frame may arrive in pieces, and ends with a query. */
+static void await_end_of_frame(void)
+{
+    static const char query[] = "\033[5n";
+    const size_t length = strlen(query);
+    double deadline = clock_now() + patience;
+    while (current->delivered < length ||
+           memcmp(current->output.data + current->delivered - length, query, length) != 0) {
+        if (!await_change(deadline))
+            give_up("the end", "of a frame");
+    }
+}
+
 Spot spot_of(const char *part)
 {
     see(part);
+    await_end_of_frame();
     const char *text = emulator_text(current);
     Spot spot = {0};
     for (const char *at = text, *found = strstr(text, part); at < found; at++) {
@@ -161,18 +175,27 @@ Spot spot_of(const char *part)
     return spot;
 }
 
-/* The camera mode changes the key bar and nothing else. On a busy machine the program may take the
- * link for a slow one, and send the rest of a frame after the bar. */
-void screen_settle(void)
+/* The camera mode changes the key bar and nothing else. Returns the lines above the bar. */
+static const char *toggle_camera(bool is_on)
 {
     type("v");
-    see("esc done");
-    type("v");
-    see_no("esc done");
-    see("q quit");
-    const double quiet = 0.015;
-    for (int part = 0; part < 10 && await_change(clock_now() + quiet); part++)
-        continue;
+    await_text("esc done", is_on);
+    await_end_of_frame();
+    const char *text = emulator_text(current);
+    size_t length = strlen(text) - 1;
+    while (length > 0 && text[length - 1] != '\n')
+        length--;
+    return test_format("%.*s", (int)length, text);
+}
+
+/* On a busy machine the program may take the link for a slow one, and send a picture in parts, at
+ * least a line with each frame. So a still picture is whole once a frame adds nothing to it. */
+void screen_settle(void)
+{
+    for (bool is_whole = false; !is_whole;) {
+        const char *before = toggle_camera(true), *after = toggle_camera(false);
+        is_whole = !strstr(after, " paused") || !strcmp(before, after);
+    }
 }
 
 const char *screen_text(void)

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "support/test.h"
-#include "tui/bindings.h"
 #include "tui/decoder.h"
 
 static Events events;
@@ -12,7 +11,7 @@ static Events events;
 static void decode_reads(const char *const *reads, double gap)
 {
     Error error;
-    Decoder *decoder = decoder_create(bindings_is_command, &error);
+    Decoder *decoder = decoder_create(&error);
     assert_ok(decoder, &error);
     for (size_t i = 0; reads[i]; i++) {
         double now = 100 + gap * (double)i;
@@ -67,6 +66,7 @@ TEST(each_spelling_of_a_key_is_understood)
         {"\b", PRESS_BACKSPACE},
         {"\r", PRESS_ENTER},
         {"\n", PRESS_ENTER},
+        {"\r\n", PRESS_ENTER},
         {"\033OM", PRESS_ENTER},
         {"\033Ou", '5'},
         {"\003", WITH_CONTROL | 'c'},
@@ -120,6 +120,27 @@ TEST(escape_just_before_a_reply_is_both)
     assert_int_equal(events.items[1].kind, EVENT_STATUS_REPLY);
 }
 
+static void assert_escape_then(Key key)
+{
+    assert_int_equal(events.count, 2);
+    assert_int_equal(events.items[0].key, PRESS_ESCAPE);
+    assert_int_equal(events.items[1].key, key);
+}
+
+TEST(escape_just_before_a_key_is_both)
+{
+    DECODE(0, "\033q");
+    assert_escape_then('q');
+    DECODE(0, "\033 ");
+    assert_escape_then(' ');
+    DECODE(0.01, "\033", "R");
+    assert_escape_then('R');
+    DECODE(0.01, "\033", "\t");
+    assert_escape_then(PRESS_TAB);
+    DECODE(0.01, "\033", "[A");
+    assert_only_key(PRESS_UP);
+}
+
 TEST(unknown_and_oversized_sequences_vanish_whole)
 {
     static const char *const cases[] = {
@@ -145,14 +166,6 @@ TEST(pasted_text_is_no_keys)
     assert_int_equal(count_of(EVENT_KEY), 0);
     assert_int_equal(count_of(EVENT_PASTED), 2);
     assert_int_equal(count_of(EVENT_STATUS_REPLY), 1);
-    DECODE(0, "The quick brown fox jumps over the lazy dog");
-    assert_int_equal(count_of(EVENT_KEY), 0);
-    DECODE(0, "quit now, Rob");
-    assert_int_equal(count_of(EVENT_KEY), 0);
-    DECODE(0, "jjjlll pgtfu[]+-ad.,rz");
-    assert_int_equal(count_of(EVENT_KEY), 22);
-    DECODE(0, "5*sin(t) - 2*x\r");
-    assert_int_equal(count_of(EVENT_KEY), 15);
 }
 
 TEST(keys_work_again_after_a_paste_even_if_its_end_is_lost)

@@ -67,13 +67,13 @@ TEST(a_silent_terminal_gets_few_frames_at_first_and_then_all)
 {
     Pacer pacer = {0};
     int early = 0, late = 0;
-    for (int tick = 0; tick < 360; tick++) {
+    for (int tick = 0; tick < 315; tick++) {
         if (pacer_allows(&pacer, false, tick / 30.0)) {
             pacer_note_query(&pacer, tick / 30.0, 0);
-            ++*(tick < 60 ? &early : &late);
+            ++*(tick < 15 ? &early : &late);
         }
     }
-    assert_in_range(early, 10, 15);
+    assert_in_range(early, 3, 4);
     assert_int_equal(late, 300);
 }
 
