@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "tui/charset.h"
+#include "tui/style.h"
 
 enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, SMALLEST = 4, LARGEST = 1000 };
 
@@ -24,13 +25,13 @@ Picture picture_for(FILE *file)
 {
     struct winsize window = {0};
     const bool is_terminal = ioctl(fileno(file), TIOCGWINSZ, &window) == 0;
-    const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
     Picture picture = {choose_size(window.ws_col, "COLUMNS", DEFAULT_COLUMNS),
                        choose_size(window.ws_row, "LINES", DEFAULT_ROWS) - 1, GLYPHS_BRAILLE,
                        false};
     if (is_terminal && terminal) {
         picture.glyphs = charset_choose(terminal).preferred;
-        picture.colour = !(no_colour && *no_colour) && strcmp(terminal, "dumb") != 0 &&
+        picture.colour = style_allows_colour() && strcmp(terminal, "dumb") != 0 &&
                          strncmp(terminal, "vt", 2) != 0;
     }
     return picture;

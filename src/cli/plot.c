@@ -6,14 +6,13 @@
 #include "cli/output.h"
 #include "cli/picture.h"
 #include "cli/plot_columns.h"
+#include "cli/screen_options.h"
 #include "cli/segments.h"
 #include "cli/subcommand.h"
 #include "draw/chart.h"
 
 static const Option option_points = {"--points", NULL, "draw points instead of lines", false};
 static const Option option_title = {"--title", "TEXT", "the chart's title", false};
-static const Option option_plot_glyphs = {"--glyphs", "braille|blocks|ascii",
-                                          "the characters to draw with", false};
 
 /* Shared among the curves, so that memory does not grow with their number. */
 enum { MOST_POINTS = 8 * CURVE_DEFAULT_LIMIT };
@@ -183,7 +182,7 @@ static bool read_input(Plot *plot, Error *error)
 static bool check_output(const Arguments *arguments, Error *error)
 {
     const char *path = arguments_value(arguments, &option_file);
-    const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
+    const char *glyphs = arguments_value(arguments, &option_glyphs);
     if (path && strcmp(path, "-") != 0 && !picture_has_extension(path, ".svg") &&
         !picture_has_extension(path, ".txt"))
         return error_set(error, ERROR_INPUT, "-o takes a name that ends in .svg or .txt, not %s",
@@ -195,7 +194,7 @@ static bool check_output(const Arguments *arguments, Error *error)
 static bool print_chart(const Chart *chart, const Arguments *arguments, FILE *file, Error *error)
 {
     Picture picture = picture_for(file);
-    const char *glyphs = arguments_value(arguments, &option_plot_glyphs);
+    const char *glyphs = arguments_value(arguments, &option_glyphs);
     return (!glyphs || glyphs_find(glyphs, &picture.glyphs, error)) &&
            picture_print_chart(picture, chart, file, error);
 }
@@ -231,8 +230,8 @@ static bool run_plot(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList plot_options = {&option_x,     &option_points,      &option_wrap, &option_segment,
-                                  &option_title, &option_plot_glyphs, NULL};
+static OptionList plot_options = {&option_x,     &option_points, &option_wrap, &option_segment,
+                                  &option_title, &option_glyphs, NULL};
 
 const Subcommand plot_subcommand = {.name = "plot",
                                     .operands = "FILE [COLUMN...]",

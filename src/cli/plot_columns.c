@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "cli/output.h"
 #include "lang/description.h"
 #include "trace/format.h"
 
@@ -62,10 +63,14 @@ static bool find_column(const Csv *csv, const char *typed, size_t *column, Error
     return false;
 }
 
+/* Judged by the first row, where the fault may be one mistyped number, so a refusal is told. */
 static bool holds_numbers(const Csv *csv, size_t column)
 {
-    Error unheard;
-    return *csv->names[column] && csv_check_cell(csv, column, &unheard);
+    Error why;
+    if (csv_check_cell(csv, column, &why))
+        return true;
+    output_message("pendula: %s; the column is left out", why.message);
+    return false;
 }
 
 /* Time, if it starts at 0, or else the first column: a sweep's t is a result. */
@@ -89,17 +94,31 @@ static size_t velocity_of(const Csv *csv, size_t column)
     const size_t length = strlen(csv->names[column]);
     for (size_t i = 0; i < csv->column_count; i++)
         if (!strncmp(csv->names[i], csv->names[column], length) &&
-            !strcmp(csv->names[i] + length, "_dot"))
+            !strcasecmp(csv->names[i] + length, "_dot"))
             return i;
     return NO_COLUMN;
 }
 
-static void add_every_column(PlotColumns *columns, const Csv *csv, bool coordinates_only)
+static bool is_candidate(const PlotColumns *columns, const Csv *csv, size_t column)
 {
+    return column != columns->x.index && *csv->names[column] &&
+           strcmp(csv->names[column], TRACE_SEGMENT_COLUMN) != 0;
+}
+
+static bool has_coordinates(const PlotColumns *columns, const Csv *csv)
+{
+    for (size_t i = 0; i < csv->column_count; i++)
+        if (is_candidate(columns, csv, i) && velocity_of(csv, i) != NO_COLUMN)
+            return true;
+    return false;
+}
+
+static void add_every_column(PlotColumns *columns, const Csv *csv)
+{
+    const bool coordinates_only = has_coordinates(columns, csv);
     for (size_t i = 0; i < csv->column_count && columns->count < MOST_DEFAULT_SERIES; i++)
-        if (i != columns->x.index && holds_numbers(csv, i) &&
-            strcmp(csv->names[i], TRACE_SEGMENT_COLUMN) != 0 &&
-            (!coordinates_only || velocity_of(csv, i) != NO_COLUMN))
+        if (is_candidate(columns, csv, i) &&
+            (!coordinates_only || velocity_of(csv, i) != NO_COLUMN) && holds_numbers(csv, i))
             columns->y[columns->count++].index = i;
 }
 
@@ -109,13 +128,8 @@ static bool choose_default_series(PlotColumns *columns, const Csv *csv, Error *e
     const size_t x = columns->x.index;
     if (x != PLOT_ROW_NUMBER && velocity_of(csv, x) != NO_COLUMN)
         columns->y[columns->count++].index = velocity_of(csv, x);
-    if (columns->count == 0)
-        add_every_column(columns, csv, true);
-    if (columns->count == 0)
-        add_every_column(columns, csv, false);
-    for (size_t i = 0; columns->count == 0 && i < csv->column_count; i++)
-        if (!csv_check_cell(csv, i, error))
-            return false;
+    else
+        add_every_column(columns, csv);
     return columns->count > 0 ||
            error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(csv));
 }

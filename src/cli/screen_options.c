@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 
-static const Option option_glyphs = {"--glyphs", "braille|blocks|ascii",
-                                     "what pictures are drawn with", false};
+const Option option_glyphs = {"--glyphs", "braille|blocks|ascii", "what pictures are drawn with",
+                              false};
 static const Option option_fps = {"--fps", "N", "the most frames a second (30)", false};
 static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to the terminal",
                                        false};

@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "tui/launch.h"
 
+extern const Option option_glyphs;
 extern OptionList screen_options;
 
 /* Starts `launch` from its defaults. */

@@ -11,7 +11,7 @@
 
 typedef struct {
     Lines lines;
-    Layout layout;
+    TableLayout layout;
     Arena arena; /* holds what belongs to the header in force */
     const char **names;
     size_t column_count;

@@ -80,7 +80,6 @@ static char choose_separator(Sample *sample, Lines *lines)
     for (const char *separator = separators; *separator; separator++) {
         take_sample(sample, lines, *separator);
         /* Blanks also part the words of a title, and follow other separators. */
-
         if (*separator == ' ' &&
             (2 * sample->score < sample->count || sample->score <= 2 * best_score))
             continue;
@@ -128,7 +127,7 @@ static bool is_bracketed(Lines *lines, LinePlace place)
 
 /* The header is the last full line of words before the numbers, unless that is a row of units. A
  * line above it that fills three columns or more is no title. */
-static void find_header(Layout *layout, const Sample *sample, Lines *lines)
+static void find_header(TableLayout *layout, const Sample *sample, Lines *lines)
 {
     const LineShape *shapes = sample->shapes, *header = NULL;
     size_t first_row = 0;
@@ -158,7 +157,7 @@ static void find_header(Layout *layout, const Sample *sample, Lines *lines)
         layout->header = header->place;
 }
 
-bool layout_split_header(const Layout *layout, Lines *lines, Cells *cells, Error *error)
+bool layout_split_header(const TableLayout *layout, Lines *lines, Cells *cells, Error *error)
 {
     lines->next = layout->header;
     if (lines_read(lines, error) != LINES_READ)
@@ -170,10 +169,10 @@ bool layout_split_header(const Layout *layout, Lines *lines, Cells *cells, Error
     return cells_split(cells, lines, layout->dialect.separator, !layout->is_trace, error);
 }
 
-static void find_remark_header(Layout *layout, const Sample *sample, Lines *lines)
+static void find_remark_header(TableLayout *layout, const Sample *sample, Lines *lines)
 {
     Error unheard;
-    Layout trial = *layout;
+    TableLayout trial = *layout;
     lines->next = lines->first;
     while (lines->next.line < sample->shapes[0].place.line &&
            lines_read(lines, &unheard) == LINES_READ) {
@@ -206,10 +205,10 @@ static bool has_letters(const Lines *lines)
 }
 
 /* A trace's header is the line before its signature. */
-static bool find_trace_header(Layout *layout, Lines *lines, Error *error)
+static bool find_trace_header(TableLayout *layout, Lines *lines, Error *error)
 {
     Text remark = {0};
-    Layout found = {.header_kind = HEADER_NONE};
+    TableLayout found = {.header_kind = HEADER_NONE};
     LinesStatus status = LINES_READ;
     while (!found.is_trace && lines->next.line < SAMPLE_LINES &&
            (status = lines_read(lines, error)) == LINES_READ) {
@@ -218,9 +217,9 @@ static bool find_trace_header(Layout *layout, Lines *lines, Error *error)
             found.is_trace =
                 !strncmp(text_string(&remark), TRACE_SIGNATURE " ", sizeof TRACE_SIGNATURE);
         } else if (has_letters(lines)) {
-            found = (Layout){.dialect.separator = separator_after_time(lines),
-                             .header = lines->place,
-                             .body = lines->next};
+            found = (TableLayout){.dialect.separator = separator_after_time(lines),
+                                  .header = lines->place,
+                                  .body = lines->next};
         }
     }
     text_free(&remark);
@@ -232,9 +231,9 @@ static bool find_trace_header(Layout *layout, Lines *lines, Error *error)
     return true;
 }
 
-bool layout_detect(Layout *layout, Lines *lines, Error *error)
+bool layout_detect(TableLayout *layout, Lines *lines, Error *error)
 {
-    *layout = (Layout){.body = lines->first};
+    *layout = (TableLayout){.body = lines->first};
     if (!find_trace_header(layout, lines, error))
         return false;
     Sample sample;

@@ -17,11 +17,11 @@ typedef struct {
     LinePlace header;
     LinePlace body; /* past any title, header and row of units */
     size_t width;   /* of the commonest row */
-} Layout;
+} TableLayout;
 
-bool layout_detect(Layout *layout, Lines *lines, Error *error);
+bool layout_detect(TableLayout *layout, Lines *lines, Error *error);
 
 /* Cuts up the header, which is not HEADER_NONE. */
-bool layout_split_header(const Layout *layout, Lines *lines, Cells *cells, Error *error);
+bool layout_split_header(const TableLayout *layout, Lines *lines, Cells *cells, Error *error);
 
 #endif

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/descriptor.h"
 #include "base/utf8.h"
 
 enum { BLOCK_BYTES = 1 << 16, LONGEST_LINE = 1 << 23, LONGEST_SIGNATURE = 4 };
@@ -41,18 +42,6 @@ static int open_temporary(void)
         unlink(path.data);
     text_free(&path);
     return file;
-}
-
-static bool write_all(int file, const char *bytes, size_t length)
-{
-    while (length > 0) {
-        const ssize_t written = write(file, bytes, length);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes += written > 0 ? written : 0;
-        length -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
 }
 
 typedef enum { AS_IT_IS, FROM_UTF16_LITTLE, FROM_UTF16_BIG } Recoding;
@@ -93,7 +82,7 @@ static bool copy_blocks(Lines *lines, int copy, Recoding recoding, Error *error)
         else
             recode(&recoded, lines->buffer, (size_t)got, recoding, &high);
         lines->size += (int64_t)recoded.length;
-        copied = (!recoded.failed && write_all(copy, recoded.data, recoded.length)) ||
+        copied = (!recoded.failed && descriptor_write(copy, recoded.data, recoded.length)) ||
                  refuse_copy(lines, error);
     }
     text_free(&recoded);

@@ -9,8 +9,7 @@
 #include "trace/describe.h"
 #include "trace/takeover.h"
 
-/* A seek reads at most this much: a millisecond or two, for about a megabyte of index a gigabyte.
- */
+/* A seek reads at most this much, in a millisecond or two. A gigabyte takes 1 MB of index. */
 enum { BYTES_BETWEEN_BOOKMARKS = 1 << 17 };
 
 /* Keeps a segment's first row apart from the last row before it. */
@@ -230,12 +229,17 @@ static void tell_event(Player *player, TraceItem item, const PlayerListener *lis
 {
     const TraceReader *reader = &player->reader;
     trace_describe(&player->description, reader, item, player->now.setup->model);
-    PlayedEvent event = {.kind = item == ITEM_OPENING ? PLAYED_SEGMENT : PLAYED_COMMAND,
+    PlayedEvent event = {.kind = PLAYED_SEGMENT,
                          .time = reader->place.time,
                          .description = text_string(&player->description)};
-    if (item == ITEM_NOTICE)
-        event =
-            (PlayedEvent){PLAYED_NOTICE, reader->notice.time, event.description, reader->notice};
+    if (item == ITEM_COMMAND) {
+        event.kind = PLAYED_COMMAND;
+        event.command = &reader->command.command;
+    } else if (item == ITEM_NOTICE) {
+        event.kind = PLAYED_NOTICE;
+        event.time = reader->notice.time;
+        event.notice = reader->notice;
+    }
     listener->on_event(listener->context, &event);
 }
 
@@ -298,7 +302,10 @@ bool player_seek(Player *player, double position, Error *error)
     size_t low = 0, high = player->bookmark_count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;
-        *(player->bookmarks[middle].position <= position ? &low : &high) = middle;
+        if (player->bookmarks[middle].position <= position)
+            low = middle;
+        else
+            high = middle;
     }
     const Bookmark *bookmark = &player->bookmarks[low];
     if (!conditions_assign(&player->now, &player->saved[bookmark->conditions], error))

@@ -15,6 +15,7 @@ typedef struct {
     PlayedKind kind;
     double time;
     const char *description; /* one printable line: "set k = 8", "impact: floor", "rewind" */
+    const Command *command;  /* of PLAYED_COMMAND */
     Notice notice;           /* of PLAYED_NOTICE */
 } PlayedEvent;
 

@@ -4,9 +4,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/number.h"
 #include "config.h"
 #include "trace/fingerprint.h"
@@ -25,19 +27,22 @@ struct TraceWriter {
     Error failure;
 };
 
-static double wall_seconds(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void destroy(TraceWriter *writer)
 {
     text_free(&writer->path);
     text_free(&writer->pending);
     text_free(&writer->header);
     free(writer);
+}
+
+/* A device or a pipe holds nothing that recording would replace. */
+static int open_for_recording(const char *path, bool replace)
+{
+    const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY;
+    struct stat status;
+    if (stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)))
+        return open(path, flags);
+    return open(path, flags | O_CREAT | (replace ? O_TRUNC : O_EXCL), 0666);
 }
 
 TraceWriter *writer_open(const char *path, bool replace, Error *error)
@@ -52,8 +57,7 @@ TraceWriter *writer_open(const char *path, bool replace, Error *error)
         return NULL;
     }
     text_append(&writer->path, path);
-    writer->file =
-        open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (replace ? O_TRUNC : O_EXCL), 0666);
+    writer->file = open_for_recording(path, replace);
     if (writer->file >= 0)
         return writer;
     if (errno == EEXIST)
@@ -82,13 +86,8 @@ static void write_pending(TraceWriter *writer)
     Text *pending = &writer->pending;
     if (pending->failed)
         note_failure(writer, ENOMEM);
-    for (size_t done = 0; done < pending->length && !writer->failure.kind;) {
-        const ssize_t written = write(writer->file, pending->data + done, pending->length - done);
-        if (written > 0)
-            done += (size_t)written;
-        else if (written == 0 || errno != EINTR)
-            note_failure(writer, written == 0 ? EIO : errno);
-    }
+    if (!writer->failure.kind && !descriptor_write(writer->file, pending->data, pending->length))
+        note_failure(writer, errno);
     text_clear(pending);
 }
 
@@ -104,13 +103,13 @@ bool writer_is_due(const TraceWriter *writer, double simulated_time)
     return writer->pending.length > 0 &&
            (writer->pending.length >= FLUSH_BYTES ||
             simulated_time >= writer->flushed_simulated + FLUSH_SIMULATED_SECONDS ||
-            wall_seconds() >= writer->flushed_wall + FLUSH_WALL_SECONDS);
+            clock_now() >= writer->flushed_wall + FLUSH_WALL_SECONDS);
 }
 
 bool writer_flush(TraceWriter *writer, double simulated_time, Error *error)
 {
     write_pending(writer);
-    writer->flushed_wall = wall_seconds();
+    writer->flushed_wall = clock_now();
     writer->flushed_simulated = simulated_time;
     return report(writer, error);
 }

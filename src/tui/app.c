@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/clock.h"
+#include "base/clock.h"
 
 static const double note_lifetime = 4;
 /* At high speeds the trail needs more points than one for each frame. */
@@ -146,6 +146,21 @@ void app_observe(App *app, const double *row)
         scene_observe(app->scene, row);
         app->last_observed = row[0];
     }
+}
+
+static bool sets_coordinate(const Setup *setup, const Command *command)
+{
+    Error unheard;
+    size_t setting, index;
+    return command->kind == COMMAND_SET && setup_find(setup, command->name, &setting, &unheard) &&
+           setup_kind(setup, setting, &index) == SETTING_START &&
+           index < setup->model->description.coordinate_count;
+}
+
+void app_observe_command(App *app, const Command *command)
+{
+    if (app->scene && (command->kind == COMMAND_PLACE || sets_coordinate(app_setup(app), command)))
+        scene_clear_trail(app->scene);
 }
 
 void app_flash(App *app, const Notice *notice)

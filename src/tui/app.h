@@ -129,6 +129,8 @@ void app_refresh(App *app);
 void app_begin_afresh(App *app);
 /* Feeds a row that has just been passed to the chart, the trail and the ledger. */
 void app_observe(App *app, const double *row);
+/* Clears the trail if the command has made the state jump. */
+void app_observe_command(App *app, const Command *command);
 void app_flash(App *app, const Notice *notice);
 
 /* Pauses, with the cause on screen. */

@@ -44,9 +44,8 @@ static short pair_for(short colour, short *pair_count)
 
 static void choose_renditions(Display *display)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    bool has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-                      COLORS >= 8 && use_default_colors() == OK;
+    bool has_colour = style_allows_colour() && has_colors() && start_color() == OK && COLORS >= 8 &&
+                      use_default_colors() == OK;
     /* In a direct-colour terminal the numbers past 7 mean shades of blue. */
     bool has_palette = has_colour && COLORS == 256;
     short pair_count = 0;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/utf8.h"
-#include "tui/clock.h"
 
 enum { BELL = 0x07, ESCAPE = 0x1b, DELETE = 0x7f, MOST_DIGITS = 5, MOST_ARGUMENTS = 15 };
 

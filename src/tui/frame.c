@@ -43,7 +43,7 @@ static void draw_scene(App *app)
 {
     View *view = &app->view;
     Rect picture = view->layout.picture;
-    surface_title(&view->surface, view->layout.scene, app->model->description.title);
+    pen_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
     Ghost ghosts[LAUNCH_MOST_GHOSTS];
@@ -76,7 +76,7 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
     Pen pen = pen_at(&view->surface, rect_inset(box, 1, 0), 0);
     if (pane->unit && *pane->unit)
         pen_format(&pen, STYLE_PLAIN, " [%s]", pane->unit);
-    surface_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
+    pen_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
 }
 
 void frame_compose(App *app, Rect area, bool takes_readings)

@@ -71,6 +71,7 @@ bool live_try(App *app, Command *command, Error *error)
     if (starts_over && app->motion.has_failed)
         app->motion.paused = false;
     take_up_change(app);
+    app_observe_command(app, command);
     if (starts_over) {
         app_begin_afresh(app);
         motion_anchor(app);

@@ -1,6 +1,6 @@
 #include "tui/loop.h"
 
-#include "tui/clock.h"
+#include "base/clock.h"
 #include "tui/dispatch.h"
 #include "tui/frame.h"
 #include "tui/live.h"

@@ -1,6 +1,6 @@
 #include "tui/motion.h"
 
-#include "tui/clock.h"
+#include "base/clock.h"
 #include "tui/live.h"
 #include "tui/replay.h"
 

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "tui/clock.h"
+#include "base/clock.h"
 
 /* A trip this much longer than the shortest has waited in a queue. */
 static const double queueing_delay = 0.03;

@@ -7,7 +7,7 @@
 #include "tui/bindings.h"
 #include "tui/switching.h"
 
-enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 74 };
+enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 80 };
 
 static const char *const mouse_help[][2] = {
     {"drag", "move a bob or a body"},
@@ -59,7 +59,7 @@ static Rect open_box(App *app, Rect box, const char *title, int line_count)
     Surface *surface = &app->view.surface;
     Rect inside = rect_inset(box, 1, 1);
     surface_open_box(surface, box, app->view.layout.body);
-    surface_title(surface, box, title);
+    pen_title(surface, box, title);
     app_add_target(app, box, TARGET_KEY, PRESS_ESCAPE);
     app->view.page.scroll = surface_scroll(surface, box, app->view.page.scroll, line_count);
     return inside;

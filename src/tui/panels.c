@@ -105,7 +105,7 @@ static void draw_items(App *app, Panel panel, const char *title, size_t first, i
     int *scroll = &app->view.scroll[panel];
     if (app->view.selected >= first && app->view.selected < first + (size_t)count)
         *scroll = scroll_to_show(*scroll, (int)(app->view.selected - first), inside.height);
-    surface_title(surface, box, title);
+    pen_title(surface, box, title);
     *scroll = surface_scroll(surface, box, *scroll, count);
     size_t top = first + (size_t)*scroll;
     if (*scroll > 0)
@@ -147,7 +147,7 @@ static void draw_energy(App *app)
     const char *unit = column_label(app->model, columns.energy).unit;
     double floor = app->ledger.floor, span = app->ledger.ceiling - floor;
     double scale = span > 0 ? 1 / span : 0, work = row[columns.work];
-    surface_title(surface, box, "Energy");
+    pen_title(surface, box, "Energy");
 
     int line = 0;
     if (columns.kinetic == COLUMN_ABSENT) {
@@ -174,11 +174,15 @@ static void draw_ghosts(App *app)
     const Ghosts *ghosts = &app->ghosts;
     Rect box = app->view.layout.panels[PANEL_GHOSTS], inside = rect_inset(box, 1, 1);
     bool are_twins = ghosts->kind == GHOSTS_TWINS;
-    Pen title = surface_title(surface, box, are_twins ? "Separation" : "Drift");
+    Pen title = pen_title(surface, box, are_twins ? "Separation" : "Drift");
+    char detail[2 * NUMBER_TEXT_SIZE];
     if (are_twins)
-        pen_format(&title, STYLE_QUIET, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
+        snprintf(detail, sizeof detail, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
     else
-        pen_format(&title, STYLE_QUIET, "dt %s s ", number_text(ghosts->step).text);
+        snprintf(detail, sizeof detail, "dt %s s ", number_text(ghosts->step).text);
+    /* Half a number would mislead. */
+    if (columns_needed(detail) <= pen_room(&title))
+        pen_write(&title, STYLE_QUIET, detail);
     int *scroll = &app->view.scroll[PANEL_GHOSTS];
     *scroll = surface_scroll(surface, box, *scroll, (int)ghosts->count);
     for (size_t i = 0; i < ghosts->count; i++) {

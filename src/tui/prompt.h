@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "tui/event.h"
-#include "tui/surface.h"
+#include "tui/pen.h"
 
 enum { PROMPT_SIZE = 1024 };
 

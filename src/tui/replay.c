@@ -1,6 +1,6 @@
 #include "tui/replay.h"
 
-#include "tui/clock.h"
+#include "base/clock.h"
 #include "tui/live.h"
 #include "tui/motion.h"
 
@@ -23,6 +23,8 @@ static void on_row(void *context, const double *row)
 static void on_event(void *context, const PlayedEvent *event)
 {
     App *app = context;
+    if (event->kind == PLAYED_COMMAND)
+        app_observe_command(app, event->command);
     if (event->kind == PLAYED_NOTICE)
         app_flash(app, &event->notice);
     else

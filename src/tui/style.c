@@ -1,5 +1,7 @@
 #include "tui/style.h"
 
+#include <stdlib.h>
+
 enum { OWN = INK_DEFAULT_COLOUR, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 /* Those in the palette of 256 are mid-tones, which stand out from both black and white. */
@@ -23,4 +25,10 @@ Look style_look(Style style)
         return looks[style];
     InkStyle ink = ink_style((Ink)style);
     return (Look){.colour_256 = ink.colour_256, .colour_8 = ink.colour_8};
+}
+
+bool style_allows_colour(void)
+{
+    const char *no_colour = getenv("NO_COLOR");
+    return !no_colour || !*no_colour;
 }

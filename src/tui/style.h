@@ -4,6 +4,8 @@
 #ifndef PENDULA_TUI_STYLE_H
 #define PENDULA_TUI_STYLE_H
 
+#include <stdbool.h>
+
 #include "draw/ink.h"
 
 typedef enum {
@@ -30,6 +32,9 @@ typedef struct {
 } Look;
 
 Look style_look(Style style);
+
+/* False if NO_COLOR says so. */
+bool style_allows_colour(void);
 
 static inline Style style_of_ink(Ink ink)
 {

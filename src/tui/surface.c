@@ -1,13 +1,8 @@
 #include "tui/surface.h"
 
-#include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
-#include <wchar.h>
 
 #include "base/array.h"
-#include "base/utf8.h"
 
 enum { ARM_LEFT = 1, ARM_RIGHT = 2, ARM_UP = 4, ARM_DOWN = 8, ARM_SETS = 16 };
 
@@ -78,9 +73,7 @@ static void vacate(Surface *surface, Cell *cell, int x)
         cell[1].code = ' ';
 }
 
-/* With ASCII glyphs, lines, arrows and Greek letters turn into look-alikes, and other characters
- * into '?'. Control characters always do. */
-static void put(Surface *surface, int x, int y, uint32_t code, Style style)
+void surface_put(Surface *surface, int x, int y, uint32_t code, Style style)
 {
     Cell *cell = cell_at(surface, x, y);
     if (!cell)
@@ -93,11 +86,22 @@ static void put(Surface *surface, int x, int y, uint32_t code, Style style)
     *cell = (Cell){.code = code, .style = style};
 }
 
+void surface_put_wide(Surface *surface, int x, int y, uint32_t code, Style style)
+{
+    Cell *second = cell_at(surface, x + 1, y);
+    surface_put(surface, x, y, second ? code : '?', style);
+    if (!second || x < 0)
+        return;
+    surface_put(surface, x + 1, y, ' ', style);
+    if (surface->glyphs != GLYPHS_ASCII)
+        second->code = 0;
+}
+
 void surface_fill(Surface *surface, Rect rect, uint32_t code, Style style)
 {
     for (int y = rect.y; y < rect.y + rect.height; y++) {
         for (int x = rect.x; x < rect.x + rect.width; x++)
-            put(surface, x, y, code, style);
+            surface_put(surface, x, y, code, style);
     }
 }
 
@@ -107,7 +111,8 @@ void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
         for (int column = 0; column < canvas->columns && column < rect.width; column++) {
             Glyph glyph = canvas_glyph(canvas, column, row);
             if (glyph.code != ' ')
-                put(surface, rect.x + column, rect.y + row, glyph.code, style_of_ink(glyph.ink));
+                surface_put(surface, rect.x + column, rect.y + row, glyph.code,
+                            style_of_ink(glyph.ink));
         }
     }
 }
@@ -118,7 +123,7 @@ static void add_arms(Surface *surface, int x, int y, unsigned arms)
     if (!cell)
         return;
     arms |= cell->arms;
-    put(surface, x, y, joints[arms], STYLE_BORDER);
+    surface_put(surface, x, y, joints[arms], STYLE_BORDER);
     cell->arms = (unsigned char)arms;
 }
 
@@ -159,9 +164,9 @@ int surface_scroll(Surface *surface, Rect box, int scroll, int line_count)
     scroll = scroll > hidden ? hidden : scroll;
     scroll = scroll < 0 ? 0 : scroll;
     if (scroll > 0 && box.height > 2)
-        put(surface, right, box.y + 1, U'↑', STYLE_KEY);
+        surface_put(surface, right, box.y + 1, U'↑', STYLE_KEY);
     if (scroll < hidden && box.height > 2)
-        put(surface, right, box.y + box.height - 2, U'↓', STYLE_KEY);
+        surface_put(surface, right, box.y + box.height - 2, U'↓', STYLE_KEY);
     return scroll;
 }
 
@@ -170,121 +175,4 @@ int scroll_to_show(int scroll, int line, int height)
     if (line >= scroll + height)
         scroll = line - height + 1;
     return line < scroll ? line : scroll;
-}
-
-Pen surface_title(Surface *surface, Rect rect, const char *title)
-{
-    Pen pen = pen_at(surface, rect_inset(rect, 1, 0), 0);
-    int width = columns_needed(title);
-    pen_write(&pen, STYLE_PLAIN, " ");
-    pen_left(&pen, STYLE_TITLE, title, width < pen_room(&pen) ? width : pen_room(&pen) - 1);
-    pen_write(&pen, STYLE_PLAIN, " ");
-    return pen;
-}
-
-Pen pen_at(Surface *surface, Rect rect, int line)
-{
-    bool is_inside = line >= 0 && line < rect.height;
-    return (Pen){surface, rect.x, rect.y + line, rect.x + (is_inside ? rect.width : 0)};
-}
-
-int pen_room(const Pen *pen)
-{
-    return pen->end > pen->x ? pen->end - pen->x : 0;
-}
-
-/* What cannot be printed shows as one '?'. */
-static int character_width(uint32_t code)
-{
-    int width = code < 0x80 ? 1 : wcwidth((wchar_t)code);
-    return width < 0 ? 1 : width;
-}
-
-static void pen_put(Pen *pen, Style style, uint32_t code)
-{
-    Surface *surface = pen->surface;
-    int width = character_width(code);
-    if (width == 0 || width > pen_room(pen)) {
-        pen->x += width > 0 ? pen_room(pen) : 0;
-        return;
-    }
-    bool is_known = code < 0x80 || surface->glyphs == GLYPHS_ASCII || wcwidth((wchar_t)code) > 0;
-    Cell *second = width == 2 ? cell_at(surface, pen->x + 1, pen->y) : NULL;
-    put(surface, pen->x, pen->y, is_known && (width == 1 || second) ? code : '?', style);
-    if (second && pen->x >= 0) {
-        put(surface, pen->x + 1, pen->y, ' ', style);
-        if (surface->glyphs != GLYPHS_ASCII)
-            second->code = 0;
-    }
-    pen->x += width;
-}
-
-void pen_write_span(Pen *pen, Style style, const char *text, size_t length)
-{
-    for (size_t at = 0; at < length && pen_room(pen) > 0;) {
-        uint32_t code;
-        at += utf8_decode(text + at, length - at, &code);
-        pen_put(pen, style, code);
-    }
-}
-
-void pen_write(Pen *pen, Style style, const char *text)
-{
-    pen_write_span(pen, style, text, strlen(text));
-}
-
-void pen_format(Pen *pen, Style style, const char *format, ...)
-{
-    char text[ERROR_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    pen_write(pen, style, text);
-}
-
-static void pen_repeat(Pen *pen, Style style, uint32_t code, int count)
-{
-    for (int i = 0; i < count && pen_room(pen) > 0; i++)
-        pen_put(pen, style, code);
-}
-
-void pen_left(Pen *pen, Style style, const char *text, int width)
-{
-    width = width < pen_room(pen) ? width : pen_room(pen);
-    if (width <= 0)
-        return;
-    bool is_cut = columns_needed(text) > width;
-    Pen field = *pen;
-    field.end = pen->x + width - is_cut;
-    pen_write(&field, style, text);
-    field.end += is_cut;
-    pen_repeat(&field, style, is_cut ? U'…' : ' ', pen_room(&field));
-    pen->x += width;
-}
-
-void pen_right(Pen *pen, Style style, const char *text, int width)
-{
-    int needed = columns_needed(text);
-    pen_repeat(pen, style, ' ', width - needed);
-    pen_left(pen, style, text, needed < width ? needed : width);
-}
-
-void pen_bar(Pen *pen, Style style, double fraction, int width)
-{
-    int halves = (int)lround(2 * width * fmin(fmax(fraction, 0), 1));
-    pen_repeat(pen, style, U'━', halves / 2);
-    pen_repeat(pen, style, U'╸', halves % 2);
-    pen_repeat(pen, style, ' ', width - (halves + 1) / 2);
-}
-
-int columns_needed(const char *text)
-{
-    int width = 0;
-    for (size_t at = 0, length = strlen(text); at < length;) {
-        uint32_t code;
-        at += utf8_decode(text + at, length - at, &code);
-        width += character_width(code);
-    }
-    return width;
 }

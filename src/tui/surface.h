@@ -24,12 +24,6 @@ typedef struct {
     size_t capacity;
 } Surface;
 
-/* Writes along one line, up to the column `end`. */
-typedef struct {
-    Surface *surface;
-    int x, y, end;
-} Pen;
-
 bool rect_contains(Rect rect, int x, int y);
 bool rect_is_empty(Rect rect);
 Rect rect_inset(Rect rect, int columns, int rows);
@@ -38,6 +32,10 @@ Rect rect_inset(Rect rect, int columns, int rows);
 bool surface_reset(Surface *surface, int width, int height, Glyphs glyphs);
 void surface_free(Surface *surface);
 
+/* With ASCII glyphs, lines, arrows and Greek letters turn into look-alikes, and other characters
+ * into '?'. Control characters always do. The second is for a character two cells wide. */
+void surface_put(Surface *surface, int x, int y, uint32_t code, Style style);
+void surface_put_wide(Surface *surface, int x, int y, uint32_t code, Style style);
 void surface_fill(Surface *surface, Rect rect, uint32_t code, Style style);
 void surface_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
 
@@ -49,23 +47,7 @@ void surface_open_box(Surface *surface, Rect box, Rect outer);
 /* Marks the right edge of a box that has more lines than fit. Returns `scroll`, brought in range.
  */
 int surface_scroll(Surface *surface, Rect box, int scroll, int line_count);
-/* Sets a title into the top of an outline, and returns a pen that stands after it. */
-Pen surface_title(Surface *surface, Rect rect, const char *title);
-
-/* A pen at the start of a line of `rect`. Past the last line it writes nothing. */
-Pen pen_at(Surface *surface, Rect rect, int line);
-int pen_room(const Pen *pen);
-void pen_write(Pen *pen, Style style, const char *text);
-void pen_write_span(Pen *pen, Style style, const char *text, size_t length);
-void pen_format(Pen *pen, Style style, const char *format, ...) PRINTF_LIKE(3);
-/* Fills exactly `width` columns. Text that is too long ends in an ellipsis. */
-void pen_left(Pen *pen, Style style, const char *text, int width);
-void pen_right(Pen *pen, Style style, const char *text, int width);
-/* A bar of `width` columns, of which `fraction` is filled. */
-void pen_bar(Pen *pen, Style style, double fraction, int width);
-
 /* The scroll nearest to `scroll` at which `line` is among the `height` shown. */
 int scroll_to_show(int scroll, int line, int height);
-int columns_needed(const char *text);
 
 #endif

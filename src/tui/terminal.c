@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "tui/clock.h"
+#include "base/clock.h"
+#include "base/descriptor.h"
 #include "tui/pacer.h"
 #include "tui/signals.h"
 
@@ -36,13 +37,7 @@ static struct termios original_modes;
 /* Not through ncurses, whose putp() holds its output back. */
 static void send(const char *bytes)
 {
-    for (size_t left = strlen(bytes); left > 0;) {
-        ssize_t written = write(STDOUT_FILENO, bytes, left);
-        if (written <= 0)
-            return;
-        bytes += written;
-        left -= (size_t)written;
-    }
+    descriptor_write(STDOUT_FILENO, bytes, strlen(bytes));
 }
 
 static void restore_after_crash(void)

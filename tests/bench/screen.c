@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "support/emulator.h"
-#include "tui/clock.h"
 
 enum { STARTS = 5, KEY_PRESSES = 6 };
 

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "support/shell.h"
 #include "support/terminal.h"
-#include "tui/clock.h"
 
 enum { BRAILLE_FIRST = 0x2801, BRAILLE_LAST = 0x28ff, BLOCK_FIRST = 0x2580, BLOCK_LAST = 0x259f };
 

@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/utf8.h"
-#include "tui/clock.h"
 
 /* libvterm needs two cells each way. */
 static int at_least_two(int cells)

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
+#include "base/clock.h"
 #include "base/utf8.h"
-#include "tui/clock.h"
 
 /* Only a fault takes this long, even under the sanitizers on a busy machine. */
 static const double patience = 30;

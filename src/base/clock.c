@@ -1,4 +1,4 @@
-#include "tui/clock.h"
+#include "base/clock.h"
 
 #include <time.h>
 

@@ -1,6 +1,6 @@
 /* Wall-clock seconds that never run backwards. */
-#ifndef PENDULA_TUI_CLOCK_H
-#define PENDULA_TUI_CLOCK_H
+#ifndef PENDULA_BASE_CLOCK_H
+#define PENDULA_BASE_CLOCK_H
 
 #include <math.h>
 
