@@ -105,6 +105,18 @@ static bool needs_new_mode(const TermLayout *layout, const Switch *change, const
     return change->guard != NO_GUARD && !is_friction_guard(layout, change->guard, GUARD_SPEED);
 }
 
+/* Projection can give a coordinate that is starting from rest a speed the wrong way, which would
+ * end the new mode at once, and for ever. */
+static void forbid_backsliding(const ContactSolver *solver, Switch *change)
+{
+    double *velocities = point_velocities(solver, change->point);
+    for (size_t j = 0; j < solver->layout.frictions; j++) {
+        double *velocity = &velocities[solver->description->frictions[j].coordinate];
+        if (*velocity * change->mode[mode_direction(&solver->layout, j)] < 0)
+            *velocity = 0;
+    }
+}
+
 /* The terms are those of the point. */
 static bool settle(ContactSolver *solver, Switch *change, double speed, Error *error)
 {
@@ -121,9 +133,12 @@ static bool settle(ContactSolver *solver, Switch *change, double speed, Error *e
     if (needs_new_mode(layout, change, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
         !choose(solver, change, change->guard, old, error))
         return false;
-    return impact_stop_touching(solver, change, speed, error) &&
-           (!mode_has_resting(layout, change->mode) ||
-            contact_project(solver, change->point, change->mode, error));
+    if (!impact_stop_touching(solver, change, speed, error) ||
+        (mode_has_resting(layout, change->mode) &&
+         !contact_project(solver, change->point, change->mode, error)))
+        return false;
+    forbid_backsliding(solver, change);
+    return true;
 }
 
 /* Brings to rest each friction's coordinate whose speed is only rounding. */

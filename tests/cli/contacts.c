@@ -326,3 +326,14 @@ TEST(a_large_coefficient_is_no_paradox_when_the_tip_trails_or_sticks)
     assert_near(csv_column(run("chalk", "mu=2 x_dot=3"), "N")[0], G / slide, 1e-13);
     assert_true(csv_last(shell_ok("pendula run cartpole mu_s=5 mu_k=5 --every 10"), "x") == 0);
 }
+
+/* Its turning reverses while both ends rest, so each reversal is followed by a projection. */
+TEST(a_rod_with_a_stiff_hinge_rides_over_waves_alike_with_every_method)
+{
+    const double turn = csv_last(run("waves", "--time 3 --method taylor"), "a");
+    for (size_t i = 0; i < ARRAY_LENGTH(METHODS); i++) {
+        const char *csv = run_by(i, "waves", "--time 3");
+        assert_near(csv_last(csv, "a"), turn, 100 * METHODS[i].within);
+        assert_near(drift(csv), 0, 100 * METHODS[i].within);
+    }
+}
