@@ -1,36 +1,13 @@
 #include "control/guess.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
+#include "control/pumping.h"
+#include "control/scatter.h"
 
-/* The simulations for one guess take about as long as ten iterations of the solver. The first are
- * scattered widely, and the rest ever more closely about the best. */
-enum { WIDE_TRIALS = 300, TRIALS = 450 };
-
-/* What is drawn for each actuator in a simulation. */
-enum { DRAW_DAMPING, DRAW_KICK, DRAW_KICK_RATE, DRAW_KICK_PHASE, DRAW_COUNT };
-
-/* Evenly spread from 0 to 1 over the indices, and different on each axis: a Weyl sequence. */
-static double scatter(size_t index, size_t axis)
-{
-    return fmod((double)index * sqrt(2 + 3 * (double)axis), 1);
-}
-
-static bool swings_on_its_way(const Transfer *transfer, size_t coordinate)
-{
-    return transfer->can_swing[coordinate] &&
-           transfer->end[coordinate] != transfer->start[coordinate];
-}
-
-bool guesses_differ(const Transfer *transfer)
-{
-    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
-        if (swings_on_its_way(transfer, i))
-            return true;
-    return false;
-}
+/* The kinds of guess, in their order. */
+enum { PUMPING = 6, LOOPING = 16, SWINGING = MOST_GUESSES - PUMPING - LOOPING };
 
 /* The share of its way that a coordinate has come at a share of the time. */
 static double progress(double swings, double growth, double at)
@@ -38,7 +15,9 @@ static double progress(double swings, double growth, double at)
     return pow(at, growth) * cos(NUMBER_PI * swings * (1 - at));
 }
 
-void guess_swinging(const Transfer *transfer, size_t index, size_t count, Trajectory *trajectory)
+/* The first is a straight line, and in the rest the coordinates that can swing do, ever more often
+ * and with a growing amplitude. */
+static void swing(const Transfer *transfer, size_t index, Trajectory *trajectory)
 {
     size_t coordinates = transfer->description->coordinate_count;
     size_t last = trajectory_point_count(trajectory) - 1;
@@ -51,7 +30,7 @@ void guess_swinging(const Transfer *transfer, size_t index, size_t count, Trajec
             point[i] = transfer->start[i] + at * (transfer->end[i] - transfer->start[i]);
         for (size_t i = 0; i < coordinates; i++) {
             bool is_straight = index == 0 || !transfer->can_swing[i];
-            double swings = is_straight ? 0 : most_swings * (double)index / (double)count;
+            double swings = is_straight ? 0 : most_swings * (double)index / SWINGING;
             double growth = is_straight ? 1 : 0.7 + 0.8 * scatter(index, i);
             double way = transfer->end[i] - transfer->start[i];
             point[i] = transfer->start[i] + way * progress(swings, growth, at);
@@ -62,129 +41,64 @@ void guess_swinging(const Transfer *transfer, size_t index, size_t count, Trajec
     }
 }
 
-/* One backward simulation, on the mesh of a guess. */
-typedef struct {
-    Transfer *transfer;
-    Trajectory trajectory;
-    double *draws, *best_draws; /* from 0 to 1, DRAW_COUNT for each actuator */
-} Trial;
-
-static double between_by_ratio(double low, double high, double share)
+/* Sends an angle once round and back. The larger `lateness` is than 1, the later that is. */
+static void add_loop(const Transfer *transfer, size_t coordinate, double turns, double lateness,
+                     Trajectory *trajectory)
 {
-    return low * pow(high / low, share);
-}
-
-static size_t draw_count(const Trial *trial)
-{
-    return (trial->transfer->dynamics.width - trial->transfer->dynamics.state_size) * DRAW_COUNT;
-}
-
-static void draw(Trial *trial, size_t guess, size_t number)
-{
-    double left = (double)(TRIALS - number) / (TRIALS - WIDE_TRIALS);
-    for (size_t k = 0; k < draw_count(trial); k++) {
-        double anywhere = scatter(guess * TRIALS + number, k);
-        double nearby = trial->best_draws[k] + between_by_ratio(0.01, 0.3, left) * (anywhere - 0.5);
-        trial->draws[k] = number < WIDE_TRIALS ? anywhere : nearby;
+    for (size_t p = 0; p < trajectory_point_count(trajectory); p++) {
+        double *angle = trajectory->points + p * transfer->dynamics.width + coordinate;
+        double at = trajectory->times[p] / transfer->duration;
+        double phase = 2 * NUMBER_PI * pow(at, lateness);
+        double phase_rate = 2 * NUMBER_PI * lateness * pow(at, lateness - 1) / transfer->duration;
+        angle[0] += turns * NUMBER_PI * (1 - cos(phase));
+        angle[transfer->description->coordinate_count] +=
+            turns * NUMBER_PI * sin(phase) * phase_rate;
     }
 }
 
-/* A kick that fades back from the end tips the mechanism off it. The damping grows towards the
- * start, as in the cheapest way to pump up a linear oscillator, whose amplitude rises evenly. The
- * ranges are wide, since nothing says beforehand what suits a model. */
-static void choose_efforts(Trial *trial, double time, double step, double *point)
+static bool can_loop(const Transfer *transfer, size_t coordinate)
 {
-    Transfer *transfer = trial->transfer;
-    Dynamics *dynamics = &transfer->dynamics;
-    double left = transfer->duration - time, rate = transfer->swing_rate;
-    for (size_t j = dynamics->state_size; j < dynamics->width; j++) {
-        const double *draws = trial->draws + (j - dynamics->state_size) * DRAW_COUNT;
-        point[j] = 0;
-        double idle_power = dynamics_power(dynamics, time, point);
-        point[j] = 1;
-        double speed = dynamics_power(dynamics, time, point) - idle_power;
-        double damping =
-            fmin(between_by_ratio(1, 30, draws[DRAW_DAMPING]) / (time + 1 / rate), 0.5 / step);
-        double phase = 2 * NUMBER_PI * draws[DRAW_KICK_PHASE] + draws[DRAW_KICK_RATE] * rate * left;
-        double kick = between_by_ratio(0.003, 1, draws[DRAW_KICK]) * rate * rate *
-                      exp(-rate * left / 2) * cos(phase);
-        point[j] = fmin(fmax((damping * speed + kick) / transfer->strength, transfer->low[j]),
-                        transfer->high[j]);
-    }
+    return transfer->description->variables[coordinate].is_angle &&
+           transfer_swings(transfer, coordinate);
 }
 
-static void simulate_backward(Trial *trial)
+/* Where several links swing, the cheapest motion often whirls one over and back, and no guess that
+ * keeps them in step leads there. These take each angle and each direction in turn. */
+static bool loop(const Transfer *transfer, size_t index, Trajectory *trajectory)
 {
-    Dynamics *dynamics = &trial->transfer->dynamics;
-    Trajectory *trajectory = &trial->trajectory;
-    size_t last = trajectory_point_count(trajectory) - 1, width = dynamics->width;
-    memcpy(trajectory->points + last * width, trial->transfer->end,
-           dynamics->state_size * sizeof(double));
-    trajectory->cost = 0;
-    for (size_t p = last; p > 0; p--) {
-        double *point = trajectory->points + p * width, time = trajectory->times[p];
-        double step = time - trajectory->times[p - 1];
-        choose_efforts(trial, time, step, point);
-        for (size_t j = dynamics->state_size; j < width; j++)
-            trajectory->cost += step * point[j] * point[j];
-        memcpy(point - width, point, width * sizeof(double));
-        dynamics_step(dynamics, time, -step, (const double *[]){point, point, point},
-                      point - width);
-    }
+    size_t angles = 0;
+    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
+        angles += can_loop(transfer, i);
+    if (angles < 2)
+        return false;
+    size_t direction = index % 2, chosen = index / 2 % angles, round = index / 2 / angles;
+    swing(transfer, round / 2 ? 3 : 1, trajectory);
+    for (size_t i = 0, angle = 0; i < transfer->description->coordinate_count; i++)
+        if (can_loop(transfer, i) && angle++ == chosen)
+            add_loop(transfer, i, direction ? -1 : 1, round % 2 ? 1.7 : 1, trajectory);
+    return true;
 }
 
-/* How far from the start a trial ends, as a share of the way. NaN if it has blown up. */
-static double miss(const Trial *trial)
+size_t guess_count(const Transfer *transfer)
 {
-    const Transfer *transfer = trial->transfer;
-    const double *point = trial->trajectory.points, *start = transfer->start;
-    size_t coordinates = transfer->description->coordinate_count;
-    double sum = 0;
-    for (size_t i = 0, v = coordinates; i < coordinates; i++, v++)
-        if (swings_on_its_way(transfer, i))
-            sum = hypot(sum,
-                        hypot(point[i] - start[i], (point[v] - start[v]) / transfer->swing_rate) /
-                            (transfer->end[i] - start[i]));
-    return sum;
+    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
+        if (transfer_swings(transfer, i))
+            return MOST_GUESSES;
+    return 1;
 }
 
-/* Copies a trial, with what it misses the start by spread over the whole time. */
-static void adopt(const Trial *trial, Trajectory *guess)
+bool guess_make(Transfer *transfer, size_t index, Trajectory *trajectory, bool *is_made,
+                Error *error)
 {
-    const Transfer *transfer = trial->transfer;
-    const double *points = trial->trajectory.points;
-    size_t width = transfer->dynamics.width, count = trajectory_point_count(guess);
-    memcpy(guess->points, points, count * width * sizeof(double));
-    for (size_t p = 0; p < count; p++)
-        for (size_t i = 0; i < transfer->dynamics.state_size; i++)
-            guess->points[p * width + i] +=
-                (transfer->start[i] - points[i]) * (1 - guess->times[p] / transfer->duration);
-}
-
-bool guess_pumping(Transfer *transfer, size_t index, Trajectory *trajectory, bool *found,
-                   Error *error)
-{
-    const double widest_miss = 0.5;
-    const double miss_price = 5; /* missing by a tenth is as bad as e^0.5 times the cost */
-    Arena arena = {0};
-    size_t width = transfer->dynamics.width, count = trajectory_point_count(trajectory);
-    Trial trial = {.transfer = transfer, .trajectory = *trajectory};
-    trial.trajectory.points = ARENA_NEW(&arena, double, (count * width));
-    trial.draws = ARENA_NEW(&arena, double, draw_count(&trial));
-    trial.best_draws = ARENA_NEW(&arena, double, draw_count(&trial));
-    double best = INFINITY;
-    for (size_t k = 0; !arena.failed && k < (best < INFINITY ? TRIALS : WIDE_TRIALS); k++) {
-        draw(&trial, index, k);
-        simulate_backward(&trial);
-        double score = log(trial.trajectory.cost) + miss_price * miss(&trial);
-        if (miss(&trial) < widest_miss && score < best) {
-            best = score;
-            memcpy(trial.best_draws, trial.draws, draw_count(&trial) * sizeof(double));
-            adopt(&trial, trajectory);
-        }
-    }
-    *found = best < INFINITY;
-    bool done = !arena.failed || error_no_memory(error);
-    arena_free(&arena);
-    return done;
+    const size_t stride = 7; /* keeps the swinging guesses spread out if a search stops early */
+    *is_made = true;
+    if (guess_count(transfer) == 1)
+        swing(transfer, 0, trajectory);
+    else if (index < PUMPING)
+        return pumping_guess(transfer, index, trajectory, is_made, error);
+    else if (index < PUMPING + LOOPING)
+        *is_made = loop(transfer, index - PUMPING, trajectory);
+    else
+        swing(transfer, (index - PUMPING - LOOPING) * stride % SWINGING, trajectory);
+    return true;
 }

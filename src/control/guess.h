@@ -5,17 +5,14 @@
 
 #include "control/trajectory.h"
 
-/* False if nothing that can swing has a way to go, so that one guess is as good as many. */
-bool guesses_differ(const Transfer *transfer);
+enum { MOST_GUESSES = 38 };
 
-/* Number `index` of `count`. The first is a straight line, and in the rest the coordinates that can
- * swing do, ever more often and with a growing amplitude. */
-void guess_swinging(const Transfer *transfer, size_t index, size_t count, Trajectory *trajectory);
+/* It is 1 if nothing that can swing has a way to go, since one guess is then as good as many. */
+size_t guess_count(const Transfer *transfer);
 
-/* The most promising of many simulations backward from the end, in which the actuators take energy
- * away: run forward, that pumps it in. Each `index` draws on other simulations. `found` is false if
- * none came near the start. */
-bool guess_pumping(Transfer *transfer, size_t index, Trajectory *trajectory, bool *found,
-                   Error *error);
+/* Fills in the points of a new trajectory. The guesses that tend to repay their time best come
+ * first. Some may not suit a transfer, and then `is_made` is false. */
+bool guess_make(Transfer *transfer, size_t index, Trajectory *trajectory, bool *is_made,
+                Error *error);
 
 #endif

@@ -8,9 +8,6 @@
 #include "control/guess.h"
 
 enum {
-    PUMPING_GUESSES = 6,
-    SWINGING_GUESSES = 16,
-    GUESSES = PUMPING_GUESSES + SWINGING_GUESSES,
     /* The search stops after this much SolveResult.work, which is about two seconds' worth, or
      * after some times that if it has found nothing. */
     ENOUGH_WORK = 40000,
@@ -37,7 +34,7 @@ typedef struct {
 } Candidate;
 
 typedef struct {
-    Candidate found[GUESSES];
+    Candidate found[MOST_GUESSES];
     size_t found_count, work;
     Trajectory nearest_miss; /* it has no segments until there is one */
     double least_defect;
@@ -69,35 +66,20 @@ static bool try_guess(Plan *plan, Search *search, Trajectory guess, SolveEffort 
     return true;
 }
 
-/* Pumping comes first, as it stays quick however long the plan. The stride through the swinging
- * guesses keeps them spread out if the search stops early. */
-static bool make_guess(Plan *plan, size_t index, Trajectory *guess, bool *is_made, Error *error)
+static bool search_guesses(Plan *plan, Search *search, Error *error)
 {
-    const size_t stride = 7;
     Transfer *transfer = &plan->transfer;
     double needed = ceil(transfer->duration * transfer->swing_rate / COARSE_PHASE);
     size_t segments = (size_t)fmin(fmax(needed, LEAST_SEGMENTS), MOST_COARSE_SEGMENTS);
-    if (!trajectory_create(&plan->arena, transfer, segments, guess, error))
-        return false;
-    if (index < PUMPING_GUESSES)
-        return guess_pumping(transfer, index, guess, is_made, error);
-    guess_swinging(transfer, (index - PUMPING_GUESSES) * stride % SWINGING_GUESSES,
-                   SWINGING_GUESSES, guess);
-    *is_made = true;
-    return true;
-}
-
-static bool search_guesses(Plan *plan, Search *search, Error *error)
-{
-    bool differ = guesses_differ(&plan->transfer);
-    size_t end = differ ? GUESSES : PUMPING_GUESSES + 1;
-    for (size_t index = differ ? 0 : PUMPING_GUESSES;
-         index < end && search->work < (search->found_count ? ENOUGH_WORK : MOST_WORK); index++) {
+    size_t count = guess_count(transfer);
+    SolveEffort effort = count > 1 ? SOLVE_SEARCH : SOLVE_INSIST;
+    for (size_t index = 0;
+         index < count && search->work < (search->found_count ? ENOUGH_WORK : MOST_WORK); index++) {
         Trajectory guess;
         bool is_made;
-        if (!make_guess(plan, index, &guess, &is_made, error) ||
-            (is_made &&
-             !try_guess(plan, search, guess, differ ? SOLVE_SEARCH : SOLVE_INSIST, error)))
+        if (!trajectory_create(&plan->arena, transfer, segments, &guess, error) ||
+            !guess_make(transfer, index, &guess, &is_made, error) ||
+            (is_made && !try_guess(plan, search, guess, effort, error)))
             return false;
     }
     return true;

@@ -142,3 +142,9 @@ bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, 
            dynamics_build(&transfer->dynamics, setup, choices.inputs, choices.input_count, error) &&
            measure_scales(arena, transfer, error);
 }
+
+bool transfer_swings(const Transfer *transfer, size_t coordinate)
+{
+    return transfer->can_swing[coordinate] &&
+           transfer->end[coordinate] != transfer->start[coordinate];
+}

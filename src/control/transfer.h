@@ -29,4 +29,7 @@ typedef struct {
 bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, double duration,
                    const Setup *setup, Transfer *transfer, Error *error);
 
+/* Whether a coordinate can swing, and has a way to go. */
+bool transfer_swings(const Transfer *transfer, size_t coordinate);
+
 #endif

@@ -101,7 +101,10 @@ TEST(plans_swing_up_the_furuta_pendulum_and_the_acrobot)
     const char *csv = shell_ok("pendula run furuta --follow plan.csv --time 5 --from 5");
     assert_near(csv_last(csv, "theta2"), NUMBER_PI, 1e-3);
 
-    plan("double theta1=0 theta2=0 --to theta1=pi,theta2=pi --inputs tau2 --time 2");
+    csv = plan("double theta1=0 theta2=0 --to theta1=pi,theta2=pi --inputs tau2 --time 3");
+    /* SciPy's DOP853 confirms a motion of cost 90.77 that whirls the elbow. Without that it is 142.
+     */
+    assert_true(csv_last(csv, "cost") < 90.8);
     csv = shell_ok("pendula run double --follow plan.csv --time 6");
     assert_near(csv_last(csv, "theta1"), NUMBER_PI, 1e-3);
     assert_near(csv_last(csv, "theta2"), NUMBER_PI, 1e-3);

@@ -1,4 +1,4 @@
-#include "control/guess.h"
+#include "control/pumping.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ TEST(a_pumping_guess_swings_a_pendulum_up_within_a_tight_limit)
                             &transfer, &error),
               &error);
     assert_ok(trajectory_create(&arena, &transfer, 125, &guess, &error), &error);
-    assert_ok(guess_pumping(&transfer, 0, &guess, &found, &error), &error);
+    assert_ok(pumping_guess(&transfer, 0, &guess, &found, &error), &error);
     assert_true(found);
 
     double work = 0, point[3];
