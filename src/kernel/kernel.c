@@ -80,6 +80,11 @@ void kernel_run(Kernel *kernel, const double *arguments, double *results)
         run_bytecode(kernel, arguments, results);
 }
 
+const Program *kernel_program(const Kernel *kernel)
+{
+    return &kernel->program;
+}
+
 double *kernel_arguments(Kernel *kernel)
 {
     return kernel->bytecode.registers;

@@ -28,6 +28,8 @@ typedef struct {
 
 bool program_build(Program *program, const KernelSpec *spec, Arena *arena, Error *error);
 
+const Program *kernel_program(const Kernel *kernel);
+
 /* Where an operation leaves its value. */
 static inline Slot program_slot(const Program *program, size_t operation)
 {

@@ -3,17 +3,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "ode/scheme.h"
+#include "ode/progress.h"
 #include "ode/switches.h"
-
-/* A million steps for a simulated second, kept up for a whole window, is no longer progress. */
-enum { WINDOW_STEPS = 10000 };
-#define SHORTEST_MEAN_STEP 1e-6
-/* Nor is a relay that the motion itself flips ten thousand times a second. */
-enum { FEWEST_CHATTERING_FLIPS = 100 };
-#define SHORTEST_MEAN_DWELL 1e-4
-/* Steps this short are all spent on crossing jumps. */
-#define MEAN_STEP_AT_A_JUMP 1e-11
 
 #define SHRINK_AFTER_FAULT 0.25
 #define VANISHED_PIVOT 1e-8
@@ -54,29 +45,6 @@ static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failur
         if (stepper->start.results[stepper->size + i] < VANISHED_PIVOT * stepper->first_pivots[i])
             *failure = (StepFailure){STEP_SINGULAR, i};
     return false;
-}
-
-void step_open_window(double *memory, double time)
-{
-    memory[MEMORY_WINDOW_START] = time;
-    memory[MEMORY_WINDOW_STEPS] = memory[MEMORY_WINDOW_FLIPS] = 0;
-}
-
-static bool check_progress(Stepper *stepper, StepFailure *failure)
-{
-    double *memory = stepper->end.memory;
-    if (memory[MEMORY_WINDOW_STEPS] < WINDOW_STEPS)
-        return true;
-    const double progress = *stepper->start.time - memory[MEMORY_WINDOW_START];
-    const double flips = memory[MEMORY_WINDOW_FLIPS];
-    if (flips >= FEWEST_CHATTERING_FLIPS && progress < flips * SHORTEST_MEAN_DWELL)
-        return give_up(stepper, STEP_CHATTER, failure);
-    if (switches_can_jump(stepper->switches) && progress < WINDOW_STEPS * MEAN_STEP_AT_A_JUMP)
-        return give_up(stepper, STEP_CHATTER, failure);
-    if (progress < WINDOW_STEPS * SHORTEST_MEAN_STEP)
-        return give_up(stepper, STEP_STALLED, failure);
-    step_open_window(memory, *stepper->start.time);
-    return true;
 }
 
 /* Error control deals with a switch that the end of a step can see. Two in one step may hide a
@@ -143,8 +111,9 @@ bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure)
 {
     const double start = *stepper->start.time;
     stepper->latest = INFINITY;
-    if (!check_progress(stepper, failure))
-        return false;
+    StepCause cause;
+    if (progress_is_hopeless(stepper, &cause))
+        return give_up(stepper, cause, failure);
     stepper->scheme = stepper->method->scheme;
     double h = stepper->scheme->propose(stepper);
     if (isnan(h)) {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "ode/dop853_tableau.h"
-#include "ode/scheme.h"
+#include "ode/scale.h"
 
 enum { DEGREE = 7 };
 
@@ -73,14 +73,15 @@ static double propose(Stepper *stepper)
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */
-static double squared_error(Stepper *stepper, const double *weights, double h, double least_scale)
+static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales)
 {
     const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
+    const double common = scale_common(stepper);
     double *errors = stage_state(stepper), sum = 0;
     combine(stepper, weights, END_STAGE, 0, h, errors);
     for (size_t i = 0; i < stepper->size; i++) {
         const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
-        const double share = errors[i] / (tolerance * (least_scale + size));
+        const double share = errors[i] / (tolerance * ((scales ? scales[i] : common) + size));
         sum += share * share;
     }
     return sum;
@@ -88,9 +89,9 @@ static double squared_error(Stepper *stepper, const double *weights, double h, d
 
 static bool judge(Stepper *stepper, double h, double *next)
 {
-    const double least_scale = step_least_scale(stepper);
-    const double fifth = squared_error(stepper, fifth_order_error, h, least_scale);
-    const double third = squared_error(stepper, third_order_error, h, least_scale);
+    const double *scales = scales_with_faint(stepper, h);
+    const double fifth = squared_error(stepper, fifth_order_error, h, scales);
+    const double third = squared_error(stepper, third_order_error, h, scales);
     const double error =
         fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));

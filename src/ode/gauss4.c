@@ -7,7 +7,7 @@
 
 #include "base/linear.h"
 #include "expr/calculus.h"
-#include "ode/scheme.h"
+#include "ode/scale.h"
 #include "ode/switches.h"
 
 enum { STAGES = 2, MOST_ITERATIONS = 40 };
@@ -139,7 +139,7 @@ static double correct_stages(Stepper *stepper, double h)
                 gauss->offsets[stage * size + i];
     lu_solve(gauss->matrix, STAGES * size, gauss->swaps, gauss->correction);
 
-    const double least_scale = step_least_scale(stepper);
+    const double least_scale = scale_common(stepper);
     double total = 0;
     for (size_t stage = 0; stage < STAGES; stage++)
         for (size_t i = 0; i < size; i++) {

@@ -3,6 +3,7 @@
 #define PENDULA_ODE_SCHEME_H
 
 #include "base/arena.h"
+#include "kernel/rounding.h"
 #include "ode/stepper.h"
 
 /* What the choice of steps remembers. */
@@ -54,6 +55,8 @@ struct Stepper {
     Switches *timed_jumps, *switches; /* NULL if there are none */
     double *first_pivots;             /* as they were after the restart, to explain a failure */
     bool pivots_known;
+    double *scales; /* with `rounded`, room for scale.c to work in */
+    Rounded *rounded;
     StepperCounts counts;
     void *workspace; /* the method's own */
     Arena arena;
@@ -115,10 +118,6 @@ void step_expand_hermite(Stepper *stepper, double h);
 /* Sets `end` by a step to `time`, and evaluates it. False if that is no sound point. */
 bool step_attempt(Stepper *stepper, double time, StepFailure *failure);
 
-/* An entry's error is measured against its own size, but against no less than this. */
-double step_least_scale(const Stepper *stepper);
-
-void step_open_window(double *memory, double time);
 bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure);
 
 #endif

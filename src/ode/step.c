@@ -131,16 +131,6 @@ bool stepper_step(Stepper *stepper, double limit, StepFailure *failure)
     return false;
 }
 
-double step_least_scale(const Stepper *stepper)
-{
-    /* Small motions keep their relative accuracy, down to where noise in the rates would tell. */
-    double largest = 1e-3;
-    for (size_t i = 0; i < stepper->size; i++)
-        if (fabs(stepper->start.state[i]) > largest)
-            largest = fabs(stepper->start.state[i]);
-    return largest < 1 ? largest : 1;
-}
-
 void step_expand_hermite(Stepper *stepper, double h)
 {
     const size_t size = stepper->size;
@@ -202,7 +192,8 @@ void step_failure_describe(const StepFailure *failure, const char *name, Error *
     case STEP_STALLED:
         error_format(error, ERROR_FAILED,
                      "%s changes so fast that the steps stay too short to get anywhere; the motion "
-                     "diverges, or is stiff and needs the method gauss4",
+                     "diverges, or is stiff and needs the method gauss4, or is very fast and needs "
+                     "a smaller unit of time",
                      subject);
         break;
     case STEP_CHATTER:

@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 #include "ode/explicit.h"
+#include "ode/progress.h"
+#include "ode/scale.h"
 #include "ode/switches.h"
 
 static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
@@ -101,7 +103,8 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
         !(stepper->explicit_step = explicit_build_step(stepper, graph, problem, error)))
         return false;
     if (stepper->method->adaptive &&
-        (!switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
+        (!scales_prepare(stepper, error) ||
+         !switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
          !switches_build(&stepper->switches, problem, SWITCHES_OTHERS, arena, error)))
         return false;
     const size_t stage_count = (scheme->fallback ? scheme->fallback->scheme : scheme)->stage_count;
@@ -189,7 +192,7 @@ void stepper_restart(Stepper *stepper, double time, const double *state, const d
     point->memory[MEMORY_GRID_ORIGIN] = time;
     point->memory[MEMORY_GRID_STEPS] = 0;
     if (time < point->memory[MEMORY_WINDOW_START])
-        step_open_window(point->memory, time);
+        progress_open_window(point->memory, time);
     stepper->pivots_known = false;
     stepper_hold(stepper, held ? held : point->held);
 }

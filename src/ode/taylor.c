@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "kernel/series.h"
-#include "ode/scheme.h"
+#include "ode/scale.h"
 
 enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 
@@ -54,12 +54,13 @@ static double at_least(double least, double value)
 
 /* The logarithm of the step at which the terms of order k reach the tolerance; NaN if one is not
  * finite. */
-static double log_reach(const Stepper *stepper, size_t k, double least_scale)
+static double log_reach(const Stepper *stepper, size_t k, const double *scales, double common)
 {
     const Taylor *taylor = stepper->workspace;
     const double *terms = series_state(&taylor->series, k);
     double largest = DBL_MIN, probe = 0;
     for (size_t i = 0; i < stepper->size; i++) {
+        const double least_scale = scales ? scales[i] : common;
         largest = at_least(largest, terms[i] / at_least(least_scale, stepper->start.state[i]));
         probe += 0 * terms[i];
     }
@@ -69,18 +70,6 @@ static double log_reach(const Stepper *stepper, size_t k, double least_scale)
 static double lesser(double a, double b)
 {
     return a < b || isnan(a) ? a : b;
-}
-
-static double propose(Stepper *stepper)
-{
-    const Taylor *taylor = stepper->workspace;
-    const double *rates = stepper->start.results;
-    const size_t order = taylor->series.order;
-    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count);
-    stepper->counts.evaluations += order - 1;
-    const double least_scale = step_least_scale(stepper);
-    return SAFETY * exp(lesser(log_reach(stepper, order - 1, least_scale),
-                               log_reach(stepper, order, least_scale)));
 }
 
 /* Horner's rule, for the polynomial and its slope at once. */
@@ -100,6 +89,46 @@ static bool advance(Stepper *stepper, double h)
         taylor->end_slopes[i] = slope * h + value;
     }
     return true;
+}
+
+/* Without `scales`, every entry has the common one. NaN if the series overflows. */
+static double reach(const Stepper *stepper, const double *scales)
+{
+    const double common = scale_common(stepper);
+    const double h = SAFETY * exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
+                                         log_reach(stepper, stepper->order, scales, common)));
+    return h > 0 ? h : NAN;
+}
+
+static bool any_starts_faint(const Stepper *stepper)
+{
+    for (size_t i = 0; i < stepper->size; i++)
+        if (fabs(stepper->start.state[i]) < SCALE_FAINT)
+            return true;
+    return false;
+}
+
+/* The scales of faint entries shrink with the step, so the two are settled by turns. */
+static double shorten_for_faint(Stepper *stepper, double h)
+{
+    for (double tried = INFINITY; h < tried / 2;) {
+        tried = h;
+        advance(stepper, h);
+        const double *scales = scales_with_faint(stepper, h);
+        if (scales)
+            h = lesser(reach(stepper, scales), h);
+    }
+    return h;
+}
+
+static double propose(Stepper *stepper)
+{
+    const Taylor *taylor = stepper->workspace;
+    const double *rates = stepper->start.results;
+    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count);
+    stepper->counts.evaluations += stepper->order - 1;
+    const double h = reach(stepper, NULL);
+    return any_starts_faint(stepper) ? shorten_for_faint(stepper, h) : h;
 }
 
 static bool rates_agree(const Stepper *stepper, double h)

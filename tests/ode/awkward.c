@@ -107,6 +107,55 @@ TEST(a_fine_staircase_is_no_chatter_until_the_motion_sticks_to_a_stair)
     check_stops(&(Equations){.rates = {"2.5 - floor(x)"}, .start = {2}}, STEP_CHATTER, 2, 1e-6);
 }
 
+TEST(fast_motion_is_followed_for_a_short_time)
+{
+    const Equations megahertz = {.rates = {"y", "-(2e6*pi)^2*x"}, .start = {1}};
+    const Equations damped = {.rates = {"y", "1e9*(1 - x) - 1e7*y"}};
+    const double slow = 2e9 / (1e7 + sqrt(1e14 - 4e9)), fast = 1e7 - slow;
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+        const StepperOptions options = {.method = adaptive[i]};
+        assert_near(rig_run(&megahertz, options, 0.003).state[0], 1, 1e-8);
+        assert_near(rig_run(&damped, options, 0.02).state[0],
+                    1 - exp(-slow * 0.02) * fast / (fast - slow), 1e-10);
+    }
+    const Equations relay = {.rates = {"y", "-2e12*sign(x)"}, .start = {1}};
+    assert_near(rig_run(&relay, (StepperOptions){0}, 6e-4).state[0], 1, 1e-6);
+}
+
+TEST(faint_motion_is_as_accurate_as_any)
+{
+    const Equations beside_large = {.rates = {"y", "-1e4*x", "cos(t)"}, .start = {1e-14, 0, 1}};
+    const Equations driven = {.rates = {"y", "-1e4*x + 1e-20*sin(t)"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+        const StepperOptions options = {.method = adaptive[i]};
+        for (int digits = 7; digits < 35; digits += 9) {
+            const Equations alone = {.rates = {"y", "-x"}, .start = {pow(10, -digits)}};
+            assert_near(rig_run(&alone, options, 20).state[0] / alone.start[0], cos(20), 1e-10);
+        }
+        assert_near(rig_run(&beside_large, options, 1).state[0] / 1e-14, cos(100), 1e-9);
+        assert_near(rig_run(&driven, options, 1).state[0] / 1e-20 * 9999, sin(1) - sin(100) / 100,
+                    1e-9);
+    }
+}
+
+TEST(faint_noise_does_not_shorten_the_steps)
+{
+    const Equations noisy = {.rates = {"y", "-x + (sin(z) + 1)^2 - 2*sin(z) + cos(z)^2 - 2", "1"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+        const Result result = rig_run(&noisy, (StepperOptions){.method = adaptive[i]}, 100);
+        assert_near(result.state[0], 0, 1e-11);
+        assert_true(result.counts.steps < 300);
+    }
+}
+
+TEST(chatter_stops_a_slow_model_too)
+{
+    const Equations slow = {.rates = {"1e-9 - 2e-9*sign(x - 1)"}, .start = {2}};
+    const Result result = rig_try(&slow, (StepperOptions){0}, 2e9);
+    assert_true(result.failed && result.failure.cause == STEP_CHATTER);
+    assert_near(result.time, 1e9, 1e3);
+}
+
 TEST(hopeless_stiffness_stops_the_run)
 {
     check_stops(&(Equations){.rates = {"1e10*(cos(t) - x)"}}, STEP_STALLED, 0, 1e-3);
