@@ -260,12 +260,19 @@ NativeLibrary *lane_kernels_compile(LaneKernel *const *kernels, size_t count, Er
     const InstructionSet *set = &kernels[0]->set;
     Text source = {0};
     lane_source_preamble(&source, set->width);
-    for (size_t i = 0; i < count; i++)
+    bool are_short = true;
+    for (size_t i = 0; i < count; i++) {
         lane_source_function(&source, &kernels[i]->program, set->width, function_name(i).text);
+        are_short &= kernels[i]->program.is_woven;
+    }
 
-    /* The code is already in its final order, so more optimisation would only cost time. */
-    const char *flags[] = {"-O1",         "-ffp-contract=off", "-fno-math-errno",
-                           set->flags[0], set->flags[1],       NULL};
+    /* -O2 gains a tenth, by better addressing, but takes too long over a large kernel. */
+    const char *flags[] = {are_short ? "-O2" : "-O1",
+                           "-ffp-contract=off",
+                           "-fno-math-errno",
+                           set->flags[0],
+                           set->flags[1],
+                           NULL};
     NativeLibrary *library = NULL;
     if (!source.failed || error_no_memory(error))
         library = native_library_build(text_string(&source), flags, error);

@@ -27,13 +27,13 @@ void lane_source_preamble(Text *source, int width)
                 "typedef double Vector __attribute__((vector_size(8 * WIDTH)));\n"
                 "typedef unsigned long long Bits __attribute__((vector_size(8 * WIDTH)));\n"
                 "typedef double Evaluator(unsigned, double, double, double);\n"
-                "#define CONSTANT(bits) ((Vector)((Bits){0} + bits))\n%s",
+                "typedef union { Bits bits; Vector vector; } Constant;\n%s",
                 width, width == 2 ? portable_arithmetic : x86_arithmetic);
 #define LANE_DEFINITION(name, arity, meaning) "#define " #name "(a, b, c) " #meaning "\n"
     text_append(source, LANE_OPERATIONS(LANE_DEFINITION));
     text_append(source, "/* GCC would otherwise undo the weaving. */\n"
                         "#ifndef __clang__\n"
-                        "#pragma GCC optimize(\"no-tree-ter\")\n"
+                        "#pragma GCC optimize(\"no-tree-ter\", \"fp-contract=off\")\n"
                         "#endif\n"
                         "__attribute__((noinline))\n"
                         "static Vector call(Evaluator *evaluate, unsigned op, Vector a, Vector b)\n"
@@ -44,11 +44,28 @@ void lane_source_preamble(Text *source, int width)
                         "}\n");
 }
 
+/* Whole vectors that the compiler cannot see through. It would otherwise spend a register and a
+ * broadcast on each use, where a multiply-add can read memory for nothing. */
+static void write_constants(Text *source, const LaneProgram *program, int width, const char *name)
+{
+    for (size_t i = 0; i < program->count; i++) {
+        if (program->instructions[i].op != LANE_CONSTANT)
+            continue;
+        uint64_t bits;
+        memcpy(&bits, &program->instructions[i].constant, sizeof bits);
+        text_format(source, "__attribute__((visibility(\"hidden\"))) Constant %s_k%zu = {{", name,
+                    i);
+        for (int lane = 0; lane < width; lane++)
+            text_format(source, "0x%" PRIx64 "ull, ", bits);
+        text_append(source, "}};\n");
+    }
+}
+
 static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int strand)
 {
     const LaneInstruction *instruction = &program->instructions[place];
     if (instruction->op == LANE_CONSTANT)
-        text_format(source, "k%" PRIu32, place);
+        text_format(source, "CONSTANT(%" PRIu32 ")", place);
     else
         text_format(source, "v%" PRIu32 "_%d", place, strand);
 }
@@ -75,29 +92,20 @@ static void write_instruction(Text *source, const LaneProgram *program, size_t p
     text_append(source, ");\n");
 }
 
-static void write_step(Text *source, const LaneProgram *program, size_t place, int strands)
-{
-    const LaneInstruction *instruction = &program->instructions[place];
-    if (instruction->op == LANE_CONSTANT) {
-        uint64_t bits;
-        memcpy(&bits, &instruction->constant, sizeof bits);
-        text_format(source, "        Vector k%zu = CONSTANT(0x%" PRIx64 "ull);\n", place, bits);
-        return;
-    }
-    for (int strand = 0; strand < strands; strand++)
-        write_instruction(source, program, place, strand);
-}
-
 void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
 {
-    /* Two vectors are woven together too; more would not fit in the registers. */
-    const int strands = program->is_woven ? 2 : 1;
+    /* Only AVX-512 has the registers to weave two vectors together too. */
+    const int strands = program->is_woven && width == 8 ? 2 : 1;
+    write_constants(source, program, width, name);
     text_format(source,
+                "#undef CONSTANT\n#define CONSTANT(place) %s_k##place.vector\n"
                 "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
                 "    for (long i = 0; i < %d; i += %d) {\n",
-                name, LANE_COUNT / width, strands);
+                name, name, LANE_COUNT / width, strands);
     for (size_t i = 0; i < program->count; i++)
-        write_step(source, program, i, strands);
+        if (program->instructions[i].op != LANE_CONSTANT)
+            for (int strand = 0; strand < strands; strand++)
+                write_instruction(source, program, i, strand);
     for (size_t i = 0; i < program->result_count; i++) {
         for (int strand = 0; strand < strands; strand++) {
             text_format(source, "        out[%zu][i + %d] = ", i, strand);
