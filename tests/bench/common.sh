@@ -14,6 +14,17 @@ cpu_seconds() {
     fi
 }
 
+# race ROUNDS FIRST SECOND: runs two commands that print seconds by turns, and prints the best of
+# each, since other work on the machine only ever adds time. A failure sorts first.
+race() {
+    local round firsts=() seconds=()
+    for ((round = 0; round < $1; round++)); do
+        firsts+=("$("$2")") seconds+=("$("$3")")
+    done
+    echo "$(printf '%s\n' "${firsts[@]}" | sort -g | head -n 1)" \
+        "$(printf '%s\n' "${seconds[@]}" | sort -g | head -n 1)"
+}
+
 # ratio A B
 ratio() {
     awk -v a="$1" -v b="$2" 'BEGIN { if (a == a + 0 && b + 0 > 0) printf "%.3g\n", a / b; else print "failed" }'

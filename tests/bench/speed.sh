@@ -48,18 +48,21 @@ measure_accuracy() {
         "$(largest_difference "${energies[1]}" "${energies[2]}")" 'at most' 3e-11
 }
 
+# These two read the variables of against_c.
+our_run() { median_seconds double "${long_run[@]}" "${options[@]}"; }
+peer_run() { peer_seconds "$(./peer 1e-14)"; }
+
 # against_c LABEL SOURCE TARGET [PENDULA_ARGUMENT...]. Only the peer that uses GSL links it.
 against_c() {
-    local label=$1 source=$peers/$2 target=$3 libraries=(-lm)
-    shift 3
+    local label=$1 source=$peers/$2 target=$3 libraries=(-lm) options=("${@:4}") ours theirs
     if [ ! -e "$source" ]; then
         skip "$label" "no $source"
         return
     fi
     if grep -q '<gsl/' "$source"; then libraries=(-lgsl -lgslcblas -lm); fi
     if cc -O2 "$source" -o peer "${libraries[@]}" 2>/dev/null; then
-        compare "$label" "$(median_seconds double "${long_run[@]}" "$@")" \
-            "$(peer_seconds "$(./peer 1e-14)")" "$target"
+        read -r ours theirs < <(race 3 our_run peer_run)
+        compare "$label" "$ours" "$theirs" "$target"
     else
         skip "$label" "cannot compile $source with ${libraries[*]}"
     fi

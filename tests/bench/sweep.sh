@@ -15,18 +15,17 @@ wall_seconds() {
     if times=$({ time "$@" >/dev/null 2>&1; } 2>&1); then echo "$times"; else echo failed; fi
 }
 
-# Other work on the machine only ever adds time. A failure sorts first.
-best_of_three() {
-    { "$@" && "$@" && "$@"; } | sort -g | head -n 1
-}
+one_thread() { wall_seconds flip_map double --threads 1; }
+two_threads() { wall_seconds flip_map double --threads 2; }
+in_scalar_c() { cpu_seconds ./scalar_flipmap; }
+on_lanes() { cpu_seconds flip_map "$model" --threads 1; }
 
 flips=$(flip_map double | awk -F, 'NR > 1 && $3 != "" && $3 < 10 { n++ } END { print n + 0 }')
 report "flip map: points that flip, distance from 37,710" \
     "$((flips > 37710 ? flips - 37710 : 37710 - flips))" 'at most' 40
 
 if [ "$(nproc)" -ge 2 ]; then
-    one=$(best_of_three wall_seconds flip_map double --threads 1)
-    two=$(best_of_three wall_seconds flip_map double --threads 2)
+    read -r one two < <(race 7 one_thread two_threads)
     report "flip map: speed on two threads / on one" "$(ratio "$one" "$two")" 'at least' 1.8
 else
     skip "flip map on two threads" "there is only one core"
@@ -47,8 +46,7 @@ kinetic   (dot(upper', upper') + dot(lower', lower'))/2
 potential g*(upper.y + lower.y)
 MODEL
 
-scalar=$(best_of_three cpu_seconds ./scalar_flipmap)
 for model in double by_hand.model; do
-    lanes=$(best_of_three cpu_seconds flip_map "$model" --threads 1)
+    read -r scalar lanes < <(race 3 in_scalar_c on_lanes)
     report "flip map of $model: speed / scalar C" "$(ratio "$scalar" "$lanes")" 'at least' 6
 done
