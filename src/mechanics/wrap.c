@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { FIRST_INDENT = 2, LATER_INDENT = 6, NARROWEST = 20 };
+enum { FIRST_INDENT = 2, LATER_INDENT = 6, NARROWEST = 20, SHORT_BRACKET = 20 };
 
 /* Lower is better, and INT_MAX forbids a break before `at`. */
 static int penalty_at(const char *at, int depth, bool is_early)
@@ -15,13 +15,27 @@ static int penalty_at(const char *at, int depth, bool is_early)
     return penalty == INT_MAX ? penalty : penalty + 2 * depth + (is_early ? 5 : 0);
 }
 
+/* The end of the bracket that opens at `at`, if it is short enough to keep whole; or else `at`. */
+static const char *short_bracket_end(const char *at)
+{
+    int open = 0;
+    for (size_t i = 0; *at == '(' && at[i] && i < SHORT_BRACKET; i++)
+        if ((open += (at[i] == '(') - (at[i] == ')')) == 0)
+            return at + i;
+    return at;
+}
+
 /* `depth` counts the open brackets, at the start and then at the break. */
 static const char *line_end(const char *start, size_t room, int *depth)
 {
-    const char *best = NULL, *at = start;
+    const char *best = NULL, *at = start, *whole_until = start;
     int least = INT_MAX, open = *depth;
     for (size_t columns = 0; *at && (columns <= room || !best); at++) {
         int penalty = columns > 2 ? penalty_at(at, open, columns < room / 3) : INT_MAX;
+        if (at >= whole_until)
+            whole_until = short_bracket_end(at);
+        else if (penalty != INT_MAX)
+            penalty += SHORT_BRACKET;
         if (penalty != INT_MAX && penalty <= least) {
             best = at;
             least = penalty;

@@ -38,6 +38,14 @@ TEST(the_x_axis_is_time_unless_that_is_a_result)
                    "'?' in column t is not a number; --x");
 }
 
+TEST(a_column_that_is_left_out_is_named)
+{
+    const Outcome outcome = shell("printf 't,x,y\\n0,1..5,2\\n1,2,3\\n' | pendula plot -");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "'1..5' in column x");
+    assert_contains(outcome.err, "left out");
+}
+
 TEST(thinning_keeps_one_peak_in_many_rows)
 {
     shell_ok("awk 'BEGIN { print \"t,y\"; for (i = 0; i < 200000; i++) "

@@ -105,6 +105,12 @@ TEST(a_full_disk_fails_the_run)
     assert_contains(outcome.err, "No space");
 }
 
+TEST(a_recording_needs_no_force_to_go_into_a_named_pipe)
+{
+    shell_ok("mkfifo pipe; pendula run pendulum --record pipe & cat pipe >copy.csv; wait $!");
+    assert_contains(shell_ok("pendula verify copy.csv 2>&1"), "1001 rows match");
+}
+
 TEST(a_closed_pipe_ends_a_run_that_has_nothing_to_print)
 {
     const Outcome outcome = shell("pendula run double --time 1e12 --every 1e12 | head -n 1");

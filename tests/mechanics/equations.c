@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "expr/calculus.h"
 #include "mechanics/probe.h"
+#include "mechanics/wrap.h"
 
 enum { MAX_LINES = 400 };
 
@@ -148,6 +149,14 @@ TEST(lets_that_double_print_in_proportion_to_their_number)
     assert_null(strstr(text, "too long"));
     assert_in_range(strlen(text), 1000, 150000);
     model_release(model);
+}
+
+TEST(a_short_bracket_is_not_broken)
+{
+    Text text = {0};
+    wrap_equation(&text, "k*x + m2*l1*l2*cos(theta1 - theta2)*theta2''", 32);
+    assert_contains(text_string(&text), "cos(theta1 - theta2)");
+    text_free(&text);
 }
 
 TEST(lines_fit_the_width)
