@@ -269,3 +269,18 @@ TEST(bad_flags_and_a_missing_terminal_are_refused)
     assert_refused("pendula --record new.csv", "terminal");
     assert_int_not_equal(shell("test -e new.csv").status, 0);
 }
+
+TEST(an_edit_of_a_coordinate_clears_the_trail)
+{
+    /* The chart is turned off, so that all the braille is the scene's. */
+    screen_open("pendulum");
+    type("ppp");
+    see_time(1, 1e3);
+    type(" jjjj" RIGHT);
+    screen_settle();
+    const size_t with_trail = screen_count_between(0x2801, 0x28FF);
+    type("t");
+    screen_settle();
+    assert_int_equal(screen_count_between(0x2801, 0x28FF), with_trail);
+    screen_quit();
+}

@@ -21,22 +21,6 @@ TEST(a_dragged_bob_is_let_go_from_rest_and_sets_the_start)
     screen_quit();
 }
 
-TEST(a_drag_leaves_no_trail_from_the_motion_before_it)
-{
-    /* The chart is turned off, so that all the braille is the scene's. */
-    screen_open("pendulum theta=3");
-    type("ppp");
-    see_time(1.5, 1e3);
-    type(" ");
-    mouse_drag(in_scene, (Spot){2, 7});
-    screen_settle();
-    const size_t with_trail = screen_count_between(0x2801, 0x28FF);
-    type("t");
-    screen_settle();
-    assert_int_equal(screen_count_between(0x2801, 0x28FF), with_trail);
-    screen_quit();
-}
-
 TEST(a_users_model_can_be_dragged)
 {
     test_write_file("bead.model", "coord s = 0\nlet bead = (s, s^2)\n"
