@@ -17,12 +17,12 @@ cpu_seconds() {
 # race ROUNDS FIRST SECOND: runs two commands that print seconds by turns, and prints the best of
 # each, since other work on the machine only ever adds time. A failure sorts first.
 race() {
-    local round firsts=() seconds=()
+    local round first_times=() second_times=()
     for ((round = 0; round < $1; round++)); do
-        firsts+=("$("$2")") seconds+=("$("$3")")
+        first_times+=("$("$2")") second_times+=("$("$3")")
     done
-    echo "$(printf '%s\n' "${firsts[@]}" | sort -g | head -n 1)" \
-        "$(printf '%s\n' "${seconds[@]}" | sort -g | head -n 1)"
+    echo "$(printf '%s\n' "${first_times[@]}" | sort -g | head -n 1)" \
+        "$(printf '%s\n' "${second_times[@]}" | sort -g | head -n 1)"
 }
 
 # ratio A B
