@@ -15,18 +15,16 @@ typedef struct {
     Block start, end;
 } Builder;
 
-static Block block_at(Expr *items, const Stepper *stepper)
+static Block block_at(Expr *items, PointLayout at)
 {
-    Block block;
-    block.target = items;
-    block.time = block.target + 1;
-    block.state = block.time + 1;
-    block.held = block.state + stepper->size;
-    block.carry = block.held + stepper->held_count;
-    block.results = block.carry + stepper->size;
-    block.change = block.results + stepper->result_count;
-    block.probe = block.change + stepper->size;
-    return block;
+    return (Block){.target = items,
+                   .time = items + at.time,
+                   .state = items + at.state,
+                   .held = items + at.held,
+                   .carry = items + at.carry,
+                   .results = items + at.results,
+                   .change = items + at.change,
+                   .probe = items + at.probe};
 }
 
 /* The rates and the pivots at the end's time and state, which also serve for each stage. */
@@ -89,19 +87,19 @@ static void build_step(const Builder *builder, const Tableau *tableau)
 
 Kernel *explicit_build_step(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
 {
-    const size_t length = stepper_point_length(stepper);
-    Expr *before = stepper_new_symbols(stepper, graph, length, error);
-    Expr *after = ARENA_NEW(&stepper->arena, Expr, length);
+    const PointLayout at = stepper_point_layout(stepper);
+    Expr *before = stepper_new_symbols(stepper, graph, at.length, error);
+    Expr *after = ARENA_NEW(&stepper->arena, Expr, at.length);
     const Expr *arguments = problem_arguments(problem, &stepper->arena);
     if (!before || (stepper->arena.failed && !error_no_memory(error)))
         return NULL;
-    const Builder builder = {graph, problem, block_at(before, stepper), block_at(after, stepper)};
+    const Builder builder = {graph, problem, block_at(before, at), block_at(after, at)};
     memcpy(builder.start.time, arguments, problem_argument_count(problem) * sizeof *arguments);
     memcpy(builder.end.time, arguments, problem_argument_count(problem) * sizeof *arguments);
     build_step(&builder, stepper->method->scheme->tableau);
-    const size_t argument_count = (size_t)(builder.start.results - before) + problem->size;
-    Kernel *kernel =
-        kernel_build(&(KernelSpec){graph, before, argument_count, after + 1, length - 1}, error);
+    const size_t argument_count = at.results + problem->size;
+    Kernel *kernel = kernel_build(
+        &(KernelSpec){graph, before, argument_count, after + at.time, at.length - at.time}, error);
     if (kernel)
         kernel_use_compiler(kernel, stepper->compiler);
     return kernel;

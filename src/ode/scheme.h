@@ -92,8 +92,13 @@ bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *e
 
 /* Symbols that the graph has not had before. */
 Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *error);
-/* Of the parts that lie together. */
-size_t stepper_point_length(const Stepper *stepper);
+
+/* Where each part of a Point begins, counted from `target`, and the length of them all. */
+typedef struct {
+    size_t time, state, held, carry, results, change, probe, length;
+} PointLayout;
+
+PointLayout stepper_point_layout(const Stepper *stepper);
 
 /* Where a method puts the state of a stage. */
 static inline double *stage_state(const Stepper *stepper)

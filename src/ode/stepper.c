@@ -70,25 +70,33 @@ Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *e
     return symbols;
 }
 
-size_t stepper_point_length(const Stepper *stepper)
+PointLayout stepper_point_layout(const Stepper *stepper)
 {
-    return 3 + 3 * stepper->size + stepper->held_count + stepper->result_count;
+    PointLayout at = {.time = 1, .state = 2};
+    at.held = at.state + stepper->size;
+    at.carry = at.held + stepper->held_count;
+    at.results = at.carry + stepper->size;
+    at.change = at.results + stepper->result_count;
+    at.probe = at.change + stepper->size;
+    at.length = at.probe + 1;
+    return at;
 }
 
 static Point allocate_point(Stepper *stepper)
 {
-    Point point = {.target = ARENA_NEW(&stepper->arena, double, stepper_point_length(stepper)),
+    const PointLayout at = stepper_point_layout(stepper);
+    double *items = ARENA_NEW(&stepper->arena, double, at.length);
+    if (!items)
+        return (Point){0};
+    return (Point){.target = items,
+                   .time = items + at.time,
+                   .state = items + at.state,
+                   .held = items + at.held,
+                   .carry = items + at.carry,
+                   .results = items + at.results,
+                   .change = items + at.change,
+                   .probe = items + at.probe,
                    .memory = ARENA_NEW(&stepper->arena, double, MEMORY_COUNT)};
-    if (point.target) {
-        point.time = point.target + 1;
-        point.state = point.time + 1;
-        point.held = point.state + stepper->size;
-        point.carry = point.held + stepper->held_count;
-        point.results = point.carry + stepper->size;
-        point.change = point.results + stepper->result_count;
-        point.probe = point.change + stepper->size;
-    }
-    return point;
 }
 
 static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
