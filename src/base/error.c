@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 
 void error_format(Error *error, ErrorKind kind, const char *format, ...)
@@ -27,4 +28,9 @@ void error_format_prefix(Error *error, const char *format, ...)
     vsnprintf(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
     error_format(error, error->kind, "%s%s", prefix, error->message);
+}
+
+void error_format_time(Error *error, double time)
+{
+    error_format_prefix(error, "at t = %s: ", number_rounded(time, 10).text);
 }

@@ -19,6 +19,8 @@ typedef struct {
 
 void error_format(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3);
 void error_format_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
+/* Puts a simulated time before the message. */
+void error_format_time(Error *error, double time);
 
 /* Macros, so that static analysis sees that `return error_set(...)` returns false. */
 static inline bool error_result(void)
@@ -27,6 +29,7 @@ static inline bool error_result(void)
 }
 #define error_set(...) (error_format(__VA_ARGS__), error_result())
 #define error_prefix(...) (error_format_prefix(__VA_ARGS__), error_result())
+#define error_at_time(error, time) (error_format_time(error, time), error_result())
 #define error_no_memory(error) error_set(error, ERROR_FAILED, "out of memory")
 
 #endif

@@ -2,9 +2,9 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <time.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 
 static volatile sig_atomic_t noted;
 
@@ -29,9 +29,7 @@ void interrupt_catch(void)
 bool interrupt_pending(FILE *output)
 {
     static long last_look;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const long tenths = (long)now.tv_sec * 10 + now.tv_nsec / 100000000;
+    const long tenths = (long)(10 * clock_now());
     if (!noted && tenths != last_look) {
         last_look = tenths;
         struct pollfd reader = {.fd = fileno(output)};

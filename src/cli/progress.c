@@ -3,32 +3,26 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 static const double REDRAW_SECONDS = 0.2;
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 Progress progress_start(uint64_t total, const char *unit)
 {
-    double started = now();
+    double started = clock_now();
     return (Progress){isatty(STDERR_FILENO), total, unit, started, started + REDRAW_SECONDS, 0};
 }
 
 bool progress_is_due(const Progress *progress)
 {
-    return progress->enabled && now() >= progress->due;
+    return progress->enabled && clock_now() >= progress->due;
 }
 
 void progress_show(Progress *progress, uint64_t done)
 {
-    double time = now(), share = (double)done / (double)progress->total;
+    double time = clock_now(), share = (double)done / (double)progress->total;
     char left[48] = "";
     if (done) {
         double seconds = ceil((time - progress->started) * (1 - share) / share);

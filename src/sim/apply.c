@@ -52,7 +52,7 @@ static bool choose_phase(const Sim *sim, Change *change, Error *error)
     if (mode_size(&engine->terms)) {
         Switch here = engine_switch(engine, NO_GUARD);
         if (!contact_begin(engine->solver, &here, error))
-            return error_prefix(error, "at t = %s: ", number_rounded(engine->point[0], 10).text);
+            return error_at_time(error, engine->point[0]);
         change->work = here.work;
     }
     change->phase = engine_phase(engine, engine->mode, sim->phase, error);

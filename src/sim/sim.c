@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "sim/running.h"
 
 Sim *sim_allocate(const SimOptions *options, Error *error)
@@ -30,7 +29,7 @@ void sim_destroy(Sim *sim)
 bool sim_fail(const Sim *sim, Error *error)
 {
     error->kind = ERROR_FAILED;
-    return error_prefix(error, "at t = %s: ", number_rounded(sim->time, 10).text);
+    return error_at_time(error, sim->time);
 }
 
 EventStep sim_event_step(const Sim *sim)

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "ode/event.h"
 
 enum { CUBIC_TERMS = 4, MOST_SECANT_STEPS = 10 };
@@ -78,11 +77,6 @@ LaneStep *closeup_step(Closeup *closeup)
     return &closeup->lane;
 }
 
-static bool at_time(double time, Error *error)
-{
-    return error_prefix(error, "at t = %s: ", number_rounded(time, 10).text);
-}
-
 static bool evaluate_rates(const Closeup *closeup, const double *point, double *rates, Error *error)
 {
     const Description *description = &closeup->spec->setup->model->description;
@@ -98,7 +92,7 @@ static bool evaluate_rates(const Closeup *closeup, const double *point, double *
         i < description->variable_count ? description->variables[i].label.name : "work";
     step_failure_describe(&(StepFailure){is_singular ? STEP_SINGULAR : STEP_NOT_FINITE, i},
                           is_singular ? NULL : name, error);
-    return at_time(closeup->lane.before[0], error);
+    return error_at_time(error, closeup->lane.before[0]);
 }
 
 /* The methods' own dense output: a line for Euler's, and otherwise Hermite's cubic. */
@@ -143,7 +137,7 @@ static bool read_row(void *context, double time, double *row, Error *error)
         if (!isfinite(row[i])) {
             error_format(error, ERROR_FAILED, "%s is not finite",
                          column_label(closeup->spec->setup->model, i).name);
-            return at_time(time, error);
+            return error_at_time(error, time);
         }
     }
     return true;
