@@ -127,8 +127,8 @@ bool pumping_guess(Transfer *transfer, size_t index, Trajectory *trajectory, boo
     for (size_t k = 0; !arena.failed && k < (best < INFINITY ? TRIALS : WIDE_TRIALS); k++) {
         draw(&trial, index, k);
         simulate_backward(&trial);
-        double score = log(trial.trajectory.cost) + miss_price * miss(&trial);
-        if (miss(&trial) < widest_miss && score < best) {
+        double missed = miss(&trial), score = log(trial.trajectory.cost) + miss_price * missed;
+        if (missed < widest_miss && score < best) {
             best = score;
             memcpy(trial.best_draws, trial.draws, draw_count(&trial) * sizeof(double));
             adopt(&trial, trajectory);

@@ -3,7 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
-enum { FIRST_INDENT = 2, LATER_INDENT = 6, NARROWEST = 20, SHORT_BRACKET = 20 };
+enum { FIRST_INDENT = 2, LATER_INDENT = 6, NARROWEST = 20 };
+enum { SHORT_BRACKET = 20, SHORT_BRACKET_PENALTY = 20 };
 
 /* Lower is better, and INT_MAX forbids a break before `at`. */
 static int penalty_at(const char *at, int depth, bool is_early)
@@ -35,7 +36,7 @@ static const char *line_end(const char *start, size_t room, int *depth)
         if (at >= whole_until)
             whole_until = short_bracket_end(at);
         else if (penalty != INT_MAX)
-            penalty += SHORT_BRACKET;
+            penalty += SHORT_BRACKET_PENALTY;
         if (penalty != INT_MAX && penalty <= least) {
             best = at;
             least = penalty;
