@@ -26,7 +26,7 @@ static Wide multiply(uint64_t a, uint64_t b)
 /* The upper 128 bits of `factor` times the table's 10^power. */
 static Wide scale(uint64_t factor, int power)
 {
-    Wide entry = decimal_powers[power - DECIMAL_LEAST_POWER];
+    Wide entry = decimal_powers[power - DECIMAL_MIN_POWER];
     Wide product = multiply(factor, entry.high);
     uint64_t carry = multiply(factor, entry.low).high;
     product.low += carry;
@@ -98,7 +98,7 @@ Decimal decimal_shortest(double value)
  * rounding unless it lies next to a tie. Declines then, and outside the normal range. */
 static bool value_by_table(Decimal decimal, double *value)
 {
-    if (decimal.exponent < DECIMAL_LEAST_POWER || decimal.exponent > DECIMAL_GREATEST_POWER)
+    if (decimal.exponent < DECIMAL_MIN_POWER || decimal.exponent > DECIMAL_GREATEST_POWER)
         return false;
     int leading_zeros = __builtin_clzll(decimal.digits);
     Wide product = scale(decimal.digits << leading_zeros, decimal.exponent);

@@ -20,9 +20,9 @@ typedef struct {
     uint64_t high, low;
 } Wide;
 
-enum { DECIMAL_LEAST_POWER = -292, DECIMAL_GREATEST_POWER = 324 };
+enum { DECIMAL_MIN_POWER = -292, DECIMAL_GREATEST_POWER = 324 };
 
 /* The leading 128 bits of each power of ten, rounded up. */
-extern const Wide decimal_powers[DECIMAL_GREATEST_POWER - DECIMAL_LEAST_POWER + 1];
+extern const Wide decimal_powers[DECIMAL_GREATEST_POWER - DECIMAL_MIN_POWER + 1];
 
 #endif

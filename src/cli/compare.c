@@ -38,7 +38,7 @@ typedef struct {
     size_t levels;
     Progress progress;
     Meter meter;
-    Reference reference;
+    ReferenceRun reference;
     Ladder *ladders;
     size_t ladder_count;
 } Comparison;
@@ -168,7 +168,7 @@ static bool run_trials(Comparison *comparison, const KernelCompiler *compiler, E
     return done;
 }
 
-static void add_row(Table *table, const Reference *reference, const Ladder *ladder, size_t level)
+static void add_row(Table *table, const ReferenceRun *reference, const Ladder *ladder, size_t level)
 {
     const Trial *trial = &ladder->trials[level];
     bool adaptive = ladder->method->adaptive;
@@ -223,7 +223,7 @@ static void write_advice(const Comparison *comparison, const Ladder *ladder, FIL
 static void write_findings(const void *context, FILE *file)
 {
     const Comparison *comparison = context;
-    const Reference *reference = &comparison->reference;
+    const ReferenceRun *reference = &comparison->reference;
     if (reference->duration < comparison->duration)
         fprintf(file,
                 "The motion is chaotic or unstable. After t = %s rounding errors alone grow past\n"

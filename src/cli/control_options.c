@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "sim/controller_data.h"
-#include "trace/dataset.h"
+#include "table/dataset.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", false};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end", false};

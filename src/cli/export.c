@@ -13,7 +13,7 @@ static const Option option_source = {"--source", NULL, "print the model's source
 
 typedef struct {
     TraceReader reader;
-    ModelShelf shelf;
+    ModelCache models;
     bool with_parameters;
     Setup *setup;   /* only with parameters */
     double *values; /* a row, then the parameters */
@@ -42,7 +42,7 @@ static bool open_segment(Export *export, Error *error)
 {
     if (export->with_parameters) {
         setup_destroy(export->setup);
-        export->setup = revive_setup(&export->reader, &export->shelf, error);
+        export->setup = reconstruct_setup(&export->reader, &export->models, error);
         if (!export->setup)
             return false;
     }
@@ -70,7 +70,8 @@ static bool print_rows(Export *export, size_t last, Error *error)
             return export->values || !reader->csv.layout.is_trace || print_header(export, error);
         if (item == ITEM_FAILED || (item == ITEM_OPENING && !open_segment(export, error)) ||
             (item == ITEM_ROW && !print_row(export, error)) ||
-            (item == ITEM_COMMAND && export->setup && !revive_edit(reader, export->setup, error)))
+            (item == ITEM_COMMAND && export->setup &&
+             !reconstruct_edit(reader, export->setup, error)))
             return false;
     }
 }
@@ -81,7 +82,7 @@ static bool print_source(Export *export, Error *error)
     if (item != ITEM_OPENING)
         return item != ITEM_FAILED;
     /* Loading it first leaves no control character but tabs and line ends. */
-    export->setup = revive_setup(&export->reader, &export->shelf, error);
+    export->setup = reconstruct_setup(&export->reader, &export->models, error);
     if (export->setup)
         fputs(export->setup->model->description.source.text, export->output.file);
     return export->setup != NULL;
@@ -95,13 +96,13 @@ static bool run_export(const Arguments *arguments, Error *error)
     bool done = output_check(arguments, &option_file, error) &&
                 trace_open(&export.reader, arguments->words[0], error) &&
                 segments_choose(&export.reader, arguments,
-                                export.with_parameters || wants_source ? &export.shelf : NULL,
+                                export.with_parameters || wants_source ? &export.models : NULL,
                                 &last, error) &&
                 output_open(&export.output, arguments, error) &&
                 (wants_source ? print_source(&export, error) : print_rows(&export, last, error));
     done = output_close(&export.output, done, error);
     setup_destroy(export.setup);
-    model_shelf_free(&export.shelf);
+    model_cache_free(&export.models);
     trace_close(&export.reader);
     free(export.values);
     return done;

@@ -17,7 +17,7 @@ static bool read_live_options(const Arguments *arguments, Launch *launch, Error 
     launch->record = arguments_value(arguments, &option_record);
     launch->replace_record = arguments_has(arguments, &option_force);
     /* Compiling would freeze the picture for a moment, so it is done only on request. */
-    return arguments_count(arguments, &option_ghosts, 0, LAUNCH_MOST_GHOSTS, &launch->ghost_count,
+    return arguments_count(arguments, &option_ghosts, 0, LAUNCH_MAX_GHOSTS, &launch->ghost_count,
                            error) &&
            arguments_number(arguments, &option_nudge, POSITIVE, &launch->nudge, error) &&
            (!arguments_has(arguments, &option_engine) ||

@@ -8,7 +8,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "sim/columns.h"
-#include "sim/equilibrium.h"
+#include "statics/equilibrium.h"
 
 static void note_omissions(const Linearization *linearization)
 {

@@ -22,7 +22,7 @@ static const Option option_count = {"--count", "N", "find only the N largest exp
 
 typedef struct {
     LyapunovRequest request;
-    Spectrum spectrum;
+    LyapunovSpectrum spectrum;
     bool is_whole;
 } Study;
 
@@ -46,7 +46,7 @@ static bool read_request(Study *study, const Arguments *arguments, const Setup *
 
 static bool write_table(const void *context, bool csv, FILE *file, Error *error)
 {
-    const Spectrum *spectrum = &((const Study *)context)->spectrum;
+    const LyapunovSpectrum *spectrum = &((const Study *)context)->spectrum;
     Table table = {.csv = csv};
     table_text(&table, "index");
     table_text(&table, "%s", csv ? "exponent" : "exponent (1/s)");
@@ -78,7 +78,7 @@ static void write_verdict(const Study *study, FILE *file)
 static void write_findings(const void *context, FILE *file)
 {
     const Study *study = context;
-    const Spectrum *spectrum = &study->spectrum;
+    const LyapunovSpectrum *spectrum = &study->spectrum;
     const Exponent *largest = spectrum->exponents;
     double sum = spectrum_sum(spectrum);
     fprintf(file, "Averaged from t = %s to %s, by %s.\n",
@@ -99,7 +99,7 @@ static void write_findings(const void *context, FILE *file)
 static bool write_report(const Study *study, const Arguments *arguments, Error *error)
 {
     static const char *const names[CHARTED_EXPONENTS] = {"1", "2", "3", "4", "5", "6"};
-    const Spectrum *spectrum = &study->spectrum;
+    const LyapunovSpectrum *spectrum = &study->spectrum;
     size_t count = spectrum->count < CHARTED_EXPONENTS ? spectrum->count : CHARTED_EXPONENTS;
     Point points[CHARTED_EXPONENTS][LYAPUNOV_MARKS];
     Series series[CHARTED_EXPONENTS];

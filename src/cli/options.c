@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "cli/output.h"
 #include "models/catalogue.h"
-#include "native/compiler.h"
+#include "native/system_compiler.h"
 #include "sim/columns.h"
 
 const Option option_preset = {"--preset", "NAME", "start from one of the model's presets", false};

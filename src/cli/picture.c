@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "tui/charset.h"
-#include "tui/style.h"
+#include "term/charset.h"
+#include "term/style.h"
 
 enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, SMALLEST = 4, LARGEST = 1000 };
 

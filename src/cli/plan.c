@@ -7,13 +7,13 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
-#include "control/plan.h"
+#include "plan/plan.h"
 #include "sim/columns.h"
 
 static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)", true};
 static const Option option_duration = {"--time", "SECONDS", "how long the motion takes", false};
 
-#define MOST_ROWS 1e8
+#define MAX_ROWS 1e8
 
 typedef struct {
     Setup *setup;
@@ -42,9 +42,9 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
         return false;
     if (job->duration == 0)
         return error_set(error, ERROR_INPUT, "plan needs --time SECONDS, the length of the motion");
-    if (job->duration / job->every > MOST_ROWS)
+    if (job->duration / job->every > MAX_ROWS)
         return error_set(error, ERROR_INPUT, "that would be over %s rows; raise --every",
-                         number_text(MOST_ROWS).text);
+                         number_text(MAX_ROWS).text);
     job->to = control_options_list(arguments, &option_to, &job->request.arena);
     return (!job->request.arena.failed || error_no_memory(error)) &&
            check_cost_is_free(job->setup->model, error) &&

@@ -15,7 +15,7 @@ static const Option option_points = {"--points", NULL, "draw points instead of l
 static const Option option_title = {"--title", "TEXT", "the chart's title", false};
 
 /* Shared among the curves, so that memory does not grow with their number. */
-enum { MOST_POINTS = 8 * CURVE_DEFAULT_LIMIT };
+enum { MAX_POINTS = 8 * CURVE_DEFAULT_LIMIT };
 
 typedef struct {
     const Arguments *arguments;
@@ -25,11 +25,11 @@ typedef struct {
     CurveStyle style;
     PlotColumns columns;
     uint64_t row_count;
-    Curve *curves[PLOT_MOST_SERIES];
-    Point previous[PLOT_MOST_SERIES];
+    Curve *curves[PLOT_MAX_SERIES];
+    Point previous[PLOT_MAX_SERIES];
     Arena arena;
     Axis x, y;
-    Series series[PLOT_MOST_SERIES];
+    Series series[PLOT_MAX_SERIES];
     bool has_point;
 } Plot;
 
@@ -44,8 +44,8 @@ static const char *name_of(Plot *plot, PlotColumn column)
 static void find_units(Plot *plot)
 {
     Error unheard;
-    ModelShelf shelf = {0};
-    Setup *setup = revive_setup(&plot->reader, &shelf, &unheard);
+    ModelCache models = {0};
+    Setup *setup = reconstruct_setup(&plot->reader, &models, &unheard);
     const size_t known = setup ? columns_of(setup->model).count : 0;
     if (plot->columns.x.index < known)
         plot->x.unit =
@@ -58,7 +58,7 @@ static void find_units(Plot *plot)
     }
     plot->y.unit = arena_copy_string(&plot->arena, shared ? shared : "");
     setup_destroy(setup);
-    model_shelf_free(&shelf);
+    model_cache_free(&models);
 }
 
 static bool start_curves(Plot *plot, Error *error)
@@ -66,7 +66,7 @@ static bool start_curves(Plot *plot, Error *error)
     PlotColumns *columns = &plot->columns;
     if (!plot_columns_choose(columns, plot->arguments, &plot->reader.csv, error))
         return false;
-    const size_t share = MOST_POINTS / columns->count;
+    const size_t share = MAX_POINTS / columns->count;
     for (size_t i = 0; i < columns->count; i++) {
         plot->series[i] = (Series){.name = name_of(plot, columns->y[i]), .style = plot->style};
         plot->curves[i] =
@@ -223,7 +223,7 @@ static bool run_plot(const Arguments *arguments, Error *error)
                  .style = arguments_has(arguments, &option_points) ? CURVE_POINTS : CURVE_LINE};
     const bool done =
         check_output(arguments, error) && read_input(&plot, error) && write_chart(&plot, error);
-    for (size_t i = 0; i < PLOT_MOST_SERIES; i++)
+    for (size_t i = 0; i < PLOT_MAX_SERIES; i++)
         curve_destroy(plot.curves[i]);
     arena_free(&plot.arena);
     trace_close(&plot.reader);

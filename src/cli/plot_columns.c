@@ -12,7 +12,7 @@
 const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)", false};
 const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]", true};
 
-enum { MOST_DEFAULT_SERIES = 8, LONGEST_LISTING = 400 };
+enum { MAX_DEFAULT_SERIES = 8, LONGEST_LISTING = 400 };
 
 #define NO_COLUMN SIZE_MAX
 
@@ -116,7 +116,7 @@ static bool has_coordinates(const PlotColumns *columns, const Csv *csv)
 static void add_every_column(PlotColumns *columns, const Csv *csv)
 {
     const bool coordinates_only = has_coordinates(columns, csv);
-    for (size_t i = 0; i < csv->column_count && columns->count < MOST_DEFAULT_SERIES; i++)
+    for (size_t i = 0; i < csv->column_count && columns->count < MAX_DEFAULT_SERIES; i++)
         if (is_candidate(columns, csv, i) &&
             (!coordinates_only || velocity_of(csv, i) != NO_COLUMN) && holds_numbers(csv, i))
             columns->y[columns->count++].index = i;
@@ -164,8 +164,8 @@ bool plot_columns_choose(PlotColumns *columns, const Arguments *arguments, const
                          Error *error)
 {
     *columns = (PlotColumns){.x.index = default_x(csv), .count = arguments->word_count - 1};
-    if (columns->count > PLOT_MOST_SERIES)
-        return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MOST_SERIES);
+    if (columns->count > PLOT_MAX_SERIES)
+        return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MAX_SERIES);
     const char *x = arguments_value(arguments, &option_x);
     if (x && !find_column(csv, x, &columns->x.index, error))
         return false;

@@ -3,11 +3,11 @@
 #define PENDULA_CLI_PLOT_COLUMNS_H
 
 #include "cli/arguments.h"
-#include "trace/csv.h"
+#include "table/csv.h"
 
 extern const Option option_x, option_wrap;
 
-enum { PLOT_MOST_SERIES = 32 };
+enum { PLOT_MAX_SERIES = 32 };
 
 /* Stands for the row's number, against which a lone column is charted. */
 #define PLOT_ROW_NUMBER SIZE_MAX
@@ -18,7 +18,7 @@ typedef struct {
 } PlotColumn;
 
 typedef struct {
-    PlotColumn x, y[PLOT_MOST_SERIES];
+    PlotColumn x, y[PLOT_MAX_SERIES];
     size_t count;
 } PlotColumns;
 

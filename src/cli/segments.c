@@ -42,7 +42,7 @@ static void make_heading(Survey *survey, const TraceReader *reader)
 }
 
 static bool add_segment(Survey *survey, const TraceReader *reader, const TracePlace *start,
-                        ModelShelf *shelf, Error *error)
+                        ModelCache *models, Error *error)
 {
     Segment *segments =
         array_reserve(survey->segments, &survey->capacity, survey->count + 1, sizeof *segments);
@@ -55,9 +55,9 @@ static bool add_segment(Survey *survey, const TraceReader *reader, const TracePl
     utf8_make_printable(model);
     segments[survey->count++] = (Segment){*start, model, reader->opening.cause, 0, NAN, NAN};
     setup_destroy(survey->setup);
-    survey->setup = shelf ? revive_setup(reader, shelf, error) : NULL;
+    survey->setup = models ? reconstruct_setup(reader, models, error) : NULL;
     make_heading(survey, reader);
-    return !shelf || survey->setup;
+    return !models || survey->setup;
 }
 
 static void add_row(Survey *survey, double time)
@@ -75,7 +75,7 @@ static void add_row(Survey *survey, double time)
         strcmp(text_string(&survey->heading), text_string(&survey->first_heading)) != 0;
 }
 
-static bool take_survey(Survey *survey, TraceReader *reader, ModelShelf *shelf, Error *error)
+static bool take_survey(Survey *survey, TraceReader *reader, ModelCache *models, Error *error)
 {
     for (;;) {
         const TracePlace before = reader->place;
@@ -83,8 +83,9 @@ static bool take_survey(Survey *survey, TraceReader *reader, ModelShelf *shelf, 
         if (item == ITEM_END)
             return true;
         if (item == ITEM_FAILED ||
-            (item == ITEM_OPENING && !add_segment(survey, reader, &before, shelf, error)) ||
-            (item == ITEM_COMMAND && survey->setup && !revive_edit(reader, survey->setup, error)))
+            (item == ITEM_OPENING && !add_segment(survey, reader, &before, models, error)) ||
+            (item == ITEM_COMMAND && survey->setup &&
+             !reconstruct_edit(reader, survey->setup, error)))
             return false;
         if (item == ITEM_ROW && survey->count > 0)
             add_row(survey, reader->place.time);
@@ -128,13 +129,13 @@ static bool choose(const Survey *survey, TraceReader *reader, size_t wanted, siz
     return survey->count == 0 || trace_seek(reader, &survey->segments[first - 1].start, error);
 }
 
-bool segments_choose(TraceReader *reader, const Arguments *arguments, ModelShelf *shelf,
+bool segments_choose(TraceReader *reader, const Arguments *arguments, ModelCache *models,
                      size_t *last, Error *error)
 {
     Survey survey = {0};
     size_t wanted = 0;
     const bool chosen = arguments_count(arguments, &option_segment, 1, INT32_MAX, &wanted, error) &&
-                        take_survey(&survey, reader, shelf, error) &&
+                        take_survey(&survey, reader, models, error) &&
                         choose(&survey, reader, wanted, last, error);
     arena_free(&survey.arena);
     free(survey.segments);

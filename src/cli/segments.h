@@ -3,15 +3,15 @@
 #define PENDULA_CLI_SEGMENTS_H
 
 #include "cli/arguments.h"
-#include "trace/revive.h"
+#include "trace/reconstruct.h"
 
 extern const Option option_segment;
 
 /* Reads the whole trace, so that damage is found before anything is written. It takes the segment
- * that --segment names, or else all, which must be of one model. With a `shelf` they must also have
- * the same parameters. The reader is left before the first segment of them that has rows, and
+ * that --segment names, or else all, which must be of one model. With a `models` they must also
+ * have the same parameters. The reader is left before the first segment of them that has rows, and
  * `last` receives the number of the last. */
-bool segments_choose(TraceReader *reader, const Arguments *arguments, ModelShelf *shelf,
+bool segments_choose(TraceReader *reader, const Arguments *arguments, ModelCache *models,
                      size_t *last, Error *error);
 
 /* Says so, if the trace has no clean end. */

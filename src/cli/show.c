@@ -10,7 +10,7 @@
 #include "cli/subcommand.h"
 #include "cli/table.h"
 #include "expr/calculus.h"
-#include "mechanics/equations.h"
+#include "mechanics/equation_text.h"
 
 enum { WIDTH = 80, DIGITS = 10 };
 

@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "cli/show.h"
 #include "expr/latex.h"
-#include "mechanics/equations.h"
+#include "mechanics/equation_text.h"
 
 /* As tab stops, because a tabular would not break across pages. */
 static void write_parameters(const Setup *setup, Text *text)

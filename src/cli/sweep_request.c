@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "cli/options.h"
-#include "native/compiler.h"
+#include "native/system_compiler.h"
 #include "sim/columns.h"
 
 const Option option_over = {"--over", "NAME=FROM:TO:COUNT",
@@ -19,7 +19,7 @@ const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png
 const Option option_threads = {"--threads", "N", "how many threads to use (every core)", false};
 const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points", false};
 
-enum { MOST_THREADS = 1024, MOST_SHARDS = 1000000000 };
+enum { MAX_THREADS = 1024, MAX_SHARDS = 1000000000 };
 
 /* A batch system may allow a job fewer cores than the machine has. */
 static size_t count_cores(void)
@@ -30,7 +30,7 @@ static size_t count_cores(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         count = CPU_COUNT(&allowed);
 #endif
-    return count < 1 ? 1 : count > MOST_THREADS ? MOST_THREADS : (size_t)count;
+    return count < 1 ? 1 : count > MAX_THREADS ? MAX_THREADS : (size_t)count;
 }
 
 static bool read_grid(SweepSpec *spec, const Arguments *arguments, Error *error)
@@ -60,7 +60,7 @@ static bool read_shard(SweepRequest *request, const Arguments *arguments, Error 
         return true;
     char *rest;
     long block = strtol(text, &rest, 10), blocks = *rest == '/' ? strtol(rest + 1, &rest, 10) : 0;
-    if (*rest || block < 1 || block > blocks || blocks > MOST_SHARDS)
+    if (*rest || block < 1 || block > blocks || blocks > MAX_SHARDS)
         return error_set(error, ERROR_INPUT, "--shard %s: write K/N, with K from 1 to N, as in 2/8",
                          text);
     const uint64_t points = request->spec.end;
@@ -91,10 +91,10 @@ static bool add_statistics(SweepSpec *spec, const char *list, Error *error)
         const size_t length = strcspn(list, ",");
         text_clear(&item);
         text_append_span(&item, list, length);
-        added = spec->statistic_count < MOST_STATISTICS
+        added = spec->statistic_count < MAX_STATISTICS
                     ? statistic_parse(spec->setup->model, text_string(&item),
                                       &spec->statistics[spec->statistic_count++], error)
-                    : error_set(error, ERROR_INPUT, "there may be at most %d", MOST_STATISTICS);
+                    : error_set(error, ERROR_INPUT, "there may be at most %d", MAX_STATISTICS);
         list += length;
     } while (added && *list++);
     text_free(&item);
@@ -180,7 +180,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
         !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||
         !read_map(request, arguments, error) ||
-        !arguments_count(arguments, &option_threads, 1, MOST_THREADS, &spec->threads, error) ||
+        !arguments_count(arguments, &option_threads, 1, MAX_THREADS, &spec->threads, error) ||
         !options_read_engine(arguments, &spec->compiler, error))
         return false;
     spec->design = request->control.mode == CONTROL_OFF ? NULL : design;

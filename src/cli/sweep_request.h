@@ -3,7 +3,7 @@
 #define PENDULA_CLI_SWEEP_REQUEST_H
 
 #include "cli/control_options.h"
-#include "study/sweep.h"
+#include "sweep/sweep.h"
 
 extern const Option option_over, option_stat, option_map, option_threads, option_shard;
 

@@ -10,12 +10,12 @@
 #include "base/linear.h"
 
 /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
-enum { MOST_ROUNDS = 1000 };
+enum { MAX_ROUNDS = 1000 };
 
 /* Where momentum is not linear in the velocities, an impulse is applied in shares, over each of
  * which the mass changes so little that the Runge-Kutta method is exact to about 1e-12. */
 static const double LARGEST_SHARE = 1.0 / 256, LARGEST_MASS_CHANGE = 0.003;
-enum { MOST_SHARES = 100000 };
+enum { MAX_SHARES = 100000 };
 
 /* A contact that closes more slowly than a fall through its own slack at this acceleration has
  * merely drifted shut, and that is not reported as an impact. */
@@ -104,7 +104,7 @@ static bool follow_path(ContactSolver *solver, double *point, const double *push
     const double *mass = solver->terms + solver->layout.mass;
     /* The first share is tiny, and each tells how large the next may be. */
     double left = 1, share = DBL_EPSILON;
-    for (int i = 0; i < MOST_SHARES && left > 0; i++) {
+    for (int i = 0; i < MAX_SHARES && left > 0; i++) {
         const double before = linear_dot_size(mass, mass, entries);
         share = fmin(share, left);
         if (!apply_share(solver, point, push, share, work, error))
@@ -154,8 +154,8 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
 {
     const double *velocities = point_velocities(solver, change->point);
     workspace_lock(solver, NULL);
-    for (int round = 0; round <= MOST_ROUNDS; round++) {
-        if (!gather_round(solver, change, *speed, round == MOST_ROUNDS))
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
+        if (!gather_round(solver, change, *speed, round == MAX_ROUNDS))
             break;
         if (!strike(solver, change->point, NULL, &change->work, error))
             return false;

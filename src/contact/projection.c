@@ -7,7 +7,7 @@
 #include "contact/workspace.h"
 
 enum {
-    MOST_NEWTON_STEPS = 30,
+    MAX_NEWTON_STEPS = 30,
     MOVE_PARTS = 64 /* a move is made in parts, so that it does not leap over an obstacle */
 };
 
@@ -31,7 +31,7 @@ static bool any_gap_negative(const ContactSolver *solver, const double *slack)
 static bool separate(ContactSolver *solver, double *point, const double *slack, Error *error)
 {
     const size_t n = solver->layout.coordinates;
-    for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
+    for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
         workspace_evaluate(solver, point);
         if (!any_gap_negative(solver, slack))
             return true;
@@ -104,7 +104,7 @@ bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Err
         workspace_evaluate(solver, point);
         if (!cancel(solver, mode, solver->layout.gap, &size, error))
             return false;
-        if (size == 0 || size > previous * 0.75 || i == MOST_NEWTON_STEPS)
+        if (size == 0 || size > previous * 0.75 || i == MAX_NEWTON_STEPS)
             break;
         correct(solver, point_coordinates(point));
         previous = size;

@@ -5,13 +5,13 @@
 
 #include "base/linear.h"
 #include "base/number.h"
-#include "contact/choice.h"
 #include "contact/impact.h"
+#include "contact/mode_choice.h"
 
 /* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
 static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
 /* The longest flight that a first-order method may cut short, in steps. */
-static const double MOST_COARSE_STEPS = 20;
+static const double MAX_COARSE_STEPS = 20;
 
 static bool check_coefficients(const ContactSolver *solver, Error *error)
 {
@@ -69,7 +69,7 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
     return restitution < 1 &&
-           flight <= change->coarse_step * fmin(4 / (1 - restitution), MOST_COARSE_STEPS);
+           flight <= change->coarse_step * fmin(4 / (1 - restitution), MAX_COARSE_STEPS);
 }
 
 static bool choose(ContactSolver *solver, Switch *change, size_t overruled, const Mode *old,

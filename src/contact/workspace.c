@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/linear.h"
-#include "contact/choice.h"
+#include "contact/mode_choice.h"
 #include "expr/calculus.h"
 
 static bool allocate(ContactSolver *solver)

@@ -5,7 +5,7 @@
 #ifndef PENDULA_CONTROL_PLANT_H
 #define PENDULA_CONTROL_PLANT_H
 
-#include "control/linear.h"
+#include "control/linear_system.h"
 #include "kernel/kernel.h"
 #include "sim/setup.h"
 

@@ -10,7 +10,7 @@
 #define NODE_SPACING 0.01
 
 /* Shorter steps of the Riccati recursion than a tenth of that would change no gain to speak of. */
-enum { MOST_STEPS_PER_NODE = 10 };
+enum { MAX_STEPS_PER_NODE = 10 };
 
 static bool read_times(const NamedRows *rows, Reference *reference, Error *error)
 {
@@ -148,7 +148,7 @@ static bool step_back_interval(const Reference *reference, const Choices *choice
         point[plant->state_size + j] = interpolate_input(reference->efforts, place, j);
     if (!plant_evaluate(plant, middle, point, point + plant->state_size, error))
         return false;
-    int steps = (int)fmin(ticks_per_node(controller->rate), MOST_STEPS_PER_NODE);
+    int steps = (int)fmin(ticks_per_node(controller->rate), MAX_STEPS_PER_NODE);
     double period = controller->node_spacing / steps;
     LinearSystem sampled = linear_sampled(
         arena, plant_linear(plant, arena, choices->inputs, choices->input_count), period);

@@ -8,7 +8,7 @@
 /* A cost is trusted if its last correction is at most this share of it. */
 #define TRUSTED_SHARE 1e-5
 
-enum { POLE_DIGITS = 4, MOST_NEWTON_STEPS = 30 };
+enum { POLE_DIGITS = 4, MAX_NEWTON_STEPS = 30 };
 
 static bool check_stabilisable(Arena *arena, LinearSystem system, Error *error)
 {
@@ -180,7 +180,7 @@ static bool polish(Arena *arena, LinearSystem system, Weights weights, double pe
         double size = matrix_largest(correction);
         if (size <= TRUSTED_SHARE * matrix_largest(regulator->cost) && size >= previous / 2)
             return true;
-        if (step == MOST_NEWTON_STEPS)
+        if (step == MAX_NEWTON_STEPS)
             return size <= TRUSTED_SHARE * matrix_largest(regulator->cost) ||
                    error_set(error, ERROR_FAILED, "rounding swamps the Riccati equation");
         regulator->cost = matrix_sum(arena, regulator->cost, 1, symmetric_part(arena, correction));

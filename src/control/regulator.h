@@ -3,7 +3,7 @@
 #ifndef PENDULA_CONTROL_REGULATOR_H
 #define PENDULA_CONTROL_REGULATOR_H
 
-#include "control/linear.h"
+#include "control/linear_system.h"
 
 /* The diagonals of Q and R. */
 typedef struct {

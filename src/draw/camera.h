@@ -5,7 +5,7 @@
 
 #include "draw/canvas.h"
 #include "draw/framing.h"
-#include "sim/drag.h"
+#include "statics/drag.h"
 
 /* What the user has chosen, in key presses. Zeros give the usual view. */
 typedef struct {

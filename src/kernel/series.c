@@ -32,15 +32,15 @@ static double *allocate_aligned(Arena *arena, size_t count)
     return values;
 }
 
-static size_t sums_offset(const Series *series)
+static size_t sums_offset(const TaylorSeries *series)
 {
     return ORDER_ARGUMENTS + series->size + series->recurrence.seed_count;
 }
 
-bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t order, Arena *arena,
-                  Error *error)
+bool series_build(TaylorSeries *series, Graph *graph, const SeriesSpec *spec, size_t order,
+                  Arena *arena, Error *error)
 {
-    *series = (Series){.size = spec->size, .order = order};
+    *series = (TaylorSeries){.size = spec->size, .order = order};
     if (!recurrence_build(&series->recurrence, graph, spec, arena, error))
         return false;
     const size_t sum_count = series->recurrence.sum_count;
@@ -93,7 +93,7 @@ INLINE void sum_products(UnalignedLanes *sums, const Lanes *rows, size_t groups,
         sum_block(sums + at, left + at, right + at, stride, k, 1);
 }
 
-INLINE void expand_orders(const Series *series)
+INLINE void expand_orders(const TaylorSeries *series)
 {
     const size_t size = series->size, stride = series->stride;
     const size_t groups = series->recurrence.sum_count / RECURRENCE_GROUP;
@@ -112,12 +112,12 @@ INLINE void expand_orders(const Series *series)
     }
 }
 
-WIDE_TARGET static void expand_orders_wide(const Series *series)
+WIDE_TARGET static void expand_orders_wide(const TaylorSeries *series)
 {
     expand_orders(series);
 }
 
-void series_expand(const Series *series, const double *rates, const double *seeds)
+void series_expand(const TaylorSeries *series, const double *rates, const double *seeds)
 {
     memcpy(series_state(series, 1), rates, series->size * sizeof *rates);
     memcpy(series->arguments + ORDER_ARGUMENTS + series->size, seeds,

@@ -11,17 +11,17 @@ typedef struct {
     double *arguments;
     double *rows; /* the recurrence's results for each order */
     double *inverses;
-} Series;
+} TaylorSeries;
 
 /* As recurrence_build. Destroy the recurrence's kernel when done. */
-bool series_build(Series *series, Graph *graph, const SeriesSpec *spec, size_t order, Arena *arena,
-                  Error *error);
+bool series_build(TaylorSeries *series, Graph *graph, const SeriesSpec *spec, size_t order,
+                  Arena *arena, Error *error);
 
 /* Takes the rates and the recurrence's seeds at the point. */
-void series_expand(const Series *series, const double *rates, const double *seeds);
+void series_expand(const TaylorSeries *series, const double *rates, const double *seeds);
 
 /* The state's coefficients k, for 0 < k <= order. */
-static inline double *series_state(const Series *series, size_t k)
+static inline double *series_state(const TaylorSeries *series, size_t k)
 {
     return series->rows + (k - 1) * series->stride + 2 * series->recurrence.sum_count;
 }

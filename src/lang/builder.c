@@ -6,12 +6,12 @@
 #include "base/text.h"
 #include "lang/mistakes.h"
 
-bool option_parse_scalar(Builder *builder, const Option *option)
+bool option_parse_scalar(Builder *builder, const StatementOption *option)
 {
     return expression_parse_scalar(&builder->parser, option->detail, option->target);
 }
 
-static bool refuse_option(const Builder *builder, const Token *name, const Option *options,
+static bool refuse_option(const Builder *builder, const Token *name, const StatementOption *options,
                           size_t count)
 {
     Suggestion suggestion = {.typed = name->content};
@@ -29,7 +29,7 @@ static bool refuse_option(const Builder *builder, const Token *name, const Optio
 }
 
 /* option = NAME "=" value */
-static bool parse_option(Builder *builder, Option *options, size_t count)
+static bool parse_option(Builder *builder, StatementOption *options, size_t count)
 {
     Parser *parser = &builder->parser;
     const Token *name = parser->token;
@@ -58,7 +58,8 @@ static bool parse_text(Builder *builder, const char **text, bool *given)
 }
 
 /* tail = {"," option | [","] UNIT | [","] STRING} END */
-bool builder_parse_tail(Builder *builder, Option *options, size_t option_count, Label *label)
+bool builder_parse_tail(Builder *builder, StatementOption *options, size_t option_count,
+                        Label *label)
 {
     Parser *parser = &builder->parser;
     Label unused;

@@ -19,19 +19,20 @@ typedef struct {
 } Builder;
 
 /* One `, name = value` that a statement accepts. */
-typedef struct Option {
+typedef struct StatementOption {
     const char *name;
-    bool (*parse)(Builder *builder, const struct Option *option);
+    bool (*parse)(Builder *builder, const struct StatementOption *option);
     const void *detail; /* for `parse` */
     void *target;
     bool given;
-} Option;
+} StatementOption;
 
 /* Its `detail` is a Context, and its `target` an Expr. */
-bool option_parse_scalar(Builder *builder, const Option *option);
+bool option_parse_scalar(Builder *builder, const StatementOption *option);
 
 /* The options, unit and description that end a statement. */
-bool builder_parse_tail(Builder *builder, Option *options, size_t option_count, Label *label);
+bool builder_parse_tail(Builder *builder, StatementOption *options, size_t option_count,
+                        Label *label);
 
 /* A label at the next token, with empty strings. */
 Label builder_blank_label(const Builder *builder);

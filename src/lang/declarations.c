@@ -15,8 +15,8 @@ static bool parse_head(Builder *builder, Label *label)
 }
 
 /* definition = head expression tail */
-static bool parse_definition(Builder *builder, ExpressionUse use, Option *options, size_t count,
-                             Label *label, Expr *value)
+static bool parse_definition(Builder *builder, ExpressionUse use, StatementOption *options,
+                             size_t count, Label *label, Expr *value)
 {
     return parse_head(builder, label) &&
            expression_parse_scalar(&builder->parser, expression_context(use), value) &&
@@ -30,18 +30,19 @@ static bool declare_symbol(Builder *builder, Label label, NameKind kind, SymbolK
     return builder_declare(builder, label, kind, index, symbol, symbol);
 }
 
-static Option constant_option(const char *name, Expr *target)
+static StatementOption constant_option(const char *name, Expr *target)
 {
-    return (Option){name, option_parse_scalar, expression_context(USE_CONSTANT), target, false};
+    return (StatementOption){name, option_parse_scalar, expression_context(USE_CONSTANT), target,
+                             false};
 }
 
 /* param = "param" definition, with the options above, min and max */
 bool statement_param(Builder *builder)
 {
     Parameter parameter = {0};
-    Option options[] = {constant_option("above", &parameter.above),
-                        constant_option("min", &parameter.min),
-                        constant_option("max", &parameter.max)};
+    StatementOption options[] = {constant_option("above", &parameter.above),
+                                 constant_option("min", &parameter.min),
+                                 constant_option("max", &parameter.max)};
     return parse_definition(builder, USE_CONSTANT, options, ARRAY_LENGTH(options), &parameter.label,
                             &parameter.value) &&
            declare_symbol(builder, parameter.label, NAME_PARAMETER, SYMBOL_PARAMETER,
@@ -144,7 +145,7 @@ bool statement_state(Builder *builder)
 bool statement_input(Builder *builder)
 {
     Input input = {0};
-    Option limit = constant_option("limit", &input.limit);
+    StatementOption limit = constant_option("limit", &input.limit);
     if (!parse_definition(builder, USE_INPUT, &limit, 1, &input.label, &input.value))
         return false;
     double value;

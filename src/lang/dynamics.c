@@ -168,7 +168,7 @@ static bool parse_inequality(Parser *parser, Expr *gap)
            parser_fail(parser, start, "a contact must depend on a coordinate");
 }
 
-static bool parse_column_name(Builder *builder, const Option *option)
+static bool parse_column_name(Builder *builder, const StatementOption *option)
 {
     return builder_parse_new_name(builder, option->target);
 }
@@ -181,9 +181,9 @@ bool statement_contact(Builder *builder)
     const Token *start = parser->token;
     Contact contact = {builder_blank_label(builder), .restitution = EXPR_ONE};
     Label column;
-    Option options[] = {{"restitution", option_parse_scalar, expression_context(USE_CONSTANT),
-                         &contact.restitution, false},
-                        {"force", parse_column_name, NULL, &column, false}};
+    StatementOption options[] = {{"restitution", option_parse_scalar,
+                                  expression_context(USE_CONSTANT), &contact.restitution, false},
+                                 {"force", parse_column_name, NULL, &column, false}};
     if (!parse_inequality(parser, &contact.gap))
         return false;
     const char *condition = parser_copy_text(parser, start, &description->arena);
@@ -224,7 +224,7 @@ static bool check_linear(Parser *parser, const Token *at, Expr load, SymbolKind 
     return true;
 }
 
-static bool parse_load(Builder *builder, const Option *option)
+static bool parse_load(Builder *builder, const StatementOption *option)
 {
     Parser *parser = &builder->parser;
     const Description *description = builder->description;
@@ -247,7 +247,7 @@ bool statement_friction(Builder *builder)
 
     Friction friction = {at->position, .coordinate = name->index};
     const Context *constant = expression_context(USE_CONSTANT);
-    Option options[] = {
+    StatementOption options[] = {
         {"static", option_parse_scalar, constant, &friction.static_coefficient, false},
         {"sliding", option_parse_scalar, constant, &friction.sliding_coefficient, false},
         {"load", parse_load, &load_context, &friction.load, false}};

@@ -186,7 +186,7 @@ static bool parse_word(Parser *parser, const ShapeOption *option, Value *value)
 }
 
 /* shape-value = NAME | expression */
-static bool parse_shape_value(Builder *builder, const Option *option)
+static bool parse_shape_value(Builder *builder, const StatementOption *option)
 {
     static const Context context = {
         "a drawing",
@@ -239,11 +239,11 @@ bool statement_draw(Builder *builder)
     if (!shape)
         return false;
     drawing.label.name = shape->name;
-    Option options[SHAPE_MAX_OPTIONS];
+    StatementOption options[SHAPE_MAX_OPTIONS];
     size_t count = 0;
     for (; count < SHAPE_MAX_OPTIONS && shape->options[count].name; count++)
-        options[count] = (Option){shape->options[count].name, parse_shape_value,
-                                  &shape->options[count], &drawing.options[count], false};
+        options[count] = (StatementOption){shape->options[count].name, parse_shape_value,
+                                           &shape->options[count], &drawing.options[count], false};
     if (!builder_parse_tail(builder, options, count, &drawing.label))
         return false;
     for (size_t i = 0; i < count; i++)

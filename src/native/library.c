@@ -12,7 +12,7 @@
 #include "base/array.h"
 #include "native/process.h"
 
-enum { MOST_WORDS = 32, LONGEST_FILE_NAME = 16 };
+enum { MAX_WORDS = 32, LONGEST_FILE_NAME = 16 };
 
 typedef struct {
     char path[PATH_MAX - LONGEST_FILE_NAME];
@@ -60,12 +60,12 @@ static bool write_source(const Folder *folder, const char *source, Error *error)
 static ProcessOutcome run_compiler(const char *compiler, const Folder *folder,
                                    const char *const *flags, const ProcessGuard *guard)
 {
-    const char *words[MOST_WORDS] = {compiler, "-shared",       "-fPIC",       "-pipe",
-                                     "-o",     folder->library, folder->source};
+    const char *words[MAX_WORDS] = {compiler, "-shared",       "-fPIC",       "-pipe",
+                                    "-o",     folder->library, folder->source};
     size_t count = 0;
     while (words[count])
         count++;
-    while (*flags && count < MOST_WORDS - 1)
+    while (*flags && count < MAX_WORDS - 1)
         words[count++] = *flags++;
     return process_run(words, folder->path, guard);
 }

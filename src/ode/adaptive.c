@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "ode/progress.h"
-#include "ode/switches.h"
+#include "event/branches.h"
+#include "ode/stall.h"
 
 #define SHRINK_AFTER_FAULT 0.25
 #define VANISHED_PIVOT 1e-8
@@ -52,7 +52,7 @@ static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failur
 static double end_before_second_switch(Stepper *stepper)
 {
     const double start = *stepper->start.time, end = *stepper->end.time;
-    Switch first, second;
+    BranchChange first, second;
     stepper->readable = true;
     bool found = switches_find(stepper->switches, stepper, start, end, &first);
     const bool flips = found && first.flips;
@@ -70,7 +70,7 @@ static double end_before_second_switch(Stepper *stepper)
 /* A jump at a known time ends the step, which sees only the rates from before it. */
 static double end_at_timed_jump(Stepper *stepper, double end)
 {
-    Switch jump;
+    BranchChange jump;
     if (!switches_find(stepper->timed_jumps, stepper, *stepper->start.time, end, &jump))
         return end;
     stepper->latest = jump.before;

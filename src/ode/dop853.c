@@ -3,15 +3,15 @@
 #include <math.h>
 
 #include "ode/dop853_tableau.h"
-#include "ode/scale.h"
+#include "ode/error_scale.h"
 
 enum { DEGREE = 7 };
 
 /* Below this the error estimate is mostly rounding. */
 #define FINEST_TOLERANCE 1e-15
 #define SAFETY 0.9
-#define MOST_SHRINKAGE 0.2
-#define MOST_GROWTH 6.0
+#define MAX_SHRINKAGE 0.2
+#define MAX_GROWTH 6.0
 
 static const double *slope_of(const Stepper *stepper, size_t stage)
 {
@@ -95,7 +95,7 @@ static bool judge(Stepper *stepper, double h, double *next)
     const double error =
         fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
-    *next = h * fmin(fmax(factor, MOST_SHRINKAGE), MOST_GROWTH);
+    *next = h * fmin(fmax(factor, MAX_SHRINKAGE), MAX_GROWTH);
     return error <= 1;
 }
 

@@ -4,7 +4,7 @@
 
 #include "expr/calculus.h"
 
-/* The parts of a Point, as expressions. */
+/* The parts of a StepPoint, as expressions. */
 typedef struct {
     Expr *target, *time, *state, *held, *carry, *results, *change, *probe;
 } Block;
@@ -15,7 +15,7 @@ typedef struct {
     Block start, end;
 } Builder;
 
-static Block block_at(Expr *items, PointLayout at)
+static Block block_at(Expr *items, StepPointLayout at)
 {
     return (Block){.target = items,
                    .time = items + at.time,
@@ -87,7 +87,7 @@ static void build_step(const Builder *builder, const Tableau *tableau)
 
 Kernel *explicit_build_step(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
 {
-    const PointLayout at = stepper_point_layout(stepper);
+    const StepPointLayout at = stepper_point_layout(stepper);
     Expr *before = stepper_new_symbols(stepper, graph, at.length, error);
     Expr *after = ARENA_NEW(&stepper->arena, Expr, at.length);
     const Expr *arguments = problem_arguments(problem, &stepper->arena);

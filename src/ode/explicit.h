@@ -1,5 +1,5 @@
 /* Explicit Runge-Kutta methods with a fixed step. Their steps are so cheap that passing values from
- * stage to stage would count, so a whole step is one kernel, from one Point to the next. */
+ * stage to stage would count, so a whole step is one kernel, from one StepPoint to the next. */
 #ifndef PENDULA_ODE_EXPLICIT_H
 #define PENDULA_ODE_EXPLICIT_H
 

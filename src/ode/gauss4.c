@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "event/branches.h"
 #include "expr/calculus.h"
-#include "ode/scale.h"
-#include "ode/switches.h"
+#include "ode/error_scale.h"
 
-enum { STAGES = 2, MOST_ITERATIONS = 40 };
+enum { STAGES = 2, MAX_ITERATIONS = 40 };
 
 #define ROOT_3 1.7320508075688772
 static const double nodes[STAGES] = {0.5 - ROOT_3 / 6, 0.5 + ROOT_3 / 6};
@@ -157,7 +157,7 @@ static bool solve_stages(Stepper *stepper, double h)
     if (!factor_matrix(stepper, h))
         return false;
     double previous = correct_stages(stepper, h), early = previous;
-    for (int iteration = 1; iteration < MOST_ITERATIONS && isfinite(previous); iteration++) {
+    for (int iteration = 1; iteration < MAX_ITERATIONS && isfinite(previous); iteration++) {
         const double size = correct_stages(stepper, h);
         if (size <= DBL_EPSILON || (size < NOISE && size >= previous))
             return true;

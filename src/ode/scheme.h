@@ -26,7 +26,7 @@ typedef struct {
     double *change;  /* of the state, over the step that led here */
     double *probe;   /* finite if an explicit step left the state and the rates so */
     double *memory;
-} Point;
+} StepPoint;
 
 typedef struct Tableau Tableau;
 typedef struct Switches Switches;
@@ -41,7 +41,7 @@ struct Stepper {
     Kernel *explicit_step;
 
     /* A step goes from `start` to `end`. Between steps, the stepper stands at `end`. */
-    Point start, end;
+    StepPoint start, end;
     bool readable;  /* they are the ends of a finished step */
     bool evaluated; /* end.results hold for the next step */
     bool expanded;  /* `coefficients` are those of this step */
@@ -93,12 +93,12 @@ bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *e
 /* Symbols that the graph has not had before. */
 Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *error);
 
-/* Where each part of a Point begins, counted from `target`, and the length of them all. */
+/* Where each part of a StepPoint begins, counted from `target`, and the length of them all. */
 typedef struct {
     size_t time, state, held, carry, results, change, probe, length;
-} PointLayout;
+} StepPointLayout;
 
-PointLayout stepper_point_layout(const Stepper *stepper);
+StepPointLayout stepper_point_layout(const Stepper *stepper);
 
 /* Where a method puts the state of a stage. */
 static inline double *stage_state(const Stepper *stepper)

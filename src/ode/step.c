@@ -13,7 +13,7 @@ static bool fail(StepFailure *failure, StepCause cause, size_t index)
 
 static bool check_end(const Stepper *stepper, StepFailure *failure)
 {
-    const Point *point = &stepper->end;
+    const StepPoint *point = &stepper->end;
     for (size_t i = 0; i < stepper->size; i++)
         if (!isfinite(point->state[i]))
             return fail(failure, STEP_NOT_FINITE, i);
@@ -47,7 +47,7 @@ static bool step_explicitly(Stepper *stepper, double time, StepFailure *failure)
 
 bool step_attempt(Stepper *stepper, double time, StepFailure *failure)
 {
-    const Point *start = &stepper->start, *end = &stepper->end;
+    const StepPoint *start = &stepper->start, *end = &stepper->end;
     stepper->expanded = false;
     if (!stepper->scheme->advance(stepper, time - *start->time))
         return fail(failure, STEP_NO_SOLUTION, 0);
@@ -88,7 +88,7 @@ static double step_length(const Stepper *stepper)
 
 static void swap_ends(Stepper *stepper)
 {
-    const Point start = stepper->start;
+    const StepPoint start = stepper->start;
     stepper->start = stepper->end;
     stepper->end = start;
 }
@@ -106,7 +106,7 @@ static bool evaluate_point(Stepper *stepper, StepFailure *failure)
 /* Within a step a NaN spreads to every entry. One Euler step may show where it began. */
 static void find_first_fault(Stepper *stepper, StepFailure *failure)
 {
-    const Point *start = &stepper->start;
+    const StepPoint *start = &stepper->start;
     for (size_t i = 0; i < stepper->size; i++)
         stepper->end.state[i] = start->state[i] + step_length(stepper) * start->results[i];
     (void)evaluate_end(stepper, failure);

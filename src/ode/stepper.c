@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "event/branches.h"
+#include "ode/error_scale.h"
 #include "ode/explicit.h"
-#include "ode/progress.h"
-#include "ode/scale.h"
-#include "ode/switches.h"
+#include "ode/stall.h"
 
 static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
                   size_t second_count)
@@ -70,9 +70,9 @@ Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *e
     return symbols;
 }
 
-PointLayout stepper_point_layout(const Stepper *stepper)
+StepPointLayout stepper_point_layout(const Stepper *stepper)
 {
-    PointLayout at = {.time = 1, .state = 2};
+    StepPointLayout at = {.time = 1, .state = 2};
     at.held = at.state + stepper->size;
     at.carry = at.held + stepper->held_count;
     at.results = at.carry + stepper->size;
@@ -82,21 +82,21 @@ PointLayout stepper_point_layout(const Stepper *stepper)
     return at;
 }
 
-static Point allocate_point(Stepper *stepper)
+static StepPoint allocate_point(Stepper *stepper)
 {
-    const PointLayout at = stepper_point_layout(stepper);
+    const StepPointLayout at = stepper_point_layout(stepper);
     double *items = ARENA_NEW(&stepper->arena, double, at.length);
     if (!items)
-        return (Point){0};
-    return (Point){.target = items,
-                   .time = items + at.time,
-                   .state = items + at.state,
-                   .held = items + at.held,
-                   .carry = items + at.carry,
-                   .results = items + at.results,
-                   .change = items + at.change,
-                   .probe = items + at.probe,
-                   .memory = ARENA_NEW(&stepper->arena, double, MEMORY_COUNT)};
+        return (StepPoint){0};
+    return (StepPoint){.target = items,
+                       .time = items + at.time,
+                       .state = items + at.state,
+                       .held = items + at.held,
+                       .carry = items + at.carry,
+                       .results = items + at.results,
+                       .change = items + at.change,
+                       .probe = items + at.probe,
+                       .memory = ARENA_NEW(&stepper->arena, double, MEMORY_COUNT)};
 }
 
 static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
@@ -191,7 +191,7 @@ void stepper_hold(Stepper *stepper, const double *held)
 
 void stepper_restart(Stepper *stepper, double time, const double *state, const double *held)
 {
-    const Point *point = &stepper->end;
+    const StepPoint *point = &stepper->end;
     *point->time = time;
     for (size_t i = 0; i < stepper->size; i++) {
         point->state[i] = state[i];
@@ -250,7 +250,7 @@ size_t stepper_memory_size(const Stepper *stepper)
 
 void stepper_save(const Stepper *stepper, double *memory)
 {
-    const Point *point = stepper->readable ? &stepper->start : &stepper->end;
+    const StepPoint *point = stepper->readable ? &stepper->start : &stepper->end;
     const size_t count = stepper_memory_size(stepper) - MEMORY_COUNT;
     memcpy(memory, point->time, count * sizeof *memory);
     memcpy(memory + count, point->memory, MEMORY_COUNT * sizeof *memory);

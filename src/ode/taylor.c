@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "kernel/series.h"
-#include "ode/scale.h"
+#include "ode/error_scale.h"
 
 enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 
@@ -20,7 +20,7 @@ enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 #define RATE_NOISE 1e-9
 
 typedef struct {
-    Series series;
+    TaylorSeries series;
     double *end_slopes;
 } Taylor;
 
@@ -76,7 +76,7 @@ static double lesser(double a, double b)
 static bool advance(Stepper *stepper, double h)
 {
     const Taylor *taylor = stepper->workspace;
-    const Series *series = &taylor->series;
+    const TaylorSeries *series = &taylor->series;
     for (size_t i = 0; i < stepper->size; i++) {
         const double *term = series_state(series, series->order) + i;
         double value = *term, slope = 0;

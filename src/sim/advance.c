@@ -54,7 +54,7 @@ static bool is_watched(const Sim *sim)
 
 static bool needs_search(const Sim *sim)
 {
-    return sim->phase->guards || sim->phase->seams || is_watched(sim);
+    return sim->phase->guards || sim->phase->discontinuities || is_watched(sim);
 }
 
 /* Takes a step, and while nothing can happen in them, all the steps up to the goal. */
@@ -86,11 +86,11 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     event_search_start(&sim->guards, sim->phase->guards ? 0 : 1);
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_search_start(&sim->watches[i].search, 0);
-    if (sim->phase->seams) {
+    if (sim->phase->discontinuities) {
         sim_read_raw_point(sim, sim->time);
-        seams_take_sides(sim->phase->seams, sim->engine->point);
-        sim->seams = (EventSearch){0};
-        event_search_start(&sim->seams, 0);
+        discontinuities_take_sides(sim->phase->discontinuities, sim->engine->point);
+        sim->discontinuities = (EventSearch){0};
+        event_search_start(&sim->discontinuities, 0);
     }
     return true;
 }
@@ -115,29 +115,30 @@ static void search(const Sim *sim, EventSearch *search, EventFunctions *function
     }
 }
 
-/* Passes each seam where the pieces join, and ends the step at the first where they do not. */
-static void search_seams(Sim *sim, EventStep step, Goal *goal)
+/* Passes each discontinuity where the pieces join, and ends the step at the first where they do
+ * not. */
+static void search_discontinuities(Sim *sim, EventStep step, Goal *goal)
 {
-    Seams *seams = sim->phase->seams;
-    EventFunctions *guards = seams_guards(seams, &step);
+    Discontinuities *discontinuities = sim->phase->discontinuities;
+    EventFunctions *guards = discontinuities_guards(discontinuities, &step);
     double *point = sim->engine->point;
     while (!sim_ends_at_jump(sim)) {
-        search(sim, &sim->seams, guards, &step, goal);
-        /* The step's end is looked at too, since rounding may put it past a seam. */
-        const double position = sim->seams.position;
-        if (!event_search_done(&sim->seams) || position > sim->guards.position)
+        search(sim, &sim->discontinuities, guards, &step, goal);
+        /* The step's end is looked at too, since rounding may put it past a discontinuity. */
+        const double position = sim->discontinuities.position;
+        if (!event_search_done(&sim->discontinuities) || position > sim->guards.position)
             return;
         sim_read_raw_point(sim, event_step_time(&step, position));
         event_step_state(&step, position, point + 1);
-        if (seams_jump(seams, point)) {
+        if (discontinuities_jump(discontinuities, point)) {
             /* How far the guards had looked past it depends on the goals, so that is forgotten. */
             sim->guards.reach = sim->first_reach;
             sim->guards.found = true;
             sim->guards.position = position;
             sim->guards.index = NO_GUARD;
-        } else if (sim->seams.found) {
-            seams_take_sides(seams, point);
-            event_search_start(&sim->seams, position);
+        } else if (sim->discontinuities.found) {
+            discontinuities_take_sides(discontinuities, point);
+            event_search_start(&sim->discontinuities, position);
         } else {
             return;
         }
@@ -206,8 +207,8 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
         step = sim_event_step(sim);
     if (sim->phase->guards)
         search(sim, &sim->guards, sim->phase->guards, &step, goal);
-    if (sim->phase->seams)
-        search_seams(sim, step, goal);
+    if (sim->phase->discontinuities)
+        search_discontinuities(sim, step, goal);
     if (sim->guards.found)
         *end = event_step_time(&step, sim->guards.position);
     if (*end > sim->time && --goal->budget <= 0)
@@ -218,7 +219,7 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
 }
 
 /* A reading at the instant of an impact stands before it. One at a tick shows the new output, and
- * one that is past a seam shows the jump. */
+ * one that is past a discontinuity shows the jump. */
 static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 {
     if (sim_ends_at_jump(sim))
@@ -231,9 +232,9 @@ static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 static bool leave_step(Sim *sim, double end, Error *error)
 {
     sim->time = end;
-    if (sim->phase->seams) {
+    if (sim->phase->discontinuities) {
         sim_read_raw_point(sim, end);
-        const SeamJump *jump = seams_jump(sim->phase->seams, sim->engine->point);
+        const Jump *jump = discontinuities_jump(sim->phase->discontinuities, sim->engine->point);
         if (jump)
             return sim_take_jump(sim, jump, error);
     }

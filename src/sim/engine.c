@@ -58,7 +58,7 @@ static void phase_destroy(Phase *phase)
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_functions_destroy(phase->watches[i]);
     event_functions_destroy(phase->guards);
-    seams_destroy(phase->seams);
+    discontinuities_destroy(phase->discontinuities);
     kernel_destroy(phase->columns);
     stepper_destroy(phase->stepper);
     system_destroy(phase->system);
@@ -101,13 +101,13 @@ static bool build_guards(const Engine *engine, Phase *phase, Error *error)
     return true;
 }
 
-static bool build_seams(const Engine *engine, Phase *phase, Error *error)
+static bool build_discontinuities(const Engine *engine, Phase *phase, Error *error)
 {
     const System *system = phase->system;
     const size_t count = continuous_layout(engine->setup->model).count;
     KernelSpec spec;
     const bool built = point_spec(engine, system, system->continuous, count, &spec, error) &&
-                       seams_build(&phase->seams, system->graph, &spec, error);
+                       discontinuities_build(&phase->discontinuities, system->graph, &spec, error);
     spec_free(&spec);
     return built;
 }
@@ -135,12 +135,12 @@ static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
 
 static void keep_phase(Engine *engine, Phase *phase, const Phase *in_use)
 {
-    if (engine->phase_count < ENGINE_MOST_PHASES) {
+    if (engine->phase_count < ENGINE_MAX_PHASES) {
         engine->phases[engine->phase_count++] = phase;
         return;
     }
     do
-        engine->next_to_drop = engine->next_to_drop % (ENGINE_MOST_PHASES - 1) + 1;
+        engine->next_to_drop = engine->next_to_drop % (ENGINE_MAX_PHASES - 1) + 1;
     while (engine->phases[engine->next_to_drop] == in_use);
     phase_destroy(engine->phases[engine->next_to_drop]);
     engine->phases[engine->next_to_drop] = phase;
@@ -157,9 +157,10 @@ Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error
             return NULL;
         keep_phase(engine, phase, in_use);
     }
-    const bool ready = phase->stepper || ((phase->guards || build_guards(engine, phase, error)) &&
-                                          (phase->seams || build_seams(engine, phase, error)) &&
-                                          build_stepper(engine, phase, error));
+    const bool ready = phase->stepper ||
+                       ((phase->guards || build_guards(engine, phase, error)) &&
+                        (phase->discontinuities || build_discontinuities(engine, phase, error)) &&
+                        build_stepper(engine, phase, error));
     return ready ? phase : NULL;
 }
 

@@ -6,8 +6,8 @@
 #define PENDULA_SIM_ENGINE_H
 
 #include "contact/solver.h"
-#include "ode/event.h"
-#include "ode/event_seams.h"
+#include "event/discontinuity.h"
+#include "event/search.h"
 #include "sim/system.h"
 
 typedef struct {
@@ -23,14 +23,14 @@ typedef struct {
     Stepper *stepper;
     size_t integrated; /* the state, and the work unless its rate is zero; the rest is held */
     bool has_resting;
-    Kernel *columns;        /* and then the frictions' loads */
-    EventFunctions *guards; /* NULL if the mode cannot end */
-    Seams *seams;           /* of the system's continuous quantities; NULL for none */
+    Kernel *columns;                  /* and then the frictions' loads */
+    EventFunctions *guards;           /* NULL if the mode cannot end */
+    Discontinuities *discontinuities; /* of the system's continuous quantities; NULL for none */
     EventFunctions *watches[WATCH_COUNT];
 } Phase;
 
 /* Bounds the memory of a model with many contacts. */
-enum { ENGINE_MOST_PHASES = 64 };
+enum { ENGINE_MAX_PHASES = 64 };
 
 typedef struct {
     Arena arena;
@@ -42,7 +42,7 @@ typedef struct {
     size_t *angles; /* the coordinates that are */
     size_t angle_count;
 
-    Phase *phases[ENGINE_MOST_PHASES]; /* the first is free motion, and is never dropped */
+    Phase *phases[ENGINE_MAX_PHASES]; /* the first is free motion, and is never dropped */
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;

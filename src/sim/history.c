@@ -31,7 +31,7 @@ static void make_room(History *history, double now)
 {
     while (history->count > 1 && time_of(history, 1) <= now - HISTORY_SECONDS)
         forget(history, 0);
-    if (history->count < HISTORY_MOST_MOMENTS)
+    if (history->count < HISTORY_MAX_MOMENTS)
         return;
     size_t crowded = 1;
     while (crowded + 2 < history->count &&

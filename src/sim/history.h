@@ -7,7 +7,7 @@
 
 #include "sim/sim.h"
 
-enum { HISTORY_SECONDS = 900, HISTORY_MOST_MOMENTS = 8192 };
+enum { HISTORY_SECONDS = 900, HISTORY_MAX_MOMENTS = 8192 };
 
 typedef struct Moment Moment;
 

@@ -10,7 +10,7 @@ enum {
     EVENT_NUMBERS = 4,
     POINT_FIELDS = 6,
     /* Bounds the search of a step that a damaged checkpoint has made absurdly long. */
-    MOST_RESUMPTIONS = 100000
+    MAX_RESUMPTIONS = 100000
 };
 
 /* The stepper's memory, which opens with a point, cut into named fields. */
@@ -165,7 +165,7 @@ static bool resume(Sim *sim, double time, Error *error)
     if (time == sim->time)
         return true;
     SimStatus status = SIM_BUSY;
-    for (int i = 0; status == SIM_BUSY && sim->counts.steps <= 1 && i < MOST_RESUMPTIONS; i++)
+    for (int i = 0; status == SIM_BUSY && sim->counts.steps <= 1 && i < MAX_RESUMPTIONS; i++)
         status = sim_advance(sim, time, 1, error);
     return status == SIM_REACHED ||
            error_set(error, ERROR_INPUT, "the checkpoint's step does not reach its time");

@@ -35,7 +35,7 @@ struct Sim {
     double time;        /* the reading point */
     bool stepping;      /* it lies in the stepper's readable step, and not at its point */
     EventSearch guards; /* it ends at a jump too, with the index NO_GUARD */
-    EventSearch seams;
+    EventSearch discontinuities;
     double first_reach; /* of the guards' search, when the step began */
     double last_switch;
     SwitchTally tally;
@@ -70,10 +70,10 @@ void sim_read_raw_point(Sim *sim, double time);
 /* Restarts the method at the engine's `point`, in the same mode. */
 void sim_carry_on(Sim *sim);
 
-/* Each ends the mode at the engine's `point`: for a guard that fell, or for a jump at a seam. A
- * failure leaves the simulation just before it. */
+/* Each ends the mode at the engine's `point`: for a guard that fell, or for a jump at a
+ * discontinuity. A failure leaves the simulation just before it. */
 bool sim_switch_mode(Sim *sim, size_t guard, Error *error);
-bool sim_take_jump(Sim *sim, const SeamJump *jump, Error *error);
+bool sim_take_jump(Sim *sim, const Jump *jump, Error *error);
 
 /* Blames a corner in the gap of a contact that rests, if there is one. */
 bool sim_blame_corner(const Sim *sim, Error *error);

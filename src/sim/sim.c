@@ -75,7 +75,7 @@ static bool project(const Sim *sim, Error *error)
             contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).slack, error));
 }
 
-/* Projecting across a seam would put the body on a piece that it does not rest on. */
+/* Projecting across a discontinuity would put the body on a piece that it does not rest on. */
 static bool project_within_piece(const Sim *sim, Error *error)
 {
     Engine *engine = sim->engine;
@@ -88,7 +88,8 @@ static bool project_within_piece(const Sim *sim, Error *error)
     memcpy(engine->spare_point, engine->point, bytes);
     if (!project(sim, error))
         return false;
-    if (seams_lie_between(sim->phase->seams, engine->spare_point, engine->point))
+    if (discontinuities_lie_between(sim->phase->discontinuities, engine->spare_point,
+                                    engine->point))
         memcpy(engine->point, engine->spare_point, bytes);
     return true;
 }
@@ -97,7 +98,7 @@ bool sim_read_point(Sim *sim, double time, Error *error)
 {
     sim_read_raw_point(sim, time);
     return !sim->stepping ||
-           (sim->phase->seams ? project_within_piece(sim, error) : project(sim, error));
+           (sim->phase->discontinuities ? project_within_piece(sim, error) : project(sim, error));
 }
 
 static const double *read_columns(Sim *sim, double time, Error *error)

@@ -1,21 +1,22 @@
-/* Leaving one mode for the next: where a guard falls, and where something jumps at a seam. */
+/* Leaving one mode for the next: where a guard falls, and where something jumps at a discontinuity.
+ */
 #include <string.h>
 
 #include "base/linear.h"
 #include "sim/running.h"
 
 /* So many switches in so short a time will never finish. */
-static const double MOST_SWITCHES = 500000, LEAST_SWITCHING_TIME = 0.5;
+static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 /* Rounding a corner of a gap counts as this many, since rattling in one never dies away. */
 static const double CORNER_WEIGHT = 100;
 
 /* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
  * switch deepens the dip that counts as an event, and each quiet step or true impact eases it, so
  * it settles at the size of that error. */
-static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MOST_LENIENCY = 1e12;
+static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MAX_LENIENCY = 1e12;
 
-/* Settling on a contact can move a point back over the seam that it has just crossed. It is then
- * tried again from further on, by its velocities times these seconds. */
+/* Settling on a contact can move a point back over the discontinuity that it has just crossed. It
+ * is then tried again from further on, by its velocities times these seconds. */
 static const double FIRST_NUDGE = 1e-15, NUDGE_GROWTH = 8, LAST_NUDGE = 1e-7;
 
 static void announce(const Sim *sim, NoticeKind kind, size_t index, double impulse)
@@ -86,9 +87,9 @@ static const char *guard_subject(const Sim *sim, size_t guard)
 static bool count_switch(Sim *sim, double weight)
 {
     SwitchTally *tally = &sim->tally;
-    if (sim->time - tally->since >= LEAST_SWITCHING_TIME)
+    if (sim->time - tally->since >= MIN_SWITCHING_TIME)
         *tally = (SwitchTally){.since = sim->time};
-    if (tally->count >= MOST_SWITCHES)
+    if (tally->count >= MAX_SWITCHES)
         return false;
     tally->count += weight;
     return true;
@@ -128,7 +129,7 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     if (announce_impacts(sim, change->impulses))
         ease(&sim->guards);
     else if (change->guard < engine->terms.contacts)
-        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MOST_LENIENCY);
+        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MAX_LENIENCY);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }
@@ -161,14 +162,14 @@ bool sim_blame_corner(const Sim *sim, Error *error)
     const System *system = sim->phase->system;
     const Expr *rates = system->continuous + continuous_layout(sim->setup->model).rates;
     for (size_t i = 0; i < sim->engine->terms.contacts; i++)
-        if (seams_exist(system->graph, rates + i, 1))
+        if (discontinuities_exist(system->graph, rates + i, 1))
             return !fail_corner(sim, i, error);
     return false;
 }
 
 /* When the Lagrangian changes all at once, the momenta are kept, and the change of energy is what
  * the rate of work, -dL/dt, adds up to. */
-static bool keep_momenta(const Sim *sim, const SeamJump *jump, Error *error)
+static bool keep_momenta(const Sim *sim, const Jump *jump, Error *error)
 {
     Engine *engine = sim->engine;
     const ContinuousLayout at = continuous_layout(sim->setup->model);
@@ -184,7 +185,7 @@ static bool keep_momenta(const Sim *sim, const SeamJump *jump, Error *error)
 }
 
 /* Lets go of each contact that the jump has jolted, and settles afresh. */
-static bool settle_after_jump(const Sim *sim, const SeamJump *jump, Switch *change, Error *error)
+static bool settle_after_jump(const Sim *sim, const Jump *jump, Switch *change, Error *error)
 {
     Engine *engine = sim->engine;
     const ContinuousLayout at = continuous_layout(sim->setup->model);
@@ -199,7 +200,8 @@ static bool settle_after_jump(const Sim *sim, const SeamJump *jump, Switch *chan
     return contact_switch(engine->solver, change, error);
 }
 
-static bool settle_beyond_seam(const Sim *sim, const SeamJump *jump, Switch *change, Error *error)
+static bool settle_beyond_discontinuity(const Sim *sim, const Jump *jump, Switch *change,
+                                        Error *error)
 {
     Engine *engine = sim->engine;
     const size_t bytes = engine->at.count * sizeof *engine->point, n = engine->terms.coordinates;
@@ -207,8 +209,8 @@ static bool settle_beyond_seam(const Sim *sim, const SeamJump *jump, Switch *cha
     memcpy(engine->spare_point, engine->point, bytes);
     double nudge = FIRST_NUDGE;
     while (settle_after_jump(sim, jump, change, error)) {
-        if (nudge > LAST_NUDGE ||
-            !seams_lie_between(sim->phase->seams, engine->spare_point, engine->point))
+        if (nudge > LAST_NUDGE || !discontinuities_lie_between(sim->phase->discontinuities,
+                                                               engine->spare_point, engine->point))
             return true;
         linear_add_scaled(coordinates, nudge, coordinates + n, n);
         memcpy(engine->point, engine->spare_point, bytes);
@@ -217,7 +219,7 @@ static bool settle_beyond_seam(const Sim *sim, const SeamJump *jump, Switch *cha
     return false;
 }
 
-bool sim_take_jump(Sim *sim, const SeamJump *jump, Error *error)
+bool sim_take_jump(Sim *sim, const Jump *jump, Error *error)
 {
     const ContinuousLayout at = continuous_layout(sim->setup->model);
     const bool in_lagrangian = linear_largest(jump->change, at.gaps) > 0;
@@ -231,5 +233,6 @@ bool sim_take_jump(Sim *sim, const SeamJump *jump, Error *error)
     Switch change;
     return engine_solver(sim->engine, error) &&
            (!in_lagrangian || keep_momenta(sim, jump, error)) &&
-           settle_beyond_seam(sim, jump, &change, error) && finish_switch(sim, &change, error);
+           settle_beyond_discontinuity(sim, jump, &change, error) &&
+           finish_switch(sim, &change, error);
 }

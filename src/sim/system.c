@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "contact/equations.h"
+#include "contact/mode_equations.h"
+#include "event/discontinuity.h"
 #include "expr/calculus.h"
 #include "mechanics/angles.h"
-#include "ode/event_seams.h"
 
 enum { MEASURE_COUNT = MEASURE_WORK + 1 };
 
@@ -223,10 +223,11 @@ void system_destroy(System *system)
     free(lowering);
 }
 
-bool system_has_seams(const System *system)
+bool system_has_discontinuities(const System *system)
 {
     const Lowering *lowering = (const Lowering *)system;
-    return seams_exist(system->graph, system->continuous, continuous_layout(lowering->model).count);
+    return discontinuities_exist(system->graph, system->continuous,
+                                 continuous_layout(lowering->model).count);
 }
 
 Expr system_lower(System *system, Expr expr)

@@ -50,7 +50,7 @@ System *system_build(const Setup *setup, const SystemOptions *options, Error *er
 void system_destroy(System *system);
 
 /* Whether a continuous quantity is written in pieces, so that the rates alone may miss a jump. */
-bool system_has_seams(const System *system);
+bool system_has_discontinuities(const System *system);
 
 /* Puts an expression of the model, which may use inputs, accelerations and measures, in the
  * system's terms. */

@@ -20,7 +20,8 @@ typedef struct {
     double *row;
 } Run;
 
-static bool run_start(Run *run, const Reference *reference, Integration integration, Error *error)
+static bool run_start(Run *run, const ReferenceRun *reference, Integration integration,
+                      Error *error)
 {
     *run = (Run){.columns = columns_of(reference->setup->model)};
     Setup *setup = setup_copy(reference->setup, error);
@@ -39,7 +40,7 @@ static void run_free(Run *run)
     free(run->row);
 }
 
-static bool run_to_sample(Run *run, const Reference *reference, size_t sample, Error *error)
+static bool run_to_sample(Run *run, const ReferenceRun *reference, size_t sample, Error *error)
 {
     meter_report(reference->meter, (double)sample / COMPARE_SAMPLES);
     double time = reference->duration * (double)sample / COMPARE_SAMPLES;
@@ -47,12 +48,12 @@ static bool run_to_sample(Run *run, const Reference *reference, size_t sample, E
            sim_read_row(run->sim, run->row, error);
 }
 
-static size_t state_size(const Reference *reference)
+static size_t state_size(const ReferenceRun *reference)
 {
     return reference->setup->model->description.variable_count;
 }
 
-static double distance(const Reference *reference, size_t sample, const Run *run)
+static double distance(const ReferenceRun *reference, size_t sample, const Run *run)
 {
     size_t size = state_size(reference);
     double largest = 0;
@@ -63,7 +64,8 @@ static double distance(const Reference *reference, size_t sample, const Run *run
 }
 
 /* Stores the samples for as long as the twin agrees, and counts them. */
-static bool follow_twins(Reference *reference, Run *run, Run *twin, size_t *trusted, Error *error)
+static bool follow_twins(ReferenceRun *reference, Run *run, Run *twin, size_t *trusted,
+                         Error *error)
 {
     size_t size = state_size(reference);
     reference->method = sim_method(run->sim);
@@ -83,7 +85,7 @@ static bool follow_twins(Reference *reference, Run *run, Run *twin, size_t *trus
     return true;
 }
 
-static bool sample_reference(Reference *reference, size_t *trusted, Error *error)
+static bool sample_reference(ReferenceRun *reference, size_t *trusted, Error *error)
 {
     Run run = {0}, twin = {0};
     bool done = run_start(&run, reference, exact, error) &&
@@ -101,11 +103,11 @@ static double round_down_to_two_digits(double value)
     return value;
 }
 
-bool reference_compute(Reference *reference, const Setup *setup, double duration,
+bool reference_compute(ReferenceRun *reference, const Setup *setup, double duration,
                        const KernelCompiler *compiler, const Meter *meter, Error *error)
 {
     *reference =
-        (Reference){.setup = setup, .compiler = compiler, .meter = meter, .duration = duration};
+        (ReferenceRun){.setup = setup, .compiler = compiler, .meter = meter, .duration = duration};
     reference->states = calloc((COMPARE_SAMPLES + 1) * state_size(reference), sizeof(double));
     if (!reference->states)
         return error_no_memory(error);
@@ -123,13 +125,13 @@ bool reference_compute(Reference *reference, const Setup *setup, double duration
     return error_set(error, ERROR_FAILED, "two runs at machine precision disagree from the start");
 }
 
-void reference_free(Reference *reference)
+void reference_free(ReferenceRun *reference)
 {
     free(reference->states);
     reference->states = NULL;
 }
 
-static bool measure(Trial *trial, const Reference *reference, Run *run)
+static bool measure(Trial *trial, const ReferenceRun *reference, Run *run)
 {
     Error cause;
     double balance = 0;
@@ -151,7 +153,7 @@ static bool measure(Trial *trial, const Reference *reference, Run *run)
     return true;
 }
 
-bool trial_run(Trial *trial, const Reference *reference, Integration integration, Error *error)
+bool trial_run(Trial *trial, const ReferenceRun *reference, Integration integration, Error *error)
 {
     double step = integration.method->adaptive ? NAN : integration.step;
     *trial = (Trial){.integration = integration, .step = step};
@@ -164,7 +166,7 @@ bool trial_run(Trial *trial, const Reference *reference, Integration integration
     return started || error->kind == ERROR_INPUT;
 }
 
-double trial_order(const Reference *reference, const Trial *coarse, const Trial *fine)
+double trial_order(const ReferenceRun *reference, const Trial *coarse, const Trial *fine)
 {
     double noise = 10 * fmax(reference->uncertainty, 1e-15 * reference->size);
     bool telling = fine->integration.method != &method_taylor && coarse->step >= 1.2 * fine->step &&

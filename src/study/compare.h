@@ -21,12 +21,12 @@ typedef struct {
     double uncertainty; /* how far a second run, with other steps, strays from it */
     double size;        /* the largest magnitude in the state */
     double *states;
-} Reference;
+} ReferenceRun;
 
 /* The setup and the meter must outlast the reference. Free it even if this fails. */
-bool reference_compute(Reference *reference, const Setup *setup, double duration,
+bool reference_compute(ReferenceRun *reference, const Setup *setup, double duration,
                        const KernelCompiler *compiler, const Meter *meter, Error *error);
-void reference_free(Reference *reference);
+void reference_free(ReferenceRun *reference);
 
 /* The measures are NaN for a run that failed. */
 typedef struct {
@@ -39,11 +39,11 @@ typedef struct {
 } Trial;
 
 /* A run that diverges is a result, not an error. */
-bool trial_run(Trial *trial, const Reference *reference, Integration integration, Error *error);
+bool trial_run(Trial *trial, const ReferenceRun *reference, Integration integration, Error *error);
 
 /* The slope of the error against the step, on log scales. NaN where it would mean nothing: the
  * steps are too alike, the method varies its order, or an error is lost in rounding or as large as
  * the motion. */
-double trial_order(const Reference *reference, const Trial *coarse, const Trial *fine);
+double trial_order(const ReferenceRun *reference, const Trial *coarse, const Trial *fine);
 
 #endif

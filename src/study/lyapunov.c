@@ -19,7 +19,7 @@ static bool run_to(Variational *variational, const LyapunovRequest *request, dou
     return true;
 }
 
-static bool record_estimates(Spectrum *spectrum, Variational *variational,
+static bool record_estimates(LyapunovSpectrum *spectrum, Variational *variational,
                              const LyapunovRequest *request, double *growth, Error *error)
 {
     if (!run_to(variational, request, request->from, NULL, error))
@@ -68,11 +68,11 @@ static int compare_exponents(const void *left, const void *right)
     return (a->value < b->value) - (a->value > b->value);
 }
 
-bool lyapunov_compute(Spectrum *spectrum, const Setup *setup, const LyapunovRequest *request,
-                      Error *error)
+bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
+                      const LyapunovRequest *request, Error *error)
 {
     size_t count = request->count;
-    *spectrum = (Spectrum){.exponents = calloc(count, sizeof(Exponent)), .count = count};
+    *spectrum = (LyapunovSpectrum){.exponents = calloc(count, sizeof(Exponent)), .count = count};
     double *growth = calloc(count, sizeof *growth);
     Variational *variational = NULL;
     if ((spectrum->exponents && growth) || error_no_memory(error))
@@ -93,13 +93,13 @@ bool lyapunov_compute(Spectrum *spectrum, const Setup *setup, const LyapunovRequ
     return done;
 }
 
-void spectrum_free(Spectrum *spectrum)
+void spectrum_free(LyapunovSpectrum *spectrum)
 {
     free(spectrum->exponents);
-    *spectrum = (Spectrum){0};
+    *spectrum = (LyapunovSpectrum){0};
 }
 
-double spectrum_sum(const Spectrum *spectrum)
+double spectrum_sum(const LyapunovSpectrum *spectrum)
 {
     double sum = 0;
     for (size_t k = 0; k < spectrum->count; k++)
@@ -107,7 +107,7 @@ double spectrum_sum(const Spectrum *spectrum)
     return sum;
 }
 
-double spectrum_dimension(const Spectrum *spectrum)
+double spectrum_dimension(const LyapunovSpectrum *spectrum)
 {
     double sum = 0;
     for (size_t k = 0; k < spectrum->count; k++) {

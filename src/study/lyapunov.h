@@ -28,15 +28,15 @@ typedef struct {
     double times[LYAPUNOV_MARKS];
     const Method *method;
     bool may_miss_jumps; /* see variational_may_miss_jumps */
-} Spectrum;
+} LyapunovSpectrum;
 
 /* Free the spectrum even if this fails. */
-bool lyapunov_compute(Spectrum *spectrum, const Setup *setup, const LyapunovRequest *request,
-                      Error *error);
-void spectrum_free(Spectrum *spectrum);
+bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
+                      const LyapunovRequest *request, Error *error);
+void spectrum_free(LyapunovSpectrum *spectrum);
 
-double spectrum_sum(const Spectrum *spectrum);
+double spectrum_sum(const LyapunovSpectrum *spectrum);
 /* Kaplan and Yorke's dimension; NaN unless the exponents found sum to less than 0. */
-double spectrum_dimension(const Spectrum *spectrum);
+double spectrum_dimension(const LyapunovSpectrum *spectrum);
 
 #endif

@@ -25,7 +25,8 @@ struct Variational {
     double *masses; /* at the start, to bring momenta to the size of velocities */
     double *arguments, *results;
 
-    /* A model with contacts or seams follows a simulation, which finds the impacts and jumps. */
+    /* A model with contacts or discontinuities follows a simulation, which finds the impacts and
+     * jumps. */
     Sim *guide;
     double *row;
     Notice notice;
@@ -141,7 +142,7 @@ static bool refuse_contact(double time, Error *error)
 
 static bool refuse_disagreement(const Variational *variational, double time, Error *error)
 {
-    if (!system_has_seams(variational->system))
+    if (!system_has_discontinuities(variational->system))
         return refuse_contact(time, error);
     return error_set(error, ERROR_FAILED,
                      "at t = %s: a velocity jumps, and exponents are measured only through single "
@@ -244,7 +245,7 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
         return false;
     kernel_use_compiler(variational->momenta, compiler);
     if (setup->model->description.contact_count == 0 &&
-        !(system_has_seams(variational->system) && can_follow_guide(integration)))
+        !(system_has_discontinuities(variational->system) && can_follow_guide(integration)))
         return true;
     variational->guide = sim_create(setup, &guiding, error);
     return variational->guide != NULL;
@@ -318,5 +319,5 @@ const Method *variational_method(const Variational *variational)
 bool variational_may_miss_jumps(const Variational *variational)
 {
     return tangent_may_miss_jumps(variational->system) ||
-           (!variational->guide && system_has_seams(variational->system));
+           (!variational->guide && system_has_discontinuities(variational->system));
 }

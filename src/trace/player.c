@@ -35,7 +35,7 @@ typedef struct {
 
 struct Player {
     TraceReader reader;
-    ModelShelf shelf;
+    ModelCache models;
     bool ends_early;
     double duration;
 
@@ -82,13 +82,13 @@ static void follow_method(Conditions *conditions, const RecordedMethod *method)
 static bool follow_controller(Player *player, const char *text, Error *error)
 {
     controller_release(player->now.controller);
-    return revive_controller(&player->reader, text, &player->now.controller, error);
+    return reconstruct_controller(&player->reader, text, &player->now.controller, error);
 }
 
 static bool follow_opening(Player *player, Error *error)
 {
     const Opening *opening = &player->reader.opening;
-    Setup *setup = revive_setup(&player->reader, &player->shelf, error);
+    Setup *setup = reconstruct_setup(&player->reader, &player->models, error);
     if (!setup)
         return false;
     setup_destroy(player->now.setup);
@@ -104,7 +104,7 @@ static bool follow_command(Player *player, Error *error)
         return follow_controller(player, recorded->controller, error);
     if (recorded->command.kind == COMMAND_METHOD)
         follow_method(&player->now, &recorded->method);
-    return revive_edit(&player->reader, player->now.setup, error);
+    return reconstruct_edit(&player->reader, player->now.setup, error);
 }
 
 static bool follow_item(Player *player, TraceItem item, Error *error)
@@ -215,7 +215,7 @@ void player_close(Player *player)
     for (size_t i = 0; i < player->saved_count; i++)
         conditions_free(&player->saved[i]);
     conditions_free(&player->now);
-    model_shelf_free(&player->shelf);
+    model_cache_free(&player->models);
     trace_close(&player->reader);
     text_free(&player->description);
     free(player->segments);
@@ -322,7 +322,7 @@ bool player_step_back(Player *player, Error *error)
 bool player_checkpoint(Player *player, Checkpoint *checkpoint, Error *error)
 {
     const Segment *segment = &player->segments[player->place.segment - 1];
-    Sim *sim = takeover_exactly(&player->reader, &player->shelf, &segment->start, &player->place);
+    Sim *sim = takeover_exactly(&player->reader, &player->models, &segment->start, &player->place);
     if (!sim)
         sim = takeover_from_row(player->now.setup, player->now.controller, player->row, error);
     const bool taken = sim && sim_checkpoint(sim, checkpoint, error);

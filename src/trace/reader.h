@@ -2,7 +2,7 @@
 #ifndef PENDULA_TRACE_READER_H
 #define PENDULA_TRACE_READER_H
 
-#include "trace/csv.h"
+#include "table/csv.h"
 #include "trace/record.h"
 
 typedef enum {

@@ -7,7 +7,7 @@
 #include "base/number.h"
 
 /* Far above any model with a plan, and far below the memory that a reader may use. */
-enum { LARGEST_OPENING = 1 << 25, MOST_EVENT_SOURCES = 1 << 20 };
+enum { LARGEST_OPENING = 1 << 25, MAX_EVENT_SOURCES = 1 << 20 };
 
 char *record_word(char **rest)
 {
@@ -222,7 +222,7 @@ bool record_notice(Notice *notice, bool *is_known, char *rest, Error *error)
     double number;
     if (!record_number(&rest, "the number of a contact or a friction", &number, error))
         return false;
-    if (number < 1 || number > MOST_EVENT_SOURCES || number != floor(number))
+    if (number < 1 || number > MAX_EVENT_SOURCES || number != floor(number))
         return error_set(error, ERROR_INPUT, "there is no contact or friction number %s",
                          number_text(number).text);
     notice->index = (size_t)number - 1;

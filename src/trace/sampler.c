@@ -5,16 +5,16 @@
 #include "base/number.h"
 
 /* Up to here, successive multiples are many roundings apart. */
-#define MOST_MULTIPLES 1e14
+#define MAX_MULTIPLES 1e14
 /* An interval with more digits is a rounded value, such as 2*pi, and not a decimal. */
-#define MOST_DECIMAL_DIGITS UINT64_C(1000000000000)
+#define MAX_DECIMAL_DIGITS UINT64_C(1000000000000)
 /* How far a multiple of 2*pi may lie from the same time written another way. */
 #define ROUNDING (4 * DBL_EPSILON)
 
 static double multiple(const Sampler *sampler, uint64_t n)
 {
     const Decimal every = sampler->every;
-    if (every.digits < MOST_DECIMAL_DIGITS && n <= UINT64_MAX / every.digits)
+    if (every.digits < MAX_DECIMAL_DIGITS && n <= UINT64_MAX / every.digits)
         return decimal_value((Decimal){n * every.digits, every.exponent});
     return (double)n * sampler->schedule.every;
 }
@@ -26,7 +26,7 @@ static bool find_first_multiple(Sampler *sampler, double now, Error *error)
         return error_set(error, ERROR_INPUT, "the time between rows must be above 0");
     const double start = fmax(now, schedule->from * (1 - ROUNDING));
     const double latest = isfinite(schedule->end) ? fmax(start, schedule->end) : start;
-    if (!(start >= 0 && latest / schedule->every < MOST_MULTIPLES))
+    if (!(start >= 0 && latest / schedule->every < MAX_MULTIPLES))
         return error_set(error, ERROR_INPUT, "rows every %s s would lack distinct times by t = %s",
                          number_text(schedule->every).text, number_rounded(latest, 6).text);
     sampler->every = decimal_shortest(schedule->every);

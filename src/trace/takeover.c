@@ -36,13 +36,13 @@ static bool follow_to(TraceReader *reader, Sim *sim, const TracePlace *end, cloc
             (count % WORK_BETWEEN_LOOKS == 0 && clock() >= deadline))
             return false;
         if (item == ITEM_COMMAND && !(advance_before(sim, reader->place.time, deadline) &&
-                                      revive_command(reader, sim, &unheard)))
+                                      reconstruct_command(reader, sim, &unheard)))
             return false;
     }
     return advance_before(sim, end->time, deadline) && gives_row(sim, &reader->csv);
 }
 
-Sim *takeover_exactly(TraceReader *reader, ModelShelf *shelf, const TracePlace *start,
+Sim *takeover_exactly(TraceReader *reader, ModelCache *models, const TracePlace *start,
                       const TracePlace *end)
 {
     const clock_t deadline = clock() + PATIENCE;
@@ -50,7 +50,7 @@ Sim *takeover_exactly(TraceReader *reader, ModelShelf *shelf, const TracePlace *
     Sim *sim = NULL;
     Sampler sampler;
     if (trace_seek(reader, start, &unheard) && trace_read(reader, &unheard) == ITEM_OPENING &&
-        revive_sim(reader, shelf, NULL, &sim, &sampler, &unheard) &&
+        reconstruct_sim(reader, models, NULL, &sim, &sampler, &unheard) &&
         follow_to(reader, sim, end, deadline))
         return sim;
     sim_destroy(sim);

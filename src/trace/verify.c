@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "trace/fingerprint.h"
-#include "trace/revive.h"
+#include "trace/reconstruct.h"
 
 /* How far past a recorded row to look for the simulated one, in seconds. */
 #define ROW_SEARCH 1.0
@@ -22,7 +22,7 @@ typedef struct {
     TraceReader *reader;
     Verification *result;
     SimOptions options;
-    ModelShelf shelf;
+    ModelCache models;
     Sim *sim; /* NULL once this segment can be followed no further */
     Sampler sampler;
     double *row;
@@ -234,7 +234,7 @@ static void follow_command(Verifier *verifier)
 {
     Error why;
     reach(verifier, verifier->reader->place.time);
-    if (verifier->sim && !revive_command(verifier->reader, verifier->sim, &why))
+    if (verifier->sim && !reconstruct_command(verifier->reader, verifier->sim, &why))
         abandon_segment(verifier, &why);
 }
 
@@ -251,8 +251,8 @@ static bool open_segment(Verifier *verifier, Error *error)
         return error_no_memory(error);
     verifier->row = row;
     sim_destroy(verifier->sim);
-    return revive_sim(reader, &verifier->shelf, &verifier->options, &verifier->sim,
-                      &verifier->sampler, error);
+    return reconstruct_sim(reader, &verifier->models, &verifier->options, &verifier->sim,
+                           &verifier->sampler, error);
 }
 
 static bool follow_item(Verifier *verifier, TraceItem item, Error *error)
@@ -297,7 +297,7 @@ bool trace_verify(TraceReader *reader, const KernelCompiler *compiler, Verificat
     if (!verification->has_parted)
         verification->agreed_until = (TraceInstant){reader->place.segment, verifier.last_row};
     sim_destroy(verifier.sim);
-    model_shelf_free(&verifier.shelf);
+    model_cache_free(&verifier.models);
     free(verifier.row);
     free(verifier.recorded.items);
     free(verifier.simulated.items);

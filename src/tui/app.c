@@ -16,8 +16,8 @@ void app_free(App *app)
     player_close(app->player);
     scene_destroy(app->scene);
     plotter_free(&app->plotter);
-    shelf_free(&app->shelf);
-    watch_stop(&app->watch);
+    model_list_free(&app->models);
+    file_watch_stop(&app->watch);
     model_release(app->model);
     free(app->row);
     surface_free(&app->view.surface);
@@ -244,6 +244,6 @@ size_t app_item_column(const App *app, size_t item)
 void app_add_target(App *app, Rect rect, TargetKind kind, size_t value)
 {
     View *view = &app->view;
-    if (view->target_count < MOST_TARGETS)
+    if (view->target_count < MAX_TARGETS)
         view->targets[view->target_count++] = (Target){rect, kind, value};
 }

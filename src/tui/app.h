@@ -3,16 +3,16 @@
 #define PENDULA_TUI_APP_H
 
 #include "draw/scene.h"
+#include "term/terminal.h"
 #include "trace/player.h"
 #include "trace/session.h"
+#include "tui/file_watch.h"
 #include "tui/ghosts.h"
 #include "tui/layout.h"
+#include "tui/model_list.h"
 #include "tui/paste.h"
 #include "tui/plotter.h"
 #include "tui/prompt.h"
-#include "tui/shelf.h"
-#include "tui/terminal.h"
-#include "tui/watch.h"
 
 /* Between the rows of a live run, which is also the length of one step. */
 #define ROW_INTERVAL 0.01
@@ -58,10 +58,10 @@ typedef enum { TARGET_KEY, TARGET_ITEM, TARGET_MODEL, TARGET_TIMELINE } TargetKi
 typedef struct {
     Rect rect;
     TargetKind kind;
-    size_t value; /* a key, an item or a place on the shelf */
+    size_t value; /* a key, an item or a place on the list */
 } Target;
 
-enum { MOST_TARGETS = 512 };
+enum { MAX_TARGETS = 512 };
 
 typedef struct {
     Glyphs glyphs;
@@ -70,13 +70,13 @@ typedef struct {
     int scroll[PANEL_COUNT];
     Page page;
     Layout layout;
-    Target targets[MOST_TARGETS];
+    Target targets[MAX_TARGETS];
     size_t target_count;
     Surface surface;
     Canvas canvas;
     /* What the figures show, which changes less often than the picture. */
     double *readings, *effort_readings;
-    double ghost_readings[LAUNCH_MOST_GHOSTS], position_reading;
+    double ghost_readings[LAUNCH_MAX_GHOSTS], position_reading;
 } View;
 
 typedef struct {
@@ -100,8 +100,8 @@ typedef struct {
         int x, y;
     } pointer;
 
-    Shelf shelf;
-    Watch watch;
+    ModelList models;
+    FileWatch watch;
 
     View view;
     Prompt prompt;

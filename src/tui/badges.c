@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "expr/calculus.h"
-#include "tui/figures.h"
+#include "tui/numerals.h"
 #include "tui/steering.h"
 
-enum { EFFORT_BAR_WIDTH = 4, MOST_BADGES_OF_A_KIND = 3 };
+enum { EFFORT_BAR_WIDTH = 4, MAX_BADGES_OF_A_KIND = 3 };
 
 /* The badges stack down the top left corner. */
 static Pen next_badge(App *app, int *line)
@@ -49,7 +49,7 @@ static void draw_controller(App *app, int *line)
     for (size_t i = 0, shown = 0; i < description->input_count; i++) {
         double effort = app->view.effort_readings[i], low, high;
         controller_limits(controller, i, &low, &high);
-        if (low < high && shown++ < MOST_BADGES_OF_A_KIND)
+        if (low < high && shown++ < MAX_BADGES_OF_A_KIND)
             draw_effort(next_badge(app, line), &description->inputs[i].label, effort,
                         effort < 0 ? low : high);
     }
@@ -101,6 +101,6 @@ void badges_draw(App *app)
         pen_write(&pen, STYLE_QUIET, "impacts ");
         pen_format(&pen, STYLE_PLAIN, "%" PRIu64 " ", impacts);
     }
-    for (size_t i = 0; i < description->friction_count && i < MOST_BADGES_OF_A_KIND; i++)
+    for (size_t i = 0; i < description->friction_count && i < MAX_BADGES_OF_A_KIND; i++)
         draw_friction(app, i, &line);
 }

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "tui/bindings.h"
-#include "tui/figures.h"
+#include "tui/numerals.h"
 
-enum { MOST_PIECES = 8, PIECE_SIZE = 256, HIGHEST_RANK = 32, GAP = 2 };
+enum { MAX_PIECES = 8, PIECE_SIZE = 256, HIGHEST_RANK = 32, GAP = 2 };
 
 /* A piece of the status line. When room runs out, the highest rank goes first. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 } Piece;
 
 typedef struct {
-    Piece pieces[MOST_PIECES];
+    Piece pieces[MAX_PIECES];
     size_t count;
 } Status;
 
@@ -88,7 +88,7 @@ static void draw_status(App *app)
     Pen pen = pen_at(&app->view.surface, app->view.layout.status, 0);
     const char *file = file_in_use(app);
     int file_width = file ? columns_needed(file) : 0;
-    int rank = MOST_PIECES;
+    int rank = MAX_PIECES;
     /* The name of the program yields to that of a file. */
     if (status_width(&status, rank) + file_width + 1 > pen_room(&pen))
         rank = status.pieces[0].rank - 1;
@@ -138,7 +138,7 @@ static void draw_timeline(App *app)
 }
 
 /* Beside the keys of a page or the camera, only the way out is shown. */
-static bool is_in_bar(const App *app, const Binding *binding, int rank)
+static bool is_in_bar(const App *app, const KeyBinding *binding, int rank)
 {
     unsigned extra = bindings_extra_context(app);
     unsigned contexts = extra && binding->bar.rank > 1 ? extra : bindings_base_context(app);
@@ -148,7 +148,7 @@ static bool is_in_bar(const App *app, const Binding *binding, int rank)
 static int key_bar_width(const App *app, int rank)
 {
     int width = 1 - GAP;
-    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+    for (const KeyBinding *binding = bindings; binding < bindings + binding_count; binding++) {
         if (is_in_bar(app, binding, rank))
             width += (int)(strlen(binding->bar.key) + strlen(binding->bar.word)) + 1 + GAP;
     }
@@ -162,7 +162,7 @@ static void draw_key_bar(App *app)
     while (rank > 1 && key_bar_width(app, rank) > pen_room(&pen))
         rank--;
     pen.x += key_bar_width(app, rank) <= pen_room(&pen);
-    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+    for (const KeyBinding *binding = bindings; binding < bindings + binding_count; binding++) {
         if (!is_in_bar(app, binding, rank))
             continue;
         int start = pen.x;

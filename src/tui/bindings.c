@@ -3,12 +3,12 @@
 #include "base/array.h"
 #include "tui/editing.h"
 #include "tui/live.h"
+#include "tui/loading.h"
 #include "tui/motion.h"
 #include "tui/pages.h"
 #include "tui/recording.h"
 #include "tui/replay.h"
 #include "tui/steering.h"
-#include "tui/switching.h"
 #include "tui/viewing.h"
 
 #define SHIFT(key) (WITH_SHIFT | (key))
@@ -17,7 +17,7 @@
 /* clang-format off */
 #define NOT_IN_BAR {0}
 
-const Binding bindings[] = {
+const KeyBinding bindings[] = {
     {WHEN_CAMERA, NULL, NULL,
      {{{PRESS_RIGHT, 'l'}, viewing_pan, 1}, {{PRESS_LEFT, 'h'}, viewing_pan, -1}},
      {3, "arrows", "move the camera"}},
@@ -120,7 +120,7 @@ const size_t binding_count = ARRAY_LENGTH(bindings);
 
 static bool is_made_by(const Stroke *stroke, Key key)
 {
-    for (size_t i = 0; i < BINDING_MOST_KEYS; i++) {
+    for (size_t i = 0; i < BINDING_MAX_KEYS; i++) {
         if (stroke->act && stroke->keys[i] == key)
             return true;
     }
@@ -129,7 +129,7 @@ static bool is_made_by(const Stroke *stroke, Key key)
 
 const Stroke *bindings_find(Key key, unsigned contexts)
 {
-    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+    for (const KeyBinding *binding = bindings; binding < bindings + binding_count; binding++) {
         for (size_t i = 0; (binding->context & contexts) && i < ARRAY_LENGTH(binding->strokes);
              i++) {
             if (is_made_by(&binding->strokes[i], key))
@@ -139,7 +139,7 @@ const Stroke *bindings_find(Key key, unsigned contexts)
     return NULL;
 }
 
-Context bindings_base_context(const App *app)
+KeyContext bindings_base_context(const App *app)
 {
     return app->player ? WHEN_REPLAYING : WHEN_LIVE;
 }

@@ -11,35 +11,35 @@ typedef enum {
     WHEN_CAMERA = 4, /* these three come before the first two */
     WHEN_READING = 8,
     WHEN_CHOOSING = 16
-} Context;
+} KeyContext;
 
-enum { BINDING_MOST_KEYS = 4 };
+enum { BINDING_MAX_KEYS = 4 };
 
 typedef struct {
-    Key keys[BINDING_MOST_KEYS];
+    Key keys[BINDING_MAX_KEYS];
     void (*act)(App *app, int argument);
     int argument;
 } Stroke;
 
 /* One line of help: an action, or a pair of opposite ones. */
 typedef struct {
-    Context context;
+    KeyContext context;
     const char *label, *help; /* NULL for what the key bar alone explains */
     Stroke strokes[2];
     struct {
         int rank; /* when room runs out, the highest goes first; 0 is never shown */
         const char *key, *word;
     } bar;
-} Binding;
+} KeyBinding;
 
-extern const Binding bindings[];
+extern const KeyBinding bindings[];
 extern const size_t binding_count;
 
 /* The stroke that `key` makes in one of the contexts, or NULL. */
 const Stroke *bindings_find(Key key, unsigned contexts);
 
 /* WHEN_LIVE or WHEN_REPLAYING. */
-Context bindings_base_context(const App *app);
+KeyContext bindings_base_context(const App *app);
 /* What an open page or the camera adds, or 0. */
 unsigned bindings_extra_context(const App *app);
 

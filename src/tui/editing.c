@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "expr/calculus.h"
-#include "tui/figures.h"
 #include "tui/live.h"
+#include "tui/numerals.h"
 #include "tui/steering.h"
 
 /* Enough for any value that is stepped to, and few enough to hide rounding in the sum. */

@@ -46,7 +46,7 @@ static void draw_scene(App *app)
     pen_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
-    Ghost ghosts[LAUNCH_MOST_GHOSTS];
+    Ghost ghosts[LAUNCH_MAX_GHOSTS];
     SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
     for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
         const Companion *member = &app->ghosts.members[i];

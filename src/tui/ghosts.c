@@ -45,7 +45,7 @@ static bool shift(Sim *sim, const double *row, size_t variable, double amount, E
 /* A contact may forbid one direction or both, but never a change of speed along it. */
 static bool make_twin(Companion *twin, size_t index, const double *row, double nudge, Error *error)
 {
-    static const char marks[LAUNCH_MOST_GHOSTS + 1] = "123456789abcdefghijklmnopqrstuvw";
+    static const char marks[LAUNCH_MAX_GHOSTS + 1] = "123456789abcdefghijklmnopqrstuvw";
     const Description *description = &sim_setup(twin->sim)->model->description;
     size_t variable = first_angle(description);
     double amount = nudge * (double)(index + 1);
@@ -157,7 +157,7 @@ void ghosts_measure(Ghosts *ghosts, const Model *model, const double *row)
     if (ghosts->count == 0 || ghosts->time != row[0])
         return;
     Columns columns = columns_of(model);
-    double entry[1 + LAUNCH_MOST_GHOSTS] = {row[0]};
+    double entry[1 + LAUNCH_MAX_GHOSTS] = {row[0]};
     for (size_t i = 0; i < ghosts->count; i++) {
         Companion *member = &ghosts->members[i];
         Error failure;

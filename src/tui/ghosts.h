@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     GhostKind kind;
     bool are_stale; /* the original has changed, so they must start again */
-    Companion members[LAUNCH_MOST_GHOSTS];
+    Companion members[LAUNCH_MAX_GHOSTS];
     size_t count;
     double time;
     double step;     /* of the methods */

@@ -14,7 +14,7 @@ static bool start_live(App *app, Error *error)
 {
     const Launch *launch = app->launch;
     SessionOptions options = live_session_options(app);
-    if (!shelf_stock(&app->shelf, launch->setup, error))
+    if (!model_list_fill(&app->models, launch->setup, error))
         return false;
     app->session = session_create(launch->setup, &options, error);
     if (!app->session)
@@ -25,7 +25,7 @@ static bool start_live(App *app, Error *error)
         return false;
     app_begin_afresh(app);
     if (launch->setup->model->description.source.path)
-        watch_start(&app->watch, launch->setup->model->description.source.path);
+        file_watch_start(&app->watch, launch->setup->model->description.source.path);
     if (launch->ghost_count > 0 && !app->must_quit) {
         app->ghosts.kind = GHOSTS_TWINS;
         app->plotter.kind = PLOT_GHOSTS;

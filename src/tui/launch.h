@@ -12,7 +12,7 @@
 #define LAUNCH_SLOWEST (1.0 / 1024)
 #define LAUNCH_FASTEST 1024.0
 
-enum { LAUNCH_MOST_GHOSTS = 32 };
+enum { LAUNCH_MAX_GHOSTS = 32 };
 
 /* Either `setup` is simulated or `trace` is replayed. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef PENDULA_TUI_LAYOUT_H
 #define PENDULA_TUI_LAYOUT_H
 
-#include "tui/surface.h"
+#include "term/surface.h"
 
 typedef enum { PANEL_PARAMETERS, PANEL_STATE, PANEL_ENERGY, PANEL_GHOSTS, PANEL_COUNT } Panel;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/equilibrium.h"
+#include "statics/equilibrium.h"
 #include "tui/motion.h"
 
 /* A load may yield a row before the screen has taken up the new model. */

@@ -4,8 +4,8 @@
 #include "tui/dispatch.h"
 #include "tui/frame.h"
 #include "tui/live.h"
+#include "tui/loading.h"
 #include "tui/motion.h"
-#include "tui/switching.h"
 #include "tui/viewing.h"
 
 /* However few the frames, the physics and the recording keep up this often. */
@@ -133,7 +133,7 @@ void loop_run(App *app)
     while (!app->must_quit) {
         bool is_held_back = draw(app, &rhythm);
         terminal_wait(app->terminal, wake_time(app, &rhythm, is_held_back),
-                      watch_descriptor(&app->watch), is_held_back, &wakening);
+                      file_watch_descriptor(&app->watch), is_held_back, &wakening);
         respond(app, &wakening);
         if (!app->must_quit)
             move_on(app, &rhythm);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "tui/figures.h"
+#include "tui/numerals.h"
 
-enum { MOST_LINES = 24 };
+enum { MAX_LINES = 24 };
 
 typedef struct {
     const char *start;
@@ -13,7 +13,7 @@ typedef struct {
 } Line;
 
 typedef struct {
-    Line lines[MOST_LINES];
+    Line lines[MAX_LINES];
     int count;
 } Paragraph;
 
@@ -28,7 +28,7 @@ static size_t measure(Line line, int characters)
 
 static void add_line(Paragraph *paragraph, Line line)
 {
-    if (paragraph->count < MOST_LINES)
+    if (paragraph->count < MAX_LINES)
         paragraph->lines[paragraph->count++] = line;
 }
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "mechanics/equations.h"
+#include "mechanics/equation_text.h"
 #include "tui/bindings.h"
-#include "tui/switching.h"
+#include "tui/loading.h"
 
 enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 80 };
 
@@ -19,13 +19,13 @@ void pages_toggle(App *app, int kind)
     Page *page = &app->view.page;
     page->kind = page->kind == (PageKind)kind ? PAGE_NONE : (PageKind)kind;
     page->scroll = 0;
-    page->choice = app->shelf.current;
+    page->choice = app->models.current;
 }
 
 void pages_scroll(App *app, int lines)
 {
     Page *page = &app->view.page;
-    size_t count = app->shelf.count;
+    size_t count = app->models.count;
     if (page->kind == PAGE_MODELS)
         page->choice = (page->choice + (lines > 0 ? 1 : count - 1)) % count;
     else
@@ -36,7 +36,7 @@ void pages_choose(App *app, int unused)
 {
     (void)unused;
     app->view.page.kind = PAGE_NONE;
-    if (app->view.page.choice != app->shelf.current)
+    if (app->view.page.choice != app->models.current)
         switching_visit(app, app->view.page.choice);
 }
 
@@ -76,7 +76,7 @@ static void draw_help_entry(App *app, Rect inside, int index, int rows, const ch
     pen_format(&pen, STYLE_PLAIN, " %s", help);
 }
 
-static bool is_in_help(const App *app, const Binding *binding)
+static bool is_in_help(const App *app, const KeyBinding *binding)
 {
     return binding->label && (binding->context & bindings_base_context(app));
 }
@@ -96,7 +96,7 @@ static void draw_help(App *app)
     inside = centred(inside, columns * HELP_COLUMN_WIDTH + 1, rows);
 
     int index = 0;
-    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+    for (const KeyBinding *binding = bindings; binding < bindings + binding_count; binding++) {
         if (is_in_help(app, binding))
             draw_help_entry(app, inside, index++, rows, binding->label, binding->help);
     }
@@ -143,11 +143,11 @@ static void draw_equations(App *app)
 static void draw_menu_entry(App *app, size_t index, Pen pen)
 {
     Error error;
-    const Setup *setup = shelf_setup(&app->shelf, index, &error);
+    const Setup *setup = model_list_setup(&app->models, index, &error);
     bool is_chosen = index == app->view.page.choice;
     app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_MODEL, index);
     pen_write(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, is_chosen ? "▸ " : "  ");
-    pen_left(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, app->shelf.entries[index].name,
+    pen_left(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, app->models.entries[index].name,
              MENU_NAME_WIDTH);
     pen_left(&pen, is_chosen ? STYLE_SELECTED : STYLE_QUIET,
              setup ? setup->model->description.title : "", pen_room(&pen));
@@ -156,7 +156,7 @@ static void draw_menu_entry(App *app, size_t index, Pen pen)
 static void draw_menu(App *app)
 {
     Page *page = &app->view.page;
-    int count = (int)app->shelf.count;
+    int count = (int)app->models.count;
     Rect box = centred(app->view.layout.body, MENU_WIDTH, count + 2);
     page->scroll = scroll_to_show(page->scroll, (int)page->choice, box.height - 2);
     Rect inside = open_box(app, box, "Models", count);

@@ -1,6 +1,6 @@
 #include "tui/panels.h"
 
-#include "tui/figures.h"
+#include "tui/numerals.h"
 
 enum {
     MARKER_WIDTH = 2,

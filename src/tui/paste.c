@@ -5,7 +5,7 @@
 static const double quiet_gap = 0.05;
 
 /* Nobody types this many characters between two reads, with this many that make no sense. */
-enum { LEAST_LENGTH = 12, LEAST_STRAYS = 2 };
+enum { MIN_LENGTH = 12, MIN_STRAYS = 2 };
 
 static Key key_at(const Events *events, size_t index)
 {
@@ -68,7 +68,7 @@ static bool begins_at(const Events *events, size_t index)
 {
     Key previous = index > 0 ? key_at(events, index - 1) : PRESS_NONE;
     return (!key_is_character(previous) || opens_prompt(previous)) &&
-           text_length(events) >= LEAST_LENGTH && count_strays(events, index) >= LEAST_STRAYS;
+           text_length(events) >= MIN_LENGTH && count_strays(events, index) >= MIN_STRAYS;
 }
 
 bool paste_guard_stops(PasteGuard *guard, const Events *events, size_t index, double now)

@@ -2,7 +2,7 @@
 #ifndef PENDULA_TUI_PASTE_H
 #define PENDULA_TUI_PASTE_H
 
-#include "tui/event.h"
+#include "term/input.h"
 
 /* A zeroed PasteGuard is ready. */
 typedef struct {

@@ -5,16 +5,16 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "tui/figures.h"
+#include "tui/numerals.h"
 
 /* A portrait may need a break after every point. */
-enum { MOST_SERIES = INK_SERIES_COUNT, POINTS_PER_SERIES = 2 * SAMPLES_CAPACITY };
+enum { MAX_SERIES = INK_SERIES_COUNT, POINTS_PER_SERIES = 2 * SAMPLES_CAPACITY };
 
 static const double ghost_sweep = 20;
 
 typedef struct {
     Chart chart;
-    Series series[MOST_SERIES];
+    Series series[MAX_SERIES];
     Point *unused;
 } Draft;
 
@@ -43,7 +43,7 @@ bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
     plotter->model = setup->model;
     plotter_follow(plotter, columns.state + liveliest_coordinate(setup));
     if (!plotter->points)
-        plotter->points = calloc(MOST_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
+        plotter->points = calloc(MAX_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
     return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
            error_no_memory(error);
 }
@@ -178,7 +178,7 @@ static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *gho
                                                   : (Axis){.name = "drift", .unit = unit};
     draft->chart.y.logarithmic = true;
     draft->chart.sweep = ghost_sweep;
-    for (size_t i = 0; i < ghosts->count && i < MOST_SERIES; i++)
+    for (size_t i = 0; i < ghosts->count && i < MAX_SERIES; i++)
         add_sweep(draft, &ghosts->log, 1 + i, 1, ghosts->members[i].name);
 }
 

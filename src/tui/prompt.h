@@ -3,8 +3,8 @@
 #define PENDULA_TUI_PROMPT_H
 
 #include "base/text.h"
-#include "tui/event.h"
-#include "tui/pen.h"
+#include "term/input.h"
+#include "term/pen.h"
 
 enum { PROMPT_SIZE = 1024 };
 

@@ -170,11 +170,11 @@ void replay_take_over(App *app, int unused)
     SessionOptions options = live_session_options(app);
     Error error;
     if (player_checkpoint(app->player, &checkpoint, &error) &&
-        shelf_stock(&app->shelf, checkpoint.setup, &error))
+        model_list_fill(&app->models, checkpoint.setup, &error))
         app->session = session_restore(&checkpoint, &options, &error);
     checkpoint_free(&checkpoint);
     if (!app->session) {
-        shelf_free(&app->shelf);
+        model_list_free(&app->models);
         app_complain(app, &error);
         return;
     }

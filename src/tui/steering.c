@@ -22,7 +22,7 @@ ControlRequest steering_request(const App *app, ControlMode mode)
 {
     ControlRequest request = app->launch->control;
     const Controller *running = steering_controller(app);
-    if (app->shelf.current != app->shelf.first)
+    if (app->models.current != app->models.first)
         request = (ControlRequest){.rate = request.rate, .delay = request.delay};
     /* A controller from a recording had no command line. */
     if (running && app->launch->trace)

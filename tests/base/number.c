@@ -183,7 +183,7 @@ static Wide leading_bits(const uint32_t *limbs)
 
 static void check_power(const uint32_t *limbs, int power)
 {
-    const Wide expected = leading_bits(limbs), entry = decimal_powers[power - DECIMAL_LEAST_POWER];
+    const Wide expected = leading_bits(limbs), entry = decimal_powers[power - DECIMAL_MIN_POWER];
     if (entry.high != expected.high || entry.low != expected.low)
         fail_with("the table is wrong at 10^%d", power);
 }
@@ -193,7 +193,7 @@ TEST(the_table_holds_the_powers_of_ten)
     uint32_t large[LIMBS] = {[4] = 1}, small[LIMBS] = {[POINT_LIMB] = 1};
     for (int power = 0; power <= DECIMAL_GREATEST_POWER; power++) {
         check_power(large, power);
-        if (-power >= DECIMAL_LEAST_POWER)
+        if (-power >= DECIMAL_MIN_POWER)
             check_power(small, -power);
         uint64_t carry = 0, rest = 0;
         for (int i = 0; i < LIMBS; i++) {

@@ -5,12 +5,12 @@
 #include "base/linear.h"
 #include "support/test.h"
 
-enum { MOST_ROWS = 9, RANK = 4 };
+enum { MAX_ROWS = 9, RANK = 4 };
 
 /* Rows of small whole numbers in few dimensions are often redundant, and often tie. */
 static void make_problem(Complementarity *problem, uint64_t *seed, double rows[][RANK])
 {
-    const size_t size = problem->size = 1 + random_bits(seed) % MOST_ROWS;
+    const size_t size = problem->size = 1 + random_bits(seed) % MAX_ROWS;
     double motion[RANK];
     for (size_t k = 0; k < RANK; k++)
         motion[k] = floor(random_between(seed, -2, 3));
@@ -32,10 +32,10 @@ TEST(redundant_and_degenerate_problems_are_solved_on_an_independent_basis)
 {
     Arena arena = {0};
     Complementarity problem;
-    complementarity_allocate(&problem, &arena, MOST_ROWS);
+    complementarity_allocate(&problem, &arena, MAX_ROWS);
     uint64_t seed = 1;
     for (int trial = 0; trial < 5000; trial++) {
-        double rows[MOST_ROWS][RANK];
+        double rows[MAX_ROWS][RANK];
         make_problem(&problem, &seed, rows);
         assert_true(complementarity_solve(&problem));
         size_t basic = 0;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "control/dynamics.h"
 #include "control/plant.h"
 #include "models/catalogue.h"
+#include "plan/sparse_dynamics.h"
 #include "support/test.h"
 
 #define NUDGE 1e-5

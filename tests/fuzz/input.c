@@ -2,14 +2,14 @@
  * keyboard must work again after a pause. */
 #include <stdlib.h>
 
-#include "tui/decoder.h"
+#include "term/decoder.h"
 #include "tui/prompt.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_events(const Events *events, Prompt *prompt)
 {
-    if (events->count > MOST_EVENTS)
+    if (events->count > MAX_EVENTS)
         abort();
     for (size_t i = 0; i < events->count; i++) {
         const Event *event = &events->items[i];
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Each read starts with a byte that gives its length and the delay before it. */
     for (size_t at = 0; at < size;) {
         uint8_t header = data[at++];
-        size_t length = (size_t)(header >> 2) * (header >> 2) % (DECODER_MOST_BYTES + 1);
+        size_t length = (size_t)(header >> 2) * (header >> 2) % (DECODER_MAX_BYTES + 1);
         length = length < size - at ? length : size - at;
         now += (header & 3) * (header & 3) * 0.06;
         decoder_read(decoder, (const char *)data + at, length, now, &events);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "trace/dataset.h"
+#include "table/dataset.h"
 #include "trace/player.h"
-#include "trace/revive.h"
+#include "trace/reconstruct.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -58,7 +58,7 @@ static void simulate(const char *path)
 {
     Error error;
     TraceReader reader;
-    ModelShelf shelf = {0};
+    ModelCache models = {0};
     Sim *sim = NULL;
     Sampler sampler;
     bool goes_on = trace_open(&reader, path, &error);
@@ -67,15 +67,15 @@ static void simulate(const char *path)
         goes_on = item != ITEM_END && item != ITEM_FAILED;
         if (item == ITEM_OPENING) {
             sim_destroy(sim);
-            goes_on = revive_sim(&reader, &shelf, NULL, &sim, &sampler, &error);
+            goes_on = reconstruct_sim(&reader, &models, NULL, &sim, &sampler, &error);
         } else if (item == ITEM_COMMAND) {
-            goes_on = revive_command(&reader, sim, &error);
+            goes_on = reconstruct_command(&reader, sim, &error);
         } else if (item == ITEM_ROW) {
             sampler_next(&sampler, sim, reader.place.time, STEP_BUDGET, reader.csv.row, &error);
         }
     }
     sim_destroy(sim);
-    model_shelf_free(&shelf);
+    model_cache_free(&models);
     trace_close(&reader);
 }
 

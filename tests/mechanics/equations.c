@@ -1,5 +1,5 @@
 /* Printed equations are in the model language, so these tests read them back and evaluate them. */
-#include "mechanics/equations.h"
+#include "mechanics/equation_text.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "kernel/compiler.h"
-#include "native/compiler.h"
 #include "native/library.h"
 #include "native/standalone.h"
+#include "native/system_compiler.h"
 #include "support/random_graph.h"
 #include "support/test.h"
 

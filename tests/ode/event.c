@@ -1,4 +1,4 @@
-#include "ode/event.h"
+#include "event/search.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "sim/drag.h"
+#include "statics/drag.h"
 
 #include <math.h>
 #include <string.h>

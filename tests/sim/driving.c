@@ -34,7 +34,7 @@ Row drive_row(Sim *sim)
 {
     Row row = {0};
     Error error;
-    assert_true(columns_of(sim_setup(sim)->model).count <= MOST_COLUMNS);
+    assert_true(columns_of(sim_setup(sim)->model).count <= MAX_COLUMNS);
     assert_ok(sim_read_row(sim, row.values, &error), &error);
     return row;
 }

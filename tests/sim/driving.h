@@ -5,10 +5,10 @@
 #include "sim/sim.h"
 #include "support/setups.h"
 
-enum { MOST_COLUMNS = 48 };
+enum { MAX_COLUMNS = 48 };
 
 typedef struct {
-    double values[MOST_COLUMNS]; /* zero after the last column */
+    double values[MAX_COLUMNS]; /* zero after the last column */
 } Row;
 
 /* `model` and `settings` are as for test_setup, or a file in fixtures/contact. */

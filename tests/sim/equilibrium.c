@@ -1,4 +1,4 @@
-#include "sim/equilibrium.h"
+#include "statics/equilibrium.h"
 
 #include <math.h>
 

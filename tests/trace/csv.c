@@ -1,4 +1,4 @@
-#include "trace/dataset.h"
+#include "table/dataset.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -11,10 +11,10 @@
 #include "base/number.h"
 #include "sim/history.h"
 
-enum { MOST_ROWS = 1024 };
+enum { MAX_ROWS = 1024 };
 
 typedef struct {
-    double times[MOST_ROWS];
+    double times[MAX_ROWS];
     size_t count;
     size_t failures;
     Error failure;
@@ -23,7 +23,7 @@ typedef struct {
 static bool hear_row(void *context, const double *row, Error *error)
 {
     Heard *heard = context;
-    if (heard->count == MOST_ROWS)
+    if (heard->count == MAX_ROWS)
         return error_set(error, ERROR_FAILED, "too many rows");
     heard->times[heard->count++] = row[0];
     return true;
@@ -156,7 +156,7 @@ TEST(rewinding_ten_minutes_and_going_on_is_exact)
 
 TEST(a_flood_of_commands_leaves_the_history_bounded_and_exact)
 {
-    enum { PUSHES = HISTORY_MOST_MOMENTS + 500 };
+    enum { PUSHES = HISTORY_MAX_MOMENTS + 500 };
     Error error;
     Setup *setup = setup_of_source("test", spring_source);
     Sim *sim = sim_create(setup, NULL, &error);
@@ -169,7 +169,7 @@ TEST(a_flood_of_commands_leaves_the_history_bounded_and_exact)
                       history_mark(&history, sim, &error),
                   &error);
     }
-    assert_int_equal(history.count, HISTORY_MOST_MOMENTS);
+    assert_int_equal(history.count, HISTORY_MAX_MOMENTS);
     sim_destroy(sim);
 
     /* These moments were let go, so it stops before the first push that it no longer knows. */

@@ -39,18 +39,18 @@ static bool manual_names(const char *part, const char *name)
     return strstr(part, test_format("Ic %s\n", name)) || strstr(part, test_format("Ic %s ", name));
 }
 
-static void for_each_key(void (*check)(const Binding *binding, const Stroke *stroke, Key key))
+static void for_each_key(void (*check)(const KeyBinding *binding, const Stroke *stroke, Key key))
 {
-    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
-        for (size_t i = 0; i < ARRAY_LENGTH(binding->strokes) * BINDING_MOST_KEYS; i++) {
-            const Stroke *stroke = &binding->strokes[i / BINDING_MOST_KEYS];
-            if (stroke->keys[i % BINDING_MOST_KEYS] != PRESS_NONE)
-                check(binding, stroke, stroke->keys[i % BINDING_MOST_KEYS]);
+    for (const KeyBinding *binding = bindings; binding < bindings + binding_count; binding++) {
+        for (size_t i = 0; i < ARRAY_LENGTH(binding->strokes) * BINDING_MAX_KEYS; i++) {
+            const Stroke *stroke = &binding->strokes[i / BINDING_MAX_KEYS];
+            if (stroke->keys[i % BINDING_MAX_KEYS] != PRESS_NONE)
+                check(binding, stroke, stroke->keys[i % BINDING_MAX_KEYS]);
         }
     }
 }
 
-static void check_is_reachable(const Binding *binding, const Stroke *stroke, Key key)
+static void check_is_reachable(const KeyBinding *binding, const Stroke *stroke, Key key)
 {
     for (unsigned context = 1; context <= WHEN_CHOOSING; context *= 2) {
         if ((binding->context & context) && bindings_find(key, context) != stroke)
@@ -63,7 +63,7 @@ TEST(no_key_is_bound_twice)
     for_each_key(check_is_reachable);
 }
 
-static void check_is_in_manual(const Binding *binding, const Stroke *stroke, Key key)
+static void check_is_in_manual(const KeyBinding *binding, const Stroke *stroke, Key key)
 {
     (void)stroke;
     const char *heading = binding->context == WHEN_REPLAYING ? "\n.Ss Replay\n" : "\n.Ss Keys\n";

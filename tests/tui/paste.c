@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "support/test.h"
-#include "tui/decoder.h"
+#include "term/decoder.h"
 
 static Events events;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "support/test.h"
-#include "tui/figures.h"
+#include "tui/numerals.h"
 #include "tui/prompt.h"
 
 TEST(figures_keep_three_digits_and_fit_their_field)

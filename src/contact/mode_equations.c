@@ -1,0 +1,317 @@
+#include "contact/mode_equations.h"
+
+#include <string.h>
+
+#include "mechanics/solve.h"
+
+/* A load grows as 1 / pivot. Stopping this far short of zero names the paradox before the steps
+ * collapse. */
+static const double SMALLEST_LOAD_PIVOT = 1e-4;
+
+/* A response is the accelerations, followed by the contacts' forces. */
+typedef struct {
+    Graph *graph;
+    const Friction *frictions;
+    TermLayout layout;
+    const Expr *terms;
+    const Mode *mode;
+    bool *stuck;       /* for each coordinate */
+    Expr *mass;        /* factored */
+    Expr *mobility;    /* for each contact, the accelerations that its unit force gives */
+    Expr *coupling;    /* G M^-1 G', factored */
+    Expr *response;    /* the motion itself */
+    Expr *responses;   /* to each friction's unit force */
+    Expr *feedback;    /* how the sliding forces come back through their loads */
+    Expr *elimination; /* a copy to work on */
+    Expr *sliding;     /* each friction's force */
+    Expr *correction;  /* a response: the move that closes the resting gaps */
+} Builder;
+
+static Expr add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sum = expr_add(graph, sum, expr_mul(graph, a[i], b[i]));
+    return sum;
+}
+
+static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sum[i] = expr_add(graph, sum[i], expr_mul(graph, factor, vector[i]));
+}
+
+static Expr signed_by(Graph *graph, int sign, Expr expr)
+{
+    return sign < 0 ? expr_neg(graph, expr) : expr;
+}
+
+static Expr identity(size_t row, size_t column)
+{
+    return row == column ? EXPR_ONE : EXPR_ZERO;
+}
+
+static size_t response_size(const Builder *b)
+{
+    return b->layout.coordinates + b->layout.contacts;
+}
+
+static const Expr *gradient(const Builder *b, size_t contact)
+{
+    return b->terms + b->layout.gradient + contact * b->layout.coordinates;
+}
+
+static void solve_mass(const Builder *b, Expr *vector)
+{
+    for (size_t i = 0; i < b->layout.coordinates; i++)
+        if (b->stuck[i])
+            vector[i] = EXPR_ZERO;
+    ldl_solve(b->graph, b->mass, b->layout.coordinates, vector);
+}
+
+/* What is eliminated or open gets a row of the identity, which then folds away. */
+static void factor(Builder *b)
+{
+    const size_t n = b->layout.coordinates, contacts = b->layout.contacts;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            b->mass[i * n + j] =
+                b->stuck[i] || b->stuck[j] ? identity(i, j) : b->terms[b->layout.mass + i * n + j];
+    ldl_factor(b->graph, b->mass, n);
+
+    for (size_t i = 0; i < contacts; i++) {
+        if (b->mode[i]) {
+            memcpy(b->mobility + i * n, gradient(b, i), n * sizeof(Expr));
+            solve_mass(b, b->mobility + i * n);
+        }
+        for (size_t j = 0; j <= i; j++)
+            b->coupling[i * contacts + j] = b->coupling[j * contacts + i] =
+                b->mode[i] && b->mode[j]
+                    ? add_dot(b->graph, EXPR_ZERO, gradient(b, j), b->mobility + i * n, n)
+                    : identity(i, j);
+    }
+    ldl_factor(b->graph, b->coupling, contacts);
+}
+
+/* Turns the forces at the head of `response` into the response for which G q'' + offsets is zero
+ * at each resting contact. `offsets` may be NULL. */
+static void respond(const Builder *b, const Expr *offsets, Expr *response)
+{
+    const size_t n = b->layout.coordinates;
+    Expr *forces = response + n;
+    solve_mass(b, response);
+    for (size_t i = 0; i < b->layout.contacts; i++) {
+        const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
+        forces[i] = b->mode[i]
+                        ? expr_neg(b->graph, add_dot(b->graph, offset, gradient(b, i), response, n))
+                        : EXPR_ZERO;
+    }
+    ldl_solve(b->graph, b->coupling, b->layout.contacts, forces);
+    for (size_t i = 0; i < b->layout.contacts; i++)
+        if (b->mode[i])
+            add_scaled(b->graph, response, forces[i], b->mobility + i * n, n);
+}
+
+static Expr add_load(const Builder *b, Expr sum, size_t friction, const Expr *response)
+{
+    const TermLayout *layout = &b->layout;
+    const size_t n = layout->coordinates;
+    sum =
+        add_dot(b->graph, sum, b->terms + layout->load_by_acceleration + friction * n, response, n);
+    return add_dot(b->graph, sum, b->terms + layout->load_by_force + friction * layout->contacts,
+                   response + n, layout->contacts);
+}
+
+/* The sliding force for a load of 1. */
+static Expr force_per_load(const Builder *b, size_t friction)
+{
+    if (!mode_slides(&b->layout, b->mode, friction))
+        return EXPR_ZERO;
+    const int sign = -b->mode[mode_direction(&b->layout, friction)] *
+                     b->mode[mode_load_sign(&b->layout, friction)];
+    return signed_by(b->graph, sign, b->terms[b->layout.drag + friction]);
+}
+
+/* Unpivoted Gaussian elimination of I - feedback, with the sign of the load `flipped` reversed, if
+ * there is one of that number. It returns the determinant, and solves for `vector` unless NULL. */
+static Expr eliminate(const Builder *b, size_t flipped, Expr *vector)
+{
+    Graph *graph = b->graph;
+    const size_t n = b->layout.frictions;
+    Expr *a = b->elimination, determinant = EXPR_ONE;
+    for (size_t i = 0; i < n * n; i++)
+        a[i] = expr_sub(graph, identity(i / n, i % n),
+                        signed_by(graph, i / n == flipped ? -1 : 1, b->feedback[i]));
+    for (size_t k = 0; k < n; k++) {
+        determinant = expr_mul(graph, determinant, a[k * n + k]);
+        for (size_t i = 0; i < n; i++) {
+            if (i == k)
+                continue;
+            const Expr factor = expr_neg(graph, expr_div(graph, a[i * n + k], a[k * n + k]));
+            add_scaled(graph, a + i * n + k + 1, factor, a + k * n + k + 1, n - k - 1);
+            if (vector)
+                add_scaled(graph, vector + i, factor, vector + k, 1);
+        }
+    }
+    for (size_t i = 0; vector && i < n; i++)
+        vector[i] = expr_div(graph, vector[i], a[i * n + i]);
+    return determinant;
+}
+
+/* The loads depend on the motion and the motion on the sliding forces, so solve for those first. */
+static void add_sliding_friction(Builder *b)
+{
+    const size_t count = b->layout.frictions, size = response_size(b);
+    for (size_t j = 0; j < count; j++) {
+        Expr *unit = b->responses + j * size;
+        for (size_t i = 0; i < size; i++)
+            unit[i] = EXPR_ZERO;
+        if (mode_slides(&b->layout, b->mode, j)) {
+            unit[b->frictions[j].coordinate] = EXPR_ONE;
+            respond(b, NULL, unit);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Expr ratio = force_per_load(b, i);
+        b->sliding[i] =
+            expr_mul(b->graph, ratio, add_load(b, b->terms[b->layout.load + i], i, b->response));
+        for (size_t j = 0; j < count; j++)
+            b->feedback[i * count + j] =
+                expr_mul(b->graph, ratio, add_load(b, EXPR_ZERO, i, b->responses + j * size));
+    }
+    eliminate(b, count, b->sliding);
+    for (size_t j = 0; j < count; j++)
+        add_scaled(b->graph, b->response, b->sliding[j], b->responses + j * size, size);
+}
+
+/* An open gap is judged where the projection onto the resting contacts will put it. Otherwise a
+ * redundant contact, like the fourth leg of a table, would fire on the method's error. */
+static void guard_contacts(const Builder *b, ModeEquations *equations)
+{
+    const TermLayout *layout = &b->layout;
+    for (size_t i = 0; i < layout->coordinates; i++)
+        b->correction[i] = EXPR_ZERO;
+    respond(b, b->terms + layout->gap, b->correction);
+    for (size_t i = 0; i < layout->contacts; i++)
+        equations->guards[i] = b->mode[i]
+                                   ? equations->forces[i]
+                                   : add_dot(b->graph, b->terms[layout->gap + i], gradient(b, i),
+                                             b->correction, layout->coordinates);
+}
+
+static void guard_stuck(const Builder *b, size_t friction, ModeEquations *equations)
+{
+    Graph *graph = b->graph;
+    const TermLayout *layout = &b->layout;
+    const size_t n = layout->coordinates, coordinate = b->frictions[friction].coordinate;
+    const Expr *inertia = b->terms + layout->mass + coordinate * n;
+    Expr push = expr_sub(graph, b->terms[layout->force + coordinate],
+                         add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
+    for (size_t i = 0; i < layout->contacts; i++)
+        add_scaled(graph, &push, equations->forces[i], gradient(b, i) + coordinate, 1);
+
+    Expr grip = EXPR_ZERO;
+    for (size_t j = 0; j < layout->frictions; j++) {
+        const Expr size = expr_unary(graph, OP_ABS, equations->loads[j]);
+        if (b->frictions[j].coordinate == coordinate)
+            add_scaled(graph, &grip, size, b->terms + layout->grip + j, 1);
+    }
+    equations->guards[mode_guard(layout, friction, GUARD_GRIP)] = expr_sub(graph, grip, push);
+    equations->guards[mode_guard(layout, friction, GUARD_GRIP_BACKWARD)] =
+        expr_add(graph, grip, push);
+}
+
+static bool load_uses_contacts(const Builder *b, size_t friction)
+{
+    const Expr *slopes = b->terms + b->layout.load_by_force + friction * b->layout.contacts;
+    for (size_t i = 0; i < b->layout.contacts; i++)
+        if (slopes[i] != EXPR_ZERO)
+            return true;
+    return false;
+}
+
+static void guard_sliding(const Builder *b, size_t friction, ModeEquations *equations)
+{
+    Graph *graph = b->graph;
+    const TermLayout *layout = &b->layout;
+    Expr *guards = equations->guards + mode_guard(layout, friction, GUARD_GRIP);
+    guards[GUARD_SPEED] = signed_by(graph, b->mode[mode_direction(layout, friction)],
+                                    equations->velocities[b->frictions[friction].coordinate]);
+    guards[GUARD_LOAD] =
+        signed_by(graph, b->mode[mode_load_sign(layout, friction)], equations->loads[friction]);
+    guards[GUARD_SOLVABLE] = expr_sub(graph, eliminate(b, layout->frictions, NULL),
+                                      expr_constant(graph, SMALLEST_LOAD_PIVOT));
+    /* A contact cannot pull, so its force has no solution of the other sign. */
+    if (!load_uses_contacts(b, friction))
+        guards[GUARD_UNIQUE] = eliminate(b, friction, NULL);
+}
+
+static void finish(const Builder *b, ModeEquations *equations)
+{
+    Graph *graph = b->graph;
+    const TermLayout *layout = &b->layout;
+    const size_t n = layout->coordinates;
+    for (size_t i = 0; i < n; i++) {
+        equations->pivots[i] = b->mass[i * n + i];
+        equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
+    }
+    equations->power = expr_neg(graph, add_dot(graph, EXPR_ZERO, equations->forces,
+                                               b->terms + layout->wall_rate, layout->contacts));
+    for (size_t j = 0; j < layout->frictions; j++) {
+        equations->loads[j] = add_load(b, b->terms[layout->load + j], j, b->response);
+        add_scaled(graph, &equations->power, b->sliding[j],
+                   equations->velocities + b->frictions[j].coordinate, 1);
+    }
+
+    for (size_t i = 0; i < mode_guard_count(layout); i++)
+        equations->guards[i] = EXPR_ONE;
+    guard_contacts(b, equations);
+    for (size_t j = 0; j < layout->frictions; j++) {
+        if (mode_sticks(layout, b->mode, j))
+            guard_stuck(b, j, equations);
+        else if (mode_slides(layout, b->mode, j))
+            guard_sliding(b, j, equations);
+    }
+}
+
+bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const Mode *mode,
+                       Arena *arena, ModeEquations *equations)
+{
+    const TermLayout layout = terms_layout(model);
+    const size_t n = layout.coordinates, contacts = layout.contacts, frictions = layout.frictions;
+    Builder b = {
+        .graph = graph,
+        .frictions = model->description.frictions,
+        .layout = layout,
+        .terms = terms,
+        .mode = mode ? mode : ARENA_NEW(arena, Mode, mode_size(&layout)),
+        .stuck = ARENA_NEW(arena, bool, n),
+        .mass = ARENA_NEW(arena, Expr, (n * n)),
+        .mobility = ARENA_NEW(arena, Expr, (contacts * n)),
+        .coupling = ARENA_NEW(arena, Expr, (contacts * contacts)),
+        .response = ARENA_NEW(arena, Expr, n + contacts),
+        .responses = ARENA_NEW(arena, Expr, (n + contacts) * frictions),
+        .feedback = ARENA_NEW(arena, Expr, (frictions * frictions)),
+        .elimination = ARENA_NEW(arena, Expr, (frictions * frictions)),
+        .sliding = ARENA_NEW(arena, Expr, frictions),
+        .correction = ARENA_NEW(arena, Expr, n + contacts),
+    };
+    *equations = (ModeEquations){
+        .velocities = ARENA_NEW(arena, Expr, n),
+        .pivots = ARENA_NEW(arena, Expr, n),
+        .loads = ARENA_NEW(arena, Expr, frictions),
+        .guards = ARENA_NEW(arena, Expr, mode_guard_count(&layout)),
+    };
+    if (arena->failed)
+        return false;
+    equations->accelerations = b.response;
+    equations->forces = b.response + n;
+
+    for (size_t j = 0; j < frictions; j++)
+        b.stuck[b.frictions[j].coordinate] |= mode_sticks(&layout, b.mode, j);
+    factor(&b);
+    memcpy(b.response, terms + layout.force, n * sizeof(Expr));
+    respond(&b, terms + layout.bias, b.response);
+    add_sliding_friction(&b);
+    finish(&b, equations);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* The equations of one mode, solved as graph nodes: M q'' = f + G' forces + friction, with the
+ * resting gaps kept at zero and the stuck coordinates eliminated. */
+#ifndef PENDULA_CONTACT_MODE_EQUATIONS_H
+#define PENDULA_CONTACT_MODE_EQUATIONS_H
+
+#include "contact/mode.h"
+
+typedef struct {
+    Expr *accelerations;
+    Expr *velocities; /* zero for a stuck coordinate */
+    Expr *pivots;     /* of the mass matrix, for each coordinate */
+    Expr *forces;     /* of the contacts */
+    Expr *loads;      /* of the frictions */
+    Expr *guards;     /* EXPR_ONE where the mode has none */
+    Expr power;       /* of the contacts and frictions */
+} ModeEquations;
+
+/* A NULL mode is free motion. The resting contacts must be independent of each other. The arrays
+ * live in `arena`, and it fails only without memory. */
+bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const Mode *mode,
+                       Arena *arena, ModeEquations *equations);
+
+#endif

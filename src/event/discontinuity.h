@@ -1,0 +1,43 @@
+/* Watches quantities that ought to be continuous, but are written in pieces with `if`, `sign`,
+ * `floor`, `mod` or `wrap`. A discontinuity is where one piece gives way to another, and its side
+ * is the number that selects the piece. Evaluating the old piece and the new at one point tells a
+ * jump from a join.
+ *
+ * Arguments are those of event_functions.h. */
+#ifndef PENDULA_EVENT_DISCONTINUITY_H
+#define PENDULA_EVENT_DISCONTINUITY_H
+
+#include "event/event_functions.h"
+
+typedef struct Discontinuities Discontinuities;
+
+typedef struct {
+    bool timed;           /* the time alone decides the discontinuities that were crossed */
+    const double *before; /* each quantity, by its old piece */
+    const double *change; /* and its jump; 0 for one that rounding could explain */
+} Jump;
+
+bool discontinuities_exist(const Graph *graph, const Expr *quantities, size_t count);
+
+/* The quantities are the spec's results. It extends `graph`, which is the spec's, and gives NULL if
+ * they have no discontinuities. */
+bool discontinuities_build(Discontinuities **discontinuities, Graph *graph, const KernelSpec *spec,
+                           Error *error);
+void discontinuities_destroy(Discontinuities *discontinuities);
+
+/* Remembers the sides that a point is on, and its held values. */
+void discontinuities_take_sides(Discontinuities *discontinuities, const double *arguments);
+
+/* Functions that fall below zero when a remembered side is left. It points `step` at the held
+ * values that they need. */
+EventFunctions *discontinuities_guards(Discontinuities *discontinuities, EventStep *step);
+
+/* Compares the remembered pieces with a point's own, just past a discontinuity. NULL if nothing
+ * jumps. The result lasts until the next call. */
+const Jump *discontinuities_jump(Discontinuities *discontinuities, const double *arguments);
+
+/* Whether a discontinuity lies between two points, or one of them has landed exactly on it. */
+bool discontinuities_lie_between(Discontinuities *discontinuities, const double *one,
+                                 const double *other);
+
+#endif

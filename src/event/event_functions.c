@@ -1,0 +1,272 @@
+#include "event/event_functions.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/program.h"
+
+/* A value such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
+static const double MIN_SLACK = 1e-15;
+
+typedef struct {
+    double value, error;
+} Rounded;
+
+/* The arguments and the operations that some results need, in order. */
+typedef struct {
+    Slot *slots;
+    size_t argument_count, count;
+} Needs;
+
+struct EventFunctions {
+    Arena arena;
+    Program program;
+    Rounded *numbers; /* for each slot */
+    Bound *bounds;
+    bool *marks;       /* room to work in, for each slot */
+    Needs all, single; /* of every function, and of the function `chosen` */
+    size_t chosen;
+    EventValue *result_values;
+    Bound *result_bounds;
+};
+
+static void list_needs(const EventFunctions *functions, size_t first, size_t count, Needs *needs)
+{
+    const Program *program = &functions->program;
+    bool *needed = functions->marks;
+    memset(needed, 0, program_slot_count(program) * sizeof *needed);
+    for (size_t i = first; i < first + count; i++)
+        needed[program->results[i]] = true;
+    for (size_t i = program->operation_count; i-- > 0;)
+        for (size_t k = 0; needed[program_slot(program, i)] && k < 3; k++)
+            needed[program->operations[i].operand[k]] = true;
+    needs->count = 0;
+    for (Slot slot = 0; slot < program->argument_count; slot++)
+        if (needed[slot])
+            needs->slots[needs->count++] = slot;
+    needs->argument_count = needs->count;
+    for (size_t i = 0; i < program->operation_count; i++)
+        if (needed[program_slot(program, i)])
+            needs->slots[needs->count++] = program_slot(program, i);
+}
+
+static const Operation *operation_in(const Program *program, Slot slot)
+{
+    return &program->operations[slot - program_slot(program, 0)];
+}
+
+static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *error)
+{
+    Arena *arena = &functions->arena;
+    const Program *program = &functions->program;
+    if (!program_build(&functions->program, spec, arena, error))
+        return false;
+    const size_t slots = program_slot_count(program);
+    functions->numbers = ARENA_NEW(arena, Rounded, slots);
+    functions->bounds = ARENA_NEW(arena, Bound, slots);
+    functions->marks = ARENA_NEW(arena, bool, slots);
+    functions->all.slots = ARENA_NEW(arena, Slot, slots);
+    functions->single.slots = ARENA_NEW(arena, Slot, slots);
+    functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
+    functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
+    if (arena->failed)
+        return error_no_memory(error);
+    functions->chosen = program->result_count;
+    list_needs(functions, 0, program->result_count, &functions->all);
+    for (size_t i = 0; i < program->constant_count; i++) {
+        functions->numbers[program->argument_count + i].value = program->constants[i];
+        functions->bounds[program->argument_count + i] = bound_constant(program->constants[i]);
+    }
+    return true;
+}
+
+EventFunctions *event_functions_create(const KernelSpec *spec, Error *error)
+{
+    EventFunctions *functions = calloc(1, sizeof *functions);
+    if (functions ? compile(functions, spec, error) : error_no_memory(error))
+        return functions;
+    event_functions_destroy(functions);
+    return NULL;
+}
+
+void event_functions_destroy(EventFunctions *functions)
+{
+    if (functions)
+        arena_free(&functions->arena);
+    free(functions);
+}
+
+size_t event_functions_count(const EventFunctions *functions)
+{
+    return functions->program.result_count;
+}
+
+/* How the operands' errors carry into the value, to first order. */
+static double carried_error(Op op, double value, Rounded a, Rounded b, Rounded c)
+{
+    switch (op) {
+    case OP_DIV:
+        return (a.error + fabs(value) * b.error) / fabs(b.value);
+    case OP_POW:
+        return fabs(value) * (fabs(b.value / a.value) * a.error + b.error);
+    case OP_TAN:
+        return (1 + value * value) * a.error;
+    case OP_ASIN:
+    case OP_ACOS:
+        return a.error / sqrt(1 - a.value * a.value + a.error);
+    case OP_ATAN2:
+        return (a.error + b.error) / (fabs(a.value) + fabs(b.value));
+    case OP_SINH:
+        return (1 + fabs(value)) * a.error;
+    case OP_COSH:
+    case OP_EXP:
+        return value * a.error;
+    case OP_LOG:
+        return a.error / a.value;
+    case OP_SQRT:
+        return a.error / (2 * value + sqrt(a.error));
+    case OP_MIN:
+    case OP_MAX:
+        return value == a.value ? a.error : b.error;
+    case OP_IF:
+        return a.value != 0 ? b.error : c.error;
+    case OP_SIGN:
+    case OP_FLOOR:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
+    case OP_AND:
+    case OP_OR:
+        return 0;
+    default:
+        return a.error;
+    }
+}
+
+static Rounded rounded(double value, double carried)
+{
+    return (Rounded){value, carried + DBL_EPSILON * fabs(value)};
+}
+
+/* A running error analysis (Higham, Accuracy and Stability of Numerical Algorithms, 3.3). */
+static Rounded apply(const Operation *operation, const Rounded *numbers)
+{
+    const Rounded a = numbers[operation->operand[0]], b = numbers[operation->operand[1]];
+    switch (operation->op) {
+    case OP_ADD:
+        return rounded(a.value + b.value, a.error + b.error);
+    case OP_SUB:
+        return rounded(a.value - b.value, a.error + b.error);
+    case OP_MUL:
+        return rounded(a.value * b.value, fabs(a.value) * b.error + fabs(b.value) * a.error);
+    case OP_NEG:
+        return (Rounded){-a.value, a.error};
+    default: {
+        const Rounded c = numbers[operation->operand[2]];
+        const double value = op_evaluate(operation->op, a.value, b.value, c.value);
+        const double carried = carried_error(operation->op, value, a, b, c);
+        return rounded(value, isfinite(carried) ? carried : 0);
+    }
+    }
+}
+
+double event_step_time(const EventStep *step, double s)
+{
+    return s < 1 ? fmin(step->start + s * (step->end - step->start), step->end) : step->end;
+}
+
+static Rounded horner(const StepPolynomial *polynomial, size_t index, double s)
+{
+    double value = 0, size = 0;
+    for (size_t k = polynomial->degree + 1; k-- > 0;) {
+        const double coefficient = polynomial->coefficients[k * polynomial->stride + index];
+        value = value * s + coefficient;
+        size = size * s + fabs(coefficient);
+    }
+    return (Rounded){value, DBL_EPSILON * size};
+}
+
+void event_step_state(const EventStep *step, double s, double *state)
+{
+    for (size_t i = 0; i < step->size; i++)
+        state[i] = horner(&step->polynomial, i, s).value;
+}
+
+static Rounded argument_at(const EventStep *step, size_t argument, double s)
+{
+    if (argument == 0)
+        return rounded(event_step_time(step, s), 0);
+    if (argument <= step->size)
+        return horner(&step->polynomial, argument - 1, s);
+    return rounded(step->held[argument - 1 - step->size], 0);
+}
+
+static void evaluate(EventFunctions *functions, const Needs *needs, const EventStep *step, double s)
+{
+    for (size_t i = 0; i < needs->argument_count; i++)
+        functions->numbers[needs->slots[i]] = argument_at(step, needs->slots[i], s);
+    for (size_t i = needs->argument_count; i < needs->count; i++)
+        functions->numbers[needs->slots[i]] =
+            apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
+}
+
+static EventValue result(const EventFunctions *functions, size_t index)
+{
+    const Rounded number = functions->numbers[functions->program.results[index]];
+    return (EventValue){number.value, (isfinite(number.error) ? 2 * number.error : 0) + MIN_SLACK};
+}
+
+const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)
+{
+    evaluate(functions, &functions->all, step, s);
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        functions->result_values[i] = result(functions, i);
+    return functions->result_values;
+}
+
+const EventValue *event_values(EventFunctions *functions, const double *arguments)
+{
+    const EventStep still = {.held = arguments + 1, .start = arguments[0], .end = arguments[0]};
+    return event_values_in_step(functions, &still, 1);
+}
+
+EventValue event_value_in_step(EventFunctions *functions, size_t index, const EventStep *step,
+                               double s)
+{
+    if (index != functions->chosen)
+        list_needs(functions, index, 1, &functions->single);
+    functions->chosen = index;
+    evaluate(functions, &functions->single, step, s);
+    return result(functions, index);
+}
+
+static Bound argument_over(const EventStep *step, size_t argument, double centre, double radius)
+{
+    const StepPolynomial *polynomial = &step->polynomial;
+    if (argument == 0)
+        return bound_polynomial((const double[]){step->start, step->end - step->start}, 1, 1,
+                                centre, radius);
+    if (argument <= step->size)
+        return bound_polynomial(polynomial->coefficients + argument - 1, polynomial->degree,
+                                polynomial->stride, centre, radius);
+    return bound_constant(step->held[argument - 1 - step->size]);
+}
+
+const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to)
+{
+    const Program *program = &functions->program;
+    Bound *bounds = functions->bounds;
+    const Slot *arguments = functions->all.slots;
+    for (size_t i = 0; i < functions->all.argument_count; i++)
+        bounds[arguments[i]] = argument_over(step, arguments[i], (from + to) / 2, (to - from) / 2);
+    for (size_t i = 0; i < program->operation_count; i++) {
+        const Slot *operand = program->operations[i].operand;
+        bounds[program_slot(program, i)] =
+            bound_apply(program->operations[i].op, &bounds[operand[0]], &bounds[operand[1]],
+                        &bounds[operand[2]]);
+    }
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        functions->result_bounds[i] = bounds[functions->program.results[i]];
+    return functions->result_bounds;
+}

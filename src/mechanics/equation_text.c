@@ -1,0 +1,285 @@
+/* The equations are derived afresh from the statements, since those of the model are arranged for
+ * speed, with sines of differences multiplied out. */
+#include "mechanics/equation_text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "expr/calculus.h"
+#include "expr/latex.h"
+#include "expr/print.h"
+#include "mechanics/wrap.h"
+
+/* Past this many bytes nobody reads on. A display holds about this much LaTeX on one line. */
+enum { MAX_TEXT = 400000, LONGEST_DISPLAY = 200 };
+
+typedef struct {
+    const Description *description;
+    const EquationStyle *style;
+    Graph *graph;
+    Printer *printer;
+    Text *text;
+    Text line;
+    size_t start; /* of what this writes, within `text` */
+    const Expr *momentum;
+    Expr *momentum_rate;
+} Writer;
+
+static SymbolName name_of(const void *context, Symbol symbol)
+{
+    const Description *description = context;
+    const Variable *variables = description->variables;
+    switch (symbol.kind) {
+    case SYMBOL_PARAMETER:
+        return (SymbolName){description->parameters[symbol.index].label.name, 0};
+    case SYMBOL_COORDINATE:
+        return (SymbolName){variables[symbol.index].label.name, 0};
+    case SYMBOL_VELOCITY:
+        return (SymbolName){variables[symbol.index].label.name, 1};
+    case SYMBOL_ACCELERATION:
+        return (SymbolName){variables[symbol.index].label.name, 2};
+    case SYMBOL_STATE:
+        return (SymbolName){variables[2 * description->coordinate_count + symbol.index].label.name,
+                            0};
+    case SYMBOL_INPUT:
+        return (SymbolName){description->inputs[symbol.index].label.name, 0};
+    default:
+        return (SymbolName){"t", 0};
+    }
+}
+
+/* One that, followed by a digit, is nowhere in the model. */
+static const char *unused_prefix(const Description *description)
+{
+    static const char *const prefixes[] = {"u", "w", "z", "aux", "part", NULL};
+    for (const char *const *prefix = prefixes; *prefix; prefix++) {
+        const char *at = description->source.text;
+        size_t length = strlen(*prefix);
+        while ((at = strstr(at, *prefix)) && !strspn(at + length, "_0123456789"))
+            at += length;
+        if (!at)
+            return *prefix;
+    }
+    return "subexpression";
+}
+
+static bool is_full(const Writer *writer)
+{
+    return writer->text->length - writer->start > MAX_TEXT || writer->text->failed;
+}
+
+static void add_name(Writer *writer, Text *text, const char *name, unsigned primes)
+{
+    if (writer->style->latex)
+        latex_name(text, name, primes);
+    else
+        text_format(text, "%s%s", name, primes ? "'" : "");
+}
+
+/* `name` may be NULL. */
+static void write_heading(Writer *writer, const char *words, const char *name)
+{
+    Text *text = writer->text;
+    bool latex = writer->style->latex;
+    text_format(text, "%s%s%s", text->length > writer->start ? "\n" : "",
+                latex ? "\\subsection*{" : "", words);
+    if (name) {
+        text_append(text, latex ? " $" : " ");
+        add_name(writer, text, name, 0);
+        text_append(text, latex ? "$" : "");
+    }
+    text_append(text, latex ? "}\n" : "\n");
+}
+
+/* TeX breaks only inline formulas into lines, so a long one is set as a paragraph. */
+static void end_line(Writer *writer)
+{
+    const char *line = text_string(&writer->line);
+    if (!writer->style->latex)
+        wrap_equation(writer->text, line, writer->style->width);
+    else if (writer->line.length <= LONGEST_DISPLAY)
+        text_format(writer->text, "\\[ %s \\]\n", line);
+    else {
+        text_append(writer->text,
+                    "\\begin{center}\\lineskip=6pt\\lineskiplimit=6pt\\relpenalty=10000\n"
+                    "$\\displaystyle\n");
+        wrap_equation(writer->text, line, 100);
+        text_append(writer->text, "$\\end{center}\n");
+    }
+    writer->text->failed |= writer->line.failed;
+    text_clear(&writer->line);
+}
+
+/* Ends the line with "= value". */
+static void write_value(Writer *writer, Expr value)
+{
+    text_append(&writer->line, " = ");
+    printer_write(writer->printer, value, &writer->line);
+    end_line(writer);
+}
+
+static void write_energy(Writer *writer, const char *heading, const char *letter, Expr value)
+{
+    write_heading(writer, heading, NULL);
+    text_append(&writer->line, letter);
+    write_value(writer, value);
+}
+
+static void write_energies(Writer *writer)
+{
+    const Description *description = writer->description;
+    if (description->has_energies) {
+        write_energy(writer, "Kinetic energy", "T", description->kinetic);
+        write_energy(writer, "Potential energy", "V", description->potential);
+        write_heading(writer, "Lagrangian", NULL);
+        text_append(&writer->line, "L = T - V");
+        end_line(writer);
+    } else {
+        write_energy(writer, "Lagrangian", "L", description->lagrangian);
+    }
+    if (description->dissipation != EXPR_ZERO)
+        write_energy(writer, "Dissipation", "D", description->dissipation);
+}
+
+static void add_partial(Writer *writer, char letter, const char *name, unsigned primes)
+{
+    bool latex = writer->style->latex;
+    text_format(&writer->line, latex ? "\\frac{\\partial %c}{\\partial " : "d%c/d", letter);
+    add_name(writer, &writer->line, name, primes);
+    text_append(&writer->line, latex ? "}" : "");
+}
+
+static void add_momentum_rate(Writer *writer, const char *name)
+{
+    bool latex = writer->style->latex;
+    text_append(&writer->line, latex ? "\\frac{d}{dt}" : "d/dt(");
+    add_partial(writer, 'L', name, 1);
+    text_append(&writer->line, latex ? "" : ")");
+}
+
+static void write_steps(Writer *writer, size_t index, Expr slope, Expr drag)
+{
+    const char *name = writer->description->variables[index].label.name;
+    Expr force = writer->description->forces[index];
+    write_heading(writer, "Derivatives for", name);
+    add_partial(writer, 'L', name, 1);
+    write_value(writer, writer->momentum[index]);
+    add_momentum_rate(writer, name);
+    write_value(writer, writer->momentum_rate[index]);
+    add_partial(writer, 'L', name, 0);
+    write_value(writer, slope);
+    if (drag != EXPR_ZERO) {
+        add_partial(writer, 'D', name, 1);
+        write_value(writer, drag);
+    }
+    write_heading(writer, "Equation for", name);
+    add_momentum_rate(writer, name);
+    text_append(&writer->line, " - ");
+    add_partial(writer, 'L', name, 0);
+    if (drag != EXPR_ZERO) {
+        text_append(&writer->line, " + ");
+        add_partial(writer, 'D', name, 1);
+    }
+    write_value(writer, force);
+}
+
+static void write_note(Writer *writer, const char *note)
+{
+    text_format(writer->text, "\n%s\n", note);
+}
+
+static void write_motion(Writer *writer, size_t index)
+{
+    const Description *description = writer->description;
+    Graph *graph = writer->graph;
+    const Variable *coordinate = &description->variables[index];
+    Expr velocity = coordinate[description->coordinate_count].symbol;
+    Expr slope = expr_differentiate(graph, description->lagrangian, coordinate->symbol);
+    Expr drag = expr_differentiate(graph, description->dissipation, velocity);
+    if (writer->style->steps)
+        write_steps(writer, index, slope, drag);
+    else
+        write_heading(writer, "Equation for", coordinate->label.name);
+    Expr left = expr_add(graph, expr_sub(graph, writer->momentum_rate[index], slope), drag);
+    printer_write(writer->printer, left, &writer->line);
+    write_value(writer, description->forces[index]);
+    for (size_t i = 0; i < description->friction_count; i++)
+        if (description->frictions[i].coordinate == index) {
+            text_append(writer->text, "  Dry friction adds to the right side.\n");
+            break;
+        }
+}
+
+static void write_rate(Writer *writer, const Variable *state)
+{
+    write_heading(writer, "Equation for", state->label.name);
+    add_name(writer, &writer->line, state->label.name, 1);
+    write_value(writer, state->rate);
+}
+
+static void write_all(Writer *writer)
+{
+    const Description *description = writer->description;
+    size_t size = description->coordinate_count;
+    if (writer->style->steps)
+        write_energies(writer);
+    for (size_t i = 0; i < size && !is_full(writer); i++)
+        write_motion(writer, i);
+    for (size_t i = 2 * size; i < description->variable_count && !is_full(writer); i++)
+        write_rate(writer, &description->variables[i]);
+    if (printer_owes_definition(writer->printer))
+        write_heading(writer, "Where", NULL);
+    while (printer_owes_definition(writer->printer) && !is_full(writer)) {
+        printer_write_definition(writer->printer, &writer->line);
+        end_line(writer);
+    }
+    if (is_full(writer))
+        write_note(writer, "The rest is too long to print.");
+    if (description->contact_count)
+        write_note(writer, "Contact forces add to the right sides.");
+}
+
+/* `room` holds two expressions for each variable and for time. */
+static void derive_momenta(Writer *writer, Expr *room)
+{
+    const Description *description = writer->description;
+    size_t size = description->coordinate_count, count = description->variable_count;
+    Expr *symbols = room, *rates = room + count + 1;
+    for (size_t i = 0; i < count; i++) {
+        symbols[i] = description->variables[i].symbol;
+        rates[i] = i < size       ? description->variables[size + i].symbol
+                   : i < 2 * size ? expr_symbol(writer->graph, SYMBOL_ACCELERATION, i - size)
+                                  : description->variables[i].rate;
+    }
+    symbols[count] = expr_symbol(writer->graph, SYMBOL_TIME, 0);
+    rates[count] = EXPR_ONE;
+    expr_differentiate_along(writer->graph, writer->momentum, size, symbols, rates, count + 1,
+                             writer->momentum_rate);
+}
+
+bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error)
+{
+    const Description *description = &model->description;
+    size_t size = description->coordinate_count;
+    PrintStyle print_style = {name_of, description, unused_prefix(description), model->written,
+                              style->latex};
+    Writer writer = {.description = description,
+                     .style = style,
+                     .graph = graph_fork(model->graph),
+                     .text = text,
+                     .start = text->length,
+                     .momentum = model->momentum};
+    writer.printer = writer.graph ? printer_create(writer.graph, &print_style) : NULL;
+    writer.momentum_rate = calloc(size + 2 * (description->variable_count + 1), sizeof(Expr));
+    bool ready = writer.printer && writer.momentum_rate;
+    if (ready) {
+        derive_momenta(&writer, writer.momentum_rate + size);
+        write_all(&writer);
+    }
+    printer_destroy(writer.printer);
+    bool done = ready && !text->failed ? graph_check(writer.graph, error) : error_no_memory(error);
+    free(writer.momentum_rate);
+    text_free(&writer.line);
+    graph_destroy(writer.graph);
+    return done;
+}

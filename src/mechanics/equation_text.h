@@ -1,0 +1,19 @@
+/* A model's equations as text for people. Long lines are broken to fit `width` columns, and parts
+ * too large or too often repeated to print in place get names. */
+#ifndef PENDULA_MECHANICS_EQUATION_TEXT_H
+#define PENDULA_MECHANICS_EQUATION_TEXT_H
+
+#include "base/text.h"
+#include "mechanics/model.h"
+
+typedef struct {
+    bool steps; /* the whole derivation, as a student would write it */
+    bool latex; /* displays for the amsmath package, instead of plain text */
+    size_t width;
+} EquationStyle;
+
+/* Appends whole lines: an equation for each coordinate, then for each first-order state. Plain text
+ * is ASCII but for the model's own names. */
+bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error);
+
+#endif

@@ -1,0 +1,206 @@
+#include "plan/trajectory.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "control/interpolation.h"
+
+/* Runge-Kutta steps in a segment. Four make its error a fiftieth of the collocation's. */
+#define MIN_STEPS 4
+#define MAX_STEPS_IN_ALL 1e6
+/* Halving a segment divides its error by 32, so those within that of the worst are worth it. */
+#define WORTH_SPLITTING (1.0 / 32)
+
+enum { MAX_GRADED_SEGMENTS = 20 };
+
+static bool allocate(Arena *arena, const Transfer *transfer, size_t most_segments,
+                     Trajectory *trajectory, Error *error)
+{
+    size_t count = 2 * most_segments + 1;
+    *trajectory =
+        (Trajectory){.times = ARENA_NEW(arena, double, count),
+                     .points = ARENA_NEW(arena, double, (count * transfer->dynamics.width)),
+                     .rates = ARENA_NEW(arena, double, (count * transfer->dynamics.state_size))};
+    return !arena->failed || error_no_memory(error);
+}
+
+static void add_segment(Trajectory *trajectory, double end)
+{
+    double *times = trajectory->times + 2 * trajectory->segments++;
+    times[1] = (times[0] + end) / 2;
+    times[2] = end;
+}
+
+bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
+                       Trajectory *trajectory, Error *error)
+{
+    if (!allocate(arena, transfer, segments + MAX_GRADED_SEGMENTS, trajectory, error))
+        return false;
+    /* The method does not damp a transient that it steps over, so it must resolve the first. */
+    double length = transfer->duration / (double)segments;
+    double halvings = ceil(log2(fmax(length * transfer->fastest_decay, 1)));
+    for (int k = (int)fmin(halvings, MAX_GRADED_SEGMENTS); k > 0; k--)
+        add_segment(trajectory, ldexp(length, -k));
+    for (size_t k = 1; k <= segments; k++)
+        add_segment(trajectory, transfer->duration * ((double)k / (double)segments));
+    return true;
+}
+
+bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *coarse,
+                      const double *errors, Trajectory *fine, Error *error)
+{
+    if (!allocate(arena, transfer, 2 * coarse->segments, fine, error))
+        return false;
+    double worst = 0;
+    for (size_t k = 0; errors && k < coarse->segments; k++)
+        worst = fmax(worst, errors[k]);
+    for (size_t k = 0; k < coarse->segments; k++) {
+        if (!errors || errors[k] >= WORTH_SPLITTING * worst)
+            add_segment(fine, coarse->times[2 * k + 1]);
+        add_segment(fine, coarse->times[2 * k + 2]);
+    }
+    for (size_t p = 0; p < trajectory_point_count(fine); p++)
+        trajectory_at(coarse, transfer, fine->times[p],
+                      fine->points + p * transfer->dynamics.width);
+    return true;
+}
+
+size_t trajectory_point_count(const Trajectory *trajectory)
+{
+    return 2 * trajectory->segments + 1;
+}
+
+double trajectory_length(const Trajectory *trajectory, size_t segment)
+{
+    return trajectory->times[2 * segment + 2] - trajectory->times[2 * segment];
+}
+
+size_t trajectory_segment(const Trajectory *trajectory, double time)
+{
+    return interval_containing(trajectory->times, trajectory_point_count(trajectory), time) / 2;
+}
+
+double trajectory_weight(const Trajectory *trajectory, size_t point)
+{
+    size_t segment = point / 2;
+    if (point % 2)
+        return 4 * trajectory_length(trajectory, segment) / 6;
+    double before = segment ? trajectory_length(trajectory, segment - 1) : 0;
+    double after = segment < trajectory->segments ? trajectory_length(trajectory, segment) : 0;
+    return (before + after) / 6;
+}
+
+void trajectory_update(Trajectory *trajectory, Transfer *transfer)
+{
+    size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
+    trajectory->cost = 0;
+    for (size_t p = 0; p < trajectory_point_count(trajectory); p++) {
+        const double *point = trajectory->points + p * width;
+        dynamics_rates(&transfer->dynamics, trajectory->times[p], point,
+                       trajectory->rates + p * size);
+        for (size_t j = size; j < width; j++)
+            trajectory->cost += trajectory_weight(trajectory, p) * point[j] * point[j];
+    }
+}
+
+void trajectory_at(const Trajectory *trajectory, const Transfer *transfer, double time,
+                   double *point)
+{
+    size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
+    size_t segment = trajectory_segment(trajectory, time);
+    double length = trajectory_length(trajectory, segment);
+    double at = (time - trajectory->times[2 * segment]) / length;
+    const double *start = trajectory->points + 2 * segment * width;
+    const double *middle = start + width, *end = middle + width;
+    const double *start_rates = trajectory->rates + 2 * segment * size;
+    const double *end_rates = start_rates + 2 * size;
+    for (size_t i = 0; i < width; i++) {
+        /* The rates of a state that settles within the segment magnify its errors. */
+        double value = i < size && length * transfer->decay_rates[i] <= 1
+                           ? hermite_cubic(start[i], end[i], length * start_rates[i],
+                                           length * end_rates[i], at)
+                           : quadratic_through(start[i], middle[i], end[i], at);
+        point[i] = fmin(fmax(value, transfer->low[i]), transfer->high[i]);
+    }
+}
+
+typedef struct {
+    const Trajectory *trajectory;
+    Transfer *transfer;
+    double *sizes; /* of each entry of the state */
+    double *state;
+    double *points; /* three, across a step */
+} Replay;
+
+static void runge_kutta_step(Replay *replay, double time, double step)
+{
+    Dynamics *dynamics = &replay->transfer->dynamics;
+    const double *points[3];
+    for (size_t k = 0; k < 3; k++) {
+        double *point = replay->points + k * dynamics->width;
+        trajectory_at(replay->trajectory, replay->transfer, time + (double)k * step / 2, point);
+        points[k] = point;
+    }
+    dynamics_step(dynamics, time, step, points, replay->state);
+}
+
+/* Integrates across a segment, and returns the mismatch at its end. */
+static double cross_segment(Replay *replay, size_t segment)
+{
+    const Trajectory *trajectory = replay->trajectory;
+    const Transfer *transfer = replay->transfer;
+    double length = trajectory_length(trajectory, segment);
+    double step_rate = fmin(transfer->fastest_decay, MAX_STEPS_IN_ALL / transfer->duration);
+    int steps = MIN_STEPS + (int)(length * step_rate / 2);
+    for (int k = 0; k < steps; k++)
+        runge_kutta_step(replay, trajectory->times[2 * segment] + length * k / steps,
+                         length / steps);
+    const double *end = trajectory->points + (2 * segment + 2) * transfer->dynamics.width;
+    double largest = 0;
+    for (size_t i = 0; i < transfer->dynamics.state_size; i++) {
+        double share = fabs(replay->state[i] - end[i]) / replay->sizes[i];
+        largest = isnan(share) ? INFINITY : fmax(largest, share);
+    }
+    return largest;
+}
+
+/* `each` receives the mismatch at the end of every segment. */
+static double largest_mismatch(Replay *replay, double restart_interval, double *each)
+{
+    const Trajectory *trajectory = replay->trajectory;
+    const Dynamics *dynamics = &replay->transfer->dynamics;
+    double largest = 0, restart = 0;
+    for (size_t segment = 0; segment < trajectory->segments; segment++) {
+        if (trajectory->times[2 * segment] >= restart) {
+            memcpy(replay->state, trajectory->points + 2 * segment * dynamics->width,
+                   dynamics->state_size * sizeof(double));
+            restart = trajectory->times[2 * segment] + restart_interval;
+        }
+        each[segment] = cross_segment(replay, segment);
+        largest = fmax(largest, each[segment]);
+    }
+    return largest;
+}
+
+bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *transfer,
+                        Mismatch *mismatch, Error *error)
+{
+    const double least_size = 1e-4; /* so that a state that stays at 0 may be off by rounding */
+    size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
+    Replay replay = {trajectory, transfer, ARENA_NEW(arena, double, size),
+                     ARENA_NEW(arena, double, size), ARENA_NEW(arena, double, (3 * width))};
+    mismatch->local = ARENA_NEW(arena, double, trajectory->segments);
+    if (arena->failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < size; i++) {
+        replay.sizes[i] = least_size;
+        for (size_t p = 0; p < trajectory_point_count(trajectory); p++)
+            replay.sizes[i] = fmax(replay.sizes[i], fabs(trajectory->points[p * width + i]));
+    }
+    mismatch->whole = largest_mismatch(&replay, INFINITY, mismatch->local);
+    mismatch->stretch =
+        largest_mismatch(&replay, NUMBER_PI / transfer->swing_rate, mismatch->local);
+    largest_mismatch(&replay, 0, mismatch->local);
+    return true;
+}

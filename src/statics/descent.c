@@ -1,0 +1,363 @@
+#include "statics/descent.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expr/calculus.h"
+#include "sim/readout.h"
+
+enum { MAX_STEPS = 300, MAX_ROUNDS = 12, MAX_PROJECTIONS = 100 };
+
+static const double LARGEST_TURN = 0.4; /* in one step, so that it stays in the nearest valley */
+static const double FAR_AWAY = 1e12;    /* a descent that gets here has no bottom */
+static const double SETTLED = 1e-13;    /* a step or a gap that is only rounding */
+
+/* The readout gives 1 + size values, a function and its gradient, for the cost and then each gap.
+ */
+struct Descent {
+    Arena arena;
+    const Model *model;
+    Readout *readout;
+    size_t size, gap_count;
+    double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
+    bool *stays;
+    bool is_forced;                 /* so the gradient is not that of the cost alone */
+    double *multipliers, stiffness; /* of the gaps */
+    double *gradient, *hessian, *factors, *step, *trial, *trial_gradient;
+};
+
+/* 1, unless the model's own start values are far from it. A power of two scales exactly. */
+static double choose_length_unit(const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    double longest = 0;
+    for (size_t i = 0; i < description->coordinate_count; i++) {
+        const Variable *coordinate = &description->variables[i];
+        if (!coordinate->is_angle)
+            longest = fmax(longest, fabs(expr_evaluate(setup->model->graph, coordinate->start,
+                                                       setup->parameters)));
+    }
+    return isnormal(longest) && (longest < 1e-7 || longest > 1e6) ? exp2(logb(longest)) : 1;
+}
+
+static double unit_of(const Descent *descent, size_t coordinate)
+{
+    return descent->model->description.variables[coordinate].is_angle ? 1 : descent->length_unit;
+}
+
+/* Puts a function and its gradient in the descent's units, with `unit` that of the function. */
+static void rescale(const Descent *descent, Graph *graph, Expr *function, double unit)
+{
+    function[0] = expr_mul(graph, expr_constant(graph, 1 / unit), function[0]);
+    for (size_t i = 0; i < descent->size; i++) {
+        double times = descent->stays[i] ? 0 : unit_of(descent, i) / unit;
+        function[1 + i] = expr_mul(graph, expr_constant(graph, times), function[1 + i]);
+    }
+}
+
+static Readout *build_readout(Descent *descent, Graph *graph, DescentSpec spec, Error *error)
+{
+    const Model *model = descent->model;
+    size_t stride = 1 + descent->size, count = (1 + descent->gap_count) * stride;
+    Expr *exprs = ARENA_NEW(&descent->arena, Expr, count);
+    if (descent->arena.failed) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    exprs[0] = spec.cost;
+    for (size_t i = 0; i < descent->size; i++) {
+        Expr force = spec.forces ? spec.forces[i] : EXPR_ZERO;
+        Expr slope = expr_differentiate(graph, spec.cost, model->description.variables[i].symbol);
+        exprs[1 + i] = expr_sub(graph, slope, force);
+        descent->is_forced |= force != EXPR_ZERO;
+    }
+    rescale(descent, graph, exprs, 1);
+    for (size_t c = 0; c < descent->gap_count; c++) {
+        Expr *gap = exprs + (1 + c) * stride;
+        gap[0] = model->contacts[c].gap;
+        memcpy(gap + 1, model->contacts[c].gradient, descent->size * sizeof(Expr));
+        rescale(descent, graph, gap, descent->length_unit);
+    }
+    return readout_create(model, graph, exprs, count, spec.extra_count, error);
+}
+
+Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Error *error)
+{
+    Descent *descent = calloc(1, sizeof *descent);
+    if (!descent) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    const Description *description = &setup->model->description;
+    Arena *arena = &descent->arena;
+    size_t size = descent->size = description->coordinate_count;
+    descent->model = model_retain(setup->model);
+    descent->gap_count = description->contact_count;
+    descent->length_unit = choose_length_unit(setup);
+    descent->multipliers = ARENA_NEW(arena, double, descent->gap_count);
+    descent->gradient = ARENA_NEW(arena, double, size);
+    descent->hessian = ARENA_NEW(arena, double, size *size);
+    descent->factors = ARENA_NEW(arena, double, size *size);
+    descent->step = ARENA_NEW(arena, double, size);
+    descent->trial = ARENA_NEW(arena, double, size);
+    descent->trial_gradient = ARENA_NEW(arena, double, size);
+    descent->stays = ARENA_NEW(arena, bool, size);
+    for (size_t i = 0; i < size && spec.bystanders == BYSTANDERS_STAY && !arena->failed; i++)
+        descent->stays[i] = !expr_depends_on(graph, spec.cost, description->variables[i].symbol);
+    descent->readout = build_readout(descent, graph, spec, error);
+    if (!descent->readout) {
+        descent_destroy(descent);
+        return NULL;
+    }
+    for (size_t i = 0; i < description->parameter_count; i++)
+        readout_parameters(descent->readout)[i] = setup->parameters[i];
+    return descent;
+}
+
+void descent_destroy(Descent *descent)
+{
+    if (!descent)
+        return;
+    readout_destroy(descent->readout);
+    model_release(descent->model);
+    arena_free(&descent->arena);
+    free(descent);
+}
+
+double *descent_extras(Descent *descent)
+{
+    return readout_extras(descent->readout);
+}
+
+static const double *evaluate(Descent *descent, const double *coordinates)
+{
+    double *state = readout_row(descent->readout) + columns_of(descent->model).state;
+    for (size_t i = 0; i < descent->size; i++)
+        state[i] = coordinates[i] * unit_of(descent, i);
+    return readout_run(descent->readout);
+}
+
+static const double *gap_in(const Descent *descent, const double *values, size_t contact)
+{
+    return values + (1 + contact) * (1 + descent->size);
+}
+
+/* NaN if any is. */
+static double largest(const double *values, size_t count)
+{
+    double size = 0;
+    for (size_t i = 0; i < count; i++)
+        size = fabs(values[i]) > size || isnan(values[i]) ? fabs(values[i]) : size;
+    return size;
+}
+
+/* The augmented Lagrangian and its gradient. */
+static double merit(Descent *descent, const double *coordinates, double *gradient)
+{
+    const double *values = evaluate(descent, coordinates);
+    double total = values[0];
+    memcpy(gradient, values + 1, descent->size * sizeof(double));
+    for (size_t c = 0; c < descent->gap_count; c++) {
+        const double *gap = gap_in(descent, values, c);
+        double push = descent->multipliers[c] - descent->stiffness * gap[0];
+        if (push <= 0)
+            continue;
+        total += push * push / (2 * descent->stiffness);
+        for (size_t i = 0; i < descent->size; i++)
+            gradient[i] -= push * gap[1 + i];
+    }
+    return isfinite(largest(gradient, descent->size)) ? total : NAN;
+}
+
+/* By differences of the exact gradient: its errors slow the descent, but do not move the minimum.
+ */
+static void measure_hessian(Descent *descent, const double *coordinates)
+{
+    size_t size = descent->size;
+    memcpy(descent->trial, coordinates, size * sizeof(double));
+    for (size_t i = 0; i < size; i++) {
+        double nudge = 1e-8 + 1e-11 * fabs(coordinates[i]);
+        descent->trial[i] += nudge;
+        bool known =
+            !descent->stays[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
+        descent->trial[i] = coordinates[i];
+        for (size_t j = 0; j < size; j++)
+            descent->hessian[i * size + j] =
+                known ? (descent->trial_gradient[j] - descent->gradient[j]) / nudge : 0;
+    }
+}
+
+/* LDL' of the Hessian plus `damping`, as far as its pivots are positive. Returns how many are. */
+static size_t factor(Descent *descent, double damping)
+{
+    size_t size = descent->size;
+    double *lower = descent->factors;
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            double sum = descent->hessian[i * size + j] + (i == j ? damping : 0);
+            for (size_t k = 0; k < j; k++)
+                sum -= lower[i * size + k] * lower[j * size + k] * lower[k * size + k];
+            lower[i * size + j] = i == j ? sum : sum / lower[j * size + j];
+        }
+        if (!(lower[i * size + i] > 0))
+            return i;
+    }
+    return size;
+}
+
+static void substitute_back(Descent *descent, size_t count)
+{
+    for (size_t i = count; i-- > 0;) {
+        for (size_t k = i + 1; k < count; k++)
+            descent->step[i] -= descent->factors[k * descent->size + i] * descent->step[k];
+    }
+}
+
+static void find_newton_step(Descent *descent)
+{
+    size_t size = descent->size;
+    for (size_t i = 0; i < size; i++) {
+        descent->step[i] = -descent->gradient[i];
+        for (size_t k = 0; k < i; k++)
+            descent->step[i] -= descent->factors[i * size + k] * descent->step[k];
+    }
+    for (size_t i = 0; i < size; i++)
+        descent->step[i] /= descent->factors[i * size + i];
+    substitute_back(descent, size);
+}
+
+/* Forces have no height, so their work along the trial step stands in, by the trapezoid rule. */
+static bool trial_is_downhill(const Descent *descent, const double *coordinates)
+{
+    double climb = 0;
+    for (size_t i = 0; i < descent->size; i++)
+        climb += (descent->gradient[i] + descent->trial_gradient[i]) *
+                 (descent->trial[i] - coordinates[i]);
+    return climb < 0;
+}
+
+/* Takes `share` of the step if that is downhill. Rounding hides the gain of a very short step, so
+ * there the gradient decides. */
+static bool try_step(Descent *descent, double share, double *coordinates, double *height)
+{
+    size_t size = descent->size;
+    for (size_t i = 0; i < size; i++) {
+        if (descent->model->description.variables[i].is_angle)
+            share = fmin(share, LARGEST_TURN / fabs(descent->step[i]));
+    }
+    for (size_t i = 0; i < size; i++)
+        descent->trial[i] = coordinates[i] + share * descent->step[i];
+    double new_height = merit(descent, descent->trial, descent->trial_gradient);
+    bool flatter = share * largest(descent->step, size) < 1e-6 &&
+                   largest(descent->trial_gradient, size) < largest(descent->gradient, size);
+    bool lower =
+        descent->is_forced ? trial_is_downhill(descent, coordinates) : new_height < *height;
+    if (!isfinite(new_height) || !(lower || flatter))
+        return false;
+    memcpy(coordinates, descent->trial, size * sizeof(double));
+    memcpy(descent->gradient, descent->trial_gradient, size * sizeof(double));
+    *height = new_height;
+    return true;
+}
+
+/* On a summit or a saddle, the first negative pivot gives a direction that curves down. */
+static bool leave_saddle(Descent *descent, double curvature, double *coordinates, double *height)
+{
+    size_t pivot = factor(descent, 1e-7 * curvature);
+    if (pivot == descent->size)
+        return false;
+    memset(descent->step, 0, descent->size * sizeof(double));
+    descent->step[pivot] = 1;
+    substitute_back(descent, pivot + 1);
+    double length = largest(descent->step, descent->size);
+    return try_step(descent, 1e-2 / length, coordinates, height) ||
+           try_step(descent, 1e-4 / length, coordinates, height);
+}
+
+static bool minimise(Descent *descent, double *coordinates)
+{
+    size_t size = descent->size;
+    double height = merit(descent, coordinates, descent->gradient);
+    double damping = 1; /* as a share of the greatest curvature */
+    bool moved = true;
+    for (int steps = 0; steps < MAX_STEPS && isfinite(height); steps++) {
+        if (moved)
+            measure_hessian(descent, coordinates);
+        double slope = largest(descent->gradient, size), distance = largest(coordinates, size);
+        double curvature = fmax(largest(descent->hessian, size * size), 1e-3 * slope);
+        if (curvature == 0 || distance > FAR_AWAY)
+            return curvature == 0;
+        moved = false;
+        if (factor(descent, damping * curvature) == size) {
+            find_newton_step(descent);
+            bool settled = largest(descent->step, size) < SETTLED * (1 + distance);
+            moved = try_step(descent, 1, coordinates, &height);
+            if (settled && !leave_saddle(descent, curvature, coordinates, &height))
+                return true;
+            moved |= settled;
+        }
+        damping = moved ? fmax(damping / 4, 1e-12) : 8 * damping;
+    }
+    return false;
+}
+
+/* Returns how far the contacts are from either holding or being slack. */
+static double update_multipliers(Descent *descent, const double *coordinates)
+{
+    const double *values = evaluate(descent, coordinates);
+    double worst = 0;
+    for (size_t c = 0; c < descent->gap_count; c++) {
+        double gap = gap_in(descent, values, c)[0], *multiplier = &descent->multipliers[c];
+        worst = fmax(worst, fabs(fmin(gap, *multiplier / descent->stiffness)));
+        *multiplier = fmax(0, *multiplier - descent->stiffness * gap);
+    }
+    return worst;
+}
+
+/* Steps out of each contact that is crossed, along its gradient, until none is. */
+static bool clear_contacts(Descent *descent, double *coordinates)
+{
+    for (int pass = 0; pass < MAX_PROJECTIONS; pass++) {
+        const double *values = evaluate(descent, coordinates), *deepest = NULL;
+        for (size_t c = 0; c < descent->gap_count; c++) {
+            const double *gap = gap_in(descent, values, c);
+            if (!(gap[0] >= 0) && (!deepest || gap[0] < deepest[0]))
+                deepest = gap;
+        }
+        if (!deepest)
+            return isfinite(largest(coordinates, descent->size));
+        double square = 0, overshoot = 1 + pass * pass / 10.0; /* to get past rounding */
+        for (size_t i = 1; i <= descent->size; i++)
+            square += deepest[i] * deepest[i];
+        for (size_t i = 0; i < descent->size; i++)
+            coordinates[i] -= overshoot * deepest[0] * deepest[1 + i] / square;
+    }
+    return false;
+}
+
+bool descent_run(Descent *descent, const double *row, double *coordinates)
+{
+    Columns columns = columns_of(descent->model);
+    size_t size = descent->size, bytes = size * sizeof(double);
+    double *held = memcpy(readout_row(descent->readout), row, columns.count * sizeof(double));
+    memset(held + columns.state + size, 0, bytes);
+    memset(descent->multipliers, 0, descent->gap_count * sizeof(double));
+    for (size_t i = 0; i < size; i++)
+        coordinates[i] = row[columns.state + i] / unit_of(descent, i);
+
+    descent->stiffness = 10 * (1 + largest(evaluate(descent, coordinates) + 1, size));
+    bool found = minimise(descent, coordinates);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        if (update_multipliers(descent, coordinates) < SETTLED * (1 + largest(coordinates, size)))
+            break;
+        descent->stiffness *= 3;
+        found = minimise(descent, coordinates);
+    }
+    for (size_t i = 0; i < size; i++)
+        coordinates[i] = fabs(coordinates[i]) < 100 * SETTLED ? 0 : coordinates[i];
+    bool allowed = clear_contacts(descent, coordinates);
+    for (size_t i = 0; i < size; i++)
+        coordinates[i] = allowed ? coordinates[i] * unit_of(descent, i) : row[columns.state + i];
+    return found && allowed;
+}

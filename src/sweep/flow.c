@@ -1,0 +1,172 @@
+#include "sweep/flow.h"
+
+#include "base/array.h"
+#include "base/number.h"
+#include "expr/calculus.h"
+#include "expr/walk.h"
+
+static const Tableau tableaus[] = {
+    {&method_euler, 1, {0}, {1}},
+    {&method_heun, 2, {0, 1}, {0.5, 0.5}},
+    {&method_rk4, 4, {0, 0.5, 0.5, 1}, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}}};
+
+static const Tableau *find_tableau(const Method *method)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(tableaus); i++)
+        if (tableaus[i].method == method)
+            return &tableaus[i];
+    return NULL;
+}
+
+/* Those that are swept, and then any that is given by a formula, since it may follow them. */
+static void choose_free_parameters(const Grid *grid, const Setup *setup, bool *is_free)
+{
+    const Description *description = &setup->model->description;
+    bool any_swept = false;
+    for (size_t i = 0; i < grid->axis_count; i++)
+        if (grid->axes[i].setting < description->parameter_count)
+            any_swept = is_free[grid->axes[i].setting] = true;
+    for (size_t i = 0; any_swept && i < description->parameter_count; i++) {
+        double value;
+        is_free[i] |= setup->texts[i] ? !number_parse(setup->texts[i], &value)
+                                      : !expr_is_constant(description->graph,
+                                                          description->parameters[i].value, NULL);
+    }
+}
+
+static bool has_friction(System *system, const Description *description)
+{
+    for (size_t i = 0; i < description->friction_count; i++)
+        if (system_lower(system, description->frictions[i].static_coefficient) != EXPR_ZERO ||
+            system_lower(system, description->frictions[i].sliding_coefficient) != EXPR_ZERO)
+            return true;
+    return false;
+}
+
+static uint32_t margin_of_leaf(void *context, Expr condition)
+{
+    Graph *graph = context;
+    Node node = graph_node(graph, condition);
+    if (node.op == OP_AND || node.op == OP_OR)
+        return 0;
+    if (node.op == OP_LESS || node.op == OP_LESS_EQUAL)
+        return expr_sub(graph, node.operand[1], node.operand[0]);
+    Expr half = expr_constant(graph, 0.5);
+    return expr_if(graph, condition, half, expr_neg(graph, half));
+}
+
+static uint32_t margin_of_junction(void *context, Expr condition, const uint32_t *margins)
+{
+    Graph *graph = context;
+    Op op = graph_node(graph, condition).op == OP_AND ? OP_MIN : OP_MAX;
+    return expr_binary(graph, op, margins[0], margins[1]);
+}
+
+static bool parse_watches(Flow *flow, const SweepSpec *spec, Error *error)
+{
+    Graph *graph = flow->system->graph;
+    if ((spec->until && !system_parse(flow->system, spec->until, &flow->until, error)) ||
+        (spec->section && !system_parse(flow->system, spec->section, &flow->section, error)))
+        return false;
+    ExprMap margins = {0};
+    expr_rewrite(graph, &flow->until, 1, &(Visitor){margin_of_junction, margin_of_leaf, graph},
+                 &margins, &flow->margin);
+    expr_map_free(&margins);
+    return true;
+}
+
+static void choose_columns(Flow *flow, const SweepSpec *spec)
+{
+    const Expr *all = flow->system->columns;
+    for (size_t i = 0; i < flow->column_count; i++)
+        flow->columns[i] = i ? EXPR_ZERO : all[i];
+    for (size_t i = 0; i < spec->column_count; i++)
+        flow->columns[spec->columns[i]] = all[spec->columns[i]];
+    for (size_t i = 0; i < spec->statistic_count; i++)
+        flow->columns[spec->statistics[i].column] = all[spec->statistics[i].column];
+}
+
+static bool reads_work(const Flow *flow)
+{
+    const Graph *graph = flow->system->graph;
+    unsigned kinds = (flow->until ? expr_symbol_kinds(graph, flow->until) : 0) |
+                     (flow->section ? expr_symbol_kinds(graph, flow->section) : 0);
+    for (size_t i = 0; i < flow->column_count; i++)
+        kinds |= expr_symbol_kinds(graph, flow->columns[i]);
+    return kinds & 1u << SYMBOL_MEASURE;
+}
+
+static void list_equations(Flow *flow, const bool *is_free, size_t parameter_count)
+{
+    const System *system = flow->system;
+    Graph *graph = system->graph;
+    flow->arguments[0] = system->time;
+    for (; flow->size < system->size; flow->size++) {
+        flow->arguments[1 + flow->size] = system->state[flow->size];
+        flow->rates[flow->size] = system->rates[flow->size];
+    }
+    if (reads_work(flow)) {
+        flow->arguments[1 + flow->size] = expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK);
+        flow->rates[flow->size++] = system->power;
+    }
+    flow->argument_count = 1 + flow->size;
+    for (size_t i = 0; i < parameter_count; i++) {
+        if (is_free[i]) {
+            flow->parameters[flow->parameter_count++] = i;
+            flow->arguments[flow->argument_count++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
+        }
+    }
+    Expr least = EXPR_NONE;
+    for (size_t i = 0; i < system->pivot_count; i++) {
+        double value;
+        if (!expr_is_constant(graph, system->pivots[i], &value) || !(value > 0))
+            least =
+                least ? expr_binary(graph, OP_MIN, least, system->pivots[i]) : system->pivots[i];
+    }
+    flow->rates[flow->size] = least ? least : EXPR_ONE;
+}
+
+bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    const Tableau *tableau = find_tableau(setup->integration.method);
+    const size_t parameters = description->parameter_count, size = description->variable_count + 1;
+    *flow = (Flow){.column_count = columns_of(setup->model).count};
+    if (!tableau || spec->design || description->contact_count)
+        return true;
+
+    Arena *arena = &flow->arena;
+    bool *is_free = ARENA_NEW(arena, bool, parameters);
+    flow->parameters = ARENA_NEW(arena, size_t, parameters);
+    flow->arguments = ARENA_NEW(arena, Expr, 1 + size + parameters);
+    flow->rates = ARENA_NEW(arena, Expr, size + 1);
+    flow->columns = ARENA_NEW(arena, Expr, flow->column_count);
+    if (arena->failed)
+        return error_no_memory(error);
+    choose_free_parameters(&spec->grid, setup, is_free);
+    flow->system = system_build(setup, &(SystemOptions){.free_parameters = is_free}, error);
+    if (!flow->system || !parse_watches(flow, spec, error))
+        return false;
+    choose_columns(flow, spec);
+    list_equations(flow, is_free, parameters);
+    flow->step = setup->integration.step > 0 ? setup->integration.step : METHOD_DEFAULT_STEP;
+    flow->tableau =
+        has_friction(flow->system, description) || system_has_discontinuities(flow->system)
+            ? NULL
+            : tableau;
+    return graph_check(flow->system->graph, error);
+}
+
+void flow_free(Flow *flow)
+{
+    system_destroy(flow->system);
+    arena_free(&flow->arena);
+}
+
+Expr flow_slope(const Flow *flow, Expr expr)
+{
+    Graph *graph = flow->system->graph;
+    Expr along;
+    expr_differentiate_along(graph, &expr, 1, flow->arguments + 1, flow->rates, flow->size, &along);
+    return expr_add(graph, along, expr_differentiate(graph, expr, flow->arguments[0]));
+}

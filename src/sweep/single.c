@@ -1,0 +1,109 @@
+#include "sweep/single.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "sim/sim.h"
+
+/* Steps between looks for a cancellation. */
+enum { STEP_BUDGET = 256 };
+
+typedef struct {
+    const SweepSpec *spec;
+    const SweepQueue *queue;
+    SweepResult *result;
+    Sim *sim;
+    double *row;
+    Tally tally;
+} Run;
+
+static bool start_controller(const SweepSpec *spec, Sim *sim, Error *error)
+{
+    if (!spec->design)
+        return true;
+    Command command = {.kind = COMMAND_CONTROL,
+                       .controller = spec->design(spec->request, sim_setup(sim), error)};
+    if (!command.controller)
+        return false;
+    bool started = sim_apply(sim, &command, error);
+    controller_release(command.controller);
+    return started;
+}
+
+/* Loading into the last point's simulation keeps the kernels that the two have in common. */
+static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *error)
+{
+    if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
+             : !(*sim = sim_create(setup, &(SimOptions){.compiler = spec->compiler}, error)))
+        return false;
+    return sim_watch(*sim, spec->until, spec->section, error) &&
+           start_controller(spec, *sim, error);
+}
+
+bool single_can_start(const SweepSpec *spec, const Setup *setup, Error *error)
+{
+    Sim *sim = NULL;
+    bool started = start(spec, setup, &sim, error);
+    sim_destroy(sim);
+    return started;
+}
+
+static bool peek(void *sim, double time, double *row, Error *error)
+{
+    return sim_peek_row(sim, time, row, error);
+}
+
+static bool add_row(Run *run, Error *error)
+{
+    return sim_read_row(run->sim, run->row, error) &&
+           result_add_row(run->result, run->spec, run->row, &run->tally, error);
+}
+
+/* With `tallying` it goes a step at a time, so that each stretch is smooth and can be read. */
+static SimStatus advance(Run *run, double end, bool tallying, Error *error)
+{
+    SimStatus status;
+    do {
+        Piece piece = {sim_time(run->sim), .read_row = peek, .context = run->sim, .row = run->row};
+        status = sim_advance(run->sim, end, tallying ? 1 : STEP_BUDGET, error);
+        piece.to = sim_time(run->sim);
+        bool is_instant = piece.to - piece.from <= DBL_EPSILON * piece.to;
+        if (status != SIM_FAILED && tallying && !is_instant &&
+            !tally_add(&run->tally, &piece, run->spec->spacing, error))
+            return SIM_FAILED;
+        if (status == SIM_SECTION && piece.to >= run->spec->from && !add_row(run, error))
+            return SIM_FAILED;
+    } while ((status == SIM_BUSY || status == SIM_SECTION) && !queue_is_cancelled(run->queue));
+    return status;
+}
+
+static bool simulate(Run *run, Error *error)
+{
+    const SweepSpec *spec = run->spec;
+    SimStatus status = SIM_REACHED;
+    tally_start(&run->tally, spec->statistics, spec->statistic_count);
+    if (spec->statistic_count)
+        status = advance(run, spec->from, false, error);
+    /* A step can no longer be read once a controller has ticked at its end. */
+    if (spec->statistic_count && status == SIM_REACHED)
+        status = advance(run, nextafter(spec->duration, 0), true, error);
+    if (status == SIM_REACHED)
+        status = advance(run, spec->duration, false, error);
+    return status != SIM_FAILED && (spec->section || add_row(run, error));
+}
+
+void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)
+{
+    double *row = calloc(columns_of(setup->model).count, sizeof *row);
+    Run run = {spec, queue, .row = row};
+    while ((run.result = queue_take(queue, true))) {
+        Error error;
+        bool done = (row || error_no_memory(&error)) &&
+                    grid_apply(&spec->grid, run.result->point, setup, &error) &&
+                    start(spec, setup, &run.sim, &error) && simulate(&run, &error);
+        queue_finish(queue, run.result, done ? NULL : &error);
+    }
+    sim_destroy(run.sim);
+    free(row);
+}

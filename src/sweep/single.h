@@ -1,0 +1,13 @@
+/* A sweep's points one at a time, each as a full simulation. This serves every model and method. */
+#ifndef PENDULA_SWEEP_SINGLE_H
+#define PENDULA_SWEEP_SINGLE_H
+
+#include "sweep/queue.h"
+
+/* Whether a run can begin from `setup`, with the spec's controller and conditions. */
+bool single_can_start(const SweepSpec *spec, const Setup *setup, Error *error);
+
+/* Runs points until the queue has no more. `setup` is this thread's own copy. */
+void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue);
+
+#endif

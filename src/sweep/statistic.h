@@ -1,0 +1,47 @@
+/* Statistics of a column over continuous time, not over its rows. */
+#ifndef PENDULA_SWEEP_STATISTIC_H
+#define PENDULA_SWEEP_STATISTIC_H
+
+#include "mechanics/model.h"
+
+typedef enum { STATISTIC_MAX, STATISTIC_MIN, STATISTIC_MEAN, STATISTIC_RMS } StatisticKind;
+
+enum { STATISTIC_KIND_COUNT = STATISTIC_RMS + 1, MAX_STATISTICS = 32 };
+
+extern const char *const statistic_names[STATISTIC_KIND_COUNT];
+
+typedef struct {
+    StatisticKind kind;
+    size_t column;
+} Statistic;
+
+/* Reads KIND:COLUMN. */
+bool statistic_parse(const Model *model, const char *text, Statistic *statistic, Error *error);
+
+bool statistic_is_extreme(const Statistic *statistic); /* or else an average */
+
+/* The statistics of one run so far. A total is the greatest value, the greatest negated value, or
+ * the integral of the value or of its square. */
+typedef struct {
+    const Statistic *statistics;
+    size_t count;
+    double totals[MAX_STATISTICS];
+} Tally;
+
+/* A stretch of a run in which the state is smooth, and can be read at any time. */
+typedef struct {
+    double from, to;
+    bool (*read_row)(void *context, double time, double *row, Error *error);
+    void *context;
+    double *row; /* room for all the columns */
+} Piece;
+
+void tally_start(Tally *tally, const Statistic *statistics, size_t count);
+
+/* Samples lie about `spacing` apart at most, and closer where a column calls for it. */
+bool tally_add(Tally *tally, const Piece *piece, double spacing, Error *error);
+
+/* Gives each statistic, over a span that ended with `last_row`. A negative duration gives NaN. */
+void tally_finish(const Tally *tally, double duration, const double *last_row, double *values);
+
+#endif

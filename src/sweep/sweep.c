@@ -1,0 +1,197 @@
+#include "sweep/sweep.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "sweep/lane_runner.h"
+#include "sweep/single.h"
+
+/* How far each lane or thread may run ahead of the reader, in points. One long run must not hold
+ * up the short ones behind it; but a section's results are large, and its runs are alike. */
+enum { LEAD = 128, SECTION_LEAD = 2, LARGEST_WINDOW = 1 << 16 };
+
+/* Rough costs in seconds: of compiling at all, of compiling an instruction, and what that then
+ * saves each time that one lane runs it. */
+static const double COMPILER_START = 0.05, COMPILE_INSTRUCTION = 3e-4, SAVING = 2e-10;
+
+typedef struct {
+    Sweep *sweep;
+    Setup *setup;
+    Lanes *lanes; /* NULL to run points one at a time */
+    pthread_t thread;
+    bool is_running;
+} Worker;
+
+struct Sweep {
+    SweepSpec spec;
+    Setup *setup; /* at some sound point of the grid */
+    Flow flow;
+    StepKernels kernels;
+    NativeLibrary *library;
+    Error compile_error;
+    SweepQueue *queue;
+    Worker *workers;
+    size_t worker_count;
+};
+
+/* An end of an axis that is out of bounds whatever the other axes do is a mistake in the request.
+ */
+static bool check_ends(const Grid *grid, Setup *setup, Error *error)
+{
+    const unsigned corners = 1u << grid->axis_count;
+    for (unsigned end = 0; end < 2 * grid->axis_count; end++) {
+        bool sound = false;
+        for (unsigned corner = 0; !sound && corner < corners; corner++)
+            sound = (corner >> end / 2 & 1) == end % 2 &&
+                    grid_apply(grid, grid_corner(grid, corner), setup, error);
+        if (!sound)
+            return false;
+    }
+    return true;
+}
+
+/* So is a run that can start neither at any corner nor at the points spread between them. */
+static bool find_sound_point(const SweepSpec *spec, Setup *setup, Error *error)
+{
+    enum { SPREAD = 16 };
+    const Grid *grid = &spec->grid;
+    const unsigned corners = 1u << grid->axis_count;
+    for (unsigned i = 0; i < SPREAD + corners; i++) {
+        uint64_t point =
+            i < SPREAD ? grid_size(grid) * (2 * i + 1) / SPREAD / 2 : grid_corner(grid, i - SPREAD);
+        if (grid_apply(grid, point, setup, error) && single_can_start(spec, setup, error))
+            return true;
+    }
+    return false;
+}
+
+static bool compiling_pays(const Sweep *sweep)
+{
+    const SweepSpec *spec = &sweep->spec;
+    const double stage = (double)lane_kernel_length(sweep->kernels.stage);
+    const double survey = (double)lane_kernel_length(sweep->kernels.survey);
+    const double lanes = (double)(spec->end - spec->first) + LANE_COUNT / 2.0;
+    const double instructions = (double)sweep->flow.tableau->stage_count * stage + survey;
+    return lanes * spec->duration / sweep->flow.step * instructions * SAVING /
+               (double)sweep->worker_count >
+           COMPILER_START + (stage + survey) * COMPILE_INSTRUCTION;
+}
+
+/* The first worker compiles, while the others make a start in bytecode. */
+static void *work(void *argument)
+{
+    Worker *worker = argument;
+    Sweep *sweep = worker->sweep;
+    const SweepSpec *spec = &sweep->spec;
+    if (!worker->lanes) {
+        single_work(spec, worker->setup, sweep->queue);
+        return NULL;
+    }
+    if (worker == sweep->workers && spec->compiler &&
+        (spec->compile_at_once || compiling_pays(sweep))) {
+        LaneKernel *kernels[] = {sweep->kernels.stage, sweep->kernels.survey};
+        sweep->library = lane_kernels_compile(kernels, 2, &sweep->compile_error);
+    }
+    lanes_work(worker->lanes, worker->setup, sweep->queue);
+    return NULL;
+}
+
+static bool hire_workers(Sweep *sweep, Error *error)
+{
+    const SweepSpec *spec = &sweep->spec;
+    const size_t width = sweep->flow.tableau ? LANE_COUNT : 1;
+    const uint64_t useful = (spec->end - spec->first) / width + 1;
+    const size_t count = useful < spec->threads ? (size_t)useful : spec->threads;
+    const size_t window = count * width * (spec->section ? SECTION_LEAD : LEAD);
+    sweep->queue =
+        queue_create(spec->first, spec->end, window < LARGEST_WINDOW ? window : LARGEST_WINDOW);
+    sweep->workers = calloc(count, sizeof *sweep->workers);
+    if (!sweep->queue || !sweep->workers)
+        return error_no_memory(error);
+    while (sweep->worker_count < count) {
+        Worker *worker = &sweep->workers[sweep->worker_count++];
+        worker->sweep = sweep;
+        if (!(worker->setup = setup_copy(sweep->setup, error)) ||
+            (sweep->flow.tableau &&
+             !(worker->lanes = lanes_create(spec, &sweep->flow, &sweep->kernels, error))))
+            return false;
+    }
+    return true;
+}
+
+/* Where the system allows fewer threads than were asked for, those do all the work. */
+static bool start_workers(Sweep *sweep, Error *error)
+{
+    for (size_t i = 0; i < sweep->worker_count; i++) {
+        Worker *worker = &sweep->workers[i];
+        worker->is_running = pthread_create(&worker->thread, NULL, work, worker) == 0;
+        if (!worker->is_running)
+            return i > 0 || error_set(error, ERROR_FAILED, "cannot start a thread");
+    }
+    return true;
+}
+
+Sweep *sweep_start(const SweepSpec *spec, Error *error)
+{
+    Sweep *sweep = calloc(1, sizeof *sweep);
+    if (!sweep) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    sweep->spec = *spec;
+    if ((sweep->setup = setup_copy(spec->setup, error)) &&
+        check_ends(&spec->grid, sweep->setup, error) &&
+        find_sound_point(spec, sweep->setup, error) &&
+        flow_build(&sweep->flow, spec, sweep->setup, error) &&
+        (!sweep->flow.tableau || step_kernels_build(&sweep->kernels, spec, &sweep->flow, error)) &&
+        hire_workers(sweep, error) && start_workers(sweep, error))
+        return sweep;
+    sweep_destroy(sweep);
+    return NULL;
+}
+
+SweepStatus sweep_next(Sweep *sweep, const SweepResult **result)
+{
+    return queue_read(sweep->queue, result);
+}
+
+uint64_t sweep_progress(Sweep *sweep)
+{
+    return queue_finished_count(sweep->queue);
+}
+
+static void stop_workers(Sweep *sweep)
+{
+    if (sweep->queue)
+        queue_cancel(sweep->queue);
+    for (size_t i = 0; i < sweep->worker_count; i++) {
+        if (sweep->workers[i].is_running)
+            pthread_join(sweep->workers[i].thread, NULL);
+        sweep->workers[i].is_running = false;
+    }
+}
+
+bool sweep_stayed_bytecode(Sweep *sweep, Error *reason)
+{
+    stop_workers(sweep);
+    *reason = sweep->compile_error;
+    return reason->kind != ERROR_NONE;
+}
+
+void sweep_destroy(Sweep *sweep)
+{
+    if (!sweep)
+        return;
+    stop_workers(sweep);
+    for (size_t i = 0; i < sweep->worker_count; i++) {
+        lanes_destroy(sweep->workers[i].lanes);
+        setup_destroy(sweep->workers[i].setup);
+    }
+    free(sweep->workers);
+    queue_destroy(sweep->queue);
+    step_kernels_free(&sweep->kernels);
+    native_library_close(sweep->library);
+    flow_free(&sweep->flow);
+    setup_destroy(sweep->setup);
+    free(sweep);
+}

@@ -1,0 +1,67 @@
+/* One run for each point of a grid, on many threads, with the results handed back in grid order.
+ *
+ * A point's result depends on the point and on what is asked of it, and on nothing else: not the
+ * lane, the thread, the block of points or the compiler. Memory does not grow with the grid. */
+#ifndef PENDULA_SWEEP_SWEEP_H
+#define PENDULA_SWEEP_SWEEP_H
+
+#include "kernel/kernel.h"
+#include "sim/controller.h"
+#include "sweep/grid.h"
+#include "sweep/statistic.h"
+
+/* All that it points to must outlive the sweep. */
+typedef struct {
+    const Setup *setup;
+    Grid grid;
+    uint64_t first, end; /* the block of points to run */
+
+    double duration;
+    double from;                 /* statistics and crossings leave out all before it */
+    double spacing;              /* of the samples for statistics */
+    const char *until, *section; /* may be NULL */
+
+    /* The cells of a row: these columns, then the statistics. A section has no statistics. */
+    const size_t *columns;
+    size_t column_count;
+    Statistic statistics[MAX_STATISTICS];
+    size_t statistic_count;
+
+    /* Makes each point's controller, on any thread. NULL for none. */
+    const Controller *(*design)(const void *request, const Setup *setup, Error *error);
+    const void *request;
+
+    const KernelCompiler *compiler; /* NULL for bytecode */
+    bool compile_at_once;           /* or else only if it will pay */
+    size_t threads;
+} SweepSpec;
+
+typedef struct {
+    uint64_t point;
+    double *cells;    /* row by row; NaN where there is no value */
+    size_t row_count; /* one, or one for each crossing; a failure adds none */
+    size_t capacity;
+    bool failed;
+    Error *failure; /* why, if there was memory to keep it */
+} SweepResult;
+
+typedef struct Sweep Sweep;
+
+typedef enum { SWEEP_RESULT, SWEEP_WAITING, SWEEP_DONE } SweepStatus;
+
+/* Refuses a sweep that is wrong as a whole, and otherwise starts it. */
+Sweep *sweep_start(const SweepSpec *spec, Error *error);
+
+/* Gives the next result, which lasts until the next call, or returns within a tenth of a second. */
+SweepStatus sweep_next(Sweep *sweep, const SweepResult **result);
+
+/* How many points have been run, in whatever order. */
+uint64_t sweep_progress(Sweep *sweep);
+
+/* Once it is done: true, with the reason, if lanes that were to be compiled stayed bytecode. */
+bool sweep_stayed_bytecode(Sweep *sweep, Error *reason);
+
+/* Stops any runs in progress. */
+void sweep_destroy(Sweep *sweep);
+
+#endif

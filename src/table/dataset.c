@@ -1,0 +1,94 @@
+#include "table/dataset.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "table/csv.h"
+
+enum { MAX_VALUES = 1 << 24 };
+
+/* A column may hold numbers or words, and is refused once it has shown both. */
+typedef struct {
+    bool has_numbers, has_words;
+} ColumnContent;
+
+static bool check_row(const Csv *csv, ColumnContent *contents, Error *error)
+{
+    for (size_t i = 0; i < csv->column_count; i++) {
+        const bool is_words = !csv_check_cell(csv, i, error);
+        contents[i].has_words |= is_words;
+        contents[i].has_numbers |= !isnan(csv->row[i]);
+        if (contents[i].has_words && contents[i].has_numbers)
+            return is_words ? false
+                            : lines_refuse(&csv->lines, error,
+                                           "column %s has a number here, but words above",
+                                           csv->names[i]);
+    }
+    return true;
+}
+
+static bool add_row(Dataset *dataset, size_t *capacity, const Csv *csv, Error *error)
+{
+    const size_t used = dataset->row_count * dataset->column_count;
+    if (used > MAX_VALUES)
+        return lines_refuse(&csv->lines, error, "the table has more than %d numbers", MAX_VALUES);
+    double *values =
+        array_reserve(dataset->values, capacity, used + dataset->column_count, sizeof *values);
+    if (!values)
+        return error_no_memory(error);
+    dataset->values = values;
+    memcpy(values + used, csv->row, dataset->column_count * sizeof *values);
+    dataset->row_count++;
+    return true;
+}
+
+static bool read_rows(Dataset *dataset, Csv *csv, Error *error)
+{
+    const size_t count = dataset->column_count = csv->column_count;
+    ColumnContent *contents = ARENA_NEW(&dataset->arena, ColumnContent, count);
+    dataset->names = ARENA_NEW(&dataset->arena, const char *, count);
+    for (size_t i = 0; dataset->names && i < count; i++)
+        dataset->names[i] = arena_copy_string(&dataset->arena, csv->names[i]);
+    if (dataset->arena.failed)
+        return error_no_memory(error);
+
+    size_t capacity = 0;
+    for (CsvItem item; (item = csv_read(csv, error)) != CSV_END;) {
+        if (item == CSV_HEADER)
+            return lines_refuse(&csv->lines, error,
+                                "the columns change; `pendula export --segment` gives one table");
+        if (item == CSV_FAILED || (item == CSV_ROW && (!check_row(csv, contents, error) ||
+                                                       !add_row(dataset, &capacity, csv, error))))
+            return false;
+    }
+    if (csv->was_cut)
+        return lines_refuse(&csv->lines, error, "the file ends early, in the middle of this line");
+    return dataset->row_count > 0 ||
+           error_set(error, ERROR_INPUT, "%s has no rows of numbers", csv_name(csv));
+}
+
+bool dataset_read(Dataset *dataset, const char *path, Error *error)
+{
+    *dataset = (Dataset){0};
+    Csv csv;
+    const bool succeeded = csv_open(&csv, path, error) && read_rows(dataset, &csv, error);
+    csv_close(&csv);
+    return succeeded;
+}
+
+void dataset_free(Dataset *dataset)
+{
+    arena_free(&dataset->arena);
+    free(dataset->values);
+    *dataset = (Dataset){0};
+}
+
+size_t dataset_find(const Dataset *dataset, const char *name)
+{
+    for (size_t i = 0; i < dataset->column_count; i++)
+        if (!strcmp(dataset->names[i], name))
+            return i;
+    return SIZE_MAX;
+}

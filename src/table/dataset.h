@@ -1,0 +1,22 @@
+/* A small CSV table or trace, read whole. It takes every form that table/csv.h does. */
+#ifndef PENDULA_TABLE_DATASET_H
+#define PENDULA_TABLE_DATASET_H
+
+#include "base/arena.h"
+#include "base/error.h"
+
+typedef struct {
+    Arena arena;
+    const char **names;
+    size_t column_count, row_count;
+    double *values; /* row by row; NaN for an empty cell, and throughout a column of words */
+} Dataset;
+
+/* `path` may be "-". A table with no rows is refused. Free the dataset even if this fails. */
+bool dataset_read(Dataset *dataset, const char *path, Error *error);
+void dataset_free(Dataset *dataset);
+
+/* The column with this name, or SIZE_MAX. */
+size_t dataset_find(const Dataset *dataset, const char *name);
+
+#endif

@@ -1,0 +1,272 @@
+#include "term/terminal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "base/descriptor.h"
+#include "term/pacer.h"
+#include "term/signals.h"
+
+/* Presses, drags, and their SGR encoding. */
+#define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
+#define PASTE_MARKS_ON "\033[?2004h"
+#define PASTE_MARKS_OFF "\033[?2004l"
+#define NORMAL_SCREEN "\033[m\033[?25h\033[?1049l"
+#define STATUS_QUERY "\033[5n"
+#define IDENTITY_QUERY "\033[c"
+
+struct Terminal {
+    Display *display;
+    Decoder *decoder;
+    Pacer pacer;
+    Charset charset;
+    double frame_interval;
+    bool is_ansi, uses_mouse, is_gone;
+    int ending_signal;
+};
+
+static struct termios original_modes;
+
+/* Not through ncurses, whose putp() holds its output back. */
+static void send(const char *bytes)
+{
+    descriptor_write(STDOUT_FILENO, bytes, strlen(bytes));
+}
+
+static void restore_after_crash(void)
+{
+    send(MOUSE_OFF PASTE_MARKS_OFF NORMAL_SCREEN);
+    tcsetattr(STDIN_FILENO, TCSANOW, &original_modes);
+}
+
+static void send_query(Terminal *terminal, size_t bytes_before)
+{
+    if (terminal->is_ansi && pacer_note_query(&terminal->pacer, clock_now(), bytes_before))
+        send(STATUS_QUERY);
+}
+
+/* The query goes ahead of any frame, and is given a moment to leave alone, so that it measures the
+ * link while that is empty. */
+static void start_reports(Terminal *terminal)
+{
+    if (!terminal->is_ansi)
+        return;
+    const int head_start_ms = 15;
+    send(terminal->uses_mouse ? PASTE_MARKS_ON MOUSE_ON : PASTE_MARKS_ON);
+    send_query(terminal, 0);
+    poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, head_start_ms);
+}
+
+static void take_replies(Terminal *terminal, double now, Events *events)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        if (events->items[i].kind == EVENT_STATUS_REPLY)
+            pacer_note_reply(&terminal->pacer, now, terminal->frame_interval);
+        else if (events->items[i].kind == EVENT_IDENTITY_REPLY)
+            pacer_end_resynchronising(&terminal->pacer);
+        else
+            events->items[kept++] = events->items[i];
+    }
+    events->count = kept;
+}
+
+/* After a hang-up drawing still succeeds, so only reading can tell that the link has gone. */
+static void read_events(Terminal *terminal, short readiness, Events *events)
+{
+    char bytes[DECODER_MAX_BYTES];
+    ssize_t count = 0;
+    if (readiness) {
+        count = read(STDIN_FILENO, bytes, sizeof bytes);
+        if (count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN))
+            terminal->is_gone = true;
+    }
+    double now = clock_now();
+    decoder_read(terminal->decoder, bytes, count > 0 ? (size_t)count : 0, now, events);
+    take_replies(terminal, now, events);
+}
+
+/* The reply to the last query comes after every report that the terminal has yet to send. */
+static void stop_reports(Terminal *terminal)
+{
+    if (!terminal->is_ansi || terminal->is_gone)
+        return;
+    send(terminal->uses_mouse ? MOUSE_OFF PASTE_MARKS_OFF : PASTE_MARKS_OFF);
+    send_query(terminal, 0);
+    double deadline = pacer_drain_deadline(&terminal->pacer, clock_now());
+    while (terminal->pacer.unanswered > 0 && !terminal->is_gone && clock_now() < deadline) {
+        Events ignored;
+        struct pollfd keyboard = {.fd = STDIN_FILENO, .events = POLLIN};
+        poll(&keyboard, 1, clock_timeout(deadline));
+        read_events(terminal, keyboard.revents, &ignored);
+    }
+    terminal->pacer.unanswered = 0;
+    pacer_end_resynchronising(&terminal->pacer);
+}
+
+bool terminal_check(Error *error)
+{
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        return true;
+    return error_set(error, ERROR_INPUT,
+                     "the screen needs a terminal; 'pendula run MODEL' simulates without one");
+}
+
+static bool take_over(Terminal *terminal, Error *error)
+{
+    const char *name = getenv("TERM");
+    name = name ? name : "";
+    terminal->charset = charset_choose(name);
+    tcgetattr(STDIN_FILENO, &original_modes);
+    if (!signals_catch(restore_after_crash, error))
+        return false;
+    terminal->display = display_open(name, error);
+    if (!terminal->display) {
+        signals_restore();
+        return false;
+    }
+    terminal->is_ansi = display_is_ansi();
+    start_reports(terminal);
+    return true;
+}
+
+Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
+{
+    Terminal *terminal = calloc(1, sizeof *terminal);
+    if (!terminal) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    terminal->uses_mouse = use_mouse;
+    terminal->frame_interval = frame_interval;
+    terminal->decoder = decoder_create(error);
+    if (terminal->decoder && take_over(terminal, error))
+        return terminal;
+    decoder_destroy(terminal->decoder);
+    free(terminal);
+    return NULL;
+}
+
+/* A job that is killed while suspended wakes in the background, where the terminal is not its own.
+ */
+static bool is_in_foreground(void)
+{
+    pid_t foreground = tcgetpgrp(STDIN_FILENO);
+    return foreground < 0 || foreground == getpgrp();
+}
+
+int terminal_close(Terminal *terminal)
+{
+    if (is_in_foreground()) {
+        stop_reports(terminal);
+        display_leave();
+        tcsetattr(STDIN_FILENO, TCSANOW, &original_modes);
+    }
+    display_close(terminal->display);
+    int ending_signal = terminal->ending_signal;
+    signals_restore();
+    decoder_destroy(terminal->decoder);
+    free(terminal);
+    return ending_signal;
+}
+
+Charset terminal_charset(const Terminal *terminal)
+{
+    return terminal->charset;
+}
+
+Rect terminal_area(const Terminal *terminal)
+{
+    return display_area(terminal->display);
+}
+
+static bool output_has_room(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    return poll(&output, 1, 0) > 0;
+}
+
+static void obey_signals(Terminal *terminal, Wakening *wakening)
+{
+    Signals signals = signals_take();
+    if (signals.ending)
+        terminal->ending_signal = signals.ending;
+    wakening->must_suspend = signals.suspend;
+    wakening->was_stopped = signals.continued;
+    wakening->needs_frame = (signals.resized || signals.continued) && !signals.ending;
+    if (wakening->needs_frame)
+        terminal_repaint(terminal);
+}
+
+void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_frame,
+                   Wakening *wakening)
+{
+    bool is_blocked = wants_frame && !output_has_room();
+    double resynchronise_time =
+        wants_frame && !is_blocked ? pacer_resynchronise_time(&terminal->pacer) : CLOCK_NEVER;
+    struct pollfd watched[] = {
+        {.fd = STDIN_FILENO, .events = POLLIN},
+        {.fd = signals_descriptor(), .events = POLLIN},
+        {.fd = is_blocked ? STDOUT_FILENO : -1, .events = POLLOUT},
+        {.fd = other, .events = POLLIN},
+    };
+    deadline = fmin(deadline, fmin(resynchronise_time, decoder_deadline(terminal->decoder)));
+    bool must_end = terminal->ending_signal || terminal->is_gone;
+    bool was_interrupted =
+        !must_end && poll(watched, ARRAY_LENGTH(watched), clock_timeout(deadline)) < 0;
+
+    wakening->needs_frame = wakening->was_stopped = wakening->must_suspend = false;
+    read_events(terminal, watched[0].revents, &wakening->events);
+    if (was_interrupted || watched[1].revents)
+        obey_signals(terminal, wakening);
+    wakening->has_ended = terminal->ending_signal || terminal->is_gone;
+
+    double now = clock_now();
+    if (now >= resynchronise_time && now >= pacer_resynchronise_time(&terminal->pacer)) {
+        pacer_begin_resynchronising(&terminal->pacer, now);
+        send(IDENTITY_QUERY);
+    }
+}
+
+bool terminal_is_ready(const Terminal *terminal, bool is_urgent)
+{
+    return !terminal->ending_signal && pacer_allows(&terminal->pacer, is_urgent, clock_now()) &&
+           output_has_room();
+}
+
+Shipment terminal_show(Terminal *terminal, const Surface *frame)
+{
+    Shipment shipment = display_show(terminal->display, frame, pacer_byte_limit(&terminal->pacer));
+    if (shipment.bytes > 0)
+        send_query(terminal, shipment.bytes);
+    return shipment;
+}
+
+void terminal_repaint(Terminal *terminal)
+{
+    display_repaint(terminal->display);
+}
+
+void terminal_suspend(Terminal *terminal, bool whole_job)
+{
+    stop_reports(terminal);
+    display_leave();
+    /* After the shell's `bg`, stop again: there is no terminal to draw on. */
+    Signals signals;
+    do {
+        signals_suspend(whole_job);
+        signals = signals_take();
+    } while (signals.continued && !signals.ending && !is_in_foreground());
+    terminal->ending_signal = signals.ending;
+    if (terminal->ending_signal && !is_in_foreground())
+        return;
+    terminal_repaint(terminal);
+    start_reports(terminal);
+}

@@ -1,0 +1,60 @@
+#include "tui/numerals.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/columns.h"
+
+/* 1.2e-05 becomes 1.2e-5. LC_NUMERIC is never set, so printf writes a decimal point. */
+static NumberText scientific(double value, int decimals)
+{
+    NumberText figure;
+    snprintf(figure.text, sizeof figure.text, "%.*e", decimals, value);
+    char *exponent = strchr(figure.text, 'e');
+    if (exponent) {
+        size_t room = sizeof figure.text - (size_t)(exponent - figure.text);
+        snprintf(exponent, room, "e%ld", strtol(exponent + 1, NULL, 10));
+    }
+    return figure;
+}
+
+NumberText figure_reading(double value)
+{
+    double size = fabs(value);
+    if (!isfinite(value))
+        return (NumberText){"-"};
+    if (size == 0)
+        return (NumberText){"0"};
+    if (size >= 1e-3 && size < 999999)
+        return number_fixed(value, size < 1 ? 3 : size < 10 ? 2 : size < 1000 ? 1 : 0);
+    NumberText figure = scientific(value, 1);
+    return strlen(figure.text) <= FIGURE_WIDTH ? figure : scientific(value, 0);
+}
+
+NumberText figure_setting(double value)
+{
+    NumberText best = figure_reading(value);
+    for (int digits = 2; digits <= FIGURE_WIDTH; digits++) {
+        double shown;
+        if (number_parse(best.text, &shown) && fabs(shown - value) <= 1e-9 * fabs(value))
+            break;
+        NumberText finer = number_rounded(value, digits);
+        size_t length = strlen(finer.text);
+        if (length <= FIGURE_WIDTH && length >= strlen(best.text) && !strchr(finer.text, 'e'))
+            best = finer;
+    }
+    return best;
+}
+
+Quantity quantity_of_column(const Model *model, size_t column)
+{
+    const Description *description = &model->description;
+    Label label = column_label(model, column);
+    size_t first = columns_of(model).state;
+    if (column >= first && column - first < description->coordinate_count &&
+        description->variables[column - first].is_angle)
+        return (Quantity){label.name, "deg", DEGREES_PER_RADIAN, true};
+    return (Quantity){label.name, label.unit, 1, false};
+}

@@ -1,0 +1,26 @@
+/* Numbers as the screen shows them: short, and steady in width. */
+#ifndef PENDULA_TUI_NUMERALS_H
+#define PENDULA_TUI_NUMERALS_H
+
+#include "base/number.h"
+#include "mechanics/model.h"
+
+#define DEGREES_PER_RADIAN (180 / NUMBER_PI)
+
+enum { FIGURE_WIDTH = 7 };
+
+/* Three digits or so, for a value that moves. One that is not finite shows as a dash. */
+NumberText figure_reading(double value);
+/* With as many more digits as fit, for a value that someone chose. */
+NumberText figure_setting(double value);
+
+/* A column in the unit that people think in: degrees for an angle. */
+typedef struct {
+    const char *name, *unit;
+    double scale;
+    bool is_angle;
+} Quantity;
+
+Quantity quantity_of_column(const Model *model, size_t column);
+
+#endif
