@@ -21,7 +21,7 @@ void complementarity_allocate(Complementarity *problem, Arena *arena, size_t cap
         .high = ARENA_NEW(arena, double, capacity),
         .scale = ARENA_NEW(arena, double, capacity),
         .x = ARENA_NEW(arena, double, capacity),
-        .standing = ARENA_NEW(arena, Standing, capacity),
+        .status = ARENA_NEW(arena, BasisStatus, capacity),
         .basis = ARENA_NEW(arena, size_t, capacity),
         .swaps = ARENA_NEW(arena, size_t, capacity),
         .block = ARENA_NEW(arena, double, (capacity * capacity)),
@@ -48,7 +48,7 @@ static bool find_direction(Complementarity *problem, size_t row, size_t *count, 
     const size_t size = problem->size;
     size_t n = 0;
     for (size_t i = 0; i < size; i++)
-        if (problem->standing[i] == BASIC)
+        if (problem->status[i] == BASIC)
             problem->basis[n++] = i;
     for (size_t i = 0; i < n; i++) {
         const double *entries = problem->matrix + problem->basis[i] * size;
@@ -70,7 +70,7 @@ static bool find_direction(Complementarity *problem, size_t row, size_t *count, 
 typedef struct {
     double length;
     size_t row;
-    Standing standing;
+    BasisStatus status;
 } Stop;
 
 static void stop_at_bound(const Complementarity *problem, size_t row, double rate, Stop *stop)
@@ -110,10 +110,9 @@ static bool drive(Complementarity *problem, size_t row)
         problem->x[row] += sign * stop.length;
         for (size_t i = 0; i < count; i++)
             problem->x[problem->basis[i]] -= sign * stop.length * problem->direction[i];
-        problem->standing[stop.row] = stop.standing;
-        if (stop.standing != BASIC)
-            problem->x[stop.row] =
-                (stop.standing == AT_LOW ? problem->low : problem->high)[stop.row];
+        problem->status[stop.row] = stop.status;
+        if (stop.status != BASIC)
+            problem->x[stop.row] = (stop.status == AT_LOW ? problem->low : problem->high)[stop.row];
         if (stop.row == row)
             return true;
     }
@@ -125,10 +124,10 @@ static size_t worst_row(const Complementarity *problem)
     size_t worst = problem->size;
     double most = 0;
     for (size_t i = 0; i < problem->size; i++) {
-        if (problem->standing[i] == BASIC)
+        if (problem->status[i] == BASIC)
             continue;
         const double w = complementarity_residual(problem, i);
-        const double violation = problem->standing[i] == AT_LOW ? -w : w;
+        const double violation = problem->status[i] == AT_LOW ? -w : w;
         const double weighted = violation / sqrt(problem->matrix[i * problem->size + i]);
         if (weighted > most) {
             most = weighted;
@@ -142,7 +141,7 @@ bool complementarity_solve(Complementarity *problem)
 {
     for (size_t i = 0; i < problem->size; i++) {
         problem->x[i] = fmin(fmax(0, problem->low[i]), problem->high[i]);
-        problem->standing[i] = AT_LOW;
+        problem->status[i] = AT_LOW;
     }
     /* Entries that act both ways go first, so that they are basic unless a bound stops them. */
     for (size_t i = 0; i < problem->size; i++) {

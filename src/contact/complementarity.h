@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 
-typedef enum { AT_LOW, AT_HIGH, BASIC } Standing;
+typedef enum { AT_LOW, AT_HIGH, BASIC } BasisStatus;
 
 typedef struct {
     size_t size;
@@ -15,7 +15,7 @@ typedef struct {
     bool solvable; /* it is known to be, so rows that conflict are only nearly dependent */
 
     double *x;
-    Standing *standing; /* the rows of the basic entries are independent */
+    BasisStatus *status; /* the rows of the basic entries are independent */
 
     size_t *basis, *swaps;
     double *block, *direction;

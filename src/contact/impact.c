@@ -17,23 +17,24 @@ enum { MAX_ROUNDS = 1000 };
 static const double LARGEST_SHARE = 1.0 / 256, LARGEST_MASS_CHANGE = 0.003;
 enum { MAX_SHARES = 100000 };
 
-/* A contact that closes more slowly than a fall through its own slack at this acceleration has
+/* A contact that closes more slowly than a fall through its own rounding at this acceleration has
  * merely drifted shut, and that is not reported as an impact. */
 static const double DRIFT_ACCELERATION = 1;
 
-double impact_blur(const Switch *change, size_t contact)
+double impact_gap_tolerance(const Switch *change, size_t contact)
 {
-    return change->slack[contact] * (CLOSED_SLACKS + change->leniency);
+    return change->rounding[contact] * (CLOSED_FACTOR + change->tolerance_factor);
 }
 
 bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact)
 {
-    return solver->terms[solver->layout.gap + contact] <= impact_blur(change, contact);
+    return solver->terms[solver->layout.gap + contact] <= impact_gap_tolerance(change, contact);
 }
 
 bool impact_is_drift(const Switch *change, size_t contact, double rate)
 {
-    return rate * rate <= DRIFT_ACCELERATION * change->slack[contact] * (1 + change->leniency);
+    return rate * rate <=
+           DRIFT_ACCELERATION * change->rounding[contact] * (1 + change->tolerance_factor);
 }
 
 static double rate_scale(const ContactSolver *solver, size_t contact, double speed)
@@ -56,7 +57,7 @@ static bool find_jump(ContactSolver *solver, const double *push, double *jump, E
     if (!workspace_couple(solver, push, error))
         return false;
     if (!complementarity_solve(&solver->problem))
-        return workspace_fail_crushed(solver, error);
+        return workspace_fail_infeasible(solver, error);
     memcpy(jump, solver->mobility + solver->problem.size * n, n * sizeof *jump);
     workspace_add_motion(solver, jump);
     return true;

@@ -12,7 +12,7 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
 bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error);
 
 /* The largest gap that counts as closed. */
-double impact_blur(const Switch *change, size_t contact);
+double impact_gap_tolerance(const Switch *change, size_t contact);
 bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact);
 
 /* Whether a contact that closes at this rate has merely drifted shut. */

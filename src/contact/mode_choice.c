@@ -90,7 +90,9 @@ static double coefficient(const ContactSolver *solver, size_t friction)
 {
     const Grip *grip = &solver->choice->grips[friction];
     const bool holds = grip->free && !grip->broken;
-    return solver->terms[(holds ? solver->layout.grip : solver->layout.drag) + friction];
+    return solver
+        ->terms[(holds ? solver->layout.static_coefficient : solver->layout.kinetic_coefficient) +
+                friction];
 }
 
 /* The most force that the frictions of a row can give at their present loads. */
@@ -125,7 +127,7 @@ static bool solve_mode(ContactSolver *solver, Mode *mode)
         double *equation = solver->choice->matrix + row * size;
         const Mode entry = *row_entry(solver, mode, row);
         const bool holds = is_contact_row(solver, row) ? entry != 0 : entry == 0;
-        problem->standing[row] = holds ? BASIC : AT_LOW;
+        problem->status[row] = holds ? BASIC : AT_LOW;
         problem->x[row] = holds ? -problem->offset[row] : 0;
         for (size_t i = 0; i < size; i++)
             equation[i] = holds ? problem->matrix[row * size + i] : i == row;
@@ -150,13 +152,13 @@ static bool row_agrees(const ContactSolver *solver, Mode *mode, size_t row)
     const Complementarity *problem = &solver->problem;
     const Mode entry = *row_entry(solver, mode, row);
     const double force = problem->x[row], acceleration = complementarity_residual(problem, row);
-    const double slack =
+    const double rounding =
         ROUNDING * (linear_largest(problem->x, problem->size) +
                     problem->scale[row] / problem->matrix[row * problem->size + row]);
     if (is_contact_row(solver, row))
-        return entry ? force >= -slack : acceleration >= 0;
+        return entry ? force >= -rounding : acceleration >= 0;
     if (!entry)
-        return fabs(force) <= capacity(solver, row) + slack;
+        return fabs(force) <= capacity(solver, row) + rounding;
     return !row_grip(solver, row)->free || entry * acceleration >= 0;
 }
 
@@ -198,11 +200,11 @@ static bool suggest(ContactSolver *solver, Mode *mode, bool loads_known)
     if (!complementarity_solve(problem))
         return false;
     for (size_t row = 0; row < problem->size; row++) {
-        const Standing standing = problem->standing[row];
+        const BasisStatus status = problem->status[row];
         if (is_contact_row(solver, row))
-            set_row(solver, mode, row, standing == BASIC);
+            set_row(solver, mode, row, status == BASIC);
         else if (row_grip(solver, row)->free)
-            set_row(solver, mode, row, standing == BASIC ? 0 : standing == AT_LOW ? 1 : -1);
+            set_row(solver, mode, row, status == BASIC ? 0 : status == AT_LOW ? 1 : -1);
     }
     update_loads(solver);
     for (size_t j = 0; j < solver->layout.frictions; j++)
@@ -359,7 +361,7 @@ static void linearise(ContactSolver *solver, const double *unforced)
 /* The friction to blame for a paradox: the one with the largest coefficient. */
 static size_t roughest(const ContactSolver *solver)
 {
-    const double *drag = solver->terms + solver->layout.drag;
+    const double *drag = solver->terms + solver->layout.kinetic_coefficient;
     size_t worst = 0;
     for (size_t j = 1; j < solver->layout.frictions; j++)
         if (drag[j] > drag[worst])
@@ -371,10 +373,10 @@ static bool solve_rows(ContactSolver *solver, Mode *mode, Error *error)
 {
     const TermLayout *layout = &solver->layout;
     if (is_contact_row(solver, solver->problem.size - 1))
-        return suggest(solver, mode, false) || workspace_fail_crushed(solver, error);
+        return suggest(solver, mode, false) || workspace_fail_infeasible(solver, error);
     if (!find_mode_breaking(solver, mode))
         return suggest(solver, mode, true) ? choice_fail_paradox(solver, roughest(solver), error)
-                                           : workspace_fail_crushed(solver, error);
+                                           : workspace_fail_infeasible(solver, error);
     bool slides = false;
     for (size_t j = 0; j < layout->frictions; j++) {
         slides |= mode_slides(layout, mode, j);

@@ -128,7 +128,7 @@ static Expr force_per_load(const Builder *b, size_t friction)
         return EXPR_ZERO;
     const int sign = -b->mode[mode_direction(&b->layout, friction)] *
                      b->mode[mode_load_sign(&b->layout, friction)];
-    return signed_by(b->graph, sign, b->terms[b->layout.drag + friction]);
+    return signed_by(b->graph, sign, b->terms[b->layout.kinetic_coefficient + friction]);
 }
 
 /* Unpivoted Gaussian elimination of I - feedback, with the sign of the load `flipped` reversed, if
@@ -213,7 +213,7 @@ static void guard_stuck(const Builder *b, size_t friction, ModeEquations *equati
     for (size_t j = 0; j < layout->frictions; j++) {
         const Expr size = expr_unary(graph, OP_ABS, equations->loads[j]);
         if (b->frictions[j].coordinate == coordinate)
-            add_scaled(graph, &grip, size, b->terms + layout->grip + j, 1);
+            add_scaled(graph, &grip, size, b->terms + layout->static_coefficient + j, 1);
     }
     equations->guards[mode_guard(layout, friction, GUARD_GRIP)] = expr_sub(graph, grip, push);
     equations->guards[mode_guard(layout, friction, GUARD_GRIP_BACKWARD)] =

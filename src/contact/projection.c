@@ -11,37 +11,37 @@ enum {
     MOVE_PARTS = 64 /* a move is made in parts, so that it does not leap over an obstacle */
 };
 
-/* Where the contacts pinch, Newton's method may get no nearer than this many slacks. */
-static const double PINCH_SLACKS = 1000;
+/* Where the contacts pinch, Newton's method may get no nearer than this many times the rounding. */
+static const double PINCH_FACTOR = 1000;
 
-static bool any_gap_below(const ContactSolver *solver, const double *slack, double slacks)
+static bool any_gap_below(const ContactSolver *solver, const double *rounding, double factor)
 {
     for (size_t i = 0; i < solver->layout.contacts; i++)
-        if (!(solver->terms[solver->layout.gap + i] >= -slacks * slack[i]))
+        if (!(solver->terms[solver->layout.gap + i] >= -factor * rounding[i]))
             return true;
     return false;
 }
 
-static bool any_gap_negative(const ContactSolver *solver, const double *slack)
+static bool any_gap_negative(const ContactSolver *solver, const double *rounding)
 {
-    return any_gap_below(solver, slack, 0.5);
+    return any_gap_below(solver, rounding, 0.5);
 }
 
 /* Moves no locked coordinate. On success the terms are those of the point. */
-static bool separate(ContactSolver *solver, double *point, const double *slack, Error *error)
+static bool separate(ContactSolver *solver, double *point, const double *rounding, Error *error)
 {
     const size_t n = solver->layout.coordinates;
     for (int i = 0; i < MAX_NEWTON_STEPS; i++) {
         workspace_evaluate(solver, point);
-        if (!any_gap_negative(solver, slack))
+        if (!any_gap_negative(solver, rounding))
             return true;
         solver->problem.size = 0;
         for (size_t contact = 0; contact < solver->layout.contacts; contact++) {
             const double gap = solver->terms[solver->layout.gap + contact];
             const double *gradient = workspace_gradient(solver, contact);
             /* A little room keeps a body that fits exactly between two walls solvable. */
-            if (!(gap > slack[contact]) || isfinite(linear_dot(gradient, gradient, n)))
-                workspace_add_row(solver, contact, gap + slack[contact] / 8, fabs(gap));
+            if (!(gap > rounding[contact]) || isfinite(linear_dot(gradient, gradient, n)))
+                workspace_add_row(solver, contact, gap + rounding[contact] / 8, fabs(gap));
         }
         if (!workspace_couple(solver, NULL, error))
             return false;
@@ -50,13 +50,14 @@ static bool separate(ContactSolver *solver, double *point, const double *slack, 
         workspace_add_motion(solver, point_coordinates(point));
     }
     workspace_evaluate(solver, point);
-    return !any_gap_below(solver, slack, PINCH_SLACKS) || workspace_fail_crushed(solver, error);
+    return !any_gap_below(solver, rounding, PINCH_FACTOR) ||
+           workspace_fail_infeasible(solver, error);
 }
 
-bool contact_separate(ContactSolver *solver, double *point, const double *slack, Error *error)
+bool contact_separate(ContactSolver *solver, double *point, const double *rounding, Error *error)
 {
     workspace_lock(solver, NULL);
-    return separate(solver, point, slack, error);
+    return separate(solver, point, rounding, error);
 }
 
 /* Finds the pushes and pulls that cancel one of the terms, `gap` or `rate`, at the resting
@@ -116,7 +117,8 @@ bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Err
     return true;
 }
 
-void contact_move(ContactSolver *solver, double *point, const double *target, const double *slack)
+void contact_move(ContactSolver *solver, double *point, const double *target,
+                  const double *rounding)
 {
     const size_t n = solver->layout.coordinates;
     double *coordinates = point_coordinates(point);
@@ -131,11 +133,11 @@ void contact_move(ContactSolver *solver, double *point, const double *target, co
         for (size_t i = 0; i < n; i++)
             coordinates[i] = blocked ? last[i] + part[i] : target[i] - left * part[i];
         workspace_evaluate(solver, point);
-        if (!any_gap_negative(solver, slack))
+        if (!any_gap_negative(solver, rounding))
             continue;
         blocked = true;
         Error ignored;
-        if (!separate(solver, point, slack, &ignored) || any_gap_negative(solver, slack)) {
+        if (!separate(solver, point, rounding, &ignored) || any_gap_negative(solver, rounding)) {
             memcpy(coordinates, last, n * sizeof *last);
             return;
         }

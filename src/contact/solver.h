@@ -15,10 +15,10 @@ typedef struct ContactSolver ContactSolver;
 
 typedef struct {
     double *point;
-    Mode *mode;          /* the one that ends, and then the one that begins */
-    const double *slack; /* each gap's rounding error */
-    double leniency;     /* the method's error in a gap, in slacks, where that is known */
-    size_t guard;        /* the one that ended the mode, or NO_GUARD */
+    Mode *mode;              /* the one that ends, and then the one that begins */
+    const double *rounding;  /* each gap's rounding error */
+    double tolerance_factor; /* the method's error in a gap, over its rounding, if known */
+    size_t guard;            /* the one that ended the mode, or NO_GUARD */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
 
@@ -32,7 +32,8 @@ void contact_solver_destroy(ContactSolver *solver);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a
  * coefficient of friction is out of range. */
-bool contact_check(ContactSolver *solver, const double *point, const double *slack, Error *error);
+bool contact_check(ContactSolver *solver, const double *point, const double *rounding,
+                   Error *error);
 
 /* Resolves every impact, and chooses the mode that follows. */
 bool contact_switch(ContactSolver *solver, Switch *change, Error *error);
@@ -45,12 +46,13 @@ bool contact_begin(ContactSolver *solver, Switch *change, Error *error);
 bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error);
 
 /* Moves a point that is a little beyond some contacts back to them. */
-bool contact_separate(ContactSolver *solver, double *point, const double *slack, Error *error);
+bool contact_separate(ContactSolver *solver, double *point, const double *rounding, Error *error);
 
 /* Adds an impulse to each coordinate's momentum. */
 bool contact_push(ContactSolver *solver, double *point, const double *impulses, Error *error);
 
 /* Moves the coordinates towards `target`, sliding along any contact that is in the way. */
-void contact_move(ContactSolver *solver, double *point, const double *target, const double *slack);
+void contact_move(ContactSolver *solver, double *point, const double *target,
+                  const double *rounding);
 
 #endif

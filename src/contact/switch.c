@@ -26,7 +26,8 @@ static bool check_coefficients(const ContactSolver *solver, Error *error)
     }
     for (size_t j = 0; j < layout->frictions; j++) {
         const Variable *coordinate = &description->variables[description->frictions[j].coordinate];
-        if (!(solver->terms[layout->drag + j] >= 0 && isfinite(solver->terms[layout->grip + j])))
+        if (!(solver->terms[layout->kinetic_coefficient + j] >= 0 &&
+              isfinite(solver->terms[layout->static_coefficient + j])))
             return error_set(error, ERROR_INPUT,
                              "the coefficients of the friction on %s must be finite and at least 0",
                              coordinate->label.name);
@@ -34,7 +35,7 @@ static bool check_coefficients(const ContactSolver *solver, Error *error)
     return true;
 }
 
-bool contact_check(ContactSolver *solver, const double *point, const double *slack, Error *error)
+bool contact_check(ContactSolver *solver, const double *point, const double *rounding, Error *error)
 {
     workspace_evaluate(solver, point);
     for (size_t i = 0; i < solver->layout.contacts; i++) {
@@ -42,7 +43,7 @@ bool contact_check(ContactSolver *solver, const double *point, const double *sla
         const char *name = solver->description->contacts[i].label.name;
         if (!isfinite(gap))
             return error_set(error, ERROR_INPUT, "the contact \"%s\" is undefined", name);
-        if (gap < -CLOSED_SLACKS * slack[i])
+        if (gap < -CLOSED_FACTOR * rounding[i])
             return error_set(error, ERROR_INPUT, "the contact \"%s\" is violated by %s", name,
                              number_rounded(-gap, 3).text);
     }
@@ -64,8 +65,8 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
         return false;
     const double flight = 2 * rate / fall, height = rate * flight / 4;
     /* Each bounce must lose more height than rounding can give back. */
-    const double blur = impact_blur(change, contact);
-    if (height <= fmax(blur, fmin(blur / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
+    const double tolerance = impact_gap_tolerance(change, contact);
+    if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
     return restitution < 1 &&
@@ -162,7 +163,7 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     change->work = 0;
     memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
     *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
-    return contact_separate(solver, change->point, change->slack, error);
+    return contact_separate(solver, change->point, change->rounding, error);
 }
 
 bool contact_begin(ContactSolver *solver, Switch *change, Error *error)

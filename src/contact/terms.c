@@ -24,8 +24,8 @@ TermLayout terms_layout(const Model *model)
     layout.bias = claim(&layout, contacts);
     layout.restitution = claim(&layout, contacts);
     layout.gradient = claim(&layout, contacts * coordinates);
-    layout.grip = claim(&layout, frictions);
-    layout.drag = claim(&layout, frictions);
+    layout.static_coefficient = claim(&layout, frictions);
+    layout.kinetic_coefficient = claim(&layout, frictions);
     layout.load = claim(&layout, frictions);
     layout.load_by_acceleration = claim(&layout, frictions * coordinates);
     layout.load_by_force = claim(&layout, frictions * contacts);
@@ -59,8 +59,8 @@ static void gather_friction(Graph *graph, const Model *model, const TermLayout *
                             size_t index, Expr *terms)
 {
     const Friction *friction = &model->description.frictions[index];
-    terms[layout->drag + index] = friction->sliding_coefficient;
-    terms[layout->grip + index] =
+    terms[layout->kinetic_coefficient + index] = friction->sliding_coefficient;
+    terms[layout->static_coefficient + index] =
         expr_binary(graph, OP_MAX, friction->static_coefficient, friction->sliding_coefficient);
     Expr *load = &terms[layout->load + index];
     *load = friction->load;

@@ -11,7 +11,7 @@ typedef struct {
     size_t coordinates, contacts, frictions; /* how many there are */
     size_t mass, force;
     size_t gap, rate, wall_rate, bias, restitution, gradient;
-    size_t grip, drag; /* the static and the sliding coefficient */
+    size_t static_coefficient, kinetic_coefficient;
     size_t load, load_by_acceleration, load_by_force;
     size_t count;
 } TermLayout;

@@ -42,8 +42,8 @@ static bool prepare(ContactSolver *solver, const Model *model, const KernelSpec 
     for (size_t i = 0; i < layout->contacts; i++)
         solver->wall_moves[i] = terms->results[layout->wall_rate + i] != EXPR_ZERO;
     for (size_t j = 0; j < layout->frictions; j++)
-        solver->has_friction[j] = terms->results[layout->grip + j] != EXPR_ZERO ||
-                                  terms->results[layout->drag + j] != EXPR_ZERO;
+        solver->has_friction[j] = terms->results[layout->static_coefficient + j] != EXPR_ZERO ||
+                                  terms->results[layout->kinetic_coefficient + j] != EXPR_ZERO;
     for (size_t i = 0; i < layout->coordinates * layout->coordinates; i++)
         if (expr_symbol_kinds(terms->graph, terms->results[layout->mass + i]) &
             1u << SYMBOL_VELOCITY)
@@ -148,7 +148,7 @@ void workspace_add_motion(const ContactSolver *solver, double *motion)
         linear_add_scaled(motion, solver->problem.x[row], solver->mobility + row * n, n);
 }
 
-bool workspace_fail_crushed(const ContactSolver *solver, Error *error)
+bool workspace_fail_infeasible(const ContactSolver *solver, Error *error)
 {
     size_t worst = 0;
     for (size_t row = 1; row < solver->problem.size && solver->rows[row] < solver->layout.contacts;

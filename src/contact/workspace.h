@@ -5,9 +5,9 @@
 #include "contact/complementarity.h"
 #include "contact/solver.h"
 
-/* A gap within this many slacks of zero is closed, so contacts that close together to within
- * rounding are solved together. */
-#define CLOSED_SLACKS 8
+/* A gap within this many times its rounding of zero is closed, so contacts that close together to
+ * within rounding are solved together. */
+#define CLOSED_FACTOR 8
 
 struct ContactSolver {
     Arena arena;
@@ -69,6 +69,6 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error);
 void workspace_add_motion(const ContactSolver *solver, double *motion);
 
 /* Says that the contacts among the rows leave no room, and returns false. */
-bool workspace_fail_crushed(const ContactSolver *solver, Error *error);
+bool workspace_fail_infeasible(const ContactSolver *solver, Error *error);
 
 #endif

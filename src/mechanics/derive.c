@@ -108,8 +108,9 @@ static Expr add_applied_forces(Derivation *derivation, Expr *applied, Expr *forc
     const Description *description = derivation->description;
     Graph *graph = derivation->graph;
     for (size_t i = 0; i < derivation->size; i++) {
-        Expr drag = expr_differentiate(graph, description->dissipation, derivation->velocities[i]);
-        applied[i] = expr_sub(graph, description->forces[i], drag);
+        Expr damping =
+            expr_differentiate(graph, description->dissipation, derivation->velocities[i]);
+        applied[i] = expr_sub(graph, description->forces[i], damping);
     }
     simplify(derivation, applied, derivation->size);
     for (size_t i = 0; i < derivation->size; i++)

@@ -157,7 +157,7 @@ static void add_momentum_rate(Writer *writer, const char *name)
     text_append(&writer->line, latex ? "" : ")");
 }
 
-static void write_steps(Writer *writer, size_t index, Expr slope, Expr drag)
+static void write_steps(Writer *writer, size_t index, Expr slope, Expr damping)
 {
     const char *name = writer->description->variables[index].label.name;
     Expr force = writer->description->forces[index];
@@ -168,15 +168,15 @@ static void write_steps(Writer *writer, size_t index, Expr slope, Expr drag)
     write_value(writer, writer->momentum_rate[index]);
     add_partial(writer, 'L', name, 0);
     write_value(writer, slope);
-    if (drag != EXPR_ZERO) {
+    if (damping != EXPR_ZERO) {
         add_partial(writer, 'D', name, 1);
-        write_value(writer, drag);
+        write_value(writer, damping);
     }
     write_heading(writer, "Equation for", name);
     add_momentum_rate(writer, name);
     text_append(&writer->line, " - ");
     add_partial(writer, 'L', name, 0);
-    if (drag != EXPR_ZERO) {
+    if (damping != EXPR_ZERO) {
         text_append(&writer->line, " + ");
         add_partial(writer, 'D', name, 1);
     }
@@ -195,12 +195,12 @@ static void write_motion(Writer *writer, size_t index)
     const Variable *coordinate = &description->variables[index];
     Expr velocity = coordinate[description->coordinate_count].symbol;
     Expr slope = expr_differentiate(graph, description->lagrangian, coordinate->symbol);
-    Expr drag = expr_differentiate(graph, description->dissipation, velocity);
+    Expr damping = expr_differentiate(graph, description->dissipation, velocity);
     if (writer->style->steps)
-        write_steps(writer, index, slope, drag);
+        write_steps(writer, index, slope, damping);
     else
         write_heading(writer, "Equation for", coordinate->label.name);
-    Expr left = expr_add(graph, expr_sub(graph, writer->momentum_rate[index], slope), drag);
+    Expr left = expr_add(graph, expr_sub(graph, writer->momentum_rate[index], slope), damping);
     printer_write(writer->printer, left, &writer->line);
     write_value(writer, description->forces[index]);
     for (size_t i = 0; i < description->friction_count; i++)

@@ -152,8 +152,8 @@ static bool watch_fires(Sim *sim, WatchKind kind, EventFunctions *functions, con
     EventSearch *watch = &sim->watches[kind].search;
     search(sim, watch, functions, step, goal);
     /* A crossing that falls on the goal must not be lost to rounding. */
-    const bool lenient = kind == WATCH_SECTION && goal->status == SIM_REACHED;
-    const double latest = lenient ? same_instant(goal->time) : goal->time;
+    const bool allows_rounding = kind == WATCH_SECTION && goal->status == SIM_REACHED;
+    const double latest = allows_rounding ? same_instant(goal->time) : goal->time;
     if (kind == WATCH_SECTION && watch->rising)
         event_search_take_end(watch, functions, step);
     return watch->found && watch->position <= sim->guards.position &&

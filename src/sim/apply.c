@@ -43,7 +43,7 @@ static bool check_contacts(Engine *engine, Error *error)
     if (!mode_size(&engine->terms))
         return true;
     const Switch here = engine_switch(engine, NO_GUARD);
-    return contact_check(engine->solver, here.point, here.slack, error);
+    return contact_check(engine->solver, here.point, here.rounding, error);
 }
 
 static bool choose_phase(const Sim *sim, Change *change, Error *error)
@@ -107,7 +107,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     /* Edits can move a wall past the start values, and a restart should still work. */
     Error ignored;
     if (change->restarts && engine->terms.contacts)
-        contact_separate(engine->solver, engine->point, engine_switch(engine, NO_GUARD).slack,
+        contact_separate(engine->solver, engine->point, engine_switch(engine, NO_GUARD).rounding,
                          &ignored);
     if (!check_contacts(engine, error))
         return error_prefix(error, "at the start, ");
@@ -197,7 +197,8 @@ static bool place(Change *change, const double *target, Error *error)
     memset(state + n, 0, n * sizeof *state);
     memset(engine->point + engine->at.turns, 0, n * sizeof *state);
     if (engine->terms.contacts)
-        contact_move(engine->solver, engine->point, target, engine_switch(engine, NO_GUARD).slack);
+        contact_move(engine->solver, engine->point, target,
+                     engine_switch(engine, NO_GUARD).rounding);
     else
         memcpy(state, target, n * sizeof *state);
     const size_t first = change->setup->model->description.parameter_count;

@@ -182,7 +182,7 @@ static bool allocate(Engine *engine)
     engine->spare_point = ARENA_NEW(arena, double, at->count);
     engine->whole_state = ARENA_NEW(arena, double, description->variable_count);
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
-    engine->slack = ARENA_NEW(arena, double, terms.contacts);
+    engine->rounding = ARENA_NEW(arena, double, terms.contacts);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
     engine->mode = ARENA_NEW(arena, Mode, mode_size(&terms));
     if (arena->failed)
@@ -266,12 +266,12 @@ Switch engine_switch(Engine *engine, size_t guard)
 {
     const EventValue *gaps = event_values(engine->gaps, engine->point);
     for (size_t i = 0; i < engine->terms.contacts; i++)
-        engine->slack[i] = gaps[i].slack;
+        engine->rounding[i] = gaps[i].slack;
     const Integration *integration = &engine->setup->integration;
     const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
     return (Switch){.point = engine->point,
                     .mode = engine->mode,
-                    .slack = engine->slack,
+                    .rounding = engine->rounding,
                     .guard = guard,
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,

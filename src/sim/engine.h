@@ -48,7 +48,7 @@ typedef struct {
     EventFunctions *gaps;
 
     /* Room to work in, which holds nothing between calls. */
-    double *point, *spare_point, *whole_state, *columns, *slack, *impulses;
+    double *point, *spare_point, *whole_state, *columns, *rounding, *impulses;
     Mode *mode;
 } Engine;
 

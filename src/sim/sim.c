@@ -72,7 +72,8 @@ static bool project(const Sim *sim, Error *error)
     double *point = engine->point;
     return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
            (sim->guards.leniency == 0 ||
-            contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).slack, error));
+            contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).rounding,
+                             error));
 }
 
 /* Projecting across a discontinuity would put the body on a piece that it does not rest on. */

@@ -11,9 +11,9 @@ static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 static const double CORNER_WEIGHT = 100;
 
 /* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
- * switch deepens the dip that counts as an event, and each quiet step or true impact eases it, so
+ * switch deepens the dip that counts as an event, and each quiet step or true impact lessens it, so
  * it settles at the size of that error. */
-static const double LENIENCY_GROWTH = 4, LENIENCY_DECAY = 2, MAX_LENIENCY = 1e12;
+static const double TOLERANCE_GROWTH = 4, TOLERANCE_DECAY = 2, MAX_TOLERANCE_FACTOR = 1e12;
 
 /* Settling on a contact can move a point back over the discontinuity that it has just crossed. It
  * is then tried again from further on, by its velocities times these seconds. */
@@ -52,9 +52,9 @@ static bool announce_impacts(Sim *sim, const double *impulses)
     return struck;
 }
 
-static void ease(EventSearch *guards)
+static void tighten_tolerance(EventSearch *guards)
 {
-    guards->leniency = floor(guards->leniency / LENIENCY_DECAY);
+    guards->leniency = floor(guards->leniency / TOLERANCE_DECAY);
 }
 
 static void restart(Sim *sim)
@@ -97,7 +97,7 @@ static bool count_switch(Sim *sim, double weight)
 
 void sim_carry_on(Sim *sim)
 {
-    ease(&sim->guards);
+    tighten_tolerance(&sim->guards);
     restart(sim);
 }
 
@@ -113,7 +113,7 @@ static Switch begin_switch(const Sim *sim, size_t guard)
     Engine *engine = sim->engine;
     memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
     Switch change = engine_switch(engine, guard);
-    change.leniency = sim->guards.leniency;
+    change.tolerance_factor = sim->guards.leniency;
     return change;
 }
 
@@ -127,9 +127,10 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     sim_enter(sim, after);
     sim->last_switch = sim->time;
     if (announce_impacts(sim, change->impulses))
-        ease(&sim->guards);
+        tighten_tolerance(&sim->guards);
     else if (change->guard < engine->terms.contacts)
-        sim->guards.leniency = fmin(sim->guards.leniency * LENIENCY_GROWTH + 1, MAX_LENIENCY);
+        sim->guards.leniency =
+            fmin(sim->guards.leniency * TOLERANCE_GROWTH + 1, MAX_TOLERANCE_FACTOR);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }

@@ -46,7 +46,7 @@ TEST(redundant_and_degenerate_problems_are_solved_on_an_independent_basis)
             assert_true(x >= problem.low[i] - 1e-10 && x <= problem.high[i] + 1e-10);
             assert_true(w <= 1e-10 || x == problem.low[i]);
             assert_true(w >= -1e-10 || x == problem.high[i]);
-            basic += problem.standing[i] == BASIC;
+            basic += problem.status[i] == BASIC;
         }
         assert_true(basic <= RANK);
     }
