@@ -51,7 +51,7 @@ static uint64_t mix(uint64_t bits)
 
 static uint64_t hash_of(const Graph *graph, const Node *node)
 {
-    uint64_t hash = mix(mix(payload_of(node)) + node->op + 1);
+    uint64_t hash = mix(mix(payload_of(node)) + op_traits[node->op].rank + 1);
     for (size_t i = 0; i < op_arity(node->op); i++)
         hash = mix(hash + entry_of(graph, node->operand[i])->hash);
     return hash;
@@ -62,22 +62,16 @@ static KnownSign sign_of(const Graph *graph, const Node *node)
     KnownSign a = op_arity(node->op) > 0 ? expr_known_sign(graph, node->operand[0]) : SIGN_UNKNOWN;
     KnownSign b = op_arity(node->op) > 1 ? expr_known_sign(graph, node->operand[1]) : SIGN_UNKNOWN;
     KnownSign weaker = a < b ? a : b, stronger = a < b ? b : a;
-    switch (node->op) {
-    case OP_CONSTANT:
-        return node->value > 0    ? SIGN_POSITIVE
-               : node->value == 0 ? SIGN_NOT_NEGATIVE
-                                  : SIGN_UNKNOWN;
-    case OP_ADD:
-        return weaker == SIGN_UNKNOWN ? SIGN_UNKNOWN : stronger;
-    case OP_MUL:
+    if (node->op == OP_CONSTANT && node->value >= 0)
+        return node->value > 0 ? SIGN_POSITIVE : SIGN_NOT_NEGATIVE;
+    if (node->op == OP_ADD && weaker != SIGN_UNKNOWN)
+        return stronger;
+    if (node->op == OP_MUL)
         return node->operand[0] == node->operand[1] && a == SIGN_UNKNOWN ? SIGN_NOT_NEGATIVE
                                                                          : weaker;
-    case OP_ABS:
-    case OP_SQRT:
+    if (node->op == OP_ABS || node->op == OP_SQRT)
         return a == SIGN_POSITIVE ? SIGN_POSITIVE : SIGN_NOT_NEGATIVE;
-    default:
-        return SIGN_UNKNOWN;
-    }
+    return SIGN_UNKNOWN;
 }
 
 static Entry describe(const Graph *graph, const Node *node, uint64_t hash)
@@ -228,7 +222,7 @@ int expr_compare(const Graph *graph, Expr a, Expr b)
 {
     while (a != b) {
         const Entry *left = entry_of(graph, a), *right = entry_of(graph, b);
-        int order = compare_keys(left->node.op, right->node.op);
+        int order = compare_keys(op_traits[left->node.op].rank, op_traits[right->node.op].rank);
         if (!order)
             order = compare_keys(payload_of(&left->node), payload_of(&right->node));
         if (!order)

@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "expr/operations.h"
 
 typedef struct Graph Graph;
 typedef uint32_t Expr;
@@ -20,44 +21,6 @@ enum { EXPR_NONE, EXPR_ZERO, EXPR_ONE };
 
 /* The most nodes in a graph, with those of its base. They take about 100 MB. */
 enum { GRAPH_MAX_NODES = 2000000 };
-
-/* Conditions have the values 0 and 1. */
-typedef enum {
-    OP_CONSTANT,
-    OP_SYMBOL,
-    OP_ADD,
-    OP_SUB,
-    OP_MUL,
-    OP_DIV,
-    OP_NEG,
-    OP_POW,
-    OP_SIN,
-    OP_COS,
-    OP_TAN,
-    OP_ASIN,
-    OP_ACOS,
-    OP_ATAN,
-    OP_ATAN2,
-    OP_SINH,
-    OP_COSH,
-    OP_TANH,
-    OP_EXP,
-    OP_LOG,
-    OP_SQRT,
-    OP_ABS,
-    OP_SIGN,
-    OP_MIN,
-    OP_MAX,
-    OP_FLOOR,
-    OP_MOD,
-    OP_WRAP,
-    OP_LESS,
-    OP_LESS_EQUAL,
-    OP_AND,
-    OP_OR,
-    OP_IF, /* a selection: a NaN in the unused arm does no harm */
-    OP_COUNT
-} Op;
 
 typedef enum {
     SYMBOL_TIME,
@@ -128,10 +91,5 @@ bool expr_is_fixed(const Graph *graph, Expr expr);
 /* What an expression's form alone shows, as for a sum of squares. */
 typedef enum { SIGN_UNKNOWN, SIGN_NOT_NEGATIVE, SIGN_POSITIVE } KnownSign;
 KnownSign expr_known_sign(const Graph *graph, Expr expr);
-
-const char *op_name(Op op);
-size_t op_arity(Op op);
-/* The one definition of what each operation computes. */
-double op_evaluate(Op op, double a, double b, double c);
 
 #endif
