@@ -145,7 +145,7 @@ static bool gather_round(ContactSolver *solver, const Switch *change, double spe
         const double rate = impact_rate(solver, i, speed);
         const double restitution = plastic ? 0 : solver->terms[solver->layout.restitution + i];
         closing |= rate < 0;
-        if (rate < 0 || plastic || (rate == 0 && (change->mode[i] || restitution == 0)))
+        if (rate < 0 || plastic || (rate == 0 && (mode_holds(change->mode[i]) || restitution == 0)))
             workspace_add_row(solver, i, (1 + restitution) * rate, fabs(rate));
     }
     return closing;
@@ -161,7 +161,7 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
         if (!strike(solver, change->point, NULL, &change->work, error))
             return false;
         for (size_t row = 0; row < solver->problem.size; row++) {
-            const size_t contact = solver->rows[row];
+            const size_t contact = solver->in_hand[row]->index;
             if (!impact_is_drift(change, contact, solver->problem.scale[row]))
                 change->impulses[contact] += solver->impulses[row];
         }

@@ -8,17 +8,17 @@
  * collapse. */
 static const double SMALLEST_LOAD_PIVOT = 1e-4;
 
-/* A response is the accelerations, followed by the contacts' forces. */
+/* A response is the accelerations, followed by the multipliers. */
 typedef struct {
     Graph *graph;
-    const Friction *frictions;
+    const ConstraintRow *rows, *frictions; /* all of them, and those of that kind */
     TermLayout layout;
     const Expr *terms;
     const Mode *mode;
     bool *stuck;       /* for each coordinate */
     Expr *mass;        /* factored */
-    Expr *mobility;    /* for each contact, the accelerations that its unit force gives */
-    Expr *coupling;    /* G M^-1 G', factored */
+    Expr *mobility;    /* for each multiplier, the accelerations that its unit force gives */
+    Expr *delassus;    /* G M^-1 G', factored */
     Expr *response;    /* the motion itself */
     Expr *responses;   /* to each friction's unit force */
     Expr *feedback;    /* how the sliding forces come back through their loads */
@@ -52,12 +52,12 @@ static Expr identity(size_t row, size_t column)
 
 static size_t response_size(const Builder *b)
 {
-    return b->layout.coordinates + b->layout.contacts;
+    return b->layout.coordinates + b->layout.multipliers;
 }
 
-static const Expr *gradient(const Builder *b, size_t contact)
+static const Expr *gradient(const Builder *b, size_t row)
 {
-    return b->terms + b->layout.gradient + contact * b->layout.coordinates;
+    return b->terms + b->layout.gradient + row * b->layout.coordinates;
 }
 
 static void solve_mass(const Builder *b, Expr *vector)
@@ -71,43 +71,43 @@ static void solve_mass(const Builder *b, Expr *vector)
 /* What is eliminated or open gets a row of the identity, which then folds away. */
 static void factor(Builder *b)
 {
-    const size_t n = b->layout.coordinates, contacts = b->layout.contacts;
+    const size_t n = b->layout.coordinates, multipliers = b->layout.multipliers;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             b->mass[i * n + j] =
                 b->stuck[i] || b->stuck[j] ? identity(i, j) : b->terms[b->layout.mass + i * n + j];
     ldl_factor(b->graph, b->mass, n);
 
-    for (size_t i = 0; i < contacts; i++) {
-        if (b->mode[i]) {
+    for (size_t i = 0; i < multipliers; i++) {
+        if (mode_holds(b->mode[i])) {
             memcpy(b->mobility + i * n, gradient(b, i), n * sizeof(Expr));
             solve_mass(b, b->mobility + i * n);
         }
         for (size_t j = 0; j <= i; j++)
-            b->coupling[i * contacts + j] = b->coupling[j * contacts + i] =
-                b->mode[i] && b->mode[j]
+            b->delassus[i * multipliers + j] = b->delassus[j * multipliers + i] =
+                mode_holds(b->mode[i]) && mode_holds(b->mode[j])
                     ? add_dot(b->graph, EXPR_ZERO, gradient(b, j), b->mobility + i * n, n)
                     : identity(i, j);
     }
-    ldl_factor(b->graph, b->coupling, contacts);
+    ldl_factor(b->graph, b->delassus, multipliers);
 }
 
 /* Turns the forces at the head of `response` into the response for which G q'' + offsets is zero
- * at each resting contact. `offsets` may be NULL. */
+ * at each row that holds. `offsets` may be NULL. */
 static void respond(const Builder *b, const Expr *offsets, Expr *response)
 {
     const size_t n = b->layout.coordinates;
     Expr *forces = response + n;
     solve_mass(b, response);
-    for (size_t i = 0; i < b->layout.contacts; i++) {
+    for (size_t i = 0; i < b->layout.multipliers; i++) {
         const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
-        forces[i] = b->mode[i]
+        forces[i] = mode_holds(b->mode[i])
                         ? expr_neg(b->graph, add_dot(b->graph, offset, gradient(b, i), response, n))
                         : EXPR_ZERO;
     }
-    ldl_solve(b->graph, b->coupling, b->layout.contacts, forces);
-    for (size_t i = 0; i < b->layout.contacts; i++)
-        if (b->mode[i])
+    ldl_solve(b->graph, b->delassus, b->layout.multipliers, forces);
+    for (size_t i = 0; i < b->layout.multipliers; i++)
+        if (mode_holds(b->mode[i]))
             add_scaled(b->graph, response, forces[i], b->mobility + i * n, n);
 }
 
@@ -122,13 +122,12 @@ static Expr add_load(const Builder *b, Expr sum, size_t friction, const Expr *re
 }
 
 /* The sliding force for a load of 1. */
-static Expr force_per_load(const Builder *b, size_t friction)
+static Expr force_per_load(const Builder *b, const ConstraintRow *row)
 {
-    if (!mode_slides(&b->layout, b->mode, friction))
-        return EXPR_ZERO;
-    const int sign = -b->mode[mode_direction(&b->layout, friction)] *
-                     b->mode[mode_load_sign(&b->layout, friction)];
-    return signed_by(b->graph, sign, b->terms[b->layout.kinetic_coefficient + friction]);
+    const Mode mode = b->mode[row->number];
+    const int sign = -mode_direction(mode) * mode.load_sign;
+    return sign ? signed_by(b->graph, sign, b->terms[b->layout.kinetic_coefficient + row->index])
+                : EXPR_ZERO;
 }
 
 /* Unpivoted Gaussian elimination of I - feedback, with the sign of the load `flipped` reversed, if
@@ -165,13 +164,13 @@ static void add_sliding_friction(Builder *b)
         Expr *unit = b->responses + j * size;
         for (size_t i = 0; i < size; i++)
             unit[i] = EXPR_ZERO;
-        if (mode_slides(&b->layout, b->mode, j)) {
+        if (mode_direction(b->mode[b->frictions[j].number])) {
             unit[b->frictions[j].coordinate] = EXPR_ONE;
             respond(b, NULL, unit);
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const Expr ratio = force_per_load(b, i);
+        const Expr ratio = force_per_load(b, &b->frictions[i]);
         b->sliding[i] =
             expr_mul(b->graph, ratio, add_load(b, b->terms[b->layout.load + i], i, b->response));
         for (size_t j = 0; j < count; j++)
@@ -185,39 +184,34 @@ static void add_sliding_friction(Builder *b)
 
 /* An open gap is judged where the projection onto the resting contacts will put it. Otherwise a
  * redundant contact, like the fourth leg of a table, would fire on the method's error. */
-static void guard_contacts(const Builder *b, ModeEquations *equations)
+static void guard_contact(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
 {
-    const TermLayout *layout = &b->layout;
-    for (size_t i = 0; i < layout->coordinates; i++)
-        b->correction[i] = EXPR_ZERO;
-    respond(b, b->terms + layout->gap, b->correction);
-    for (size_t i = 0; i < layout->contacts; i++)
-        equations->guards[i] = b->mode[i]
-                                   ? equations->forces[i]
-                                   : add_dot(b->graph, b->terms[layout->gap + i], gradient(b, i),
-                                             b->correction, layout->coordinates);
+    const size_t i = row->number;
+    equations->guards[row_guard(row, GUARD_CONTACT)] =
+        mode_holds(b->mode[i]) ? equations->forces[i]
+                               : add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
+                                         b->correction, b->layout.coordinates);
 }
 
-static void guard_stuck(const Builder *b, size_t friction, ModeEquations *equations)
+static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
 {
     Graph *graph = b->graph;
     const TermLayout *layout = &b->layout;
-    const size_t n = layout->coordinates, coordinate = b->frictions[friction].coordinate;
+    const size_t n = layout->coordinates, coordinate = row->coordinate;
     const Expr *inertia = b->terms + layout->mass + coordinate * n;
     Expr push = expr_sub(graph, b->terms[layout->force + coordinate],
                          add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
-    for (size_t i = 0; i < layout->contacts; i++)
+    for (size_t i = 0; i < layout->multipliers; i++)
         add_scaled(graph, &push, equations->forces[i], gradient(b, i) + coordinate, 1);
 
-    Expr grip = EXPR_ZERO;
+    Expr limit = EXPR_ZERO;
     for (size_t j = 0; j < layout->frictions; j++) {
         const Expr size = expr_unary(graph, OP_ABS, equations->loads[j]);
         if (b->frictions[j].coordinate == coordinate)
-            add_scaled(graph, &grip, size, b->terms + layout->static_coefficient + j, 1);
+            add_scaled(graph, &limit, size, b->terms + layout->static_coefficient + j, 1);
     }
-    equations->guards[mode_guard(layout, friction, GUARD_GRIP)] = expr_sub(graph, grip, push);
-    equations->guards[mode_guard(layout, friction, GUARD_GRIP_BACKWARD)] =
-        expr_add(graph, grip, push);
+    equations->guards[row_guard(row, GUARD_FORWARDS)] = expr_sub(graph, limit, push);
+    equations->guards[row_guard(row, GUARD_BACKWARDS)] = expr_add(graph, limit, push);
 }
 
 static bool load_uses_contacts(const Builder *b, size_t friction)
@@ -229,20 +223,20 @@ static bool load_uses_contacts(const Builder *b, size_t friction)
     return false;
 }
 
-static void guard_sliding(const Builder *b, size_t friction, ModeEquations *equations)
+static void guard_sliding(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
 {
     Graph *graph = b->graph;
-    const TermLayout *layout = &b->layout;
-    Expr *guards = equations->guards + mode_guard(layout, friction, GUARD_GRIP);
-    guards[GUARD_SPEED] = signed_by(graph, b->mode[mode_direction(layout, friction)],
-                                    equations->velocities[b->frictions[friction].coordinate]);
-    guards[GUARD_LOAD] =
-        signed_by(graph, b->mode[mode_load_sign(layout, friction)], equations->loads[friction]);
-    guards[GUARD_SOLVABLE] = expr_sub(graph, eliminate(b, layout->frictions, NULL),
-                                      expr_constant(graph, SMALLEST_LOAD_PIVOT));
+    const Mode mode = b->mode[row->number];
+    Expr *guards = equations->guards;
+    guards[row_guard(row, GUARD_SPEED)] =
+        signed_by(graph, mode_direction(mode), equations->velocities[row->coordinate]);
+    guards[row_guard(row, GUARD_LOAD)] =
+        signed_by(graph, mode.load_sign, equations->loads[row->index]);
+    guards[row_guard(row, GUARD_SOLVABLE)] = expr_sub(
+        graph, eliminate(b, b->layout.frictions, NULL), expr_constant(graph, SMALLEST_LOAD_PIVOT));
     /* A contact cannot pull, so its force has no solution of the other sign. */
-    if (!load_uses_contacts(b, friction))
-        guards[GUARD_UNIQUE] = eliminate(b, friction, NULL);
+    if (!load_uses_contacts(b, row->index))
+        guards[row_guard(row, GUARD_UNIQUE)] = eliminate(b, row->index, NULL);
 }
 
 static void finish(const Builder *b, ModeEquations *equations)
@@ -255,21 +249,25 @@ static void finish(const Builder *b, ModeEquations *equations)
         equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
     }
     equations->power = expr_neg(graph, add_dot(graph, EXPR_ZERO, equations->forces,
-                                               b->terms + layout->wall_rate, layout->contacts));
+                                               b->terms + layout->wall_rate, layout->multipliers));
     for (size_t j = 0; j < layout->frictions; j++) {
         equations->loads[j] = add_load(b, b->terms[layout->load + j], j, b->response);
         add_scaled(graph, &equations->power, b->sliding[j],
                    equations->velocities + b->frictions[j].coordinate, 1);
     }
 
-    for (size_t i = 0; i < mode_guard_count(layout); i++)
+    for (size_t i = 0; i < n; i++)
+        b->correction[i] = EXPR_ZERO;
+    respond(b, b->terms + layout->gap, b->correction);
+    for (size_t i = 0; i < layout->guards; i++)
         equations->guards[i] = EXPR_ONE;
-    guard_contacts(b, equations);
-    for (size_t j = 0; j < layout->frictions; j++) {
-        if (mode_sticks(layout, b->mode, j))
-            guard_stuck(b, j, equations);
-        else if (mode_slides(layout, b->mode, j))
-            guard_sliding(b, j, equations);
+    for (size_t i = 0; i < layout->rows; i++) {
+        if (b->rows[i].kind == ROW_CONTACT)
+            guard_contact(b, &b->rows[i], equations);
+        else if (mode_holds(b->mode[i]))
+            guard_stuck(b, &b->rows[i], equations);
+        else if (mode_direction(b->mode[i]))
+            guard_sliding(b, &b->rows[i], equations);
     }
 }
 
@@ -277,37 +275,43 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, cons
                        Arena *arena, ModeEquations *equations)
 {
     const TermLayout layout = terms_layout(model);
-    const size_t n = layout.coordinates, contacts = layout.contacts, frictions = layout.frictions;
+    const size_t n = layout.coordinates, multipliers = layout.multipliers,
+                 frictions = layout.frictions;
+    ConstraintRow *rows = ARENA_NEW(arena, ConstraintRow, layout.rows);
     Builder b = {
         .graph = graph,
-        .frictions = model->description.frictions,
+        .rows = rows,
         .layout = layout,
         .terms = terms,
-        .mode = mode ? mode : ARENA_NEW(arena, Mode, mode_size(&layout)),
+        .mode = mode ? mode : ARENA_NEW(arena, Mode, layout.rows),
         .stuck = ARENA_NEW(arena, bool, n),
         .mass = ARENA_NEW(arena, Expr, (n * n)),
-        .mobility = ARENA_NEW(arena, Expr, (contacts * n)),
-        .coupling = ARENA_NEW(arena, Expr, (contacts * contacts)),
-        .response = ARENA_NEW(arena, Expr, n + contacts),
-        .responses = ARENA_NEW(arena, Expr, (n + contacts) * frictions),
+        .mobility = ARENA_NEW(arena, Expr, (multipliers * n)),
+        .delassus = ARENA_NEW(arena, Expr, (multipliers * multipliers)),
+        .response = ARENA_NEW(arena, Expr, n + multipliers),
+        .responses = ARENA_NEW(arena, Expr, (n + multipliers) * frictions),
         .feedback = ARENA_NEW(arena, Expr, (frictions * frictions)),
         .elimination = ARENA_NEW(arena, Expr, (frictions * frictions)),
         .sliding = ARENA_NEW(arena, Expr, frictions),
-        .correction = ARENA_NEW(arena, Expr, n + contacts),
+        .correction = ARENA_NEW(arena, Expr, n + multipliers),
     };
     *equations = (ModeEquations){
         .velocities = ARENA_NEW(arena, Expr, n),
         .pivots = ARENA_NEW(arena, Expr, n),
         .loads = ARENA_NEW(arena, Expr, frictions),
-        .guards = ARENA_NEW(arena, Expr, mode_guard_count(&layout)),
+        .guards = ARENA_NEW(arena, Expr, layout.guards),
     };
     if (arena->failed)
         return false;
     equations->accelerations = b.response;
     equations->forces = b.response + n;
 
-    for (size_t j = 0; j < frictions; j++)
-        b.stuck[b.frictions[j].coordinate] |= mode_sticks(&layout, b.mode, j);
+    for (size_t i = 0; i < layout.rows; i++) {
+        rows[i] = row_at(&model->description, i);
+        if (rows[i].kind == ROW_FRICTION)
+            b.stuck[rows[i].coordinate] |= mode_holds(b.mode[i]);
+    }
+    b.frictions = rows + rows_before(&model->description, ROW_FRICTION);
     factor(&b);
     memcpy(b.response, terms + layout.force, n * sizeof(Expr));
     respond(&b, terms + layout.bias, b.response);

@@ -66,8 +66,8 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
 {
     Complementarity *problem = &solver->problem;
     problem->size = 0;
-    for (size_t i = 0; i < solver->layout.contacts; i++)
-        if (mode[i])
+    for (size_t i = 0; i < solver->layout.multipliers; i++)
+        if (mode_holds(mode[i]))
             workspace_add_row(solver, i, -solver->terms[term + i], 0);
     *size = linear_largest(problem->offset, problem->size);
     memcpy(problem->x, problem->offset, problem->size * sizeof *problem->x);
@@ -82,7 +82,7 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
                error, ERROR_FAILED,
                "the contact \"%s\" cannot hold the motion: the step is too long, the contacts "
                "pinch, or its gap has a corner (give each side a contact of its own)",
-               solver->description->contacts[solver->rows[0]].label.name);
+               solver->in_hand[0]->name);
 }
 
 /* An entry that the correction cancels to within its own rounding becomes exactly zero. */

@@ -11,8 +11,6 @@
 
 typedef struct ContactSolver ContactSolver;
 
-#define NO_GUARD SIZE_MAX
-
 typedef struct {
     double *point;
     Mode *mode;              /* the one that ends, and then the one that begins */
@@ -27,7 +25,8 @@ typedef struct {
 } Switch;
 
 /* The results of `terms` follow TermLayout. The model must outlive the solver. */
-ContactSolver *contact_solver_create(const Model *model, const KernelSpec *terms, Error *error);
+ContactSolver *contact_solver_create(const Model *model, const double *parameters,
+                                     const KernelSpec *terms, Error *error);
 void contact_solver_destroy(ContactSolver *solver);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a

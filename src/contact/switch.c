@@ -13,25 +13,19 @@ static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
 /* The longest flight that a first-order method may cut short, in steps. */
 static const double MAX_COARSE_STEPS = 20;
 
-static bool check_coefficients(const ContactSolver *solver, Error *error)
+static bool check_coefficients(const ContactSolver *solver, const ConstraintRow *row, Error *error)
 {
     const TermLayout *layout = &solver->layout;
-    const Description *description = solver->description;
-    for (size_t i = 0; i < layout->contacts; i++) {
-        const double restitution = solver->terms[layout->restitution + i];
-        if (!(restitution >= 0 && restitution <= 1))
-            return error_set(error, ERROR_INPUT,
-                             "the restitution of the contact \"%s\" must be from 0 to 1",
-                             description->contacts[i].label.name);
-    }
-    for (size_t j = 0; j < layout->frictions; j++) {
-        const Variable *coordinate = &description->variables[description->frictions[j].coordinate];
-        if (!(solver->terms[layout->kinetic_coefficient + j] >= 0 &&
-              isfinite(solver->terms[layout->static_coefficient + j])))
-            return error_set(error, ERROR_INPUT,
-                             "the coefficients of the friction on %s must be finite and at least 0",
-                             coordinate->label.name);
-    }
+    const double *terms = solver->terms + row->index;
+    if (row->kind == ROW_CONTACT &&
+        !(terms[layout->restitution] >= 0 && terms[layout->restitution] <= 1))
+        return error_set(error, ERROR_INPUT,
+                         "the restitution of the contact \"%s\" must be from 0 to 1", row->name);
+    if (row->kind == ROW_FRICTION &&
+        !(terms[layout->kinetic_coefficient] >= 0 && isfinite(terms[layout->static_coefficient])))
+        return error_set(error, ERROR_INPUT,
+                         "the coefficients of the friction on %s must be finite and at least 0",
+                         row->name);
     return true;
 }
 
@@ -40,14 +34,17 @@ bool contact_check(ContactSolver *solver, const double *point, const double *rou
     workspace_evaluate(solver, point);
     for (size_t i = 0; i < solver->layout.contacts; i++) {
         const double gap = solver->terms[solver->layout.gap + i];
-        const char *name = solver->description->contacts[i].label.name;
+        const char *name = solver->rows[i].name;
         if (!isfinite(gap))
             return error_set(error, ERROR_INPUT, "the contact \"%s\" is undefined", name);
         if (gap < -CLOSED_FACTOR * rounding[i])
             return error_set(error, ERROR_INPUT, "the contact \"%s\" is violated by %s", name,
                              number_rounded(-gap, 3).text);
     }
-    return check_coefficients(solver, error);
+    for (size_t i = 0; i < solver->layout.rows; i++)
+        if (!check_coefficients(solver, &solver->rows[i], error))
+            return false;
+    return true;
 }
 
 /* Whether a contact that is opening would close again too soon for the flight to be followed. This
@@ -73,15 +70,14 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
            flight <= change->coarse_step * fmin(4 / (1 - restitution), MAX_COARSE_STEPS);
 }
 
-static bool choose(ContactSolver *solver, Switch *change, size_t overruled, const Mode *old,
+static bool choose(ContactSolver *solver, Switch *change, const Guard *overruled, const Mode *old,
                    Error *error)
 {
     const TermLayout *layout = &solver->layout;
-    const double *velocities = point_velocities(solver, change->point);
     double *accelerations = solver->vectors;
     for (bool again = true; again;) {
         memcpy(change->mode, old, mode_size(layout));
-        if (!choice_make(solver, velocities, overruled, change->mode, accelerations, error))
+        if (!choice_make(solver, overruled, change->mode, accelerations, error))
             return false;
         again = false;
         for (size_t i = 0; i < layout->contacts; i++)
@@ -92,18 +88,12 @@ static bool choose(ContactSolver *solver, Switch *change, size_t overruled, cons
     return true;
 }
 
-static bool is_friction_guard(const TermLayout *layout, size_t guard, FrictionGuard kind)
-{
-    return guard != NO_GUARD && guard >= layout->contacts &&
-           (guard - layout->contacts) % FRICTION_GUARDS == kind;
-}
-
 /* Moving the point mends a guard on a gap or a speed, but not one on a force. */
-static bool needs_new_mode(const TermLayout *layout, const Switch *change, const Mode *old)
+static bool needs_new_mode(const Guard *guard, const Mode *old)
 {
-    if (change->guard < layout->contacts)
-        return old[change->guard];
-    return change->guard != NO_GUARD && !is_friction_guard(layout, change->guard, GUARD_SPEED);
+    if (guard->kind == GUARD_CONTACT)
+        return mode_holds(old[guard->row.number]);
+    return guard->kind != GUARD_NONE && guard->kind != GUARD_SPEED;
 }
 
 /* Projection can give a coordinate that is starting from rest a speed the wrong way, which would
@@ -111,10 +101,10 @@ static bool needs_new_mode(const TermLayout *layout, const Switch *change, const
 static void forbid_backsliding(const ContactSolver *solver, Switch *change)
 {
     double *velocities = point_velocities(solver, change->point);
-    for (size_t j = 0; j < solver->layout.frictions; j++) {
-        double *velocity = &velocities[solver->description->frictions[j].coordinate];
-        if (*velocity * change->mode[mode_direction(&solver->layout, j)] < 0)
-            *velocity = 0;
+    for (size_t j = 0; j < solver->friction_count; j++) {
+        const ConstraintRow *row = solver->frictions[j].row;
+        if (velocities[row->coordinate] * mode_direction(change->mode[row->number]) < 0)
+            velocities[row->coordinate] = 0;
     }
 }
 
@@ -129,10 +119,11 @@ static bool settle(ContactSolver *solver, Switch *change, double speed, Error *e
         solver->touching[i] =
             impact_is_closed(solver, change, i) && rate <= 0 && impact_is_drift(change, i, rate);
     }
-    if (!choose(solver, change, NO_GUARD, old, error))
+    if (!choose(solver, change, &(Guard){.kind = GUARD_NONE}, old, error))
         return false;
-    if (needs_new_mode(layout, change, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
-        !choose(solver, change, change->guard, old, error))
+    const Guard guard = guard_at(solver->description, change->guard);
+    if (needs_new_mode(&guard, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
+        !choose(solver, change, &guard, old, error))
         return false;
     if (!impact_stop_touching(solver, change, speed, error) ||
         (mode_has_resting(layout, change->mode) &&
@@ -145,15 +136,14 @@ static bool settle(ContactSolver *solver, Switch *change, double speed, Error *e
 /* Brings to rest each friction's coordinate whose speed is only rounding. */
 static void stop_frictions(ContactSolver *solver, Switch *change, double speed)
 {
-    const TermLayout *layout = &solver->layout;
     double *velocities = point_velocities(solver, change->point);
-    for (size_t j = 0; j < layout->frictions; j++) {
-        double *velocity = &velocities[solver->description->frictions[j].coordinate];
-        if (solver->has_friction[j] && (change->guard == mode_guard(layout, j, GUARD_SPEED) ||
-                                        fabs(*velocity) <= 64 * DBL_EPSILON * speed))
-            *velocity = 0;
+    for (size_t j = 0; j < solver->friction_count; j++) {
+        const ConstraintRow *row = solver->frictions[j].row;
+        if (change->guard == row_guard(row, GUARD_SPEED) ||
+            fabs(velocities[row->coordinate]) <= 64 * DBL_EPSILON * speed)
+            velocities[row->coordinate] = 0;
     }
-    if (layout->frictions)
+    if (solver->friction_count)
         workspace_evaluate(solver, change->point);
 }
 
@@ -174,13 +164,11 @@ bool contact_begin(ContactSolver *solver, Switch *change, Error *error)
 
 bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
 {
-    const TermLayout *layout = &solver->layout;
-    if (is_friction_guard(layout, change->guard, GUARD_SOLVABLE) ||
-        is_friction_guard(layout, change->guard, GUARD_UNIQUE))
-        return choice_fail_paradox(solver, (change->guard - layout->contacts) / FRICTION_GUARDS,
-                                   error);
+    const Guard guard = guard_at(solver->description, change->guard);
+    if (guard.kind == GUARD_SOLVABLE || guard.kind == GUARD_UNIQUE)
+        return choice_fail_paradox(&guard.row, error);
     double speed;
-    if (mode_has_resting(layout, change->mode) &&
+    if (mode_has_resting(&solver->layout, change->mode) &&
         !contact_project(solver, change->point, change->mode, error))
         return false;
     if (!prepare(solver, change, &speed, error) || !impact_resolve(solver, change, &speed, error))

@@ -12,18 +12,24 @@ static size_t claim(TermLayout *layout, size_t count)
 
 TermLayout terms_layout(const Model *model)
 {
-    const size_t coordinates = model->description.coordinate_count;
-    const size_t contacts = model->description.contact_count;
-    const size_t frictions = model->description.friction_count;
-    TermLayout layout = {.coordinates = coordinates, .contacts = contacts, .frictions = frictions};
+    const Description *description = &model->description;
+    const size_t coordinates = description->coordinate_count;
+    const size_t rows = rows_before(description, ROW_KINDS);
+    const size_t contacts = description->contact_count, frictions = description->friction_count;
+    TermLayout layout = {.coordinates = coordinates,
+                         .rows = rows,
+                         .contacts = contacts,
+                         .frictions = frictions,
+                         .guards = guards_before(description, ROW_KINDS),
+                         .multipliers = rows_before(description, ROW_FRICTION)};
     layout.mass = claim(&layout, coordinates * coordinates);
     layout.force = claim(&layout, coordinates);
-    layout.gap = claim(&layout, contacts);
-    layout.rate = claim(&layout, contacts);
-    layout.wall_rate = claim(&layout, contacts);
-    layout.bias = claim(&layout, contacts);
+    layout.gap = claim(&layout, rows);
+    layout.rate = claim(&layout, rows);
+    layout.wall_rate = claim(&layout, rows);
+    layout.bias = claim(&layout, rows);
+    layout.gradient = claim(&layout, rows * coordinates);
     layout.restitution = claim(&layout, contacts);
-    layout.gradient = claim(&layout, contacts * coordinates);
     layout.static_coefficient = claim(&layout, frictions);
     layout.kinetic_coefficient = claim(&layout, frictions);
     layout.load = claim(&layout, frictions);
@@ -32,15 +38,16 @@ TermLayout terms_layout(const Model *model)
     return layout;
 }
 
-static void gather_contact(const Model *model, const TermLayout *layout, size_t index, Expr *terms)
+static void gather_contact(const Model *model, const TermLayout *layout, const ConstraintRow *row,
+                           Expr *terms)
 {
-    const ContactTerms *contact = &model->contacts[index];
-    terms[layout->gap + index] = contact->gap;
-    terms[layout->rate + index] = contact->rate;
-    terms[layout->wall_rate + index] = contact->wall_rate;
-    terms[layout->bias + index] = contact->bias;
-    terms[layout->restitution + index] = model->description.contacts[index].restitution;
-    memcpy(terms + layout->gradient + index * layout->coordinates, contact->gradient,
+    const ContactTerms *contact = &model->contacts[row->index];
+    terms[layout->gap + row->number] = contact->gap;
+    terms[layout->rate + row->number] = contact->rate;
+    terms[layout->wall_rate + row->number] = contact->wall_rate;
+    terms[layout->bias + row->number] = contact->bias;
+    terms[layout->restitution + row->index] = model->description.contacts[row->index].restitution;
+    memcpy(terms + layout->gradient + row->number * layout->coordinates, contact->gradient,
            layout->coordinates * sizeof *terms);
 }
 
@@ -56,9 +63,12 @@ static void split_load(Graph *graph, Expr *load, SymbolKind kind, size_t count, 
 }
 
 static void gather_friction(Graph *graph, const Model *model, const TermLayout *layout,
-                            size_t index, Expr *terms)
+                            const ConstraintRow *row, Expr *terms)
 {
+    const size_t index = row->index;
     const Friction *friction = &model->description.frictions[index];
+    terms[layout->rate + row->number] = expr_symbol(graph, SYMBOL_VELOCITY, row->coordinate);
+    terms[layout->gradient + row->number * layout->coordinates + row->coordinate] = EXPR_ONE;
     terms[layout->kinetic_coefficient + index] = friction->sliding_coefficient;
     terms[layout->static_coefficient + index] =
         expr_binary(graph, OP_MAX, friction->static_coefficient, friction->sliding_coefficient);
@@ -77,8 +87,13 @@ void terms_gather(Graph *graph, const Model *model, Expr *terms)
         terms[layout.mass + i] = model->mass[i];
     for (size_t i = 0; i < layout.coordinates; i++)
         terms[layout.force + i] = model->force[i];
-    for (size_t i = 0; i < layout.contacts; i++)
-        gather_contact(model, &layout, i, terms);
-    for (size_t i = 0; i < layout.frictions; i++)
-        gather_friction(graph, model, &layout, i, terms);
+    for (size_t i = layout.gap; i < layout.count; i++)
+        terms[i] = EXPR_ZERO;
+    for (size_t i = 0; i < layout.rows; i++) {
+        const ConstraintRow row = row_at(&model->description, i);
+        if (row.kind == ROW_CONTACT)
+            gather_contact(model, &layout, &row, terms);
+        else
+            gather_friction(graph, model, &layout, &row, terms);
+    }
 }

@@ -3,14 +3,17 @@
 #ifndef PENDULA_CONTACT_TERMS_H
 #define PENDULA_CONTACT_TERMS_H
 
+#include "contact/row.h"
 #include "mechanics/model.h"
 
 /* Where each part starts. Matrices are stored row by row. A friction's load is
  * load + load_by_acceleration . q'' + load_by_force . (the contacts' forces). */
 typedef struct {
-    size_t coordinates, contacts, frictions; /* how many there are */
+    size_t coordinates, rows, contacts, frictions, guards; /* how many there are */
+    size_t multipliers; /* the first rows, which are held by one */
     size_t mass, force;
-    size_t gap, rate, wall_rate, bias, restitution, gradient;
+    size_t gap, rate, wall_rate, bias, gradient; /* by a row's number; see ContactTerms */
+    size_t restitution;                          /* this and the rest by a row's index */
     size_t static_coefficient, kinetic_coefficient;
     size_t load, load_by_acceleration, load_by_force;
     size_t count;

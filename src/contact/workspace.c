@@ -5,19 +5,19 @@
 #include <string.h>
 
 #include "base/linear.h"
-#include "contact/mode_choice.h"
 #include "expr/calculus.h"
 
 static bool allocate(ContactSolver *solver)
 {
     const TermLayout *layout = &solver->layout;
-    const size_t n = layout->coordinates, rows = layout->contacts + layout->frictions;
+    const size_t n = layout->coordinates, rows = layout->rows;
     Arena *arena = &solver->arena;
-    solver->has_friction = ARENA_NEW(arena, bool, layout->frictions);
-    solver->wall_moves = ARENA_NEW(arena, bool, layout->contacts);
+    solver->rows = ARENA_NEW(arena, ConstraintRow, rows);
+    solver->frictions = ARENA_NEW(arena, DryFriction, layout->frictions);
+    solver->leaves_room = ARENA_NEW(arena, bool, rows);
     solver->terms = ARENA_NEW(arena, double, layout->count);
     solver->locked = ARENA_NEW(arena, bool, n);
-    solver->rows = ARENA_NEW(arena, size_t, rows);
+    solver->in_hand = ARENA_NEW(arena, const ConstraintRow *, rows);
     complementarity_allocate(&solver->problem, arena, rows);
     solver->jacobian = ARENA_NEW(arena, double, (rows * n));
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
@@ -26,24 +26,30 @@ static bool allocate(ContactSolver *solver)
     solver->touching = ARENA_NEW(arena, bool, layout->contacts);
     solver->vectors = ARENA_NEW(arena, double, (WORKSPACE_VECTORS * n));
     solver->impulses = ARENA_NEW(arena, double, rows);
-    solver->old_mode = ARENA_NEW(arena, Mode, mode_size(layout));
-    solver->choice = choice_allocate(arena, layout);
+    solver->at_rest = ARENA_NEW(arena, bool, rows);
+    solver->mode_matrix = ARENA_NEW(arena, double, (rows * rows));
+    solver->old_mode = ARENA_NEW(arena, Mode, rows);
+    solver->trial_mode = ARENA_NEW(arena, Mode, rows);
+    for (size_t j = 0; solver->frictions && j < layout->frictions; j++)
+        solver->frictions[j].load_slopes = ARENA_NEW(arena, double, rows);
     return !arena->failed;
 }
 
-static bool prepare(ContactSolver *solver, const Model *model, const KernelSpec *terms,
-                    Error *error)
+static bool prepare(ContactSolver *solver, const Model *model, const double *parameters,
+                    const KernelSpec *terms, Error *error)
 {
     solver->description = &model->description;
     solver->layout = terms_layout(model);
     const TermLayout *layout = &solver->layout;
     if (!allocate(solver))
         return error_no_memory(error);
-    for (size_t i = 0; i < layout->contacts; i++)
-        solver->wall_moves[i] = terms->results[layout->wall_rate + i] != EXPR_ZERO;
-    for (size_t j = 0; j < layout->frictions; j++)
-        solver->has_friction[j] = terms->results[layout->static_coefficient + j] != EXPR_ZERO ||
-                                  terms->results[layout->kinetic_coefficient + j] != EXPR_ZERO;
+    for (size_t i = 0; i < layout->rows; i++) {
+        const ConstraintRow row = solver->rows[i] = row_at(solver->description, i);
+        if (row.kind != ROW_FRICTION)
+            solver->leaves_room[i] = terms->results[layout->wall_rate + i] == EXPR_ZERO;
+        else if (friction_is_on(model->graph, &model->description.frictions[row.index], parameters))
+            solver->frictions[solver->friction_count++].row = &solver->rows[i];
+    }
     for (size_t i = 0; i < layout->coordinates * layout->coordinates; i++)
         if (expr_symbol_kinds(terms->graph, terms->results[layout->mass + i]) &
             1u << SYMBOL_VELOCITY)
@@ -52,10 +58,11 @@ static bool prepare(ContactSolver *solver, const Model *model, const KernelSpec 
     return solver->kernel != NULL;
 }
 
-ContactSolver *contact_solver_create(const Model *model, const KernelSpec *terms, Error *error)
+ContactSolver *contact_solver_create(const Model *model, const double *parameters,
+                                     const KernelSpec *terms, Error *error)
 {
     ContactSolver *solver = calloc(1, sizeof *solver);
-    if (solver ? prepare(solver, model, terms, error) : error_no_memory(error))
+    if (solver ? prepare(solver, model, parameters, terms, error) : error_no_memory(error))
         return solver;
     contact_solver_destroy(solver);
     return NULL;
@@ -78,43 +85,34 @@ void workspace_evaluate(ContactSolver *solver, const double *point)
 void workspace_lock(ContactSolver *solver, const Mode *mode)
 {
     memset(solver->locked, 0, solver->layout.coordinates * sizeof *solver->locked);
-    for (size_t j = 0; mode && j < solver->layout.frictions; j++)
-        if (mode_sticks(&solver->layout, mode, j))
-            solver->locked[solver->description->frictions[j].coordinate] = true;
+    for (size_t i = solver->layout.multipliers; mode && i < solver->layout.rows; i++)
+        solver->locked[solver->rows[i].coordinate] |= mode_holds(mode[i]);
 }
 
-void workspace_add_row(ContactSolver *solver, size_t constraint, double offset, double scale)
+void workspace_add_row(ContactSolver *solver, size_t row, double offset, double scale)
 {
     Complementarity *problem = &solver->problem;
-    const size_t row = problem->size++;
-    solver->rows[row] = constraint;
-    /* Only a wall that moves can leave no room. */
-    problem->solvable = (row == 0 || problem->solvable) && constraint < solver->layout.contacts &&
-                        !solver->wall_moves[constraint];
-    problem->offset[row] = offset;
-    problem->scale[row] = scale;
-    problem->low[row] = 0;
-    problem->high[row] = INFINITY;
+    const size_t k = problem->size++;
+    solver->in_hand[k] = &solver->rows[row];
+    problem->solvable = (k == 0 || problem->solvable) && solver->leaves_room[row];
+    problem->offset[k] = offset;
+    problem->scale[k] = scale;
+    problem->low[k] = 0;
+    problem->high[k] = INFINITY;
 }
 
 static bool fill_jacobian(ContactSolver *solver, Error *error)
 {
-    const size_t n = solver->layout.coordinates, contacts = solver->layout.contacts;
-    for (size_t row = 0; row < solver->problem.size; row++) {
-        const size_t constraint = solver->rows[row];
-        double *entries = solver->jacobian + row * n;
-        for (size_t i = 0; i < n; i++) {
-            if (solver->locked[i])
-                entries[i] = 0;
-            else if (constraint < contacts)
-                entries[i] = workspace_gradient(solver, constraint)[i];
-            else
-                entries[i] = i == solver->description->frictions[constraint - contacts].coordinate;
-        }
-        if (constraint < contacts &&
-            !isfinite(linear_dot(entries, entries, n) + solver->problem.offset[row]))
-            return error_set(error, ERROR_FAILED, "the contact \"%s\" has no direction here",
-                             solver->description->contacts[constraint].label.name);
+    const size_t n = solver->layout.coordinates;
+    for (size_t k = 0; k < solver->problem.size; k++) {
+        const ConstraintRow *row = solver->in_hand[k];
+        const double *gradient = workspace_gradient(solver, row->number);
+        double *entries = solver->jacobian + k * n;
+        for (size_t i = 0; i < n; i++)
+            entries[i] = solver->locked[i] ? 0 : gradient[i];
+        if (!isfinite(linear_dot(entries, entries, n) + solver->problem.offset[k]))
+            return error_set(error, ERROR_FAILED, "the %s \"%s\" has no direction here",
+                             row->traits->noun, row->name);
     }
     return true;
 }
@@ -151,13 +149,13 @@ void workspace_add_motion(const ContactSolver *solver, double *motion)
 bool workspace_fail_infeasible(const ContactSolver *solver, Error *error)
 {
     size_t worst = 0;
-    for (size_t row = 1; row < solver->problem.size && solver->rows[row] < solver->layout.contacts;
-         row++)
-        if (complementarity_residual(&solver->problem, row) <
+    for (size_t k = 1; k < solver->problem.size && solver->in_hand[k]->kind != ROW_FRICTION; k++)
+        if (complementarity_residual(&solver->problem, k) <
             complementarity_residual(&solver->problem, worst))
-            worst = row;
-    if (solver->rows[worst] >= solver->layout.contacts)
+            worst = k;
+    const ConstraintRow *row = solver->in_hand[worst];
+    if (row->kind == ROW_FRICTION)
         return error_set(error, ERROR_FAILED, "the friction has no solution");
-    return error_set(error, ERROR_FAILED, "no motion can keep the contact \"%s\": there is no room",
-                     solver->description->contacts[solver->rows[worst]].label.name);
+    return error_set(error, ERROR_FAILED, "no motion can keep the %s \"%s\": there is no room",
+                     row->traits->noun, row->name);
 }

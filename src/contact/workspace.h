@@ -9,21 +9,32 @@
  * within rounding are solved together. */
 #define CLOSED_FACTOR 8
 
+/* A friction that is on, while a mode is chosen. Those on one coordinate share an unknown. */
+typedef struct {
+    const ConstraintRow *row;
+    size_t unknown;
+    bool broken;     /* static friction has given way */
+    bool fixed_sign; /* of the load */
+    double load, unforced_load, load_scale;
+    double *load_slopes; /* by each unknown */
+} DryFriction;
+
 struct ContactSolver {
     Arena arena;
     const Description *description;
+    ConstraintRow *rows;
     TermLayout layout;
     Kernel *kernel;
-    bool *has_friction; /* for each friction: false if its coefficients are zero */
-    bool *wall_moves;   /* for each contact */
-    bool mass_varies;   /* with the velocities, so that momentum is not linear in them */
+    DryFriction *frictions;
+    size_t friction_count;
+    bool *leaves_room; /* for each row: only friction or a wall that moves can leave none */
+    bool mass_varies;  /* with the velocities, so that momentum is not linear in them */
 
     double *terms; /* at the point last evaluated */
     bool *locked;  /* for each coordinate: it may not move */
 
-    /* The constraints in hand: contacts by their number, then frictions from `layout.contacts` on.
-     * `problem.matrix` is J M^-1 J'. */
-    size_t *rows;
+    /* The problem has an unknown force for each row in hand. Its matrix is Delassus', J M^-1 J'. */
+    const ConstraintRow **in_hand;
     Complementarity problem;
     double *jacobian;
     double *mobility; /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
@@ -32,9 +43,11 @@ struct ContactSolver {
 
     bool *touching;   /* for each contact: closed, and not moving apart */
     double *vectors;  /* WORKSPACE_VECTORS with an entry for each coordinate */
-    double *impulses; /* for each row */
-    Mode *old_mode;
-    struct Choice *choice;
+    double *impulses; /* for each unknown */
+
+    bool *at_rest; /* for each unknown: it may hold or give way, so its state is to be chosen */
+    double *mode_matrix;
+    Mode *old_mode, *trial_mode;
 };
 
 enum { WORKSPACE_VECTORS = 3 };
@@ -49,9 +62,9 @@ static inline double *point_velocities(const ContactSolver *solver, double *poin
     return point + 1 + solver->layout.coordinates;
 }
 
-static inline const double *workspace_gradient(const ContactSolver *solver, size_t contact)
+static inline const double *workspace_gradient(const ContactSolver *solver, size_t row)
 {
-    return solver->terms + solver->layout.gradient + contact * solver->layout.coordinates;
+    return solver->terms + solver->layout.gradient + row * solver->layout.coordinates;
 }
 
 void workspace_evaluate(ContactSolver *solver, const double *point);
@@ -59,8 +72,8 @@ void workspace_evaluate(ContactSolver *solver, const double *point);
 /* Locks the coordinates that are stuck in the mode, or none if it is NULL. */
 void workspace_lock(ContactSolver *solver, const Mode *mode);
 
-/* Adds a row whose unknown is a push, from 0 up. Set `problem.size` to 0 to start. */
-void workspace_add_row(ContactSolver *solver, size_t constraint, double offset, double scale);
+/* Takes in hand a row whose unknown is a push, from 0 up. Set `problem.size` to 0 to start. */
+void workspace_add_row(ContactSolver *solver, size_t row, double offset, double scale);
 
 /* Works out the mobilities and the matrix of the rows. `load` may be NULL. */
 bool workspace_couple(ContactSolver *solver, const double *load, Error *error);

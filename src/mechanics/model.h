@@ -30,4 +30,10 @@ const Model *model_load(const ModelSource *source, Error *error);
 const Model *model_retain(const Model *model);
 void model_release(const Model *model);
 
+/* A friction is on unless both its coefficients are 0. Without `parameters`, one that depends on
+ * any is on. */
+bool friction_is_on(const Graph *graph, const Friction *friction, const double *parameters);
+/* The first friction that is on, or NULL. */
+const Friction *model_active_friction(const Model *model, const double *parameters);
+
 #endif

@@ -92,7 +92,7 @@ static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
 
 static bool build_guards(const Engine *engine, Phase *phase, Error *error)
 {
-    const size_t count = mode_guard_count(&engine->terms);
+    const size_t count = engine->terms.guards;
     for (size_t i = 0; i < count; i++)
         if (phase->system->guards[i] != EXPR_ONE) {
             phase->guards = engine_functions(engine, phase, phase->system->guards, count, error);
@@ -184,7 +184,7 @@ static bool allocate(Engine *engine)
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
-    engine->mode = ARENA_NEW(arena, Mode, mode_size(&terms));
+    engine->mode = ARENA_NEW(arena, Mode, terms.rows);
     if (arena->failed)
         return false;
     for (size_t i = 0; i < terms.coordinates; i++)
@@ -257,7 +257,8 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
         return NULL;
     KernelSpec spec;
     if (point_spec(engine, free_motion->system, terms, engine->terms.count, &spec, error))
-        engine->solver = contact_solver_create(engine->setup->model, &spec, error);
+        engine->solver =
+            contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, error);
     spec_free(&spec);
     return engine->solver;
 }

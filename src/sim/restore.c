@@ -33,9 +33,45 @@ static void slice_memory(const Sim *sim, Slice slices[POINT_FIELDS])
     memcpy(slices, all, sizeof all);
 }
 
+/* A checkpoint stores a number for each row (1 if a contact rests, and a friction's direction), and
+ * then the sign of each friction's load, which is 0 if it is off. */
+static size_t stored_mode_size(const TermLayout *layout)
+{
+    return layout->rows + layout->frictions;
+}
+
+static void store_mode(const Engine *engine, const Mode *mode, double *numbers)
+{
+    for (size_t i = 0; i < engine->terms.rows; i++) {
+        const ConstraintRow row = row_at(&engine->setup->model->description, i);
+        numbers[i] = row.kind == ROW_FRICTION ? mode_direction(mode[i]) : mode_holds(mode[i]);
+        if (row.kind == ROW_FRICTION)
+            numbers[engine->terms.rows + row.index] = mode[i].load_sign;
+    }
+}
+
+static bool load_mode(const Engine *engine, const double *numbers, Mode *mode)
+{
+    for (size_t i = 0; i < stored_mode_size(&engine->terms); i++)
+        if (numbers[i] != 0 && fabs(numbers[i]) != 1)
+            return false;
+    for (size_t i = 0; i < engine->terms.rows; i++) {
+        const ConstraintRow row = row_at(&engine->setup->model->description, i);
+        if (row.kind == ROW_FRICTION) {
+            const int sign = (int)numbers[engine->terms.rows + row.index];
+            mode[i] = (Mode){sign ? mode_friction_state(numbers[i]) : ROW_FREE, sign};
+        } else if (numbers[i] < 0) {
+            return false;
+        } else {
+            mode[i] = (Mode){numbers[i] > 0 ? ROW_HOLDS : ROW_FREE, 0};
+        }
+    }
+    return true;
+}
+
 static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
 {
-    const size_t modes = mode_size(&sim->engine->terms);
+    const size_t modes = stored_mode_size(&sim->engine->terms);
     double *memory =
         ARENA_NEW(&checkpoint->arena, double, stepper_memory_size(sim->phase->stepper));
     double *mode = ARENA_NEW(&checkpoint->arena, double, modes);
@@ -49,8 +85,7 @@ static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
                                   slice->to - slice->from, error))
             return false;
 
-    for (size_t i = 0; i < modes; i++)
-        mode[i] = sim->phase->mode[i];
+    store_mode(sim->engine, sim->phase->mode, mode);
     const bool in_step =
         stepper_start_time(sim->phase->stepper) < stepper_time(sim->phase->stepper);
     const double impacts = (double)sim->counts.impacts;
@@ -106,7 +141,7 @@ static bool read_field(const Checkpoint *checkpoint, const char *name, double *v
 static bool restore_mode(Sim *sim, const Checkpoint *checkpoint, Arena *scratch, Error *error)
 {
     Engine *engine = sim->engine;
-    const size_t modes = mode_size(&engine->terms);
+    const size_t modes = stored_mode_size(&engine->terms);
     double *mode = ARENA_NEW(scratch, double, modes), events[EVENT_NUMBERS], impacts;
     if (!mode)
         return error_no_memory(error);
@@ -116,11 +151,8 @@ static bool restore_mode(Sim *sim, const Checkpoint *checkpoint, Arena *scratch,
         !read_field(checkpoint, "events", events, EVENT_NUMBERS, error) ||
         !read_field(checkpoint, "impacts", &impacts, 1, error))
         return false;
-    for (size_t i = 0; i < modes; i++) {
-        if (mode[i] != 0 && mode[i] != 1 && (mode[i] != -1 || i < engine->terms.contacts))
-            return refuse("mode", error);
-        engine->mode[i] = (Mode)mode[i];
-    }
+    if (!load_mode(engine, mode, engine->mode))
+        return refuse("mode", error);
     if (impacts < 0 || impacts > 0x1p53)
         return refuse("impacts", error);
     sim->counts.impacts = (uint64_t)impacts;

@@ -183,18 +183,18 @@ const double *sim_controller_effort(const Sim *sim)
 FrictionState sim_friction_state(Sim *sim, size_t friction, double *load)
 {
     const Model *model = sim->setup->model;
-    const TermLayout *layout = &sim->engine->terms;
+    const ConstraintRow row = row_of_kind(&model->description, ROW_FRICTION, friction);
+    const Mode mode = sim->phase->mode[row.number];
     const Columns at = columns_of(model);
     Error ignored;
     const double *columns = read_columns(sim, sim->time, &ignored);
     if (load)
         *load =
             columns && isfinite(columns[at.count + friction]) ? columns[at.count + friction] : 0;
-    if (!sim->phase->mode[mode_load_sign(layout, friction)])
+    if (mode.state == ROW_FREE)
         return FRICTION_ABSENT;
     /* Pressed against a wall, a body is in a sliding mode and yet at rest. */
-    const size_t velocity = layout->coordinates + model->description.frictions[friction].coordinate;
+    const size_t velocity = model->description.coordinate_count + row.coordinate;
     const bool blocked = sim->phase->has_resting && columns && columns[at.state + velocity] == 0;
-    return mode_sticks(layout, sim->phase->mode, friction) || blocked ? FRICTION_STUCK
-                                                                      : FRICTION_SLIDING;
+    return mode_holds(mode) || blocked ? FRICTION_STUCK : FRICTION_SLIDING;
 }

@@ -27,16 +27,13 @@ static void announce(const Sim *sim, NoticeKind kind, size_t index, double impul
 
 void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
 {
-    const TermLayout *layout = &sim->engine->terms;
-    for (size_t i = 0; i < layout->contacts; i++)
-        if (before[i] != after[i])
-            announce(sim, after[i] ? NOTICE_REST : NOTICE_LEAVE, i, 0);
-    for (size_t j = 0; j < layout->frictions; j++) {
-        const size_t direction = mode_direction(layout, j);
-        if (mode_sticks(layout, after, j) && !mode_sticks(layout, before, j))
-            announce(sim, NOTICE_STICK, j, 0);
-        else if (mode_slides(layout, after, j) && before[direction] != after[direction])
-            announce(sim, NOTICE_SLIP, j, 0);
+    static const NoticeKind notices[ROW_KINDS][2] = {
+        [ROW_CONTACT] = {NOTICE_LEAVE, NOTICE_REST}, [ROW_FRICTION] = {NOTICE_SLIP, NOTICE_STICK}};
+    for (size_t i = 0; i < sim->engine->terms.rows; i++) {
+        const ConstraintRow row = row_at(&sim->setup->model->description, i);
+        const bool switched_off = after[i].state < row.traits->first_state;
+        if (before[i].state != after[i].state && !switched_off)
+            announce(sim, notices[row.kind][mode_holds(after[i])], row.index, 0);
     }
 }
 
@@ -75,13 +72,9 @@ void sim_enter(Sim *sim, Phase *phase)
     restart(sim);
 }
 
-static const char *guard_subject(const Sim *sim, size_t guard)
+static const char *contact_name(const Sim *sim, size_t contact)
 {
-    const Description *description = &sim->setup->model->description;
-    if (guard < description->contact_count)
-        return description->contacts[guard].label.name;
-    const size_t friction = (guard - description->contact_count) / FRICTION_GUARDS;
-    return description->variables[description->frictions[friction].coordinate].label.name;
+    return sim->setup->model->description.contacts[contact].label.name;
 }
 
 static bool count_switch(Sim *sim, double weight)
@@ -105,7 +98,7 @@ static bool fail_leap(const Sim *sim, size_t contact, Error *error)
 {
     return error_set(error, ERROR_FAILED,
                      "the contact \"%s\" jumps past zero; a gap must be continuous",
-                     guard_subject(sim, contact));
+                     contact_name(sim, contact));
 }
 
 static Switch begin_switch(const Sim *sim, size_t guard)
@@ -128,7 +121,7 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     sim->last_switch = sim->time;
     if (announce_impacts(sim, change->impulses))
         tighten_tolerance(&sim->guards);
-    else if (change->guard < engine->terms.contacts)
+    else if (guard_at(&sim->setup->model->description, change->guard).kind == GUARD_CONTACT)
         sim->guards.leniency =
             fmin(sim->guards.leniency * TOLERANCE_GROWTH + 1, MAX_TOLERANCE_FACTOR);
     sim_announce_modes(sim, before->mode, after->mode);
@@ -137,14 +130,14 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
 
 bool sim_switch_mode(Sim *sim, size_t guard, Error *error)
 {
-    const bool is_contact = guard < sim->engine->terms.contacts;
-    if (sim->stepping && sim->guards.jumped && sim->guards.position > 0 && is_contact &&
-        !sim->phase->mode[guard])
-        return fail_leap(sim, guard, error);
+    const ConstraintRow row = guard_at(&sim->setup->model->description, guard).row;
+    if (sim->stepping && sim->guards.jumped && sim->guards.position > 0 &&
+        row.kind == ROW_CONTACT && !mode_holds(sim->phase->mode[row.number]))
+        return fail_leap(sim, row.index, error);
     if (!count_switch(sim, 1))
         return !sim_blame_corner(sim, error) &&
                error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
-                         is_contact ? "contact" : "friction on", guard_subject(sim, guard));
+                         row.traits->noun, row.name);
     Switch change = begin_switch(sim, guard);
     return contact_switch(sim->engine->solver, &change, error) &&
            finish_switch(sim, &change, error);
@@ -155,7 +148,7 @@ static bool fail_corner(const Sim *sim, size_t contact, Error *error)
     return error_set(error, ERROR_FAILED,
                      "the contact \"%s\" cannot hold a body in the corner of its gap; give each "
                      "side a contact of its own",
-                     guard_subject(sim, contact));
+                     contact_name(sim, contact));
 }
 
 bool sim_blame_corner(const Sim *sim, Error *error)
@@ -196,7 +189,7 @@ static bool settle_after_jump(const Sim *sim, const Jump *jump, Switch *change, 
         if (jump->change[at.gaps + i] < 0)
             return fail_leap(sim, i, error);
         if (pushed || jump->change[at.gaps + i] != 0 || jump->change[at.rates + i] != 0)
-            change->mode[i] = 0;
+            change->mode[i].state = ROW_FREE;
     }
     return contact_switch(engine->solver, change, error);
 }

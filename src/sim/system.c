@@ -129,7 +129,7 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
     for (size_t i = 0; i < model->description.coordinate_count; i++)
         continuous[at.momenta + i] = model->momentum[i];
     for (size_t i = 0; i < model->description.contact_count; i++) {
-        const bool rests = mode && mode[i];
+        const bool rests = mode && mode_holds(mode[i]);
         continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
         continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
     }
@@ -180,7 +180,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     split(lowering, columns, at.count + layout.frictions);
     split(lowering, terms, layout.count);
     split(lowering, equations.pivots, layout.coordinates);
-    split(lowering, equations.guards, mode_guard_count(&layout));
+    split(lowering, equations.guards, layout.guards);
     gather_continuous(lowering, options->mode, continuous);
     system->size = size;
     system->state = state;

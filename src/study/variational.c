@@ -192,17 +192,12 @@ static bool can_follow_guide(const Integration *integration)
 static bool check_suitable(const Setup *setup, Error *error)
 {
     const Description *description = &setup->model->description;
-    for (size_t i = 0; i < description->friction_count; i++) {
-        const Friction *friction = &description->frictions[i];
-        if (expr_evaluate(description->graph, friction->static_coefficient, setup->parameters) !=
-                0 ||
-            expr_evaluate(description->graph, friction->sliding_coefficient, setup->parameters) !=
-                0)
-            return error_set(error, ERROR_INPUT,
-                             "the dry friction on %s has no variational equations: runs merge when "
-                             "it sticks; set its coefficients to 0",
-                             description->variables[friction->coordinate].label.name);
-    }
+    const Friction *friction = model_active_friction(setup->model, setup->parameters);
+    if (friction)
+        return error_set(error, ERROR_INPUT,
+                         "the dry friction on %s has no variational equations: runs merge when "
+                         "it sticks; set its coefficients to 0",
+                         description->variables[friction->coordinate].label.name);
     if (description->contact_count && !can_follow_guide(&setup->integration))
         return error_set(
             error, ERROR_INPUT,

@@ -1,0 +1,69 @@
+#include "contact/row.h"
+
+static const RowTraits traits[ROW_KINDS] = {
+    [ROW_CONTACT] = {"contact", ROW_FREE, ROW_HOLDS, GUARD_CONTACT, GUARD_CONTACT},
+    [ROW_FRICTION] = {"friction on", ROW_HOLDS, ROW_SLIDES_BACKWARDS, GUARD_FORWARDS, GUARD_UNIQUE},
+};
+
+static size_t count_of(const Description *description, RowKind kind)
+{
+    const size_t counts[ROW_KINDS] = {description->contact_count, description->friction_count};
+    return counts[kind];
+}
+
+static size_t guards_each(RowKind kind)
+{
+    return traits[kind].last_guard - traits[kind].first_guard + 1;
+}
+
+size_t rows_before(const Description *description, RowKind kind)
+{
+    size_t count = 0;
+    for (RowKind earlier = ROW_CONTACT; earlier < kind; earlier++)
+        count += count_of(description, earlier);
+    return count;
+}
+
+size_t guards_before(const Description *description, RowKind kind)
+{
+    size_t count = 0;
+    for (RowKind earlier = ROW_CONTACT; earlier < kind; earlier++)
+        count += count_of(description, earlier) * guards_each(earlier);
+    return count;
+}
+
+ConstraintRow row_of_kind(const Description *description, RowKind kind, size_t index)
+{
+    ConstraintRow row = {.kind = kind,
+                         .traits = &traits[kind],
+                         .number = rows_before(description, kind) + index,
+                         .index = index,
+                         .guards = guards_before(description, kind) + index * guards_each(kind)};
+    if (kind == ROW_CONTACT) {
+        row.name = description->contacts[index].label.name;
+    } else {
+        row.coordinate = description->frictions[index].coordinate;
+        row.name = description->variables[row.coordinate].label.name;
+    }
+    return row;
+}
+
+ConstraintRow row_at(const Description *description, size_t number)
+{
+    RowKind kind = ROW_CONTACT;
+    for (; kind + 1 < ROW_KINDS && number >= count_of(description, kind); kind++)
+        number -= count_of(description, kind);
+    return row_of_kind(description, kind, number);
+}
+
+Guard guard_at(const Description *description, size_t number)
+{
+    for (RowKind kind = ROW_CONTACT; kind < ROW_KINDS; kind++) {
+        const size_t each = guards_each(kind), count = count_of(description, kind) * each;
+        if (number < count)
+            return (Guard){(GuardKind)(traits[kind].first_guard + number % each),
+                           row_of_kind(description, kind, number / each)};
+        number -= count;
+    }
+    return (Guard){.kind = GUARD_NONE};
+}
