@@ -8,7 +8,7 @@
 
 #include "base/number.h"
 #include "term/charset.h"
-#include "term/style.h"
+#include "term/display.h"
 
 enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, SMALLEST = 4, LARGEST = 1000 };
 
@@ -30,8 +30,8 @@ Picture picture_for(FILE *file)
                        choose_size(window.ws_row, "LINES", DEFAULT_ROWS) - 1, GLYPHS_BRAILLE,
                        false};
     if (is_terminal && terminal) {
-        picture.glyphs = charset_choose(terminal).preferred;
-        picture.colour = style_allows_colour() && strcmp(terminal, "dumb") != 0 &&
+        picture.glyphs = charset_choose(terminal).has_braille ? GLYPHS_BRAILLE : GLYPHS_ASCII;
+        picture.colour = display_allows_colour() && strcmp(terminal, "dumb") != 0 &&
                          strncmp(terminal, "vt", 2) != 0;
     }
     return picture;

@@ -2,6 +2,7 @@
 #ifndef PENDULA_DRAW_AXES_H
 #define PENDULA_DRAW_AXES_H
 
+#include "draw/canvas.h"
 #include "draw/scale.h"
 
 /* The cells that hold the data. The axes go to their left and below them. */

@@ -76,9 +76,9 @@ static Rectangle silhouette(const Camera *camera, Vector size)
     return seen;
 }
 
-static double trail_behind(double position, double wanted, double slack)
+static double follow(double position, double wanted, double dead_zone)
 {
-    return clamp_between(position, wanted - fmax(slack, 0), wanted + fmax(slack, 0));
+    return clamp_between(position, wanted - fmax(dead_zone, 0), wanted + fmax(dead_zone, 0));
 }
 
 void camera_aim(Camera *camera, const Framing *framing, CameraControls controls,
@@ -100,8 +100,8 @@ void camera_aim(Camera *camera, const Framing *framing, CameraControls controls,
         camera->target = wanted;
     } else {
         Point spare = {room.x / scale - span.x - margin, room.y / scale - span.y - margin};
-        camera->target.x = trail_behind(camera->target.x, wanted.x, WANDER * spare.x / 2);
-        camera->target.y = trail_behind(camera->target.y, wanted.y, WANDER * spare.y / 2);
+        camera->target.x = follow(camera->target.x, wanted.x, WANDER * spare.x / 2);
+        camera->target.y = follow(camera->target.y, wanted.y, WANDER * spare.y / 2);
     }
     camera->scale = scale;
     camera->centre = point_along((Point){room.x / 2, room.y / 2},

@@ -12,7 +12,8 @@ enum {
 };
 
 static const char series_marks[INK_SERIES_COUNT + 1] = "*o+x#@%&";
-static const double SWEEP_GAP = 0.04; /* of the width, blank ahead of the newest point */
+static const double CLIP_MARGIN = 0.4; /* in dots */
+static const double SWEEP_GAP = 0.04;  /* of the width, blank ahead of the newest point */
 
 typedef struct {
     const Chart *chart;
@@ -34,12 +35,6 @@ static Point place(const Plot *plot, Point point)
                    plot->dots.high.y - scale_fraction(&plot->y, point.y) * size.y};
 }
 
-static Rectangle clip_area(const Plot *plot)
-{
-    const Point slack = {0.4, 0.4};
-    return (Rectangle){point_minus(plot->dots.low, slack), point_along(plot->dots.high, slack, 1)};
-}
-
 static Point place_in_pass(const Plot *plot, Point point, Pass pass)
 {
     if (point.x < pass.first_x || point.x > pass.last_x)
@@ -56,7 +51,7 @@ static void draw_pass(const Plot *plot, size_t index, Pass pass)
 {
     const Series *series = &plot->chart->series[index];
     Polyline line = polyline_start(plot->canvas, ink_series(index));
-    line.clip = clip_area(plot);
+    line.clip = rectangle_grown(plot->dots, CLIP_MARGIN);
     const char *symbol =
         plot->chart->series_count > 1 ? &series_marks[index % INK_SERIES_COUNT] : "";
     for (size_t i = 0; i < series->count; i++) {
@@ -88,7 +83,7 @@ static void draw_marks(const Plot *plot, size_t index, const Pass *passes, size_
     for (size_t p = 0; p < pass_count; p++) {
         for (size_t i = 0; i < series->count; i++) {
             Point at = place_in_pass(plot, series->points[i], passes[p]);
-            if (!rectangle_holds(clip_area(plot), at))
+            if (!rectangle_holds(rectangle_grown(plot->dots, CLIP_MARGIN), at))
                 continue;
             if (everywhere)
                 canvas_symbol(plot->canvas, at, mark_of(index), ink_series(index));

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "draw/marks.h"
-#include "draw/stage.h"
+#include "draw/scene.h"
+#include "draw/scene_private.h"
 
 Painter scene_painter(const Scene *scene)
 {

@@ -89,7 +89,7 @@ static Extent extent_of_poses(const Figures *figures, Extent extent)
 
 /* Where the start velocities lead in a moment: for a point that sets out from the origin, that is
  * the only hint of a scale. */
-static Extent first_stride(Figures *figures, const Setup *setup, double *row, Extent extent)
+static Extent extent_after_start(Figures *figures, const Setup *setup, double *row, Extent extent)
 {
     const double moment = 0.1;
     size_t count = figures->model->description.coordinate_count;
@@ -116,7 +116,7 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
         figures_place(figures, setup->parameters, row);
         extent = extent_of_poses(figures, extent);
     }
-    return longest_side(extent) > 0 ? extent : first_stride(figures, setup, row, extent);
+    return longest_side(extent) > 0 ? extent : extent_after_start(figures, setup, row, extent);
 }
 
 static Extent extent_about(Vector centre, Vector size)
@@ -197,8 +197,8 @@ void framing_carry_over(Framing *framing, const Framing *old)
 }
 
 /* The first cart or box, or the first rod that is loose at both ends. A lone point is never
- * chased: with nothing beside it, its motion would not show. */
-static const Figure *quarry(const Figures *figures)
+ * followed: with nothing beside it, its motion would not show. */
+static const Figure *body_to_follow(const Figures *figures)
 {
     for (size_t f = 0; f < figures->count; f++) {
         const Figure *figure = &figures->all[f];
@@ -249,18 +249,18 @@ static void take_in_poses(Framing *framing, const Figures *figures, bool followi
 
 void framing_update(Framing *framing, const Figures *figures)
 {
-    const Figure *view = followed_view(figures), *body = view ? NULL : quarry(figures);
+    const Figure *view = followed_view(figures), *body = view ? NULL : body_to_follow(figures);
     Vector anchor = view ? view->pose.vector : (Vector){0};
-    if (body && !framing->chasing) {
+    if (body && !framing->follows_body) {
         Vector away = vector_minus(body->pose.at, extent_centre(framing->first));
         if (vector_length(away) > RUNAWAY * longest_side(framing->first) / 2) {
-            framing->chasing = true;
+            framing->follows_body = true;
             framing->extent = framing->first;
         }
     }
-    if (body && framing->chasing)
+    if (body && framing->follows_body)
         anchor = body->pose.at;
     if (vector_length(anchor) < FARTHEST)
         framing->anchor = anchor;
-    take_in_poses(framing, figures, view || framing->chasing);
+    take_in_poses(framing, figures, view || framing->follows_body);
 }

@@ -10,10 +10,10 @@ typedef struct {
 } Extent;
 
 typedef struct {
-    Extent extent; /* measured from the anchor; in 3-D, the upright cylinder that fits in it */
-    Vector anchor; /* the origin, or the point that is followed */
-    Extent first;  /* the extent before any growth */
-    bool chasing;  /* the mechanism has run away, so a body of it is followed */
+    Extent extent;     /* measured from the anchor; in 3-D, the upright cylinder that fits in it */
+    Vector anchor;     /* the origin, or the point that is followed */
+    Extent first;      /* the extent before any growth */
+    bool follows_body; /* the mechanism has run away, so a body of it is followed */
     double shortest_rod;
     double bob_radius; /* of the heaviest bob at its default mass */
 } Framing;

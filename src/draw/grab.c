@@ -1,6 +1,7 @@
 /* Picking up a body of a scene with the pointer. */
 #include "draw/marks.h"
-#include "draw/stage.h"
+#include "draw/scene.h"
+#include "draw/scene_private.h"
 
 static Point cell_centre(int column, int row)
 {
@@ -51,9 +52,9 @@ bool scene_grab(Scene *scene, const double *row, int cell_column, int cell_row)
     /* A wide body stays as it was taken hold of; a bob comes to the pointer. */
     bool held_off_centre =
         nearest->kind != DRAW_BOB && (least < 2 * CELL_HEIGHT || nearest->pose.style == BOX_HOLLOW);
-    scene->grip = held_off_centre
-                      ? point_minus(camera_project(&scene->camera, nearest->pose.at), pointer)
-                      : (Point){0};
+    scene->grab_offset =
+        held_off_centre ? point_minus(camera_project(&scene->camera, nearest->pose.at), pointer)
+                        : (Point){0};
     Error ignored; /* only a lack of memory, and then nothing is held */
     scene->drag = drag_create(scene->setup, &nearest->slots[SLOT_AT], &ignored);
     return scene->drag != NULL;
@@ -63,16 +64,10 @@ bool scene_drag(Scene *scene, const double *row, int cell_column, int cell_row, 
 {
     if (!scene->drag)
         return false;
-    Point at = point_along(cell_centre(cell_column, cell_row), scene->grip, 1);
+    Point at = point_along(cell_centre(cell_column, cell_row), scene->grab_offset, 1);
     Sightline sightline = camera_sightline(&scene->camera, at);
     drag_solve(scene->drag, row, &sightline, coordinates);
     for (size_t f = 0; f < scene->figures.count; f++)
         scene->memories[f].trail.count = 0;
     return true;
-}
-
-void scene_release(Scene *scene)
-{
-    drag_destroy(scene->drag);
-    scene->drag = NULL;
 }

@@ -8,12 +8,6 @@ typedef struct {
     int left, top, right, bottom;
 } DotRange;
 
-static Rectangle grown(Rectangle area, double by)
-{
-    const Point corner = {by, by};
-    return (Rectangle){point_minus(area.low, corner), point_along(area.high, corner, 1)};
-}
-
 static DotRange dots_in(const Canvas *canvas, Rectangle area)
 {
     double width = canvas->columns * CELL_WIDTH, height = canvas->rows * CELL_HEIGHT;
@@ -63,7 +57,8 @@ static void fill_ring(Canvas *canvas, Point centre, double inner, double radius,
     if (is_ascii(canvas))
         centre = (Point){centre.x - fmod(centre.x, CELL_WIDTH) + 0.5,
                          centre.y - fmod(centre.y, CELL_HEIGHT) + 1.5};
-    DotRange dots = dots_in(canvas, grown((Rectangle){centre, centre}, radius + CELL_HEIGHT));
+    DotRange dots =
+        dots_in(canvas, rectangle_grown((Rectangle){centre, centre}, radius + CELL_HEIGHT));
     for (int y = dots.top; y <= dots.bottom; y++) {
         for (int x = dots.left; x <= dots.right; x++) {
             double distance = point_distance(shown_at(canvas, x, y), centre);
@@ -144,7 +139,7 @@ void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_
     Rectangle ends = RECTANGLE_EMPTY;
     rectangle_include(&ends, from);
     rectangle_include(&ends, to);
-    DotRange dots = dots_in(canvas, grown(ends, fmax(from_half, to_half) + 1));
+    DotRange dots = dots_in(canvas, rectangle_grown(ends, fmax(from_half, to_half) + 1));
     for (int y = dots.top; y <= dots.bottom; y++) {
         for (int x = dots.left; x <= dots.right; x++) {
             Point at = shown_at(canvas, x, y);
@@ -210,7 +205,7 @@ void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
 void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink)
 {
     Point start = from, along = unit_towards(from, to), behind = right_of(along);
-    if (!rectangle_clip(grown(canvas_area(canvas), depth), &from, &to) || !(spacing >= 2))
+    if (!rectangle_clip(rectangle_grown(canvas_area(canvas), depth), &from, &to) || !(spacing >= 2))
         return;
     double length = point_distance(from, to), skipped = point_distance(start, from);
     double first = fmod(spacing - fmod(skipped, spacing), spacing);
@@ -258,7 +253,7 @@ void mark_burst(Canvas *canvas, Point centre, double radius, Ink ink)
 
 void mark_label(Canvas *canvas, Point at, Point direction, const char *text, Ink ink)
 {
-    if (!*text || !rectangle_holds(grown(canvas_area(canvas), 2 * CELL_HEIGHT), at))
+    if (!*text || !rectangle_holds(rectangle_grown(canvas_area(canvas), 2 * CELL_HEIGHT), at))
         return;
     double width = (double)utf8_count(text), column = floor((at.x + 0.5) / CELL_WIDTH);
     column += direction.x < -0.3 * fabs(direction.y) ? -1 - width : 2;

@@ -53,6 +53,12 @@ static inline bool rectangle_holds(Rectangle area, Point point)
            point.y <= area.high.y;
 }
 
+static inline Rectangle rectangle_grown(Rectangle area, double margin)
+{
+    return (Rectangle){{area.low.x - margin, area.low.y - margin},
+                       {area.high.x + margin, area.high.y + margin}};
+}
+
 /* A point that is not finite is ignored. */
 void rectangle_include(Rectangle *area, Point point);
 

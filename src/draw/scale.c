@@ -1,6 +1,7 @@
 #include "draw/scale.h"
 
 #include <float.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A span below this share of its values is rounding, and would leave no distinct ticks. */
@@ -146,9 +147,9 @@ static NumberText tick_label(double value, int digits)
 
 static void add_tick(Ticks *ticks, const Scale *scale, double value, NumberText label)
 {
-    const double slack = 1e-9;
+    const double tolerance = 1e-9;
     double fraction = scale_fraction(scale, value);
-    if (ticks->count == SCALE_MAX_TICKS || !(fraction >= -slack && fraction <= 1 + slack))
+    if (ticks->count == SCALE_MAX_TICKS || !(fraction >= -tolerance && fraction <= 1 + tolerance))
         return;
     ticks->at[ticks->count++] = (Tick){clamp_between(fraction, 0, 1), label};
     int width = (int)strlen(label.text);

@@ -3,7 +3,7 @@
 #define PENDULA_DRAW_SCALE_H
 
 #include "base/number.h"
-#include "draw/chart.h"
+#include "draw/chart_data.h"
 
 /* The ends are finite and low < high. On a logarithmic scale they are exponents of ten. */
 typedef struct {

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "draw/stage.h"
+#include "draw/scene.h"
+#include "draw/scene_private.h"
 
 enum { TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900 };
 
@@ -28,7 +29,7 @@ static double usual_bob_mass(Scene *scene)
     return heaviest > 0 ? heaviest : 1;
 }
 
-static bool furnish(Scene *scene, Error *error)
+static bool allocate_parts(Scene *scene, Error *error)
 {
     const Figures *figures = &scene->figures;
     size_t contact_count = figures->model->description.contact_count;
@@ -61,7 +62,8 @@ Scene *scene_create(const Setup *setup, Error *error)
         return NULL;
     }
     scene->setup = setup_copy(setup, error);
-    if (scene->setup && figures_build(&scene->figures, setup, error) && furnish(scene, error))
+    if (scene->setup && figures_build(&scene->figures, setup, error) &&
+        allocate_parts(scene, error))
         return scene;
     scene_destroy(scene);
     return NULL;
@@ -178,4 +180,10 @@ void scene_reset_camera(Scene *scene)
 bool scene_has_forces(const Scene *scene)
 {
     return figures_find(&scene->figures, DRAW_ARROW) || figures_find(&scene->figures, DRAW_TORQUE);
+}
+
+void scene_release(Scene *scene)
+{
+    drag_destroy(scene->drag);
+    scene->drag = NULL;
 }

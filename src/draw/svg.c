@@ -17,6 +17,8 @@ enum {
     FEW_POINTS = 200     /* each can have a mark with a shape */
 };
 
+static const double CLIP_MARGIN = 0.01; /* in pixels */
+
 /* With the colours, these tell series apart in print too. */
 static const char *const dashes[] = {"none", "8 3", "2 3", "9 3 2 3", "4 4"};
 static const char *const mark_paths[] = {"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m-3-3h6v6h-6z",
@@ -27,7 +29,7 @@ typedef struct {
     FILE *file;
     Scale x, y;
     Rectangle area;
-} Figure;
+} SvgPlot;
 
 /* To a hundredth of a pixel, whatever the locale. */
 static NumberText pixels(double value)
@@ -66,23 +68,16 @@ static void write_step(FILE *file, char command, Point to)
     fprintf(file, "%c%s %s", command, pixels(to.x).text, pixels(to.y).text);
 }
 
-static Point place_fractions(const Figure *figure, double across, double up)
+static Point place_fractions(const SvgPlot *plot, double across, double up)
 {
-    Point size = point_minus(figure->area.high, figure->area.low);
-    return (Point){figure->area.low.x + across * size.x, figure->area.high.y - up * size.y};
+    Point size = point_minus(plot->area.high, plot->area.low);
+    return (Point){plot->area.low.x + across * size.x, plot->area.high.y - up * size.y};
 }
 
-static Point place(const Figure *figure, Point point)
+static Point place(const SvgPlot *plot, Point point)
 {
-    return place_fractions(figure, scale_fraction(&figure->x, point.x),
-                           scale_fraction(&figure->y, point.y));
-}
-
-static Rectangle clip_area(const Figure *figure)
-{
-    const Point slack = {0.01, 0.01};
-    return (Rectangle){point_minus(figure->area.low, slack),
-                       point_along(figure->area.high, slack, 1)};
+    return place_fractions(plot, scale_fraction(&plot->x, point.x),
+                           scale_fraction(&plot->y, point.y));
 }
 
 static void write_grid_line(FILE *file, Point from, Point to)
@@ -93,33 +88,33 @@ static void write_grid_line(FILE *file, Point from, Point to)
     fputs("\"/>\n", file);
 }
 
-static void write_axes(const Figure *figure, const Ticks *y_ticks)
+static void write_axes(const SvgPlot *plot, const Ticks *y_ticks)
 {
     static const char centred[] = " text-anchor=\"middle\"";
-    FILE *file = figure->file;
-    Point size = point_minus(figure->area.high, figure->area.low);
-    Ticks x_ticks = scale_ticks_across(&figure->x, (int)size.x / CHARACTER_WIDTH);
+    FILE *file = plot->file;
+    Point size = point_minus(plot->area.high, plot->area.low);
+    Ticks x_ticks = scale_ticks_across(&plot->x, (int)size.x / CHARACTER_WIDTH);
     for (int i = 0; i < x_ticks.count; i++) {
-        Point foot = place_fractions(figure, x_ticks.at[i].fraction, 0);
-        write_grid_line(file, foot, (Point){foot.x, figure->area.low.y});
+        Point foot = place_fractions(plot, x_ticks.at[i].fraction, 0);
+        write_grid_line(file, foot, (Point){foot.x, plot->area.low.y});
         write_text(file, (Point){foot.x, foot.y + 18}, centred, x_ticks.at[i].label.text);
     }
     for (int i = 0; i < y_ticks->count; i++) {
-        Point foot = place_fractions(figure, 0, y_ticks->at[i].fraction);
-        write_grid_line(file, foot, (Point){figure->area.high.x, foot.y});
+        Point foot = place_fractions(plot, 0, y_ticks->at[i].fraction);
+        write_grid_line(file, foot, (Point){plot->area.high.x, foot.y});
         write_text(file, (Point){foot.x - 6, foot.y + 4}, " text-anchor=\"end\"",
                    y_ticks->at[i].label.text);
     }
     fprintf(file,
             "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"none\" stroke=\"%s\"/>\n",
-            (int)figure->area.low.x, (int)figure->area.low.y, (int)size.x, (int)size.y,
+            (int)plot->area.low.x, (int)plot->area.low.y, (int)size.x, (int)size.y,
             ink_style(INK_FRAME).on_white);
-    Point middle = place_fractions(figure, 0.5, 0.5);
-    write_text(file, (Point){middle.x, figure->area.high.y + 2 * LINE_HEIGHT}, centred,
-               axis_title(&figure->chart->x).text);
+    Point middle = place_fractions(plot, 0.5, 0.5);
+    write_text(file, (Point){middle.x, plot->area.high.y + 2 * LINE_HEIGHT}, centred,
+               axis_title(&plot->chart->x).text);
     write_text(file, (Point){-middle.y, MARGIN},
                " text-anchor=\"middle\" transform=\"rotate(-90)\"",
-               axis_title(&figure->chart->y).text);
+               axis_title(&plot->chart->y).text);
 }
 
 static void open_line(FILE *file, size_t index)
@@ -129,25 +124,25 @@ static void open_line(FILE *file, size_t index)
             ink_style(ink_series(index)).on_white, dashes[index % ARRAY_LENGTH(dashes)]);
 }
 
-static void write_line(const Figure *figure, size_t index)
+static void write_line(const SvgPlot *plot, size_t index)
 {
-    const Series *series = &figure->chart->series[index];
+    const Series *series = &plot->chart->series[index];
     Point previous = POINT_NONE, pen = POINT_NONE;
-    open_line(figure->file, index);
+    open_line(plot->file, index);
     for (size_t i = 0; i < series->count; i++) {
-        Point to = place(figure, series->points[i]);
+        Point to = place(plot, series->points[i]);
         Point from = point_is_finite(previous) ? previous : to;
         previous = to;
-        if (!rectangle_clip(clip_area(figure), &from, &to))
+        if (!rectangle_clip(rectangle_grown(plot->area, CLIP_MARGIN), &from, &to))
             continue;
         if (point_distance(from, pen) != 0)
-            write_step(figure->file, 'M', from);
-        write_step(figure->file, 'L', to);
+            write_step(plot->file, 'M', from);
+        write_step(plot->file, 'L', to);
         if (i % 8 == 7)
-            fputc('\n', figure->file);
+            fputc('\n', plot->file);
         pen = to;
     }
-    fputs("\"/>\n", figure->file);
+    fputs("\"/>\n", plot->file);
 }
 
 /* A crowd of points is drawn as the round ends of lines of no length. */
@@ -163,17 +158,17 @@ static void write_marks(FILE *file, size_t index, bool crowd, Point at, size_t w
         fputc('\n', file);
 }
 
-static void write_points(const Figure *figure, size_t index)
+static void write_points(const SvgPlot *plot, size_t index)
 {
-    const Series *series = &figure->chart->series[index];
+    const Series *series = &plot->chart->series[index];
     size_t written = 0;
     for (size_t i = 0; i < series->count; i++) {
-        Point at = place(figure, series->points[i]);
-        if (rectangle_holds(clip_area(figure), at))
-            write_marks(figure->file, index, series->count > FEW_POINTS, at, written++);
+        Point at = place(plot, series->points[i]);
+        if (rectangle_holds(rectangle_grown(plot->area, CLIP_MARGIN), at))
+            write_marks(plot->file, index, series->count > FEW_POINTS, at, written++);
     }
     if (written > 0)
-        fputs("\"/>\n", figure->file);
+        fputs("\"/>\n", plot->file);
 }
 
 static void write_key(FILE *file, const Series *series, size_t index, Point at)
@@ -216,12 +211,12 @@ static double write_heading(const Chart *chart, FILE *file, double left)
 
 void chart_write_svg(const Chart *chart, FILE *file)
 {
-    Figure figure = {.chart = chart, .file = file};
-    scale_fit_chart(chart, &figure.x, &figure.y);
-    Ticks y_ticks = scale_ticks(&figure.y, 9);
+    SvgPlot plot = {.chart = chart, .file = file};
+    scale_fit_chart(chart, &plot.x, &plot.y);
+    Ticks y_ticks = scale_ticks(&plot.y, 9);
     double left = MARGIN + LINE_HEIGHT + CHARACTER_WIDTH * y_ticks.label_width;
     double top = write_heading(chart, NULL, left);
-    figure.area = (Rectangle){{left, top}, {WIDTH - MARGIN - 8, top + PLOT_HEIGHT}};
+    plot.area = (Rectangle){{left, top}, {WIDTH - MARGIN - 8, top + PLOT_HEIGHT}};
     int height = (int)top + PLOT_HEIGHT + 3 * LINE_HEIGHT - 6;
 
     fprintf(file,
@@ -232,12 +227,12 @@ void chart_write_svg(const Chart *chart, FILE *file)
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             WIDTH, height, WIDTH, height, ink_style(INK_TEXT).on_white);
     write_heading(chart, file, left);
-    write_axes(&figure, &y_ticks);
+    write_axes(&plot, &y_ticks);
     for (size_t s = 0; s < chart->series_count; s++) {
         if (chart->series[s].style != CURVE_POINTS)
-            write_line(&figure, s);
+            write_line(&plot, s);
         if (chart->series[s].style != CURVE_LINE)
-            write_points(&figure, s);
+            write_points(&plot, s);
     }
     fputs("</svg>\n", file);
 }

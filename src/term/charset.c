@@ -55,5 +55,5 @@ Charset charset_choose(const char *terminal_name)
 {
     bool is_plain = locale_rules_out_utf8() || lacks_braille(terminal_name);
     bool has_unicode = adopt_utf8_locale();
-    return (Charset){has_unicode, has_unicode && !is_plain ? GLYPHS_BRAILLE : GLYPHS_ASCII};
+    return (Charset){has_unicode, has_unicode && !is_plain};
 }

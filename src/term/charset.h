@@ -2,11 +2,11 @@
 #ifndef PENDULA_TERM_CHARSET_H
 #define PENDULA_TERM_CHARSET_H
 
-#include "draw/canvas.h"
+#include <stdbool.h>
 
 typedef struct {
     bool has_unicode; /* false if the machine has no UTF-8 locale, which leaves only ASCII */
-    Glyphs preferred;
+    bool has_braille;
 } Charset;
 
 /* Sets LC_CTYPE alone, so numbers keep their decimal point, and to UTF-8 whatever the user's locale

@@ -11,7 +11,7 @@
 #include "base/array.h"
 
 /* Larger than any real window; it bounds the memory that a false report can claim. */
-enum { LARGEST_SIDE = 2000 };
+enum { MAX_SIDE = 2000 };
 /* About what it takes to move the cursor, and to end a frame. */
 enum { JUMP_BYTES = 7, CLOSING_BYTES = 15 };
 
@@ -23,7 +23,7 @@ typedef struct {
 
 struct Display {
     SCREEN *screen;
-    Rendition renditions[STYLE_COUNT];
+    Rendition renditions[MAX_STYLES];
     Surface shown;
 };
 
@@ -38,23 +38,29 @@ static short pair_for(short colour, short *pair_count)
     }
     if (*pair_count + 1 >= COLOR_PAIRS)
         return 0;
-    init_pair(++*pair_count, colour, INK_DEFAULT_COLOUR);
+    init_pair(++*pair_count, colour, DEFAULT_COLOUR);
     return *pair_count;
 }
 
-static void choose_renditions(Display *display)
+bool display_allows_colour(void)
 {
-    bool has_colour = style_allows_colour() && has_colors() && start_color() == OK && COLORS >= 8 &&
-                      use_default_colors() == OK;
+    const char *no_colour = getenv("NO_COLOR");
+    return !no_colour || !*no_colour;
+}
+
+static void choose_renditions(Display *display, const Palette *palette)
+{
+    bool has_colour = display_allows_colour() && has_colors() && start_color() == OK &&
+                      COLORS >= 8 && use_default_colors() == OK;
     /* In a direct-colour terminal the numbers past 7 mean shades of blue. */
-    bool has_palette = has_colour && COLORS == 256;
+    bool has_256 = has_colour && COLORS == 256;
     short pair_count = 0;
-    for (Style style = 0; style < STYLE_COUNT; style++) {
-        Look look = style_look(style);
+    for (Style style = 0; style < MAX_STYLES; style++) {
+        Appearance appearance = palette->styles[style];
         Rendition *rendition = &display->renditions[style];
-        rendition->attributes = (look.emphasis & EMPHASIS_BOLD ? A_BOLD : 0) |
-                                (look.emphasis & EMPHASIS_REVERSE ? A_REVERSE : 0);
-        const short *colour = has_palette ? &look.colour_256 : &look.colour_8;
+        rendition->attributes = (appearance.emphasis & EMPHASIS_BOLD ? A_BOLD : 0) |
+                                (appearance.emphasis & EMPHASIS_REVERSE ? A_REVERSE : 0);
+        const short *colour = has_256 ? &appearance.colour_256 : &appearance.colour_8;
         if (has_colour)
             rendition->pair = pair_for(*colour, &pair_count);
         rendition->bytes = *colour < 16 ? strlen("\033[31m") : strlen("\033[38;5;208m");
@@ -84,7 +90,7 @@ static SCREEN *start_curses(const char *terminal_name)
     return NULL;
 }
 
-Display *display_open(const char *terminal_name, Error *error)
+Display *display_open(const char *terminal_name, const Palette *palette, Error *error)
 {
     Display *display = calloc(1, sizeof *display);
     if (display)
@@ -110,7 +116,7 @@ Display *display_open(const char *terminal_name, Error *error)
     idcok(stdscr, FALSE);
     leaveok(stdscr, TRUE);
     curs_set(0);
-    choose_renditions(display);
+    choose_renditions(display, palette);
     display_repaint(display);
     return display;
 }
@@ -133,15 +139,15 @@ void display_repaint(Display *display)
 {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0) {
-        resize_term(size.ws_row < LARGEST_SIDE ? size.ws_row : LARGEST_SIDE,
-                    size.ws_col < LARGEST_SIDE ? size.ws_col : LARGEST_SIDE);
+        resize_term(size.ws_row < MAX_SIDE ? size.ws_row : MAX_SIDE,
+                    size.ws_col < MAX_SIDE ? size.ws_col : MAX_SIDE);
     }
     reset_prog_mode();
     erase();
     if (isendwin())
         refresh();
     clearok(curscr, TRUE);
-    surface_reset(&display->shown, COLS, LINES, GLYPHS_ASCII);
+    surface_reset(&display->shown, COLS, LINES, true);
 }
 
 Rect display_area(const Display *display)
@@ -204,24 +210,23 @@ static int line_in_order(int place, int height)
     return place <= last_lines ? height - place : place - last_lines;
 }
 
-Shipment display_show(Display *display, const Surface *frame, size_t byte_limit)
+SentFrame display_show(Display *display, const Surface *frame, size_t byte_limit)
 {
-    Shipment shipment = {.is_complete = true};
+    SentFrame sent = {.is_complete = true};
     if (frame->width != display->shown.width || frame->height != display->shown.height)
-        return shipment;
+        return sent;
     Rendition current = {0};
     int place = 0;
-    for (; place < frame->height && shipment.bytes < byte_limit; place++) {
+    for (; place < frame->height && sent.bytes < byte_limit; place++) {
         int y = line_in_order(place, frame->height);
-        shipment.bytes +=
-            show_line(display, y, frame->cells + (ptrdiff_t)y * frame->width, &current);
+        sent.bytes += show_line(display, y, frame->cells + (ptrdiff_t)y * frame->width, &current);
     }
-    shipment.is_complete = place == frame->height;
-    if (shipment.bytes > 0 || is_cleared(curscr)) {
+    sent.is_complete = place == frame->height;
+    if (sent.bytes > 0 || is_cleared(curscr)) {
         refresh();
-        shipment.bytes += CLOSING_BYTES;
+        sent.bytes += CLOSING_BYTES;
     }
-    return shipment;
+    return sent;
 }
 
 bool display_is_ansi(void)

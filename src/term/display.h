@@ -2,12 +2,27 @@
 #ifndef PENDULA_TERM_DISPLAY_H
 #define PENDULA_TERM_DISPLAY_H
 
+#include "base/error.h"
 #include "term/surface.h"
+
+enum { DEFAULT_COLOUR = -1, EMPHASIS_BOLD = 1, EMPHASIS_REVERSE = 2, MAX_STYLES = 32 };
+
+typedef struct {
+    short colour_256, colour_8; /* or DEFAULT_COLOUR, the terminal's own */
+    unsigned emphasis;
+} Appearance;
+
+typedef struct {
+    Appearance styles[MAX_STYLES];
+} Palette;
 
 typedef struct Display Display;
 
+/* False if NO_COLOR says so. */
+bool display_allows_colour(void);
+
 /* Takes over the terminal. An unknown one is treated as xterm-256color. */
-Display *display_open(const char *terminal_name, Error *error);
+Display *display_open(const char *terminal_name, const Palette *palette, Error *error);
 void display_close(Display *display);
 
 /* Gives the terminal back as it was found, until display_repaint. */
@@ -20,11 +35,11 @@ Rect display_area(const Display *display);
 typedef struct {
     size_t bytes; /* an estimate */
     bool is_complete;
-} Shipment;
+} SentFrame;
 
 /* Sends the lines that differ from what is shown, until it has passed `byte_limit`. The status line
  * and the last two, where keys show their effect, go first. */
-Shipment display_show(Display *display, const Surface *frame, size_t byte_limit);
+SentFrame display_show(Display *display, const Surface *frame, size_t byte_limit);
 
 /* Whether the terminal understands ANSI sequences that terminfo does not describe. */
 bool display_is_ansi(void);

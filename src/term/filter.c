@@ -126,7 +126,8 @@ static size_t continue_counted(Filter *filter, unsigned char byte, double now, I
     return --filter->missing > 0 ? 0 : finish(filter, TOKEN_SEQUENCE, tokens);
 }
 
-/* Alt-] and Alt-P look like the start of a string, but a terminal's reply goes on differently. */
+/* Alt-] and Alt-P look like the start of a string, but a terminal's reply goes on
+ * differently. */
 static size_t continue_string_start(Filter *filter, unsigned char byte, double now,
                                     InputToken *tokens)
 {

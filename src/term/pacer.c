@@ -35,8 +35,8 @@ bool pacer_note_query(Pacer *pacer, double now, size_t bytes_before)
     return true;
 }
 
-/* A queue or a busy machine makes a link look slower, never faster, so the estimate falls only
- * gradually. */
+/* A queue or a busy machine makes a link look slower, never faster, so the estimate falls
+ * only gradually. */
 static void measure_rate(Pacer *pacer, Query query, double now)
 {
     const double least_bytes = 250, least_time = 1e-3, decay = 0.8;

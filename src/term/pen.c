@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -33,7 +34,7 @@ static void pen_put(Pen *pen, Style style, uint32_t code)
         pen->x += width > 0 ? pen_room(pen) : 0;
         return;
     }
-    bool is_known = code < 0x80 || surface->glyphs == GLYPHS_ASCII || wcwidth((wchar_t)code) > 0;
+    bool is_known = code < 0x80 || surface->is_ascii || wcwidth((wchar_t)code) > 0;
     if (width == 2)
         surface_put_wide(surface, pen->x, pen->y, code, style);
     else
@@ -109,14 +110,4 @@ int columns_needed(const char *text)
         width += character_width(code);
     }
     return width;
-}
-
-Pen pen_title(Surface *surface, Rect rect, const char *title)
-{
-    Pen pen = pen_at(surface, rect_inset(rect, 1, 0), 0);
-    int width = columns_needed(title);
-    pen_write(&pen, STYLE_PLAIN, " ");
-    pen_left(&pen, STYLE_TITLE, title, width < pen_room(&pen) ? width : pen_room(&pen) - 1);
-    pen_write(&pen, STYLE_PLAIN, " ");
-    return pen;
 }

@@ -2,6 +2,7 @@
 #ifndef PENDULA_TERM_PEN_H
 #define PENDULA_TERM_PEN_H
 
+#include "base/error.h"
 #include "term/surface.h"
 
 /* Writes along one line, up to the column `end`. */
@@ -21,9 +22,6 @@ void pen_left(Pen *pen, Style style, const char *text, int width);
 void pen_right(Pen *pen, Style style, const char *text, int width);
 /* A bar of `width` columns, of which `fraction` is filled. */
 void pen_bar(Pen *pen, Style style, double fraction, int width);
-
-/* Sets a title into the top of an outline, and returns a pen that stands after it. */
-Pen pen_title(Surface *surface, Rect rect, const char *title);
 
 int columns_needed(const char *text);
 

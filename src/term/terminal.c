@@ -119,7 +119,7 @@ bool terminal_check(Error *error)
                      "the screen needs a terminal; 'pendula run MODEL' simulates without one");
 }
 
-static bool take_over(Terminal *terminal, Error *error)
+static bool take_over(Terminal *terminal, const Palette *palette, Error *error)
 {
     const char *name = getenv("TERM");
     name = name ? name : "";
@@ -127,7 +127,7 @@ static bool take_over(Terminal *terminal, Error *error)
     tcgetattr(STDIN_FILENO, &original_modes);
     if (!signals_catch(restore_after_crash, error))
         return false;
-    terminal->display = display_open(name, error);
+    terminal->display = display_open(name, palette, error);
     if (!terminal->display) {
         signals_restore();
         return false;
@@ -137,7 +137,7 @@ static bool take_over(Terminal *terminal, Error *error)
     return true;
 }
 
-Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
+Terminal *terminal_open(bool use_mouse, double frame_interval, const Palette *palette, Error *error)
 {
     Terminal *terminal = calloc(1, sizeof *terminal);
     if (!terminal) {
@@ -147,7 +147,7 @@ Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error)
     terminal->uses_mouse = use_mouse;
     terminal->frame_interval = frame_interval;
     terminal->decoder = decoder_create(error);
-    if (terminal->decoder && take_over(terminal, error))
+    if (terminal->decoder && take_over(terminal, palette, error))
         return terminal;
     decoder_destroy(terminal->decoder);
     free(terminal);
@@ -193,20 +193,20 @@ static bool output_has_room(void)
     return poll(&output, 1, 0) > 0;
 }
 
-static void obey_signals(Terminal *terminal, Wakening *wakening)
+static void obey_signals(Terminal *terminal, WaitResult *result)
 {
     Signals signals = signals_take();
     if (signals.ending)
         terminal->ending_signal = signals.ending;
-    wakening->must_suspend = signals.suspend;
-    wakening->was_stopped = signals.continued;
-    wakening->needs_frame = (signals.resized || signals.continued) && !signals.ending;
-    if (wakening->needs_frame)
+    result->must_suspend = signals.suspend;
+    result->was_stopped = signals.continued;
+    result->needs_frame = (signals.resized || signals.continued) && !signals.ending;
+    if (result->needs_frame)
         terminal_repaint(terminal);
 }
 
 void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_frame,
-                   Wakening *wakening)
+                   WaitResult *result)
 {
     bool is_blocked = wants_frame && !output_has_room();
     double resynchronise_time =
@@ -222,11 +222,11 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
     bool was_interrupted =
         !must_end && poll(watched, ARRAY_LENGTH(watched), clock_timeout(deadline)) < 0;
 
-    wakening->needs_frame = wakening->was_stopped = wakening->must_suspend = false;
-    read_events(terminal, watched[0].revents, &wakening->events);
+    result->needs_frame = result->was_stopped = result->must_suspend = false;
+    read_events(terminal, watched[0].revents, &result->events);
     if (was_interrupted || watched[1].revents)
-        obey_signals(terminal, wakening);
-    wakening->has_ended = terminal->ending_signal || terminal->is_gone;
+        obey_signals(terminal, result);
+    result->has_ended = terminal->ending_signal || terminal->is_gone;
 
     double now = clock_now();
     if (now >= resynchronise_time && now >= pacer_resynchronise_time(&terminal->pacer)) {
@@ -241,12 +241,12 @@ bool terminal_is_ready(const Terminal *terminal, bool is_urgent)
            output_has_room();
 }
 
-Shipment terminal_show(Terminal *terminal, const Surface *frame)
+SentFrame terminal_show(Terminal *terminal, const Surface *frame)
 {
-    Shipment shipment = display_show(terminal->display, frame, pacer_byte_limit(&terminal->pacer));
-    if (shipment.bytes > 0)
-        send_query(terminal, shipment.bytes);
-    return shipment;
+    SentFrame sent = display_show(terminal->display, frame, pacer_byte_limit(&terminal->pacer));
+    if (sent.bytes > 0)
+        send_query(terminal, sent.bytes);
+    return sent;
 }
 
 void terminal_repaint(Terminal *terminal)

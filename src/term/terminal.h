@@ -16,12 +16,13 @@ typedef struct {
     bool was_stopped;  /* the time since the last wait does not count */
     bool must_suspend; /* see terminal_suspend */
     bool has_ended;    /* by a signal, or because the link has gone */
-} Wakening;
+} WaitResult;
 
 /* Fails, pointing to `pendula run`, unless both input and output are a terminal. */
 bool terminal_check(Error *error);
 
-Terminal *terminal_open(bool use_mouse, double frame_interval, Error *error);
+Terminal *terminal_open(bool use_mouse, double frame_interval, const Palette *palette,
+                        Error *error);
 /* Returns the signal that ended the session, or 0. */
 int terminal_close(Terminal *terminal);
 
@@ -31,13 +32,13 @@ Rect terminal_area(const Terminal *terminal);
 /* Sleeps until the deadline, input, a signal, or until `other` (a descriptor, or -1) is readable.
  * While `wants_frame`, it also wakes when terminal_is_ready may have come true. */
 void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_frame,
-                   Wakening *wakening);
+                   WaitResult *result);
 
 /* False while earlier frames are still on their way. An urgent frame shows the effect of a key. */
 bool terminal_is_ready(const Terminal *terminal, bool is_urgent);
 /* On a slow link it sends a large frame only in part, so that a key need not wait for the whole.
  * Show the frame again to send more of it. */
-Shipment terminal_show(Terminal *terminal, const Surface *frame);
+SentFrame terminal_show(Terminal *terminal, const Surface *frame);
 
 void terminal_repaint(Terminal *terminal);
 /* Returns to the shell until the job is continued. */

@@ -26,18 +26,13 @@ void app_free(App *app)
     text_free(&app->refused);
     text_free(&app->note.text);
     text_free(&app->problem.text);
-    text_free(&app->farewell);
+    text_free(&app->exit_message);
     text_free(&app->recordings);
-}
-
-Sim *app_sim(const App *app)
-{
-    return app->session ? session_sim(app->session) : NULL;
 }
 
 const Setup *app_setup(const App *app)
 {
-    return app->session ? sim_setup(app_sim(app)) : player_setup(app->player);
+    return app->feed->setup(app);
 }
 
 static bool allocate_rows(App *app, const Setup *setup)
@@ -77,7 +72,7 @@ static bool adopt_model(App *app, const Setup *setup)
     text_clear(&app->refused);
     app->view.page.text_width = 0;
     app->view.target_count = 0;
-    app->has_news = true;
+    app->needs_frame = true;
     if (is_reload && app->view.selected < app_item_count(app)) {
         plotter_follow(&app->plotter, charted);
         return true;
@@ -109,19 +104,19 @@ void app_refresh(App *app)
     }
     update_scene(app, setup);
     Error error;
-    if (app->player)
-        memcpy(app->row, player_row(app->player), app->columns.count * sizeof *app->row);
-    else if (sim_read_row(app_sim(app), app->scratch, &error))
-        memcpy(app->row, app->scratch, app->columns.count * sizeof *app->row);
+    const double *row = app->feed->row(app, &error);
+    if (row)
+        memcpy(app->row, row, app->columns.count * sizeof *row);
     else if (!app->motion.has_failed)
         app_fail(app, &error);
 }
 
-void app_begin_afresh(App *app)
+void app_clear_history(App *app)
 {
     if (app->must_quit)
         return;
-    app->ledger = (Ledger){.baseline = app->row[app->columns.energy] - app->row[app->columns.work]};
+    app->energy_range =
+        (EnergyRange){.baseline = app->row[app->columns.energy] - app->row[app->columns.work]};
     app->last_observed = -HUGE_VAL;
     plotter_forget(&app->plotter);
     if (app->scene)
@@ -129,17 +124,17 @@ void app_begin_afresh(App *app)
     app_observe(app, app->row);
 }
 
-static void widen_ledger(Ledger *ledger, Columns columns, const double *row)
+static void widen_energy_range(EnergyRange *energy_range, Columns columns, const double *row)
 {
     double lowest = row[columns.potential == COLUMN_ABSENT ? columns.energy : columns.potential];
-    ledger->floor = fmin(ledger->floor, lowest);
-    ledger->ceiling = fmax(ledger->ceiling, row[columns.energy]);
+    energy_range->floor = fmin(energy_range->floor, lowest);
+    energy_range->ceiling = fmax(energy_range->ceiling, row[columns.energy]);
 }
 
 void app_observe(App *app, const double *row)
 {
     samples_add(&app->plotter.rows, row);
-    widen_ledger(&app->ledger, app->columns, row);
+    widen_energy_range(&app->energy_range, app->columns, row);
     bool is_present = row == app->row;
     if (app->scene && row[0] != app->last_observed &&
         (is_present || row[0] > app->last_observed + longest_trail_step)) {
@@ -175,7 +170,7 @@ static void post(App *app, Message *message, Style style)
     text_clear(&message->text);
     message->style = style;
     message->expiry = clock_now() + note_lifetime;
-    app->has_news = true;
+    app->needs_frame = true;
 }
 
 void app_fail(App *app, const Error *error)

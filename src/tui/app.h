@@ -6,26 +6,23 @@
 #include "term/terminal.h"
 #include "trace/player.h"
 #include "trace/session.h"
+#include "tui/feed.h"
 #include "tui/file_watch.h"
 #include "tui/ghosts.h"
 #include "tui/layout.h"
 #include "tui/model_list.h"
-#include "tui/paste.h"
 #include "tui/plotter.h"
 #include "tui/prompt.h"
-
-/* Between the rows of a live run, which is also the length of one step. */
-#define ROW_INTERVAL 0.01
 
 /* How the time on screen follows the wall clock. */
 typedef struct {
     bool paused;
     bool has_failed;
     double speed;
-    double target;    /* the simulated time, or the position in a replay, to be reached */
-    double last_tick; /* on the wall clock */
-    bool is_behind;   /* the last tick ran out of time */
-    double pace;      /* the speed achieved, while that is too low; otherwise 0 */
+    double target;         /* the simulated time, or the position in a replay, to be reached */
+    double last_tick;      /* on the wall clock */
+    bool is_behind;        /* the last tick ran out of time */
+    double achieved_speed; /* the speed achieved, while that is too low; otherwise 0 */
     double lap_start, lap_progress;
 } Motion;
 
@@ -33,7 +30,7 @@ typedef struct {
 typedef struct {
     double baseline; /* energy - work at the start */
     double floor, ceiling;
-} Ledger;
+} EnergyRange;
 
 typedef struct {
     Text text;
@@ -74,16 +71,17 @@ typedef struct {
     size_t target_count;
     Surface surface;
     Canvas canvas;
-    /* What the figures show, which changes less often than the picture. */
+    /* What the numbers show, which changes less often than the picture. */
     double *readings, *effort_readings;
     double ghost_readings[LAUNCH_MAX_GHOSTS], position_reading;
 } View;
 
-typedef struct {
+struct App {
     const Launch *launch;
     Terminal *terminal;
-    Session *session; /* NULL in a replay */
-    Player *player;   /* NULL when live */
+    const Feed *feed;
+    Session *session; /* behind a live feed */
+    Player *player;   /* behind a replay */
     size_t segment;   /* of the replay, as last seen */
 
     const Model *model; /* retained */
@@ -91,7 +89,7 @@ typedef struct {
     double *row, *scratch;
     Scene *scene; /* NULL if the model cannot be drawn */
     double last_observed;
-    Ledger ledger;
+    EnergyRange energy_range;
     Plotter plotter;
     Ghosts ghosts;
     Motion motion;
@@ -105,29 +103,26 @@ typedef struct {
 
     View view;
     Prompt prompt;
-    PasteGuard paste_guard;
-    Text refused;    /* the last entry for the selected item, if it was not accepted */
-    Message note;    /* passes */
-    Message problem; /* stays until it is mended or dismissed */
-    Text farewell;   /* printed on exit */
-    Text recordings; /* their names, a line each */
+    Text refused;      /* the last entry for the selected item, if it was not accepted */
+    Message note;      /* passes */
+    Message problem;   /* stays until it is mended or dismissed */
+    Text exit_message; /* printed on exit */
+    Text recordings;   /* their names, a line each */
 
-    bool has_news; /* something other than motion has changed since the last frame */
+    bool needs_frame; /* something other than motion has changed since the last frame */
     bool must_quit;
     Error fatal; /* its kind is ERROR_NONE while all is well */
-} App;
+};
 
 void app_free(App *app);
 
 const Setup *app_setup(const App *app);
-/* NULL in a replay. */
-Sim *app_sim(const App *app);
 
 /* Takes up the set-up's model and parameters, and the present row. */
 void app_refresh(App *app);
 /* Clears what has built up on screen, and measures drift from the present row. */
-void app_begin_afresh(App *app);
-/* Feeds a row that has just been passed to the chart, the trail and the ledger. */
+void app_clear_history(App *app);
+/* Feeds a row that has just been passed to the chart, the trail and the energy range. */
 void app_observe(App *app, const double *row);
 /* Clears the trail if the command has made the state jump. */
 void app_observe_command(App *app, const Command *command);

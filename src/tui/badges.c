@@ -1,9 +1,9 @@
-#include "tui/badges.h"
+/* Facts shown over the scene: the controller and its effort, impacts, and the state of friction. */
+#include "tui/views.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "expr/calculus.h"
 #include "tui/numerals.h"
 #include "tui/steering.h"
 
@@ -20,31 +20,29 @@ static Pen next_badge(App *app, int *line)
 static void draw_effort(Pen pen, const Label *label, double effort, double limit)
 {
     pen_format(&pen, STYLE_PLAIN, "%s", label->name);
-    pen_right(&pen, STYLE_PLAIN, figure_reading(effort).text, FIGURE_WIDTH + 1);
+    pen_right(&pen, STYLE_PLAIN, numeral_reading(effort).text, NUMERAL_WIDTH + 1);
     pen_format(&pen, STYLE_QUIET, " %s ", label->unit);
     if (!isfinite(limit) || limit == 0)
         return;
     pen_write(&pen, STYLE_QUIET, "[");
-    pen_bar(&pen, style_of_ink(INK_INPUT), effort / limit, EFFORT_BAR_WIDTH);
+    pen_bar(&pen, INK_INPUT, effort / limit, EFFORT_BAR_WIDTH);
     pen_write(&pen, STYLE_QUIET, "]");
     if (effort == limit && pen_room(&pen) >= columns_needed(" limit"))
         pen_write(&pen, STYLE_WARNING, " limit");
 }
 
-/* A recording holds only the whole of each input, so that stands for the effort in a replay. */
-static void draw_controller(App *app, int *line)
+static void draw_controller(App *app, const FeedStatus *status, int *line)
 {
     static const char *const mode_names[] = {
         [CONTROL_BALANCE] = "balance", [CONTROL_SWINGUP] = "swing up", [CONTROL_FOLLOW] = "follow"};
-    const Controller *controller = steering_controller(app);
+    const Controller *controller = status->controller;
     if (!controller)
         return;
     const Description *description = &app->model->description;
     const char *mode = mode_names[steering_mode(app)];
-    const char *phase = app->session ? sim_controller_phase(app_sim(app)) : mode;
     Pen pen = next_badge(app, line);
     pen_format(&pen, STYLE_SELECTED, " %s ", mode);
-    if (strcmp(phase, mode) != 0)
+    if (status->phase && strcmp(status->phase, mode) != 0)
         pen_write(&pen, STYLE_GOOD, " balancing ");
     for (size_t i = 0, shown = 0; i < description->input_count; i++) {
         double effort = app->view.effort_readings[i], low, high;
@@ -55,29 +53,12 @@ static void draw_controller(App *app, int *line)
     }
 }
 
-/* A stuck velocity is exactly 0, and a load is usually an output, so a row tells both. */
-static FrictionState recorded_friction(const App *app, const Friction *friction, double *load)
-{
-    const Description *description = &app->model->description;
-    const double *parameters = app_setup(app)->parameters;
-    for (size_t i = 0; i < description->output_count; i++) {
-        if (description->outputs[i].value == friction->load)
-            *load = app->row[app->columns.outputs + i];
-    }
-    if (expr_evaluate(app->model->graph, friction->static_coefficient, parameters) == 0 &&
-        expr_evaluate(app->model->graph, friction->sliding_coefficient, parameters) == 0)
-        return FRICTION_ABSENT;
-    size_t velocity = app->columns.state + description->coordinate_count + friction->coordinate;
-    return app->row[velocity] == 0 ? FRICTION_STUCK : FRICTION_SLIDING;
-}
-
 static void draw_friction(App *app, size_t index, int *line)
 {
     const Description *description = &app->model->description;
     const Friction *friction = &description->frictions[index];
     double load = 0;
-    FrictionState state = app->session ? sim_friction_state(app_sim(app), index, &load)
-                                       : recorded_friction(app, friction, &load);
+    FrictionState state = app->feed->friction(app, index, &load);
     if (state == FRICTION_ABSENT && !(load < 0))
         return;
     Pen pen = next_badge(app, line);
@@ -93,13 +74,12 @@ void badges_draw(App *app)
 {
     const Description *description = &app->model->description;
     int line = 0;
-    draw_controller(app, &line);
+    FeedStatus status = app->feed->status(app);
+    draw_controller(app, &status, &line);
     if (description->contact_count > 0) {
-        uint64_t impacts =
-            app->session ? sim_counts(app_sim(app)).impacts : player_impact_count(app->player);
         Pen pen = next_badge(app, &line);
         pen_write(&pen, STYLE_QUIET, "impacts ");
-        pen_format(&pen, STYLE_PLAIN, "%" PRIu64 " ", impacts);
+        pen_format(&pen, STYLE_PLAIN, "%" PRIu64 " ", status.impacts);
     }
     for (size_t i = 0; i < description->friction_count && i < MAX_BADGES_OF_A_KIND; i++)
         draw_friction(app, i, &line);

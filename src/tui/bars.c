@@ -1,11 +1,12 @@
-#include "tui/bars.h"
+/* The lines above and below the body: the status, a replay's timeline, and the key bar. */
+#include "tui/views.h"
 
 #include <string.h>
 
 #include "tui/bindings.h"
 #include "tui/numerals.h"
 
-enum { MAX_PIECES = 8, PIECE_SIZE = 256, HIGHEST_RANK = 32, GAP = 2 };
+enum { MAX_PIECES = 8, PIECE_SIZE = 256, MAX_RANK = 32, GAP = 2 };
 
 /* A piece of the status line. When room runs out, the highest rank goes first. */
 typedef struct {
@@ -42,28 +43,24 @@ static void describe_motion(const App *app, Status *status)
         add_piece(status, 1, STYLE_WARNING, "paused x%s", speed.text);
     else if (app->is_dragging)
         add_piece(status, 1, STYLE_WARNING, "held");
-    else if (motion->pace > 0)
-        add_piece(status, 1, STYLE_WARNING, "slow x%s", number_rounded(motion->pace, 2).text);
+    else if (motion->achieved_speed > 0)
+        add_piece(status, 1, STYLE_WARNING, "slow x%s",
+                  number_rounded(motion->achieved_speed, 2).text);
     else
-        add_piece(status, 1, STYLE_GOOD, "%s x%s", app->player ? "playing" : "running", speed.text);
+        add_piece(status, 1, STYLE_GOOD, "%s x%s", app->feed->moving_word, speed.text);
 }
 
-static void describe_run(const App *app, Status *status)
+static void describe_run(const App *app, const FeedStatus *run, Status *status)
 {
-    const char *method = app->player ? player_method(app->player) : sim_method(app_sim(app))->name;
-    const char *recording = app->session ? session_recording(app->session) : NULL;
     add_piece(status, 7, STYLE_TITLE, "pendula");
     add_piece(status, 3, STYLE_PLAIN, "%s", app->model->description.source.name);
     describe_motion(app, status);
     add_piece(status, 4, STYLE_PLAIN, "t %s s", number_fixed(app->view.readings[0], 2).text);
-    if (app_setup(app)->integration.method)
-        add_piece(status, 5, STYLE_QUIET, "%s", method);
-    else
-        add_piece(status, 5, STYLE_QUIET, "auto: %s", method);
-    if (app->player)
-        add_piece(status, 6, STYLE_SELECTED, " REPLAY ");
-    else if (recording)
-        add_piece(status, 2, STYLE_ALERT, " REC ");
+    add_piece(status, 5, STYLE_QUIET, "%s%s",
+              app_setup(app)->integration.method ? "" : "auto: ", run->method);
+    if (run->file)
+        add_piece(status, app->feed->file_tag.rank, app->feed->file_tag.style, "%s",
+                  app->feed->file_tag.text);
 }
 
 static int status_width(const Status *status, int rank)
@@ -74,19 +71,13 @@ static int status_width(const Status *status, int rank)
     return width;
 }
 
-static const char *file_in_use(const App *app)
-{
-    const char *path = app->player ? app->launch->trace : session_recording(app->session);
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? slash + 1 : path;
-}
-
-static void draw_status(App *app)
+static void draw_status(App *app, const FeedStatus *run)
 {
     Status status = {0};
-    describe_run(app, &status);
+    describe_run(app, run, &status);
     Pen pen = pen_at(&app->view.surface, app->view.layout.status, 0);
-    const char *file = file_in_use(app);
+    const char *slash = run->file ? strrchr(run->file, '/') : NULL;
+    const char *file = slash ? slash + 1 : run->file;
     int file_width = file ? columns_needed(file) : 0;
     int rank = MAX_PIECES;
     /* The name of the program yields to that of a file. */
@@ -109,16 +100,15 @@ static void draw_status(App *app)
     }
 }
 
-static void draw_timeline(App *app)
+static void draw_timeline(App *app, const FeedStatus *run)
 {
-    const Player *player = app->player;
     Pen pen = pen_at(&app->view.surface, app->view.layout.timeline, 0);
-    double duration = player_duration(player), position = app->view.position_reading;
+    double duration = run->duration, position = app->view.position_reading;
     NumberText total = number_fixed(duration, 1);
     char tail[PIECE_SIZE];
-    if (player_segment_count(player) > 1)
-        snprintf(tail, sizeof tail, " %s s  segment %zu/%zu ", total.text, player_segment(player),
-                 player_segment_count(player));
+    if (run->segment_count > 1)
+        snprintf(tail, sizeof tail, " %s s  segment %zu/%zu ", total.text, run->segment,
+                 run->segment_count);
     else
         snprintf(tail, sizeof tail, " %s s ", total.text);
     pen_right(&pen, STYLE_PLAIN, number_fixed(position, 1).text, columns_needed(total.text) + 1);
@@ -158,7 +148,7 @@ static int key_bar_width(const App *app, int rank)
 static void draw_key_bar(App *app)
 {
     Pen pen = pen_at(&app->view.surface, app->view.layout.key_bar, 0);
-    int rank = HIGHEST_RANK;
+    int rank = MAX_RANK;
     while (rank > 1 && key_bar_width(app, rank) > pen_room(&pen))
         rank--;
     pen.x += key_bar_width(app, rank) <= pen_room(&pen);
@@ -171,7 +161,7 @@ static void draw_key_bar(App *app)
         app_add_target(app, (Rect){start, pen.y, pen.x - start, 1}, TARGET_KEY,
                        binding->strokes[0].keys[0]);
         /* The first of a pair of keys does the opposite. */
-        if (binding->strokes[1].act && strchr(binding->bar.key, ' '))
+        if (binding->strokes[1].act_by && strchr(binding->bar.key, ' '))
             app_add_target(app, (Rect){start, pen.y, 1, 1}, TARGET_KEY,
                            binding->strokes[1].keys[0]);
         pen.x += GAP;
@@ -187,9 +177,10 @@ static void draw_prompt(App *app)
 
 void bars_draw(App *app)
 {
-    draw_status(app);
-    if (app->player)
-        draw_timeline(app);
+    FeedStatus run = app->feed->status(app);
+    draw_status(app, &run);
+    if (app->feed->seek)
+        draw_timeline(app, &run);
     if (app->prompt.is_open)
         draw_prompt(app);
     else

@@ -5,11 +5,12 @@
 #include "tui/live.h"
 #include "tui/loading.h"
 #include "tui/motion.h"
-#include "tui/pages.h"
 #include "tui/recording.h"
 #include "tui/replay.h"
 #include "tui/steering.h"
 #include "tui/viewing.h"
+
+enum { PAGE_LEAP = 12 };
 
 #define SHIFT(key) (WITH_SHIFT | (key))
 #define CONTROL(key) (WITH_CONTROL | (key))
@@ -18,101 +19,106 @@
 #define NOT_IN_BAR {0}
 
 const KeyBinding bindings[] = {
-    {WHEN_CAMERA, NULL, NULL,
-     {{{PRESS_RIGHT, 'l'}, viewing_pan, 1}, {{PRESS_LEFT, 'h'}, viewing_pan, -1}},
-     {3, "arrows", "move the camera"}},
-    {WHEN_CAMERA, NULL, NULL,
-     {{{PRESS_UP, 'k'}, viewing_tilt, 1}, {{PRESS_DOWN, 'j'}, viewing_tilt, -1}}, NOT_IN_BAR},
-    {WHEN_CAMERA, NULL, NULL, {{{'+'}, viewing_zoom, 1}}, {4, "+ -", "zoom"}},
-    {WHEN_CAMERA, NULL, NULL, {{{PRESS_BACKSPACE, PRESS_HOME}, viewing_reset_camera, 0}},
+    {WHEN_CAMERA, NULL, NULL, {{{PRESS_RIGHT, 'l'}, NULL, viewing_pan, 1},
+      {{PRESS_LEFT, 'h'}, NULL, viewing_pan, -1}}, {3, "arrows", "move the camera"}},
+    {WHEN_CAMERA, NULL, NULL, {{{PRESS_UP, 'k'}, NULL, viewing_tilt, 1},
+      {{PRESS_DOWN, 'j'}, NULL, viewing_tilt, -1}}, NOT_IN_BAR},
+    {WHEN_CAMERA, NULL, NULL, {{{'+'}, NULL, viewing_zoom, 1}}, {4, "+ -", "zoom"}},
+    {WHEN_CAMERA, NULL, NULL, {{{PRESS_BACKSPACE, PRESS_HOME}, .act = viewing_reset_camera}},
      {5, "backspace", "reset"}},
-    {WHEN_CAMERA, NULL, NULL, {{{PRESS_ESCAPE}, viewing_toggle_camera, 0}}, {2, "esc", "done"}},
+    {WHEN_CAMERA, NULL, NULL, {{{PRESS_ESCAPE}, .act = viewing_toggle_camera}}, {2, "esc", "done"}},
 
+    {WHEN_READING, NULL, NULL, {{{PRESS_DOWN, 'j'}, NULL, viewing_scroll_page, 1},
+      {{PRESS_UP, 'k'}, NULL, viewing_scroll_page, -1}}, {3, "arrows", "scroll"}},
+    {WHEN_READING, NULL, NULL, {{{PRESS_PAGE_DOWN}, NULL, viewing_scroll_page, PAGE_LEAP},
+      {{PRESS_PAGE_UP}, NULL, viewing_scroll_page, -PAGE_LEAP}}, NOT_IN_BAR},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_DOWN, 'j'}, NULL, viewing_scroll_page, 1},
+      {{PRESS_UP, 'k'}, NULL, viewing_scroll_page, -1}}, {4, "arrows", "select"}},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ENTER}, .act = viewing_choose_model}},
+     {3, "enter", "load"}},
     {WHEN_READING, NULL, NULL,
-     {{{PRESS_DOWN, 'j'}, pages_scroll, 1}, {{PRESS_UP, 'k'}, pages_scroll, -1}},
-     {3, "arrows", "scroll"}},
-    {WHEN_READING, NULL, NULL,
-     {{{PRESS_PAGE_DOWN}, pages_scroll, PAGE_LEAP}, {{PRESS_PAGE_UP}, pages_scroll, -PAGE_LEAP}},
-     NOT_IN_BAR},
-    {WHEN_CHOOSING, NULL, NULL,
-     {{{PRESS_DOWN, 'j'}, pages_scroll, 1}, {{PRESS_UP, 'k'}, pages_scroll, -1}},
-     {4, "arrows", "select"}},
-    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ENTER}, pages_choose, 0}}, {3, "enter", "load"}},
-    {WHEN_READING, NULL, NULL, {{{PRESS_ESCAPE, PRESS_ENTER}, pages_toggle, PAGE_NONE}},
+     {{{PRESS_ESCAPE, PRESS_ENTER}, NULL, viewing_toggle_page, PAGE_NONE}}, {2, "esc", "close"}},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ESCAPE}, NULL, viewing_toggle_page, PAGE_NONE}},
      {2, "esc", "close"}},
-    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ESCAPE}, pages_toggle, PAGE_NONE}}, {2, "esc", "close"}},
 
-    {WHEN_EITHER, "Space", "pause, or go on", {{{' '}, motion_toggle_pause, 0}},
+    {WHEN_EITHER, "Space", "pause, or go on", {{{' '}, .act = motion_toggle_pause}},
      {3, "space", "pause"}},
-    {WHEN_EITHER, ".", "one step", {{{'.'}, motion_step, 0}}, {19, ".", "step"}},
-    {WHEN_LIVE, ",", "rewind a second", {{{','}, live_rewind, 1}}, {17, ",", "rewind"}},
-    {WHEN_REPLAYING, "<", "one step back", {{{'<'}, replay_step, -1}}, NOT_IN_BAR},
-    {WHEN_EITHER, "[ ]", "slower, faster",
-     {{{']'}, motion_change_speed, 1}, {{'['}, motion_change_speed, -1}}, {11, "[ ]", "speed"}},
-    {WHEN_LIVE, "r", "restart", {{{'r'}, live_restart, 0}}, {6, "r", "restart"}},
-    {WHEN_LIVE, "z", "put at rest", {{{'z'}, live_rest, 0}}, NOT_IN_BAR},
+    {WHEN_EITHER, ".", "one step", {{{'.'}, .act = motion_step}}, {19, ".", "step"}},
+    {WHEN_LIVE, ",", "rewind a second", {{{','}, NULL, live_rewind, 1}}, {17, ",", "rewind"}},
+    {WHEN_REPLAYING, "<", "one step back", {{{'<'}, NULL, replay_step, -1}}, NOT_IN_BAR},
+    {WHEN_EITHER, "[ ]", "slower, faster", {{{']'}, NULL, motion_change_speed, 1},
+      {{'['}, NULL, motion_change_speed, -1}}, {11, "[ ]", "speed"}},
+    {WHEN_LIVE, "r", "restart", {{{'r'}, .act = live_restart}}, {6, "r", "restart"}},
+    {WHEN_LIVE, "z", "put at rest", {{{'z'}, .act = live_rest}}, NOT_IN_BAR},
     {WHEN_LIVE, "Tab Shift-Tab", "next, previous model",
-     {{{PRESS_TAB}, switching_next_model, 1}, {{SHIFT(PRESS_TAB)}, switching_next_model, -1}},
-     {4, "tab", "model"}},
-    {WHEN_LIVE, "m", "menu of models", {{{'m'}, pages_toggle, PAGE_MODELS}}, NOT_IN_BAR},
-    {WHEN_LIVE, "P", "next preset", {{{'P'}, switching_next_preset, 0}}, {16, "P", "preset"}},
+     {{{PRESS_TAB}, NULL, loading_next_model, 1},
+      {{SHIFT(PRESS_TAB)}, NULL, loading_next_model, -1}}, {4, "tab", "model"}},
+    {WHEN_LIVE, "m", "menu of models", {{{'m'}, NULL, viewing_toggle_page, PAGE_MODELS}},
+     NOT_IN_BAR},
+    {WHEN_LIVE, "P", "next preset", {{{'P'}, .act = loading_next_preset}}, {16, "P", "preset"}},
 
     {WHEN_REPLAYING, "Left Right h l ,", "seek by a second",
-     {{{PRESS_RIGHT, 'l'}, replay_seek_by, 1}, {{PRESS_LEFT, 'h', ','}, replay_seek_by, -1}},
-     {5, "arrows", "seek"}},
+     {{{PRESS_RIGHT, 'l'}, NULL, replay_seek_by, 1},
+      {{PRESS_LEFT, 'h', ','}, NULL, replay_seek_by, -1}}, {5, "arrows", "seek"}},
     {WHEN_REPLAYING, "H L", "by 10 s (Shift-arrow)",
-     {{{SHIFT(PRESS_RIGHT), 'L'}, replay_seek_by, 10},
-      {{SHIFT(PRESS_LEFT), 'H'}, replay_seek_by, -10}}, NOT_IN_BAR},
+     {{{SHIFT(PRESS_RIGHT), 'L'}, NULL, replay_seek_by, 10},
+      {{SHIFT(PRESS_LEFT), 'H'}, NULL, replay_seek_by, -10}}, NOT_IN_BAR},
     {WHEN_REPLAYING, "Home r End", "to the start, the end",
-     {{{PRESS_HOME, 'r'}, replay_seek_end, -1}, {{PRESS_END}, replay_seek_end, 1}},
+     {{{PRESS_HOME, 'r'}, NULL, replay_seek_end, -1}, {{PRESS_END}, NULL, replay_seek_end, 1}},
      {12, "r", "restart"}},
     {WHEN_REPLAYING, "Tab Shift-Tab", "next, previous segment",
-     {{{PRESS_TAB}, replay_seek_segment, 1}, {{SHIFT(PRESS_TAB)}, replay_seek_segment, -1}},
-     {13, "tab", "segment"}},
-    {WHEN_REPLAYING, "Enter", "take over, live", {{{PRESS_ENTER}, replay_take_over, 0}},
+     {{{PRESS_TAB}, NULL, replay_seek_segment, 1},
+      {{SHIFT(PRESS_TAB)}, NULL, replay_seek_segment, -1}}, {13, "tab", "segment"}},
+    {WHEN_REPLAYING, "Enter", "take over, live", {{{PRESS_ENTER}, .act = replay_take_over}},
      {4, "enter", "take over"}},
 
     {WHEN_EITHER, "Up Down k j", "select a row",
-     {{{PRESS_DOWN, 'j'}, editing_move_selection, 1},
-      {{PRESS_UP, 'k'}, editing_move_selection, -1}}, NOT_IN_BAR},
-    {WHEN_LIVE, "Left Right h l", "adjust it",
-     {{{PRESS_RIGHT, 'l'}, editing_adjust, 1}, {{PRESS_LEFT, 'h'}, editing_adjust, -1}},
-     {5, "arrows", "adjust"}},
+     {{{PRESS_DOWN, 'j'}, NULL, editing_move_selection, 1},
+      {{PRESS_UP, 'k'}, NULL, editing_move_selection, -1}}, NOT_IN_BAR},
+    {WHEN_LIVE, "Left Right h l", "adjust it", {{{PRESS_RIGHT, 'l'}, NULL, editing_adjust, 1},
+      {{PRESS_LEFT, 'h'}, NULL, editing_adjust, -1}}, {5, "arrows", "adjust"}},
     {WHEN_LIVE, "H L", "by more (Shift-arrow)",
-     {{{SHIFT(PRESS_RIGHT), 'L'}, editing_adjust, BIG_STEP},
-      {{SHIFT(PRESS_LEFT), 'H'}, editing_adjust, -BIG_STEP}}, NOT_IN_BAR},
-    {WHEN_LIVE, "Enter 0-9", "type a value", {{{PRESS_ENTER}, editing_open_prompt, 0}},
+     {{{SHIFT(PRESS_RIGHT), 'L'}, NULL, editing_adjust, BIG_STEP},
+      {{SHIFT(PRESS_LEFT), 'H'}, NULL, editing_adjust, -BIG_STEP}}, NOT_IN_BAR},
+    {WHEN_LIVE, "Enter 0-9", "type a value", {{{PRESS_ENTER}, .act = editing_open_prompt}},
      {18, "enter", "type"}},
     {WHEN_LIVE, "Backspace", "back to its default",
-     {{{PRESS_BACKSPACE, PRESS_DELETE}, editing_restore_default, 0}}, NOT_IN_BAR},
-    {WHEN_LIVE, "a d", "push left, right", {{{'d'}, live_push, 1}, {{'a'}, live_push, -1}},
-     {12, "a d", "push"}},
-    {WHEN_LIVE, "c", "off, balance, swing up", {{{'c'}, steering_next_mode, 0}},
+     {{{PRESS_BACKSPACE, PRESS_DELETE}, .act = editing_restore_default}}, NOT_IN_BAR},
+    {WHEN_LIVE, "a d", "push left, right",
+     {{{'d'}, NULL, live_push, 1}, {{'a'}, NULL, live_push, -1}}, {12, "a d", "push"}},
+    {WHEN_LIVE, "c", "off, balance, swing up", {{{'c'}, .act = steering_next_mode}},
      {13, "c", "control"}},
-    {WHEN_LIVE, "i", "next method", {{{'i'}, live_next_method, 0}}, NOT_IN_BAR},
-    {WHEN_LIVE, "R", "start or stop recording", {{{'R'}, recording_toggle, 0}}, {7, "R", "record"}},
-    {WHEN_EITHER, "y", "show as a command line", {{{'y'}, viewing_show_command_line, 0}},
+    {WHEN_LIVE, "i", "next method", {{{'i'}, .act = live_next_method}}, NOT_IN_BAR},
+    {WHEN_LIVE, "R", "start or stop recording", {{{'R'}, .act = recording_toggle}},
+     {7, "R", "record"}},
+    {WHEN_EITHER, "y", "show as a command line", {{{'y'}, .act = viewing_show_command_line}},
      NOT_IN_BAR},
 
-    {WHEN_EITHER, "p", "next kind of chart", {{{'p'}, viewing_next_chart, 0}}, {9, "p", "chart"}},
-    {WHEN_LIVE, "g", "ghosts: twins, methods", {{{'g'}, live_next_ghosts, 0}}, {10, "g", "ghosts"}},
+    {WHEN_EITHER, "p", "next kind of chart", {{{'p'}, .act = viewing_next_chart}},
+     {9, "p", "chart"}},
+    {WHEN_LIVE, "g", "ghosts: twins, methods", {{{'g'}, .act = live_next_ghosts}},
+     {10, "g", "ghosts"}},
     {WHEN_LIVE, "PageUp PageDown", "scroll their list",
-     {{{PRESS_PAGE_DOWN}, viewing_scroll_ghosts, 3}, {{PRESS_PAGE_UP}, viewing_scroll_ghosts, -3}},
-     NOT_IN_BAR},
-    {WHEN_EITHER, "t", "trail", {{{'t'}, viewing_toggle_trail, 0}}, NOT_IN_BAR},
-    {WHEN_EITHER, "f", "force arrows", {{{'f'}, viewing_toggle_forces, 0}}, {15, "f", "forces"}},
-    {WHEN_EITHER, "e", "the equations", {{{'e'}, pages_toggle, PAGE_EQUATIONS}},
+     {{{PRESS_PAGE_DOWN}, NULL, viewing_scroll_ghosts, 3},
+      {{PRESS_PAGE_UP}, NULL, viewing_scroll_ghosts, -3}}, NOT_IN_BAR},
+    {WHEN_EITHER, "t", "trail", {{{'t'}, .act = viewing_toggle_trail}}, NOT_IN_BAR},
+    {WHEN_EITHER, "f", "force arrows", {{{'f'}, .act = viewing_toggle_forces}},
+     {15, "f", "forces"}},
+    {WHEN_EITHER, "e", "the equations", {{{'e'}, NULL, viewing_toggle_page, PAGE_EQUATIONS}},
      {14, "e", "equations"}},
-    {WHEN_EITHER, "v", "arrows move the camera", {{{'v'}, viewing_toggle_camera, 0}}, NOT_IN_BAR},
-    {WHEN_EITHER, "+ -", "zoom in, out", {{{'+', '='}, viewing_zoom, 1}, {{'-'}, viewing_zoom, -1}},
+    {WHEN_EITHER, "v", "arrows move the camera", {{{'v'}, .act = viewing_toggle_camera}},
      NOT_IN_BAR},
-    {WHEN_EITHER, "u", "braille, blocks, ASCII", {{{'u'}, viewing_next_glyphs, 0}}, NOT_IN_BAR},
-    {WHEN_EITHER, "Esc", "dismiss a message", {{{PRESS_ESCAPE}, viewing_dismiss, 0}}, NOT_IN_BAR},
-    {WHEN_EITHER, "Ctrl-L Ctrl-Z", "repaint, suspend",
-     {{{CONTROL('l')}, viewing_repaint, 0}, {{CONTROL('z')}, viewing_suspend, true}}, NOT_IN_BAR},
-    {WHEN_EITHER, "? F1", "this help", {{{'?', PRESS_F1}, pages_toggle, PAGE_HELP}},
+    {WHEN_EITHER, "+ -", "zoom in, out",
+     {{{'+', '='}, NULL, viewing_zoom, 1}, {{'-'}, NULL, viewing_zoom, -1}}, NOT_IN_BAR},
+    {WHEN_EITHER, "u", "braille, blocks, ASCII", {{{'u'}, .act = viewing_next_glyphs}}, NOT_IN_BAR},
+    {WHEN_EITHER, "Esc", "dismiss a message", {{{PRESS_ESCAPE}, .act = viewing_dismiss}},
+     NOT_IN_BAR},
+    {WHEN_EITHER, "Ctrl-L Ctrl-Z", "repaint, suspend", {{{CONTROL('l')}, .act = viewing_repaint},
+      {{CONTROL('z')}, NULL, viewing_suspend, true}}, NOT_IN_BAR},
+    {WHEN_EITHER, "? F1", "this help", {{{'?', PRESS_F1}, NULL, viewing_toggle_page, PAGE_HELP}},
      {2, "?", "help"}},
-    {WHEN_EITHER, "q Ctrl-C", "quit", {{{'q', CONTROL('c')}, viewing_quit, 0}}, {1, "q", "quit"}},
+    {WHEN_EITHER, "q Ctrl-C", "quit", {{{'q', CONTROL('c')}, .act = viewing_quit}},
+     {1, "q", "quit"}},
 };
 /* clang-format on */
 
@@ -121,7 +127,7 @@ const size_t binding_count = ARRAY_LENGTH(bindings);
 static bool is_made_by(const Stroke *stroke, Key key)
 {
     for (size_t i = 0; i < BINDING_MAX_KEYS; i++) {
-        if (stroke->act && stroke->keys[i] == key)
+        if (key != PRESS_NONE && stroke->keys[i] == key)
             return true;
     }
     return false;
@@ -141,7 +147,7 @@ const Stroke *bindings_find(Key key, unsigned contexts)
 
 KeyContext bindings_base_context(const App *app)
 {
-    return app->player ? WHEN_REPLAYING : WHEN_LIVE;
+    return app->feed->takes_commands ? WHEN_LIVE : WHEN_REPLAYING;
 }
 
 unsigned bindings_extra_context(const App *app)

@@ -17,7 +17,8 @@ enum { BINDING_MAX_KEYS = 4 };
 
 typedef struct {
     Key keys[BINDING_MAX_KEYS];
-    void (*act)(App *app, int argument);
+    void (*act)(App *app); /* or NULL, and then `act_by` is called with `argument` */
+    void (*act_by)(App *app, int argument);
     int argument;
 } Stroke;
 

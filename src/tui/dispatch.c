@@ -3,11 +3,17 @@
 #include "tui/bindings.h"
 #include "tui/dragging.h"
 #include "tui/editing.h"
-#include "tui/pages.h"
-#include "tui/replay.h"
 #include "tui/viewing.h"
 
 enum { WHEEL_LINES = 3 };
+
+static void perform(App *app, const Stroke *stroke)
+{
+    if (stroke->act)
+        stroke->act(app);
+    else
+        stroke->act_by(app, stroke->argument);
+}
 
 /* Help and the menu make way for whatever else is asked. The equations stay, to be read beside the
  * panels. */
@@ -15,16 +21,16 @@ static void press_unclaimed(App *app, Key key)
 {
     const Stroke *stroke = bindings_find(key, bindings_base_context(app));
     bool keeps_page = app->view.page.kind == PAGE_EQUATIONS || (key & WITH_CONTROL) ||
-                      (stroke && stroke->act == pages_toggle);
+                      (stroke && stroke->act_by == viewing_toggle_page);
     if (!keeps_page)
         app->view.page.kind = PAGE_NONE;
     if (stroke) {
-        stroke->act(app, stroke->argument);
-    } else if (app->session && key_is_digit(key)) {
-        editing_open_prompt(app, 0);
+        perform(app, stroke);
+    } else if (app->feed->takes_commands && key_is_digit(key)) {
+        editing_open_prompt(app);
         if (app->prompt.is_open)
             editing_type(app, key);
-    } else if (app->player && (key_is_digit(key) || bindings_find(key, WHEN_LIVE))) {
+    } else if (!app->feed->takes_commands && (key_is_digit(key) || bindings_find(key, WHEN_LIVE))) {
         app_note(app, "this is a replay; Enter takes over from here");
     }
 }
@@ -40,7 +46,7 @@ static void press(App *app, Key key)
     }
     const Stroke *stroke = bindings_find(key, bindings_extra_context(app));
     if (stroke)
-        stroke->act(app, stroke->argument);
+        perform(app, stroke);
     else
         press_unclaimed(app, key);
 }
@@ -58,8 +64,8 @@ static const Target *target_at(const App *app, const Event *event)
 static void scrub(App *app, const Target *timeline, const Event *event)
 {
     double fraction = (event->column - timeline->rect.x) / fmax(timeline->rect.width - 1, 1);
-    if (app->player)
-        replay_seek(app, fraction * player_duration(app->player));
+    if (app->feed->seek)
+        app->feed->seek(app, fraction * app->feed->status(app).duration);
 }
 
 static void click_target(App *app, const Target *target, const Event *event)
@@ -70,7 +76,7 @@ static void click_target(App *app, const Target *target, const Event *event)
         scrub(app, target, event);
     } else if (target->kind == TARGET_MODEL && app->view.page.kind == PAGE_MODELS) {
         app->view.page.choice = target->value;
-        pages_choose(app, 0);
+        viewing_choose_model(app);
     } else if (target->kind == TARGET_ITEM) {
         editing_select(app, target->value);
     }
@@ -96,10 +102,10 @@ static void turn_wheel(App *app, const Event *event, int up)
         return;
     if (target && target->kind == TARGET_ITEM) {
         editing_select(app, target->value);
-        if (app->session)
+        if (app->feed->takes_commands)
             editing_adjust(app, up);
     } else if (app->view.page.kind != PAGE_NONE) {
-        pages_scroll(app, app->view.page.kind == PAGE_MODELS ? -up : -up * WHEEL_LINES);
+        viewing_scroll_page(app, app->view.page.kind == PAGE_MODELS ? -up : -up * WHEEL_LINES);
     } else if (rect_contains(app->view.layout.picture, event->column, event->row)) {
         viewing_zoom(app, up);
     } else if (rect_contains(app->view.layout.panels[PANEL_GHOSTS], event->column, event->row)) {
@@ -118,7 +124,7 @@ static void drag(App *app, const Event *event)
 
 static void dispatch(App *app, const Event *event)
 {
-    app->has_news = true;
+    app->needs_frame = true;
     switch (event->kind) {
     case EVENT_KEY:
         press(app, event->key);
@@ -151,11 +157,10 @@ static bool is_overtaken_drag(const Events *events, size_t index)
            events->items[index + 1].kind == EVENT_MOUSE_DRAG;
 }
 
-void dispatch_events(App *app, const Events *events, double now)
+void dispatch_events(App *app, PasteGuard *guard, const Events *events, double now)
 {
     for (size_t i = 0; i < events->count && !app->must_quit; i++) {
-        bool is_pasted =
-            !app->prompt.is_open && paste_guard_stops(&app->paste_guard, events, i, now);
+        bool is_pasted = !app->prompt.is_open && paste_guard_stops(guard, events, i, now);
         if (!is_pasted && !is_overtaken_drag(events, i))
             dispatch(app, &events->items[i]);
     }

@@ -3,8 +3,9 @@
 #define PENDULA_TUI_DISPATCH_H
 
 #include "tui/app.h"
+#include "tui/paste.h"
 
 /* Acts on each in turn, until one of them quits. */
-void dispatch_events(App *app, const Events *events, double now);
+void dispatch_events(App *app, PasteGuard *guard, const Events *events, double now);
 
 #endif

@@ -25,13 +25,13 @@ static void place(App *app, bool follows_pointer)
 void dragging_grab(App *app, int column, int row)
 {
     Rect picture = app->view.layout.picture;
-    if (!app->session || !app->scene ||
+    if (!app->feed->takes_commands || !app->scene ||
         !scene_grab(app->scene, app->row, column - picture.x, row - picture.y))
         return;
     app->is_dragging = true;
     app->pointer.x = column;
     app->pointer.y = row;
-    motion_anchor(app);
+    motion_sync_clock(app);
     place(app, false);
 }
 
@@ -57,5 +57,5 @@ void dragging_release(App *app)
     app->is_dragging = false;
     if (app->scene)
         scene_release(app->scene);
-    motion_anchor(app);
+    motion_sync_clock(app);
 }

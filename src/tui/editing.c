@@ -140,9 +140,8 @@ void editing_adjust(App *app, int steps)
         adjust_input(app, item, index, steps);
 }
 
-void editing_restore_default(App *app, int unused)
+void editing_restore_default(App *app)
 {
-    (void)unused;
     if (is_editable(app) && set_selected(app, NULL))
         app_note(app, "%s is back to its default", app_item_label(app, app->view.selected)->name);
 }
@@ -157,7 +156,7 @@ static void write_present_value(const App *app, Text *text)
     if (kind == SETTING_START) {
         size_t column = app_item_column(app, item);
         Quantity quantity = quantity_of_column(app->model, column);
-        text_format(text, "%s%s", figure_reading(app->row[column] * quantity.scale).text,
+        text_format(text, "%s%s", numeral_reading(app->row[column] * quantity.scale).text,
                     quantity.is_angle ? "deg" : "");
     } else if (setup->texts[item]) {
         text_append(text, setup->texts[item]);
@@ -168,9 +167,8 @@ static void write_present_value(const App *app, Text *text)
     }
 }
 
-void editing_open_prompt(App *app, int unused)
+void editing_open_prompt(App *app)
 {
-    (void)unused;
     if (!is_editable(app))
         return;
     size_t column = app_item_column(app, app->view.selected);

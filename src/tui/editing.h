@@ -11,9 +11,9 @@ void editing_select(App *app, size_t item);
 void editing_move_selection(App *app, int direction);
 
 void editing_adjust(App *app, int steps);
-void editing_restore_default(App *app, int unused);
+void editing_restore_default(App *app);
 
-void editing_open_prompt(App *app, int unused);
+void editing_open_prompt(App *app);
 /* Takes a key while the prompt is open. */
 void editing_type(App *app, Key key);
 

@@ -20,7 +20,7 @@ static int subscribe(char *path)
     return descriptor;
 }
 
-static bool was_announced(const FileWatch *watch)
+static bool has_save_event(const FileWatch *watch)
 {
     _Alignas(struct inotify_event) char events[4096];
     const char *slash = strrchr(watch->path, '/');
@@ -41,14 +41,14 @@ static int subscribe(const char *path)
     return -1;
 }
 
-static bool was_announced(const FileWatch *watch)
+static bool has_save_event(const FileWatch *watch)
 {
     (void)watch;
     return false;
 }
 #endif
 
-static const double look_interval = 0.25;
+static const double poll_interval = 0.25;
 
 void file_watch_start(FileWatch *watch, const char *path)
 {
@@ -85,15 +85,15 @@ bool file_watch_was_saved(FileWatch *watch, double now)
 {
     if (!watch->path)
         return false;
-    bool is_announced = watch->descriptor >= 0 && was_announced(watch);
-    if (!is_announced && now < watch->next_look)
+    bool has_event = watch->descriptor >= 0 && has_save_event(watch);
+    if (!has_event && now < watch->next_poll)
         return false;
-    watch->next_look = now + look_interval;
+    watch->next_poll = now + poll_interval;
     struct stat previous = watch->latest;
     if (stat(watch->path, &watch->latest) != 0)
         return false;
     bool has_settled = same_version(&watch->latest, &previous);
-    if (!is_announced && (!has_settled || same_version(&watch->latest, &watch->known)))
+    if (!has_event && (!has_settled || same_version(&watch->latest, &watch->known)))
         return false;
     watch->known = watch->latest;
     return true;

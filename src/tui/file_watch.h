@@ -9,7 +9,7 @@ typedef struct {
     char *path; /* resolved */
     int descriptor;
     struct stat known, latest;
-    double next_look;
+    double next_poll;
 } FileWatch;
 
 /* Anything but a regular file is left unwatched. */

@@ -2,61 +2,68 @@
 
 #include <string.h>
 
-#include "tui/badges.h"
-#include "tui/bars.h"
-#include "tui/messages.h"
-#include "tui/pages.h"
-#include "tui/panels.h"
+#include "tui/views.h"
 
 static void take_readings(App *app)
 {
     View *view = &app->view;
-    const Sim *sim = app_sim(app);
-    const double *effort =
-        sim && sim_controller(sim) ? sim_controller_effort(sim) : app->row + app->columns.inputs;
+    FeedStatus status = app->feed->status(app);
+    /* A recording holds only the whole of each input, so that stands for the effort there. */
+    const double *effort = status.effort ? status.effort : app->row + app->columns.inputs;
     memcpy(view->readings, app->row, app->columns.count * sizeof *app->row);
     memcpy(view->effort_readings, effort, app->model->description.input_count * sizeof *effort);
     for (size_t i = 0; i < app->ghosts.count; i++)
         view->ghost_readings[i] = app->ghosts.members[i].measure;
-    view->position_reading = app->player ? player_position(app->player) : 0;
+    view->position_reading = status.position;
 }
 
 static Layout plan(const App *app, Rect area)
 {
-    LayoutWishes wishes = {.has_timeline = app->player != NULL};
+    LayoutRequest request = {.has_timeline = app->feed->seek != NULL};
     if (app->plotter.kind != PLOT_NONE)
-        wishes.chart = app->plotter.was_asked_for ? CHART_IF_POSSIBLE : CHART_IF_ROOMY;
-    panels_wish(app, &wishes);
-    return layout_plan(area, &wishes);
+        request.chart = app->plotter.was_asked_for ? CHART_IF_POSSIBLE : CHART_IF_ROOMY;
+    panels_request_rows(app, &request);
+    return layout_plan(area, &request);
 }
 
 static void draw_outlines(View *view)
 {
-    surface_frame(&view->surface, view->layout.scene);
-    surface_frame(&view->surface, view->layout.chart);
-    surface_frame(&view->surface, view->layout.side_chart);
+    box_outline(&view->surface, view->layout.scene);
+    box_outline(&view->surface, view->layout.chart);
+    box_outline(&view->surface, view->layout.side_chart);
     for (Panel panel = 0; panel < PANEL_COUNT; panel++)
-        surface_frame(&view->surface, view->layout.panels[panel]);
+        box_outline(&view->surface, view->layout.panels[panel]);
+}
+
+static void copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
+{
+    for (int row = 0; row < canvas->rows && row < rect.height; row++) {
+        for (int column = 0; column < canvas->columns && column < rect.width; column++) {
+            Glyph glyph = canvas_glyph(canvas, column, row);
+            if (glyph.code != ' ')
+                surface_put(surface, rect.x + column, rect.y + row, glyph.code, glyph.ink);
+        }
+    }
 }
 
 static void draw_scene(App *app)
 {
     View *view = &app->view;
     Rect picture = view->layout.picture;
-    pen_title(&view->surface, view->layout.scene, app->model->description.title);
+    box_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
     Ghost ghosts[LAUNCH_MAX_GHOSTS];
     SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
     for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
-        const Companion *member = &app->ghosts.members[i];
+        const GhostRun *member = &app->ghosts.members[i];
         if (member->sim)
             ghosts[frame.ghost_count++] = (Ghost){member->row, ink_series(i), member->mark};
     }
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);
-    surface_copy_canvas(&view->surface, picture, &view->canvas);
+    copy_canvas(&view->surface, picture, &view->canvas);
 }
 
 static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
@@ -69,14 +76,14 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
     if ((takes_readings || canvas->columns != inside.width || canvas->rows != inside.height) &&
         canvas_reset(canvas, inside.width, inside.height, view->glyphs))
         plotter_draw(&app->plotter, pane, &app->ghosts);
-    surface_copy_canvas(&view->surface, inside, canvas);
+    copy_canvas(&view->surface, inside, canvas);
     app_add_target(app, inside, TARGET_KEY, 'p');
 
     /* The unit stands over the ticks that it belongs to. */
     Pen pen = pen_at(&view->surface, rect_inset(box, 1, 0), 0);
     if (pane->unit && *pane->unit)
         pen_format(&pen, STYLE_PLAIN, " [%s]", pane->unit);
-    pen_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
+    box_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
 }
 
 void frame_compose(App *app, Rect area, bool takes_readings)
@@ -86,7 +93,7 @@ void frame_compose(App *app, Rect area, bool takes_readings)
         take_readings(app);
     view->layout = plan(app, area);
     view->target_count = 0;
-    surface_reset(&view->surface, area.width, area.height, view->glyphs);
+    surface_reset(&view->surface, area.width, area.height, view->glyphs == GLYPHS_ASCII);
     draw_outlines(view);
     draw_scene(app);
     badges_draw(app);

@@ -5,7 +5,7 @@
 #include "tui/app.h"
 
 /* Fills `app->view.surface`, and notes where everything went for the mouse. Without
- * `takes_readings` the figures and charts stay as they were. */
+ * `takes_readings` the numbers and charts stay as they were. */
 void frame_compose(App *app, Rect area, bool takes_readings);
 
 #endif

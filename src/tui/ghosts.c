@@ -12,7 +12,7 @@ enum { DEFAULT_TWINS = 3 };
 
 /* Coarse enough that the three methods part company within seconds. */
 static const double default_step = 0.01;
-static const Method *const rivals[] = {&method_euler, &method_heun, &method_rk4};
+static const Method *const compared_methods[] = {&method_euler, &method_heun, &method_rk4};
 
 Sim *ghosts_copy_sim(const Sim *original, Error *error)
 {
@@ -43,7 +43,7 @@ static bool shift(Sim *sim, const double *row, size_t variable, double amount, E
 }
 
 /* A contact may forbid one direction or both, but never a change of speed along it. */
-static bool make_twin(Companion *twin, size_t index, const double *row, double nudge, Error *error)
+static bool make_twin(GhostRun *twin, size_t index, const double *row, double nudge, Error *error)
 {
     static const char marks[LAUNCH_MAX_GHOSTS + 1] = "123456789abcdefghijklmnopqrstuvw";
     const Description *description = &sim_setup(twin->sim)->model->description;
@@ -56,27 +56,28 @@ static bool make_twin(Companion *twin, size_t index, const double *row, double n
            shift(twin->sim, row, description->coordinate_count + variable, amount, error);
 }
 
-static bool make_rival(Companion *rival, const Method *method, double step, Error *error)
+static bool use_method(GhostRun *member, const Method *method, double step, Error *error)
 {
-    snprintf(rival->name, sizeof rival->name, "%s", method->name);
-    rival->mark = (char)toupper((unsigned char)method->name[0]);
+    snprintf(member->name, sizeof member->name, "%s", method->name);
+    member->mark = (char)toupper((unsigned char)method->name[0]);
     Command command = {.kind = COMMAND_METHOD, .integration = {.method = method, .step = step}};
-    return sim_apply(rival->sim, &command, error);
+    return sim_apply(member->sim, &command, error);
 }
 
 static bool add_member(Ghosts *ghosts, const Sim *original, const double *row, double nudge,
                        Error *error)
 {
     size_t index = ghosts->count++;
-    Companion *member = &ghosts->members[index];
+    GhostRun *member = &ghosts->members[index];
     member->row = calloc(columns_of(sim_setup(original)->model).count, sizeof *member->row);
     if (!member->row)
         return error_no_memory(error);
     member->sim = ghosts_copy_sim(original, error);
     if (!member->sim)
         return false;
-    return ghosts->kind == GHOSTS_TWINS ? make_twin(member, index, row, nudge, error)
-                                        : make_rival(member, rivals[index], ghosts->step, error);
+    return ghosts->kind == GHOSTS_TWINS
+               ? make_twin(member, index, row, nudge, error)
+               : use_method(member, compared_methods[index], ghosts->step, error);
 }
 
 bool ghosts_spawn(Ghosts *ghosts, const Sim *original, const double *row, const Launch *launch,
@@ -88,7 +89,7 @@ bool ghosts_spawn(Ghosts *ghosts, const Sim *original, const double *row, const 
     const Setup *setup = sim_setup(original);
     Columns columns = columns_of(setup->model);
     size_t twins = launch->ghost_count > 0 ? launch->ghost_count : DEFAULT_TWINS;
-    size_t count = ghosts->kind == GHOSTS_TWINS ? twins : ARRAY_LENGTH(rivals);
+    size_t count = ghosts->kind == GHOSTS_TWINS ? twins : ARRAY_LENGTH(compared_methods);
     ghosts->time = sim_time(original);
     ghosts->step = setup->integration.step > 0 ? setup->integration.step : default_step;
     ghosts->baseline = row[columns.energy] - row[columns.work];
@@ -113,7 +114,7 @@ void ghosts_dismiss(Ghosts *ghosts)
     *ghosts = (Ghosts){.kind = ghosts->kind};
 }
 
-static void retire(Companion *member)
+static void retire(GhostRun *member)
 {
     sim_destroy(member->sim);
     member->sim = NULL;
@@ -124,7 +125,7 @@ bool ghosts_advance(Ghosts *ghosts, double time, size_t step_budget)
 {
     bool are_level = true;
     for (size_t i = 0; i < ghosts->count; i++) {
-        Companion *member = &ghosts->members[i];
+        GhostRun *member = &ghosts->members[i];
         if (!member->sim || sim_time(member->sim) >= time)
             continue;
         Error failure;
@@ -159,7 +160,7 @@ void ghosts_measure(Ghosts *ghosts, const Model *model, const double *row)
     Columns columns = columns_of(model);
     double entry[1 + LAUNCH_MAX_GHOSTS] = {row[0]};
     for (size_t i = 0; i < ghosts->count; i++) {
-        Companion *member = &ghosts->members[i];
+        GhostRun *member = &ghosts->members[i];
         Error failure;
         if (!member->sim || !sim_read_row(member->sim, member->row, &failure))
             retire(member);

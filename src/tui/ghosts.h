@@ -4,7 +4,7 @@
 #define PENDULA_TUI_GHOSTS_H
 
 #include "sim/sim.h"
-#include "tui/launch.h"
+#include "tui/launch_options.h"
 #include "tui/samples.h"
 
 typedef enum { GHOSTS_NONE, GHOSTS_TWINS, GHOSTS_METHODS, GHOST_KINDS } GhostKind;
@@ -15,12 +15,12 @@ typedef struct {
     char name[16];
     char mark;
     double measure; /* a twin's distance from the original, or a method's drift */
-} Companion;
+} GhostRun;
 
 typedef struct {
     GhostKind kind;
     bool are_stale; /* the original has changed, so they must start again */
-    Companion members[LAUNCH_MAX_GHOSTS];
+    GhostRun members[LAUNCH_MAX_GHOSTS];
     size_t count;
     double time;
     double step;     /* of the methods */

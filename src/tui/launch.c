@@ -14,22 +14,23 @@ static bool start_live(App *app, Error *error)
 {
     const Launch *launch = app->launch;
     SessionOptions options = live_session_options(app);
-    if (!model_list_fill(&app->models, launch->setup, error))
+    if (!model_list_init(&app->models, launch->setup, error))
         return false;
     app->session = session_create(launch->setup, &options, error);
     if (!app->session)
         return false;
+    app->feed = &live_feed;
     app_refresh(app);
     if (!app->must_quit && launch->control.mode != CONTROL_OFF &&
         !steering_engage(app, launch->control.mode, error))
         return false;
-    app_begin_afresh(app);
+    app_clear_history(app);
     if (launch->setup->model->description.source.path)
         file_watch_start(&app->watch, launch->setup->model->description.source.path);
     if (launch->ghost_count > 0 && !app->must_quit) {
         app->ghosts.kind = GHOSTS_TWINS;
         app->plotter.kind = PLOT_GHOSTS;
-        return ghosts_spawn(&app->ghosts, app_sim(app), app->row, launch, error);
+        return ghosts_spawn(&app->ghosts, session_sim(app->session), app->row, launch, error);
     }
     return true;
 }
@@ -54,8 +55,8 @@ static bool run_on_terminal(App *app, Error *error)
 {
     const Launch *launch = app->launch;
     Charset charset = terminal_charset(app->terminal);
-    app->view.glyphs =
-        launch->has_glyphs && charset.has_unicode ? launch->glyphs : charset.preferred;
+    Glyphs preferred = charset.has_braille ? GLYPHS_BRAILLE : GLYPHS_ASCII;
+    app->view.glyphs = launch->has_glyphs && charset.has_unicode ? launch->glyphs : preferred;
     if (launch->record && !recording_start(app, launch->record, launch->replace_record, error))
         return false;
     loop_run(app);
@@ -65,14 +66,14 @@ static bool run_on_terminal(App *app, Error *error)
     return error->kind == ERROR_NONE;
 }
 
-static void say_farewell(App *app)
+static void print_exit_messages(App *app)
 {
     if (app->recordings.data) {
         utf8_make_printable(app->recordings.data);
         fputs(app->recordings.data, stderr);
     }
-    if (app->farewell.length > 0)
-        puts(app->farewell.data);
+    if (app->exit_message.length > 0)
+        puts(app->exit_message.data);
     fflush(stdout);
 }
 
@@ -82,11 +83,12 @@ bool launch_screen(const Launch *launch, Error *error)
     if (!app)
         return error_no_memory(error);
     app->launch = launch;
+    Palette palette = style_palette();
     if (prepare(app, error))
-        app->terminal = terminal_open(launch->use_mouse, 1 / launch->frame_rate, error);
+        app->terminal = terminal_open(launch->use_mouse, 1 / launch->frame_rate, &palette, error);
     bool has_run = app->terminal && run_on_terminal(app, error);
     int ending_signal = app->terminal ? terminal_close(app->terminal) : 0;
-    say_farewell(app);
+    print_exit_messages(app);
     app_free(app);
     free(app);
     if (ending_signal && has_run)

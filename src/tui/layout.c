@@ -29,15 +29,15 @@ static int panel_width(int width)
 
 /* Each panel in turn gets one more row until they run out, so short ones are shown whole. Opening a
  * panel also costs the line above it. */
-static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
+static void share_rows(int lines, const LayoutRequest *request, int *rows)
 {
-    if (wishes->rows[wishes->focus] > 0) {
-        rows[wishes->focus] = 1;
+    if (request->rows[request->focus] > 0) {
+        rows[request->focus] = 1;
         lines -= 2;
     }
     /* Ghosts were asked for, and the three methods are compared with each other. */
     int ghosts =
-        wishes->rows[PANEL_GHOSTS] < FIRST_GHOSTS ? wishes->rows[PANEL_GHOSTS] : FIRST_GHOSTS;
+        request->rows[PANEL_GHOSTS] < FIRST_GHOSTS ? request->rows[PANEL_GHOSTS] : FIRST_GHOSTS;
     if (ghosts > 0 && lines > ghosts) {
         rows[PANEL_GHOSTS] = ghosts;
         lines -= ghosts + 1;
@@ -46,7 +46,7 @@ static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
         before = lines;
         for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
             int cost = rows[panel] == 0 ? 2 : 1;
-            if (rows[panel] < wishes->rows[panel] && lines >= cost) {
+            if (rows[panel] < request->rows[panel] && lines >= cost) {
                 rows[panel]++;
                 lines -= cost;
             }
@@ -54,10 +54,10 @@ static void share_rows(int lines, const LayoutWishes *wishes, int *rows)
     }
 }
 
-static void stack_panels(Rect column, const LayoutWishes *wishes, Layout *layout)
+static void stack_panels(Rect column, const LayoutRequest *request, Layout *layout)
 {
     int rows[PANEL_COUNT] = {0};
-    share_rows(column.height - 1, wishes, rows);
+    share_rows(column.height - 1, request, rows);
     Rect rest = column, *last = &layout->side_chart;
     for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
         if (rows[panel] == 0)
@@ -67,41 +67,41 @@ static void stack_panels(Rect column, const LayoutWishes *wishes, Layout *layout
         rest.y += rows[panel] + 1;
         rest.height -= rows[panel] + 1;
     }
-    if (wishes->chart != CHART_UNWANTED && fits(rest, for_side_chart))
+    if (request->chart != CHART_UNWANTED && fits(rest, for_side_chart))
         layout->side_chart = rest;
     else
         last->height += rest.height - 1;
 }
 
-static void divide_body(Layout *layout, const LayoutWishes *wishes)
+static void divide_body(Layout *layout, const LayoutRequest *request)
 {
     Rect body = layout->body, *scene = &layout->scene;
     *scene = body;
     if (fits(body, for_panels)) {
         int width = panel_width(body.width);
         scene->width -= width - 1;
-        stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, wishes,
+        stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, request,
                      layout);
     }
-    if (wishes->chart != CHART_UNWANTED &&
-        fits(body, wishes->chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart)) {
-        int height = wishes->chart == CHART_IF_ROOMY ? 2 + body.height / 4 : 3 + body.height / 4;
+    if (request->chart != CHART_UNWANTED &&
+        fits(body, request->chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart)) {
+        int height = request->chart == CHART_IF_ROOMY ? 2 + body.height / 4 : 3 + body.height / 4;
         scene->height -= height - 1;
         layout->chart = (Rect){body.x, body.y + scene->height - 1, scene->width, height};
     }
     layout->picture = rect_inset(*scene, 1, 1);
 }
 
-Layout layout_plan(Rect area, const LayoutWishes *wishes)
+Layout layout_plan(Rect area, const LayoutRequest *request)
 {
     Layout layout = {.status = {area.x, area.y, area.width, 1},
                      .body = {area.x, area.y + 1, area.width, area.height - 1}};
     if (layout.body.height >= 1)
         layout.key_bar = take_last_line(&layout.body);
-    if (wishes->has_timeline && layout.body.height >= 3)
+    if (request->has_timeline && layout.body.height >= 3)
         layout.timeline = take_last_line(&layout.body);
     if (fits(layout.body, for_outlines))
-        divide_body(&layout, wishes);
+        divide_body(&layout, request);
     else if (!rect_is_empty(layout.body))
         layout.picture = layout.body;
     return layout;

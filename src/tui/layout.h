@@ -6,14 +6,14 @@
 
 typedef enum { PANEL_PARAMETERS, PANEL_STATE, PANEL_ENERGY, PANEL_GHOSTS, PANEL_COUNT } Panel;
 
-typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE } ChartWish;
+typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE } ChartRequest;
 
 typedef struct {
     int rows[PANEL_COUNT];
     Panel focus; /* the last to lose its room */
-    ChartWish chart;
+    ChartRequest chart;
     bool has_timeline;
-} LayoutWishes;
+} LayoutRequest;
 
 /* The scene, the chart and the panels include their outlines, which neighbours share. */
 typedef struct {
@@ -23,6 +23,6 @@ typedef struct {
     Rect picture;    /* the inside of the scene */
 } Layout;
 
-Layout layout_plan(Rect area, const LayoutWishes *wishes);
+Layout layout_plan(Rect area, const LayoutRequest *request);
 
 #endif

@@ -2,11 +2,15 @@
 
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "statics/equilibrium.h"
 #include "tui/motion.h"
 
+/* Between the rows of a live run, which is also the length of one step. */
+#define ROW_INTERVAL 0.01
+
 /* A load may yield a row before the screen has taken up the new model. */
-static bool is_in_step(const App *app)
+static bool shows_current_model(const App *app)
 {
     return app->session && app_setup(app)->model == app->model;
 }
@@ -14,14 +18,14 @@ static bool is_in_step(const App *app)
 static bool on_row(void *context, const double *row, Error *error)
 {
     (void)error;
-    if (is_in_step(context))
+    if (shows_current_model(context))
         app_observe(context, row);
     return true;
 }
 
 static void on_notice(void *context, const Notice *notice)
 {
-    if (is_in_step(context))
+    if (shows_current_model(context))
         app_flash(context, notice);
 }
 
@@ -42,9 +46,10 @@ SessionOptions live_session_options(App *app)
 }
 
 /* The original waits for its ghosts, so that all are drawn at one instant. */
-bool live_advance(App *app, double time, size_t step_budget)
+static bool advance(App *app, double time, size_t step_budget)
 {
-    if (!ghosts_advance(&app->ghosts, sim_time(app_sim(app)), step_budget))
+    live_renew_ghosts(app);
+    if (!ghosts_advance(&app->ghosts, sim_time(session_sim(app->session)), step_budget))
         return false;
     Error error;
     SimStatus status = session_advance(app->session, time, step_budget, &error);
@@ -52,13 +57,61 @@ bool live_advance(App *app, double time, size_t step_budget)
         app_fail(app, &error);
         return true;
     }
-    return ghosts_advance(&app->ghosts, sim_time(app_sim(app)), step_budget) && status != SIM_BUSY;
+    return ghosts_advance(&app->ghosts, sim_time(session_sim(app->session)), step_budget) &&
+           status != SIM_BUSY;
 }
+
+static void step(App *app)
+{
+    const double rounding = 1e-6;
+    Motion *motion = &app->motion;
+    motion->target = (floor(motion->target / ROW_INTERVAL + rounding) + 1) / (1 / ROW_INTERVAL);
+    motion_tick(app, clock_now());
+}
+
+static const Setup *present_setup(const App *app)
+{
+    return sim_setup(session_sim(app->session));
+}
+
+static FeedStatus present_status(const App *app)
+{
+    const Sim *sim = session_sim(app->session);
+    const Controller *controller = sim_controller(sim);
+    return (FeedStatus){.position = sim_time(sim),
+                        .duration = HUGE_VAL,
+                        .impacts = sim_counts(sim).impacts,
+                        .method = sim_method(sim)->name,
+                        .file = session_recording(app->session),
+                        .controller = controller,
+                        .phase = controller ? sim_controller_phase(sim) : NULL,
+                        .effort = controller ? sim_controller_effort(sim) : NULL};
+}
+
+static const double *present_row(App *app, Error *error)
+{
+    return sim_read_row(session_sim(app->session), app->scratch, error) ? app->scratch : NULL;
+}
+
+static FrictionState present_friction(const App *app, size_t index, double *load)
+{
+    return sim_friction_state(session_sim(app->session), index, load);
+}
+
+const Feed live_feed = {.takes_commands = true,
+                        .moving_word = "running",
+                        .file_tag = {" REC ", STYLE_ALERT, 2},
+                        .setup = present_setup,
+                        .status = present_status,
+                        .row = present_row,
+                        .friction = present_friction,
+                        .advance = advance,
+                        .step = step};
 
 static void take_up_change(App *app)
 {
     app_clear_failure(app);
-    app->has_news = true;
+    app->needs_frame = true;
     app_refresh(app);
     app->ghosts.are_stale = true;
 }
@@ -73,8 +126,8 @@ bool live_try(App *app, Command *command, Error *error)
     take_up_change(app);
     app_observe_command(app, command);
     if (starts_over) {
-        app_begin_afresh(app);
-        motion_anchor(app);
+        app_clear_history(app);
+        motion_sync_clock(app);
     }
     return true;
 }
@@ -91,10 +144,10 @@ bool live_apply(App *app, Command *command)
 void live_renew_ghosts(App *app)
 {
     Ghosts *ghosts = &app->ghosts;
-    if (!ghosts->are_stale || app->is_dragging || !app->session)
+    if (!ghosts->are_stale || app->is_dragging)
         return;
     Error error;
-    if (!ghosts_spawn(ghosts, app_sim(app), app->row, app->launch, &error)) {
+    if (!ghosts_spawn(ghosts, session_sim(app->session), app->row, app->launch, &error)) {
         app_complain(app, &error);
         ghosts->kind = GHOSTS_NONE;
     }
@@ -102,15 +155,13 @@ void live_renew_ghosts(App *app)
         plotter_show(&app->plotter, ghosts->kind == GHOSTS_NONE ? PLOT_TIME : PLOT_GHOSTS);
 }
 
-void live_restart(App *app, int unused)
+void live_restart(App *app)
 {
-    (void)unused;
     live_apply(app, &(Command){.kind = COMMAND_RESTART});
 }
 
-void live_rest(App *app, int unused)
+void live_rest(App *app)
 {
-    (void)unused;
     size_t count = app->model->description.coordinate_count;
     double *coordinates = calloc(count + 1, sizeof *coordinates);
     Command command = {.kind = COMMAND_PLACE, .values = coordinates, .value_count = count};
@@ -130,7 +181,7 @@ static double response_to(App *app, Command push)
 {
     size_t velocity = app->columns.state + app->model->description.coordinate_count;
     Error error;
-    Sim *copy = ghosts_copy_sim(app_sim(app), &error);
+    Sim *copy = ghosts_copy_sim(session_sim(app->session), &error);
     bool is_known =
         copy && sim_apply(copy, &push, &error) && sim_read_row(copy, app->scratch, &error);
     sim_destroy(copy);
@@ -143,7 +194,8 @@ static double push_speed(const App *app)
 {
     const double share_of_start = 0.4, when_controlled = 0.3;
     double start = app_setup(app)->start[app->model->description.coordinate_count];
-    return sim_controller(app_sim(app)) ? when_controlled : fmax(1, share_of_start * fabs(start));
+    return sim_controller(session_sim(app->session)) ? when_controlled
+                                                     : fmax(1, share_of_start * fabs(start));
 }
 
 void live_push(App *app, int direction)
@@ -175,9 +227,8 @@ static const Method *method_after(const Method *method)
 }
 
 /* A method that the model cannot use is passed over, with the reason. */
-void live_next_method(App *app, int unused)
+void live_next_method(App *app)
 {
-    (void)unused;
     Command command = {.kind = COMMAND_METHOD, .integration = app_setup(app)->integration};
     for (size_t tried = 0; tried <= method_count(); tried++) {
         const Method *method = method_after(command.integration.method);
@@ -191,11 +242,10 @@ void live_next_method(App *app, int unused)
     }
 }
 
-void live_next_ghosts(App *app, int unused)
+void live_next_ghosts(App *app)
 {
     static const char *const notes[GHOST_KINDS] = {"no ghosts", "ghosts: nudged twins",
                                                    "ghosts: the same state under other methods"};
-    (void)unused;
     Ghosts *ghosts = &app->ghosts;
     ghosts->kind = (ghosts->kind + 1) % GHOST_KINDS;
     ghosts->are_stale = true;
@@ -207,13 +257,13 @@ void live_next_ghosts(App *app, int unused)
 void live_rewind(App *app, int seconds)
 {
     Error error;
-    double from = sim_time(app_sim(app));
+    double from = sim_time(session_sim(app->session));
     if (!session_rewind(app->session, fmax(from - seconds, 0), &error)) {
         app_complain(app, &error);
         return;
     }
     take_up_change(app);
     app_observe(app, app->row);
-    motion_anchor(app);
+    motion_sync_clock(app);
     app_note(app, app->row[0] < from ? "rewound to %.2f s" : "nothing before %.2f s", app->row[0]);
 }

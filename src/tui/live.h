@@ -4,10 +4,9 @@
 
 #include "tui/app.h"
 
-SessionOptions live_session_options(App *app);
+extern const Feed live_feed;
 
-/* True once the simulation and its ghosts have reached `time`, or it has failed. */
-bool live_advance(App *app, double time, size_t step_budget);
+SessionOptions live_session_options(App *app);
 
 /* A refusal is shown, and changes nothing. */
 bool live_apply(App *app, Command *command);
@@ -15,11 +14,11 @@ bool live_try(App *app, Command *command, Error *error);
 /* Starts the ghosts again if the simulation has been changed under them. */
 void live_renew_ghosts(App *app);
 
-void live_restart(App *app, int unused);
-void live_rest(App *app, int unused);
+void live_restart(App *app);
+void live_rest(App *app);
 void live_push(App *app, int direction);
-void live_next_method(App *app, int unused);
-void live_next_ghosts(App *app, int unused);
+void live_next_method(App *app);
+void live_next_ghosts(App *app);
 void live_rewind(App *app, int seconds);
 
 #endif

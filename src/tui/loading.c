@@ -29,7 +29,7 @@ static void reload(App *app)
     Error error;
     if (!app->motion.has_failed)
         text_clear(&app->problem.text);
-    app->has_news = true;
+    app->needs_frame = true;
     if (!model_list_reread(app_setup(app), &fresh, &dropped, &error) ||
         (fresh && !load(app, fresh, &error))) {
         app_show_problem(app, "%s", error.message);
@@ -44,18 +44,18 @@ static void reload(App *app)
     text_free(&dropped);
 }
 
-void switching_check_file(App *app, double now)
+void loading_check_file(App *app, double now)
 {
     if (file_watch_was_saved(&app->watch, now) && shows_watched_file(app))
         reload(app);
 }
 
-bool switching_visit(App *app, size_t model_list_index)
+bool loading_show_model(App *app, size_t index)
 {
     ModelList *list = &app->models;
     Error error;
-    Setup *setup = model_list_keep(list, list->current, app_setup(app), &error)
-                       ? model_list_setup(list, model_list_index, &error)
+    Setup *setup = model_list_store(list, list->current, app_setup(app), &error)
+                       ? model_list_setup(list, index, &error)
                        : NULL;
     if (!setup || !load(app, setup, &error)) {
         app_complain(app, &error);
@@ -63,25 +63,24 @@ bool switching_visit(App *app, size_t model_list_index)
     }
     if (shows_watched_file(app) && !app->motion.has_failed)
         text_clear(&app->problem.text);
-    list->current = model_list_index;
-    list->entries[model_list_index].in_cycle = true;
+    list->current = index;
+    list->entries[index].in_cycle = true;
     if (shows_watched_file(app))
         reload(app);
     return true;
 }
 
 /* A model that will not start must not block the way to those behind it. */
-void switching_next_model(App *app, int direction)
+void loading_next_model(App *app, int direction)
 {
     size_t index = app->models.current;
     do
         index = model_list_neighbour(&app->models, index, direction);
-    while (index != app->models.current && !switching_visit(app, index));
+    while (index != app->models.current && !loading_show_model(app, index));
 }
 
-void switching_next_preset(App *app, int unused)
+void loading_next_preset(App *app)
 {
-    (void)unused;
     const Description *description = &app->model->description;
     if (description->preset_count == 0) {
         app_note(app, "%s has no presets", description->source.name);

@@ -4,12 +4,12 @@
 
 #include "tui/app.h"
 
-bool switching_visit(App *app, size_t model_list_index);
-void switching_next_model(App *app, int direction);
+bool loading_show_model(App *app, size_t index);
+void loading_next_model(App *app, int direction);
 /* After the last preset come the defaults. */
-void switching_next_preset(App *app, int unused);
+void loading_next_preset(App *app);
 
 /* Reloads the user's file if it is on screen and has been saved. */
-void switching_check_file(App *app, double now);
+void loading_check_file(App *app, double now);
 
 #endif

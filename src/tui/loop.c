@@ -12,10 +12,10 @@
 static const double longest_tick = 0.2;
 /* The least time between frames that answer input, so that a held key or a drag cannot flood. */
 static const double shortest_frame = 1.0 / 60;
-/* Figures cannot be read any faster, and they and the charts cost many bytes. */
+/* Numbers cannot be read any faster, and they and the charts cost many bytes. */
 static const double reading_interval = 0.1;
 /* At 30 frames a second this keeps an 80 x 24 screen under 12,000 bytes a second. A busier picture
- * first has its figures redrawn less often, and then its frames spaced out, up to a point. */
+ * first has its numbers redrawn less often, and then its frames spaced out, up to a point. */
 static const double frame_allowance = 365, allowance_cells = 80 * 24, longest_stretch = 1.5;
 
 typedef struct {
@@ -24,118 +24,119 @@ typedef struct {
     double next_tick, next_frame, last_frame, last_readings;
     bool has_moved; /* since the last frame */
     bool is_partly_sent;
-} Rhythm;
+} FrameTiming;
 
-static double frame_spacing(const Rhythm *rhythm)
+static double frame_spacing(const FrameTiming *timing)
 {
-    return rhythm->frame_interval * fmin(fmax(rhythm->load, 1), longest_stretch);
+    return timing->frame_interval * fmin(fmax(timing->load, 1), longest_stretch);
 }
 
-static double tick_spacing(const Rhythm *rhythm)
+static double tick_spacing(const FrameTiming *timing)
 {
-    return fmin(frame_spacing(rhythm), longest_tick);
+    return fmin(frame_spacing(timing), longest_tick);
 }
 
 /* Ticks keep their beat, but missed ones are not made up for. */
-static void move_on(App *app, Rhythm *rhythm)
+static void move_on(App *app, FrameTiming *timing)
 {
     double now = clock_now();
-    if (!motion_is_active(app) || (now < rhythm->next_tick && !app->motion.is_behind))
+    if (!motion_is_active(app) || (now < timing->next_tick && !app->motion.is_behind))
         return;
     motion_tick(app, now);
-    rhythm->has_moved = true;
-    if (now >= rhythm->next_tick)
-        rhythm->next_tick += tick_spacing(rhythm);
-    if (now >= rhythm->next_tick)
-        rhythm->next_tick = now + tick_spacing(rhythm);
+    timing->has_moved = true;
+    if (now >= timing->next_tick)
+        timing->next_tick += tick_spacing(timing);
+    if (now >= timing->next_tick)
+        timing->next_tick = now + tick_spacing(timing);
     /* While paused a note stays, since clearing it would take a wake-up. */
     if (now >= app->note.expiry)
         text_clear(&app->note.text);
 }
 
-static double frame_time(const App *app, const Rhythm *rhythm)
+static double frame_time(const App *app, const FrameTiming *timing)
 {
-    if (app->has_news)
-        return rhythm->last_frame + fmin(shortest_frame, rhythm->frame_interval);
-    if (rhythm->is_partly_sent)
+    if (app->needs_frame)
+        return timing->last_frame + fmin(shortest_frame, timing->frame_interval);
+    if (timing->is_partly_sent)
         return 0;
-    return rhythm->has_moved ? rhythm->next_frame : CLOCK_NEVER;
+    return timing->has_moved ? timing->next_frame : CLOCK_NEVER;
 }
 
 /* Frames fall on ticks, so whatever is due within half a tick counts as due now. */
-static void show_frame(App *app, Rhythm *rhythm, double now)
+static void show_frame(App *app, FrameTiming *timing, double now)
 {
     const double nearly_full = 0.9, smoothing = 0.1;
-    double slack = tick_spacing(rhythm) / 2;
-    double interval = reading_interval * (rhythm->load > nearly_full ? 2 : 1);
-    bool takes_readings = app->has_news || now + slack >= rhythm->last_readings + interval;
+    double half_tick = tick_spacing(timing) / 2;
+    double interval = reading_interval * (timing->load > nearly_full ? 2 : 1);
+    bool takes_readings = app->needs_frame || now + half_tick >= timing->last_readings + interval;
     Rect area = terminal_area(app->terminal);
     frame_compose(app, area, takes_readings);
-    Shipment shipment = terminal_show(app->terminal, &app->view.surface);
-    rhythm->is_partly_sent = !shipment.is_complete;
+    SentFrame sent = terminal_show(app->terminal, &app->view.surface);
+    timing->is_partly_sent = !sent.is_complete;
 
     double allowance = frame_allowance * fmax(area.width * area.height / allowance_cells, 1);
-    if (!app->has_news)
-        rhythm->load += smoothing * ((double)shipment.bytes / allowance - rhythm->load);
-    app->has_news = rhythm->has_moved = false;
-    rhythm->last_readings = takes_readings ? now : rhythm->last_readings;
-    rhythm->last_frame = now;
-    rhythm->next_frame = now + frame_spacing(rhythm) - slack;
+    if (!app->needs_frame)
+        timing->load += smoothing * ((double)sent.bytes / allowance - timing->load);
+    app->needs_frame = timing->has_moved = false;
+    timing->last_readings = takes_readings ? now : timing->last_readings;
+    timing->last_frame = now;
+    timing->next_frame = now + frame_spacing(timing) - half_tick;
 }
 
 /* True if a frame is due but the link has no room for it. */
-static bool draw(App *app, Rhythm *rhythm)
+static bool draw(App *app, FrameTiming *timing)
 {
     double now = clock_now();
-    if (now < frame_time(app, rhythm))
+    if (now < frame_time(app, timing))
         return false;
-    if (!terminal_is_ready(app->terminal, app->has_news))
+    if (!terminal_is_ready(app->terminal, app->needs_frame))
         return true;
     /* A picture is finished before the next is begun, or it would show two instants at once. */
-    if (rhythm->is_partly_sent && !app->has_news)
-        rhythm->is_partly_sent = !terminal_show(app->terminal, &app->view.surface).is_complete;
+    if (timing->is_partly_sent && !app->needs_frame)
+        timing->is_partly_sent = !terminal_show(app->terminal, &app->view.surface).is_complete;
     else
-        show_frame(app, rhythm, now);
+        show_frame(app, timing, now);
     return false;
 }
 
-static double wake_time(const App *app, const Rhythm *rhythm, bool is_held_back)
+static double wake_time(const App *app, const FrameTiming *timing, bool is_held_back)
 {
-    double tick = app->motion.is_behind ? 0 : rhythm->next_tick;
-    bool waits_for_tick = motion_is_active(app) && !app->has_news && !rhythm->is_partly_sent;
-    double frame = is_held_back || waits_for_tick ? CLOCK_NEVER : frame_time(app, rhythm);
+    double tick = app->motion.is_behind ? 0 : timing->next_tick;
+    bool waits_for_tick = motion_is_active(app) && !app->needs_frame && !timing->is_partly_sent;
+    double frame = is_held_back || waits_for_tick ? CLOCK_NEVER : frame_time(app, timing);
     return motion_is_active(app) ? fmin(tick, frame) : frame;
 }
 
-static void respond(App *app, const Wakening *wakening)
+static void respond(App *app, PasteGuard *guard, const WaitResult *result)
 {
-    app->has_news = app->has_news || wakening->needs_frame;
-    if (wakening->was_stopped)
-        motion_anchor(app);
-    dispatch_events(app, &wakening->events, clock_now());
-    app->must_quit = app->must_quit || wakening->has_ended;
+    app->needs_frame = app->needs_frame || result->needs_frame;
+    if (result->was_stopped)
+        motion_sync_clock(app);
+    dispatch_events(app, guard, &result->events, clock_now());
+    app->must_quit = app->must_quit || result->has_ended;
     if (app->must_quit)
         return;
-    if (wakening->must_suspend)
+    if (result->must_suspend)
         viewing_suspend(app, false);
-    switching_check_file(app, clock_now());
+    loading_check_file(app, clock_now());
     live_renew_ghosts(app);
 }
 
 void loop_run(App *app)
 {
-    Rhythm rhythm = {.frame_interval = 1 / app->launch->frame_rate};
-    Wakening wakening;
-    app->has_news = true;
-    draw(app, &rhythm);
-    motion_anchor(app);
-    rhythm.next_tick = clock_now() + tick_spacing(&rhythm);
+    FrameTiming timing = {.frame_interval = 1 / app->launch->frame_rate};
+    PasteGuard guard = {0};
+    WaitResult result;
+    app->needs_frame = true;
+    draw(app, &timing);
+    motion_sync_clock(app);
+    timing.next_tick = clock_now() + tick_spacing(&timing);
     while (!app->must_quit) {
-        bool is_held_back = draw(app, &rhythm);
-        terminal_wait(app->terminal, wake_time(app, &rhythm, is_held_back),
-                      file_watch_descriptor(&app->watch), is_held_back, &wakening);
-        respond(app, &wakening);
+        bool is_held_back = draw(app, &timing);
+        terminal_wait(app->terminal, wake_time(app, &timing, is_held_back),
+                      file_watch_descriptor(&app->watch), is_held_back, &result);
+        respond(app, &guard, &result);
         if (!app->must_quit)
-            move_on(app, &rhythm);
+            move_on(app, &timing);
     }
 }

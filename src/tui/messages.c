@@ -1,4 +1,5 @@
-#include "tui/messages.h"
+/* Words along the foot of the body: a problem, a passing note, or a hint about the selection. */
+#include "tui/views.h"
 
 #include <string.h>
 
@@ -85,7 +86,7 @@ static Rect draw_box(App *app, Rect area, const Message *message)
     Rect box = {area.x, area.y + area.height - height, area.width, height};
     Rect inside = rect_inset(box, margin, margin / 2);
     if (has_outline)
-        surface_open_box(surface, box, app->view.layout.body);
+        box_open(surface, box, app->view.layout.body);
     else
         surface_fill(surface, box, ' ', STYLE_PLAIN);
     for (int i = 0; i < paragraph.count; i++) {
@@ -111,7 +112,7 @@ static void describe_selection(const App *app, Text *hint)
     if (is_start) {
         Quantity quantity = quantity_of_column(app->model, app_item_column(app, item));
         text_format(hint, " starts at %s %s",
-                    figure_reading(setup->start[index] * quantity.scale).text, quantity.unit);
+                    numeral_reading(setup->start[index] * quantity.scale).text, quantity.unit);
     } else if (text) {
         text_format(hint, " = %s", text);
     }

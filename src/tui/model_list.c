@@ -16,7 +16,7 @@ static bool is_embedded(const ModelSource *source, const CatalogueEntry *entry)
            same_text(source, entry->text, strlen(entry->text));
 }
 
-bool model_list_fill(ModelList *list, const Setup *first, Error *error)
+bool model_list_init(ModelList *list, const Setup *first, Error *error)
 {
     const ModelSource *source = &first->model->description.source;
     *list = (ModelList){.entries = calloc(catalogue_count + 1, sizeof *list->entries)};
@@ -31,12 +31,12 @@ bool model_list_fill(ModelList *list, const Setup *first, Error *error)
             list->first = i;
     }
     if (list->first == catalogue_count) {
-        text_append(&list->own_name, source->name);
-        list->entries[list->count++].name = text_string(&list->own_name);
+        text_append(&list->user_model_name, source->name);
+        list->entries[list->count++].name = text_string(&list->user_model_name);
     }
     list->current = list->first;
     list->entries[list->first].in_cycle = true;
-    return model_list_keep(list, list->first, first, error);
+    return model_list_store(list, list->first, first, error);
 }
 
 void model_list_free(ModelList *list)
@@ -44,7 +44,7 @@ void model_list_free(ModelList *list)
     for (size_t i = 0; i < list->count; i++)
         setup_destroy(list->entries[i].setup);
     free(list->entries);
-    text_free(&list->own_name);
+    text_free(&list->user_model_name);
     *list = (ModelList){0};
 }
 
@@ -75,7 +75,7 @@ Setup *model_list_setup(ModelList *list, size_t index, Error *error)
     return entry->setup;
 }
 
-bool model_list_keep(ModelList *list, size_t index, const Setup *setup, Error *error)
+bool model_list_store(ModelList *list, size_t index, const Setup *setup, Error *error)
 {
     Setup *copy = setup_copy(setup, error);
     if (!copy)

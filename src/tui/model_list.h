@@ -17,17 +17,17 @@ typedef struct {
     ListedModel *entries;
     size_t count;
     size_t first, current; /* the model that the program started with, and the one on screen */
-    Text own_name;
+    Text user_model_name;
 } ModelList;
 
 /* Holds the embedded models, and `first` as well if it is none of them. Free it even on failure. */
-bool model_list_fill(ModelList *list, const Setup *first, Error *error);
+bool model_list_init(ModelList *list, const Setup *first, Error *error);
 void model_list_free(ModelList *list);
 
 /* The next or previous entry in the cycle. */
 size_t model_list_neighbour(const ModelList *list, size_t from, int direction);
 Setup *model_list_setup(ModelList *list, size_t index, Error *error);
-bool model_list_keep(ModelList *list, size_t index, const Setup *setup, Error *error);
+bool model_list_store(ModelList *list, size_t index, const Setup *setup, Error *error);
 
 /* Reads the file of `old` again, and gives the new model each setting that it still accepts. The
  * names of the others are appended to `dropped`. `fresh` is NULL if the text has not changed. */

@@ -10,10 +10,10 @@ bool motion_is_active(const App *app);
 /* Catches up with the wall clock, but returns within a few hundredths of a second. */
 void motion_tick(App *app, double now);
 /* Follows the clock from here and now: after a jump, a pause or a stop. */
-void motion_anchor(App *app);
+void motion_sync_clock(App *app);
 
-void motion_toggle_pause(App *app, int unused);
-void motion_step(App *app, int unused);
+void motion_toggle_pause(App *app);
+void motion_step(App *app);
 void motion_change_speed(App *app, int direction);
 
 #endif

@@ -10,17 +10,17 @@
 /* 1.2e-05 becomes 1.2e-5. LC_NUMERIC is never set, so printf writes a decimal point. */
 static NumberText scientific(double value, int decimals)
 {
-    NumberText figure;
-    snprintf(figure.text, sizeof figure.text, "%.*e", decimals, value);
-    char *exponent = strchr(figure.text, 'e');
+    NumberText numeral;
+    snprintf(numeral.text, sizeof numeral.text, "%.*e", decimals, value);
+    char *exponent = strchr(numeral.text, 'e');
     if (exponent) {
-        size_t room = sizeof figure.text - (size_t)(exponent - figure.text);
+        size_t room = sizeof numeral.text - (size_t)(exponent - numeral.text);
         snprintf(exponent, room, "e%ld", strtol(exponent + 1, NULL, 10));
     }
-    return figure;
+    return numeral;
 }
 
-NumberText figure_reading(double value)
+NumberText numeral_reading(double value)
 {
     double size = fabs(value);
     if (!isfinite(value))
@@ -29,20 +29,20 @@ NumberText figure_reading(double value)
         return (NumberText){"0"};
     if (size >= 1e-3 && size < 999999)
         return number_fixed(value, size < 1 ? 3 : size < 10 ? 2 : size < 1000 ? 1 : 0);
-    NumberText figure = scientific(value, 1);
-    return strlen(figure.text) <= FIGURE_WIDTH ? figure : scientific(value, 0);
+    NumberText numeral = scientific(value, 1);
+    return strlen(numeral.text) <= NUMERAL_WIDTH ? numeral : scientific(value, 0);
 }
 
-NumberText figure_setting(double value)
+NumberText numeral_setting(double value)
 {
-    NumberText best = figure_reading(value);
-    for (int digits = 2; digits <= FIGURE_WIDTH; digits++) {
+    NumberText best = numeral_reading(value);
+    for (int digits = 2; digits <= NUMERAL_WIDTH; digits++) {
         double shown;
         if (number_parse(best.text, &shown) && fabs(shown - value) <= 1e-9 * fabs(value))
             break;
         NumberText finer = number_rounded(value, digits);
         size_t length = strlen(finer.text);
-        if (length <= FIGURE_WIDTH && length >= strlen(best.text) && !strchr(finer.text, 'e'))
+        if (length <= NUMERAL_WIDTH && length >= strlen(best.text) && !strchr(finer.text, 'e'))
             best = finer;
     }
     return best;

@@ -7,12 +7,12 @@
 
 #define DEGREES_PER_RADIAN (180 / NUMBER_PI)
 
-enum { FIGURE_WIDTH = 7 };
+enum { NUMERAL_WIDTH = 7 };
 
 /* Three digits or so, for a value that moves. One that is not finite shows as a dash. */
-NumberText figure_reading(double value);
+NumberText numeral_reading(double value);
 /* With as many more digits as fit, for a value that someone chose. */
-NumberText figure_setting(double value);
+NumberText numeral_setting(double value);
 
 /* A column in the unit that people think in: degrees for an angle. */
 typedef struct {

@@ -1,11 +1,11 @@
-#include "tui/pages.h"
+/* What can be opened over the scene: help, the equations, and the menu of models. */
+#include "tui/views.h"
 
 #include <string.h>
 
 #include "base/array.h"
 #include "mechanics/equation_text.h"
 #include "tui/bindings.h"
-#include "tui/loading.h"
 
 enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 80 };
 
@@ -13,32 +13,6 @@ static const char *const mouse_help[][2] = {
     {"drag", "move a bob or a body"},
     {"wheel", "adjust a row, or zoom"},
 };
-
-void pages_toggle(App *app, int kind)
-{
-    Page *page = &app->view.page;
-    page->kind = page->kind == (PageKind)kind ? PAGE_NONE : (PageKind)kind;
-    page->scroll = 0;
-    page->choice = app->models.current;
-}
-
-void pages_scroll(App *app, int lines)
-{
-    Page *page = &app->view.page;
-    size_t count = app->models.count;
-    if (page->kind == PAGE_MODELS)
-        page->choice = (page->choice + (lines > 0 ? 1 : count - 1)) % count;
-    else
-        page->scroll += lines;
-}
-
-void pages_choose(App *app, int unused)
-{
-    (void)unused;
-    app->view.page.kind = PAGE_NONE;
-    if (app->view.page.choice != app->models.current)
-        switching_visit(app, app->view.page.choice);
-}
 
 static int smaller(int a, int b)
 {
@@ -58,10 +32,10 @@ static Rect open_box(App *app, Rect box, const char *title, int line_count)
 {
     Surface *surface = &app->view.surface;
     Rect inside = rect_inset(box, 1, 1);
-    surface_open_box(surface, box, app->view.layout.body);
-    pen_title(surface, box, title);
+    box_open(surface, box, app->view.layout.body);
+    box_title(surface, box, title);
     app_add_target(app, box, TARGET_KEY, PRESS_ESCAPE);
-    app->view.page.scroll = surface_scroll(surface, box, app->view.page.scroll, line_count);
+    app->view.page.scroll = box_scroll(surface, box, app->view.page.scroll, line_count);
     return inside;
 }
 
@@ -83,7 +57,8 @@ static bool is_in_help(const App *app, const KeyBinding *binding)
 
 static void draw_help(App *app)
 {
-    int mouse_count = app->session && app->launch->use_mouse ? (int)ARRAY_LENGTH(mouse_help) : 0;
+    int mouse_count =
+        app->feed->takes_commands && app->launch->use_mouse ? (int)ARRAY_LENGTH(mouse_help) : 0;
     int count = mouse_count;
     for (size_t i = 0; i < binding_count; i++)
         count += is_in_help(app, &bindings[i]);

@@ -1,13 +1,14 @@
-#include "tui/panels.h"
+/* The column beside the scene: parameters, state, energy and ghosts. */
+#include "tui/views.h"
 
 #include "tui/numerals.h"
 
 enum {
     MARKER_WIDTH = 2,
-    LONGEST_NAME = 16,
-    LONGEST_UNIT = 7,
+    MAX_NAME_WIDTH = 16,
+    MAX_UNIT_WIDTH = 7,
     SHORT_UNIT = 3,
-    SHORTEST_DESCRIPTION = 8,
+    MIN_DESCRIPTION_WIDTH = 8,
     ENERGY_ROWS = 4,
     ENERGY_NAME_WIDTH = 9
 };
@@ -19,14 +20,14 @@ typedef struct {
     bool has_descriptions;
 } Fields;
 
-void panels_wish(const App *app, LayoutWishes *wishes)
+void panels_request_rows(const App *app, LayoutRequest *request)
 {
     size_t parameters = app->model->description.parameter_count;
-    wishes->rows[PANEL_PARAMETERS] = (int)parameters;
-    wishes->rows[PANEL_STATE] = (int)(app_item_count(app) - parameters);
-    wishes->rows[PANEL_ENERGY] = ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
-    wishes->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
-    wishes->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
+    request->rows[PANEL_PARAMETERS] = (int)parameters;
+    request->rows[PANEL_STATE] = (int)(app_item_count(app) - parameters);
+    request->rows[PANEL_ENERGY] = ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
+    request->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
+    request->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
 }
 
 static const char *item_unit(const App *app, size_t item)
@@ -36,13 +37,13 @@ static const char *item_unit(const App *app, size_t item)
                                    : quantity_of_column(app->model, column).unit;
 }
 
-static NumberText item_figure(const App *app, size_t item)
+static NumberText item_numeral(const App *app, size_t item)
 {
     size_t column = app_item_column(app, item);
     if (column == COLUMN_ABSENT)
-        return figure_setting(app_setup(app)->parameters[item]);
-    return figure_reading(app->view.readings[column] *
-                          quantity_of_column(app->model, column).scale);
+        return numeral_setting(app_setup(app)->parameters[item]);
+    return numeral_reading(app->view.readings[column] *
+                           quantity_of_column(app->model, column).scale);
 }
 
 static int widen(int width, const char *text, int most)
@@ -56,11 +57,11 @@ static Fields fit_fields(const App *app, size_t first, int count, int width)
 {
     Fields fields = {0};
     for (size_t item = first; item < first + (size_t)count; item++) {
-        fields.name = widen(fields.name, app_item_label(app, item)->name, LONGEST_NAME);
-        fields.unit = widen(fields.unit, item_unit(app, item), LONGEST_UNIT);
+        fields.name = widen(fields.name, app_item_label(app, item)->name, MAX_NAME_WIDTH);
+        fields.unit = widen(fields.unit, item_unit(app, item), MAX_UNIT_WIDTH);
     }
-    int spare = width - MARKER_WIDTH - fields.name - FIGURE_WIDTH - fields.unit - 2;
-    fields.has_descriptions = spare >= SHORTEST_DESCRIPTION;
+    int spare = width - MARKER_WIDTH - fields.name - NUMERAL_WIDTH - fields.unit - 2;
+    fields.has_descriptions = spare >= MIN_DESCRIPTION_WIDTH;
     if (spare < 0 && fields.unit > SHORT_UNIT)
         fields.unit = SHORT_UNIT;
     return fields;
@@ -80,17 +81,17 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
     pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED, is_edited ? "*" : " ");
 
     const char *unit = item_unit(app, item);
-    NumberText figure = item_figure(app, item);
+    NumberText numeral = item_numeral(app, item);
     bool has_unit = columns_needed(unit) <= fields.unit &&
-                    columns_needed(label->name) + FIGURE_WIDTH + fields.unit + 2 <= pen_room(&pen);
-    /* A parameter's figure holds still, so the description may reach right up to it. */
+                    columns_needed(label->name) + NUMERAL_WIDTH + fields.unit + 2 <= pen_room(&pen);
+    /* A parameter's numeral holds still, so the description may reach right up to it. */
     bool is_still = item < app->model->description.parameter_count;
-    int figure_width = 1 + (is_still ? columns_needed(figure.text) : FIGURE_WIDTH);
-    int room = pen_room(&pen) - figure_width - (has_unit ? fields.unit + 1 : 0);
+    int numeral_width = 1 + (is_still ? columns_needed(numeral.text) : NUMERAL_WIDTH);
+    int room = pen_room(&pen) - numeral_width - (has_unit ? fields.unit + 1 : 0);
     int name_width = fields.has_descriptions ? fields.name + 1 : room;
     pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, name_width);
     pen_left(&pen, quiet, label->description, room - name_width);
-    pen_right(&pen, plain, figure.text, figure_width);
+    pen_right(&pen, plain, numeral.text, numeral_width);
     pen_write(&pen, quiet, " ");
     pen_left(&pen, quiet, unit, pen_room(&pen));
 }
@@ -105,8 +106,8 @@ static void draw_items(App *app, Panel panel, const char *title, size_t first, i
     int *scroll = &app->view.scroll[panel];
     if (app->view.selected >= first && app->view.selected < first + (size_t)count)
         *scroll = scroll_to_show(*scroll, (int)(app->view.selected - first), inside.height);
-    pen_title(surface, box, title);
-    *scroll = surface_scroll(surface, box, *scroll, count);
+    box_title(surface, box, title);
+    *scroll = box_scroll(surface, box, *scroll, count);
     size_t top = first + (size_t)*scroll;
     if (*scroll > 0)
         app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, top - 1);
@@ -119,22 +120,22 @@ static void draw_items(App *app, Panel panel, const char *title, size_t first, i
         draw_item(app, top + (size_t)line, fields, pen_at(surface, inside, line));
 }
 
-static void draw_figure(Pen *pen, double value, const char *unit)
+static void draw_numeral(Pen *pen, double value, const char *unit)
 {
     int unit_width = *unit ? columns_needed(unit) + 1 : 0;
-    pen_right(pen, STYLE_PLAIN, figure_reading(value).text, pen_room(pen) - unit_width - 1);
+    pen_right(pen, STYLE_PLAIN, numeral_reading(value).text, pen_room(pen) - unit_width - 1);
     pen_format(pen, STYLE_QUIET, " %s", unit);
 }
 
 static void draw_energy_row(Pen pen, const char *name, Ink ink, double fraction, double value,
                             const char *unit)
 {
-    int after_bar = FIGURE_WIDTH + columns_needed(unit) + 2;
+    int after_bar = NUMERAL_WIDTH + columns_needed(unit) + 2;
     pen_write(&pen, STYLE_PLAIN, " ");
     pen_left(&pen, STYLE_PLAIN, name, ENERGY_NAME_WIDTH + 1);
     if (pen_room(&pen) > after_bar + 1)
-        pen_bar(&pen, style_of_ink(ink), fraction, pen_room(&pen) - after_bar);
-    draw_figure(&pen, value, unit);
+        pen_bar(&pen, ink, fraction, pen_room(&pen) - after_bar);
+    draw_numeral(&pen, value, unit);
 }
 
 /* The bars share one scale, from the lowest potential to the highest energy seen. */
@@ -145,9 +146,9 @@ static void draw_energy(App *app)
     const double *row = app->view.readings;
     Columns columns = app->columns;
     const char *unit = column_label(app->model, columns.energy).unit;
-    double floor = app->ledger.floor, span = app->ledger.ceiling - floor;
+    double floor = app->energy_range.floor, span = app->energy_range.ceiling - floor;
     double scale = span > 0 ? 1 / span : 0, work = row[columns.work];
-    pen_title(surface, box, "Energy");
+    box_title(surface, box, "Energy");
 
     int line = 0;
     if (columns.kinetic == COLUMN_ABSENT) {
@@ -165,7 +166,7 @@ static void draw_energy(App *app)
         draw_energy_row(pen_at(surface, inside, line++), net > 0 ? "added" : "lost", ink_series(2),
                         fabs(net) * scale, fabs(net), unit);
     draw_energy_row(pen_at(surface, inside, line), "drift", INK_TEXT, 0,
-                    row[columns.energy] - work - app->ledger.baseline, unit);
+                    row[columns.energy] - work - app->energy_range.baseline, unit);
 }
 
 static void draw_ghosts(App *app)
@@ -174,7 +175,7 @@ static void draw_ghosts(App *app)
     const Ghosts *ghosts = &app->ghosts;
     Rect box = app->view.layout.panels[PANEL_GHOSTS], inside = rect_inset(box, 1, 1);
     bool are_twins = ghosts->kind == GHOSTS_TWINS;
-    Pen title = pen_title(surface, box, are_twins ? "Separation" : "Drift");
+    Pen title = box_title(surface, box, are_twins ? "Separation" : "Drift");
     char detail[2 * NUMBER_TEXT_SIZE];
     if (are_twins)
         snprintf(detail, sizeof detail, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
@@ -184,15 +185,15 @@ static void draw_ghosts(App *app)
     if (columns_needed(detail) <= pen_room(&title))
         pen_write(&title, STYLE_QUIET, detail);
     int *scroll = &app->view.scroll[PANEL_GHOSTS];
-    *scroll = surface_scroll(surface, box, *scroll, (int)ghosts->count);
+    *scroll = box_scroll(surface, box, *scroll, (int)ghosts->count);
     for (size_t i = 0; i < ghosts->count; i++) {
-        const Companion *member = &ghosts->members[i];
+        const GhostRun *member = &ghosts->members[i];
         Pen pen = pen_at(surface, inside, (int)i - *scroll);
-        pen_format(&pen, style_of_ink(ink_series(i)), " %c ", member->mark);
+        pen_format(&pen, ink_series(i), " %c ", member->mark);
         pen_write(&pen, STYLE_PLAIN, are_twins ? "twin" : member->name);
         if (member->sim)
-            draw_figure(&pen, app->view.ghost_readings[i],
-                        are_twins ? "" : column_label(app->model, app->columns.energy).unit);
+            draw_numeral(&pen, app->view.ghost_readings[i],
+                         are_twins ? "" : column_label(app->model, app->columns.energy).unit);
         else
             pen_right(&pen, STYLE_ERROR, "diverged ", pen_room(&pen));
     }

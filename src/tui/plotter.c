@@ -19,7 +19,7 @@ typedef struct {
 } Draft;
 
 /* The first angle that starts displaced, or else the first angle, or else the first coordinate. */
-static size_t liveliest_coordinate(const Setup *setup)
+static size_t default_coordinate(const Setup *setup)
 {
     const Description *description = &setup->model->description;
     size_t best = 0;
@@ -41,7 +41,7 @@ bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
 {
     Columns columns = columns_of(setup->model);
     plotter->model = setup->model;
-    plotter_follow(plotter, columns.state + liveliest_coordinate(setup));
+    plotter_follow(plotter, columns.state + default_coordinate(setup));
     if (!plotter->points)
         plotter->points = calloc(MAX_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
     return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
@@ -183,7 +183,7 @@ static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *gho
 }
 
 /* The title names y, so the chart's own heading is needed only for a legend. */
-static void entitle(Pane *pane, Chart *chart)
+static void set_title(Pane *pane, Chart *chart)
 {
     snprintf(pane->title, sizeof pane->title, "%s against %s", chart->y.name, chart->x.name);
     bool has_legend = chart->series_count > 1;
@@ -210,6 +210,6 @@ void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts)
         draft_ghosts(&draft, plotter, ghosts);
     else
         draft_time(&draft, plotter);
-    entitle(pane, &draft.chart);
+    set_title(pane, &draft.chart);
     chart_draw(&draft.chart, &pane->canvas);
 }

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "tui/style.h"
 
 void prompt_open(Prompt *prompt, const char *text, bool is_angle)
 {

@@ -25,9 +25,8 @@ static void pick_name(char name[NAME_SIZE])
         snprintf(name, NAME_SIZE, "pendula-%s-%d.csv", stamp, copy);
 }
 
-void recording_toggle(App *app, int unused)
+void recording_toggle(App *app)
 {
-    (void)unused;
     Error error;
     const char *current = session_recording(app->session);
     if (current) {

@@ -6,6 +6,6 @@
 
 bool recording_start(App *app, const char *path, bool replace, Error *error);
 /* Starting picks a new, dated name in the current folder. */
-void recording_toggle(App *app, int unused);
+void recording_toggle(App *app);
 
 #endif

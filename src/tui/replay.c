@@ -1,6 +1,7 @@
 #include "tui/replay.h"
 
 #include "base/clock.h"
+#include "expr/calculus.h"
 #include "tui/live.h"
 #include "tui/motion.h"
 
@@ -8,7 +9,7 @@ static void take_up_segment(App *app)
 {
     app->segment = player_segment(app->player);
     app_refresh(app);
-    app_begin_afresh(app);
+    app_clear_history(app);
 }
 
 static void on_row(void *context, const double *row)
@@ -38,23 +39,7 @@ static void note_end(App *app)
              player_ends_early(app->player) ? "ends early, here" : "ends here");
 }
 
-bool replay_open(App *app, const char *path, Error *error)
-{
-    app->player = player_open(path, error);
-    if (!app->player)
-        return false;
-    take_up_segment(app);
-    if (player_ends_early(app->player))
-        app_note(app, "this recording ends early: it was cut short");
-    return true;
-}
-
-bool replay_is_at_end(const App *app)
-{
-    return player_position(app->player) >= player_duration(app->player);
-}
-
-bool replay_advance(App *app, double position, size_t step_budget)
+static bool advance(App *app, double position, size_t step_budget)
 {
     /* Rows may be sparse, so a call that passes none must not count as falling behind. */
     const double seconds_per_step = 0.01;
@@ -69,7 +54,7 @@ bool replay_advance(App *app, double position, size_t step_budget)
     }
     if (!is_sound)
         app_fail(app, &error);
-    else if (replay_is_at_end(app))
+    else if (player_position(app->player) >= player_duration(app->player))
         note_end(app);
     return reach >= position || app->motion.paused;
 }
@@ -114,17 +99,17 @@ static void settle(App *app, bool is_sound, const Error *error)
     app_refresh(app);
     if (!app->must_quit)
         app_observe(app, app->row);
-    motion_anchor(app);
+    motion_sync_clock(app);
 }
 
-void replay_seek(App *app, double position)
+static void seek(App *app, double position)
 {
     Error error;
     double baseline = 0;
     position = fmin(fmax(position, 0), player_duration(app->player));
     bool is_sound = player_seek(app->player, position, &error) &&
                     find_baseline(app, &baseline, &error) && run_up(app, position, &error);
-    app->ledger.baseline = baseline;
+    app->energy_range.baseline = baseline;
     settle(app, is_sound, &error);
     app->motion.target = position;
 }
@@ -133,12 +118,12 @@ void replay_seek_by(App *app, int seconds)
 {
     /* So that whole seconds from a row land on a row, despite rounding. */
     const double margin = 1e-9;
-    replay_seek(app, app->motion.target + seconds + margin);
+    seek(app, app->motion.target + seconds + margin);
 }
 
 void replay_seek_end(App *app, int direction)
 {
-    replay_seek(app, direction < 0 ? 0 : player_duration(app->player));
+    seek(app, direction < 0 ? 0 : player_duration(app->player));
 }
 
 void replay_seek_segment(App *app, int direction)
@@ -148,7 +133,7 @@ void replay_seek_segment(App *app, int direction)
         segment = segment < count ? segment + 1 : 1;
     else
         segment = segment > 1 ? segment - 1 : count;
-    replay_seek(app, player_segment_position(app->player, segment));
+    seek(app, player_segment_position(app->player, segment));
 }
 
 void replay_step(App *app, int direction)
@@ -159,18 +144,86 @@ void replay_step(App *app, int direction)
                         ? player_step(app->player, &(PlayerListener){on_row, on_event, app}, &error)
                         : player_step_back(app->player, &error);
     if (is_sound && player_segment(app->player) != app->segment)
-        replay_seek(app, player_position(app->player));
+        seek(app, player_position(app->player));
     settle(app, is_sound, &error);
 }
 
-void replay_take_over(App *app, int unused)
+static void step(App *app)
 {
-    (void)unused;
+    replay_step(app, 1);
+}
+
+static const Setup *present_setup(const App *app)
+{
+    return player_setup(app->player);
+}
+
+static FeedStatus present_status(const App *app)
+{
+    const Player *player = app->player;
+    return (FeedStatus){.position = player_position(player),
+                        .duration = player_duration(player),
+                        .segment = player_segment(player),
+                        .segment_count = player_segment_count(player),
+                        .impacts = player_impact_count(player),
+                        .method = player_method(player),
+                        .file = app->launch->trace,
+                        .controller = player_controller(player)};
+}
+
+static const double *present_row(App *app, Error *error)
+{
+    (void)error;
+    return player_row(app->player);
+}
+
+/* A stuck velocity is exactly 0, and a load is usually an output, so a row tells both. */
+static FrictionState present_friction(const App *app, size_t index, double *load)
+{
+    const Description *description = &app->model->description;
+    const Friction *friction = &description->frictions[index];
+    const double *parameters = app_setup(app)->parameters;
+    for (size_t i = 0; i < description->output_count; i++) {
+        if (description->outputs[i].value == friction->load)
+            *load = app->row[app->columns.outputs + i];
+    }
+    if (expr_evaluate(app->model->graph, friction->static_coefficient, parameters) == 0 &&
+        expr_evaluate(app->model->graph, friction->sliding_coefficient, parameters) == 0)
+        return FRICTION_ABSENT;
+    size_t velocity = app->columns.state + description->coordinate_count + friction->coordinate;
+    return app->row[velocity] == 0 ? FRICTION_STUCK : FRICTION_SLIDING;
+}
+
+static const Feed replay_feed = {.waits_between_rows = true,
+                                 .moving_word = "playing",
+                                 .file_tag = {" REPLAY ", STYLE_SELECTED, 6},
+                                 .setup = present_setup,
+                                 .status = present_status,
+                                 .row = present_row,
+                                 .friction = present_friction,
+                                 .advance = advance,
+                                 .step = step,
+                                 .seek = seek};
+
+bool replay_open(App *app, const char *path, Error *error)
+{
+    app->player = player_open(path, error);
+    if (!app->player)
+        return false;
+    app->feed = &replay_feed;
+    take_up_segment(app);
+    if (player_ends_early(app->player))
+        app_note(app, "this recording ends early: it was cut short");
+    return true;
+}
+
+void replay_take_over(App *app)
+{
     Checkpoint checkpoint = {0};
     SessionOptions options = live_session_options(app);
     Error error;
     if (player_checkpoint(app->player, &checkpoint, &error) &&
-        model_list_fill(&app->models, checkpoint.setup, &error))
+        model_list_init(&app->models, checkpoint.setup, &error))
         app->session = session_restore(&checkpoint, &options, &error);
     checkpoint_free(&checkpoint);
     if (!app->session) {
@@ -180,8 +233,9 @@ void replay_take_over(App *app, int unused)
     }
     player_close(app->player);
     app->player = NULL;
+    app->feed = &live_feed;
     app->motion.paused = false;
     app_refresh(app);
-    motion_anchor(app);
+    motion_sync_clock(app);
     app_note(app, "live from %.2f s", app->row[0]);
 }

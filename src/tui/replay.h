@@ -6,15 +6,10 @@
 
 bool replay_open(App *app, const char *path, Error *error);
 
-/* True once it has reached `position`, or the end. The budget bounds how far one call goes. */
-bool replay_advance(App *app, double position, size_t step_budget);
-bool replay_is_at_end(const App *app);
-
-void replay_seek(App *app, double position);
 void replay_seek_by(App *app, int seconds);
 void replay_seek_end(App *app, int direction);
 void replay_seek_segment(App *app, int direction);
 void replay_step(App *app, int direction);
-void replay_take_over(App *app, int unused);
+void replay_take_over(App *app);
 
 #endif

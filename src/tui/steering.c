@@ -4,24 +4,19 @@
 #include "sim/controller_data.h"
 #include "tui/live.h"
 
-const Controller *steering_controller(const App *app)
-{
-    return app->session ? sim_controller(app_sim(app)) : player_controller(app->player);
-}
-
 ControlMode steering_mode(const App *app)
 {
     static const ControlMode modes[] = {[LAW_BALANCE] = CONTROL_BALANCE,
                                         [LAW_SWINGUP] = CONTROL_SWINGUP,
                                         [LAW_FOLLOW] = CONTROL_FOLLOW};
-    const Controller *controller = steering_controller(app);
+    const Controller *controller = app->feed->status(app).controller;
     return controller ? modes[controller->shape.law] : CONTROL_OFF;
 }
 
 ControlRequest steering_request(const App *app, ControlMode mode)
 {
     ControlRequest request = app->launch->control;
-    const Controller *running = steering_controller(app);
+    const Controller *running = app->feed->status(app).controller;
     if (app->models.current != app->models.first)
         request = (ControlRequest){.rate = request.rate, .delay = request.delay};
     /* A controller from a recording had no command line. */
@@ -51,15 +46,14 @@ void steering_redesign(App *app, ControlMode mode)
     bool lacks_plan = mode == CONTROL_FOLLOW && !steering_request(app, mode).plan.path;
     if (mode == CONTROL_OFF || lacks_plan || steering_engage(app, mode, &error))
         return;
-    if (steering_controller(app) && steering_engage(app, CONTROL_OFF, &ignored))
+    if (app->feed->status(app).controller && steering_engage(app, CONTROL_OFF, &ignored))
         error_format_prefix(&error, "controller off: ");
     app_complain(app, &error);
 }
 
 /* A plan is timed from t = 0, so following it starts the run again. */
-void steering_next_mode(App *app, int unused)
+void steering_next_mode(App *app)
 {
-    (void)unused;
     ControlMode mode = steering_mode(app);
     bool has_plan = steering_request(app, mode).plan.path != NULL;
     if (mode == CONTROL_FOLLOW || (mode == CONTROL_SWINGUP && !has_plan)) {
@@ -72,7 +66,7 @@ void steering_next_mode(App *app, int unused)
         if (mode == CONTROL_BALANCE && steering_engage(app, CONTROL_SWINGUP, &error))
             return;
         if (has_plan)
-            live_restart(app, 0);
+            live_restart(app);
         steering_redesign(app, has_plan ? CONTROL_FOLLOW : CONTROL_SWINGUP);
     }
 }

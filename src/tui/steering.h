@@ -4,8 +4,6 @@
 
 #include "tui/app.h"
 
-/* The one that is running or being replayed, or NULL. */
-const Controller *steering_controller(const App *app);
 ControlMode steering_mode(const App *app);
 /* What the command line asked for, as far as that applies to the model on screen. */
 ControlRequest steering_request(const App *app, ControlMode mode);
@@ -14,6 +12,6 @@ bool steering_engage(App *app, ControlMode mode, Error *error);
 /* Designs `mode` again for the present set-up. If that fails, it says why and turns control off.
  * A plan that came with a recording keeps the gains that it has. */
 void steering_redesign(App *app, ControlMode mode);
-void steering_next_mode(App *app, int unused);
+void steering_next_mode(App *app);
 
 #endif

@@ -1,12 +1,12 @@
 #include "tui/viewing.h"
 
 #include "tui/command_line.h"
+#include "tui/loading.h"
 #include "tui/motion.h"
 #include "tui/steering.h"
 
-void viewing_toggle_camera(App *app, int unused)
+void viewing_toggle_camera(App *app)
 {
-    (void)unused;
     app->view.moves_camera = !app->view.moves_camera;
 }
 
@@ -28,23 +28,20 @@ void viewing_zoom(App *app, int steps)
         scene_zoom(app->scene, steps);
 }
 
-void viewing_reset_camera(App *app, int unused)
+void viewing_reset_camera(App *app)
 {
-    (void)unused;
     if (app->scene)
         scene_reset_camera(app->scene);
 }
 
-void viewing_toggle_trail(App *app, int unused)
+void viewing_toggle_trail(App *app)
 {
-    (void)unused;
     app->view.shows_trail = !app->view.shows_trail;
     app_note(app, "trail %s", app->view.shows_trail ? "on" : "off");
 }
 
-void viewing_toggle_forces(App *app, int unused)
+void viewing_toggle_forces(App *app)
 {
-    (void)unused;
     app->view.shows_forces = !app->view.shows_forces;
     if (app->view.shows_forces && app->scene && !scene_has_forces(app->scene))
         app_note(app, "this model has no force arrows; 'draw arrow' declares one");
@@ -58,10 +55,9 @@ void viewing_scroll_ghosts(App *app, int lines)
 }
 
 /* A small window hides the chart until it is asked for. */
-void viewing_next_chart(App *app, int unused)
+void viewing_next_chart(App *app)
 {
     static const char *const names[PLOT_KINDS] = {"time", "phase", "energy", "ghosts", "none"};
-    (void)unused;
     Plotter *plotter = &app->plotter;
     PlotKind kind = plotter->kind;
     if (plotter->was_asked_for || !rect_is_empty(app->view.layout.chart))
@@ -72,9 +68,8 @@ void viewing_next_chart(App *app, int unused)
     app_note(app, "chart: %s", names[kind]);
 }
 
-void viewing_next_glyphs(App *app, int unused)
+void viewing_next_glyphs(App *app)
 {
-    (void)unused;
     if (!terminal_charset(app->terminal).has_unicode) {
         app_note(app, "only ASCII can be drawn, as this machine has no UTF-8 locale");
         return;
@@ -83,37 +78,58 @@ void viewing_next_glyphs(App *app, int unused)
     app_note(app, "glyphs: %s", glyphs_name(app->view.glyphs));
 }
 
-void viewing_show_command_line(App *app, int unused)
+void viewing_show_command_line(App *app)
 {
-    (void)unused;
     ControlRequest request = steering_request(app, steering_mode(app));
-    text_clear(&app->farewell);
-    command_line_write(app_setup(app), &request, &app->farewell);
-    app_note(app, "%s", text_string(&app->farewell));
+    text_clear(&app->exit_message);
+    command_line_write(app_setup(app), &request, &app->exit_message);
+    app_note(app, "%s", text_string(&app->exit_message));
     app->note.expiry = HUGE_VAL;
 }
 
-void viewing_dismiss(App *app, int unused)
+void viewing_toggle_page(App *app, int kind)
 {
-    (void)unused;
+    Page *page = &app->view.page;
+    page->kind = page->kind == (PageKind)kind ? PAGE_NONE : (PageKind)kind;
+    page->scroll = 0;
+    page->choice = app->models.current;
+}
+
+void viewing_scroll_page(App *app, int lines)
+{
+    Page *page = &app->view.page;
+    size_t count = app->models.count;
+    if (page->kind == PAGE_MODELS)
+        page->choice = (page->choice + (lines > 0 ? 1 : count - 1)) % count;
+    else
+        page->scroll += lines;
+}
+
+void viewing_choose_model(App *app)
+{
+    app->view.page.kind = PAGE_NONE;
+    if (app->view.page.choice != app->models.current)
+        loading_show_model(app, app->view.page.choice);
+}
+
+void viewing_dismiss(App *app)
+{
     text_clear(&app->problem.text);
 }
 
-void viewing_repaint(App *app, int unused)
+void viewing_repaint(App *app)
 {
-    (void)unused;
     terminal_repaint(app->terminal);
 }
 
 void viewing_suspend(App *app, int whole_job)
 {
     terminal_suspend(app->terminal, whole_job);
-    motion_anchor(app);
-    app->has_news = true;
+    motion_sync_clock(app);
+    app->needs_frame = true;
 }
 
-void viewing_quit(App *app, int unused)
+void viewing_quit(App *app)
 {
-    (void)unused;
     app->must_quit = true;
 }

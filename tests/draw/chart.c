@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "draw/chart.h"
 #include "draw/scale.h"
 #include "picture.h"
 

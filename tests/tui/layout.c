@@ -1,11 +1,11 @@
 #include "tui/layout.h"
 #include "support/test.h"
 
-static const LayoutWishes usual = {.rows = {7, 7, 4}, .chart = CHART_IF_ROOMY};
+static const LayoutRequest usual = {.rows = {7, 7, 4}, .chart = CHART_IF_ROOMY};
 
-static Layout plan(int width, int height, const LayoutWishes *wishes)
+static Layout plan(int width, int height, const LayoutRequest *request)
 {
-    return layout_plan((Rect){0, 0, width, height}, wishes);
+    return layout_plan((Rect){0, 0, width, height}, request);
 }
 
 static bool overlap(Rect a, Rect b)
@@ -14,9 +14,9 @@ static bool overlap(Rect a, Rect b)
            a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-static void check_layout(int width, int height, const LayoutWishes *wishes)
+static void check_layout(int width, int height, const LayoutRequest *request)
 {
-    Layout layout = plan(width, height, wishes);
+    Layout layout = plan(width, height, request);
     Rect parts[6 + PANEL_COUNT] = {layout.status,
                                    layout.key_bar,
                                    layout.timeline,
@@ -36,12 +36,12 @@ static void check_layout(int width, int height, const LayoutWishes *wishes)
         }
     }
     if (layout.scene.width < layout.body.width && !rect_is_empty(layout.scene))
-        assert_false(rect_is_empty(parts[6 + wishes->focus]));
+        assert_false(rect_is_empty(parts[6 + request->focus]));
 }
 
 TEST(parts_stay_inside_and_apart_at_every_size)
 {
-    const LayoutWishes crowded = {{40, 60, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
+    const LayoutRequest crowded = {{40, 60, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
     for (int width = 1; width <= 500; width++) {
         for (int height = 1; height <= 200; height++) {
             check_layout(width, height, &usual);

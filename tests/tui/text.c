@@ -1,27 +1,28 @@
-/* Figures, the prompt, and text on a surface. */
+/* Numbers, the prompt, and text on a surface. */
 #include <math.h>
 #include <string.h>
 
 #include "support/test.h"
 #include "tui/numerals.h"
 #include "tui/prompt.h"
+#include "tui/style.h"
 
 TEST(figures_keep_three_digits_and_fit_their_field)
 {
-    assert_string_equal(figure_reading(0.41234).text, "0.412");
-    assert_string_equal(figure_reading(23.14).text, "23.1");
-    assert_string_equal(figure_reading(-0.0).text, "0");
-    assert_string_equal(figure_reading(3.2e-13).text, "3.2e-13");
-    assert_string_equal(figure_reading(NAN).text, "-");
-    assert_string_equal(figure_setting(6).text, "6.00");
-    assert_string_equal(figure_setting(0.03155).text, "0.03155");
-    assert_string_equal(figure_setting(1.0 / 3).text, "0.33333");
+    assert_string_equal(numeral_reading(0.41234).text, "0.412");
+    assert_string_equal(numeral_reading(23.14).text, "23.1");
+    assert_string_equal(numeral_reading(-0.0).text, "0");
+    assert_string_equal(numeral_reading(3.2e-13).text, "3.2e-13");
+    assert_string_equal(numeral_reading(NAN).text, "-");
+    assert_string_equal(numeral_setting(6).text, "6.00");
+    assert_string_equal(numeral_setting(0.03155).text, "0.03155");
+    assert_string_equal(numeral_setting(1.0 / 3).text, "0.33333");
     uint64_t seed = 4;
     for (int i = 0; i < 20000; i++) {
         double value =
             random_between(&seed, -1, 1) * pow(10, random_between(&seed, -9, 9) * (i % 2 ? 1 : 33));
-        assert_true(strlen(figure_reading(value).text) <= FIGURE_WIDTH);
-        assert_true(strlen(figure_setting(value).text) <= FIGURE_WIDTH);
+        assert_true(strlen(numeral_reading(value).text) <= NUMERAL_WIDTH);
+        assert_true(strlen(numeral_setting(value).text) <= NUMERAL_WIDTH);
     }
 }
 
@@ -58,7 +59,7 @@ TEST(only_a_bare_number_typed_over_an_angle_is_in_degrees)
 TEST(text_is_clipped_and_controls_never_reach_a_cell)
 {
     Surface surface = {0};
-    assert_true(surface_reset(&surface, 8, 1, GLYPHS_ASCII));
+    assert_true(surface_reset(&surface, 8, 1, true));
     Pen pen = pen_at(&surface, (Rect){1, 0, 6, 1}, 0);
     pen_left(&pen, STYLE_PLAIN, "a\033\302\233→long", 20);
     char line[9] = "";

@@ -1,11 +1,9 @@
-#include "term/style.h"
+#include "tui/style.h"
 
-#include <stdlib.h>
-
-enum { OWN = INK_DEFAULT_COLOUR, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
+enum { OWN = DEFAULT_COLOUR, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 /* Those in the palette of 256 are mid-tones, which stand out from both black and white. */
-static const Look looks[STYLE_COUNT] = {
+static const Palette text_styles = {{
     [STYLE_QUIET] = {245, OWN, 0},
     [STYLE_BORDER] = {67, BLUE, 0},
     [STYLE_TITLE] = {33, CYAN, EMPHASIS_BOLD},
@@ -17,18 +15,15 @@ static const Look looks[STYLE_COUNT] = {
     [STYLE_ERROR] = {203, RED, EMPHASIS_BOLD},
     [STYLE_ALERT] = {203, RED, EMPHASIS_BOLD | EMPHASIS_REVERSE},
     [STYLE_CURSOR] = {OWN, OWN, EMPHASIS_REVERSE},
-};
+}};
 
-Look style_look(Style style)
-{
-    if (style >= STYLE_QUIET)
-        return looks[style];
-    InkStyle ink = ink_style((Ink)style);
-    return (Look){.colour_256 = ink.colour_256, .colour_8 = ink.colour_8};
-}
+_Static_assert((int)STYLE_COUNT <= MAX_STYLES && (int)INK_DEFAULT_COLOUR == OWN,
+               "styles suit the palette");
 
-bool style_allows_colour(void)
+Palette style_palette(void)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    return !no_colour || !*no_colour;
+    Palette palette = text_styles;
+    for (Ink ink = 0; ink < INK_COUNT; ink++)
+        palette.styles[ink] = (Appearance){ink_style(ink).colour_256, ink_style(ink).colour_8, 0};
+    return palette;
 }

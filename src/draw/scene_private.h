@@ -1,10 +1,9 @@
 /* The inside of a Scene, shared by the files that keep it, draw it and drag in it. */
-#ifndef PENDULA_DRAW_STAGE_H
-#define PENDULA_DRAW_STAGE_H
+#ifndef PENDULA_DRAW_SCENE_PRIVATE_H
+#define PENDULA_DRAW_SCENE_PRIVATE_H
 
 #include "draw/chart.h"
 #include "draw/paint.h"
-#include "draw/scene.h"
 #include "draw/trail.h"
 
 enum { FLASH_FRAMES = 6 };
@@ -39,10 +38,10 @@ struct Scene {
     ChartMemory portrait_ranges;
 
     Drag *drag;
-    Point grip; /* from the pointer to the held point */
+    Point grab_offset; /* from the pointer to the held point */
 };
 
 /* With no canvas yet. */
-Painter scene_painter(const Scene *scene);
+Painter scene_painter(const struct Scene *scene);
 
 #endif

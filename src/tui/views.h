@@ -1,0 +1,17 @@
+/* The parts of a frame. Each draws on `app->view.surface`, where the layout puts it. */
+#ifndef PENDULA_TUI_VIEWS_H
+#define PENDULA_TUI_VIEWS_H
+
+#include "tui/app.h"
+#include "tui/box.h"
+
+/* Fills in how many rows each panel has, and which holds the selection. */
+void panels_request_rows(const App *app, LayoutRequest *request);
+
+void badges_draw(App *app);
+void panels_draw(App *app);
+void pages_draw(App *app);
+void messages_draw(App *app);
+void bars_draw(App *app);
+
+#endif
