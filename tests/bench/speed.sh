@@ -4,7 +4,7 @@ set -eu
 # shellcheck source=tests/bench/common.sh
 . "$BENCH_SOURCE/common.sh"
 
-peers=$SHARED/peers
+peers=$BENCH_SOURCE/peers
 long_run=(--time 10000 --every 10000)
 
 # median_seconds ARGUMENT...: of three whole processes of `pendula run`, compiling included.
@@ -55,10 +55,6 @@ peer_run() { peer_seconds "$(./peer 1e-14)"; }
 # against_c LABEL SOURCE TARGET [PENDULA_ARGUMENT...]. Only the peer that uses GSL links it.
 against_c() {
     local label=$1 source=$peers/$2 target=$3 libraries=(-lm) options=("${@:4}") ours theirs
-    if [ ! -e "$source" ]; then
-        skip "$label" "no $source"
-        return
-    fi
     if grep -q '<gsl/' "$source"; then libraries=(-lgsl -lgslcblas -lm); fi
     if cc -O2 "$source" -o peer "${libraries[@]}" 2>/dev/null; then
         read -r ours theirs < <(race 3 our_run peer_run)
@@ -72,18 +68,14 @@ against_c() {
 against_heyoka_double() {
     local label=$1 form=$2 target=$3
     shift 3
-    if [ -e "$peers/heyoka_w.py" ]; then
-        compare "$label" "$(median_seconds double "${long_run[@]}" "$@")" \
-            "$(peer_seconds "$("$PYTHON" "$peers/heyoka_w.py" "$form" 0 3)")" "$target"
-    else
-        skip "$label" "no $peers/heyoka_w.py"
-    fi
+    compare "$label" "$(median_seconds double "${long_run[@]}" "$@")" \
+        "$(peer_seconds "$("$PYTHON" "$peers/heyoka_w.py" "$form" 0 3)")" "$target"
 }
 
 # against_heyoka NAME MODEL SECONDS
 against_heyoka() {
     local line angle
-    line=$("$PYTHON" "$BENCH_SOURCE/speed_heyoka.py" "$1" "$3")
+    line=$("$PYTHON" "$peers/heyoka_lagrangian.py" "$1" "$3")
     angle=$("$PENDULA" run "$2" --time 1 --columns theta1 | tail -n 1)
     report "$1: difference from heyoka at 1 s" \
         "$(largest_difference "$angle" "$(figure angle "$line")")" 'at most' 1e-12

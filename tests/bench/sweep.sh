@@ -31,10 +31,7 @@ else
     skip "flip map on two threads" "there is only one core"
 fi
 
-if ! cc -O2 "$SHARED/peers/scalar_flipmap.c" -o scalar_flipmap -lm 2>/dev/null; then
-    skip "flip map against scalar C" "cannot build peers/scalar_flipmap.c from the shared folder"
-    exit 0
-fi
+cc -O2 "$BENCH_SOURCE/peers/scalar_flipmap.c" -o scalar_flipmap -lm || exit 1
 
 cat >by_hand.model <<'MODEL'
 param g = 9.81

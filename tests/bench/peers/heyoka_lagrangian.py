@@ -1,6 +1,6 @@
 """heyoka on the Furuta pendulum or a five-link chain, from the Lagrangian.
 
-usage: speed_heyoka.py furuta|chain SECONDS
+usage: heyoka_lagrangian.py furuta|chain SECONDS
 
 Prints the CPU seconds to compile and to run, and the first angle after 1 s,
 which shows that both programs solve the same problem.
