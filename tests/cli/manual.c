@@ -1,7 +1,10 @@
 /* Holds the manual to the program's tables, and runs its examples. */
 #include "support/shell.h"
 
+#include <ctype.h>
 #include <glob.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,27 +70,113 @@ static const char *take_command(const char *first_line, const char **text)
     return command;
 }
 
-static size_t run_examples(const char *path)
+/* Half a unit in the last place of a number as it is written. A whole number is exact. */
+static double rounding_of(const char *number, const char *end)
 {
-    const char *folder = strrchr(path, '/') + 1, *printed = NULL;
-    size_t count = 0;
-    shell_ok("mkdir %s", folder);
+    const size_t whole = strspn(number, "0123456789");
+    if (number + whole == end)
+        return 0;
+    const size_t decimals = number[whole] == '.' ? strspn(number + whole + 1, "0123456789") : 0;
+    const char *exponent = number + strcspn(number, "eE");
+    return pow(10, (exponent < end ? strtod(exponent + 1, NULL) : 0) - (double)decimals) / 2;
+}
+
+/* Whether `printed` begins with `shown`, once its numbers are rounded to the digits shown. */
+static bool begins_as_shown(const char *printed, const char *shown)
+{
+    while (*shown) {
+        if (isdigit((unsigned char)*shown) && isdigit((unsigned char)*printed)) {
+            char *shown_end = NULL, *printed_end = NULL;
+            const double difference = strtod(shown, &shown_end) - strtod(printed, &printed_end);
+            if (!(fabs(difference) <= rounding_of(shown, shown_end)))
+                return false;
+            shown = shown_end;
+            printed = printed_end;
+        } else if (*shown++ != *printed++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What follows the first line of `printed` that begins as shown, or NULL. */
+static const char *after_line(const char *printed, const char *shown)
+{
+    while (*printed) {
+        const bool found = begins_as_shown(printed, shown);
+        printed += strcspn(printed, "\n");
+        printed += *printed == '\n';
+        if (found)
+            return printed;
+    }
+    return NULL;
+}
+
+TEST(the_manual_is_compared_to_the_digits_that_it_shows)
+{
+    assert_true(begins_as_shown("t,-3.14159,2", "t,-3.1416,2"));
+    assert_true(begins_as_shown("6.24e-06 s", "6.2e-06 s"));
+    assert_false(begins_as_shown("3.14159", "3.1415"));
+    assert_false(begins_as_shown("-3.14159", "3.1416"));
+    assert_false(begins_as_shown("6.26e-06", "6.2e-06"));
+    assert_false(begins_as_shown("15,1.2", "15,1"));
+    assert_false(begins_as_shown("15", "15,1"));
+}
+
+typedef struct {
+    size_t ran, skipped;
+} ExampleCount;
+
+static bool lacks_a_package(const char *printed)
+{
+    return strstr(printed, "build pendula again") || strstr(printed, ": not found") ||
+           strstr(printed, "ModuleNotFoundError");
+}
+
+/* Returns what the command printed, or NULL if it is skipped. */
+static const char *run_example(const char *page, const char *command, ExampleCount *count)
+{
+    /* The system's Python is the one that has the system's packages. */
+    const Outcome outcome = shell("cd %s && export LC_ALL=C.UTF-8 "
+                                  "PATH=\"$PENDULA_BUILD:/usr/bin:$PATH\"\n%s",
+                                  page, command);
+    const char *printed = test_format("%s%s", outcome.out, outcome.err);
+    /* After a skip, a command may fail for want of the file that the skipped one writes. */
+    if (lacks_a_package(printed) || (outcome.status && count->skipped)) {
+        printf("skipped: %s: %.*s\n", page, (int)strcspn(command, "\n"), command);
+        count->skipped++;
+        return NULL;
+    }
+    if (outcome.status)
+        fail_with("%s: exit %d from: %s\n%s", page, outcome.status, command, outcome.err);
+    count->ran++;
+    return printed;
+}
+
+/* An example is a command after "$ ". The lines under it begin lines of its output, in order, and
+ * "..." stands for what is left out. A page's examples share a folder. */
+static ExampleCount run_examples(const char *path)
+{
+    const char *page = strrchr(path, '/') + 1, *printed = NULL;
+    ExampleCount count = {0};
+    bool in_display = false, after_command = false;
+    shell_ok("mkdir %s", page);
     for (const char *text = test_read_file(path); *text;) {
         const char *line = take_line(&text);
         if (!strncmp(line, "$ ", 2)) {
-            const char *command = take_command(line + 2, &text);
-            const Outcome outcome = shell("cd %s && export LC_ALL=C.UTF-8\n%s", folder, command);
-            const bool lacks_package = strstr(outcome.err, "build pendula again") != NULL;
-            if (outcome.status == 127 || lacks_package)
-                return count;
-            if (outcome.status)
-                fail_with("%s: exit %d from: %s\n%s", folder, outcome.status, command, outcome.err);
-            printed = test_format("%s%s", outcome.out, outcome.err);
-            count++;
-        } else if (!strcmp(line, ".Ed") || !strcmp(line, "```")) {
+            printed = run_example(page, take_command(line + 2, &text), &count);
+            after_command = true;
+        } else if (!strncmp(line, ".Bd", 3) || !strcmp(line, ".Ed") || !strncmp(line, "```", 3)) {
+            in_display = !in_display;
+            after_command = false;
             printed = NULL;
+        } else if (in_display && !after_command && !strncmp(line, "pendula ", 8)) {
+            fail_with("%s: without \"$ \", this example is never run: %s", page, line);
         } else if (printed && strcmp(line, "...") != 0) {
-            assert_contains(printed, line);
+            const char *rest = after_line(printed, line);
+            if (!rest)
+                fail_with("%s: no line begins \"%s\" in:\n%.4000s", page, line, printed);
+            printed = rest;
         }
     }
     return count;
@@ -96,10 +185,20 @@ static size_t run_examples(const char *path)
 TEST(the_examples_in_the_manual_run_and_print_what_is_shown)
 {
     glob_t pages;
-    assert_int_equal(glob(test_source_path("man/*"), 0, NULL, &pages), 0);
-    size_t count = run_examples(test_source_path("README.md"));
-    for (size_t i = 0; i < pages.gl_pathc; i++)
-        count += run_examples(pages.gl_pathv[i]);
+    assert_int_equal(glob(test_source_path("man/*.[1-9]"), 0, NULL, &pages), 0);
+    assert_int_equal(glob(test_source_path("README.md"), GLOB_APPEND, NULL, &pages), 0);
+    size_t ran = 0, skipped = 0, prompts = 0;
+    for (size_t i = 0; i < pages.gl_pathc; i++) {
+        const ExampleCount count = run_examples(pages.gl_pathv[i]);
+        ran += count.ran;
+        skipped += count.skipped;
+        for (const char *at = test_read_file(pages.gl_pathv[i]); (at = strstr(at, "\n$ ")); at++)
+            prompts++;
+    }
     globfree(&pages);
-    assert_true(count >= 10);
+    printf("%zu examples ran, and %zu were skipped\n", ran, skipped);
+    /* A here-document with no end would swallow the examples after it. */
+    assert_int_equal(ran + skipped, prompts);
+    if (skipped)
+        skip();
 }
