@@ -12,6 +12,7 @@
 #include "cli/progress.h"
 #include "cli/subcommand.h"
 #include "cli/sweep_request.h"
+#include "draw/bitmap.h"
 #include "draw/heatmap.h"
 #include "sim/columns.h"
 
@@ -75,7 +76,7 @@ static bool prepare_map(Job *job, const Arguments *arguments, Error *error)
                          path);
     HeatmapSpec spec = {job->headings[0], job->headings[1], job->headings[2], axes[0].count,
                         axes[1].count};
-    return (!job->is_png || heatmap_check_png(error)) && (job->map = heatmap_create(&spec, error));
+    return (!job->is_png || bitmap_check_png(error)) && (job->map = heatmap_create(&spec, error));
 }
 
 static void note_failure(Job *job, const SweepResult *result)

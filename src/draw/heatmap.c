@@ -279,11 +279,6 @@ static void paint_x_axis(Bitmap *bitmap, const HeatmapSpec *spec, int left, int 
                 title.text);
 }
 
-bool heatmap_check_png(Error *error)
-{
-    return bitmap_check_png(error);
-}
-
 bool heatmap_write_png(const Heatmap *map, FILE *file, Error *error)
 {
     const HeatmapSpec *spec = &map->spec;

@@ -27,8 +27,7 @@ void heatmap_set(Heatmap *map, size_t x_index, size_t y_index, double value);
 void heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs glyphs,
                    bool colour);
 
-/* Fails, naming libpng, in a build without it. Ask before a long job. */
-bool heatmap_check_png(Error *error);
+/* Fails, naming libpng, in a build without it. Ask bitmap_check_png before a long job. */
 bool heatmap_write_png(const Heatmap *map, FILE *file, Error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "tui/replay.h"
 
 #include "base/clock.h"
-#include "expr/calculus.h"
 #include "tui/live.h"
 #include "tui/motion.h"
 
@@ -182,13 +181,11 @@ static FrictionState present_friction(const App *app, size_t index, double *load
 {
     const Description *description = &app->model->description;
     const Friction *friction = &description->frictions[index];
-    const double *parameters = app_setup(app)->parameters;
     for (size_t i = 0; i < description->output_count; i++) {
         if (description->outputs[i].value == friction->load)
             *load = app->row[app->columns.outputs + i];
     }
-    if (expr_evaluate(app->model->graph, friction->static_coefficient, parameters) == 0 &&
-        expr_evaluate(app->model->graph, friction->sliding_coefficient, parameters) == 0)
+    if (!friction_is_on(app->model->graph, friction, app_setup(app)->parameters))
         return FRICTION_ABSENT;
     size_t velocity = app->columns.state + description->coordinate_count + friction->coordinate;
     return app->row[velocity] == 0 ? FRICTION_STUCK : FRICTION_SLIDING;
