@@ -1,11 +1,7 @@
 #include "cli/control_options.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/number.h"
 #include "sim/controller_data.h"
-#include "table/dataset.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", false};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end", false};
@@ -39,27 +35,6 @@ const char *control_options_list(const Arguments *arguments, const Option *optio
     return list;
 }
 
-static bool read_rows(const Arguments *arguments, const Option *option, Arena *arena,
-                      NamedRows *rows, Error *error)
-{
-    const char *path = arguments_value(arguments, option);
-    if (!path)
-        return true;
-    Dataset dataset;
-    bool good = dataset_read(&dataset, path, error);
-    const char **names = good ? ARENA_NEW(arena, const char *, dataset.column_count) : NULL;
-    if (names) {
-        for (size_t i = 0; i < dataset.column_count; i++)
-            names[i] = arena_copy_string(arena, dataset.names[i]);
-        size_t count = dataset.row_count * dataset.column_count;
-        *rows = (NamedRows){arena_copy_string(arena, path), names,
-                            arena_duplicate(arena, dataset.values, count, sizeof(double)),
-                            dataset.row_count, dataset.column_count};
-    }
-    dataset_free(&dataset);
-    return good && (!arena->failed || error_no_memory(error));
-}
-
 static bool read_mode(const Arguments *arguments, ControlMode *mode, Error *error)
 {
     static const char *const names[] = {"off", "balance", "swingup", NULL};
@@ -87,23 +62,6 @@ static bool read_timing(const Arguments *arguments, ControlRequest *request, Err
                            error);
 }
 
-/* A plan that lacks a value is refused later, when a controller is designed from it. */
-static bool start_where_plan_does(const NamedRows *plan, Setup *setup, Error *error)
-{
-    const Description *description = &setup->model->description;
-    for (size_t i = 0; plan->row_count && i < description->variable_count; i++) {
-        size_t setting = description->parameter_count + i;
-        size_t column = named_rows_find(plan, description->variables[i].label.name);
-        if (setup->texts[setting] || column == plan->column_count)
-            continue;
-        double value = plan->values[column];
-        if (isfinite(value) && value != setup->start[i] &&
-            !setup_set(setup, setting, number_text(value).text, error))
-            return false;
-    }
-    return true;
-}
-
 bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
                           Error *error)
 {
@@ -117,15 +75,8 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
     if (arena->failed)
         return error_no_memory(error);
     return read_mode(arguments, &request->mode, error) && read_timing(arguments, request, error) &&
-           read_rows(arguments, &option_gain, arena, &request->gain, error) &&
-           read_rows(arguments, &option_follow, arena, &request->plan, error) &&
-           start_where_plan_does(&request->plan, setup, error);
-}
-
-void control_options_free(ControlRequest *request)
-{
-    arena_free(&request->arena);
-    *request = (ControlRequest){0};
+           control_request_load(request, arguments_value(arguments, &option_gain),
+                                arguments_value(arguments, &option_follow), setup, error);
 }
 
 bool control_options_check_used(const Arguments *arguments, Error *error)

@@ -14,7 +14,6 @@ extern OptionList control_options; /* all of those */
  * `setup` leaves at their defaults become the plan's. Free the request even if this fails. */
 bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
                           Error *error);
-void control_options_free(ControlRequest *request);
 
 /* The option's list, with those of its repeats joined on; NULL if it is absent. */
 const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena);

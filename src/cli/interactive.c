@@ -35,7 +35,7 @@ static bool run_interactive(const Arguments *arguments, Error *error)
     bool has_run = setup && read_live_options(arguments, &launch, error) &&
                    control_options_read(arguments, setup, &launch.control, error) &&
                    launch_screen(&launch, error);
-    control_options_free(&launch.control);
+    control_request_free(&launch.control);
     setup_destroy(setup);
     return has_run;
 }

@@ -87,7 +87,7 @@ bool linearization_read(const Arguments *arguments, bool for_controller, Lineari
 void linearization_free(Linearization *linearization)
 {
     plant_free(&linearization->plant);
-    control_options_free(&linearization->request);
+    control_request_free(&linearization->request);
     setup_destroy(linearization->setup);
     arena_free(&linearization->arena);
 }

@@ -109,7 +109,7 @@ static bool run_plan(const Arguments *arguments, Error *error)
     if (done)
         summarise(&job.plan);
     plan_free(&job.plan);
-    control_options_free(&job.request);
+    control_request_free(&job.request);
     setup_destroy(job.setup);
     return done;
 }

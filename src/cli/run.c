@@ -54,7 +54,7 @@ static bool start_session(Run *run, const Arguments *arguments, Error *error)
                          options_read_engine(arguments, &options.compiler, error) &&
                          (run->session = session_create(run->setup, &options, error)) &&
                          start_controller(run, &request, error);
-    control_options_free(&request);
+    control_request_free(&request);
     return started;
 }
 

@@ -190,7 +190,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
 
 void sweep_request_free(SweepRequest *request)
 {
-    control_options_free(&request->control);
+    control_request_free(&request->control);
     free(request->columns);
     setup_destroy(request->setup);
 }

@@ -5,12 +5,12 @@
 
 /* Spreadsheets and pandas put names or numbers for the rows first. Names are let through only for
  * a single row, since they might give several rows another order than the one that is assumed. */
-static bool starts_with_labels(const NamedRows *rows)
+static bool starts_with_labels(const Dataset *rows)
 {
     return isnan(rows->values[0]) ? rows->row_count == 1 : !*rows->names[0];
 }
 
-bool gain_read(Arena *arena, const NamedRows *rows, const Description *description,
+bool gain_read(Arena *arena, const Dataset *rows, const Description *description,
                const Choices *choices, Matrix *gain, Error *error)
 {
     size_t size = description->variable_count;
@@ -24,7 +24,8 @@ bool gain_read(Arena *arena, const NamedRows *rows, const Description *descripti
     if (arena->failed)
         return error_no_memory(error);
     for (size_t i = 0; i < size; i++)
-        if (!named_rows_read(rows, "gain", description->variables[i].label.name, all, i, error))
+        if (!dataset_copy_column(rows, "gain for this model", description->variables[i].label.name,
+                                 all.entries + i, size, error))
             return false;
     if (rows->column_count != size + starts_with_labels(rows))
         return error_set(error, ERROR_INPUT, "%s has %zu columns, but the state of %s has %zu",

@@ -5,7 +5,7 @@
 #include "control/choices.h"
 
 /* Gives a row for each actuator. The file has those, or one for each of the model's inputs. */
-bool gain_read(Arena *arena, const NamedRows *rows, const Description *description,
+bool gain_read(Arena *arena, const Dataset *rows, const Description *description,
                const Choices *choices, Matrix *gain, Error *error);
 
 #endif

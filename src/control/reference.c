@@ -12,10 +12,12 @@
 /* Shorter steps of the Riccati recursion than a tenth of that would change no gain to speak of. */
 enum { MAX_STEPS_PER_NODE = 10 };
 
-static bool read_times(const NamedRows *rows, Reference *reference, Error *error)
+static const char PLAN_FILE[] = "plan for this model";
+
+static bool read_times(const Dataset *rows, Reference *reference, Error *error)
 {
     double *times = reference->times;
-    if (!named_rows_read(rows, "plan", "t", (Matrix){rows->row_count, 1, times}, 0, error))
+    if (!dataset_copy_column(rows, PLAN_FILE, "t", times, 1, error))
         return false;
     if (rows->row_count < 2)
         return error_set(error, ERROR_INPUT, "%s is no plan: it needs at least two rows",
@@ -59,7 +61,7 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
     return true;
 }
 
-bool reference_read(Arena *arena, const NamedRows *rows, Plant *plant, Reference *reference,
+bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *reference,
                     Error *error)
 {
     const Description *description = &plant->setup->model->description;
@@ -76,11 +78,11 @@ bool reference_read(Arena *arena, const NamedRows *rows, Plant *plant, Reference
         return error_no_memory(error);
     bool good = read_times(rows, reference, error);
     for (size_t i = 0; good && i < plant->state_size; i++)
-        good = named_rows_read(rows, "plan", description->variables[i].label.name,
-                               reference->states, i, error);
+        good = dataset_copy_column(rows, PLAN_FILE, description->variables[i].label.name,
+                                   reference->states.entries + i, plant->state_size, error);
     for (size_t j = 0; good && j < plant->input_count; j++)
-        good = named_rows_read(rows, "plan", description->inputs[j].label.name, reference->efforts,
-                               j, error);
+        good = dataset_copy_column(rows, PLAN_FILE, description->inputs[j].label.name,
+                                   reference->efforts.entries + j, plant->input_count, error);
     for (size_t row = 0; good && row < count; row++)
         good = complete_row(reference, row, error) ||
                error_prefix(error, "in row %zu of %s ", row + 1, rows->path);

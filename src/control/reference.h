@@ -18,7 +18,7 @@ typedef struct {
 } Reference;
 
 /* Refuses rows that lack a column of the state, or whose times do not rise. */
-bool reference_read(Arena *arena, const NamedRows *rows, Plant *plant, Reference *reference,
+bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *reference,
                     Error *error);
 
 /* How many nodes a controller at this rate needs; more than CONTROLLER_MAX_NODES if too many. */

@@ -4,7 +4,8 @@
 #ifndef PENDULA_CONTROL_REQUEST_H
 #define PENDULA_CONTROL_REQUEST_H
 
-#include "control/named_rows.h"
+#include "sim/setup.h"
+#include "table/dataset.h"
 
 typedef enum { CONTROL_OFF, CONTROL_BALANCE, CONTROL_SWINGUP, CONTROL_FOLLOW } ControlMode;
 
@@ -20,8 +21,14 @@ typedef struct {
     const char *limits; /* NAME=LOW:HIGH */
     const char *inputs;
     const char *state_weights, *input_weights;
-    NamedRows gain, plan;
-    Arena arena; /* holds the lists and the files */
+    Dataset gain, plan;
+    Arena arena; /* holds the lists */
 } ControlRequest;
+
+/* Either path may be NULL. The start values that `setup` leaves at their defaults become the
+ * plan's. Free the request even if this fails. */
+bool control_request_load(ControlRequest *request, const char *gain_path, const char *plan_path,
+                          Setup *setup, Error *error);
+void control_request_free(ControlRequest *request);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/utf8.h"
+#include "base/utf16.h"
 
 typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
 
@@ -29,33 +29,12 @@ static uint32_t from_windows_1252(unsigned char byte)
     return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
 }
 
-static uint32_t utf16_unit(Encoding encoding, const unsigned char *bytes)
-{
-    bool big = encoding == ENCODING_UTF16_BIG;
-    return (uint32_t)bytes[!big] << 8 | bytes[big];
-}
-
-static size_t read_utf16(Encoding encoding, const unsigned char *bytes, size_t length,
-                         uint32_t *code)
-{
-    *code = UTF8_INVALID;
-    if (length < 2)
-        return length;
-    uint32_t first = utf16_unit(encoding, bytes);
-    uint32_t second = length >= 4 ? utf16_unit(encoding, bytes + 2) : 0;
-    if ((first & 0xFC00) == 0xD800 && (second & 0xFC00) == 0xDC00) {
-        *code = 0x10000 + ((first & 0x3FF) << 10 | (second & 0x3FF));
-        return 4;
-    }
-    if ((first & 0xF800) != 0xD800)
-        *code = first;
-    return 2;
-}
-
 static size_t read_character(Encoding encoding, const char *bytes, size_t length, uint32_t *code)
 {
-    if (encoding != ENCODING_BYTES)
-        return read_utf16(encoding, (const unsigned char *)bytes, length, code);
+    if (encoding != ENCODING_BYTES) {
+        size_t used = utf16_decode(bytes, length, encoding == ENCODING_UTF16_BIG, code);
+        return used ? used : length;
+    }
     size_t size = utf8_decode(bytes, length, code);
     if (size == 1)
         *code = from_windows_1252((unsigned char)bytes[0]);

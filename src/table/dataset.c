@@ -72,6 +72,7 @@ static bool read_rows(Dataset *dataset, Csv *csv, Error *error)
 bool dataset_read(Dataset *dataset, const char *path, Error *error)
 {
     *dataset = (Dataset){0};
+    dataset->path = arena_copy_string(&dataset->arena, path);
     Csv csv;
     const bool succeeded = csv_open(&csv, path, error) && read_rows(dataset, &csv, error);
     csv_close(&csv);
@@ -91,4 +92,20 @@ size_t dataset_find(const Dataset *dataset, const char *name)
         if (!strcmp(dataset->names[i], name))
             return i;
     return SIZE_MAX;
+}
+
+bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *name, double *into,
+                         size_t stride, Error *error)
+{
+    const size_t column = dataset_find(dataset, name);
+    if (column == SIZE_MAX)
+        return error_set(error, ERROR_INPUT, "%s is no %s: it has no column '%s' in its header",
+                         dataset->path, kind, name);
+    for (size_t row = 0; row < dataset->row_count; row++) {
+        into[row * stride] = dataset->values[row * dataset->column_count + column];
+        if (isnan(into[row * stride]))
+            return error_set(error, ERROR_INPUT, "%s has no number for %s in row %zu",
+                             dataset->path, name, row + 1);
+    }
+    return true;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     Arena arena;
+    const char *path; /* NULL in a zeroed Dataset, which stands for no table */
     const char **names;
     size_t column_count, row_count;
     double *values; /* row by row; NaN for an empty cell, and throughout a column of words */
@@ -18,5 +19,10 @@ void dataset_free(Dataset *dataset);
 
 /* The column with this name, or SIZE_MAX. */
 size_t dataset_find(const Dataset *dataset, const char *name);
+
+/* Copies a named column, which must be all numbers, to every `stride`th place of `into`. `kind`
+ * says what the file should be, for the error. */
+bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *name, double *into,
+                         size_t stride, Error *error);
 
 #endif

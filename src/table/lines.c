@@ -10,7 +10,7 @@
 
 #include "base/array.h"
 #include "base/descriptor.h"
-#include "base/utf8.h"
+#include "base/utf16.h"
 
 enum { BLOCK_BYTES = 1 << 16, LONGEST_LINE = 1 << 23, LONGEST_SIGNATURE = 4 };
 
@@ -46,47 +46,43 @@ static int open_temporary(void)
 
 typedef enum { AS_IT_IS, FROM_UTF16_LITTLE, FROM_UTF16_BIG } Recoding;
 
-/* `high` keeps the first half of a surrogate pair from one block to the next. */
-static void recode(Text *out, const char *bytes, size_t length, Recoding recoding, uint32_t *high)
+/* Returns the bytes used, which leave out a character that the block cuts short. */
+static size_t recode(Text *out, const char *bytes, size_t length, Recoding recoding)
 {
-    const size_t upper = recoding == FROM_UTF16_LITTLE;
-    for (size_t i = 0; i + 1 < length; i += 2) {
-        uint32_t code =
-            256U * (unsigned char)bytes[i + upper] + (unsigned char)bytes[i + 1 - upper];
-        if (code >= 0xD800 && code < 0xDC00) {
-            *high = code;
-            continue;
-        }
-        if (code >= 0xDC00 && code < 0xE000)
-            code = *high ? 0x10000 + ((*high - 0xD800) << 10) + (code - 0xDC00) : UTF8_INVALID;
-        *high = 0;
+    if (recoding == AS_IT_IS) {
+        text_append_span(out, bytes, length);
+        return length;
+    }
+    for (size_t used = 0;;) {
+        uint32_t code;
         char encoded[UTF8_MAX_BYTES];
+        const size_t size =
+            utf16_decode(bytes + used, length - used, recoding == FROM_UTF16_BIG, &code);
+        if (size == 0)
+            return used;
         text_append_span(out, encoded, utf8_encode(code, encoded));
+        used += size;
     }
 }
 
 static bool copy_blocks(Lines *lines, int copy, Recoding recoding, Error *error)
 {
     Text recoded = {0};
-    uint32_t high = 0;
     bool copied = true;
+    size_t held = 0;
+    ssize_t got = 0;
     lines->size = 0;
-    for (ssize_t got; copied && (got = read(lines->file, lines->buffer, BLOCK_BYTES)) != 0;) {
-        if (got < 0) {
-            copied = refuse_read(lines, error);
-            break;
-        }
+    while (copied && (got = read(lines->file, lines->buffer + held, BLOCK_BYTES - held)) > 0) {
         text_clear(&recoded);
-        if (recoding == AS_IT_IS)
-            text_append_span(&recoded, lines->buffer, (size_t)got);
-        else
-            recode(&recoded, lines->buffer, (size_t)got, recoding, &high);
+        const size_t used = recode(&recoded, lines->buffer, held + (size_t)got, recoding);
+        held = held + (size_t)got - used;
+        memmove(lines->buffer, lines->buffer + used, held);
         lines->size += (int64_t)recoded.length;
         copied = (!recoded.failed && descriptor_write(copy, recoded.data, recoded.length)) ||
                  refuse_copy(lines, error);
     }
     text_free(&recoded);
-    return copied;
+    return got < 0 ? refuse_read(lines, error) : copied;
 }
 
 static bool replace_by_copy(Lines *lines, Recoding recoding, Error *error)

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "support/test.h"
+#include "table/lines.h"
 
 static Dataset read_file(void)
 {
@@ -135,5 +136,27 @@ TEST(what_cannot_be_read_is_refused_by_line_and_cause)
         assert_int_equal(error.kind, ERROR_INPUT);
         assert_contains(error.message, cases[i][1]);
         dataset_free(&dataset);
+    }
+}
+
+TEST(a_surrogate_pair_is_read_whole_wherever_a_block_ends)
+{
+    enum { BLOCK_UNITS = 1 << 15 };
+    for (int blank_lines = BLOCK_UNITS - 4; blank_lines < BLOCK_UNITS; blank_lines++) {
+        FILE *file = fopen("table.csv", "wb");
+        assert_non_null(file);
+        fputs("\xFF\xFE", file);
+        for (int i = 0; i < blank_lines; i++)
+            fwrite("\n", 1, 2, file);
+        fwrite("\x35\xD8\x03\xDF\n", 1, 6, file); /* U+1D703, an italic theta */
+        fclose(file);
+        Error error;
+        Lines lines;
+        assert_ok(lines_open(&lines, "table.csv", &error), &error);
+        for (int i = 0; i <= blank_lines; i++)
+            assert_int_equal(lines_read(&lines, &error), LINES_READ);
+        assert_int_equal(lines.length, 4);
+        assert_memory_equal(lines.text, "\xF0\x9D\x9C\x83", 4);
+        lines_close(&lines);
     }
 }
