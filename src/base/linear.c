@@ -25,8 +25,11 @@ double linear_largest(const double *vector, size_t size)
 {
     double largest = 0;
     for (size_t i = 0; i < size; i++)
-        if (fabs(vector[i]) > largest)
+        if (!(fabs(vector[i]) <= largest)) {
+            if (isnan(vector[i]))
+                return NAN;
             largest = fabs(vector[i]);
+        }
     return largest;
 }
 
@@ -43,6 +46,24 @@ static void swap(double *a, double *b)
     *b = kept;
 }
 
+static void eliminate_below(double *matrix, size_t size, size_t k)
+{
+    double *pivot_row = matrix + k * size;
+    for (double *row = pivot_row + size; row < matrix + size * size; row += size)
+        if (row[k] != 0) {
+            row[k] /= pivot_row[k];
+            linear_add_scaled(row + k + 1, -row[k], pivot_row + k + 1, size - k - 1);
+        }
+}
+
+size_t lu_factor_definite(double *matrix, size_t size)
+{
+    size_t k = 0;
+    for (; k < size && matrix[k * size + k] > 0; k++)
+        eliminate_below(matrix, size, k);
+    return k;
+}
+
 bool lu_factor(double *matrix, size_t size, size_t *swaps)
 {
     for (size_t k = 0; k < size; k++) {
@@ -56,11 +77,7 @@ bool lu_factor(double *matrix, size_t size, size_t *swaps)
             swap(&pivot_row[j], &matrix[best * size + j]);
         if (!(fabs(pivot_row[k]) > 0))
             return false;
-        for (double *row = pivot_row + size; row < matrix + size * size; row += size)
-            if (row[k] != 0) {
-                row[k] /= pivot_row[k];
-                linear_add_scaled(row + k + 1, -row[k], pivot_row + k + 1, size - k - 1);
-            }
+        eliminate_below(matrix, size, k);
     }
     return true;
 }
@@ -68,7 +85,7 @@ bool lu_factor(double *matrix, size_t size, size_t *swaps)
 /* It goes column by column, so that the many zeros of a contact's gradient cost nothing. */
 void lu_solve(const double *factors, size_t size, const size_t *swaps, double *vector)
 {
-    for (size_t k = 0; k < size; k++)
+    for (size_t k = 0; swaps && k < size; k++)
         swap(&vector[k], &vector[swaps[k]]);
     for (size_t k = 0; k < size; k++)
         if (vector[k] != 0)

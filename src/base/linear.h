@@ -8,12 +8,16 @@
 double linear_dot(const double *a, const double *b, size_t size);
 /* The same with every product taken as positive: the scale of the sum's rounding error. */
 double linear_dot_size(const double *a, const double *b, size_t size);
+/* The largest magnitude of an entry; NaN if there is one. */
 double linear_largest(const double *vector, size_t size);
 void linear_add_scaled(double *sum, double factor, const double *vector, size_t size);
 
 /* Gaussian elimination with partial pivoting, in place. False if the matrix is singular. */
 bool lu_factor(double *matrix, size_t size, size_t *swaps);
-/* Replaces the right-hand side in `vector` by the solution. */
+/* The same without pivoting, as far as the pivots are positive. It returns how many are: all, if a
+ * symmetric matrix is positive definite. */
+size_t lu_factor_definite(double *matrix, size_t size);
+/* Replaces the right-hand side in `vector` by the solution. `swaps` is NULL if there were none. */
 void lu_solve(const double *factors, size_t size, const size_t *swaps, double *vector);
 
 /* Both at once, with the rows scaled first. Each of the `count` vectors becomes its solution. The

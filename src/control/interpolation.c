@@ -1,12 +1,5 @@
 #include "control/interpolation.h"
 
-double hermite_cubic(double start, double end, double start_slope, double end_slope, double at)
-{
-    double rise = end - start, left = 1 - at;
-    return left * start + at * end +
-           at * left * (left * (start_slope - rise) - at * (end_slope - rise));
-}
-
 double quadratic_through(double start, double middle, double end, double at)
 {
     return (1 - at) * (1 - 2 * at) * start + 4 * at * (1 - at) * middle + at * (2 * at - 1) * end;

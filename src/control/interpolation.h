@@ -2,9 +2,8 @@
 #ifndef PENDULA_CONTROL_INTERPOLATION_H
 #define PENDULA_CONTROL_INTERPOLATION_H
 
-#include <stddef.h>
+#include "base/hermite.h"
 
-double hermite_cubic(double start, double end, double start_slope, double end_slope, double at);
 double quadratic_through(double start, double middle, double end, double at);
 
 /* Among at least two rising times, the last one not after `time`, but never the very last. */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/linear.h"
+
 Matrix matrix_zero(Arena *arena, size_t rows, size_t columns)
 {
     double *entries = ARENA_NEW(arena, double, (rows * columns));
@@ -89,13 +91,7 @@ Matrix matrix_from_blocks(Arena *arena, Matrix a, Matrix b, Matrix c, Matrix d)
 
 double matrix_largest(Matrix a)
 {
-    double largest = 0;
-    for (size_t i = 0; i < a.rows * a.columns; i++) {
-        if (isnan(a.entries[i]))
-            return NAN;
-        largest = fmax(largest, fabs(a.entries[i]));
-    }
-    return largest;
+    return linear_largest(a.entries, a.rows * a.columns);
 }
 
 /* Scaling and squaring. With a norm below 1/2, these terms of the series reach rounding. */

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "control/matrix.h"
+#include "base/linear.h"
 
 enum { DEFECTS = 2, NODES = 3 };
 
@@ -42,7 +42,7 @@ static size_t defect_index(const Program *program, size_t segment, size_t defect
 
 static Bool all_finite(Number *values, Index count)
 {
-    return isfinite(matrix_largest((Matrix){1, (size_t)count, values})) ? TRUE : FALSE;
+    return isfinite(linear_largest(values, (size_t)count)) ? TRUE : FALSE;
 }
 
 static Program *move_to(UserDataPtr data, const Number *variables, Bool is_new)

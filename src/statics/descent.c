@@ -4,14 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "expr/calculus.h"
 #include "sim/readout.h"
 
 enum { MAX_STEPS = 300, MAX_ROUNDS = 12, MAX_PROJECTIONS = 100 };
 
-static const double LARGEST_TURN = 0.4; /* in one step, so that it stays in the nearest valley */
-static const double FAR_AWAY = 1e12;    /* a descent that gets here has no bottom */
-static const double SETTLED = 1e-13;    /* a step or a gap that is only rounding */
+static const double MAX_TURN = 0.4;      /* in one step, so that it stays in the nearest valley */
+static const double MAX_DISTANCE = 1e12; /* a descent that gets here has no bottom */
+static const double TOLERANCE = 1e-13;   /* a step or a gap that is only rounding */
 
 /* The readout gives 1 + size values, a function and its gradient, for the cost and then each gap.
  */
@@ -22,8 +23,8 @@ struct Descent {
     size_t size, gap_count;
     double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
     bool *stays;
-    bool is_forced;                 /* so the gradient is not that of the cost alone */
-    double *multipliers, stiffness; /* of the gaps */
+    bool is_forced;               /* so the gradient is not that of the cost alone */
+    double *multipliers, penalty; /* of the gaps */
     double *gradient, *hessian, *factors, *step, *trial, *trial_gradient;
 };
 
@@ -143,15 +144,6 @@ static const double *gap_in(const Descent *descent, const double *values, size_t
     return values + (1 + contact) * (1 + descent->size);
 }
 
-/* NaN if any is. */
-static double largest(const double *values, size_t count)
-{
-    double size = 0;
-    for (size_t i = 0; i < count; i++)
-        size = fabs(values[i]) > size || isnan(values[i]) ? fabs(values[i]) : size;
-    return size;
-}
-
 /* The augmented Lagrangian and its gradient. */
 static double merit(Descent *descent, const double *coordinates, double *gradient)
 {
@@ -160,14 +152,14 @@ static double merit(Descent *descent, const double *coordinates, double *gradien
     memcpy(gradient, values + 1, descent->size * sizeof(double));
     for (size_t c = 0; c < descent->gap_count; c++) {
         const double *gap = gap_in(descent, values, c);
-        double push = descent->multipliers[c] - descent->stiffness * gap[0];
+        double push = descent->multipliers[c] - descent->penalty * gap[0];
         if (push <= 0)
             continue;
-        total += push * push / (2 * descent->stiffness);
+        total += push * push / (2 * descent->penalty);
         for (size_t i = 0; i < descent->size; i++)
             gradient[i] -= push * gap[1 + i];
     }
-    return isfinite(largest(gradient, descent->size)) ? total : NAN;
+    return isfinite(linear_largest(gradient, descent->size)) ? total : NAN;
 }
 
 /* By differences of the exact gradient: its errors slow the descent, but do not move the minimum.
@@ -177,54 +169,26 @@ static void measure_hessian(Descent *descent, const double *coordinates)
     size_t size = descent->size;
     memcpy(descent->trial, coordinates, size * sizeof(double));
     for (size_t i = 0; i < size; i++) {
-        double nudge = 1e-8 + 1e-11 * fabs(coordinates[i]);
-        descent->trial[i] += nudge;
+        double increment = 1e-8 + 1e-11 * fabs(coordinates[i]);
+        descent->trial[i] += increment;
         bool known =
             !descent->stays[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
         descent->trial[i] = coordinates[i];
         for (size_t j = 0; j < size; j++)
             descent->hessian[i * size + j] =
-                known ? (descent->trial_gradient[j] - descent->gradient[j]) / nudge : 0;
+                known ? (descent->trial_gradient[j] - descent->gradient[j]) / increment : 0;
     }
 }
 
-/* LDL' of the Hessian plus `damping`, as far as its pivots are positive. Returns how many are. */
+/* Factors the Hessian's lower triangle plus `damping`. Returns how many pivots are positive. */
 static size_t factor(Descent *descent, double damping)
 {
     size_t size = descent->size;
-    double *lower = descent->factors;
-    for (size_t i = 0; i < size; i++) {
-        for (size_t j = 0; j <= i; j++) {
-            double sum = descent->hessian[i * size + j] + (i == j ? damping : 0);
-            for (size_t k = 0; k < j; k++)
-                sum -= lower[i * size + k] * lower[j * size + k] * lower[k * size + k];
-            lower[i * size + j] = i == j ? sum : sum / lower[j * size + j];
-        }
-        if (!(lower[i * size + i] > 0))
-            return i;
-    }
-    return size;
-}
-
-static void substitute_back(Descent *descent, size_t count)
-{
-    for (size_t i = count; i-- > 0;) {
-        for (size_t k = i + 1; k < count; k++)
-            descent->step[i] -= descent->factors[k * descent->size + i] * descent->step[k];
-    }
-}
-
-static void find_newton_step(Descent *descent)
-{
-    size_t size = descent->size;
-    for (size_t i = 0; i < size; i++) {
-        descent->step[i] = -descent->gradient[i];
-        for (size_t k = 0; k < i; k++)
-            descent->step[i] -= descent->factors[i * size + k] * descent->step[k];
-    }
     for (size_t i = 0; i < size; i++)
-        descent->step[i] /= descent->factors[i * size + i];
-    substitute_back(descent, size);
+        for (size_t j = 0; j <= i; j++)
+            descent->factors[i * size + j] = descent->factors[j * size + i] =
+                descent->hessian[i * size + j] + (i == j ? damping : 0);
+    return lu_factor_definite(descent->factors, size);
 }
 
 /* Forces have no height, so their work along the trial step stands in, by the trapezoid rule. */
@@ -244,13 +208,14 @@ static bool try_step(Descent *descent, double share, double *coordinates, double
     size_t size = descent->size;
     for (size_t i = 0; i < size; i++) {
         if (descent->model->description.variables[i].is_angle)
-            share = fmin(share, LARGEST_TURN / fabs(descent->step[i]));
+            share = fmin(share, MAX_TURN / fabs(descent->step[i]));
     }
     for (size_t i = 0; i < size; i++)
         descent->trial[i] = coordinates[i] + share * descent->step[i];
     double new_height = merit(descent, descent->trial, descent->trial_gradient);
-    bool flatter = share * largest(descent->step, size) < 1e-6 &&
-                   largest(descent->trial_gradient, size) < largest(descent->gradient, size);
+    bool flatter =
+        share * linear_largest(descent->step, size) < 1e-6 &&
+        linear_largest(descent->trial_gradient, size) < linear_largest(descent->gradient, size);
     bool lower =
         descent->is_forced ? trial_is_downhill(descent, coordinates) : new_height < *height;
     if (!isfinite(new_height) || !(lower || flatter))
@@ -261,16 +226,20 @@ static bool try_step(Descent *descent, double share, double *coordinates, double
     return true;
 }
 
-/* On a summit or a saddle, the first negative pivot gives a direction that curves down. */
+/* On a summit or a saddle, the first negative pivot gives a direction that curves down. The
+ * identity stands in for the rows from there on. */
 static bool leave_saddle(Descent *descent, double curvature, double *coordinates, double *height)
 {
     size_t pivot = factor(descent, 1e-7 * curvature);
     if (pivot == descent->size)
         return false;
-    memset(descent->step, 0, descent->size * sizeof(double));
-    descent->step[pivot] = 1;
-    substitute_back(descent, pivot + 1);
-    double length = largest(descent->step, descent->size);
+    size_t size = descent->size;
+    for (size_t i = pivot * size; i < size * size; i++)
+        descent->factors[i] = i / size == i % size;
+    for (size_t i = 0; i < size; i++)
+        descent->step[i] = i == pivot;
+    lu_solve(descent->factors, size, NULL, descent->step);
+    double length = linear_largest(descent->step, descent->size);
     return try_step(descent, 1e-2 / length, coordinates, height) ||
            try_step(descent, 1e-4 / length, coordinates, height);
 }
@@ -284,33 +253,36 @@ static bool minimise(Descent *descent, double *coordinates)
     for (int steps = 0; steps < MAX_STEPS && isfinite(height); steps++) {
         if (moved)
             measure_hessian(descent, coordinates);
-        double slope = largest(descent->gradient, size), distance = largest(coordinates, size);
-        double curvature = fmax(largest(descent->hessian, size * size), 1e-3 * slope);
-        if (curvature == 0 || distance > FAR_AWAY)
+        double slope = linear_largest(descent->gradient, size),
+               distance = linear_largest(coordinates, size);
+        double curvature = fmax(linear_largest(descent->hessian, size * size), 1e-3 * slope);
+        if (curvature == 0 || distance > MAX_DISTANCE)
             return curvature == 0;
         moved = false;
         if (factor(descent, damping * curvature) == size) {
-            find_newton_step(descent);
-            bool settled = largest(descent->step, size) < SETTLED * (1 + distance);
+            for (size_t i = 0; i < size; i++)
+                descent->step[i] = -descent->gradient[i];
+            lu_solve(descent->factors, size, NULL, descent->step);
+            bool converged = linear_largest(descent->step, size) < TOLERANCE * (1 + distance);
             moved = try_step(descent, 1, coordinates, &height);
-            if (settled && !leave_saddle(descent, curvature, coordinates, &height))
+            if (converged && !leave_saddle(descent, curvature, coordinates, &height))
                 return true;
-            moved |= settled;
+            moved |= converged;
         }
         damping = moved ? fmax(damping / 4, 1e-12) : 8 * damping;
     }
     return false;
 }
 
-/* Returns how far the contacts are from either holding or being slack. */
+/* Returns how far the contacts are from complementarity. */
 static double update_multipliers(Descent *descent, const double *coordinates)
 {
     const double *values = evaluate(descent, coordinates);
     double worst = 0;
     for (size_t c = 0; c < descent->gap_count; c++) {
         double gap = gap_in(descent, values, c)[0], *multiplier = &descent->multipliers[c];
-        worst = fmax(worst, fabs(fmin(gap, *multiplier / descent->stiffness)));
-        *multiplier = fmax(0, *multiplier - descent->stiffness * gap);
+        worst = fmax(worst, fabs(fmin(gap, *multiplier / descent->penalty)));
+        *multiplier = fmax(0, *multiplier - descent->penalty * gap);
     }
     return worst;
 }
@@ -326,7 +298,7 @@ static bool clear_contacts(Descent *descent, double *coordinates)
                 deepest = gap;
         }
         if (!deepest)
-            return isfinite(largest(coordinates, descent->size));
+            return isfinite(linear_largest(coordinates, descent->size));
         double square = 0, overshoot = 1 + pass * pass / 10.0; /* to get past rounding */
         for (size_t i = 1; i <= descent->size; i++)
             square += deepest[i] * deepest[i];
@@ -346,16 +318,17 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
     for (size_t i = 0; i < size; i++)
         coordinates[i] = row[columns.state + i] / unit_of(descent, i);
 
-    descent->stiffness = 10 * (1 + largest(evaluate(descent, coordinates) + 1, size));
+    descent->penalty = 10 * (1 + linear_largest(evaluate(descent, coordinates) + 1, size));
     bool found = minimise(descent, coordinates);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        if (update_multipliers(descent, coordinates) < SETTLED * (1 + largest(coordinates, size)))
+        if (update_multipliers(descent, coordinates) <
+            TOLERANCE * (1 + linear_largest(coordinates, size)))
             break;
-        descent->stiffness *= 3;
+        descent->penalty *= 3;
         found = minimise(descent, coordinates);
     }
     for (size_t i = 0; i < size; i++)
-        coordinates[i] = fabs(coordinates[i]) < 100 * SETTLED ? 0 : coordinates[i];
+        coordinates[i] = fabs(coordinates[i]) < 100 * TOLERANCE ? 0 : coordinates[i];
     bool allowed = clear_contacts(descent, coordinates);
     for (size_t i = 0; i < size; i++)
         coordinates[i] = allowed ? coordinates[i] * unit_of(descent, i) : row[columns.state + i];
