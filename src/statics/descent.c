@@ -234,8 +234,9 @@ static bool leave_saddle(Descent *descent, double curvature, double *coordinates
     if (pivot == descent->size)
         return false;
     size_t size = descent->size;
-    for (size_t i = pivot * size; i < size * size; i++)
-        descent->factors[i] = i / size == i % size;
+    for (size_t i = pivot; i < size; i++)
+        for (size_t j = 0; j < size; j++)
+            descent->factors[i * size + j] = i == j;
     for (size_t i = 0; i < size; i++)
         descent->step[i] = i == pivot;
     lu_solve(descent->factors, size, NULL, descent->step);
