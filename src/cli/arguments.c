@@ -31,6 +31,8 @@ static size_t read_option(GivenOption *given, char *const *argv, const Option *c
     const size_t length = strcspn(argv[0], "=");
     Text name = {0};
     text_append_span(&name, argv[0], length);
+    if (name.failed)
+        return error_no_memory(error);
     const Option *option = find_option(text_string(&name), lists, error);
     text_free(&name);
     if (!option)

@@ -41,11 +41,11 @@ static const char *name_of(Plot *plot, PlotColumn column)
 }
 
 /* A trace's model knows the units. A chart does without them if that cannot be loaded. */
-static void find_units(Plot *plot)
+static bool find_units(Plot *plot, Error *error)
 {
-    Error unheard;
     ModelCache models = {0};
-    Setup *setup = reconstruct_setup(&plot->reader, &models, &unheard);
+    Setup *setup = reconstruct_setup(&plot->reader, &models, error);
+    const bool is_sound = setup || !strstr(error->message, "out of memory");
     const size_t known = setup ? columns_of(setup->model).count : 0;
     if (plot->columns.x.index < known)
         plot->x.unit =
@@ -59,6 +59,7 @@ static void find_units(Plot *plot)
     plot->y.unit = arena_copy_string(&plot->arena, shared ? shared : "");
     setup_destroy(setup);
     model_cache_free(&models);
+    return is_sound;
 }
 
 static bool start_curves(Plot *plot, Error *error)
@@ -77,8 +78,8 @@ static bool start_curves(Plot *plot, Error *error)
     plot->x.name = name_of(plot, columns->x);
     if (columns->count == 1)
         plot->y.name = plot->series[0].name;
-    if (plot->is_trace)
-        find_units(plot);
+    if (plot->is_trace && !find_units(plot, error))
+        return false;
     return !plot->arena.failed || error_no_memory(error);
 }
 

@@ -89,6 +89,8 @@ static bool take_survey(Survey *survey, TraceReader *reader, ModelCache *models,
             return false;
         if (item == ITEM_ROW && survey->count > 0)
             add_row(survey, reader->place.time);
+        if (survey->heading.failed || survey->first_heading.failed)
+            return error_no_memory(error);
     }
 }
 

@@ -141,8 +141,9 @@ static bool draw_map(const Job *job, Error *error)
     if (job->is_png)
         return heatmap_write_png(job->map, job->output.file, error);
     const Picture picture = picture_for(job->output.file);
-    heatmap_print(job->map, job->output.file, picture.columns, picture.rows, picture.glyphs,
-                  picture.colour);
+    if (!heatmap_print(job->map, job->output.file, picture.columns, picture.rows, picture.glyphs,
+                       picture.colour))
+        return error_no_memory(error);
     return true;
 }
 

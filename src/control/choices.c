@@ -50,6 +50,8 @@ static bool find_name(const Setup *setup, const char *name, size_t first, size_t
 {
     const Description *description = &setup->model->description;
     PlainName plain = description_plain_name(name, strlen(name));
+    if (plain.failed)
+        return error_no_memory(error);
     Suggestion suggestion = {.typed = plain.text};
     for (*index = 0; *index < count; ++*index) {
         const char *known = setup_label(setup, description->parameter_count + first + *index)->name;

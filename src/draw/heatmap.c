@@ -193,7 +193,7 @@ static PlotCells draw_frame(const Heatmap *map, Canvas *frame, int columns, int 
     return plot;
 }
 
-void heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs glyphs,
+bool heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs glyphs,
                    bool colour)
 {
     const Printer printer = {file, glyphs, colour};
@@ -218,7 +218,9 @@ void heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs
         print_cells(&printer, &frame, row, printed, frame.columns);
         fputc('\n', file);
     }
+    const bool drawn = frame.rows > 0;
     canvas_free(&frame);
+    return drawn;
 }
 
 static uint8_t blend(uint8_t from, uint8_t to, double share)

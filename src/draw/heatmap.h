@@ -23,8 +23,8 @@ void heatmap_destroy(Heatmap *map);
 void heatmap_set(Heatmap *map, size_t x_index, size_t y_index, double value);
 
 /* In at most `columns` x `rows` cells: 256 colours, or shading without `colour`. Write errors are
- * left on the file. */
-void heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs glyphs,
+ * left on the file. False without memory. */
+bool heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs glyphs,
                    bool colour);
 
 /* Fails, naming libpng, in a build without it. Ask bitmap_check_png before a long job. */

@@ -202,9 +202,9 @@ PlainName description_plain_name(const char *text, size_t length)
     Arena arena = {0};
     const char *line = encoding_decode_line(&arena, text, length);
     Lexer lexer = {.cursor = line ? line : ""};
-    Error ignored;
-    PlainName name;
-    bool is_name = lexer_read_statement(&lexer, &ignored) && lexer.tokens[0].kind == TOKEN_NAME;
+    Error error = {0};
+    bool is_name = lexer_read_statement(&lexer, &error) && lexer.tokens[0].kind == TOKEN_NAME;
+    PlainName name = {.failed = !line || error.kind == ERROR_FAILED};
     bool has_prime = is_name && lexer.tokens[1].kind == TOKEN_PRIME;
     if (is_name && lexer.tokens[1 + has_prime].kind == TOKEN_END)
         snprintf(name.text, sizeof name.text, "%s%s", lexer.tokens[0].content,

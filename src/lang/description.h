@@ -140,6 +140,7 @@ bool description_parse_expression(const Description *description, Graph *graph, 
 
 typedef struct {
     char text[80];
+    bool failed; /* memory ran out */
 } PlainName;
 
 /* A name from the command line as labels spell it: trimmed, with look-alike letters folded, and

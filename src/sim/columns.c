@@ -50,6 +50,8 @@ Label column_label(const Model *model, size_t column)
 bool column_find(const Model *model, const char *name, size_t *column, Error *error)
 {
     PlainName plain = description_plain_name(name, strlen(name));
+    if (plain.failed)
+        return error_no_memory(error);
     Suggestion suggestion = {.typed = plain.text};
     size_t count = columns_of(model).count;
     for (size_t i = 0; i < count; i++) {

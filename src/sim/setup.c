@@ -50,6 +50,8 @@ const Label *setup_label(const Setup *setup, size_t setting)
 bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *error)
 {
     PlainName plain = description_plain_name(name, strlen(name));
+    if (plain.failed)
+        return error_no_memory(error);
     for (size_t i = 0; i < setup->setting_count; i++) {
         if (strcmp(setup_label(setup, i)->name, plain.text) == 0) {
             *setting = i;

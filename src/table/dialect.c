@@ -222,7 +222,10 @@ static bool find_trace_header(TableLayout *layout, Lines *lines, Error *error)
                                   .body = lines->next};
         }
     }
+    const bool lacked_memory = remark.failed;
     text_free(&remark);
+    if (lacked_memory)
+        return error_no_memory(error);
     if (!found.is_trace)
         return status != LINES_FAILED;
     if (!found.dialect.separator)
