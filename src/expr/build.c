@@ -10,12 +10,8 @@ enum { LARGEST_EXPANDED_POWER = 16 };
 
 static Expr make(Graph *graph, Op op, Expr a, Expr b)
 {
-    return graph_intern(graph, (Node){.op = op, .operand = {a, b}});
-}
-
-static Expr make_commutative(Graph *graph, Op op, Expr a, Expr b)
-{
-    return expr_compare(graph, a, b) <= 0 ? make(graph, op, a, b) : make(graph, op, b, a);
+    const bool swaps = op_traits[op].commutes && expr_compare(graph, a, b) > 0;
+    return graph_intern(graph, (Node){.op = op, .operand = {swaps ? b : a, swaps ? a : b}});
 }
 
 Expr expr_constant(Graph *graph, double value)
@@ -93,8 +89,7 @@ static Expr add_or_subtract(Graph *graph, Expr a, Expr b, bool subtract)
         return negate_if(graph, subtract, b);
     bool a_negative = strip_sign(graph, &a), b_negative = strip_sign(graph, &b) != subtract;
     if (a_negative == b_negative) {
-        Expr sum = a == b ? product(graph, expr_constant(graph, 2), a)
-                          : make_commutative(graph, OP_ADD, a, b);
+        Expr sum = a == b ? product(graph, expr_constant(graph, 2), a) : make(graph, OP_ADD, a, b);
         return negate_if(graph, a_negative, sum);
     }
     if (a == b)
@@ -124,6 +119,18 @@ static Expr square_root(Graph *graph, Expr a)
     return make(graph, OP_SQRT, a, EXPR_NONE);
 }
 
+Expr expr_whole_power(Graph *graph, Expr base, uint32_t exponent)
+{
+    Expr result = EXPR_ONE;
+    for (; exponent; exponent /= 2) {
+        if (exponent % 2)
+            result = multiply(graph, result, base);
+        if (exponent > 1)
+            base = multiply(graph, base, base);
+    }
+    return result;
+}
+
 static Expr power(Graph *graph, Expr base, Expr exponent)
 {
     double value;
@@ -133,13 +140,7 @@ static Expr power(Graph *graph, Expr base, Expr exponent)
         return square_root(graph, base);
     if (value != floor(value) || fabs(value) > LARGEST_EXPANDED_POWER)
         return make(graph, OP_POW, base, exponent);
-    Expr result = EXPR_ONE;
-    for (unsigned rest = (unsigned)fabs(value); rest; rest /= 2) {
-        if (rest % 2)
-            result = multiply(graph, result, base);
-        if (rest > 1)
-            base = multiply(graph, base, base);
-    }
+    Expr result = expr_whole_power(graph, base, (uint32_t)fabs(value));
     return value < 0 ? divide(graph, EXPR_ONE, result) : result;
 }
 
@@ -152,7 +153,7 @@ static Expr connect(Graph *graph, Op op, Expr a, Expr b)
         return absorbing;
     if (a == neutral || a == b)
         return b;
-    return b == neutral ? a : make_commutative(graph, op, a, b);
+    return b == neutral ? a : make(graph, op, a, b);
 }
 
 Expr expr_if(Graph *graph, Expr condition, Expr then, Expr otherwise)
@@ -170,24 +171,15 @@ Expr expr_unary(Graph *graph, Op op, Expr a)
     double value;
     if (expr_is_constant(graph, a, &value))
         return expr_constant(graph, op_evaluate(op, value, 0, 0));
-    switch (op) {
-    case OP_NEG:
+    if (op == OP_NEG)
         return negate(graph, a);
-    case OP_SQRT:
+    if (op == OP_SQRT)
         return square_root(graph, a);
-    case OP_SIN: {
-        bool negative = strip_sign(graph, &a);
-        return negate_if(graph, negative, make(graph, op, a, EXPR_NONE));
-    }
-    case OP_COS:
-        strip_sign(graph, &a);
-        return make(graph, op, a, EXPR_NONE);
-    case OP_ABS:
-        strip_sign(graph, &a);
-        return expr_known_sign(graph, a) == SIGN_UNKNOWN ? make(graph, op, a, EXPR_NONE) : a;
-    default:
-        return make(graph, op, a, EXPR_NONE);
-    }
+    const bool is_odd = op == OP_SIN, is_even = op == OP_COS || op == OP_ABS;
+    const bool negative = (is_odd || is_even) && strip_sign(graph, &a);
+    if (op == OP_ABS && expr_known_sign(graph, a) != SIGN_UNKNOWN)
+        return a;
+    return negate_if(graph, is_odd && negative, make(graph, op, a, EXPR_NONE));
 }
 
 Expr expr_binary(Graph *graph, Op op, Expr a, Expr b)
@@ -195,26 +187,19 @@ Expr expr_binary(Graph *graph, Op op, Expr a, Expr b)
     double left, right;
     if (expr_is_constant(graph, a, &left) && expr_is_constant(graph, b, &right))
         return expr_constant(graph, op_evaluate(op, left, right, 0));
-    switch (op) {
-    case OP_ADD:
-    case OP_SUB:
+    if (op == OP_ADD || op == OP_SUB)
         return add_or_subtract(graph, a, b, op == OP_SUB);
-    case OP_MUL:
+    if (op == OP_MUL)
         return multiply(graph, a, b);
-    case OP_DIV:
+    if (op == OP_DIV)
         return divide(graph, a, b);
-    case OP_POW:
+    if (op == OP_POW)
         return power(graph, a, b);
-    case OP_AND:
-    case OP_OR:
+    if (op == OP_AND || op == OP_OR)
         return connect(graph, op, a, b);
-    case OP_LESS:
-        if (a == EXPR_ZERO && expr_known_sign(graph, b) == SIGN_POSITIVE)
-            return EXPR_ONE;
-        return make(graph, op, a, b);
-    default:
-        return make(graph, op, a, b);
-    }
+    if (op == OP_LESS && a == EXPR_ZERO && expr_known_sign(graph, b) == SIGN_POSITIVE)
+        return EXPR_ONE;
+    return make(graph, op, a, b);
 }
 
 Expr expr_apply(Graph *graph, Op op, const Expr *operands)

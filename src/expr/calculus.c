@@ -44,14 +44,6 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
     expr_map_free(&map);
 }
 
-static bool walk_once(const Graph *graph, const Expr *roots, size_t count, Visitor visitor)
-{
-    ExprMap map = {0};
-    bool finished = expr_walk(graph, roots, count, &visitor, &map);
-    expr_map_free(&map);
-    return finished;
-}
-
 static uint32_t stop_at_symbol(void *context, Expr expr, const uint32_t *operands)
 {
     (void)operands;
@@ -62,7 +54,7 @@ static uint32_t stop_at_symbol(void *context, Expr expr, const uint32_t *operand
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol)
 {
     return (expr_symbol_kinds(graph, expr) & expr_symbol_kinds(graph, symbol)) &&
-           !walk_once(graph, &expr, 1, (Visitor){stop_at_symbol, NULL, &symbol});
+           !expr_walk(graph, &expr, 1, &(Visitor){stop_at_symbol, NULL, &symbol}, NULL);
 }
 
 typedef struct {
@@ -79,21 +71,14 @@ static uint32_t degree_of_fixed(void *context, Expr expr)
 
 static uint32_t degree_of(void *context, Expr expr, const uint32_t *operands)
 {
-    switch (graph_node(((Scaling *)context)->graph, expr).op) {
-    case OP_SYMBOL:
+    const Op op = graph_node(((Scaling *)context)->graph, expr).op;
+    const uint32_t a = operands[0], b = operands[1];
+    if (op == OP_SYMBOL)
         return 2;
-    case OP_NEG:
-        return operands[0];
-    case OP_ADD:
-    case OP_SUB:
-        return operands[0] == operands[1] ? operands[0] : 0;
-    case OP_MUL:
-        return operands[0] + operands[1] <= UINT16_MAX ? operands[0] + operands[1] - 1 : 0;
-    case OP_DIV:
-        return operands[1] == 1 ? operands[0] : 0;
-    default:
-        return 0;
-    }
+    if (op == OP_MUL)
+        return a + b <= UINT16_MAX ? a + b - 1 : 0;
+    const bool is_sum = op == OP_ADD || op == OP_SUB;
+    return op == OP_NEG || (is_sum && a == b) || (op == OP_DIV && b == 1) ? a : 0;
 }
 
 bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree)
@@ -134,7 +119,8 @@ static uint32_t count_operation(void *context, Expr expr, const uint32_t *operan
 size_t expr_count_operations(const Graph *graph, const Expr *roots, size_t count)
 {
     size_t operations = 0;
-    bool counted = walk_once(graph, roots, count, (Visitor){count_operation, NULL, &operations});
+    bool counted =
+        expr_walk(graph, roots, count, &(Visitor){count_operation, NULL, &operations}, NULL);
     return counted ? operations : graph_size(graph);
 }
 
@@ -170,7 +156,8 @@ double expr_evaluate(const Graph *graph, Expr expr, const double *parameters)
     if (expr_is_constant(graph, expr, &value) || expr_symbol_kinds(graph, expr) & ~allowed)
         return value;
     Evaluation evaluation = {.graph = graph, .parameters = parameters};
-    if (walk_once(graph, &expr, 1, (Visitor){evaluate, NULL, &evaluation}) && evaluation.count)
+    if (expr_walk(graph, &expr, 1, &(Visitor){evaluate, NULL, &evaluation}, NULL) &&
+        evaluation.count)
         value = evaluation.values[evaluation.count - 1];
     free(evaluation.values);
     return value;

@@ -7,6 +7,8 @@
 
 /* The partial derivative by a symbol's node. */
 Expr expr_differentiate(Graph *graph, Expr expr, Expr symbol);
+/* The derivative of an operation by its first operand. */
+Expr expr_slope(Graph *graph, Expr expr);
 void expr_differentiate_all(Graph *graph, const Expr *exprs, size_t count, Expr symbol,
                             Expr *derivatives);
 

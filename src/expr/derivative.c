@@ -92,63 +92,9 @@ static Expr of_product(Graph *graph, const Expr *operand, const Expr *rate)
     return expr_add(graph, expr_mul(graph, rate[0], b), expr_mul(graph, a, rate[1]));
 }
 
-/* The derivative of f(a), whose node is `value`. */
-static Expr of_function(Graph *graph, Op op, Expr value, Expr a, Expr da)
+/* The rate of `expr`, given those of its operands. */
+static Expr of_operation(Graph *graph, Expr expr, const Expr *rate)
 {
-    switch (op) {
-    case OP_NEG:
-        return expr_neg(graph, da);
-    case OP_SIN:
-        return expr_mul(graph, expr_unary(graph, OP_COS, a), da);
-    case OP_COS:
-        return expr_neg(graph, expr_mul(graph, expr_unary(graph, OP_SIN, a), da));
-    case OP_TAN:
-        return expr_mul(graph, expr_add(graph, EXPR_ONE, square(graph, value)), da);
-    case OP_ASIN:
-    case OP_ACOS: {
-        Expr root = expr_unary(graph, OP_SQRT, expr_sub(graph, EXPR_ONE, square(graph, a)));
-        Expr slope = expr_div(graph, expr_constant(graph, op == OP_ASIN ? 1 : -1), root);
-        return chain(graph, slope, da);
-    }
-    case OP_ATAN:
-        return expr_div(graph, da, expr_add(graph, EXPR_ONE, square(graph, a)));
-    case OP_SINH:
-        return expr_mul(graph, expr_unary(graph, OP_COSH, a), da);
-    case OP_COSH:
-        return expr_mul(graph, expr_unary(graph, OP_SINH, a), da);
-    case OP_TANH:
-        return expr_mul(graph, expr_sub(graph, EXPR_ONE, square(graph, value)), da);
-    case OP_EXP:
-        return expr_mul(graph, value, da);
-    case OP_LOG:
-        return expr_div(graph, da, a);
-    case OP_SQRT:
-        return of_square_root(graph, value, a, da);
-    case OP_ABS:
-        return expr_mul(graph, expr_unary(graph, OP_SIGN, a), da);
-    case OP_WRAP:
-        return da;
-    default:
-        return EXPR_ZERO;
-    }
-}
-
-typedef struct {
-    Graph *graph;
-    unsigned kinds; /* of the symbols that change */
-} Differentiation;
-
-static uint32_t zero_if_fixed(void *context, Expr expr)
-{
-    const Differentiation *differentiation = context;
-    return expr_symbol_kinds(differentiation->graph, expr) & differentiation->kinds ? 0 : EXPR_ZERO;
-}
-
-static uint32_t differentiate(void *context, Expr expr, const uint32_t *rate)
-{
-    if (rate[0] <= EXPR_ZERO && rate[1] <= EXPR_ZERO && rate[2] <= EXPR_ZERO)
-        return EXPR_ZERO;
-    Graph *graph = ((Differentiation *)context)->graph;
     Node node = graph_node(graph, expr);
     Expr a = node.operand[0], b = node.operand[1], da = rate[0], db = rate[1];
     switch (node.op) {
@@ -172,9 +118,72 @@ static uint32_t differentiate(void *context, Expr expr, const uint32_t *rate)
                         expr_mul(graph, db, expr_unary(graph, OP_FLOOR, expr_div(graph, a, b))));
     case OP_IF:
         return expr_if(graph, a, rate[1], rate[2]);
-    default:
-        return of_function(graph, node.op, expr, a, da);
+    case OP_NEG:
+        return expr_neg(graph, da);
+    case OP_SIN:
+        return expr_mul(graph, expr_unary(graph, OP_COS, a), da);
+    case OP_COS:
+        return expr_neg(graph, expr_mul(graph, expr_unary(graph, OP_SIN, a), da));
+    case OP_TAN:
+        return expr_mul(graph, expr_add(graph, EXPR_ONE, square(graph, expr)), da);
+    case OP_ASIN:
+    case OP_ACOS: {
+        Expr root = expr_unary(graph, OP_SQRT, expr_sub(graph, EXPR_ONE, square(graph, a)));
+        Expr slope = expr_div(graph, expr_constant(graph, node.op == OP_ASIN ? 1 : -1), root);
+        return chain(graph, slope, da);
     }
+    case OP_ATAN:
+        return expr_div(graph, da, expr_add(graph, EXPR_ONE, square(graph, a)));
+    case OP_SINH:
+        return expr_mul(graph, expr_unary(graph, OP_COSH, a), da);
+    case OP_COSH:
+        return expr_mul(graph, expr_unary(graph, OP_SINH, a), da);
+    case OP_TANH:
+        return expr_mul(graph, expr_sub(graph, EXPR_ONE, square(graph, expr)), da);
+    case OP_EXP:
+        return expr_mul(graph, expr, da);
+    case OP_LOG:
+        return expr_div(graph, da, a);
+    case OP_SQRT:
+        return of_square_root(graph, expr, a, da);
+    case OP_ABS:
+        return expr_mul(graph, expr_unary(graph, OP_SIGN, a), da);
+    case OP_WRAP:
+        return da;
+    case OP_CONSTANT:
+    case OP_SYMBOL:
+    case OP_SIGN:
+    case OP_FLOOR:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
+    case OP_AND:
+    case OP_OR:
+        break;
+    }
+    return EXPR_ZERO;
+}
+
+Expr expr_slope(Graph *graph, Expr expr)
+{
+    return of_operation(graph, expr, (const Expr[]){EXPR_ONE, EXPR_ZERO, EXPR_ZERO});
+}
+
+typedef struct {
+    Graph *graph;
+    unsigned kinds; /* of the symbols that change */
+} Differentiation;
+
+static uint32_t zero_if_fixed(void *context, Expr expr)
+{
+    const Differentiation *differentiation = context;
+    return expr_symbol_kinds(differentiation->graph, expr) & differentiation->kinds ? 0 : EXPR_ZERO;
+}
+
+static uint32_t differentiate(void *context, Expr expr, const uint32_t *rate)
+{
+    if (rate[0] <= EXPR_ZERO && rate[1] <= EXPR_ZERO && rate[2] <= EXPR_ZERO)
+        return EXPR_ZERO;
+    return of_operation(((Differentiation *)context)->graph, expr, rate);
 }
 
 void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, const Expr *symbols,

@@ -72,19 +72,11 @@ static uint32_t expand_leaf(void *context, Expr expr)
     if (algebra_is_spent(algebra))
         return TOO_LARGE;
     Node node = graph_node(algebra->graph, expr);
-    switch (node.op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_DIV:
-    case OP_NEG:
+    if (op_traits[node.op].form == FORM_ARITHMETIC)
         return 0;
-    case OP_SIN:
-    case OP_COS:
-        return remember(expander, of_sine_or_cosine(algebra, node));
-    default:
-        return remember(expander, poisson_of_atom(algebra, expr));
-    }
+    return remember(expander, node.op == OP_SIN || node.op == OP_COS
+                                  ? of_sine_or_cosine(algebra, node)
+                                  : poisson_of_atom(algebra, expr));
 }
 
 static bool has_unbounded_term(const Algebra *algebra, Poisson series)

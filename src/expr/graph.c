@@ -165,8 +165,8 @@ Graph *graph_create(void)
         return NULL;
     /* EXPR_NONE marks an empty slot, so no search ever finds it. */
     graph->entries[graph->count++] = (Entry){.node = {.op = OP_CONSTANT, .value = NAN}};
-    expr_constant(graph, 0);
-    expr_constant(graph, 1);
+    graph_intern(graph, (Node){.op = OP_CONSTANT, .value = 0});
+    graph_intern(graph, (Node){.op = OP_CONSTANT, .value = 1});
     if (graph_has_failed(graph)) {
         graph_destroy(graph);
         return NULL;

@@ -78,6 +78,8 @@ Expr expr_sub(Graph *graph, Expr a, Expr b);
 Expr expr_mul(Graph *graph, Expr a, Expr b);
 Expr expr_div(Graph *graph, Expr a, Expr b);
 Expr expr_neg(Graph *graph, Expr a);
+/* As products, by repeated squaring. `base` is not a constant. */
+Expr expr_whole_power(Graph *graph, Expr base, uint32_t exponent);
 /* The length of a vector. Its derivative at the zero vector is 0. */
 Expr expr_norm(Graph *graph, const Expr *components, size_t count);
 

@@ -128,15 +128,3 @@ void latex_name(Text *text, const char *name, unsigned dots)
         text_append(text, "}");
     }
 }
-
-void latex_function(Text *text, const char *name)
-{
-    static const char *const built_in[] = {"sin",  "cos", "tan", "sinh", "cosh",
-                                           "tanh", "exp", "log", "min",  "max"};
-    for (size_t i = 0; i < ARRAY_LENGTH(built_in); i++)
-        if (strcmp(name, built_in[i]) == 0) {
-            text_format(text, "\\%s", name);
-            return;
-        }
-    text_format(text, "\\operatorname{%s}", name);
-}

@@ -6,7 +6,6 @@
 
 /* For math mode: theta1 is a Greek letter with a subscript, and up to two `dots` go over it. */
 void latex_name(Text *text, const char *name, unsigned dots);
-void latex_function(Text *text, const char *name);
 
 /* For text mode. A character that the basic fonts lack is written as its code. */
 void latex_prose(Text *text, const char *prose);

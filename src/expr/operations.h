@@ -1,5 +1,6 @@
 /* The one table of operations: what each computes, and its traits. A switch on an Op has no
- * `default`, so the compiler shows where a new one needs a rule. */
+ * `default`, so the compiler shows where a new one needs a rule. Code that singles out a few with
+ * `if` must be right for any other. */
 #ifndef PENDULA_EXPR_OPERATIONS_H
 #define PENDULA_EXPR_OPERATIONS_H
 
@@ -34,7 +35,7 @@ typedef struct {
     bool commutes;      /* to the bit, which `min` and `max` do not */
     bool is_steep;      /* it can rise out of nothing, within a step that saw it flat */
     const char *c_name; /* where it differs from `name` */
-    /* An infix sign, or else the marks before, between and after the operands; NULL for a call. */
+    /* Its sign or command, if it has one, or else the marks around and between its operands. */
     const char *latex[3];
 } OpTraits;
 
@@ -45,22 +46,22 @@ typedef struct {
     X(OP_SYMBOL, NAN, 1, "symbol", 0, FORM_LEAF)                                                   \
     X(OP_ADD, a + b, 2, "+", 2, FORM_ARITHMETIC, .commutes = true)                                 \
     X(OP_SUB, a - b, 3, "-", 2, FORM_ARITHMETIC)                                                   \
-    X(OP_MUL, (a * b), 4, "*", 2, FORM_ARITHMETIC, .commutes = true, .latex = {"\\cdot "})         \
+    X(OP_MUL, (a * b), 4, "*", 2, FORM_ARITHMETIC, .commutes = true, .latex = {"\\cdot"})          \
     X(OP_DIV, a / b, 5, "/", 2, FORM_ARITHMETIC, .latex = {"\\frac{", "}{", "}"})                  \
     X(OP_NEG, -a, 6, "-", 1, FORM_ARITHMETIC)                                                      \
     X(OP_POW, pow(a, b), 7, "^", 2, FORM_FUNCTION, .c_name = "pow")                                \
-    X(OP_SIN, sin(a), 8, "sin", 1, FORM_FUNCTION)                                                  \
-    X(OP_COS, cos(a), 9, "cos", 1, FORM_FUNCTION)                                                  \
-    X(OP_TAN, tan(a), 10, "tan", 1, FORM_FUNCTION)                                                 \
+    X(OP_SIN, sin(a), 8, "sin", 1, FORM_FUNCTION, .latex = {"\\sin"})                              \
+    X(OP_COS, cos(a), 9, "cos", 1, FORM_FUNCTION, .latex = {"\\cos"})                              \
+    X(OP_TAN, tan(a), 10, "tan", 1, FORM_FUNCTION, .latex = {"\\tan"})                             \
     X(OP_ASIN, asin(a), 11, "asin", 1, FORM_FUNCTION)                                              \
     X(OP_ACOS, acos(a), 12, "acos", 1, FORM_FUNCTION)                                              \
     X(OP_ATAN, atan(a), 13, "atan", 1, FORM_FUNCTION)                                              \
     X(OP_ATAN2, atan2(a, b), 14, "atan2", 2, FORM_FUNCTION)                                        \
-    X(OP_SINH, sinh(a), 15, "sinh", 1, FORM_FUNCTION)                                              \
-    X(OP_COSH, cosh(a), 16, "cosh", 1, FORM_FUNCTION, .is_steep = true)                            \
-    X(OP_TANH, tanh(a), 17, "tanh", 1, FORM_FUNCTION, .is_steep = true)                            \
-    X(OP_EXP, exp(a), 18, "exp", 1, FORM_FUNCTION, .is_steep = true)                               \
-    X(OP_LOG, log(a), 19, "log", 1, FORM_FUNCTION)                                                 \
+    X(OP_SINH, sinh(a), 15, "sinh", 1, FORM_FUNCTION, .latex = {"\\sinh"})                         \
+    X(OP_COSH, cosh(a), 16, "cosh", 1, FORM_FUNCTION, .is_steep = true, .latex = {"\\cosh"})       \
+    X(OP_TANH, tanh(a), 17, "tanh", 1, FORM_FUNCTION, .is_steep = true, .latex = {"\\tanh"})       \
+    X(OP_EXP, exp(a), 18, "exp", 1, FORM_FUNCTION, .is_steep = true, .latex = {"\\exp"})           \
+    X(OP_LOG, log(a), 19, "log", 1, FORM_FUNCTION, .latex = {"\\log"})                             \
     X(OP_SQRT, sqrt(a), 20, "sqrt", 1, FORM_FUNCTION, .latex = {"\\sqrt{", "}"})                   \
     X(OP_ABS, fabs(a), 21, "abs", 1, FORM_FUNCTION, PIECEWISE_KINK, .c_name = "fabs",              \
       .latex = {"\\lvert ", "\\rvert "})                                                           \
@@ -70,9 +71,9 @@ typedef struct {
               : a,                                                                                 \
       22, "sign", 1, FORM_FUNCTION, PIECEWISE_STEP, .c_name = "sign_of")                           \
     X(OP_MIN, a < b || isnan(a) ? a : b, 23, "min", 2, FORM_FUNCTION, PIECEWISE_KINK,              \
-      .c_name = "lesser")                                                                          \
+      .c_name = "lesser", .latex = {"\\min"})                                                      \
     X(OP_MAX, a > b || isnan(a) ? a : b, 24, "max", 2, FORM_FUNCTION, PIECEWISE_KINK,              \
-      .c_name = "greater")                                                                         \
+      .c_name = "greater", .latex = {"\\max"})                                                     \
     X(OP_FLOOR, floor(a), 25, "floor", 1, FORM_FUNCTION, PIECEWISE_STEP,                           \
       .latex = {"\\lfloor ", "\\rfloor "})                                                         \
     X(OP_MOD, modulo(a, b), 26, "mod", 2, FORM_FUNCTION, PIECEWISE_JUMP, .c_name = "modulo")       \

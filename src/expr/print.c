@@ -1,15 +1,26 @@
+#include "expr/print.h"
+
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "expr/calculus.h"
 #include "expr/latex.h"
-#include "expr/printer.h"
+#include "expr/print_sum.h"
 #include "expr/store.h"
 
 /* Sizes count the nodes of the unfolded tree. A larger operand is named, which also bounds the
  * depth of the recursion. */
 enum { LARGEST_CALL = 30, LARGEST_OPERAND = 60, HUGE_SIZE = 1000000 };
 enum { MAX_PRINTED_TERMS = 500, FACTORS_PER_NODE = 4, MAX_SUMMANDS = 32 };
+
+struct Printer {
+    PrintStyle style;
+    Graph *graph;
+    Expander expander;
+    ExprMap unguarded, sizes, part_numbers;
+    Expr *parts;
+    size_t part_count, part_capacity, defined_count;
+};
 
 Printer *printer_create(Graph *graph, const PrintStyle *style)
 {
@@ -32,18 +43,6 @@ void printer_destroy(Printer *printer)
     expr_map_free(&printer->part_numbers);
     free(printer->parts);
     free(printer);
-}
-
-void print_piece(Text *text, Text *piece)
-{
-    text_append(text, text_string(piece));
-    text->failed |= piece->failed;
-    text_free(piece);
-}
-
-void print_sign(Text *sum, bool negative)
-{
-    text_append(sum, sum->length ? (negative ? " - " : " + ") : (negative ? "-" : ""));
 }
 
 static uint32_t add_sizes(void *context, Expr expr, const uint32_t *operands)
@@ -91,62 +90,73 @@ static void write_part_name(Printer *printer, Expr expr, Text *text)
     text_free(&name);
 }
 
-static bool is_arithmetic(Op op)
+static bool is_arithmetic(const Graph *graph, Expr expr)
 {
-    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG;
+    return op_traits[graph_node(graph, expr).op].form == FORM_ARITHMETIC;
 }
 
 static bool needs_name(Printer *printer, Expr expr)
 {
-    bool arithmetic = is_arithmetic(graph_node(printer->graph, expr).op);
+    bool arithmetic = is_arithmetic(printer->graph, expr);
     return size_of(printer, expr) > (arithmetic ? LARGEST_OPERAND : LARGEST_CALL);
 }
 
 /* In brackets, if it binds more loosely than `needed`. */
 static void write_operand(Printer *printer, Expr expr, Binding needed, Text *text);
 
-static void write_arguments(Printer *printer, Node node, Text *text)
+/* Each of `marks` comes before an operand, and the last one ends it all. NULL is for a call's. */
+static void write_arguments(Printer *printer, Node node, const char *const *marks, Text *text)
 {
     for (size_t i = 0; i < op_arity(node.op); i++) {
-        text_append(text, i ? ", " : "(");
+        text_append(text, marks ? marks[i] : i ? ", " : "(");
         write_operand(printer, node.operand[i], BIND_OR, text);
     }
-    text_append(text, ")");
+    text_append(text, marks ? marks[op_arity(node.op)] : ")");
 }
 
-/* Each of `marks` comes before an operand, and the last one ends it all. */
-static void write_between(Printer *printer, Node node, const char *const *marks, Text *text)
+static void write_power(void *context, Expr base, int32_t power, Text *text)
 {
-    for (size_t i = 0; i < op_arity(node.op); i++) {
-        text_append(text, marks[i]);
-        write_operand(printer, node.operand[i], BIND_OR, text);
+    Printer *printer = context;
+    Node node = graph_node(printer->graph, base);
+    if (power == 1) {
+        write_operand(printer, base, BIND_POWER, text);
+    } else if (printer->style.latex && (node.op == OP_SIN || node.op == OP_COS) &&
+               !needs_name(printer, base)) {
+        text_format(text, "\\%s^{%d}", op_name(node.op), power);
+        write_arguments(printer, node, NULL, text);
+    } else {
+        write_operand(printer, base, BIND_ATOM, text);
+        text_format(text, printer->style.latex ? "^{%d}" : "^%d", power);
     }
-    text_append(text, marks[op_arity(node.op)]);
+}
+
+static Binding write_polynomial(Printer *printer, Polynomial polynomial, Text *text)
+{
+    SumWriter writer = {&printer->expander.algebra, printer->style.latex, write_power, printer};
+    return print_polynomial(&writer, polynomial, text);
 }
 
 static Binding write_call(Printer *printer, Node node, Text *text)
 {
-    static const char *const latex_marks[OP_COUNT][3] = {[OP_SQRT] = {"\\sqrt{", "}"},
-                                                         [OP_ABS] = {"\\lvert ", "\\rvert "},
-                                                         [OP_FLOOR] = {"\\lfloor ", "\\rfloor "},
-                                                         [OP_DIV] = {"\\frac{", "}{", "}"}};
-    if (printer->style.latex && latex_marks[node.op][0]) {
-        write_between(printer, node, latex_marks[node.op], text);
+    const char *const *latex = printer->style.latex ? op_traits[node.op].latex : NULL;
+    if (latex && latex[1]) {
+        write_arguments(printer, node, latex, text);
         return node.op == OP_DIV || node.op == OP_SQRT ? BIND_POWER : BIND_ATOM;
     }
-    if (printer->style.latex)
-        latex_function(text, op_name(node.op));
+    if (latex && !latex[0])
+        text_format(text, "\\operatorname{%s}", op_name(node.op));
     else
-        text_append(text, op_name(node.op));
-    write_arguments(printer, node, text);
+        text_append(text, latex ? latex[0] : op_name(node.op));
+    write_arguments(printer, node, NULL, text);
     return BIND_ATOM;
 }
 
-static Binding write_infix(Printer *printer, Node node, const char *sign, Binding binding,
-                           Text *text)
+static Binding write_infix(Printer *printer, Node node, Binding binding, Text *text)
 {
+    const bool latex = printer->style.latex, spaced = binding < BIND_PRODUCT;
     write_operand(printer, node.operand[0], binding, text);
-    text_append(text, sign);
+    text_format(text, "%s%s%s", spaced ? " " : "",
+                latex ? op_traits[node.op].latex[0] : op_name(node.op), spaced || latex ? " " : "");
     write_operand(printer, node.operand[1], node.op == OP_DIV ? BIND_POWER : binding, text);
     return binding;
 }
@@ -170,43 +180,35 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
 {
     Node node = graph_node(printer->graph, expr);
     bool latex = printer->style.latex;
-    switch (node.op) {
-    case OP_CONSTANT:
-        return print_polynomial(printer, (Polynomial){&(Product){.coefficient = node.value}, 1},
+    if (node.op == OP_CONSTANT)
+        return write_polynomial(printer, (Polynomial){&(Product){.coefficient = node.value}, 1},
                                 text);
-    case OP_SYMBOL:
+    if (node.op == OP_SYMBOL) {
         write_name(printer, printer->style.name_of(printer->style.context, node.symbol), text);
         return BIND_ATOM;
-    case OP_ADD:
-    case OP_SUB:
-    case OP_NEG:
+    }
+    if (node.op == OP_ADD || node.op == OP_SUB || node.op == OP_NEG) {
         write_summands(printer, expr, false, &(size_t){MAX_SUMMANDS}, text);
         return BIND_SUM;
-    case OP_MUL:
-        if (node.operand[0] != node.operand[1])
-            return write_infix(printer, node, latex ? "\\cdot " : "*", BIND_PRODUCT, text);
-        print_power(printer, node.operand[0], 2, text);
+    }
+    if (node.op == OP_MUL && node.operand[0] == node.operand[1]) {
+        write_power(printer, node.operand[0], 2, text);
         return BIND_POWER;
-    case OP_DIV:
-        return latex ? write_call(printer, node, text)
-                     : write_infix(printer, node, "/", BIND_PRODUCT, text);
-    case OP_POW:
+    }
+    if (node.op == OP_POW) {
         write_operand(printer, node.operand[0], BIND_ATOM, text);
         text_append(text, latex ? "^{" : "^");
         write_operand(printer, node.operand[1], latex ? BIND_OR : BIND_ATOM, text);
         text_append(text, latex ? "}" : "");
         return BIND_POWER;
-    case OP_LESS:
-        return write_infix(printer, node, " < ", BIND_COMPARISON, text);
-    case OP_LESS_EQUAL:
-        return write_infix(printer, node, latex ? " \\le " : " <= ", BIND_COMPARISON, text);
-    case OP_AND:
-        return write_infix(printer, node, latex ? " \\land " : " and ", BIND_AND, text);
-    case OP_OR:
-        return write_infix(printer, node, latex ? " \\lor " : " or ", BIND_OR, text);
-    default:
-        return write_call(printer, node, text);
     }
+    if (node.op == OP_MUL || (node.op == OP_DIV && !latex))
+        return write_infix(printer, node, BIND_PRODUCT, text);
+    if (op_traits[node.op].form == FORM_COMPARISON)
+        return write_infix(printer, node, BIND_COMPARISON, text);
+    if (op_traits[node.op].form == FORM_CONNECTIVE)
+        return write_infix(printer, node, node.op == OP_AND ? BIND_AND : BIND_OR, text);
+    return write_call(printer, node, text);
 }
 
 typedef struct {
@@ -216,7 +218,7 @@ typedef struct {
 
 static uint32_t stop_at_atoms(void *context, Expr expr)
 {
-    return !is_arithmetic(graph_node(((Census *)context)->graph, expr).op);
+    return !is_arithmetic(((Census *)context)->graph, expr);
 }
 
 static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
@@ -226,33 +228,26 @@ static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
     return ((Census *)context)->sought-- > 0;
 }
 
-static bool has_more_arithmetic_than(const Graph *graph, Expr expr, size_t count)
-{
-    ExprMap seen = {0};
-    Visitor visitor = {count_down, stop_at_atoms, &(Census){graph, count}};
-    bool has_more = !expr_walk(graph, &expr, 1, &visitor, &seen);
-    expr_map_free(&seen);
-    return has_more;
-}
-
 /* True if the collected form is not much longer than the graph it comes from. */
 static bool collect(Printer *printer, Expr expr, Polynomial *polynomial)
 {
-    if (!is_arithmetic(graph_node(printer->graph, expr).op) ||
+    if (!is_arithmetic(printer->graph, expr) ||
         !polynomial_expand(&printer->expander, expr, polynomial))
         return false;
     size_t factors = 0;
     for (size_t i = 0; i < polynomial->count; i++)
         factors += polynomial->terms[i].count;
+    Visitor census = {count_down, stop_at_atoms,
+                      &(Census){printer->graph, factors / FACTORS_PER_NODE}};
     return polynomial->count <= MAX_PRINTED_TERMS &&
-           has_more_arithmetic_than(printer->graph, expr, factors / FACTORS_PER_NODE);
+           !expr_walk(printer->graph, &expr, 1, &census, NULL);
 }
 
 /* `text` is empty. */
 static Binding write_in_place(Printer *printer, Expr expr, Text *text)
 {
     Polynomial polynomial;
-    return collect(printer, expr, &polynomial) ? print_polynomial(printer, polynomial, text)
+    return collect(printer, expr, &polynomial) ? write_polynomial(printer, polynomial, text)
                                                : write_node(printer, expr, text);
 }
 
@@ -267,21 +262,6 @@ static void write_operand(Printer *printer, Expr expr, Binding needed, Text *tex
     text_append(text, loose ? "(" : "");
     print_piece(text, &piece);
     text_append(text, loose ? ")" : "");
-}
-
-void print_power(Printer *printer, Expr base, int32_t power, Text *text)
-{
-    Node node = graph_node(printer->graph, base);
-    if (power == 1) {
-        write_operand(printer, base, BIND_POWER, text);
-    } else if (printer->style.latex && (node.op == OP_SIN || node.op == OP_COS) &&
-               !needs_name(printer, base)) {
-        text_format(text, "\\%s^{%d}", op_name(node.op), power);
-        write_arguments(printer, node, text);
-    } else {
-        write_operand(printer, base, BIND_ATOM, text);
-        text_format(text, printer->style.latex ? "^{%d}" : "^%d", power);
-    }
 }
 
 static uint32_t drop_guard(void *context, Expr expr, const uint32_t *operands)

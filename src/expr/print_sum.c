@@ -1,12 +1,23 @@
-/* A polynomial in a textbook's order: accelerations, velocities, then the rest, with like terms
- * gathered behind one coefficient. */
+#include "expr/print_sum.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
 #include "base/number.h"
-#include "expr/printer.h"
+
+void print_piece(Text *text, Text *piece)
+{
+    text_append(text, text_string(piece));
+    text->failed |= piece->failed;
+    text_free(piece);
+}
+
+void print_sign(Text *sum, bool negative)
+{
+    text_append(sum, sum->length ? (negative ? " - " : " + ") : (negative ? "-" : ""));
+}
 
 /* A product's factors stand in this order, and terms are grouped from the last to the first. */
 typedef enum { LAYER_FIXED, LAYER_POSITION, LAYER_MOTION } Layer;
@@ -130,31 +141,31 @@ typedef struct {
     size_t count;
 } Side;
 
-static Text *next_on(const Printer *printer, Side *side)
+static Text *next_on(const SumWriter *writer, Side *side)
 {
     if (side->count++)
-        text_append(&side->text, printer->style.latex ? "\\," : "*");
+        text_append(&side->text, writer->latex ? "\\," : "*");
     return &side->text;
 }
 
-static void add_number(const Printer *printer, Side *side, double value)
+static void add_number(const SumWriter *writer, Side *side, double value)
 {
     /* Fifteen digits hide the rounding of folded constants. */
     NumberText number = number_rounded(value, 15);
     char *exponent = strchr(number.text, 'e');
-    if (!printer->style.latex || !exponent) {
-        text_append(next_on(printer, side), number.text);
+    if (!writer->latex || !exponent) {
+        text_append(next_on(writer, side), number.text);
         return;
     }
     *exponent = '\0';
-    text_format(next_on(printer, side), "%s\\times 10^{%ld}", number.text,
+    text_format(next_on(writer, side), "%s\\times 10^{%ld}", number.text,
                 strtol(exponent + 1, NULL, 10));
     side->count++;
 }
 
-static void write_fraction(const Printer *printer, Side *above, Side *below, Text *text)
+static void write_fraction(const SumWriter *writer, Side *above, Side *below, Text *text)
 {
-    bool latex = printer->style.latex;
+    bool latex = writer->latex;
     text_append(text, below->count && latex ? "\\frac{" : "");
     text_append(text, above->count ? "" : "1");
     print_piece(text, &above->text);
@@ -166,38 +177,38 @@ static void write_fraction(const Printer *printer, Side *above, Side *below, Tex
 }
 
 /* Writes it without its sign. `bracket`, if not NULL, is a sum that multiplies it. */
-static Binding write_product(Printer *printer, const Product *product, Text *bracket, Text *text)
+static Binding write_product(const SumWriter *writer, const Product *product, Text *bracket,
+                             Text *text)
 {
     Fraction number = as_fraction(fabs(product->coefficient));
     bool divides = false;
     for (size_t i = 0; i < product->count; i++)
         divides |= product->factors[i].power < 0;
     Side above = {0}, below = {0};
-    bool leads =
-        printer->style.latex && number.below > 1 && !divides && (product->count || bracket);
+    bool leads = writer->latex && number.below > 1 && !divides && (product->count || bracket);
     if (leads)
-        text_format(next_on(printer, &above), "\\tfrac{%d}{%d}", (int)number.above, number.below);
+        text_format(next_on(writer, &above), "\\tfrac{%d}{%d}", (int)number.above, number.below);
     if (!leads && number.above != 1)
-        add_number(printer, &above, number.above);
+        add_number(writer, &above, number.above);
     if (!leads && number.below != 1)
-        add_number(printer, &below, number.below);
+        add_number(writer, &below, number.below);
     if (number.has_pi)
-        text_append(next_on(printer, &above), printer->style.latex ? "\\pi " : "pi");
+        text_append(next_on(writer, &above), writer->latex ? "\\pi " : "pi");
     if (bracket) {
-        text_append(next_on(printer, &above), "(");
+        text_append(next_on(writer, &above), "(");
         print_piece(&above.text, bracket);
         text_append(&above.text, ")");
     }
     for (size_t i = 0; i < product->count; i++) {
         Factor factor = product->factors[i];
         if (factor.power)
-            print_power(printer, factor.atom, abs(factor.power),
-                        next_on(printer, factor.power > 0 ? &above : &below));
+            writer->write_power(writer->context, factor.atom, abs(factor.power),
+                                next_on(writer, factor.power > 0 ? &above : &below));
     }
     Binding binding = below.count || above.count > 1 ? BIND_PRODUCT
                       : product->count               ? BIND_POWER
                                                      : BIND_ATOM;
-    write_fraction(printer, &above, &below, text);
+    write_fraction(writer, &above, &below, text);
     return binding;
 }
 
@@ -229,30 +240,30 @@ static void take_common(Polynomial sum, Product *common)
         sum.terms[i].coefficient /= common->coefficient;
 }
 
-static void write_sum(Printer *printer, Polynomial sum, Layer layer, Text *text);
+static void write_sum(const SumWriter *writer, Polynomial sum, Layer layer, Text *text);
 
 /* The terms agree in their factors of this layer. */
-static void write_group(Printer *printer, Polynomial group, Layer layer, Text *text)
+static void write_group(const SumWriter *writer, Polynomial group, Layer layer, Text *text)
 {
     if (group.count == 1 || layer == LAYER_FIXED) {
         print_sign(text, group.terms->coefficient < 0);
-        write_product(printer, group.terms, NULL, text);
+        write_product(writer, group.terms, NULL, text);
         return;
     }
-    if (!next_factor(printer->graph, group.terms, layer, &(size_t){0})) {
-        write_sum(printer, group, layer - 1, text);
+    if (!next_factor(writer->algebra->graph, group.terms, layer, &(size_t){0})) {
+        write_sum(writer, group, layer - 1, text);
         return;
     }
     Product common = *group.terms;
-    common.factors = algebra_allocate(&printer->expander.algebra, common.count, sizeof(Factor));
+    common.factors = algebra_allocate(writer->algebra, common.count, sizeof(Factor));
     if (!common.factors)
         return;
     memcpy(common.factors, group.terms->factors, common.count * sizeof(Factor));
     take_common(group, &common);
     Text bracket = {0};
-    write_sum(printer, group, layer - 1, &bracket);
+    write_sum(writer, group, layer - 1, &bracket);
     print_sign(text, common.coefficient < 0);
-    write_product(printer, &common, &bracket, text);
+    write_product(writer, &common, &bracket, text);
 }
 
 static size_t group_end(const Graph *graph, Polynomial sum, size_t first, Layer layer)
@@ -263,11 +274,11 @@ static size_t group_end(const Graph *graph, Polynomial sum, size_t first, Layer 
     return end;
 }
 
-static void write_groups(Printer *printer, Polynomial sum, Layer layer, Text *text)
+static void write_groups(const SumWriter *writer, Polynomial sum, Layer layer, Text *text)
 {
     for (size_t first = 0, end; first < sum.count; first = end) {
-        end = group_end(printer->graph, sum, first, layer);
-        write_group(printer, (Polynomial){sum.terms + first, end - first}, layer, text);
+        end = group_end(writer->algebra->graph, sum, first, layer);
+        write_group(writer, (Polynomial){sum.terms + first, end - first}, layer, text);
     }
 }
 
@@ -280,28 +291,28 @@ static bool has_positive_term(Polynomial sum)
 }
 
 /* A sum starts at its first positive group, so that it reads b - a, and x - l. */
-static void write_sum(Printer *printer, Polynomial sum, Layer layer, Text *text)
+static void write_sum(const SumWriter *writer, Polynomial sum, Layer layer, Text *text)
 {
-    sort_terms(printer->graph, sum, layer);
+    sort_terms(writer->algebra->graph, sum, layer);
     size_t start = 0;
     while (text->length == 0 && start < sum.count) {
-        size_t end = group_end(printer->graph, sum, start, layer);
+        size_t end = group_end(writer->algebra->graph, sum, start, layer);
         if (has_positive_term((Polynomial){sum.terms + start, end - start}))
             break;
         start = end;
     }
-    write_groups(printer, (Polynomial){sum.terms + start, sum.count - start}, layer, text);
-    write_groups(printer, (Polynomial){sum.terms, start}, layer, text);
+    write_groups(writer, (Polynomial){sum.terms + start, sum.count - start}, layer, text);
+    write_groups(writer, (Polynomial){sum.terms, start}, layer, text);
 }
 
-Binding print_polynomial(Printer *printer, Polynomial polynomial, Text *text)
+Binding print_polynomial(const SumWriter *writer, Polynomial polynomial, Text *text)
 {
     for (size_t i = 0; i < polynomial.count; i++)
-        sort_factors(printer->graph, &polynomial.terms[i]);
+        sort_factors(writer->algebra->graph, &polynomial.terms[i]);
     if (polynomial.count == 0)
-        return write_product(printer, &(Product){0}, NULL, text);
+        return write_product(writer, &(Product){0}, NULL, text);
     if (polynomial.count == 1 && !(polynomial.terms->coefficient < 0))
-        return write_product(printer, polynomial.terms, NULL, text);
-    write_sum(printer, polynomial, LAYER_MOTION, text);
+        return write_product(writer, polynomial.terms, NULL, text);
+    write_sum(writer, polynomial, LAYER_MOTION, text);
     return BIND_SUM;
 }

@@ -18,11 +18,8 @@ typedef struct {
 static size_t tally(const Graph *graph, const Expr *exprs, size_t count, Visitor visitor)
 {
     Tally sum = {graph, 0};
-    ExprMap seen = {0};
     visitor.context = &sum;
-    bool finished = expr_walk(graph, exprs, count, &visitor, &seen);
-    expr_map_free(&seen);
-    return finished ? sum.total : SIZE_MAX;
+    return expr_walk(graph, exprs, count, &visitor, NULL) ? sum.total : SIZE_MAX;
 }
 
 /* What is in parameters alone folds to a constant, and costs nothing. */

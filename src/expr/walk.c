@@ -111,7 +111,8 @@ static bool step(Walk *walk)
 bool expr_walk(const Graph *graph, const Expr *roots, size_t count, const Visitor *visitor,
                ExprMap *results)
 {
-    Walk walk = {.graph = graph, .visitor = visitor, .results = results};
+    ExprMap own = {0};
+    Walk walk = {.graph = graph, .visitor = visitor, .results = results ? results : &own};
     bool going = true;
     for (size_t i = 0; going && i < count; i++) {
         if (roots[i] != EXPR_NONE && !known_result(&walk, roots[i]))
@@ -119,8 +120,10 @@ bool expr_walk(const Graph *graph, const Expr *roots, size_t count, const Visito
         while (going && walk.depth)
             going = step(&walk);
     }
+    going &= !walk.results->failed;
     free(walk.frames);
-    return going && !results->failed;
+    free(own.slots);
+    return going;
 }
 
 void expr_rewrite(Graph *graph, const Expr *roots, size_t count, const Visitor *visitor,

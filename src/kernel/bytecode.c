@@ -90,25 +90,14 @@ static Instruction assemble(const Assembler *assembler, size_t index)
                                .a = operation->operand[0],
                                .b = operation->operand[1],
                                .c = operation->operand[2]};
-    switch (operation->op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-        return assemble_arithmetic(assembler, operation->op, instruction);
-    case OP_SIN:
-    case OP_COS:
+    const Op op = operation->op;
+    if (op == OP_ADD || op == OP_SUB || op == OP_MUL)
+        return assemble_arithmetic(assembler, op, instruction);
+    if (op == OP_SIN || op == OP_COS)
         return assemble_trig(operation, instruction);
-    case OP_DIV:
-        instruction.code = CODE_DIV;
-        return instruction;
-    case OP_NEG:
-        instruction.code = CODE_NEG;
-        return instruction;
-    default:
-        instruction.code = CODE_OTHER;
-        instruction.d = operation->op;
-        return instruction;
-    }
+    instruction.code = op == OP_DIV ? CODE_DIV : op == OP_NEG ? CODE_NEG : CODE_OTHER;
+    instruction.d = op;
+    return instruction;
 }
 
 bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena)

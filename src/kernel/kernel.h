@@ -2,15 +2,7 @@
 #ifndef PENDULA_KERNEL_KERNEL_H
 #define PENDULA_KERNEL_KERNEL_H
 
-#include "expr/graph.h"
-
-typedef struct {
-    const Graph *graph;
-    const Expr *arguments; /* symbols; the results may use no others */
-    size_t argument_count;
-    const Expr *results;
-    size_t result_count;
-} KernelSpec;
+#include "kernel/spec.h"
 
 /* Makes native code of kernels. The program supplies one; the library does without. */
 typedef struct KernelCompiler KernelCompiler;
@@ -26,5 +18,6 @@ void kernel_destroy(Kernel *kernel);
 void kernel_run(Kernel *kernel, const double *arguments, double *results);
 /* The kernel's own room for arguments, which it runs from without copying them. */
 double *kernel_arguments(Kernel *kernel);
+const struct Program *kernel_program(const Kernel *kernel);
 
 #endif

@@ -6,7 +6,7 @@
 #define PENDULA_KERNEL_PROGRAM_H
 
 #include "base/arena.h"
-#include "kernel/kernel.h"
+#include "kernel/spec.h"
 
 typedef uint32_t Slot;
 
@@ -16,7 +16,7 @@ typedef struct {
     Slot partner;    /* the cosine of a sine's angle, or the reverse; otherwise its own slot */
 } Operation;
 
-typedef struct {
+typedef struct Program {
     size_t argument_count;
     const double *constants;
     size_t constant_count;
@@ -27,8 +27,6 @@ typedef struct {
 } Program;
 
 bool program_build(Program *program, const KernelSpec *spec, Arena *arena, Error *error);
-
-const Program *kernel_program(const Kernel *kernel);
 
 /* Where an operation leaves its value. */
 static inline Slot program_slot(const Program *program, size_t operation)

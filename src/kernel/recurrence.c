@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "expr/calculus.h"
 
 /* What is known of a node of the source graph. These are expressions of the rule's graph. */
 typedef struct {
@@ -157,35 +158,6 @@ static Expr root_term(Builder *builder, Expr y, Expr a)
     return expr_mul(builder->rule, rest, value_of(builder, slope));
 }
 
-/* The derivative of y = op(a). */
-static Expr slope_of(Graph *graph, Op op, Expr y, Expr a)
-{
-    switch (op) {
-    case OP_SIN:
-        return expr_unary(graph, OP_COS, a);
-    case OP_COS:
-        return expr_neg(graph, expr_unary(graph, OP_SIN, a));
-    case OP_TAN:
-        return expr_add(graph, EXPR_ONE, expr_mul(graph, y, y));
-    case OP_TANH:
-        return expr_sub(graph, EXPR_ONE, expr_mul(graph, y, y));
-    case OP_SINH:
-        return expr_unary(graph, OP_COSH, a);
-    case OP_COSH:
-        return expr_unary(graph, OP_SINH, a);
-    case OP_ASIN:
-        return expr_div(graph, EXPR_ONE, expr_unary(graph, OP_COS, y));
-    case OP_ACOS:
-        return expr_neg(graph, expr_div(graph, EXPR_ONE, expr_unary(graph, OP_SIN, y)));
-    case OP_ATAN:
-        return expr_div(graph, EXPR_ONE, expr_add(graph, EXPR_ONE, expr_mul(graph, a, a)));
-    case OP_LOG:
-        return expr_div(graph, EXPR_ONE, a);
-    default:
-        return y;
-    }
-}
-
 static Expr power_term(Builder *builder, Expr y, Expr base, Expr exponent)
 {
     Graph *source = builder->source;
@@ -209,32 +181,9 @@ static Expr chosen_term(Builder *builder, Expr condition, Expr then, Expr otherw
     return expr_if(builder->rule, holds, term_of(builder, then), term_of(builder, otherwise));
 }
 
-static Expr piecewise_term(Builder *builder, Node node)
-{
-    Graph *source = builder->source;
-    const Expr a = node.operand[0], b = node.operand[1];
-    switch (node.op) {
-    case OP_ABS:
-        return scaled_term(builder, a, expr_unary(source, OP_SIGN, a));
-    case OP_MIN:
-        return chosen_term(builder, expr_binary(source, OP_LESS, a, b), a, b);
-    case OP_MAX:
-        return chosen_term(builder, expr_binary(source, OP_LESS, b, a), a, b);
-    case OP_IF:
-        return chosen_term(builder, a, b, node.operand[2]);
-    case OP_MOD: {
-        const Expr periods = expr_unary(source, OP_FLOOR, expr_div(source, a, b));
-        return expr_sub(builder->rule, term_of(builder, a), scaled_term(builder, b, periods));
-    }
-    case OP_WRAP:
-        return term_of(builder, a);
-    default:
-        return EXPR_ZERO;
-    }
-}
-
 static Expr operation_term(Builder *builder, Expr y, Node node)
 {
+    Graph *source = builder->source;
     const Expr a = node.operand[0], b = node.operand[1];
     switch (node.op) {
     case OP_ADD:
@@ -252,11 +201,46 @@ static Expr operation_term(Builder *builder, Expr y, Node node)
         return power_term(builder, y, a, b);
     case OP_ATAN2:
         return angle_term(builder, a, b);
-    default:
-        if (node.op >= OP_ABS)
-            return piecewise_term(builder, node);
-        return chain_term(builder, a, slope_of(builder->source, node.op, y, a));
+    case OP_SIN:
+    case OP_COS:
+    case OP_TAN:
+    case OP_ATAN:
+    case OP_SINH:
+    case OP_COSH:
+    case OP_TANH:
+    case OP_EXP:
+    case OP_LOG:
+        return chain_term(builder, a, expr_slope(source, y));
+    case OP_ASIN:
+        return chain_term(builder, a, expr_div(source, EXPR_ONE, expr_unary(source, OP_COS, y)));
+    case OP_ACOS: {
+        const Expr inverse = expr_div(source, EXPR_ONE, expr_unary(source, OP_SIN, y));
+        return chain_term(builder, a, expr_neg(source, inverse));
     }
+    case OP_ABS:
+    case OP_WRAP:
+        return scaled_term(builder, a, expr_slope(source, y));
+    case OP_MIN:
+        return chosen_term(builder, expr_binary(source, OP_LESS, a, b), a, b);
+    case OP_MAX:
+        return chosen_term(builder, expr_binary(source, OP_LESS, b, a), a, b);
+    case OP_IF:
+        return chosen_term(builder, a, b, node.operand[2]);
+    case OP_MOD: {
+        const Expr periods = expr_unary(source, OP_FLOOR, expr_div(source, a, b));
+        return expr_sub(builder->rule, term_of(builder, a), scaled_term(builder, b, periods));
+    }
+    case OP_CONSTANT:
+    case OP_SYMBOL:
+    case OP_SIGN:
+    case OP_FLOOR:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
+    case OP_AND:
+    case OP_OR:
+        break;
+    }
+    return EXPR_ZERO;
 }
 
 /* A whole power as products, whose series need no division by a base that may be zero. */
@@ -266,13 +250,7 @@ static Expr as_products(Graph *graph, Node node)
     if (node.op != OP_POW || !expr_is_constant(graph, node.operand[1], &exponent) ||
         !(exponent >= 1 && exponent <= UINT32_MAX) || exponent != floor(exponent))
         return EXPR_NONE;
-    Expr product = EXPR_ONE, square = node.operand[0];
-    for (uint32_t rest = (uint32_t)exponent; rest; rest /= 2) {
-        if (rest % 2)
-            product = expr_mul(graph, product, square);
-        square = expr_mul(graph, square, square);
-    }
-    return product;
+    return expr_whole_power(graph, node.operand[0], (uint32_t)exponent);
 }
 
 /* Gives the node its term, or else returns a node that needs one first. */

@@ -102,7 +102,7 @@ static bool may_hide(const Builder *builder, const Name *name)
 bool builder_check_free(const Builder *builder, const Token *at, const char *name)
 {
     const Parser *parser = &builder->parser;
-    if (expression_is_built_in(name) || !strcmp(name, "segment"))
+    if (name_is_built_in(name) || !strcmp(name, "segment"))
         return parser_fail(parser, at, "'%s' is reserved for %s; choose another name", name,
                            !strcmp(name, "t")    ? "time"
                            : !strcmp(name, "pi") ? "3.14159..."

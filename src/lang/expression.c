@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "lang/functions.h"
@@ -13,25 +12,6 @@ typedef bool Rule(Parser *parser, Value *value);
 
 static Rule parse_disjunction, parse_unary;
 
-const char *const measure_names[] = {[MEASURE_KINETIC] = "kinetic",
-                                     [MEASURE_POTENTIAL] = "potential",
-                                     [MEASURE_ENERGY] = "energy",
-                                     [MEASURE_WORK] = "work"};
-const size_t measure_count = ARRAY_LENGTH(measure_names);
-
-static size_t find_measure(const char *name)
-{
-    size_t i = 0;
-    while (i < measure_count && strcmp(measure_names[i], name) != 0)
-        i++;
-    return i;
-}
-
-bool expression_is_built_in(const char *name)
-{
-    return !strcmp(name, "t") || !strcmp(name, "pi") || find_measure(name) < measure_count;
-}
-
 static bool require_scalar(const Parser *parser, const Token *at, Value value, const char *what)
 {
     if (value.size == 1)
@@ -39,7 +19,7 @@ static bool require_scalar(const Parser *parser, const Token *at, Value value, c
     return parser_fail(parser, at,
                        "%s must be a scalar, but this is a vector; take a component, as in v.y, "
                        "or use dot(u, v) or norm(v)%s",
-                       what, mistake_comma_advice(parser));
+                       what, parser_comma_advice(parser));
 }
 
 /* list = "(" disjunction {"," disjunction} ")"
@@ -72,7 +52,7 @@ static bool parse_group(Parser *parser, Value *value)
         return false;
     if (count > 3)
         return parser_fail(parser, open, "a vector has 2 or 3 components, not %zu%s", count,
-                           mistake_comma_advice(parser));
+                           parser_comma_advice(parser));
     *value = count == 1 ? items[0] : (Value){.size = count};
     for (size_t i = 0; count > 1 && i < count; i++) {
         if (!require_scalar(parser, starts[i], items[i], "a component"))
@@ -93,7 +73,7 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
     if (count != arity)
         return parser_fail(parser, name, "%s(%s) takes %zu argument%s, not %zu%s", function->name,
                            function->arguments, arity, arity == 1 ? "" : "s", count,
-                           mistake_comma_advice(parser));
+                           parser_comma_advice(parser));
     for (size_t i = 0; i < count && i < FUNCTION_MAX_ARGUMENTS; i++) {
         char wanted = function->signature[i];
         if (wanted == 's' && !require_scalar(parser, starts[i], arguments[i], "this argument"))
@@ -121,7 +101,7 @@ static bool parse_reference(Parser *parser, Value *value)
     if (is_call && function)
         return parse_call(parser, function, value);
 
-    size_t measure = find_measure(token->content);
+    size_t measure = measure_find(token->content);
     if (name)
         *value = parser->drawing ? name->drawn : name->value;
     else if (!strcmp(token->content, "pi"))
@@ -233,7 +213,7 @@ static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t lef
     else
         fault = "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
     if (fault)
-        comma = mistake_comma_advice(parser);
+        comma = parser_comma_advice(parser);
     return !fault || parser_fail(parser, at, "'%s' %s%s", at->text, fault, comma);
 }
 

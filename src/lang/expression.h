@@ -4,13 +4,6 @@
 
 #include "lang/usage.h"
 
-/* The columns that every model has, indexed by Measure. */
-extern const char *const measure_names[];
-extern const size_t measure_count;
-
-/* True for `t`, `pi` and the measures. */
-bool expression_is_built_in(const char *name);
-
 bool expression_parse(Parser *parser, const Context *context, Value *value);
 bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr);
 

@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/suggest.h"
-#include "lang/expression.h"
 #include "lang/functions.h"
-#include "lang/statements.h"
 
 const char mistake_closed_loop[] =
     "equality constraints, such as closed loops, are not supported; choose coordinates that "
@@ -45,43 +42,6 @@ static bool is_one_of(const char *word, const char *const *words)
     return *words != NULL;
 }
 
-static bool is_decimal_comma(const Parser *parser, const Token *token)
-{
-    return token > parser->lexer.tokens && token->kind == TOKEN_COMMA && !token->after_space &&
-           token[-1].kind == TOKEN_NUMBER && !strchr(token[-1].text, '.') &&
-           token[1].kind == TOKEN_NUMBER && !token[1].after_space;
-}
-
-const char *mistake_comma_advice(const Parser *parser)
-{
-    for (const Token *token = parser->lexer.tokens; token->kind != TOKEN_END; token++)
-        if (is_decimal_comma(parser, token))
-            return " (a decimal comma? Numbers take a decimal point, as in 0.5)";
-    return "";
-}
-
-void mistake_unexpected(const Parser *parser, const char *wanted)
-{
-    const Token *token = parser->token;
-    const Token *comma =
-        token->kind == TOKEN_NUMBER && token > parser->lexer.tokens ? token - 1 : token;
-    if (is_decimal_comma(parser, comma))
-        parser_report(parser, comma, "numbers take a decimal point, not a comma: write %s.%s",
-                      comma[-1].text, comma[1].text);
-    else if (token->kind == TOKEN_END)
-        parser_report(parser, token, "expected %s at the end%s", wanted,
-                      parser->in_file ? " of the line" : "");
-    else if (token->kind == TOKEN_UNIT)
-        parser_report(parser, token,
-                      "expected %s; square brackets hold a unit, and round ones group or make a "
-                      "vector",
-                      wanted);
-    else if (token->kind == TOKEN_PRIME && token->after_space)
-        parser_report(parser, token, "expected %s; text goes in \"double quotes\"", wanted);
-    else
-        parser_report(parser, token, "expected %s, not '%s'", wanted, token->text);
-}
-
 /* The line on which the rest of the file declares `name`, or 0. */
 static unsigned find_later_declaration(const Parser *parser, const char *name)
 {
@@ -103,7 +63,7 @@ static bool spell_as_product(const Scope *scope, const char *typed, char *produc
     for (char *end = product; *typed;) {
         size_t length = strlen(typed);
         memcpy(end, typed, length + 1);
-        while (length > 0 && !scope_find(scope, end) && !expression_is_built_in(end))
+        while (length > 0 && !scope_find(scope, end) && !name_is_built_in(end))
             end[--length] = '\0';
         if (length == 0)
             return false;
@@ -167,7 +127,7 @@ void mistake_unknown_function(const Parser *parser, const Token *name)
                   advice ? advice : suggestion_hint(&suggestion).text);
 }
 
-void mistake_unknown_statement(const Parser *parser, const Token *first)
+void mistake_unknown_statement(const Parser *parser, const Token *first, Suggestion nearest)
 {
     static const char *const loops[] = {"constraint", "constrain", "loop", "holonomic", NULL};
     static const char *const wheels[] = {"roll", "rolling", "nonholonomic", "noslip", NULL};
@@ -190,10 +150,7 @@ void mistake_unknown_statement(const Parser *parser, const Token *first)
                       "a statement starts with a keyword, as in 'param %s = ...' or 'let %s = ...'",
                       typed, typed);
     } else {
-        if (!suggestion.best)
-            for (size_t i = 0; i < statement_count; i++)
-                suggestion_consider(&suggestion, statements[i].keyword);
         parser_report(parser, first, "unknown statement '%s'%s", typed,
-                      suggestion_hint(&suggestion).text);
+                      suggestion_hint(suggestion.best ? &suggestion : &nearest).text);
     }
 }

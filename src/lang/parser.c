@@ -2,10 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "expr/calculus.h"
-#include "lang/mistakes.h"
 
 Parser parser_open(const Description *description, Graph *graph, const char *text, Error *error)
 {
@@ -51,11 +51,43 @@ bool parser_accept(Parser *parser, TokenKind kind)
     return true;
 }
 
+static bool is_decimal_comma(const Parser *parser, const Token *token)
+{
+    return token > parser->lexer.tokens && token->kind == TOKEN_COMMA && !token->after_space &&
+           token[-1].kind == TOKEN_NUMBER && !strchr(token[-1].text, '.') &&
+           token[1].kind == TOKEN_NUMBER && !token[1].after_space;
+}
+
+const char *parser_comma_advice(const Parser *parser)
+{
+    for (const Token *token = parser->lexer.tokens; token->kind != TOKEN_END; token++)
+        if (is_decimal_comma(parser, token))
+            return " (a decimal comma? Numbers take a decimal point, as in 0.5)";
+    return "";
+}
+
 bool parser_expect(Parser *parser, TokenKind kind, const char *wanted)
 {
     if (parser_accept(parser, kind))
         return true;
-    mistake_unexpected(parser, wanted);
+    const Token *token = parser->token;
+    const Token *comma =
+        token->kind == TOKEN_NUMBER && token > parser->lexer.tokens ? token - 1 : token;
+    if (is_decimal_comma(parser, comma))
+        parser_report(parser, comma, "numbers take a decimal point, not a comma: write %s.%s",
+                      comma[-1].text, comma[1].text);
+    else if (token->kind == TOKEN_END)
+        parser_report(parser, token, "expected %s at the end%s", wanted,
+                      parser->in_file ? " of the line" : "");
+    else if (token->kind == TOKEN_UNIT)
+        parser_report(parser, token,
+                      "expected %s; square brackets hold a unit, and round ones group or make a "
+                      "vector",
+                      wanted);
+    else if (token->kind == TOKEN_PRIME && token->after_space)
+        parser_report(parser, token, "expected %s; text goes in \"double quotes\"", wanted);
+    else
+        parser_report(parser, token, "expected %s, not '%s'", wanted, token->text);
     return false;
 }
 

@@ -39,6 +39,9 @@ bool parser_expect(Parser *parser, TokenKind kind, const char *wanted);
 void parser_report(const Parser *parser, const Token *at, const char *format, ...) PRINTF_LIKE(3);
 #define parser_fail(...) (parser_report(__VA_ARGS__), error_result())
 
+/* Text to end a message with when the statement has something like 9,81 in it; else "". */
+const char *parser_comma_advice(const Parser *parser);
+
 /* The tokens from `first` up to the next to be read, as one line. NULL without memory. */
 const char *parser_copy_text(const Parser *parser, const Token *first, Arena *arena);
 

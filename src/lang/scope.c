@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/array.h"
+
 /* FNV-1a. */
 static size_t bucket_of(const char *text)
 {
@@ -49,4 +51,23 @@ const char *name_kind_text(NameKind kind)
         [NAME_INPUT] = "an input",        [NAME_LET] = "a let",
         [NAME_OUTPUT] = "an output"};
     return texts[kind];
+}
+
+const char *const measure_names[] = {[MEASURE_KINETIC] = "kinetic",
+                                     [MEASURE_POTENTIAL] = "potential",
+                                     [MEASURE_ENERGY] = "energy",
+                                     [MEASURE_WORK] = "work"};
+const size_t measure_count = ARRAY_LENGTH(measure_names);
+
+size_t measure_find(const char *name)
+{
+    size_t i = 0;
+    while (i < measure_count && strcmp(measure_names[i], name) != 0)
+        i++;
+    return i;
+}
+
+bool name_is_built_in(const char *name)
+{
+    return !strcmp(name, "t") || !strcmp(name, "pi") || measure_find(name) < measure_count;
 }

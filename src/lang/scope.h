@@ -45,4 +45,12 @@ void scope_set_rate(Scope *scope, Expr symbol, Expr rate);
 /* With its article, as in "an input". */
 const char *name_kind_text(NameKind kind);
 
+/* The columns that every model has, indexed by Measure. */
+extern const char *const measure_names[];
+extern const size_t measure_count;
+size_t measure_find(const char *name); /* measure_count if there is none */
+
+/* True for `t`, `pi` and the measures. */
+bool name_is_built_in(const char *name);
+
 #endif

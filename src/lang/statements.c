@@ -38,6 +38,9 @@ bool statement_parse(Builder *builder)
     for (size_t i = 0; keyword->kind == TOKEN_NAME && i < statement_count; i++)
         if (!strcmp(statements[i].keyword, keyword->content))
             return statements[i].parse(builder) && parser_check_size(&builder->parser, keyword);
-    mistake_unknown_statement(&builder->parser, keyword);
+    Suggestion nearest = {.typed = keyword->content};
+    for (size_t i = 0; i < statement_count; i++)
+        suggestion_consider(&nearest, statements[i].keyword);
+    mistake_unknown_statement(&builder->parser, keyword, nearest);
     return false;
 }

@@ -19,6 +19,8 @@ typedef struct {
     uint32_t detail, result, operand[3];
 } Code;
 
+typedef double Evaluator(Op op, double a, double b, double c);
+typedef void LaneFunction(LaneRow *const *arguments, LaneRow *const *results, Evaluator *evaluate);
 typedef void Interpreter(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
                          LaneRow *const *results);
 
@@ -74,7 +76,8 @@ static void call_each_lane(Op op, const LaneRow *a, const LaneRow *b, LaneRow *r
             x = (const Vector *)arguments[code->detail];                                           \
             FOR_EACH_VECTOR(i) result[i] = x[i];                                                   \
             break;                                                                                 \
-        default:                                                                                   \
+        case LANE_CONSTANT: /* has no code */                                                      \
+        case LANE_CALL:                                                                            \
             call_each_lane(code->detail, (const LaneRow *)x, (const LaneRow *)y,                   \
                            (LaneRow *)result);                                                     \
         }                                                                                          \
@@ -192,9 +195,10 @@ LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error)
     }
     kernel->set = choose_instruction_set();
     Arena arena = {0};
-    bool built =
-        lane_program_build(&kernel->program, spec, error) &&
-        ((assign_registers(kernel, &arena) && write_code(kernel)) || error_no_memory(error));
+    bool built = lane_program_build(&kernel->program, spec, &arena, error);
+    if (built && !(lane_program_order(&kernel->program, &arena) &&
+                   assign_registers(kernel, &arena) && write_code(kernel)))
+        built = error_no_memory(error);
     arena_free(&arena);
     if (built)
         return kernel;
@@ -262,8 +266,9 @@ NativeLibrary *lane_kernels_compile(LaneKernel *const *kernels, size_t count, Er
     lane_source_preamble(&source, set->width);
     bool are_short = true;
     for (size_t i = 0; i < count; i++) {
-        lane_source_function(&source, &kernels[i]->program, set->width, function_name(i).text);
-        are_short &= kernels[i]->program.is_woven;
+        lane_source_function(&source, &kernels[i]->program, LANE_COUNT, set->width,
+                             function_name(i).text);
+        are_short &= kernels[i]->program.is_interleaved;
     }
 
     /* -O2 gains a tenth, by better addressing, but takes too long over a large kernel. */

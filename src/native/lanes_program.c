@@ -4,7 +4,6 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "kernel/program.h"
 
 typedef uint32_t Place; /* of an instruction */
 
@@ -163,35 +162,29 @@ static Place lower_sign(Lowering *lowering, Place a)
     return ternary(lowering, LANE_SELECT, has_sign, unit, a);
 }
 
+/* The operations that are one instruction. */
+static const LaneOp lane_ops[OP_COUNT] = {
+    [OP_MUL] = LANE_MUL,   [OP_DIV] = LANE_DIV,   [OP_NEG] = LANE_NEG,
+    [OP_SQRT] = LANE_SQRT, [OP_LESS] = LANE_LESS, [OP_LESS_EQUAL] = LANE_LESS_EQUAL,
+    [OP_AND] = LANE_AND,   [OP_OR] = LANE_OR};
+
 static Place lower_number(Lowering *lowering, const Operation *operation)
 {
     const Forms *forms = lowering->forms;
+    const Op op = operation->op;
     Place a = forms[operation->operand[0]].number, b = forms[operation->operand[1]].number;
-    switch (operation->op) {
-    case OP_ADD:
-    case OP_SUB:
+    if (op == OP_ADD || op == OP_SUB)
         return lower_sum(lowering, operation);
-    case OP_MUL:
-        return binary(lowering, LANE_MUL, a, b);
-    case OP_DIV:
-        return binary(lowering, LANE_DIV, a, b);
-    case OP_NEG:
-        return binary(lowering, LANE_NEG, a, a);
-    case OP_SQRT:
-        return binary(lowering, LANE_SQRT, a, a);
-    case OP_ABS:
+    if (op == OP_ABS)
         return binary(lowering, LANE_AND_NOT, a, lowering->sign_bit);
-    case OP_SIGN:
+    if (op == OP_SIGN)
         return lower_sign(lowering, a);
-    case OP_MIN:
-    case OP_MAX:
-        return lower_extreme(lowering, operation->op, a, b);
-    case OP_IF:
+    if (op == OP_MIN || op == OP_MAX)
+        return lower_extreme(lowering, op, a, b);
+    if (op == OP_IF)
         return ternary(lowering, LANE_SELECT, forms[operation->operand[0]].mask, b,
                        forms[operation->operand[2]].number);
-    default:
-        return append(lowering, (LaneInstruction){LANE_CALL, {a, b, a}, .detail = operation->op});
-    }
+    return append(lowering, (LaneInstruction){lane_ops[op], {a, b, a}, .detail = op});
 }
 
 static void lower_operation(Lowering *lowering, Slot slot, const Operation *operation)
@@ -203,12 +196,10 @@ static void lower_operation(Lowering *lowering, Slot slot, const Operation *oper
         lower_sine_and_cosine(lowering, a.number, &sine, &cosine);
         set_number(lowering, operation->partner, op == OP_SIN ? cosine : sine);
         set_number(lowering, slot, op == OP_SIN ? sine : cosine);
-    } else if (op == OP_LESS || op == OP_LESS_EQUAL) {
-        set_mask(lowering, slot,
-                 binary(lowering, op == OP_LESS ? LANE_LESS : LANE_LESS_EQUAL, a.number, b.number));
-    } else if (op == OP_AND || op == OP_OR) {
-        set_mask(lowering, slot,
-                 binary(lowering, op == OP_AND ? LANE_AND : LANE_OR, a.mask, b.mask));
+    } else if (lane_ops[op] != LANE_CALL && op_traits[op].form == FORM_COMPARISON) {
+        set_mask(lowering, slot, binary(lowering, lane_ops[op], a.number, b.number));
+    } else if (lane_ops[op] != LANE_CALL && op_traits[op].form == FORM_CONNECTIVE) {
+        set_mask(lowering, slot, binary(lowering, lane_ops[op], a.mask, b.mask));
     } else {
         set_number(lowering, slot, lower_number(lowering, operation));
     }
@@ -233,29 +224,22 @@ static void lower_all(Lowering *lowering)
         lowering->program->results[i] = lowering->forms[scalar->results[i]].number;
 }
 
-static bool lower(LaneProgram *program, const Program *scalar, Arena *arena)
+bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Arena *scratch, Error *error)
 {
-    Lowering lowering = {.program = program,
-                         .scalar = scalar,
-                         .uses = program_count_uses(scalar, arena),
-                         .forms = ARENA_NEW(arena, Forms, program_slot_count(scalar))};
-    program->results = calloc(scalar->result_count + 1, sizeof *program->results);
-    program->result_count = scalar->result_count;
-    if (!lowering.uses || !lowering.forms || !program->results)
-        return false;
-    lower_all(&lowering);
-    return !lowering.failed && lane_program_order(program, arena);
-}
-
-bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Error *error)
-{
-    Arena arena = {0};
     Program scalar;
     *program = (LaneProgram){0};
-    bool built = program_build(&scalar, spec, &arena, error) &&
-                 (lower(program, &scalar, &arena) || error_no_memory(error));
-    arena_free(&arena);
-    return built;
+    if (!program_build(&scalar, spec, scratch, error))
+        return false;
+    Lowering lowering = {.program = program,
+                         .scalar = &scalar,
+                         .uses = program_count_uses(&scalar, scratch),
+                         .forms = ARENA_NEW(scratch, Forms, program_slot_count(&scalar))};
+    program->results = calloc(scalar.result_count + 1, sizeof *program->results);
+    program->result_count = scalar.result_count;
+    if (!lowering.uses || !lowering.forms || !program->results)
+        return error_no_memory(error);
+    lower_all(&lowering);
+    return lowering.failed ? error_no_memory(error) : true;
 }
 
 void lane_program_free(LaneProgram *program)

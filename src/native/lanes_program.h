@@ -2,9 +2,8 @@
 #ifndef PENDULA_NATIVE_LANES_PROGRAM_H
 #define PENDULA_NATIVE_LANES_PROGRAM_H
 
-#include "base/arena.h"
 #include "base/text.h"
-#include "native/lanes.h"
+#include "kernel/program.h"
 
 /* Name, operand count and meaning. The interpreter runs this text and the compiler is given it, so
  * they cannot disagree. A comparison gives a mask, with all bits set for true. */
@@ -30,9 +29,9 @@
 
 #define LANE_ENUMERATOR(name, arity, meaning) LANE_##name,
 typedef enum {
+    LANE_CALL = 0, /* op_evaluate, a lane at a time */
     LANE_ARGUMENT,
     LANE_CONSTANT,
-    LANE_CALL, /* op_evaluate, a lane at a time */
     LANE_OPERATIONS(LANE_ENUMERATOR)
 } LaneOp;
 
@@ -48,23 +47,21 @@ typedef struct {
     size_t count;
     uint32_t *results;
     size_t result_count;
-    bool is_woven; /* short, and ordered so that independent chains overlap */
+    bool is_interleaved; /* short, and ordered so that independent chains overlap */
 } LaneProgram;
 
 /* Free the program even if this fails. */
-bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Error *error);
+bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Arena *scratch, Error *error);
 void lane_program_free(LaneProgram *program);
 size_t lane_op_arity(LaneOp op);
 
 /* Drops what no result needs, and orders the rest for speed. False without memory. */
 bool lane_program_order(LaneProgram *program, Arena *scratch);
 
-typedef double Evaluator(Op op, double a, double b, double c);
-typedef void LaneFunction(LaneRow *const *arguments, LaneRow *const *results, Evaluator *evaluate);
-
-/* C for the compiler: the preamble once, and then a LaneFunction for each program. `width` is
- * the number of doubles in a vector: 2 for portable code, 4 for AVX2 and 8 for AVX-512. */
+/* C for the compiler: the preamble once, and then a function of rows of `lanes` for each program.
+ * `width` is the doubles in a vector: 2 for portable code, 4 for AVX2 and 8 for AVX-512. */
 void lane_source_preamble(Text *source, int width);
-void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name);
+void lane_source_function(Text *source, const LaneProgram *program, int lanes, int width,
+                          const char *name);
 
 #endif

@@ -31,7 +31,7 @@ void lane_source_preamble(Text *source, int width)
                 width, width == 2 ? portable_arithmetic : x86_arithmetic);
 #define LANE_DEFINITION(name, arity, meaning) "#define " #name "(a, b, c) " #meaning "\n"
     text_append(source, LANE_OPERATIONS(LANE_DEFINITION));
-    text_append(source, "/* GCC would otherwise undo the weaving. */\n"
+    text_append(source, "/* GCC would otherwise undo the interleaving. */\n"
                         "#ifndef __clang__\n"
                         "#pragma GCC optimize(\"no-tree-ter\", \"fp-contract=off\")\n"
                         "#endif\n"
@@ -61,23 +61,23 @@ static void write_constants(Text *source, const LaneProgram *program, int width,
     }
 }
 
-static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int strand)
+static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int copy)
 {
     const LaneInstruction *instruction = &program->instructions[place];
     if (instruction->op == LANE_CONSTANT)
         text_format(source, "CONSTANT(%" PRIu32 ")", place);
     else
-        text_format(source, "v%" PRIu32 "_%d", place, strand);
+        text_format(source, "v%" PRIu32 "_%d", place, copy);
 }
 
-static void write_instruction(Text *source, const LaneProgram *program, size_t place, int strand)
+static void write_instruction(Text *source, const LaneProgram *program, size_t place, int copy)
 {
 #define LANE_NAME(name, arity, meaning) [LANE_##name] = #name,
     static const char *const names[] = {LANE_OPERATIONS(LANE_NAME)};
     const LaneInstruction *instruction = &program->instructions[place];
-    text_format(source, "        Vector v%zu_%d = ", place, strand);
+    text_format(source, "        Vector v%zu_%d = ", place, copy);
     if (instruction->op == LANE_ARGUMENT) {
-        text_format(source, "in[%" PRIu32 "][i + %d];\n", instruction->detail, strand);
+        text_format(source, "in[%" PRIu32 "][i + %d];\n", instruction->detail, copy);
         return;
     }
     bool is_call = instruction->op == LANE_CALL;
@@ -87,29 +87,30 @@ static void write_instruction(Text *source, const LaneProgram *program, size_t p
         text_format(source, "%s(", names[instruction->op]);
     for (size_t k = 0; k < (is_call ? 2u : 3u); k++) {
         text_append(source, k ? ", " : "");
-        write_operand(source, program, instruction->operand[k], strand);
+        write_operand(source, program, instruction->operand[k], copy);
     }
     text_append(source, ");\n");
 }
 
-void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
+void lane_source_function(Text *source, const LaneProgram *program, int lanes, int width,
+                          const char *name)
 {
-    /* Only AVX-512 has the registers to weave two vectors together too. */
-    const int strands = program->is_woven && width == 8 ? 2 : 1;
+    /* Only AVX-512 has the registers to interleave two vectors as well. */
+    const int copies = program->is_interleaved && width == 8 ? 2 : 1;
     write_constants(source, program, width, name);
     text_format(source,
                 "#undef CONSTANT\n#define CONSTANT(place) %s_k##place.vector\n"
                 "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
                 "    for (long i = 0; i < %d; i += %d) {\n",
-                name, name, LANE_COUNT / width, strands);
+                name, name, lanes / width, copies);
     for (size_t i = 0; i < program->count; i++)
         if (program->instructions[i].op != LANE_CONSTANT)
-            for (int strand = 0; strand < strands; strand++)
-                write_instruction(source, program, i, strand);
+            for (int copy = 0; copy < copies; copy++)
+                write_instruction(source, program, i, copy);
     for (size_t i = 0; i < program->result_count; i++) {
-        for (int strand = 0; strand < strands; strand++) {
-            text_format(source, "        out[%zu][i + %d] = ", i, strand);
-            write_operand(source, program, program->results[i], strand);
+        for (int copy = 0; copy < copies; copy++) {
+            text_format(source, "        out[%zu][i + %d] = ", i, copy);
+            write_operand(source, program, program->results[i], copy);
             text_append(source, ";\n");
         }
     }

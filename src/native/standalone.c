@@ -19,17 +19,15 @@ typedef struct {
 } Phrase;
 
 /* C has no function for these operations, or one that treats NaN or signs in another way. */
-static const struct {
-    const char *name, *definition;
-} helpers[OP_COUNT] = {
-    [OP_SIGN] = {"sign_of", "(double x)\n{\n    return x > 0 ? 1 : x < 0 ? -1 : x;\n}\n"},
-    [OP_MIN] = {"lesser", "(double x, double y)\n{\n    return x < y || isnan(x) ? x : y;\n}\n"},
-    [OP_MAX] = {"greater", "(double x, double y)\n{\n    return x > y || isnan(x) ? x : y;\n}\n"},
-    [OP_MOD] = {"modulo", "(double x, double y)\n{\n    const double rest = fmod(x, y);\n"
-                          "    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;\n}\n"},
-    [OP_WRAP] = {"wrap_angle", "(double x)\n{\n    const double pi = 3.141592653589793;\n"
-                               "    const double rest = remainder(x, 2 * pi);\n"
-                               "    return rest <= -pi ? pi : rest;\n}\n"},
+static const char *const definitions[OP_COUNT] = {
+    [OP_SIGN] = "(double x)\n{\n    return x > 0 ? 1 : x < 0 ? -1 : x;\n}\n",
+    [OP_MIN] = "(double x, double y)\n{\n    return x < y || isnan(x) ? x : y;\n}\n",
+    [OP_MAX] = "(double x, double y)\n{\n    return x > y || isnan(x) ? x : y;\n}\n",
+    [OP_MOD] = ("(double x, double y)\n{\n    const double rest = fmod(x, y);\n"
+                "    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;\n}\n"),
+    [OP_WRAP] = ("(double x)\n{\n    const double pi = 3.141592653589793;\n"
+                 "    const double rest = remainder(x, 2 * pi);\n"
+                 "    return rest <= -pi ? pi : rest;\n}\n"),
 };
 
 typedef struct {
@@ -68,56 +66,48 @@ static void append_operand(Writer *writer, Slot slot, Binding least)
     text_format(&writer->line, phrase.binding < least ? "(%s)" : "%s", phrase.text);
 }
 
-static Binding append_infix(Writer *writer, const Slot *operand, const char *sign, Binding binding)
+static Binding append_arithmetic(Writer *writer, Op op, const Slot *operand)
 {
+    if (op == OP_NEG) {
+        text_append(&writer->line, "-");
+        append_operand(writer, operand[0], BINDS_WHOLE);
+        return BINDS_SIGN;
+    }
+    const Binding binding = op == OP_ADD || op == OP_SUB ? BINDS_SUM : BINDS_PRODUCT;
     append_operand(writer, operand[0], binding);
-    text_format(&writer->line, " %s ", sign);
+    text_format(&writer->line, " %s ", op_name(op));
     append_operand(writer, operand[1], binding + 1);
     return binding;
 }
 
-static Binding append_call(Writer *writer, const Operation *operation)
-{
-    const Op op = operation->op;
-    const char *name = op == OP_POW ? "pow" : helpers[op].name ? helpers[op].name : op_name(op);
-    text_format(&writer->line, "%s(", op == OP_ABS ? "fabs" : name);
-    for (size_t i = 0; i < op_arity(op); i++)
-        text_format(&writer->line, "%s%s", i ? ", " : "",
-                    writer->phrases[operation->operand[i]].text);
-    text_append(&writer->line, ")");
-    return BINDS_WHOLE;
-}
-
 static Binding append_operation(Writer *writer, const Operation *operation)
 {
+    const OpTraits *traits = &op_traits[operation->op];
     const Slot *operand = operation->operand;
+    const char *name = traits->c_name ? traits->c_name : traits->name;
     const char *a = writer->phrases[operand[0]].text, *b = writer->phrases[operand[1]].text;
-    switch (operation->op) {
-    case OP_ADD:
-    case OP_SUB:
-        return append_infix(writer, operand, op_name(operation->op), BINDS_SUM);
-    case OP_MUL:
-    case OP_DIV:
-        return append_infix(writer, operand, op_name(operation->op), BINDS_PRODUCT);
-    case OP_NEG:
-        text_append(&writer->line, "-");
-        append_operand(writer, operand[0], BINDS_WHOLE);
-        return BINDS_SIGN;
-    case OP_LESS:
-    case OP_LESS_EQUAL:
-        text_format(&writer->line, "(%s %s %s ? 1.0 : 0.0)", a, op_name(operation->op), b);
-        return BINDS_WHOLE;
-    case OP_AND:
-    case OP_OR:
-        text_format(&writer->line, "(%s != 0 %s %s != 0 ? 1.0 : 0.0)", a,
-                    operation->op == OP_AND ? "&&" : "||", b);
-        return BINDS_WHOLE;
-    case OP_IF:
+    switch (traits->form) {
+    case FORM_ARITHMETIC:
+        return append_arithmetic(writer, operation->op, operand);
+    case FORM_FUNCTION:
+        text_format(&writer->line, "%s(%s", name, a);
+        for (size_t i = 1; i < traits->arity; i++)
+            text_format(&writer->line, ", %s", writer->phrases[operand[i]].text);
+        text_append(&writer->line, ")");
+        break;
+    case FORM_COMPARISON:
+        text_format(&writer->line, "(%s %s %s ? 1.0 : 0.0)", a, name, b);
+        break;
+    case FORM_CONNECTIVE:
+        text_format(&writer->line, "(%s != 0 %s %s != 0 ? 1.0 : 0.0)", a, name, b);
+        break;
+    case FORM_SELECTION:
         text_format(&writer->line, "(%s != 0 ? %s : %s)", a, b, writer->phrases[operand[2]].text);
-        return BINDS_WHOLE;
-    default:
-        return append_call(writer, operation);
+        break;
+    case FORM_LEAF:
+        break;
     }
+    return BINDS_WHOLE;
 }
 
 /* The sine of theta is called sin_theta; what has no such name is numbered. */
@@ -175,10 +165,10 @@ static void write_heading(Writer *writer)
     bool written[OP_COUNT] = {false};
     for (size_t i = 0; i < writer->program.operation_count; i++) {
         const Op op = writer->program.operations[i].op;
-        if (helpers[op].name && !written[op])
+        if (definitions[op] && !written[op])
             text_format(writer->text, "static double %s%s\n",
-                        identifier_claim(&writer->identifiers, helpers[op].name),
-                        helpers[op].definition);
+                        identifier_claim(&writer->identifiers, op_traits[op].c_name),
+                        definitions[op]);
         written[op] = true;
     }
 }
