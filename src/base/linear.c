@@ -46,24 +46,6 @@ static void swap(double *a, double *b)
     *b = kept;
 }
 
-static void eliminate_below(double *matrix, size_t size, size_t k)
-{
-    double *pivot_row = matrix + k * size;
-    for (double *row = pivot_row + size; row < matrix + size * size; row += size)
-        if (row[k] != 0) {
-            row[k] /= pivot_row[k];
-            linear_add_scaled(row + k + 1, -row[k], pivot_row + k + 1, size - k - 1);
-        }
-}
-
-size_t lu_factor_definite(double *matrix, size_t size)
-{
-    size_t k = 0;
-    for (; k < size && matrix[k * size + k] > 0; k++)
-        eliminate_below(matrix, size, k);
-    return k;
-}
-
 bool lu_factor(double *matrix, size_t size, size_t *swaps)
 {
     for (size_t k = 0; k < size; k++) {
@@ -77,7 +59,11 @@ bool lu_factor(double *matrix, size_t size, size_t *swaps)
             swap(&pivot_row[j], &matrix[best * size + j]);
         if (!(fabs(pivot_row[k]) > 0))
             return false;
-        eliminate_below(matrix, size, k);
+        for (double *row = pivot_row + size; row < matrix + size * size; row += size)
+            if (row[k] != 0) {
+                row[k] /= pivot_row[k];
+                linear_add_scaled(row + k + 1, -row[k], pivot_row + k + 1, size - k - 1);
+            }
     }
     return true;
 }
@@ -85,7 +71,7 @@ bool lu_factor(double *matrix, size_t size, size_t *swaps)
 /* It goes column by column, so that the many zeros of a contact's gradient cost nothing. */
 void lu_solve(const double *factors, size_t size, const size_t *swaps, double *vector)
 {
-    for (size_t k = 0; swaps && k < size; k++)
+    for (size_t k = 0; k < size; k++)
         swap(&vector[k], &vector[swaps[k]]);
     for (size_t k = 0; k < size; k++)
         if (vector[k] != 0)
@@ -97,6 +83,38 @@ void lu_solve(const double *factors, size_t size, const size_t *swaps, double *v
             for (size_t i = 0; i < k; i++)
                 vector[i] -= factors[i * size + k] * vector[k];
         }
+}
+
+size_t cholesky_factor(const double *matrix, size_t size, double shift, double *factors)
+{
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            double sum = matrix[i * size + j] + (i == j ? shift : 0);
+            for (size_t k = 0; k < j; k++)
+                sum -= factors[i * size + k] * factors[j * size + k] * factors[k * size + k];
+            factors[i * size + j] = i == j ? sum : sum / factors[j * size + j];
+        }
+        if (!(factors[i * size + i] > 0))
+            return i;
+    }
+    return size;
+}
+
+void cholesky_substitute_back(const double *factors, size_t size, size_t count, double *vector)
+{
+    for (size_t i = count; i-- > 0;)
+        for (size_t k = i + 1; k < count; k++)
+            vector[i] -= factors[k * size + i] * vector[k];
+}
+
+void cholesky_solve(const double *factors, size_t size, double *vector)
+{
+    for (size_t i = 0; i < size; i++)
+        for (size_t k = 0; k < i; k++)
+            vector[i] -= factors[i * size + k] * vector[k];
+    for (size_t i = 0; i < size; i++)
+        vector[i] /= factors[i * size + i];
+    cholesky_substitute_back(factors, size, size, vector);
 }
 
 /* Scales by powers of two, which round nothing. */

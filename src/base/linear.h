@@ -14,14 +14,18 @@ void linear_add_scaled(double *sum, double factor, const double *vector, size_t 
 
 /* Gaussian elimination with partial pivoting, in place. False if the matrix is singular. */
 bool lu_factor(double *matrix, size_t size, size_t *swaps);
-/* The same without pivoting, as far as the pivots are positive. It returns how many are: all, if a
- * symmetric matrix is positive definite. */
-size_t lu_factor_definite(double *matrix, size_t size);
-/* Replaces the right-hand side in `vector` by the solution. `swaps` is NULL if there were none. */
+/* Replaces the right-hand side in `vector` by the solution. */
 void lu_solve(const double *factors, size_t size, const size_t *swaps, double *vector);
 
 /* Both at once, with the rows scaled first. Each of the `count` vectors becomes its solution. The
  * matrix and `swaps` are overwritten. False if the matrix is singular to rounding. */
 bool linear_solve(double *matrix, size_t size, size_t *swaps, double *vectors, size_t count);
+
+/* Cholesky's factors without roots, LDL', of a lower triangle with `shift` added to its diagonal.
+ * It stops at a pivot that is not positive, and returns how many are. */
+size_t cholesky_factor(const double *matrix, size_t size, double shift, double *factors);
+void cholesky_solve(const double *factors, size_t size, double *vector);
+/* Solves L' x = vector in the first `count` rows alone. */
+void cholesky_substitute_back(const double *factors, size_t size, size_t count, double *vector);
 
 #endif

@@ -180,17 +180,6 @@ static void measure_hessian(Descent *descent, const double *coordinates)
     }
 }
 
-/* Factors the Hessian's lower triangle plus `damping`. Returns how many pivots are positive. */
-static size_t factor(Descent *descent, double damping)
-{
-    size_t size = descent->size;
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; j <= i; j++)
-            descent->factors[i * size + j] = descent->factors[j * size + i] =
-                descent->hessian[i * size + j] + (i == j ? damping : 0);
-    return lu_factor_definite(descent->factors, size);
-}
-
 /* Forces have no height, so their work along the trial step stands in, by the trapezoid rule. */
 static bool trial_is_downhill(const Descent *descent, const double *coordinates)
 {
@@ -226,20 +215,16 @@ static bool try_step(Descent *descent, double share, double *coordinates, double
     return true;
 }
 
-/* On a summit or a saddle, the first negative pivot gives a direction that curves down. The
- * identity stands in for the rows from there on. */
+/* On a summit or a saddle, the first negative pivot gives a direction that curves down. */
 static bool leave_saddle(Descent *descent, double curvature, double *coordinates, double *height)
 {
-    size_t pivot = factor(descent, 1e-7 * curvature);
-    if (pivot == descent->size)
-        return false;
     size_t size = descent->size;
-    for (size_t i = pivot; i < size; i++)
-        for (size_t j = 0; j < size; j++)
-            descent->factors[i * size + j] = i == j;
-    for (size_t i = 0; i < size; i++)
-        descent->step[i] = i == pivot;
-    lu_solve(descent->factors, size, NULL, descent->step);
+    size_t pivot = cholesky_factor(descent->hessian, size, 1e-7 * curvature, descent->factors);
+    if (pivot == size)
+        return false;
+    memset(descent->step, 0, size * sizeof(double));
+    descent->step[pivot] = 1;
+    cholesky_substitute_back(descent->factors, size, pivot + 1, descent->step);
     double length = linear_largest(descent->step, descent->size);
     return try_step(descent, 1e-2 / length, coordinates, height) ||
            try_step(descent, 1e-4 / length, coordinates, height);
@@ -260,10 +245,11 @@ static bool minimise(Descent *descent, double *coordinates)
         if (curvature == 0 || distance > MAX_DISTANCE)
             return curvature == 0;
         moved = false;
-        if (factor(descent, damping * curvature) == size) {
+        if (cholesky_factor(descent->hessian, size, damping * curvature, descent->factors) ==
+            size) {
             for (size_t i = 0; i < size; i++)
                 descent->step[i] = -descent->gradient[i];
-            lu_solve(descent->factors, size, NULL, descent->step);
+            cholesky_solve(descent->factors, size, descent->step);
             bool converged = linear_largest(descent->step, size) < TOLERANCE * (1 + distance);
             moved = try_step(descent, 1, coordinates, &height);
             if (converged && !leave_saddle(descent, curvature, coordinates, &height))
