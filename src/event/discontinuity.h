@@ -17,27 +17,28 @@ typedef struct {
     const double *change; /* and its jump; 0 for one that rounding could explain */
 } Jump;
 
+/* Whether the node is one of those operations, and not the guard of a derivative. */
+bool expr_is_discontinuity(const Graph *graph, Expr expr);
 bool discontinuities_exist(const Graph *graph, const Expr *quantities, size_t count);
 
 /* The quantities are the spec's results. It extends `graph`, which is the spec's, and gives NULL if
  * they have no discontinuities. */
-bool discontinuities_build(Discontinuities **discontinuities, Graph *graph, const KernelSpec *spec,
+bool discontinuities_build(Discontinuities **set, Graph *graph, const KernelSpec *spec,
                            Error *error);
-void discontinuities_destroy(Discontinuities *discontinuities);
+void discontinuities_destroy(Discontinuities *set);
 
 /* Remembers the sides that a point is on, and its held values. */
-void discontinuities_take_sides(Discontinuities *discontinuities, const double *arguments);
+void discontinuities_take_sides(Discontinuities *set, const double *arguments);
 
 /* Functions that fall below zero when a remembered side is left. It points `step` at the held
  * values that they need. */
-EventFunctions *discontinuities_guards(Discontinuities *discontinuities, EventStep *step);
+EventFunctions *discontinuities_guards(Discontinuities *set, EventStep *step);
 
 /* Compares the remembered pieces with a point's own, just past a discontinuity. NULL if nothing
  * jumps. The result lasts until the next call. */
-const Jump *discontinuities_jump(Discontinuities *discontinuities, const double *arguments);
+const Jump *discontinuities_jump(Discontinuities *set, const double *arguments);
 
 /* Whether a discontinuity lies between two points, or one of them has landed exactly on it. */
-bool discontinuities_lie_between(Discontinuities *discontinuities, const double *one,
-                                 const double *other);
+bool discontinuities_lie_between(Discontinuities *set, const double *one, const double *other);
 
 #endif

@@ -5,14 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel/program.h"
+#include "kernel/rounding.h"
 
 /* A value such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
 static const double MIN_SLACK = 1e-15;
-
-typedef struct {
-    double value, error;
-} Rounded;
 
 /* The arguments and the operations that some results need, in order. */
 typedef struct {
@@ -103,103 +99,24 @@ size_t event_functions_count(const EventFunctions *functions)
     return functions->program.result_count;
 }
 
-/* How the operands' errors carry into the value, to first order. */
-static double carried_error(Op op, double value, Rounded a, Rounded b, Rounded c)
-{
-    switch (op) {
-    case OP_DIV:
-        return (a.error + fabs(value) * b.error) / fabs(b.value);
-    case OP_POW:
-        return fabs(value) * (fabs(b.value / a.value) * a.error + b.error);
-    case OP_TAN:
-        return (1 + value * value) * a.error;
-    case OP_ASIN:
-    case OP_ACOS:
-        return a.error / sqrt(1 - a.value * a.value + a.error);
-    case OP_ATAN2:
-        return (a.error + b.error) / (fabs(a.value) + fabs(b.value));
-    case OP_SINH:
-        return (1 + fabs(value)) * a.error;
-    case OP_COSH:
-    case OP_EXP:
-        return value * a.error;
-    case OP_LOG:
-        return a.error / a.value;
-    case OP_SQRT:
-        return a.error / (2 * value + sqrt(a.error));
-    case OP_MIN:
-    case OP_MAX:
-        return value == a.value ? a.error : b.error;
-    case OP_IF:
-        return a.value != 0 ? b.error : c.error;
-    case OP_SIGN:
-    case OP_FLOOR:
-    case OP_LESS:
-    case OP_LESS_EQUAL:
-    case OP_AND:
-    case OP_OR:
-        return 0;
-    default:
-        return a.error;
-    }
-}
-
-static Rounded rounded(double value, double carried)
-{
-    return (Rounded){value, carried + DBL_EPSILON * fabs(value)};
-}
-
-/* A running error analysis (Higham, Accuracy and Stability of Numerical Algorithms, 3.3). */
-static Rounded apply(const Operation *operation, const Rounded *numbers)
-{
-    const Rounded a = numbers[operation->operand[0]], b = numbers[operation->operand[1]];
-    switch (operation->op) {
-    case OP_ADD:
-        return rounded(a.value + b.value, a.error + b.error);
-    case OP_SUB:
-        return rounded(a.value - b.value, a.error + b.error);
-    case OP_MUL:
-        return rounded(a.value * b.value, fabs(a.value) * b.error + fabs(b.value) * a.error);
-    case OP_NEG:
-        return (Rounded){-a.value, a.error};
-    default: {
-        const Rounded c = numbers[operation->operand[2]];
-        const double value = op_evaluate(operation->op, a.value, b.value, c.value);
-        const double carried = carried_error(operation->op, value, a, b, c);
-        return rounded(value, isfinite(carried) ? carried : 0);
-    }
-    }
-}
-
-double event_step_time(const EventStep *step, double s)
-{
-    return s < 1 ? fmin(step->start + s * (step->end - step->start), step->end) : step->end;
-}
-
-static Rounded horner(const StepPolynomial *polynomial, size_t index, double s)
+static Rounded horner(const EventStep *step, size_t index, double s)
 {
     double value = 0, size = 0;
-    for (size_t k = polynomial->degree + 1; k-- > 0;) {
-        const double coefficient = polynomial->coefficients[k * polynomial->stride + index];
+    for (size_t k = step->degree + 1; k-- > 0;) {
+        const double coefficient = step->coefficients[k * step->size + index];
         value = value * s + coefficient;
         size = size * s + fabs(coefficient);
     }
     return (Rounded){value, DBL_EPSILON * size};
 }
 
-void event_step_state(const EventStep *step, double s, double *state)
-{
-    for (size_t i = 0; i < step->size; i++)
-        state[i] = horner(&step->polynomial, i, s).value;
-}
-
 static Rounded argument_at(const EventStep *step, size_t argument, double s)
 {
     if (argument == 0)
-        return rounded(event_step_time(step, s), 0);
+        return rounding_of(event_step_time(step, s), 0);
     if (argument <= step->size)
-        return horner(&step->polynomial, argument - 1, s);
-    return rounded(step->held[argument - 1 - step->size], 0);
+        return horner(step, argument - 1, s);
+    return rounding_of(step->held[argument - 1 - step->size], 0);
 }
 
 static void evaluate(EventFunctions *functions, const Needs *needs, const EventStep *step, double s)
@@ -208,7 +125,7 @@ static void evaluate(EventFunctions *functions, const Needs *needs, const EventS
         functions->numbers[needs->slots[i]] = argument_at(step, needs->slots[i], s);
     for (size_t i = needs->argument_count; i < needs->count; i++)
         functions->numbers[needs->slots[i]] =
-            apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
+            rounding_apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
 }
 
 static EventValue result(const EventFunctions *functions, size_t index)
@@ -243,13 +160,12 @@ EventValue event_value_in_step(EventFunctions *functions, size_t index, const Ev
 
 static Bound argument_over(const EventStep *step, size_t argument, double centre, double radius)
 {
-    const StepPolynomial *polynomial = &step->polynomial;
     if (argument == 0)
         return bound_polynomial((const double[]){step->start, step->end - step->start}, 1, 1,
                                 centre, radius);
     if (argument <= step->size)
-        return bound_polynomial(polynomial->coefficients + argument - 1, polynomial->degree,
-                                polynomial->stride, centre, radius);
+        return bound_polynomial(step->coefficients + argument - 1, step->degree, step->size, centre,
+                                radius);
     return bound_constant(step->held[argument - 1 - step->size]);
 }
 

@@ -1,22 +1,15 @@
 /* Functions whose zeros are events, evaluated along a step: at one point together with their
  * rounding error, or over a stretch as bounds.
  *
- * Their arguments are the time, then what the stepper integrates, then values that are held. */
+ * Their arguments are the time, then the step's state, then values that are held. */
 #ifndef PENDULA_EVENT_EVENT_FUNCTIONS_H
 #define PENDULA_EVENT_EVENT_FUNCTIONS_H
 
+#include "event/step.h"
 #include "event/taylor_model.h"
-#include "ode/stepper.h"
+#include "kernel/kernel.h"
 
 typedef struct EventFunctions EventFunctions;
-
-/* A place in the step is its fraction s, which resolves far more finely than the time does. */
-typedef struct {
-    StepPolynomial polynomial;
-    size_t size; /* of what is integrated */
-    const double *held;
-    double start, end;
-} EventStep;
 
 typedef struct {
     double value;
@@ -28,8 +21,8 @@ EventFunctions *event_functions_create(const KernelSpec *spec, Error *error);
 void event_functions_destroy(EventFunctions *functions);
 size_t event_functions_count(const EventFunctions *functions);
 
-/* Each gives one entry for each function, which lasts until the next call that
- * returns the same type. */
+/* Each gives one entry for each function, which lasts until the next call that returns the same
+ * type. */
 const EventValue *event_values(EventFunctions *functions, const double *arguments);
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s);
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to);
@@ -37,8 +30,5 @@ const Bound *event_bounds(EventFunctions *functions, const EventStep *step, doub
 /* One function alone, which is quicker where there are many. It leaves the entries above alone. */
 EventValue event_value_in_step(EventFunctions *functions, size_t index, const EventStep *step,
                                double s);
-
-double event_step_time(const EventStep *step, double s);
-void event_step_state(const EventStep *step, double s, double *state);
 
 #endif

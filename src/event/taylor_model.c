@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "ode/stepper.h"
+#include "event/step.h"
 
 enum { TERMS = BOUND_DEGREE + 1 };
 
@@ -32,7 +32,7 @@ Bound bound_polynomial(const double *coefficients, size_t degree, size_t stride,
 {
     while (degree && coefficients[degree * stride] == 0)
         degree--;
-    double shifted[STEP_MAX_DEGREE + 1];
+    double shifted[MAX_STEP_DEGREE + 1];
     for (size_t k = 0; k <= degree; k++)
         shifted[k] = coefficients[k * stride];
 
@@ -307,10 +307,25 @@ static Bound selection(const Bound *condition, const Bound *then, const Bound *o
     return either;
 }
 
-static Bound apply_function(Op op, const Bound *a, const Bound *b)
+static bool is_constant(const Bound *bound)
 {
-    const Bound one = bound_constant(1);
+    return bound->degree == 0 && bound->remainder == 0;
+}
+
+Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
+{
+    const OpForm form = op_traits[op].form;
+    const bool is_dear = op == OP_DIV || (form != FORM_ARITHMETIC && form != FORM_SELECTION);
+    if (is_dear && is_constant(a) && (op_arity(op) == 1 || is_constant(b)))
+        return bound_constant(op_evaluate(op, a->coefficient[0], b->coefficient[0], 0));
     switch (op) {
+    case OP_ADD:
+    case OP_SUB:
+        return combine(1, a, op == OP_ADD ? 1 : -1, b);
+    case OP_NEG:
+        return affine(a, -1, 0);
+    case OP_MUL:
+        return multiply(a, b);
     case OP_DIV:
         return divide(a, b);
     case OP_POW:
@@ -326,13 +341,12 @@ static Bound apply_function(Op op, const Bound *a, const Bound *b)
     case OP_ACOS:
         return inverse_sinusoid(op, a);
     case OP_ATAN:
-        return angle(a, &one);
+        return angle(a, &(Bound){.coefficient = {1}});
     case OP_ATAN2:
         return angle(a, b);
     case OP_SINH:
-        return hyperbolic(a, -1);
     case OP_COSH:
-        return hyperbolic(a, 1);
+        return hyperbolic(a, op == OP_SINH ? -1 : 1);
     case OP_TANH:
         return hyperbolic_tangent(a);
     case OP_EXP:
@@ -356,32 +370,14 @@ static Bound apply_function(Op op, const Bound *a, const Bound *b)
         return modulo(a, b);
     case OP_WRAP:
         return wrapped(a);
-    default:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
         return comparison(op, a, b);
-    }
-}
-
-static bool is_constant(const Bound *bound)
-{
-    return bound->degree == 0 && bound->remainder == 0;
-}
-
-Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
-{
-    switch (op) {
-    case OP_ADD:
-        return combine(1, a, 1, b);
-    case OP_SUB:
-        return combine(1, a, -1, b);
-    case OP_NEG:
-        return affine(a, -1, 0);
-    case OP_MUL:
-        return multiply(a, b);
     case OP_IF:
         return selection(a, b, c);
-    default:
-        if (is_constant(a) && (op_arity(op) == 1 || is_constant(b)))
-            return bound_constant(op_evaluate(op, a->coefficient[0], b->coefficient[0], 0));
-        return apply_function(op, a, b);
+    case OP_CONSTANT:
+    case OP_SYMBOL:
+        break;
     }
+    return between(-INFINITY, INFINITY);
 }

@@ -137,9 +137,25 @@ Interval interval_apply(Op op, Interval a, Interval b, Interval c)
         return corners(op, truth(a), truth(b));
     case OP_IF:
         return select_arm(a, b, c);
-    default:
-        return op_arity(op) == 1 ? monotonic(op, a) : corners(op, a, b);
+    case OP_NEG:
+    case OP_ATAN:
+    case OP_SINH:
+    case OP_TANH:
+    case OP_EXP:
+    case OP_SIGN:
+    case OP_FLOOR:
+        return monotonic(op, a);
+    case OP_MUL:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
+        return corners(op, a, b);
+    case OP_CONSTANT:
+    case OP_SYMBOL:
+        break;
     }
+    return everything;
 }
 
 void interval_run(const Program *program, Interval *slots)

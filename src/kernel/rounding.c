@@ -1,49 +1,63 @@
 #include "kernel/rounding.h"
 
-#include <math.h>
-
-/* About the root of DBL_EPSILON, as usual for a forward difference. */
-#define NUDGE 1e-8
-
-/* Any operation, by nudging each operand in turn. */
-static Rounded apply_by_differences(Op op, const Rounded operands[3])
-{
-    double at[3] = {operands[0].value, operands[1].value, operands[2].value};
-    const double value = op_evaluate(op, at[0], at[1], at[2]);
-    double magnitude = fabs(value);
-    for (size_t i = 0; i < op_arity(op) && i < 3; i++) {
-        at[i] += NUDGE * operands[i].magnitude;
-        magnitude += fabs(op_evaluate(op, at[0], at[1], at[2]) - value) / NUDGE;
-        at[i] = operands[i].value;
-    }
-    return (Rounded){value, magnitude};
-}
-
-static Rounded apply(Op op, Rounded a, Rounded b, Rounded c)
+/* How the operands' errors carry into the value, to first order. */
+static double carried_error(Op op, double value, Rounded a, Rounded b, Rounded c)
 {
     switch (op) {
+    case OP_DIV:
+        return (a.error + fabs(value) * b.error) / fabs(b.value);
+    case OP_POW:
+        return fabs(value) * (fabs(b.value / a.value) * a.error + b.error);
+    case OP_TAN:
+        return (1 + value * value) * a.error;
+    case OP_ASIN:
+    case OP_ACOS:
+        return a.error / sqrt(1 - a.value * a.value + a.error);
+    case OP_ATAN2:
+        return (a.error + b.error) / (fabs(a.value) + fabs(b.value));
+    case OP_SINH:
+        return (1 + fabs(value)) * a.error;
+    case OP_COSH:
+    case OP_EXP:
+        return value * a.error;
+    case OP_LOG:
+        return a.error / a.value;
+    case OP_SQRT:
+        return a.error / (2 * value + sqrt(a.error));
+    case OP_MIN:
+    case OP_MAX:
+        return value == a.value ? a.error : b.error;
+    case OP_IF:
+        return a.value != 0 ? b.error : c.error;
+    case OP_SIGN:
+    case OP_FLOOR:
+    case OP_LESS:
+    case OP_LESS_EQUAL:
+    case OP_AND:
+    case OP_OR:
+        return 0;
+    case OP_SIN:
+    case OP_COS:
+    case OP_ATAN:
+    case OP_TANH:
+    case OP_ABS:
+    case OP_MOD:
+    case OP_WRAP:
     case OP_NEG:
-        return (Rounded){-a.value, a.magnitude};
+        return a.error;
     case OP_ADD:
-    case OP_SUB: {
-        const double value = op == OP_ADD ? a.value + b.value : a.value - b.value;
-        return (Rounded){value, a.magnitude + b.magnitude + fabs(value)};
-    }
+    case OP_SUB:
     case OP_MUL:
-        return (Rounded){a.value * b.value,
-                         a.magnitude * fabs(b.value) + fabs(a.value) * b.magnitude};
-    default:
-        return apply_by_differences(op, (const Rounded[]){a, b, c});
+    case OP_CONSTANT:
+    case OP_SYMBOL:
+        break;
     }
+    return NAN;
 }
 
-void rounding_run(const Program *program, Rounded *slots)
+Rounded rounding_apply_function(Op op, Rounded a, Rounded b, Rounded c)
 {
-    for (size_t i = 0; i < program->constant_count; i++)
-        slots[program->argument_count + i] = (Rounded){program->constants[i], 0};
-    for (size_t i = 0; i < program->operation_count; i++) {
-        const Slot *operand = program->operations[i].operand;
-        slots[program_slot(program, i)] = apply(program->operations[i].op, slots[operand[0]],
-                                                slots[operand[1]], slots[operand[2]]);
-    }
+    const double value = op_evaluate(op, a.value, b.value, c.value);
+    const double carried = carried_error(op, value, a, b, c);
+    return rounding_of(value, isfinite(carried) ? carried : 0);
 }

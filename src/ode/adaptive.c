@@ -1,20 +1,33 @@
-/* The control of step size that adaptive methods share: rejection, jumps, and knowing when to give
- * up. */
+#include "ode/adaptive.h"
+
 #include <float.h>
 #include <math.h>
 
-#include "event/branches.h"
 #include "ode/stall.h"
+#include "ode/trial.h"
 
 #define SHRINK_AFTER_FAULT 0.25
 #define VANISHED_PIVOT 1e-8
 /* A jump in the rates moves the state by less than this in the shortest step; a pole by more. */
 #define SLIGHT_CHANGE 1e-6
 
+bool adaptive_prepare(Stepper *stepper, const Problem *problem, Error *error)
+{
+    Arena *arena = &stepper->arena;
+    const KernelSpec rates = problem_spec(problem, arena);
+    stepper->scales = ARENA_NEW(arena, double, stepper->size);
+    stepper->rounded =
+        ARENA_NEW(arena, Rounded, program_slot_count(kernel_program(stepper->rates)));
+    if (arena->failed)
+        return error_no_memory(error);
+    return branches_build(&stepper->timed_jumps, &rates, BRANCHES_TIMED, arena, error) &&
+           branches_build(&stepper->branches, &rates, BRANCHES_OTHERS, arena, error);
+}
+
 static double shortest_step(double time)
 {
     const double resolution = 4 * DBL_EPSILON * fabs(time);
-    return resolution > SWITCH_RESOLUTION ? resolution : SWITCH_RESOLUTION;
+    return resolution > BRANCH_RESOLUTION ? resolution : BRANCH_RESOLUTION;
 }
 
 /* Nothing else limits the steps of a body at rest or in free flight. */
@@ -47,20 +60,21 @@ static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failur
     return false;
 }
 
-/* Error control deals with a switch that the end of a step can see. Two in one step may hide a
- * pulse, so this returns a time between them, or else the end. */
-static double end_before_second_switch(Stepper *stepper)
+/* Error control deals with a change of branch that the end of a step can see. Two in one step may
+ * hide a pulse, so this returns a time between them, or else the end. */
+static double end_before_second_change(Stepper *stepper)
 {
     const double start = *stepper->start.time, end = *stepper->end.time;
     BranchChange first, second;
-    stepper->readable = true;
-    bool found = switches_find(stepper->switches, stepper, start, end, &first);
+    const EventStep step = branches_read_state(stepper->branches)
+                               ? trial_dense_output(stepper)
+                               : (EventStep){.held = stepper->end.held};
+    bool found = branches_find(stepper->branches, &step, start, end, &first);
     const bool flips = found && first.flips;
     if (found) {
         const double apart = first.after + shortest_step(first.after);
-        found = apart < end && switches_find(stepper->switches, stepper, apart, end, &second);
+        found = apart < end && branches_find(stepper->branches, &step, apart, end, &second);
     }
-    stepper->readable = false;
     if (found)
         return first.after + (second.before - first.after) / 2;
     stepper->end.memory[MEMORY_WINDOW_FLIPS] += flips;
@@ -70,8 +84,9 @@ static double end_before_second_switch(Stepper *stepper)
 /* A jump at a known time ends the step, which sees only the rates from before it. */
 static double end_at_timed_jump(Stepper *stepper, double end)
 {
+    const EventStep step = {.held = stepper->end.held};
     BranchChange jump;
-    if (!switches_find(stepper->timed_jumps, stepper, *stepper->start.time, end, &jump))
+    if (!branches_find(stepper->timed_jumps, &step, *stepper->start.time, end, &jump))
         return end;
     stepper->latest = jump.before;
     return jump.after;
@@ -84,16 +99,16 @@ static bool changes_slightly(const Stepper *stepper)
 }
 
 /* Tries shorter and shorter steps, the first to `end`, until one is good. */
-static bool settle_step(Stepper *stepper, double end, double *next, StepFailure *failure)
+static bool try_until_accepted(Stepper *stepper, double end, double *next, StepFailure *failure)
 {
     const double start = *stepper->start.time, shortest = start + shortest_step(start);
     for (;; stepper->counts.rejections++) {
         const double h = end - start;
         *next = h * SHRINK_AFTER_FAULT;
-        const bool sound = step_attempt(stepper, end, failure);
+        const bool sound = trial_step(stepper, end, failure);
         const bool accurate = sound && stepper->scheme->judge(stepper, h, next);
         if (accurate) {
-            const double clear = stepper->switches ? end_before_second_switch(stepper) : end;
+            const double clear = stepper->branches ? end_before_second_change(stepper) : end;
             if (clear == end || end <= shortest)
                 return true;
             end = fmax(clear, shortest);
@@ -107,12 +122,12 @@ static bool settle_step(Stepper *stepper, double end, double *next, StepFailure 
     }
 }
 
-bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure)
+bool adaptive_step(Stepper *stepper, double limit, StepFailure *failure)
 {
     const double start = *stepper->start.time;
     stepper->latest = INFINITY;
     StepCause cause;
-    if (progress_is_hopeless(stepper, &cause))
+    if (stall_detect(stepper, &cause))
         return give_up(stepper, cause, failure);
     stepper->scheme = stepper->method->scheme;
     double h = stepper->scheme->propose(stepper);
@@ -129,7 +144,7 @@ bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure)
         end = end_at_timed_jump(stepper, end);
 
     double next;
-    if (!settle_step(stepper, end, &next, failure))
+    if (!try_until_accepted(stepper, end, &next, failure))
         return false;
     /* A step that was cut short from outside says little about the next, and one that follows a
      * rejection should not be bolder. */

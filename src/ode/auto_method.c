@@ -1,9 +1,9 @@
-/* The choice that `auto` makes: `taylor` for small analytic problems, and `dop853` for the rest. */
+#include "ode/auto_method.h"
+
 #include <math.h>
 
 #include "event/branches.h"
 #include "kernel/interval.h"
-#include "ode/stepper.h"
 
 /* Each nonlinear operation costs a series some 200 products a step, and a stage of dop853 one. On
  * pendulum chains, at equal accuracy, the two methods tie at about this many. */
@@ -13,19 +13,13 @@ enum { MAX_NONLINEAR_OPERATIONS = 200 };
  * motion can start from or pass through, as with sqrt(t) or a norm. */
 static bool is_analytic(Op op, Interval a, Interval b)
 {
-    switch (op) {
-    case OP_POW:
-        return a.low > 0 || (b.low == b.high && b.low == floor(b.low));
-    case OP_SQRT:
-        return a.low > 0;
-    case OP_ASIN:
-    case OP_ACOS:
+    if (op == OP_POW || op == OP_SQRT)
+        return a.low > 0 || (op == OP_POW && b.low == b.high && b.low == floor(b.low));
+    if (op == OP_ASIN || op == OP_ACOS)
         return a.low > -1 && a.high < 1;
-    case OP_ATAN2:
+    if (op == OP_ATAN2)
         return b.low > 0 || a.low > 0 || a.high < 0;
-    default:
-        return !op_is_piecewise(op);
-    }
+    return !op_has_branches(op);
 }
 
 static bool is_nonlinear(Op op, bool a_varies, bool b_varies)
@@ -59,8 +53,7 @@ static bool suits_series(const Problem *problem, const Program *program, Interva
 
 static bool taylor_wins(const Problem *problem, Arena *arena)
 {
-    const KernelSpec spec = {problem->graph, problem_arguments(problem, arena),
-                             problem_argument_count(problem), problem->rates, problem->size};
+    const KernelSpec spec = problem_spec(problem, arena);
     Program program;
     Error error; /* building the stepper will meet it again, and report it */
     if (arena->failed || !program_build(&program, &spec, arena, &error))

@@ -89,7 +89,7 @@ static double squared_error(Stepper *stepper, const double *weights, double h, c
 
 static bool judge(Stepper *stepper, double h, double *next)
 {
-    const double *scales = scales_with_faint(stepper, h);
+    const double *scales = scales_with_tiny(stepper, h);
     const double fifth = squared_error(stepper, fifth_order_error, h, scales);
     const double third = squared_error(stepper, third_order_error, h, scales);
     const double error =

@@ -1,106 +1,111 @@
-#include "ode/explicit.h"
-
+/* Explicit Runge-Kutta methods with a fixed step. Their steps are so cheap that passing values from
+ * stage to stage would count, so a whole step is one kernel, from one StepPoint to the next. */
 #include <string.h>
 
 #include "expr/calculus.h"
+#include "ode/trial.h"
 
-/* The parts of a StepPoint, as expressions. */
-typedef struct {
-    Expr *target, *time, *state, *held, *carry, *results, *change, *probe;
-} Block;
-
+/* The two StepPoints, as expressions. */
 typedef struct {
     Graph *graph;
     const Problem *problem;
-    Block start, end;
+    StepPointLayout at;
+    Expr *start, *end;
 } Builder;
-
-static Block block_at(Expr *items, StepPointLayout at)
-{
-    return (Block){.target = items,
-                   .time = items + at.time,
-                   .state = items + at.state,
-                   .held = items + at.held,
-                   .carry = items + at.carry,
-                   .results = items + at.results,
-                   .change = items + at.change,
-                   .probe = items + at.probe};
-}
 
 /* The rates and the pivots at the end's time and state, which also serve for each stage. */
 static void evaluate(const Builder *builder)
 {
     const Problem *problem = builder->problem;
-    Expr *results = builder->end.results;
+    const size_t time = builder->at.time;
+    Expr *results = builder->end + builder->at.results;
     for (size_t i = 0; i < problem->size + problem->pivot_count; i++)
         results[i] = i < problem->size ? problem->rates[i] : problem->pivots[i - problem->size];
     expr_substitute(builder->graph, results, problem->size + problem->pivot_count,
-                    builder->start.time, builder->end.time, 1 + problem->size, results);
+                    builder->start + time, builder->end + time, 1 + problem->size, results);
 }
 
 /* Leaves the weighted sum of the slopes in the end's `change`. */
 static void sum_slopes(const Builder *builder, const Tableau *tableau, Expr h)
 {
     Graph *graph = builder->graph;
-    const Block *start = &builder->start, *end = &builder->end;
+    const StepPointLayout at = builder->at;
     const size_t size = builder->problem->size;
+    const Expr *start = builder->start;
+    Expr *end = builder->end, *sums = end + at.change, *slopes = end + at.results;
     for (size_t i = 0; i < size; i++)
-        end->change[i] = end->results[i] = start->results[i];
+        sums[i] = slopes[i] = start[at.results + i];
     for (size_t stage = 1; stage < tableau->stage_count; stage++) {
         const Expr offset = expr_mul(graph, expr_constant(graph, tableau->nodes[stage]), h);
         const Expr weight = expr_constant(graph, tableau->weights[stage]);
-        *end->time = expr_add(graph, *start->time, offset);
+        end[at.time] = expr_add(graph, start[at.time], offset);
         for (size_t i = 0; i < size; i++)
-            end->state[i] =
-                expr_add(graph, start->state[i], expr_mul(graph, offset, end->results[i]));
+            end[at.state + i] =
+                expr_add(graph, start[at.state + i], expr_mul(graph, offset, slopes[i]));
         evaluate(builder);
         for (size_t i = 0; i < size; i++)
-            end->change[i] =
-                expr_add(graph, end->change[i], expr_mul(graph, weight, end->results[i]));
+            sums[i] = expr_add(graph, sums[i], expr_mul(graph, weight, slopes[i]));
     }
 }
 
-/* As step_attempt does for the other methods, with Kahan's compensated sum. */
+/* As trial_step does for the other methods, with Kahan's compensated sum. */
 static void build_step(const Builder *builder, const Tableau *tableau)
 {
     Graph *graph = builder->graph;
-    const Block *start = &builder->start, *end = &builder->end;
+    const StepPointLayout at = builder->at;
     const size_t size = builder->problem->size;
-    const Expr h = expr_sub(graph, *start->target, *start->time);
+    const Expr *start = builder->start, *before = start + at.state, target = start[0];
+    Expr *end = builder->end, *after = end + at.state;
+    const Expr h = expr_sub(graph, target, start[at.time]);
     sum_slopes(builder, tableau, h);
-    double total_weight = 0;
-    for (size_t stage = 0; stage < tableau->stage_count; stage++)
-        total_weight += tableau->weights[stage];
-    const Expr share = expr_div(graph, h, expr_constant(graph, total_weight));
+    const Expr share = expr_div(graph, h, expr_constant(graph, tableau->total_weight));
     for (size_t i = 0; i < size; i++) {
-        end->change[i] = expr_mul(graph, share, end->change[i]);
-        const Expr change = expr_add(graph, end->change[i], start->carry[i]);
-        end->state[i] = expr_add(graph, start->state[i], change);
-        end->carry[i] = expr_sub(graph, change, expr_sub(graph, end->state[i], start->state[i]));
+        end[at.change + i] = expr_mul(graph, share, end[at.change + i]);
+        const Expr change = expr_add(graph, end[at.change + i], start[at.carry + i]);
+        after[i] = expr_add(graph, before[i], change);
+        end[at.carry + i] = expr_sub(graph, change, expr_sub(graph, after[i], before[i]));
     }
-    *end->time = *start->target;
+    end[at.time] = target;
     evaluate(builder);
-    *end->probe = EXPR_ZERO;
+    end[at.probe] = EXPR_ZERO;
     for (size_t i = 0; i < size; i++)
-        *end->probe = expr_add(graph, *end->probe, expr_add(graph, end->state[i], end->results[i]));
+        end[at.probe] =
+            expr_add(graph, end[at.probe], expr_add(graph, after[i], end[at.results + i]));
 }
 
-Kernel *explicit_build_step(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
+/* The kernel's arguments begin at the start's `target`, and its results at the end's `time`. */
+static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
 {
+    if (!stepper_build_rates(stepper, problem, NULL, 0, error))
+        return false;
     const StepPointLayout at = stepper_point_layout(stepper);
-    Expr *before = stepper_new_symbols(stepper, graph, at.length, error);
-    Expr *after = ARENA_NEW(&stepper->arena, Expr, at.length);
-    const Expr *arguments = problem_arguments(problem, &stepper->arena);
-    if (!before || (stepper->arena.failed && !error_no_memory(error)))
-        return NULL;
-    const Builder builder = {graph, problem, block_at(before, at), block_at(after, at)};
-    memcpy(builder.start.time, arguments, problem_argument_count(problem) * sizeof *arguments);
-    memcpy(builder.end.time, arguments, problem_argument_count(problem) * sizeof *arguments);
-    build_step(&builder, stepper->method->scheme->tableau);
-    const size_t argument_count = at.results + problem->size;
-    Kernel *kernel = kernel_build(
-        &(KernelSpec){graph, before, argument_count, after + at.time, at.length - at.time}, error);
-    if (kernel)
-        kernel_use_compiler(kernel, stepper->compiler);
-    return kernel;
+    Expr *start = stepper_new_symbols(stepper, graph, at.length, error);
+    if (!start)
+        return false;
+    Expr *end = ARENA_NEW(&stepper->arena, Expr, at.length);
+    const KernelSpec rates = problem_spec(problem, &stepper->arena);
+    if (stepper->arena.failed)
+        return error_no_memory(error);
+    memcpy(start + at.time, rates.arguments, rates.argument_count * sizeof *start);
+    memcpy(end + at.time, rates.arguments, rates.argument_count * sizeof *end);
+    build_step(&(Builder){graph, problem, at, start, end}, stepper->method->tableau);
+    const KernelSpec spec = {graph, start, at.results + problem->size, end + at.time,
+                             at.length - at.time};
+    stepper->explicit_step = kernel_build(&spec, error);
+    if (stepper->explicit_step)
+        kernel_use_compiler(stepper->explicit_step, stepper->compiler);
+    return stepper->explicit_step != NULL;
 }
+
+/* Euler's line is the first term of Hermite's cubic. */
+static const Scheme linear = {.degree = 1, .prepare = prepare, .expand = trial_expand_hermite};
+static const Scheme cubic = {.degree = 3, .prepare = prepare, .expand = trial_expand_hermite};
+
+static const Tableau euler = {1, .nodes = {0}, .weights = {1}, 1};
+static const Tableau heun = {2, .nodes = {0, 1}, .weights = {1, 1}, 2};
+static const Tableau rk4 = {4, .nodes = {0, 0.5, 0.5, 1}, .weights = {1, 2, 2, 1}, 6};
+
+const Method method_euler = {"euler", "Euler's method", 1, .tableau = &euler, .scheme = &linear};
+const Method method_heun = {"heun", "Heun's method (modified Euler)", 2, .tableau = &heun,
+                            .scheme = &cubic};
+const Method method_rk4 = {"rk4", "classical Runge-Kutta", 4, .tableau = &rk4, .scheme = &cubic};

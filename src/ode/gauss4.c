@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "base/linear.h"
-#include "event/branches.h"
 #include "expr/calculus.h"
 #include "ode/error_scale.h"
+#include "ode/trial.h"
 
 enum { STAGES = 2, MAX_ITERATIONS = 40 };
 
@@ -61,10 +61,13 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
     gauss->swaps = ARENA_NEW(arena, size_t, unknowns);
     gauss->offsets = ARENA_NEW(arena, double, unknowns);
     gauss->correction = ARENA_NEW(arena, double, unknowns);
-    Switches *switches;
-    if (!switches_build(&switches, problem, SWITCHES_OTHERS, arena, error))
+    const KernelSpec rates = problem_spec(problem, arena);
+    if (arena->failed)
+        return error_no_memory(error);
+    Branches *branches;
+    if (!branches_build(&branches, &rates, BRANCHES_OTHERS, arena, error))
         return false;
-    gauss->can_jump = switches_can_jump(switches);
+    gauss->can_jump = branches_can_jump(branches);
     return build_derivative(stepper, graph, problem, error);
 }
 
@@ -187,7 +190,7 @@ static void expand(Stepper *stepper, double h)
     const Gauss *gauss = stepper->workspace;
     const size_t size = stepper->size;
     if (!gauss->stiff) {
-        step_expand_hermite(stepper, h);
+        trial_expand_hermite(stepper, h);
         return;
     }
     for (size_t i = 0; i < size; i++) {

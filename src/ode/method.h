@@ -4,17 +4,35 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
 typedef struct Scheme Scheme;
+typedef struct Stepper Stepper;
+
+enum { MAX_STAGES = 4 };
+
+/* An explicit Runge-Kutta method in which each stage follows the slope of the one before, for its
+ * node's share of the step. */
+typedef struct {
+    size_t stage_count;
+    double nodes[MAX_STAGES];
+    double weights[MAX_STAGES], total_weight; /* in proportion; the first is 1 */
+} Tableau;
+
+typedef struct {
+    uint64_t steps, rejections;
+    uint64_t evaluations; /* of the rates; each order of a Taylor series counts as one */
+} StepperCounts;
 
 typedef struct {
     const char *name;
     const char *summary;
-    int order;        /* of `taylor`, at its default tolerance */
-    bool adaptive;    /* takes a tolerance; the others take a step */
-    double tolerance; /* the default of an adaptive method */
+    int order;              /* of `taylor`, at its default tolerance */
+    bool adaptive;          /* takes a tolerance; the others take a step */
+    double tolerance;       /* the default of an adaptive method */
+    const Tableau *tableau; /* of `euler`, `heun` and `rk4`; otherwise NULL */
     const Scheme *scheme;
 } Method;
 

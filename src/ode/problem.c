@@ -5,15 +5,13 @@ size_t problem_argument_count(const Problem *problem)
     return 1 + problem->size + problem->held_count;
 }
 
-const Expr *problem_arguments(const Problem *problem, Arena *arena)
+KernelSpec problem_spec(const Problem *problem, Arena *arena)
 {
-    Expr *arguments = ARENA_NEW(arena, Expr, problem_argument_count(problem));
-    if (!arguments)
-        return NULL;
-    arguments[0] = problem->time;
-    for (size_t i = 0; i < problem->size; i++)
-        arguments[1 + i] = problem->state[i];
-    for (size_t i = 0; i < problem->held_count; i++)
-        arguments[1 + problem->size + i] = problem->held[i];
-    return arguments;
+    const size_t size = problem->size, count = problem_argument_count(problem);
+    Expr *arguments = ARENA_NEW(arena, Expr, count);
+    for (size_t i = 0; arguments && i < count; i++)
+        arguments[i] = i == 0      ? problem->time
+                       : i <= size ? problem->state[i - 1]
+                                   : problem->held[i - 1 - size];
+    return (KernelSpec){problem->graph, arguments, count, problem->rates, size};
 }

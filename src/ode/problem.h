@@ -3,7 +3,7 @@
 #define PENDULA_ODE_PROBLEM_H
 
 #include "base/arena.h"
-#include "expr/graph.h"
+#include "kernel/kernel.h"
 
 /* The expressions may use no symbols but `time`, `state` and `held`. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
     size_t pivot_count;
 } Problem;
 
-/* The time, the state and the held symbols, in one list. NULL without memory. */
-const Expr *problem_arguments(const Problem *problem, Arena *arena);
+/* The rates, with the time, the state and the held symbols as arguments. Check `arena`. */
+KernelSpec problem_spec(const Problem *problem, Arena *arena);
 size_t problem_argument_count(const Problem *problem);
 
 #endif

@@ -1,10 +1,14 @@
-/* What a method implements, and the parts of a stepper that it works with. Private to ode/. */
+/* What a method implements, and the parts of a stepper that it works with. Private to ode/.
+ *
+ * Calls go one way: stepper.c and step.c, then adaptive.c, the methods, and trial.c and scheme.c.
+ */
 #ifndef PENDULA_ODE_SCHEME_H
 #define PENDULA_ODE_SCHEME_H
 
-#include "base/arena.h"
+#include "event/branches.h"
 #include "kernel/rounding.h"
-#include "ode/stepper.h"
+#include "ode/method.h"
+#include "ode/problem.h"
 
 /* What the choice of steps remembers. */
 enum {
@@ -28,9 +32,6 @@ typedef struct {
     double *memory;
 } StepPoint;
 
-typedef struct Tableau Tableau;
-typedef struct Switches Switches;
-
 struct Stepper {
     const Method *method;
     const Scheme *scheme; /* of the current step: the method's, or its fallback */
@@ -52,10 +53,10 @@ struct Stepper {
     double *coefficients;
     size_t order; /* of a series */
 
-    Switches *timed_jumps, *switches; /* NULL if there are none */
+    Branches *timed_jumps, *branches; /* NULL if there are none */
     double *first_pivots;             /* as they were after the restart, to explain a failure */
     bool pivots_known;
-    double *scales; /* with `rounded`, room for scale.c to work in */
+    double *scales; /* with `rounded`, room for error_scale.c to work in */
     Rounded *rounded;
     StepperCounts counts;
     void *workspace; /* the method's own */
@@ -68,9 +69,8 @@ struct Scheme {
     /* Optional. It may call stepper_build_rates itself. */
     bool (*prepare)(Stepper *stepper, Graph *graph, const Problem *problem, Error *error);
     void (*release)(Stepper *stepper);
-    /* One or the other. `advance` fills in the end's `change` for a step of h from `start`. Only an
-     * implicit method fails. */
-    const Tableau *tableau;
+    /* Fills in the end's `change` for a step of h from `start`. Only an implicit method fails. A
+     * method with a tableau has `explicit_step` instead. */
     bool (*advance)(Stepper *stepper, double h);
     /* Fills in the step polynomial's coefficients from order 1 on. */
     void (*expand)(Stepper *stepper, double h);
@@ -116,13 +116,5 @@ static inline const double *stage_evaluate(Stepper *stepper, double offset, size
     kernel_run(stepper->rates, stepper->stage, slope);
     return slope;
 }
-
-/* The cubic that has the states and the rates of both ends. */
-void step_expand_hermite(Stepper *stepper, double h);
-
-/* Sets `end` by a step to `time`, and evaluates it. False if that is no sound point. */
-bool step_attempt(Stepper *stepper, double time, StepFailure *failure);
-
-bool step_adaptively(Stepper *stepper, double limit, StepFailure *failure);
 
 #endif

@@ -5,14 +5,13 @@
 
 #include <math.h>
 
-#include "event/branches.h"
-
 enum { WINDOW_STEPS = 10000, MIN_CHATTERING_FLIPS = 100 };
 
 /* Steps are short under a microsecond, and a relay is fast over ten thousand flips a second. */
 #define SHORT_STEP 1e-6
 #define SHORT_DWELL 1e-4
-/* Each is some seconds of work: steps times entries, and steps that search for switches. */
+/* Each is some seconds of work: steps times entries, and steps that search for changes of branch.
+ */
 #define MAX_ENTRY_STEPS 2e7
 #define MAX_SWITCHING_STEPS 1e6
 /* Steps this short are all spent on crossing jumps, and so, in any unit, are those that hardly move
@@ -23,7 +22,7 @@ enum { WINDOW_STEPS = 10000, MIN_CHATTERING_FLIPS = 100 };
 #define STIFF_STEP 1e-8
 #define STILL_CHANGE 1e-3
 
-void progress_open_window(double *memory, double time)
+void stall_open_window(double *memory, double time)
 {
     memory[MEMORY_WINDOW_START] = time;
     memory[MEMORY_WINDOW_STEPS] = memory[MEMORY_WINDOW_FLIPS] = 0;
@@ -40,7 +39,7 @@ static bool is_still(const Stepper *stepper, double h)
 static bool chatters(const Stepper *stepper, double time, double mean_step)
 {
     const double flips = stepper->end.memory[MEMORY_WINDOW_FLIPS];
-    if (switches_can_jump(stepper->switches) &&
+    if (branches_can_jump(stepper->branches) &&
         mean_step < fmax(STEP_AT_A_JUMP, STUCK_SHARE * time))
         return true;
     return flips >= MIN_CHATTERING_FLIPS && WINDOW_STEPS * mean_step < flips * SHORT_DWELL &&
@@ -54,7 +53,7 @@ static bool stalls(const Stepper *stepper, double time, double mean_step)
     return mean_step < SHORT_STEP && time * (double)stepper->size > MAX_ENTRY_STEPS * mean_step;
 }
 
-bool progress_is_hopeless(Stepper *stepper, StepCause *cause)
+bool stall_detect(Stepper *stepper, StepCause *cause)
 {
     double *memory = stepper->end.memory;
     if (memory[MEMORY_WINDOW_STEPS] < WINDOW_STEPS)
@@ -64,6 +63,6 @@ bool progress_is_hopeless(Stepper *stepper, StepCause *cause)
     *cause = chatters(stepper, time, mean_step) ? STEP_CHATTER : STEP_STALLED;
     if (*cause == STEP_CHATTER || stalls(stepper, time, mean_step))
         return true;
-    progress_open_window(memory, time);
+    stall_open_window(memory, time);
     return false;
 }

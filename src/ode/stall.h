@@ -2,11 +2,12 @@
 #ifndef PENDULA_ODE_STALL_H
 #define PENDULA_ODE_STALL_H
 
+#include "ode/failure.h"
 #include "ode/scheme.h"
 
-void progress_open_window(double *memory, double time);
+void stall_open_window(double *memory, double time);
 
 /* Call it before each step. It opens a new window when one has gone well. */
-bool progress_is_hopeless(Stepper *stepper, StepCause *cause);
+bool stall_detect(Stepper *stepper, StepCause *cause);
 
 #endif

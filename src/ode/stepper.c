@@ -1,86 +1,12 @@
 /* A stepper's life, its point and its memory. */
+#include "ode/stepper.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/number.h"
-#include "event/branches.h"
-#include "ode/error_scale.h"
-#include "ode/explicit.h"
+#include "ode/adaptive.h"
 #include "ode/stall.h"
-
-static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
-                  size_t second_count)
-{
-    Expr *joined = ARENA_NEW(arena, Expr, first_count + second_count);
-    for (size_t i = 0; !arena->failed && i < first_count + second_count; i++)
-        joined[i] = i < first_count ? first[i] : second[i - first_count];
-    return joined;
-}
-
-Kernel *stepper_build_kernel(const Stepper *stepper, const Problem *problem, const Expr *more,
-                             size_t more_count, const Expr *results, size_t result_count,
-                             Error *error)
-{
-    Arena scratch = {0};
-    const size_t count = problem_argument_count(problem);
-    const Expr *arguments =
-        join(&scratch, problem_arguments(problem, &scratch), count, more, more_count);
-    const KernelSpec spec = {problem->graph, arguments, count + more_count, results, result_count};
-    Kernel *kernel = NULL;
-    if (scratch.failed)
-        (void)error_no_memory(error);
-    else
-        kernel = kernel_build(&spec, error);
-    if (kernel)
-        kernel_use_compiler(kernel, stepper->compiler);
-    arena_free(&scratch);
-    return kernel;
-}
-
-bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *extras,
-                         size_t extra_count, Error *error)
-{
-    Arena *arena = &stepper->arena;
-    const size_t count = problem->size + problem->pivot_count;
-    const Expr *results =
-        join(arena, problem->rates, problem->size, problem->pivots, problem->pivot_count);
-    results = join(arena, results, count, extras, extra_count);
-    if (arena->failed)
-        return error_no_memory(error);
-    stepper->result_count = count + extra_count;
-    stepper->rates =
-        stepper_build_kernel(stepper, problem, NULL, 0, results, stepper->result_count, error);
-    return stepper->rates != NULL;
-}
-
-Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *error)
-{
-    Expr *symbols = ARENA_NEW(&stepper->arena, Expr, count);
-    if (!symbols) {
-        (void)error_no_memory(error);
-        return NULL;
-    }
-    const size_t existing = graph_size(graph);
-    for (size_t i = 0, index = 0; i < count; index++) {
-        symbols[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
-        if (!graph_check(graph, error))
-            return NULL;
-        i += symbols[i] >= existing;
-    }
-    return symbols;
-}
-
-StepPointLayout stepper_point_layout(const Stepper *stepper)
-{
-    StepPointLayout at = {.time = 1, .state = 2};
-    at.held = at.state + stepper->size;
-    at.carry = at.held + stepper->held_count;
-    at.results = at.carry + stepper->size;
-    at.change = at.results + stepper->result_count;
-    at.probe = at.change + stepper->size;
-    at.length = at.probe + 1;
-    return at;
-}
 
 static StepPoint allocate_point(Stepper *stepper)
 {
@@ -107,20 +33,14 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
         return false;
     if (!stepper->rates && !stepper_build_rates(stepper, problem, NULL, 0, error))
         return false;
-    if (scheme->tableau &&
-        !(stepper->explicit_step = explicit_build_step(stepper, graph, problem, error)))
-        return false;
-    if (stepper->method->adaptive &&
-        (!scales_prepare(stepper, error) ||
-         !switches_build(&stepper->timed_jumps, problem, SWITCHES_TIMED_JUMPS, arena, error) ||
-         !switches_build(&stepper->switches, problem, SWITCHES_OTHERS, arena, error)))
+    if (stepper->method->adaptive && !adaptive_prepare(stepper, problem, error))
         return false;
     const size_t stage_count = (scheme->fallback ? scheme->fallback->scheme : scheme)->stage_count;
     stepper->start = allocate_point(stepper);
     stepper->end = allocate_point(stepper);
     stepper->stage = ARENA_NEW(arena, double, problem_argument_count(problem));
     stepper->slopes = ARENA_NEW(arena, double, stage_count * stepper->result_count);
-    stepper->coefficients = ARENA_NEW(arena, double, (STEP_MAX_DEGREE + 1) * stepper->size);
+    stepper->coefficients = ARENA_NEW(arena, double, (MAX_STEP_DEGREE + 1) * stepper->size);
     stepper->first_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
     return !arena->failed || error_no_memory(error);
 }
@@ -200,7 +120,7 @@ void stepper_restart(Stepper *stepper, double time, const double *state, const d
     point->memory[MEMORY_GRID_ORIGIN] = time;
     point->memory[MEMORY_GRID_STEPS] = 0;
     if (time < point->memory[MEMORY_WINDOW_START])
-        progress_open_window(point->memory, time);
+        stall_open_window(point->memory, time);
     stepper->pivots_known = false;
     stepper_hold(stepper, held ? held : point->held);
 }

@@ -8,11 +8,9 @@
 #ifndef PENDULA_ODE_STEPPER_H
 #define PENDULA_ODE_STEPPER_H
 
-#include "kernel/kernel.h"
-#include "ode/method.h"
-#include "ode/problem.h"
-
-typedef struct Stepper Stepper;
+#include "event/step.h"
+#include "ode/auto_method.h"
+#include "ode/failure.h"
 
 typedef struct {
     const Method *method;           /* NULL chooses by method_choose */
@@ -20,37 +18,6 @@ typedef struct {
     double tolerance;               /* of an adaptive method; 0 for its default */
     const KernelCompiler *compiler; /* may be NULL; changes no result */
 } StepperOptions;
-
-typedef enum {
-    STEP_NOT_FINITE,  /* entry `index` of the state, or its rate, is infinite or undefined */
-    STEP_SINGULAR,    /* pivot `index` is not positive, or has all but vanished */
-    STEP_UNDERFLOW,   /* the step fell below the resolution of time; `index` changes fastest */
-    STEP_STALLED,     /* the steps stay too short to get anywhere */
-    STEP_CHATTER,     /* a jump in the rates switches back and forth without end */
-    STEP_NO_SOLUTION, /* Newton's method did not converge in an implicit step */
-} StepCause;
-
-typedef struct {
-    StepCause cause;
-    size_t index;
-} StepFailure;
-
-typedef struct {
-    uint64_t steps, rejections;
-    uint64_t evaluations; /* of the rates; each order of a Taylor series counts as one */
-} StepperCounts;
-
-/* A value is the sum of coefficients[k * stride + index] * s^k for k up to `degree`, where s runs
- * from 0 to 1 over the step. */
-typedef struct {
-    const double *coefficients;
-    size_t degree, stride;
-} StepPolynomial;
-
-enum { STEP_MAX_DEGREE = 32 };
-
-/* The adaptive method that suits the problem, judged from its expressions alone. */
-const Method *method_choose(const Problem *problem);
 
 /* The stepper needs the problem and its graph no longer. Restart or restore it before a step. */
 Stepper *stepper_create(const Problem *problem, const StepperOptions *options, Error *error);
@@ -71,8 +38,6 @@ void stepper_turn(Stepper *stepper, size_t index, double turns);
 /* Takes one step, which ends at `limit` exactly if it would pass it. `limit` lies ahead, and may be
  * INFINITY. On failure the stepper stays where it was, with no step to read. */
 bool stepper_step(Stepper *stepper, double limit, StepFailure *failure);
-/* Says why, without the time. `name` is that of the state entry or pivot at `index`, or NULL. */
-void step_failure_describe(const StepFailure *failure, const char *name, Error *error);
 
 /* The point. The arrays last until the next step. */
 double stepper_time(const Stepper *stepper);
@@ -83,7 +48,8 @@ const double *stepper_held(const Stepper *stepper);
 double stepper_start_time(const Stepper *stepper);
 /* The state at a time within the step, exact at both ends. Reading changes no later step. */
 void stepper_interpolate(Stepper *stepper, double time, double *state);
-StepPolynomial stepper_polynomial(Stepper *stepper);
+/* The readable step; with none, the point as a step of no length. */
+EventStep stepper_dense_output(Stepper *stepper);
 
 /* All that a step depends on, as finite numbers: the time, the state, the held values, and then
  * the method's memory. The size depends only on the problem's `size` and `held_count`. Saving gives

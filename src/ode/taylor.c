@@ -28,7 +28,7 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
 {
     Arena *arena = &stepper->arena;
     const double order = ceil(1 - log(stepper->tolerance) / 2);
-    stepper->order = (size_t)fmin(fmax(order, LOWEST_ORDER), STEP_MAX_DEGREE);
+    stepper->order = (size_t)fmin(fmax(order, LOWEST_ORDER), MAX_STEP_DEGREE);
     Taylor *taylor = stepper->workspace = ARENA_NEW(arena, Taylor, 1);
     if (!taylor)
         return error_no_memory(error);
@@ -100,21 +100,21 @@ static double reach(const Stepper *stepper, const double *scales)
     return h > 0 ? h : NAN;
 }
 
-static bool any_starts_faint(const Stepper *stepper)
+static bool any_starts_tiny(const Stepper *stepper)
 {
     for (size_t i = 0; i < stepper->size; i++)
-        if (fabs(stepper->start.state[i]) < SCALE_FAINT)
+        if (fabs(stepper->start.state[i]) < SCALE_TINY)
             return true;
     return false;
 }
 
-/* The scales of faint entries shrink with the step, so the two are settled by turns. */
-static double shorten_for_faint(Stepper *stepper, double h)
+/* The scales of tiny entries shrink with the step, so the two are settled by turns. */
+static double shorten_for_tiny(Stepper *stepper, double h)
 {
     for (double tried = INFINITY; h < tried / 2;) {
         tried = h;
         advance(stepper, h);
-        const double *scales = scales_with_faint(stepper, h);
+        const double *scales = scales_with_tiny(stepper, h);
         if (scales)
             h = lesser(reach(stepper, scales), h);
     }
@@ -128,7 +128,7 @@ static double propose(Stepper *stepper)
     series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count);
     stepper->counts.evaluations += stepper->order - 1;
     const double h = reach(stepper, NULL);
-    return any_starts_faint(stepper) ? shorten_for_faint(stepper, h) : h;
+    return any_starts_tiny(stepper) ? shorten_for_tiny(stepper, h) : h;
 }
 
 static bool rates_agree(const Stepper *stepper, double h)

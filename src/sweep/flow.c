@@ -1,22 +1,8 @@
 #include "sweep/flow.h"
 
-#include "base/array.h"
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "expr/walk.h"
-
-static const Tableau tableaus[] = {
-    {&method_euler, 1, {0}, {1}},
-    {&method_heun, 2, {0, 1}, {0.5, 0.5}},
-    {&method_rk4, 4, {0, 0.5, 0.5, 1}, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}}};
-
-static const Tableau *find_tableau(const Method *method)
-{
-    for (size_t i = 0; i < ARRAY_LENGTH(tableaus); i++)
-        if (tableaus[i].method == method)
-            return &tableaus[i];
-    return NULL;
-}
 
 /* Those that are swept, and then any that is given by a formula, since it may follow them. */
 static void choose_free_parameters(const Grid *grid, const Setup *setup, bool *is_free)
@@ -129,7 +115,7 @@ static void list_equations(Flow *flow, const bool *is_free, size_t parameter_cou
 bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *error)
 {
     const Description *description = &setup->model->description;
-    const Tableau *tableau = find_tableau(setup->integration.method);
+    const Tableau *tableau = setup->integration.method ? setup->integration.method->tableau : NULL;
     const size_t parameters = description->parameter_count, size = description->variable_count + 1;
     *flow = (Flow){.column_count = columns_of(setup->model).count};
     if (!tableau || spec->design || description->contact_count)

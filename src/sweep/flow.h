@@ -5,15 +5,6 @@
 #include "sim/system.h"
 #include "sweep/sweep.h"
 
-enum { MAX_STAGES = 4 };
-
-/* An explicit Runge-Kutta method in which each stage follows only the slope of the one before. */
-typedef struct {
-    const Method *method;
-    size_t stage_count;
-    double nodes[MAX_STAGES + 1], weights[MAX_STAGES];
-} Tableau;
-
 typedef struct {
     Arena arena;
     System *system;

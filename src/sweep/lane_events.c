@@ -6,10 +6,11 @@
 #include <string.h>
 
 #include "event/search.h"
+#include "ode/failure.h"
 
 enum { CUBIC_TERMS = 4, MAX_SECANT_STEPS = 10 };
 
-struct Closeup {
+struct LaneEvents {
     Arena arena;
     const SweepSpec *spec;
     const Flow *flow;
@@ -20,68 +21,69 @@ struct Closeup {
     double *first_rates, *last_rates, *coefficients, *point, *row;
 };
 
-static bool build_functions(Closeup *closeup, Error *error)
+static bool build_functions(LaneEvents *events, Error *error)
 {
-    const Flow *flow = closeup->flow;
+    const Flow *flow = events->flow;
     const Expr until[] = {flow->until, flow->margin};
 #define SPEC(results, count)                                                                       \
     (&(KernelSpec){flow->system->graph, flow->arguments, flow->argument_count, results, count})
-    return (closeup->rates = kernel_build(SPEC(flow->rates, flow->size + 1), error)) &&
-           (closeup->columns = kernel_build(SPEC(flow->columns, flow->column_count), error)) &&
+    return (events->rates = kernel_build(SPEC(flow->rates, flow->size + 1), error)) &&
+           (events->columns = kernel_build(SPEC(flow->columns, flow->column_count), error)) &&
            (!flow->until ||
-            ((closeup->until = kernel_build(SPEC(until, 2), error)) &&
-             (closeup->margin = event_functions_create(SPEC(&flow->margin, 1), error)))) &&
+            ((events->until = kernel_build(SPEC(until, 2), error)) &&
+             (events->margin = event_functions_create(SPEC(&flow->margin, 1), error)))) &&
            (!flow->section ||
-            (closeup->section = event_functions_create(SPEC(&flow->section, 1), error)));
+            (events->section = event_functions_create(SPEC(&flow->section, 1), error)));
 #undef SPEC
 }
 
-Closeup *closeup_create(const SweepSpec *spec, const Flow *flow, Error *error)
+LaneEvents *lane_events_create(const SweepSpec *spec, const Flow *flow, Error *error)
 {
-    Closeup *closeup = malloc(sizeof *closeup);
-    if (!closeup) {
+    LaneEvents *events = malloc(sizeof *events);
+    if (!events) {
         (void)error_no_memory(error);
         return NULL;
     }
-    *closeup = (Closeup){.spec = spec, .flow = flow};
-    Arena *arena = &closeup->arena;
-    closeup->lane.before = ARENA_NEW(arena, double, flow->argument_count);
-    closeup->lane.after = ARENA_NEW(arena, double, flow->argument_count);
-    closeup->point = ARENA_NEW(arena, double, flow->argument_count);
-    closeup->first_rates = ARENA_NEW(arena, double, flow->size + 1);
-    closeup->last_rates = ARENA_NEW(arena, double, flow->size + 1);
-    closeup->coefficients = ARENA_NEW(arena, double, flow->size *CUBIC_TERMS);
-    closeup->row = ARENA_NEW(arena, double, flow->column_count);
-    tally_start(&closeup->lane.tally, spec->statistics, spec->statistic_count);
-    if (arena->failed ? error_no_memory(error) : build_functions(closeup, error))
-        return closeup;
-    closeup_destroy(closeup);
+    *events = (LaneEvents){.spec = spec, .flow = flow};
+    Arena *arena = &events->arena;
+    events->lane.before = ARENA_NEW(arena, double, flow->argument_count);
+    events->lane.after = ARENA_NEW(arena, double, flow->argument_count);
+    events->point = ARENA_NEW(arena, double, flow->argument_count);
+    events->first_rates = ARENA_NEW(arena, double, flow->size + 1);
+    events->last_rates = ARENA_NEW(arena, double, flow->size + 1);
+    events->coefficients = ARENA_NEW(arena, double, flow->size *CUBIC_TERMS);
+    events->row = ARENA_NEW(arena, double, flow->column_count);
+    tally_start(&events->lane.tally, spec->statistics, spec->statistic_count);
+    if (arena->failed ? error_no_memory(error) : build_functions(events, error))
+        return events;
+    lane_events_destroy(events);
     return NULL;
 }
 
-void closeup_destroy(Closeup *closeup)
+void lane_events_destroy(LaneEvents *events)
 {
-    if (!closeup)
+    if (!events)
         return;
-    kernel_destroy(closeup->rates);
-    kernel_destroy(closeup->columns);
-    kernel_destroy(closeup->until);
-    event_functions_destroy(closeup->margin);
-    event_functions_destroy(closeup->section);
-    arena_free(&closeup->arena);
-    free(closeup);
+    kernel_destroy(events->rates);
+    kernel_destroy(events->columns);
+    kernel_destroy(events->until);
+    event_functions_destroy(events->margin);
+    event_functions_destroy(events->section);
+    arena_free(&events->arena);
+    free(events);
 }
 
-LaneStep *closeup_step(Closeup *closeup)
+LaneStep *lane_events_step(LaneEvents *events)
 {
-    return &closeup->lane;
+    return &events->lane;
 }
 
-static bool evaluate_rates(const Closeup *closeup, const double *point, double *rates, Error *error)
+static bool evaluate_rates(const LaneEvents *events, const double *point, double *rates,
+                           Error *error)
 {
-    const Description *description = &closeup->spec->setup->model->description;
-    const size_t size = closeup->flow->size;
-    kernel_run(closeup->rates, point, rates);
+    const Description *description = &events->spec->setup->model->description;
+    const size_t size = events->flow->size;
+    kernel_run(events->rates, point, rates);
     size_t i = 0;
     while (i < size && isfinite(point[1 + i]) && isfinite(rates[i]))
         i++;
@@ -92,70 +94,70 @@ static bool evaluate_rates(const Closeup *closeup, const double *point, double *
         i < description->variable_count ? description->variables[i].label.name : "work";
     step_failure_describe(&(StepFailure){is_singular ? STEP_SINGULAR : STEP_NOT_FINITE, i},
                           is_singular ? NULL : name, error);
-    return error_at_time(error, closeup->lane.before[0]);
+    return error_at_time(error, events->lane.before[0]);
 }
 
 /* The methods' own dense output: a line for Euler's, and otherwise Hermite's cubic. */
-static bool expand(Closeup *closeup, Error *error)
+static bool expand(LaneEvents *events, Error *error)
 {
-    const double *before = closeup->lane.before, *after = closeup->lane.after;
-    const size_t size = closeup->flow->size;
+    const double *before = events->lane.before, *after = events->lane.after;
+    const size_t size = events->flow->size;
     const double length = after[0] - before[0];
-    if (!evaluate_rates(closeup, before, closeup->first_rates, error) ||
-        !evaluate_rates(closeup, after, closeup->last_rates, error))
+    if (!evaluate_rates(events, before, events->first_rates, error) ||
+        !evaluate_rates(events, after, events->last_rates, error))
         return false;
     for (size_t i = 0; i < size; i++) {
-        double first = length * closeup->first_rates[i], last = length * closeup->last_rates[i];
-        double change = after[1 + i] - before[1 + i], *coefficient = closeup->coefficients + i;
+        double first = length * events->first_rates[i], last = length * events->last_rates[i];
+        double change = after[1 + i] - before[1 + i], *coefficient = events->coefficients + i;
         coefficient[0] = before[1 + i];
         coefficient[size] = first;
         coefficient[2 * size] = 3 * change - 2 * first - last;
         coefficient[3 * size] = first + last - 2 * change;
     }
-    size_t degree = closeup->flow->tableau->method == &method_euler ? 1 : CUBIC_TERMS - 1;
-    closeup->step = (EventStep){
-        {closeup->coefficients, degree, size}, size, before + 1 + size, before[0], after[0]};
+    size_t degree = events->flow->tableau == method_euler.tableau ? 1 : CUBIC_TERMS - 1;
+    events->step = (EventStep){
+        events->coefficients, degree, size, before + 1 + size, before[0], after[0], after + 1};
     return true;
 }
 
-static const double *point_at(const Closeup *closeup, double time)
+static const double *point_at(const LaneEvents *events, double time)
 {
-    const EventStep *step = &closeup->step;
+    const EventStep *step = &events->step;
     if (time >= step->end)
-        return closeup->lane.after;
-    memcpy(closeup->point, closeup->lane.before, closeup->flow->argument_count * sizeof(double));
-    closeup->point[0] = time;
-    event_step_state(step, (time - step->start) / (step->end - step->start), closeup->point + 1);
-    return closeup->point;
+        return events->lane.after;
+    memcpy(events->point, events->lane.before, events->flow->argument_count * sizeof(double));
+    events->point[0] = time;
+    event_step_interpolate(step, time, events->point + 1);
+    return events->point;
 }
 
 static bool read_row(void *context, double time, double *row, Error *error)
 {
-    const Closeup *closeup = context;
-    kernel_run(closeup->columns, point_at(closeup, time), row);
-    for (size_t i = 0; i < closeup->flow->column_count; i++) {
+    const LaneEvents *events = context;
+    kernel_run(events->columns, point_at(events, time), row);
+    for (size_t i = 0; i < events->flow->column_count; i++) {
         if (!isfinite(row[i])) {
             error_format(error, ERROR_FAILED, "%s is not finite",
-                         column_label(closeup->spec->setup->model, i).name);
+                         column_label(events->spec->setup->model, i).name);
             return error_at_time(error, time);
         }
     }
     return true;
 }
 
-static bool add_row(Closeup *closeup, double time, SweepResult *result, Error *error)
+static bool add_row(LaneEvents *events, double time, SweepResult *result, Error *error)
 {
-    return read_row(closeup, time, closeup->row, error) &&
-           result_add_row(result, closeup->spec, closeup->row, &closeup->lane.tally, error);
+    return read_row(events, time, events->row, error) &&
+           result_add_row(result, events->spec, events->row, &events->lane.tally, error);
 }
 
 /* The time of the next event, or infinity. */
-static double search_step(const Closeup *closeup, EventSearch *search, EventFunctions *functions)
+static double search_step(const LaneEvents *events, EventSearch *search, EventFunctions *functions)
 {
     event_search_start(search, search->position);
-    while (closeup->step.end > closeup->step.start && !event_search_done(search))
-        event_search_stretch(search, functions, &closeup->step);
-    return search->found ? event_step_time(&closeup->step, search->position) : INFINITY;
+    while (events->step.end > events->step.start && !event_search_done(search))
+        event_search_stretch(search, functions, &events->step);
+    return search->found ? event_step_time(&events->step, search->position) : INFINITY;
 }
 
 typedef struct {
@@ -164,20 +166,20 @@ typedef struct {
     double margin;
 } Reading;
 
-static Reading read_until(const Closeup *closeup, double time)
+static Reading read_until(const LaneEvents *events, double time)
 {
     double results[2];
-    kernel_run(closeup->until, point_at(closeup, time), results);
+    kernel_run(events->until, point_at(events, time), results);
     return (Reading){time, results[0] != 0, results[1]};
 }
 
 /* Most runs end on a margin that is nearly straight over the step. The secant method settles that
  * several times faster than a full search, which counts in a map of short runs. */
-static bool find_plain_crossing(const Closeup *closeup, double *time)
+static bool find_plain_crossing(const LaneEvents *events, double *time)
 {
-    const double start = closeup->step.start, end = closeup->step.end;
-    const Reading first = read_until(closeup, start);
-    Reading last = read_until(closeup, end), next = read_until(closeup, (start + end) / 2);
+    const double start = events->step.start, end = events->step.end;
+    const Reading first = read_until(events, start);
+    Reading last = read_until(events, end), next = read_until(events, (start + end) / 2);
     const double rise = last.margin - first.margin;
     if (first.holds || !last.holds || !(fabs(next.margin - first.margin - rise / 2) < rise / 16))
         return false;
@@ -187,64 +189,63 @@ static bool find_plain_crossing(const Closeup *closeup, double *time)
         if (!(*time > start && *time <= end))
             return false;
         last = next;
-        next = read_until(closeup, *time);
+        next = read_until(events, *time);
     }
     *time = next.holds ? next.time : fmin(next.time + resolution, end);
-    return fabs(next.time - last.time) <= resolution && read_until(closeup, *time).holds;
+    return fabs(next.time - last.time) <= resolution && read_until(events, *time).holds;
 }
 
 /* The margin is quick to search, but misses a condition that comes true with a margin of exactly
  * zero, such as floor(t) >= 2. Bisection finds those. */
-static double find_until(const Closeup *closeup)
+static double find_until(const LaneEvents *events)
 {
-    double low = closeup->step.start, high;
-    if (find_plain_crossing(closeup, &high))
+    double low = events->step.start, high;
+    if (find_plain_crossing(events, &high))
         return high;
-    high = search_step(closeup, &(EventSearch){.rising = true, .eager = true}, closeup->margin);
-    if (isfinite(high) || !read_until(closeup, closeup->step.end).holds)
+    high = search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
+    if (isfinite(high) || !read_until(events, events->step.end).holds)
         return high;
-    high = closeup->step.end;
+    high = events->step.end;
     for (int i = 0; i < DBL_MANT_DIG; i++) {
         double middle = low + (high - low) / 2;
-        *(read_until(closeup, middle).holds ? &high : &low) = middle;
+        *(read_until(events, middle).holds ? &high : &low) = middle;
     }
     return high;
 }
 
 /* It looks by turns for a fall and for a rise, so each crossing counts once. */
-static bool add_crossings(Closeup *closeup, double end, SweepResult *result, Error *error)
+static bool add_crossings(LaneEvents *events, double end, SweepResult *result, Error *error)
 {
-    EventSearch search = {.rising = closeup->lane.rising, .eager = true};
-    for (double time; (time = search_step(closeup, &search, closeup->section)) <= end;) {
-        if (search.rising && !search.jumped && time >= closeup->spec->from &&
-            !add_row(closeup, time, result, error))
+    EventSearch search = {.rising = events->lane.rising, .eager = true};
+    for (double time; (time = search_step(events, &search, events->section)) <= end;) {
+        if (search.rising && !search.jumped && time >= events->spec->from &&
+            !add_row(events, time, result, error))
             return false;
-        closeup->lane.rising = search.rising = !search.rising;
+        events->lane.rising = search.rising = !search.rising;
     }
     return true;
 }
 
-static bool add_statistics(Closeup *closeup, double end, Error *error)
+static bool add_statistics(LaneEvents *events, double end, Error *error)
 {
-    const SweepSpec *spec = closeup->spec;
-    Piece piece = {fmax(closeup->step.start, spec->from), end, read_row, closeup, closeup->row};
-    if (closeup->step.start <= spec->from)
-        tally_start(&closeup->lane.tally, spec->statistics, spec->statistic_count);
-    return tally_add(&closeup->lane.tally, &piece, spec->spacing, error);
+    const SweepSpec *spec = events->spec;
+    Piece piece = {fmax(events->step.start, spec->from), end, read_row, events, events->row};
+    if (events->step.start <= spec->from)
+        tally_start(&events->lane.tally, spec->statistics, spec->statistic_count);
+    return tally_add(&events->lane.tally, &piece, spec->spacing, error);
 }
 
-CloseupVerdict closeup_look(Closeup *closeup, SweepResult *result, Error *error)
+LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error)
 {
-    const SweepSpec *spec = closeup->spec;
-    if (!expand(closeup, error))
-        return CLOSEUP_FAILED;
-    const double stop = fmin(closeup->until ? find_until(closeup) : INFINITY, spec->duration);
-    const double end = fmin(stop, closeup->step.end);
-    if ((closeup->section && !add_crossings(closeup, end, result, error)) ||
-        (spec->statistic_count && !add_statistics(closeup, end, error)))
-        return CLOSEUP_FAILED;
+    const SweepSpec *spec = events->spec;
+    if (!expand(events, error))
+        return LANE_FAILED;
+    const double stop = fmin(events->until ? find_until(events) : INFINITY, spec->duration);
+    const double end = fmin(stop, events->step.end);
+    if ((events->section && !add_crossings(events, end, result, error)) ||
+        (spec->statistic_count && !add_statistics(events, end, error)))
+        return LANE_FAILED;
     if (stop > end)
-        return CLOSEUP_GO_ON;
-    return closeup->section || add_row(closeup, stop, result, error) ? CLOSEUP_FINISHED
-                                                                     : CLOSEUP_FAILED;
+        return LANE_RUNNING;
+    return events->section || add_row(events, stop, result, error) ? LANE_FINISHED : LANE_FAILED;
 }

@@ -1,4 +1,4 @@
-/* A close look at one step of one lane, on the step's polynomial: where the run ends, where it
+/* Searches one step of one lane, on its dense output, for where the run ends, where it
  * crosses the section, and its statistics over part of the step. */
 #ifndef PENDULA_SWEEP_LANE_EVENTS_H
 #define PENDULA_SWEEP_LANE_EVENTS_H
@@ -7,7 +7,7 @@
 #include "sweep/queue.h"
 
 /* Serves one thread. */
-typedef struct Closeup Closeup;
+typedef struct LaneEvents LaneEvents;
 
 typedef struct {
     double *before, *after; /* the flow's arguments at each end of the step */
@@ -15,15 +15,15 @@ typedef struct {
     Tally tally;            /* up to the step's start; updated */
 } LaneStep;
 
-typedef enum { CLOSEUP_GO_ON, CLOSEUP_FINISHED, CLOSEUP_FAILED } CloseupVerdict;
+typedef enum { LANE_RUNNING, LANE_FINISHED, LANE_FAILED } LaneStatus;
 
-Closeup *closeup_create(const SweepSpec *spec, const Flow *flow, Error *error);
-void closeup_destroy(Closeup *closeup);
+LaneEvents *lane_events_create(const SweepSpec *spec, const Flow *flow, Error *error);
+void lane_events_destroy(LaneEvents *events);
 
-/* To be filled in before each look. */
-LaneStep *closeup_step(Closeup *closeup);
+/* To be filled in before each search. */
+LaneStep *lane_events_step(LaneEvents *events);
 
 /* Adds to `result` the rows that the step holds. */
-CloseupVerdict closeup_look(Closeup *closeup, SweepResult *result, Error *error);
+LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error);
 
 #endif

@@ -15,27 +15,27 @@ typedef struct {
     Expr *slot;     /* the symbols */
     Expr *meanings; /* of the flow's arguments */
     Expr *results;
-} Drafting;
+} Builder;
 
-static void read_flow_from(const Drafting *drafting, Expr time, size_t state)
+static void read_flow_from(const Builder *builder, Expr time, size_t state)
 {
-    const Flow *flow = drafting->flow;
-    drafting->meanings[0] = time;
+    const Flow *flow = builder->flow;
+    builder->meanings[0] = time;
     for (size_t i = 0; i < flow->size; i++)
-        drafting->meanings[1 + i] = drafting->slot[state + i];
+        builder->meanings[1 + i] = builder->slot[state + i];
     for (size_t i = 0; i < flow->parameter_count; i++)
-        drafting->meanings[1 + flow->size + i] = drafting->slot[drafting->slots.parameters + i];
+        builder->meanings[1 + flow->size + i] = builder->slot[builder->slots.parameters + i];
 }
 
-static void to_slots(const Drafting *drafting, const Expr *exprs, size_t count, Expr *results)
+static void to_slots(const Builder *builder, const Expr *exprs, size_t count, Expr *results)
 {
-    expr_substitute(drafting->graph, exprs, count, drafting->flow->arguments, drafting->meanings,
-                    drafting->flow->argument_count, results);
+    expr_substitute(builder->graph, exprs, count, builder->flow->arguments, builder->meanings,
+                    builder->flow->argument_count, results);
 }
 
-static Expr in_slots(const Drafting *drafting, Expr expr)
+static Expr in_slots(const Builder *builder, Expr expr)
 {
-    to_slots(drafting, &expr, 1, &expr);
+    to_slots(builder, &expr, 1, &expr);
     return expr;
 }
 
@@ -50,26 +50,26 @@ static Expr scale(Graph *graph, double factor, Expr a)
     return expr_mul(graph, expr_constant(graph, factor), a);
 }
 
-static Expr step_length(const Drafting *drafting)
+static Expr step_length(const Builder *builder)
 {
-    const Expr *before = drafting->slot + drafting->slots.before;
-    return expr_sub(drafting->graph, before[CARRIED_END], before[CARRIED_START]);
+    const Expr *before = builder->slot + builder->slots.before;
+    return expr_sub(builder->graph, before[CARRIED_END], before[CARRIED_START]);
 }
 
-static size_t draft_stage(const Drafting *drafting)
+static size_t build_stage(const Builder *builder)
 {
-    Graph *graph = drafting->graph;
-    const Slots *slots = &drafting->slots;
-    const Expr *slot = drafting->slot, *before = slot + slots->before;
-    const size_t size = drafting->flow->size;
-    Expr length = step_length(drafting);
+    Graph *graph = builder->graph;
+    const Slots *slots = &builder->slots;
+    const Expr *slot = builder->slot, *before = slot + slots->before;
+    const size_t size = builder->flow->size;
+    Expr length = step_length(builder);
     Expr reach = expr_mul(graph, slot[SLOT_NEXT_NODE], length);
     Expr weight = expr_mul(graph, slot[SLOT_WEIGHT], length);
-    read_flow_from(drafting, add_product(graph, before[CARRIED_START], slot[SLOT_NODE], length),
+    read_flow_from(builder, add_product(graph, before[CARRIED_START], slot[SLOT_NODE], length),
                    slots->point);
 
-    Expr *points = drafting->results, *sums = points + size;
-    to_slots(drafting, drafting->flow->rates, size + 1, sums);
+    Expr *points = builder->results, *sums = points + size;
+    to_slots(builder, builder->flow->rates, size + 1, sums);
     for (size_t i = 0; i < size; i++) {
         points[i] = add_product(graph, before[slots->carried_state + i], reach, sums[i]);
         sums[i] = add_product(graph, slot[slots->sum + i], weight, sums[i]);
@@ -111,16 +111,16 @@ static Expr is_finite(Graph *graph, Expr value)
 }
 
 /* Where the slope is not finite, as for sqrt(x) at 0, the cubic does without it. */
-static void draft_tally(const Drafting *drafting, const Statistic *statistic, const Expr *start,
+static void build_tally(const Builder *builder, const Statistic *statistic, const Expr *start,
                         Expr *end)
 {
-    Graph *graph = drafting->graph;
-    Expr value = drafting->flow->columns[statistic->column], length = step_length(drafting);
+    Graph *graph = builder->graph;
+    Expr value = builder->flow->columns[statistic->column], length = step_length(builder);
     value = statistic->kind == STATISTIC_MIN   ? expr_neg(graph, value)
             : statistic->kind == STATISTIC_RMS ? expr_mul(graph, value, value)
                                                : value;
-    Expr slope = in_slots(drafting, flow_slope(drafting->flow, value));
-    end[TALLY_VALUE] = in_slots(drafting, value);
+    Expr slope = in_slots(builder, flow_slope(builder->flow, value));
+    end[TALLY_VALUE] = in_slots(builder, value);
     end[TALLY_SLOPE] = expr_if(graph, is_finite(graph, slope), slope, EXPR_ZERO);
     end[TALLY_TOTAL] =
         statistic_is_extreme(statistic)
@@ -133,49 +133,48 @@ static void require(Graph *graph, Expr *condition, Expr a, Op op, Expr b)
     *condition = expr_binary(graph, OP_AND, *condition, expr_binary(graph, op, a, b));
 }
 
-/* An event is where `sense` times the function turns positive. A NaN is neither calm nor distant.
- */
-static void draft_watch(const Drafting *drafting, Expr function, Expr sense, Expr *calm,
-                        Expr *distant)
+/* An event is where `sense` times the function turns positive. A NaN fails both tests. */
+static void build_watch(const Builder *builder, Expr function, Expr sense, Expr *no_event,
+                        Expr *none_ahead)
 {
-    Graph *graph = drafting->graph;
-    Expr value = in_slots(drafting, function);
-    Expr slope = in_slots(drafting, flow_slope(drafting->flow, function));
+    Graph *graph = builder->graph;
+    Expr value = in_slots(builder, function);
+    Expr slope = in_slots(builder, flow_slope(builder->flow, function));
     Expr ahead =
-        add_product(graph, value, slope, expr_constant(graph, REACH * drafting->flow->step));
-    require(graph, calm, expr_mul(graph, sense, value), OP_LESS, EXPR_ZERO);
-    require(graph, distant, expr_mul(graph, sense, ahead), OP_LESS, EXPR_ZERO);
+        add_product(graph, value, slope, expr_constant(graph, REACH * builder->flow->step));
+    require(graph, no_event, expr_mul(graph, sense, value), OP_LESS, EXPR_ZERO);
+    require(graph, none_ahead, expr_mul(graph, sense, ahead), OP_LESS, EXPR_ZERO);
 }
 
-static size_t draft_survey(const Drafting *drafting, const SweepSpec *spec)
+static size_t build_survey(const Builder *builder, const SweepSpec *spec)
 {
-    Graph *graph = drafting->graph;
-    const Flow *flow = drafting->flow;
-    const Slots *slots = &drafting->slots;
-    const Expr *slot = drafting->slot, *before = slot + slots->before;
+    Graph *graph = builder->graph;
+    const Flow *flow = builder->flow;
+    const Slots *slots = &builder->slots;
+    const Expr *slot = builder->slot, *before = slot + slots->before;
     const size_t state = slots->after + slots->carried_state;
-    Expr *after = drafting->results, *calm = &after[slots->carried_state];
-    read_flow_from(drafting, before[CARRIED_END], state);
+    Expr *after = builder->results, *no_event = &after[slots->carried_state];
+    read_flow_from(builder, before[CARRIED_END], state);
     after[CARRIED_START] = before[CARRIED_END];
     after[CARRIED_COUNT] = expr_add(graph, before[CARRIED_COUNT], EXPR_ONE);
     after[CARRIED_END] = scale(graph, flow->step, after[CARRIED_COUNT]);
-    after[CARRIED_DISTANT] = EXPR_ONE;
+    after[CARRIED_NONE_AHEAD] = EXPR_ONE;
 
     Expr sum = EXPR_ZERO; /* is finite only if all its terms are */
     for (size_t i = 0; i < flow->size; i++)
         sum = expr_add(graph, sum, slot[state + i]);
     for (size_t i = 0; i < spec->statistic_count; i++) {
         size_t at = CARRIED_TALLY + i * TALLY_SIZE;
-        draft_tally(drafting, &spec->statistics[i], before + at, after + at);
+        build_tally(builder, &spec->statistics[i], before + at, after + at);
         sum = expr_add(graph, sum, after[at + TALLY_VALUE]);
     }
-    *calm = expr_binary(graph, OP_AND, before[CARRIED_DISTANT], is_finite(graph, sum));
-    require(graph, calm, EXPR_ZERO, OP_LESS, slot[SLOT_PIVOT]);
-    require(graph, calm, before[CARRIED_END], OP_LESS, slot[SLOT_ALARM]);
+    *no_event = expr_binary(graph, OP_AND, before[CARRIED_NONE_AHEAD], is_finite(graph, sum));
+    require(graph, no_event, EXPR_ZERO, OP_LESS, slot[SLOT_PIVOT]);
+    require(graph, no_event, before[CARRIED_END], OP_LESS, slot[SLOT_STOP_TIME]);
     if (flow->until)
-        draft_watch(drafting, flow->margin, EXPR_ONE, calm, &after[CARRIED_DISTANT]);
+        build_watch(builder, flow->margin, EXPR_ONE, no_event, &after[CARRIED_NONE_AHEAD]);
     if (flow->section)
-        draft_watch(drafting, flow->section, slot[SLOT_SENSE], calm, &after[CARRIED_DISTANT]);
+        build_watch(builder, flow->section, slot[SLOT_SENSE], no_event, &after[CARRIED_NONE_AHEAD]);
     return slots->carried_state + 1;
 }
 
@@ -192,11 +191,11 @@ static Slots lay_out(const SweepSpec *spec, const Flow *flow)
     return slots;
 }
 
-static LaneKernel *build(const Drafting *drafting, size_t result_count, Error *error)
+static LaneKernel *build(const Builder *builder, size_t result_count, Error *error)
 {
-    KernelSpec spec = {drafting->graph, drafting->slot, drafting->slots.count, drafting->results,
+    KernelSpec spec = {builder->graph, builder->slot, builder->slots.count, builder->results,
                        result_count};
-    return graph_check(drafting->graph, error) ? lane_kernel_build(&spec, error) : NULL;
+    return graph_check(builder->graph, error) ? lane_kernel_build(&spec, error) : NULL;
 }
 
 bool step_kernels_build(StepKernels *kernels, const SweepSpec *spec, const Flow *flow, Error *error)
@@ -204,17 +203,17 @@ bool step_kernels_build(StepKernels *kernels, const SweepSpec *spec, const Flow 
     Arena arena = {0};
     *kernels = (StepKernels){.slots = lay_out(spec, flow)};
     const size_t count = kernels->slots.count;
-    Drafting drafting = {flow,
-                         flow->system->graph,
-                         kernels->slots,
-                         .slot = ARENA_NEW(&arena, Expr, count),
-                         .meanings = ARENA_NEW(&arena, Expr, flow->argument_count),
-                         .results = ARENA_NEW(&arena, Expr, count)};
+    Builder builder = {flow,
+                       flow->system->graph,
+                       kernels->slots,
+                       .slot = ARENA_NEW(&arena, Expr, count),
+                       .meanings = ARENA_NEW(&arena, Expr, flow->argument_count),
+                       .results = ARENA_NEW(&arena, Expr, count)};
     for (size_t i = 0; !arena.failed && i < count; i++)
-        drafting.slot[i] = expr_symbol(drafting.graph, SYMBOL_AUXILIARY, i);
+        builder.slot[i] = expr_symbol(builder.graph, SYMBOL_AUXILIARY, i);
     bool built = (!arena.failed || error_no_memory(error)) &&
-                 (kernels->stage = build(&drafting, draft_stage(&drafting), error)) &&
-                 (kernels->survey = build(&drafting, draft_survey(&drafting, spec), error));
+                 (kernels->stage = build(&builder, build_stage(&builder), error)) &&
+                 (kernels->survey = build(&builder, build_survey(&builder, spec), error));
     arena_free(&arena);
     return built;
 }

@@ -1,6 +1,6 @@
 /* The two kernels that take a fixed step in every lane: one stage of the method, and the survey
  * that follows the stages. The survey keeps the statistics, and marks the lanes in which anything
- * else may have happened; only those need a closer look.
+ * else may have happened; only those are searched for events.
  *
  * Both take all the slots as their arguments. */
 #ifndef PENDULA_SWEEP_LANE_KERNELS_H
@@ -13,9 +13,9 @@
 enum {
     CARRIED_START, /* of the next step */
     CARRIED_END,
-    CARRIED_COUNT,   /* of the steps up to that end */
-    CARRIED_DISTANT, /* 1 unless --until or a crossing is within the next step's reach */
-    CARRIED_TALLY    /* then three for each statistic, and then what is integrated */
+    CARRIED_COUNT,      /* of the steps up to that end */
+    CARRIED_NONE_AHEAD, /* 1 unless --until or a crossing is within the next step's reach */
+    CARRIED_TALLY       /* then three for each statistic, and then what is integrated */
 };
 enum { TALLY_TOTAL, TALLY_VALUE, TALLY_SLOPE, TALLY_SIZE };
 
@@ -23,10 +23,10 @@ enum {
     SLOT_NODE,      /* of this stage */
     SLOT_NEXT_NODE, /* and of the next */
     SLOT_WEIGHT,
-    SLOT_PIVOT,   /* the least, at the step's start */
-    SLOT_ALARM,   /* a time at which the lane needs a look */
-    SLOT_SENSE,   /* 1 while the section awaits a rise, and -1 while it awaits a fall */
-    SLOT_IS_CALM, /* the survey's verdict */
+    SLOT_PIVOT,     /* the least, at the step's start */
+    SLOT_STOP_TIME, /* the step that reaches this time must be searched */
+    SLOT_SENSE,     /* 1 while the section awaits a rise, and -1 while it awaits a fall */
+    SLOT_NO_EVENT,  /* the survey's verdict */
     SLOT_FIXED_COUNT
 };
 
@@ -42,7 +42,7 @@ typedef struct {
     Slots slots;
     /* Gives the next point, the new sum, and the least pivot. */
     LaneKernel *stage;
-    /* Gives what is carried on, up to the state, and SLOT_IS_CALM. */
+    /* Gives what is carried on, up to the state, and SLOT_NO_EVENT. */
     LaneKernel *survey;
 } StepKernels;
 

@@ -25,7 +25,7 @@ struct Lanes {
     const SweepSpec *spec;
     const Flow *flow;
     const StepKernels *kernels;
-    Closeup *closeup;
+    LaneEvents *events;
     LaneRow *rows; /* one for each slot */
     LaneRow *tableau, *unused_pivot;
     LaneRow *stage_registers, *survey_registers;
@@ -83,14 +83,15 @@ static bool wire(Lanes *lanes, Turn *turn, size_t before, size_t after)
         wire_stage(lanes, turn, stage);
         for (size_t lane = 0; lane < LANE_COUNT; lane++) {
             lanes->tableau[2 * stage].lane[lane] = tableau->nodes[stage];
-            lanes->tableau[2 * stage + 1].lane[lane] = tableau->weights[stage];
+            lanes->tableau[2 * stage + 1].lane[lane] =
+                tableau->weights[stage] / tableau->total_weight;
         }
     }
     if (!wire_slots(lanes, turn, &turn->survey))
         return false;
     const size_t count = lanes->kernels->slots.carried_state;
     point_at_rows(turn->survey.results, turn->after, count);
-    turn->survey.results[count] = &lanes->rows[SLOT_IS_CALM];
+    turn->survey.results[count] = &lanes->rows[SLOT_NO_EVENT];
     return true;
 }
 
@@ -115,7 +116,7 @@ Lanes *lanes_create(const SweepSpec *spec, const Flow *flow, const StepKernels *
     Lanes *lanes = malloc(sizeof *lanes);
     if (lanes)
         *lanes = (Lanes){.spec = spec, .flow = flow, .kernels = kernels};
-    if (lanes && allocate(lanes) ? (lanes->closeup = closeup_create(spec, flow, error)) != NULL
+    if (lanes && allocate(lanes) ? (lanes->events = lane_events_create(spec, flow, error)) != NULL
                                  : error_no_memory(error))
         return lanes;
     lanes_destroy(lanes);
@@ -126,7 +127,7 @@ void lanes_destroy(Lanes *lanes)
 {
     if (!lanes)
         return;
-    closeup_destroy(lanes->closeup);
+    lane_events_destroy(lanes->events);
     free(lanes->rows);
     free(lanes->stage_registers);
     free(lanes->survey_registers);
@@ -134,11 +135,11 @@ void lanes_destroy(Lanes *lanes)
     free(lanes);
 }
 
-/* The step that holds --from needs a look, and so does the last. */
-static void set_alarm(const Lanes *lanes, size_t lane, double next_start)
+/* The step that holds --from must be searched, and so must the last. */
+static void set_stop_time(const Lanes *lanes, size_t lane, double next_start)
 {
     const SweepSpec *spec = lanes->spec;
-    lanes->rows[SLOT_ALARM].lane[lane] =
+    lanes->rows[SLOT_STOP_TIME].lane[lane] =
         spec->statistic_count && next_start <= spec->from ? spec->from : spec->duration;
 }
 
@@ -147,14 +148,14 @@ static void load(const Lanes *lanes, LaneRow *carried, size_t lane, const Setup 
     const Slots *slots = &lanes->kernels->slots;
     for (size_t i = 0; i < slots->carried_count; i++)
         carried[i].lane[lane] = 0;
-    carried[CARRIED_DISTANT].lane[lane] = 1;
+    carried[CARRIED_NONE_AHEAD].lane[lane] = 1;
     for (size_t i = 0; i < setup->model->description.variable_count; i++)
         carried[slots->carried_state + i].lane[lane] = setup->start[i];
     for (size_t i = 0; i < lanes->flow->parameter_count; i++)
         lanes->rows[slots->parameters + i].lane[lane] =
             setup->parameters[lanes->flow->parameters[i]];
     lanes->rows[SLOT_SENSE].lane[lane] = -1;
-    set_alarm(lanes, lane, 0);
+    set_stop_time(lanes, lane, 0);
 }
 
 /* It waits for the queue only when there is nothing else to do. */
@@ -187,9 +188,9 @@ static void gather(const Lanes *lanes, const LaneRow *carried, size_t lane, doub
         *arguments++ = lanes->rows[slots->parameters + i].lane[lane];
 }
 
-static void look_closely(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue *queue)
+static void search_lane(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue *queue)
 {
-    LaneStep *step = closeup_step(lanes->closeup);
+    LaneStep *step = lane_events_step(lanes->events);
     double *sense = &lanes->rows[SLOT_SENSE].lane[lane];
     gather(lanes, turn->before, lane, step->before);
     gather(lanes, turn->after, lane, step->after);
@@ -199,9 +200,9 @@ static void look_closely(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue
             turn->before[CARRIED_TALLY + i * TALLY_SIZE + TALLY_TOTAL].lane[lane];
 
     Error error;
-    CloseupVerdict verdict = closeup_look(lanes->closeup, lanes->results[lane], &error);
-    if (verdict != CLOSEUP_GO_ON) {
-        queue_finish(queue, lanes->results[lane], verdict == CLOSEUP_FAILED ? &error : NULL);
+    LaneStatus status = lane_events_search(lanes->events, lanes->results[lane], &error);
+    if (status != LANE_RUNNING) {
+        queue_finish(queue, lanes->results[lane], status == LANE_FAILED ? &error : NULL);
         lanes->results[lane] = NULL;
         lanes->busy_count--;
         return;
@@ -211,16 +212,16 @@ static void look_closely(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue
             step->tally.totals[i];
     /* The survey looked ahead for the other kind of crossing. */
     if (step->rising != (*sense > 0))
-        turn->after[CARRIED_DISTANT].lane[lane] = 0;
+        turn->after[CARRIED_NONE_AHEAD].lane[lane] = 0;
     *sense = step->rising ? 1 : -1;
-    set_alarm(lanes, lane, step->after[0]);
+    set_stop_time(lanes, lane, step->after[0]);
 }
 
 /* Each verdict is 0 or 1, so their bits can be joined without a branch. */
-static bool group_is_calm(const double calm[GROUP])
+static bool group_has_no_event(const double no_event[GROUP])
 {
     uint64_t bits[GROUP], common = UINT64_MAX;
-    memcpy(bits, calm, sizeof bits);
+    memcpy(bits, no_event, sizeof bits);
 #pragma GCC unroll 16
     for (size_t i = 0; i < GROUP; i++)
         common &= bits[i];
@@ -235,13 +236,13 @@ static void take_step(Lanes *lanes, const Turn *turn, SweepQueue *queue)
                         turn->stages[i].results);
     lane_kernel_run(kernels->survey, lanes->survey_registers, turn->survey.arguments,
                     turn->survey.results);
-    const LaneRow *calm = &lanes->rows[SLOT_IS_CALM];
+    const LaneRow *no_event = &lanes->rows[SLOT_NO_EVENT];
     for (size_t first = 0; first < LANE_COUNT; first += GROUP) {
-        if (group_is_calm(&calm->lane[first]))
+        if (group_has_no_event(&no_event->lane[first]))
             continue;
         for (size_t lane = first; lane < first + GROUP; lane++)
-            if (lanes->results[lane] && calm->lane[lane] == 0)
-                look_closely(lanes, turn, lane, queue);
+            if (lanes->results[lane] && no_event->lane[lane] == 0)
+                search_lane(lanes, turn, lane, queue);
     }
 }
 

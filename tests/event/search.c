@@ -65,7 +65,7 @@ static EventSearch search_wave(double height, double rate)
         event_functions_create(&(KernelSpec){graph, arguments, 2, &wave, 1}, &error);
     graph_destroy(graph);
     assert_ok(functions, &error);
-    const EventStep step = {.polynomial = {&height, 0, 1}, .size = 1, .end = 1};
+    const EventStep step = {.coefficients = &height, .size = 1, .end = 1};
     EventSearch search = {0};
     event_search_start(&search, 0);
     for (int i = 0; !event_search_done(&search); i++) {
