@@ -11,7 +11,7 @@
 
 /* A point is past its discontinuity by a few roundings, over which pieces that join have parted a
  * little. */
-static const double JUMP_SLACKS = 1e6;
+static const double JUMP_ROUNDINGS = 1e6;
 
 struct Discontinuities {
     Arena arena;
@@ -243,7 +243,7 @@ const Jump *discontinuities_jump(Discontinuities *set, const double *arguments)
     for (size_t i = 0; i < count; i++) {
         const double change = set->change[i] - values[i].value;
         set->before[i] = values[i].value;
-        set->change[i] = fabs(change) > JUMP_SLACKS * values[i].slack ? change : 0;
+        set->change[i] = fabs(change) > JUMP_ROUNDINGS * values[i].rounding ? change : 0;
         jumps |= set->change[i] != 0;
     }
     set->jump = (Jump){timed, set->before, set->change};

@@ -8,7 +8,7 @@
 #include "kernel/rounding.h"
 
 /* A value such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
-static const double MIN_SLACK = 1e-15;
+static const double MIN_ROUNDING = 1e-15;
 
 /* The arguments and the operations that some results need, in order. */
 typedef struct {
@@ -131,7 +131,8 @@ static void evaluate(EventFunctions *functions, const Needs *needs, const EventS
 static EventValue result(const EventFunctions *functions, size_t index)
 {
     const Rounded number = functions->numbers[functions->program.results[index]];
-    return (EventValue){number.value, (isfinite(number.error) ? 2 * number.error : 0) + MIN_SLACK};
+    return (EventValue){number.value,
+                        (isfinite(number.error) ? 2 * number.error : 0) + MIN_ROUNDING};
 }
 
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)

@@ -13,7 +13,7 @@ typedef struct EventFunctions EventFunctions;
 
 typedef struct {
     double value;
-    double slack; /* a value within this of zero cannot be told from zero */
+    double rounding; /* a value within this of zero cannot be told from zero */
 } EventValue;
 
 /* The functions need the graph no longer. */

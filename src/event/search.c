@@ -12,9 +12,9 @@ enum {
 
 static const double GROWTH = 3, SHRINKAGE = 0.25;
 static const double FINEST_STRETCH = 0x1p-60;
-/* A located zero that is this many slacks from zero was a jump. The slack is read a little aside,
- * since at a pole it is as large as the value. */
-static const double JUMP_SLACKS = 1000, ASIDE = 0x1p-20;
+/* A located zero that is this many tolerances from zero was a jump. The rounding is read a little
+ * aside, since at a pole it is as large as the value. */
+static const double JUMP_TOLERANCES = 1000, ASIDE = 0x1p-20;
 /* The square of this is lost in rounding, so over it a function that only touches zero is flat. */
 static const double JUST_BEFORE = 0x1p-27;
 
@@ -111,9 +111,9 @@ static EventValue value_at(const Stretch *stretch, size_t index, double s)
     return at;
 }
 
-static double margin(const Stretch *stretch, EventValue at)
+static double tolerance_of(const Stretch *stretch, EventValue at)
 {
-    return at.slack * (1 + stretch->search->leniency);
+    return at.rounding * (1 + stretch->search->tolerance_factor);
 }
 
 /* The Illinois method, with bisection whenever it is slow. `above` and `below` are the distances
@@ -140,7 +140,7 @@ static double refine(const Stretch *stretch, size_t index, double level, double 
         } else {
             above /= last_side < 0 ? 2 : 1;
             high = s, below = at.value - level, last_side = -1;
-            if (!stretch->search->eager && below > -at.slack / 16)
+            if (!stretch->search->eager && below > -at.rounding / 16)
                 break;
         }
     }
@@ -148,16 +148,16 @@ static double refine(const Stretch *stretch, size_t index, double level, double 
 }
 
 /* Takes the crossing between `low` and `high`, if the function bears it out and it is the first. */
-static void locate(const Stretch *stretch, size_t index, double low, double high, double slack)
+static void locate(const Stretch *stretch, size_t index, double low, double high, double tolerance)
 {
     EventSearch *search = stretch->search;
     if (search->found && search->position <= low)
         return;
     const double last = value_at(stretch, index, high).value;
-    if (!(last < -slack / 2))
+    if (!(last < -tolerance / 2))
         return;
     const double first = value_at(stretch, index, low).value;
-    const double level = first > 0 || search->eager ? 0 : fmax(-slack, last);
+    const double level = first > 0 || search->eager ? 0 : fmax(-tolerance, last);
     const double s =
         first > level ? refine(stretch, index, level, low, first - level, high, last - level) : low;
     if (search->found && search->position <= s)
@@ -167,7 +167,7 @@ static void locate(const Stretch *stretch, size_t index, double low, double high
     search->found = true;
     search->position = s;
     search->index = index;
-    search->jumped = !(value > -JUMP_SLACKS * margin(stretch, aside));
+    search->jumped = !(value > -JUMP_TOLERANCES * tolerance_of(stretch, aside));
 }
 
 /* What the bound leaves out, with its own rounding. */
@@ -198,14 +198,15 @@ static Verdict judge(Stretch *stretch, double *safe)
             continue;
         if (!stretch->start)
             stretch->start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
-        const double loose = uncertainty(bound), slack = margin(stretch, stretch->start[i]);
-        if (stretch->sign * stretch->start[i].value < -2 * slack)
-            locate(stretch, i, stretch->from, stretch->from, slack);
+        const double loose = uncertainty(bound),
+                     tolerance = tolerance_of(stretch, stretch->start[i]);
+        if (stretch->sign * stretch->start[i].value < -2 * tolerance)
+            locate(stretch, i, stretch->from, stretch->from, tolerance);
         Bezier curve = bezier_of(bound, stretch);
-        if (first_dip(&curve, loose - slack, false)) {
+        if (first_dip(&curve, loose - tolerance, false)) {
             *safe = fmin(*safe, curve.from);
             verdict =
-                loose <= slack && verdict != STRETCH_DOUBTFUL ? STRETCH_NEAR : STRETCH_DOUBTFUL;
+                loose <= tolerance && verdict != STRETCH_DOUBTFUL ? STRETCH_NEAR : STRETCH_DOUBTFUL;
         }
     }
     return verdict;
@@ -219,13 +220,14 @@ static void settle(const Stretch *stretch)
         if (clearly_positive(stretch, bound))
             continue;
         Bezier curve = bezier_of(bound, stretch);
-        const double loose = uncertainty(bound), slack = margin(stretch, stretch->start[i]);
-        if (loose <= slack ? !first_dip(&curve, -slack, true) : stays_above(&curve, loose))
+        const double loose = uncertainty(bound),
+                     tolerance = tolerance_of(stretch, stretch->start[i]);
+        if (loose <= tolerance ? !first_dip(&curve, -tolerance, true) : stays_above(&curve, loose))
             continue;
-        locate(stretch, i, curve.from, curve.to, slack);
+        locate(stretch, i, curve.from, curve.to, tolerance);
         /* Rounding can make the bound start below the level before the function does. */
         if (curve.to == curve.from)
-            locate(stretch, i, curve.from, stretch->to, slack);
+            locate(stretch, i, curve.from, stretch->to, tolerance);
     }
 }
 
@@ -276,8 +278,8 @@ void event_search_take_end(EventSearch *search, EventFunctions *functions, const
     for (size_t i = 0;
          !search->found && search->position >= 1 && i < event_functions_count(functions); i++) {
         const EventValue end = value_at(&stretch, i, 1);
-        if (fabs(end.value) <= end.slack &&
-            value_at(&stretch, i, 1 - JUST_BEFORE).value > 2 * end.slack) {
+        if (fabs(end.value) <= end.rounding &&
+            value_at(&stretch, i, 1 - JUST_BEFORE).value > 2 * end.rounding) {
             search->found = true;
             search->index = i;
             search->jumped = false;

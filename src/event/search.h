@@ -11,12 +11,12 @@
 typedef struct {
     bool rising; /* looks for a rise above zero instead */
     /* A function that starts at zero and falls has its event at once. Otherwise it first falls by
-     * its slack, so that an event that changes nothing still makes progress. */
+     * its tolerance, so that an event that changes nothing still makes progress. */
     bool eager;
-    double leniency; /* a dip must be deeper than this many more slacks; usually 0 */
-    double position; /* no event lies before it; 1 once the step is searched */
-    double reach;    /* seconds to try in the next stretch; 0 for the whole step */
-    double finest;   /* the fraction of the step below which a stretch is sampled instead */
+    double tolerance_factor; /* the tolerance is the rounding times one more than this; usually 0 */
+    double position;         /* no event lies before it; 1 once the step is searched */
+    double reach;            /* seconds to try in the next stretch; 0 for the whole step */
+    double finest;           /* the fraction of the step below which a stretch is sampled instead */
 
     bool found;   /* at `position`, on the far side of zero */
     size_t index; /* of the function */

@@ -204,7 +204,7 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
     *end = stepper_time(sim->phase->stepper);
     EventStep step = {0};
     if (needs_search(sim))
-        step = sim_event_step(sim);
+        step = stepper_dense_output(sim->phase->stepper);
     if (sim->phase->guards)
         search(sim, &sim->guards, sim->phase->guards, &step, goal);
     if (sim->phase->discontinuities)
@@ -238,7 +238,7 @@ static bool leave_step(Sim *sim, double end, Error *error)
         if (jump)
             return sim_take_jump(sim, jump, error);
     }
-    if (!sim->guards.found && !sim->phase->has_resting && sim->guards.leniency == 0) {
+    if (!sim->guards.found && !sim->phase->has_resting && sim->guards.tolerance_factor == 0) {
         sim->stepping = false;
         return true;
     }

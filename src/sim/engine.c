@@ -267,7 +267,7 @@ Switch engine_switch(Engine *engine, size_t guard)
 {
     const EventValue *gaps = event_values(engine->gaps, engine->point);
     for (size_t i = 0; i < engine->terms.contacts; i++)
-        engine->rounding[i] = gaps[i].slack;
+        engine->rounding[i] = gaps[i].rounding;
     const Integration *integration = &engine->setup->integration;
     const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
     return (Switch){.point = engine->point,

@@ -8,6 +8,7 @@
 #include "contact/solver.h"
 #include "event/discontinuity.h"
 #include "event/search.h"
+#include "ode/stepper.h"
 #include "sim/system.h"
 
 typedef struct {

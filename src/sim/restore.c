@@ -90,7 +90,8 @@ static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
         stepper_start_time(sim->phase->stepper) < stepper_time(sim->phase->stepper);
     const double impacts = (double)sim->counts.impacts;
     const double events[EVENT_NUMBERS] = {in_step ? sim->first_reach : sim->guards.reach,
-                                          sim->tally.count, sim->tally.since, sim->guards.leniency};
+                                          sim->tally.count, sim->tally.since,
+                                          sim->guards.tolerance_factor};
     if (modes && !(checkpoint_add_field(checkpoint, "mode", mode, modes, error) &&
                    checkpoint_add_field(checkpoint, "events", events, EVENT_NUMBERS, error) &&
                    checkpoint_add_field(checkpoint, "impacts", &impacts, 1, error)))
@@ -157,7 +158,7 @@ static bool restore_mode(Sim *sim, const Checkpoint *checkpoint, Arena *scratch,
         return refuse("impacts", error);
     sim->counts.impacts = (uint64_t)impacts;
     sim->guards.reach = events[0];
-    sim->guards.leniency = fmax(events[3], 0);
+    sim->guards.tolerance_factor = fmax(events[3], 0);
     sim->tally = (SwitchTally){events[1], events[2]};
     return engine_solver(engine, error) != NULL;
 }

@@ -58,9 +58,6 @@ static inline bool sim_ends_at_jump(const Sim *sim)
 
 Sim *sim_allocate(const SimOptions *options, Error *error);
 
-/* The readable step, for searching. */
-EventStep sim_event_step(const Sim *sim);
-
 /* The point at a time in the step, or where the stepper stands, in the engine's `point`. */
 bool sim_read_point(Sim *sim, double time, Error *error);
 

@@ -32,18 +32,11 @@ bool sim_fail(const Sim *sim, Error *error)
     return error_at_time(error, sim->time);
 }
 
-EventStep sim_event_step(const Sim *sim)
-{
-    Stepper *stepper = sim->phase->stepper;
-    return (EventStep){stepper_polynomial(stepper), sim->phase->integrated, stepper_held(stepper),
-                       stepper_start_time(stepper), stepper_time(stepper)};
-}
-
 static void read_state(const Sim *sim, double time, double *state)
 {
     Stepper *stepper = sim->phase->stepper;
     if (sim->stepping && sim->guards.found) {
-        const EventStep step = sim_event_step(sim);
+        const EventStep step = stepper_dense_output(sim->phase->stepper);
         if (time >= event_step_time(&step, sim->guards.position)) {
             event_step_state(&step, sim->guards.position, state);
             return;
@@ -71,7 +64,7 @@ static bool project(const Sim *sim, Error *error)
     const Phase *phase = sim->phase;
     double *point = engine->point;
     return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
-           (sim->guards.leniency == 0 ||
+           (sim->guards.tolerance_factor == 0 ||
             contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).rounding,
                              error));
 }
@@ -81,7 +74,7 @@ static bool project_within_piece(const Sim *sim, Error *error)
 {
     Engine *engine = sim->engine;
     if (sim_ends_at_jump(sim)) {
-        const EventStep step = sim_event_step(sim);
+        const EventStep step = stepper_dense_output(sim->phase->stepper);
         if (same_instant(engine->point[0]) >= event_step_time(&step, sim->guards.position))
             return true;
     }

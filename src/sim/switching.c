@@ -51,7 +51,7 @@ static bool announce_impacts(Sim *sim, const double *impulses)
 
 static void tighten_tolerance(EventSearch *guards)
 {
-    guards->leniency = floor(guards->leniency / TOLERANCE_DECAY);
+    guards->tolerance_factor = floor(guards->tolerance_factor / TOLERANCE_DECAY);
 }
 
 static void restart(Sim *sim)
@@ -106,7 +106,7 @@ static Switch begin_switch(const Sim *sim, size_t guard)
     Engine *engine = sim->engine;
     memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
     Switch change = engine_switch(engine, guard);
-    change.tolerance_factor = sim->guards.leniency;
+    change.tolerance_factor = sim->guards.tolerance_factor;
     return change;
 }
 
@@ -122,8 +122,8 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     if (announce_impacts(sim, change->impulses))
         tighten_tolerance(&sim->guards);
     else if (guard_at(&sim->setup->model->description, change->guard).kind == GUARD_CONTACT)
-        sim->guards.leniency =
-            fmin(sim->guards.leniency * TOLERANCE_GROWTH + 1, MAX_TOLERANCE_FACTOR);
+        sim->guards.tolerance_factor =
+            fmin(sim->guards.tolerance_factor * TOLERANCE_GROWTH + 1, MAX_TOLERANCE_FACTOR);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }

@@ -50,7 +50,7 @@ static bool answer_tick(Sim *sim, Error *error)
         return true;
     const EventValue *guards = event_values(sim->phase->guards, sim->engine->point);
     for (size_t i = 0; i < event_functions_count(sim->phase->guards); i++)
-        if (guards[i].value < -2 * guards[i].slack)
+        if (guards[i].value < -2 * guards[i].rounding)
             return sim_switch_mode(sim, i, error);
     return true;
 }
