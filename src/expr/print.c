@@ -214,18 +214,21 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
 typedef struct {
     const Graph *graph;
     size_t sought; /* nodes still to be found */
-} Census;
+    bool has_run_out;
+} Countdown;
 
 static uint32_t stop_at_atoms(void *context, Expr expr)
 {
-    return !is_arithmetic(((Census *)context)->graph, expr);
+    return !is_arithmetic(((Countdown *)context)->graph, expr);
 }
 
 static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
 {
     (void)expr;
     (void)operands;
-    return ((Census *)context)->sought-- > 0;
+    Countdown *left = context;
+    left->has_run_out = left->sought-- == 0;
+    return !left->has_run_out;
 }
 
 /* True if the collected form is not much longer than the graph it comes from. */
@@ -237,10 +240,15 @@ static bool collect(Printer *printer, Expr expr, Polynomial *polynomial)
     size_t factors = 0;
     for (size_t i = 0; i < polynomial->count; i++)
         factors += polynomial->terms[i].count;
-    Visitor census = {count_down, stop_at_atoms,
-                      &(Census){printer->graph, factors / FACTORS_PER_NODE}};
-    return polynomial->count <= MAX_PRINTED_TERMS &&
-           !expr_walk(printer->graph, &expr, 1, &census, NULL);
+    if (polynomial->count > MAX_PRINTED_TERMS)
+        return false;
+    Countdown left = {printer->graph, factors / FACTORS_PER_NODE, false};
+    Visitor visitor = {count_down, stop_at_atoms, &left};
+    if (expr_walk(printer->graph, &expr, 1, &visitor, NULL))
+        return false;
+    if (!left.has_run_out)
+        graph_note_no_memory(printer->graph);
+    return true;
 }
 
 /* `text` is empty. */

@@ -85,6 +85,7 @@ static uint32_t known_result(Walk *walk, Expr expr)
 static bool push(Walk *walk, Expr expr)
 {
     Frame *frames = array_reserve(walk->frames, &walk->capacity, walk->depth + 1, sizeof *frames);
+    walk->results->failed |= !frames;
     if (!frames)
         return false;
     walk->frames = frames;

@@ -21,7 +21,7 @@ typedef struct {
 
 struct KernelCompiler {
     /* Asked before a kernel's first run: how many runs to leave to bytecode. */
-    uint64_t (*patience)(const Program *program);
+    uint64_t (*threshold)(const Program *program);
     bool (*compile)(const Program *program, KernelCode *code);
     void (*release)(const KernelCode *code);
 };

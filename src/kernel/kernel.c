@@ -50,7 +50,7 @@ void kernel_destroy(Kernel *kernel)
 static void review_engine(Kernel *kernel)
 {
     if (kernel->runs == 0)
-        kernel->runs_before_review = kernel->compiler->patience(&kernel->program);
+        kernel->runs_before_review = kernel->compiler->threshold(&kernel->program);
     if (kernel->runs < kernel->runs_before_review)
         return;
     kernel->runs_before_review = UINT64_MAX;

@@ -71,7 +71,7 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
     if (!parse_list(parser, arguments, starts, &count))
         return false;
     if (count != arity)
-        return parser_fail(parser, name, "%s(%s) takes %zu argument%s, not %zu%s", function->name,
+        return parser_fail(parser, name, "%s(%s) takes %zu argument%s, not %zu%s", name->content,
                            function->arguments, arity, arity == 1 ? "" : "s", count,
                            parser_comma_advice(parser));
     for (size_t i = 0; i < count && i < FUNCTION_MAX_ARGUMENTS; i++) {
@@ -80,10 +80,10 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
             return false;
         if (wanted == 'v' && arguments[i].size == 1)
             return parser_fail(parser, starts[i], "%s(%s) needs a vector here, not a scalar",
-                               function->name, function->arguments);
+                               name->content, function->arguments);
         if (wanted != 's' && size && size != arguments[i].size)
             return parser_fail(parser, starts[i], "%s(%s) needs equal sizes, not %zu and %zu",
-                               function->name, function->arguments, size, arguments[i].size);
+                               name->content, function->arguments, size, arguments[i].size);
         size = wanted == 's' ? size : arguments[i].size;
     }
     *value = function_apply(function, parser->graph, arguments);

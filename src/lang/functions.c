@@ -83,40 +83,45 @@ static Value build_rotate(Graph *graph, const Value *arguments)
 }
 
 const Function functions[] = {
-    {"sin", "x", "s", OP_SIN, NULL},
-    {"cos", "x", "s", OP_COS, NULL},
-    {"tan", "x", "s", OP_TAN, NULL},
-    {"asin", "x", "s", OP_ASIN, NULL},
-    {"acos", "x", "s", OP_ACOS, NULL},
-    {"atan", "x", "s", OP_ATAN, NULL},
-    {"atan2", "y, x", "ss", OP_ATAN2, NULL},
-    {"sinh", "x", "s", OP_SINH, NULL},
-    {"cosh", "x", "s", OP_COSH, NULL},
-    {"tanh", "x", "s", OP_TANH, NULL},
-    {"exp", "x", "s", OP_EXP, NULL},
-    {"log", "x", "s", OP_LOG, NULL},
-    {"sqrt", "x", "s", OP_SQRT, NULL},
-    {"abs", "x", "s", OP_ABS, NULL},
-    {"sign", "x", "s", OP_SIGN, NULL},
-    {"min", "a, b", "ss", OP_MIN, NULL},
-    {"max", "a, b", "ss", OP_MAX, NULL},
-    {"floor", "x", "s", OP_FLOOR, NULL},
-    {"mod", "a, b", "ss", OP_MOD, NULL},
-    {"wrap", "angle", "s", OP_WRAP, NULL},
-    {"clamp", "x, low, high", "sss", .build = build_clamp},
-    {"if", "condition, a, b", "saa", .build = build_if},
-    {"dot", "u, v", "vv", .build = build_dot},
-    {"cross", "u, v", "vv", .build = build_cross},
-    {"norm", "v", "v", .build = build_norm},
-    {"rotate", "v, angle", "vs", .build = build_rotate},
+    {"x", "s", .op = OP_SIN},
+    {"x", "s", .op = OP_COS},
+    {"x", "s", .op = OP_TAN},
+    {"x", "s", .op = OP_ASIN},
+    {"x", "s", .op = OP_ACOS},
+    {"x", "s", .op = OP_ATAN},
+    {"y, x", "ss", .op = OP_ATAN2},
+    {"x", "s", .op = OP_SINH},
+    {"x", "s", .op = OP_COSH},
+    {"x", "s", .op = OP_TANH},
+    {"x", "s", .op = OP_EXP},
+    {"x", "s", .op = OP_LOG},
+    {"x", "s", .op = OP_SQRT},
+    {"x", "s", .op = OP_ABS},
+    {"x", "s", .op = OP_SIGN},
+    {"a, b", "ss", .op = OP_MIN},
+    {"a, b", "ss", .op = OP_MAX},
+    {"x", "s", .op = OP_FLOOR},
+    {"a, b", "ss", .op = OP_MOD},
+    {"angle", "s", .op = OP_WRAP},
+    {"x, low, high", "sss", .build = build_clamp, "clamp"},
+    {"condition, a, b", "saa", .build = build_if, "if"},
+    {"u, v", "vv", .build = build_dot, "dot"},
+    {"u, v", "vv", .build = build_cross, "cross"},
+    {"v", "v", .build = build_norm, "norm"},
+    {"v, angle", "vs", .build = build_rotate, "rotate"},
 };
 
 const size_t function_count = ARRAY_LENGTH(functions);
 
+const char *function_name(const Function *function)
+{
+    return function->build ? function->own_name : op_name(function->op);
+}
+
 const Function *function_find(const char *name)
 {
     for (size_t i = 0; i < function_count; i++)
-        if (!strcmp(functions[i].name, name))
+        if (!strcmp(function_name(&functions[i]), name))
             return &functions[i];
     return NULL;
 }

@@ -7,18 +7,19 @@
 enum { FUNCTION_MAX_ARGUMENTS = 3 };
 
 typedef struct {
-    const char *name;
     const char *arguments; /* as the manual writes them */
     /* A letter for each argument: 's' a scalar, 'v' a vector, 'a' either. All but the scalars must
      * have one size. */
     const char *signature;
     Op op;
     Value (*build)(Graph *graph, const Value *arguments); /* NULL to apply `op` */
+    const char *own_name;                                 /* with `build` */
 } Function;
 
 extern const Function functions[];
 extern const size_t function_count;
 
+const char *function_name(const Function *function);
 const Function *function_find(const char *name);
 
 /* The arguments must fit the signature. */

@@ -118,7 +118,7 @@ void mistake_unknown_function(const Parser *parser, const Token *name)
         find_synonym(function_synonyms, ARRAY_LENGTH(function_synonyms), name->content);
     if (!suggestion.best)
         for (size_t i = 0; i < function_count; i++)
-            suggestion_consider(&suggestion, functions[i].name);
+            suggestion_consider(&suggestion, function_name(&functions[i]));
     const char *advice = is_one_of(name->content, derivatives)
                              ? "; a time derivative is written with a prime, as in x'"
                          : !strcmp(name->content, "pow") ? "; a power is written x^2"

@@ -20,7 +20,7 @@ static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 void process_guard_begin(ProcessGuard *guard)
 {
-    *guard = (ProcessGuard){.lifeline = -1};
+    *guard = (ProcessGuard){.cleaner_socket = -1};
     sigset_t held;
     sigemptyset(&held);
     for (size_t i = 0; i < ARRAY_LENGTH(ending_signals); i++)
@@ -37,10 +37,10 @@ static void kill_and_reap(pid_t child)
 
 void process_guard_end(const ProcessGuard *guard)
 {
-    if (guard->janitor)
-        kill_and_reap(guard->janitor);
-    if (guard->lifeline >= 0)
-        close(guard->lifeline);
+    if (guard->cleaner)
+        kill_and_reap(guard->cleaner);
+    if (guard->cleaner_socket >= 0)
+        close(guard->cleaner_socket);
     pthread_sigmask(SIG_SETMASK, &guard->previous_mask, NULL);
 }
 
@@ -74,8 +74,8 @@ void process_guard_folder(ProcessGuard *guard, const char *folder)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return;
     const char *const words[] = {"/bin/sh", "-c", "read -r line; rm -rf -- \"$0\"", folder, NULL};
-    guard->janitor = spawn(words, environ, ends[0]);
-    guard->lifeline = ends[1];
+    guard->cleaner = spawn(words, environ, ends[0]);
+    guard->cleaner_socket = ends[1];
     close(ends[0]);
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct {
     sigset_t previous_mask;
-    pid_t janitor; /* 0 without one */
-    int lifeline;  /* the janitor acts when this closes */
+    pid_t cleaner;      /* 0 without one */
+    int cleaner_socket; /* the cleaner acts when this closes */
 } ProcessGuard;
 
 typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_NOT_FOUND } ProcessOutcome;

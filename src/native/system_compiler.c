@@ -12,7 +12,7 @@
 #define COMPILING_AN_OPERATION 7e4
 #define SAVING_ON_AN_OPERATION 1.0
 /* The compiler's time for each operation has doubled at this many. */
-#define CROWDED_SIZE 4000.0
+#define DOUBLING_SIZE 4000.0
 
 /* Larger kernels take the compiler minutes, and gain little since they overflow the caches. */
 enum { MAX_OPERATIONS = 20000 };
@@ -34,20 +34,20 @@ bool native_compiler_failed(Error *reason)
 
 /* Nobody knows how long a job will last. Compiling once bytecode has lost as much time as that
  * costs is never more than twice as slow as the best choice. */
-static uint64_t patience_until_it_pays(const Program *program)
+static uint64_t break_even_threshold(const Program *program)
 {
     if (program->operation_count > MAX_OPERATIONS)
         return UINT64_MAX;
     const double size = (double)(program->operation_count + program->result_count + 1);
-    const double cost = COMPILER_START + size * COMPILING_AN_OPERATION * (1 + size / CROWDED_SIZE);
+    const double cost = COMPILER_START + size * COMPILING_AN_OPERATION * (1 + size / DOUBLING_SIZE);
     return (uint64_t)(cost / (size * SAVING_ON_AN_OPERATION));
 }
 
-static uint64_t patience_at_once(const Program *program)
+static uint64_t eager_threshold(const Program *program)
 {
     const bool eager =
         program->operation_count <= MAX_OPERATIONS && atomic_fetch_sub(&eager_kernels_left, 1) > 0;
-    return eager ? 0 : patience_until_it_pays(program);
+    return eager ? 0 : break_even_threshold(program);
 }
 
 static bool build(const Program *program, KernelCode *code, Error *error)
@@ -95,7 +95,7 @@ static void release(const KernelCode *code)
 
 const KernelCompiler *native_compiler(NativePolicy policy)
 {
-    static const KernelCompiler when_it_pays = {patience_until_it_pays, compile, release};
-    static const KernelCompiler at_once = {patience_at_once, compile, release};
+    static const KernelCompiler when_it_pays = {break_even_threshold, compile, release};
+    static const KernelCompiler at_once = {eager_threshold, compile, release};
     return policy == NATIVE_AT_ONCE ? &at_once : &when_it_pays;
 }

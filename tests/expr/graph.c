@@ -97,3 +97,27 @@ TEST(the_node_limit_is_reported)
     assert_contains(error.message, "2000000");
     graph_destroy(graph);
 }
+
+/* Operands are ordered by rank, so a tie would leave their order to chance. */
+TEST(no_two_operations_share_a_rank)
+{
+    for (size_t i = 0; i < OP_COUNT; i++)
+        for (size_t k = 0; k < i; k++)
+            assert_int_not_equal(op_traits[i].rank, op_traits[k].rank);
+}
+
+TEST(the_traits_agree_with_the_values)
+{
+    const double a = 0.7, b = 0.3, step = 1e-3;
+    for (Op op = 0; op < OP_COUNT; op++) {
+        if (op_traits[op].form == FORM_LEAF)
+            continue;
+        const double value = op_evaluate(op, a, b, 0);
+        if (op_traits[op].commutes)
+            assert_true(value == op_evaluate(op, b, a, 0));
+        if (op_is_condition(op))
+            assert_true(value == 0 || value == 1);
+        const bool is_flat = value == op_evaluate(op, a + step, b + step / 2, 0);
+        assert_int_equal(is_flat, op_traits[op].piecewise == PIECEWISE_STEP);
+    }
+}

@@ -15,7 +15,8 @@ TEST(the_manual_lists_every_statement_and_function)
     for (size_t i = 0; i < statement_count; i++)
         assert_contains(page, test_format("\n.It Ic %s ", statements[i].keyword));
     for (size_t i = 0; i < function_count; i++)
-        assert_contains(page, test_format(" %s(%s)", functions[i].name, functions[i].arguments));
+        assert_contains(
+            page, test_format(" %s(%s)", function_name(&functions[i]), functions[i].arguments));
 }
 
 TEST(the_manual_lists_every_shape_with_its_options)

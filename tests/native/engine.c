@@ -21,7 +21,7 @@ static void need_compiler(void)
     native_library_close(library);
 }
 
-static uint64_t no_patience(const Program *program)
+static uint64_t no_threshold(const Program *program)
 {
     (void)program;
     return 0;
@@ -31,7 +31,7 @@ TEST(native_code_gives_the_bits_of_plain_evaluation)
 {
     need_compiler();
     KernelCompiler compiler = *native_compiler(NATIVE_AT_ONCE);
-    compiler.patience = no_patience;
+    compiler.threshold = no_threshold;
     uint64_t seed = 3;
     RandomGraph random;
     Error error;
@@ -56,9 +56,9 @@ TEST(only_the_first_kernels_are_compiled_at_once)
     const KernelCompiler *compiler = native_compiler(NATIVE_AT_ONCE);
     int eager = 0;
     for (int i = 0; i < 100; i++)
-        eager += compiler->patience(&program) == 0;
+        eager += compiler->threshold(&program) == 0;
     assert_in_range(eager, 1, 8);
-    assert_true(native_compiler(NATIVE_WHEN_IT_PAYS)->patience(&program) > 10000);
+    assert_true(native_compiler(NATIVE_WHEN_IT_PAYS)->threshold(&program) > 10000);
 }
 
 static size_t count_entries(const char *path)
