@@ -124,7 +124,7 @@ static bool trim(Search *search, bool with_actuators)
 
 /* Returns to the goal, with the inputs at 0 if they vary with time, and perhaps all that the user
  * has set. */
-static bool start_over(Search *search, bool set_inputs_off, Error *error)
+static bool restart(Search *search, bool set_inputs_off, Error *error)
 {
     Plant *plant = search->plant;
     double *efforts = search->point + plant->state_size;
@@ -171,16 +171,16 @@ static void describe_holding(const Search *search, Holding holding, Text *text)
 
 static bool settle(Search *search, Holding holding, Text *refusal, Error *error)
 {
-    if (!start_over(search, false, error))
+    if (!restart(search, false, error))
         return false;
     describe_residual(search, refusal);
     if (is_at_rest(search) || trim(search, false))
         return true;
     /* A constant that the user sets, and that upsets an equilibrium, is a load to be fought, not
      * one to be known. */
-    if (holding == INPUTS_MAY_HOLD && start_over(search, true, error) && is_at_rest(search))
+    if (holding == INPUTS_MAY_HOLD && restart(search, true, error) && is_at_rest(search))
         return true;
-    if (start_over(search, false, error) && trim(search, true)) {
+    if (restart(search, false, error) && trim(search, true)) {
         if (holding == INPUTS_MAY_HOLD && is_within_limits(search))
             return true;
         describe_holding(search, holding, refusal);

@@ -167,7 +167,7 @@ static bool correct_sampled(Arena *arena, LinearSystem sampled, Weights weights,
 
 /* Where the poles span many decades the Schur vectors can be off by per cent, which Newton's method
  * mends. It goes on until rounding stops its corrections from shrinking. */
-static bool polish(Arena *arena, LinearSystem system, Weights weights, double period,
+static bool refine_by_newton(Arena *arena, LinearSystem system, Weights weights, double period,
                    Regulator *regulator, Error *error)
 {
     double previous = INFINITY;
@@ -209,7 +209,7 @@ static bool design_stable(Arena *arena, LinearSystem system, Weights weights, do
         system = linear_sampled(arena, system, period);
     if ((is_sampled ? solve_sampled(arena, system, weights, period, &regulator->cost, error)
                     : solve_continuous(arena, system, weights, &regulator->cost, error)) &&
-        polish(arena, system, weights, period, regulator, error) &&
+        refine_by_newton(arena, system, weights, period, regulator, error) &&
         linear_closed_poles(arena, system, regulator->gain, &regulator->poles, error) &&
         check_stable(&regulator->poles, is_sampled, error))
         return true;

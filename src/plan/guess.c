@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "plan/pumping.h"
-#include "plan/scatter.h"
+#include "plan/weyl.h"
 
 /* The kinds of guess, in their order. */
 enum { PUMPING = 6, LOOPING = 16, SWINGING = MAX_GUESSES - PUMPING - LOOPING };
@@ -21,7 +21,7 @@ static void swing(const Transfer *transfer, size_t index, Trajectory *trajectory
 {
     size_t coordinates = transfer->description->coordinate_count;
     size_t last = trajectory_point_count(trajectory) - 1;
-    double most_swings = fmax(3, 1.1 * transfer->duration * transfer->swing_rate / NUMBER_PI);
+    double max_swings = fmax(3, 1.1 * transfer->duration * transfer->swing_rate / NUMBER_PI);
     for (size_t p = 0; p <= last; p++) {
         double *point = trajectory->points + p * transfer->dynamics.width;
         double at = trajectory->times[p] / transfer->duration;
@@ -30,8 +30,8 @@ static void swing(const Transfer *transfer, size_t index, Trajectory *trajectory
             point[i] = transfer->start[i] + at * (transfer->end[i] - transfer->start[i]);
         for (size_t i = 0; i < coordinates; i++) {
             bool is_straight = index == 0 || !transfer->can_swing[i];
-            double swings = is_straight ? 0 : most_swings * (double)index / SWINGING;
-            double growth = is_straight ? 1 : 0.7 + 0.8 * scatter(index, i);
+            double swings = is_straight ? 0 : max_swings * (double)index / SWINGING;
+            double growth = is_straight ? 1 : 0.7 + 0.8 * weyl_sequence(index, i);
             double way = transfer->end[i] - transfer->start[i];
             point[i] = transfer->start[i] + way * progress(swings, growth, at);
             point[coordinates + i] =

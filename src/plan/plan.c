@@ -105,7 +105,7 @@ static bool refine(Plan *plan, Candidate *candidate, Error *error)
     Mismatch *mismatch = &candidate->mismatch;
     Trajectory finer;
     SolveResult result;
-    /* A minimum that is flat in some direction defeats the polish, but has a rough answer. */
+    /* A minimum that is flat in some direction defeats the refinement, but has a rough answer. */
     if (!trajectory_split(&plan->arena, transfer, &candidate->trajectory, mismatch->local, &finer,
                           error) ||
         !collocation_solve(transfer, &finer, SOLVE_POLISH, &result, error) ||

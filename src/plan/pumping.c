@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "plan/scatter.h"
+#include "plan/weyl.h"
 
 /* The simulations for one guess take about as long as ten iterations of the solver. The first are
  * scattered widely, and the rest ever more closely about the best. */
@@ -34,7 +34,7 @@ static void draw(Trial *trial, size_t guess, size_t number)
 {
     double left = (double)(TRIALS - number) / (TRIALS - WIDE_TRIALS);
     for (size_t k = 0; k < draw_count(trial); k++) {
-        double anywhere = scatter(guess * TRIALS + number, k);
+        double anywhere = weyl_sequence(guess * TRIALS + number, k);
         double nearby = trial->best_draws[k] + between_by_ratio(0.01, 0.3, left) * (anywhere - 0.5);
         trial->draws[k] = number < WIDE_TRIALS ? anywhere : nearby;
     }

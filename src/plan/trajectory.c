@@ -14,10 +14,10 @@
 
 enum { MAX_GRADED_SEGMENTS = 20 };
 
-static bool allocate(Arena *arena, const Transfer *transfer, size_t most_segments,
+static bool allocate(Arena *arena, const Transfer *transfer, size_t max_segments,
                      Trajectory *trajectory, Error *error)
 {
-    size_t count = 2 * most_segments + 1;
+    size_t count = 2 * max_segments + 1;
     *trajectory =
         (Trajectory){.times = ARENA_NEW(arena, double, count),
                      .points = ARENA_NEW(arena, double, (count * transfer->dynamics.width)),
@@ -186,7 +186,7 @@ static double largest_mismatch(Replay *replay, double restart_interval, double *
 bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *transfer,
                         Mismatch *mismatch, Error *error)
 {
-    const double least_size = 1e-4; /* so that a state that stays at 0 may be off by rounding */
+    const double min_size = 1e-4; /* so that a state that stays at 0 may be off by rounding */
     size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
     Replay replay = {trajectory, transfer, ARENA_NEW(arena, double, size),
                      ARENA_NEW(arena, double, size), ARENA_NEW(arena, double, (3 * width))};
@@ -194,7 +194,7 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
     if (arena->failed)
         return error_no_memory(error);
     for (size_t i = 0; i < size; i++) {
-        replay.sizes[i] = least_size;
+        replay.sizes[i] = min_size;
         for (size_t p = 0; p < trajectory_point_count(trajectory); p++)
             replay.sizes[i] = fmax(replay.sizes[i], fabs(trajectory->points[p * width + i]));
     }

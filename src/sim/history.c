@@ -8,7 +8,7 @@
 
 #define CHECKPOINT_INTERVAL 1.0
 /* Two moments for each such gap fit into a full history, so there is always one to let go. */
-#define LARGEST_GAP 0.25
+#define MAX_GAP 0.25
 
 struct Moment {
     Checkpoint checkpoint;
@@ -35,7 +35,7 @@ static void make_room(History *history, double now)
         return;
     size_t crowded = 1;
     while (crowded + 2 < history->count &&
-           time_of(history, crowded + 1) - time_of(history, crowded - 1) > LARGEST_GAP)
+           time_of(history, crowded + 1) - time_of(history, crowded - 1) > MAX_GAP)
         crowded++;
     forget(history, crowded);
 }

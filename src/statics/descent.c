@@ -22,7 +22,7 @@ struct Descent {
     Readout *readout;
     size_t size, gap_count;
     double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
-    bool *stays;
+    bool *is_fixed;
     bool is_forced;               /* so the gradient is not that of the cost alone */
     double *multipliers, penalty; /* of the gaps */
     double *gradient, *hessian, *factors, *step, *trial, *trial_gradient;
@@ -52,7 +52,7 @@ static void rescale(const Descent *descent, Graph *graph, Expr *function, double
 {
     function[0] = expr_mul(graph, expr_constant(graph, 1 / unit), function[0]);
     for (size_t i = 0; i < descent->size; i++) {
-        double times = descent->stays[i] ? 0 : unit_of(descent, i) / unit;
+        double times = descent->is_fixed[i] ? 0 : unit_of(descent, i) / unit;
         function[1 + i] = expr_mul(graph, expr_constant(graph, times), function[1 + i]);
     }
 }
@@ -103,9 +103,9 @@ Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Erro
     descent->step = ARENA_NEW(arena, double, size);
     descent->trial = ARENA_NEW(arena, double, size);
     descent->trial_gradient = ARENA_NEW(arena, double, size);
-    descent->stays = ARENA_NEW(arena, bool, size);
-    for (size_t i = 0; i < size && spec.bystanders == BYSTANDERS_STAY && !arena->failed; i++)
-        descent->stays[i] = !expr_depends_on(graph, spec.cost, description->variables[i].symbol);
+    descent->is_fixed = ARENA_NEW(arena, bool, size);
+    for (size_t i = 0; i < size && spec.fixes_ignored && !arena->failed; i++)
+        descent->is_fixed[i] = !expr_depends_on(graph, spec.cost, description->variables[i].symbol);
     descent->readout = build_readout(descent, graph, spec, error);
     if (!descent->readout) {
         descent_destroy(descent);
@@ -172,7 +172,7 @@ static void measure_hessian(Descent *descent, const double *coordinates)
         double increment = 1e-8 + 1e-11 * fabs(coordinates[i]);
         descent->trial[i] += increment;
         bool known =
-            !descent->stays[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
+            !descent->is_fixed[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
         descent->trial[i] = coordinates[i];
         for (size_t j = 0; j < size; j++)
             descent->hessian[i * size + j] =

@@ -7,15 +7,12 @@
 
 typedef struct Descent Descent;
 
-/* Whether a coordinate that the cost ignores may be pushed aside through a contact. */
-typedef enum { BYSTANDERS_YIELD, BYSTANDERS_STAY } Bystanders;
-
 /* Its expressions may use parameters, columns and `extra_count` SYMBOL_AUXILIARY values. */
 typedef struct {
     Expr cost;
     const Expr *forces; /* on each coordinate, besides the cost's own; may be NULL */
     size_t extra_count;
-    Bystanders bystanders;
+    bool fixes_ignored; /* or else a contact may push a coordinate that the cost ignores */
 } DescentSpec;
 
 /* `graph` is a fork of the model's, and is not kept. */

@@ -35,7 +35,7 @@ Drag *drag_create(const Setup *setup, const Value *point, Error *error)
         drag->descent = descent_create(setup, graph,
                                        (DescentSpec){.cost = distance_cost(graph, point),
                                                      .extra_count = 6,
-                                                     .bystanders = BYSTANDERS_STAY},
+                                                     .fixes_ignored = true},
                                        error);
     else
         (void)error_no_memory(error);

@@ -88,8 +88,7 @@ static bool find_in(Arena *arena, System *system, const Setup *setup, const doub
     double *start = arena_duplicate(arena, row, columns_of(model).count, sizeof *row);
     /* At rest, -L is the potential, with the centrifugal part of a driven frame. */
     DescentSpec spec = {.cost = expr_neg(system->graph, model->description.lagrangian),
-                        .forces = steady_forces(arena, &model->description, system),
-                        .bystanders = BYSTANDERS_YIELD};
+                        .forces = steady_forces(arena, &model->description, system)};
     if (arena->failed)
         return error_no_memory(error);
     Descent *descent = descent_create(setup, system->graph, spec, error);

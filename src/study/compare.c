@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "sim/sim.h"
 
-/* The twin must round differently. Taylor series at two tolerances would not, in free flight. */
+/* The second run must round differently. Taylor series at two tolerances would not, in free flight. */
 static const Integration exact = {.tolerance = 1e-16};
 static const Integration second_opinion = {.method = &method_dop853, .tolerance = 1e-15};
 
@@ -63,8 +63,8 @@ static double distance(const ReferenceRun *reference, size_t sample, const Run *
     return largest;
 }
 
-/* Stores the samples for as long as the twin agrees, and counts them. */
-static bool follow_twins(ReferenceRun *reference, Run *run, Run *twin, size_t *trusted,
+/* Stores the samples for as long as the second run agrees, and counts them. */
+static bool run_both(ReferenceRun *reference, Run *run, Run *second, size_t *trusted,
                          Error *error)
 {
     size_t size = state_size(reference);
@@ -72,13 +72,13 @@ static bool follow_twins(ReferenceRun *reference, Run *run, Run *twin, size_t *t
     reference->uncertainty = reference->size = 0;
     for (*trusted = 0; *trusted <= COMPARE_SAMPLES; ++*trusted) {
         if (!run_to_sample(run, reference, *trusted, error) ||
-            !run_to_sample(twin, reference, *trusted, error))
+            !run_to_sample(second, reference, *trusted, error))
             return error_prefix(error, "the reference run failed: ");
         double *state = &reference->states[*trusted * size];
         memcpy(state, &run->row[run->columns.state], size * sizeof *state);
         for (size_t i = 0; i < size; i++)
             reference->size = fmax(reference->size, fabs(state[i]));
-        reference->uncertainty = fmax(reference->uncertainty, distance(reference, *trusted, twin));
+        reference->uncertainty = fmax(reference->uncertainty, distance(reference, *trusted, second));
         if (reference->uncertainty > COMPARE_TRUST * fmax(1, reference->size / 1e4))
             break;
     }
@@ -87,12 +87,12 @@ static bool follow_twins(ReferenceRun *reference, Run *run, Run *twin, size_t *t
 
 static bool sample_reference(ReferenceRun *reference, size_t *trusted, Error *error)
 {
-    Run run = {0}, twin = {0};
+    Run run = {0}, second = {0};
     bool done = run_start(&run, reference, exact, error) &&
-                run_start(&twin, reference, second_opinion, error) &&
-                follow_twins(reference, &run, &twin, trusted, error);
+                run_start(&second, reference, second_opinion, error) &&
+                run_both(reference, &run, &second, trusted, error);
     run_free(&run);
-    run_free(&twin);
+    run_free(&second);
     return done;
 }
 

@@ -47,7 +47,7 @@ static double scatter(const Exponent *exponent)
     return 2 * sqrt(squares / (BLOCKS * (BLOCKS - 1)));
 }
 
-static double late_wander(const Exponent *exponent)
+static double late_drift(const Exponent *exponent)
 {
     double largest = 0;
     for (size_t mark = LYAPUNOV_MARKS / 2; mark < LYAPUNOV_MARKS; mark++)
@@ -84,7 +84,7 @@ bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
         for (Exponent *exponent = spectrum->exponents; count--; exponent++) {
             exponent->value = exponent->estimates[LYAPUNOV_MARKS - 1];
             exponent->uncertainty =
-                fmax(scatter(exponent), late_wander(exponent)) + linear_bias(request);
+                fmax(scatter(exponent), late_drift(exponent)) + linear_bias(request);
         }
         qsort(spectrum->exponents, spectrum->count, sizeof(Exponent), compare_exponents);
     }
