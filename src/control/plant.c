@@ -4,88 +4,64 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "expr/calculus.h"
-#include "sim/system.h"
 
-/* The results are the rates, the inputs, the Jacobian and the pivots. */
-static bool build_kernel(Plant *plant, System *system, Error *error)
-{
-    size_t size = plant->state_size, width = size + plant->input_count;
-    size_t result_count = width + size * width + system->pivot_count;
-    Expr *arguments = ARENA_NEW(&plant->arena, Expr, 1 + width);
-    Expr *results = ARENA_NEW(&plant->arena, Expr, result_count);
-    Expr *column = ARENA_NEW(&plant->arena, Expr, size);
-    plant->input_uses_time = ARENA_NEW(&plant->arena, bool, plant->input_count);
-    plant->arguments = ARENA_NEW(&plant->arena, double, 1 + width);
-    plant->rates = ARENA_NEW(&plant->arena, double, result_count);
-    if (plant->arena.failed)
-        return error_no_memory(error);
-    plant->inputs = plant->rates + size;
-    plant->jacobian = (Matrix){size, width, plant->rates + width};
-    plant->pivots = plant->jacobian.entries + size * width;
-    plant->pivot_count = system->pivot_count;
-
-    arguments[0] = system->time;
-    for (size_t i = 0; i < size; i++) {
-        arguments[1 + i] = system->state[i];
-        results[i] = system->rates[i];
-        plant->uses_time |= expr_depends_on(system->graph, results[i], system->time);
-    }
-    for (size_t j = 0; j < plant->input_count; j++) {
-        arguments[1 + size + j] = expr_symbol(system->graph, SYMBOL_HELD, j);
-        results[size + j] = system->columns[columns_of(plant->setup->model).inputs + j];
-        plant->input_uses_time[j] = expr_depends_on(system->graph, results[size + j], system->time);
-    }
-    for (size_t j = 0; j < width; j++) {
-        expr_differentiate_all(system->graph, system->rates, size, arguments[1 + j], column);
-        for (size_t i = 0; i < size; i++)
-            results[width + i * width + j] = column[i];
-    }
-    for (size_t i = 0; i < system->pivot_count; i++)
-        results[width + size * width + i] = system->pivots[i];
-    if (!graph_check(system->graph, error))
-        return false;
-    plant->kernel = kernel_build(
-        &(KernelSpec){system->graph, arguments, 1 + width, results, result_count}, error);
-    return plant->kernel != NULL;
-}
-
+/* The results are the rates, the inputs, the Jacobian's entries and the pivots. */
 bool plant_build(Plant *plant, const Setup *setup, Error *error)
 {
     const Description *description = &setup->model->description;
-    *plant = (Plant){.setup = setup,
-                     .state_size = description->variable_count,
-                     .input_count = description->input_count};
-    System *system = system_build(setup, &(SystemOptions){.inputs = INPUTS_HELD}, error);
-    if (!system)
+    const size_t size = description->variable_count, width = size + description->input_count;
+    const SystemOptions options = {.omit_contacts_and_friction = true, .inputs = INPUTS_HELD};
+    *plant = (Plant){.setup = setup, .state_size = size, .input_count = description->input_count};
+    if (!equations_build(&plant->equations, setup, &options, error))
         return false;
-    bool built = build_kernel(plant, system, error);
-    system_destroy(system);
-    return built;
+    System *system = plant->equations.system;
+    if (!system_jacobian(system, system->rates, size, &plant->sparse, error))
+        return false;
+
+    Arena *arena = &plant->equations.arena;
+    const size_t pivots = width + plant->sparse.count, count = pivots + system->pivot_count;
+    Expr *results = ARENA_NEW(arena, Expr, count);
+    plant->input_uses_time = ARENA_NEW(arena, bool, plant->input_count);
+    plant->rates = ARENA_NEW(arena, double, count);
+    plant->jacobian = matrix_zero(arena, size, width);
+    if (arena->failed)
+        return error_no_memory(error);
+    plant->inputs = plant->rates + size;
+    memcpy(results, system->rates, size * sizeof(Expr));
+    memcpy(results + size, system->columns + columns_of(setup->model).inputs,
+           plant->input_count * sizeof(Expr));
+    memcpy(results + width, plant->sparse.values, plant->sparse.count * sizeof(Expr));
+    memcpy(results + pivots, system->pivots, system->pivot_count * sizeof(Expr));
+    for (size_t i = 0; i < size; i++)
+        plant->uses_time |= expr_depends_on(system->graph, results[i], system->time);
+    for (size_t j = 0; j < plant->input_count; j++)
+        plant->input_uses_time[j] = expr_depends_on(system->graph, results[size + j], system->time);
+    plant->kernel = equations_kernel(&plant->equations, results, count, error);
+    return plant->kernel != NULL;
 }
 
 void plant_free(Plant *plant)
 {
-    kernel_destroy(plant->kernel);
-    arena_free(&plant->arena);
-    *plant = (Plant){0};
+    equations_free(&plant->equations);
 }
 
 bool plant_evaluate(Plant *plant, double time, const double *state, const double *efforts,
                     Error *error)
 {
-    plant->arguments[0] = time;
-    memcpy(plant->arguments + 1, state, plant->state_size * sizeof(double));
-    for (size_t j = 0; j < plant->input_count; j++)
-        plant->arguments[1 + plant->state_size + j] = efforts ? efforts[j] : 0;
-    kernel_run(plant->kernel, plant->arguments, plant->rates);
+    equations_run(&plant->equations, plant->kernel, time, state, efforts, plant->rates);
+    const Jacobian *sparse = &plant->sparse;
+    const double *values = plant->inputs + plant->input_count, *pivots = values + sparse->count;
+    for (size_t e = 0; e < sparse->count; e++)
+        MATRIX_AT(plant->jacobian, sparse->entries[e].row, sparse->entries[e].column) = values[e];
 
-    double heaviest = matrix_largest((Matrix){1, plant->pivot_count, plant->pivots});
-    for (size_t i = 0; i < plant->pivot_count; i++)
-        if (plant->pivots[i] <= DBL_EPSILON * heaviest)
+    const size_t pivot_count = plant->equations.system->pivot_count;
+    double heaviest = linear_largest(pivots, pivot_count);
+    for (size_t i = 0; i < pivot_count; i++)
+        if (pivots[i] <= DBL_EPSILON * heaviest)
             return error_set(error, ERROR_INPUT, "the mass matrix is singular");
-    Matrix results = {1 + plant->state_size, plant->jacobian.columns, plant->rates};
-    return isfinite(matrix_largest(results)) ||
+    return isfinite(linear_largest(plant->rates, (size_t)(pivots - plant->rates))) ||
            error_set(error, ERROR_INPUT, "the equations or their derivatives are not finite");
 }
 

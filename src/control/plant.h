@@ -6,8 +6,7 @@
 #define PENDULA_CONTROL_PLANT_H
 
 #include "control/linear_system.h"
-#include "kernel/kernel.h"
-#include "sim/setup.h"
+#include "sim/equations.h"
 
 typedef struct {
     const Setup *setup; /* borrowed */
@@ -20,10 +19,9 @@ typedef struct {
     double *inputs;  /* as set, plus the efforts */
     Matrix jacobian; /* of the rates, by the state and then by the efforts */
 
-    Arena arena;
+    Equations equations;
+    Jacobian sparse;
     Kernel *kernel;
-    double *arguments, *pivots;
-    size_t pivot_count;
 } Plant;
 
 /* Free the plant even if this fails. */

@@ -168,7 +168,7 @@ static bool correct_sampled(Arena *arena, LinearSystem sampled, Weights weights,
 /* Where the poles span many decades the Schur vectors can be off by per cent, which Newton's method
  * mends. It goes on until rounding stops its corrections from shrinking. */
 static bool refine_by_newton(Arena *arena, LinearSystem system, Weights weights, double period,
-                   Regulator *regulator, Error *error)
+                             Regulator *regulator, Error *error)
 {
     double previous = INFINITY;
     for (int step = 0;; step++) {

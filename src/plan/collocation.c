@@ -106,14 +106,14 @@ static Bool evaluate_defects(Index count, Number *variables, Bool is_new, Index 
 /* Writes the positions or the values of the defects' Jacobian, or neither, and counts them. */
 static size_t walk_jacobian(const Program *program, Index *rows, Index *columns, Number *values)
 {
-    const Pattern *pattern = &program->dynamics->jacobian_pattern;
+    const Jacobian *pattern = &program->dynamics->jacobian_pattern;
     size_t count = 0;
     for (size_t block = 0; block < program->trajectory->segments * DEFECTS * NODES; block++) {
         size_t node = block % NODES, defect = block / NODES % DEFECTS;
         size_t segment = block / NODES / DEFECTS, point = 2 * segment + node;
         double rate_weight = weight_of_rate(program, segment, defect, node);
         for (size_t e = 0; e < pattern->count; e++) {
-            Entry entry = pattern->entries[e];
+            JacobianEntry entry = pattern->entries[e];
             bool is_diagonal = entry.row == entry.column;
             if (rate_weight == 0 && !is_diagonal)
                 continue;
@@ -165,7 +165,7 @@ static Bool evaluate_hessian(Index count, Number *variables, Bool is_new, Number
 {
     (void)count, (void)defect_count, (void)are_new;
     const Program *program = move_to(data, variables, is_new);
-    const Pattern *pattern = &program->dynamics->hessian_pattern;
+    const Jacobian *pattern = &program->dynamics->hessian_pattern;
     for (size_t p = 0; p < program->point_count; p++) {
         size_t first = p * pattern->count;
         if (values) {
@@ -174,7 +174,7 @@ static Bool evaluate_hessian(Index count, Number *variables, Bool is_new, Number
                              variables + p * program->width, program->multipliers, values + first);
         }
         for (size_t e = 0; e < pattern->count; e++) {
-            Entry entry = pattern->entries[e];
+            JacobianEntry entry = pattern->entries[e];
             if (!values) {
                 rows[first + e] = (Index)(p * program->width + entry.row);
                 columns[first + e] = (Index)(p * program->width + entry.column);

@@ -1,30 +1,18 @@
 /* A set-up's equations as a planner needs them: with sparse, exact first and second derivatives.
  *
- * A point is the state followed by the actuators' values. The other inputs stay as they are set. */
+ * A point is the state followed by the actuators' values. The other inputs stay as they are set.
+ * Contacts and Coulomb friction are left out. */
 #ifndef PENDULA_PLAN_SPARSE_DYNAMICS_H
 #define PENDULA_PLAN_SPARSE_DYNAMICS_H
 
-#include "kernel/kernel.h"
-#include "sim/setup.h"
-
-typedef struct {
-    size_t row, column;
-} Entry;
-
-typedef struct {
-    Entry *entries;
-    size_t count;
-} Pattern;
+#include "sim/equations.h"
 
 typedef struct {
     size_t state_size, width; /* of a state and of a point */
-    /* Both hold the whole diagonal, and the Hessian's only the lower triangle. */
-    Pattern jacobian_pattern, hessian_pattern;
+    Jacobian jacobian_pattern, hessian_pattern;
 
-    Arena arena;
+    Equations equations; /* its extras are a multiplier for each rate */
     Kernel *rates, *jacobian, *hessian, *power, *columns;
-    double *arguments;
-    double *stage, *slope, *slope_sum; /* for dynamics_step */
 } Dynamics;
 
 /* Free it even if this fails. */

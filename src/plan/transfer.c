@@ -81,7 +81,7 @@ static void measure_at(Transfer *transfer, const double *point, double *slopes)
     size_t coordinates = transfer->description->coordinate_count;
     dynamics_jacobian(&transfer->dynamics, 0, point, slopes);
     for (size_t e = 0; e < dynamics->jacobian_pattern.count; e++) {
-        Entry entry = dynamics->jacobian_pattern.entries[e];
+        JacobianEntry entry = dynamics->jacobian_pattern.entries[e];
         double slope = isfinite(slopes[e]) ? fabs(slopes[e]) : 0;
         if (entry.row == entry.column) {
             transfer->decay_rates[entry.row] = fmax(transfer->decay_rates[entry.row], slope);

@@ -6,7 +6,7 @@
 #include "sim/running.h"
 
 /* An angle gives up its whole turns beyond this. It lies clear of pi, so once is enough. */
-static const double LARGEST_REMAINDER = 3.5;
+static const double MAX_REMAINDER = 3.5;
 /* The share of a step that one stretch of an event search counts as. */
 static const double STRETCH_COST = 1.0 / 32;
 /* Where an advance is to stop, and why. */
@@ -67,7 +67,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
-            if (fabs(state[angles[i]]) > LARGEST_REMAINDER) {
+            if (fabs(state[angles[i]]) > MAX_REMAINDER) {
                 take_turns(sim, angles[i]);
                 state = stepper_state(stepper);
             }
@@ -87,7 +87,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_search_start(&sim->watches[i].search, 0);
     if (sim->phase->discontinuities) {
-        sim_read_raw_point(sim, sim->time);
+        sim_read_raw_point(sim, sim->time, sim->engine->point);
         discontinuities_take_sides(sim->phase->discontinuities, sim->engine->point);
         sim->discontinuities = (EventSearch){0};
         event_search_start(&sim->discontinuities, 0);
@@ -128,7 +128,7 @@ static void search_discontinuities(Sim *sim, EventStep step, Goal *goal)
         const double position = sim->discontinuities.position;
         if (!event_search_done(&sim->discontinuities) || position > sim->guards.position)
             return;
-        sim_read_raw_point(sim, event_step_time(&step, position));
+        sim_read_raw_point(sim, event_step_time(&step, position), point);
         event_step_state(&step, position, point + 1);
         if (discontinuities_jump(discontinuities, point)) {
             /* How far the guards had looked past it depends on the goals, so that is forgotten. */
@@ -231,22 +231,23 @@ static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
 
 static bool leave_step(Sim *sim, double end, Error *error)
 {
+    double *point = sim->engine->point;
     sim->time = end;
     if (sim->phase->discontinuities) {
-        sim_read_raw_point(sim, end);
-        const Jump *jump = discontinuities_jump(sim->phase->discontinuities, sim->engine->point);
+        sim_read_raw_point(sim, end, point);
+        const Jump *jump = discontinuities_jump(sim->phase->discontinuities, point);
         if (jump)
-            return sim_take_jump(sim, jump, error);
+            return sim_take_jump(sim, point, jump, error);
     }
     if (!sim->guards.found && !sim->phase->has_resting && sim->guards.tolerance_factor == 0) {
         sim->stepping = false;
         return true;
     }
-    if (!sim_read_point(sim, end, error))
+    if (!sim_read_point(sim, end, point, error))
         return false;
     if (sim->guards.found)
-        return sim_switch_mode(sim, sim->guards.index, error);
-    sim_carry_on(sim);
+        return sim_switch_mode(sim, point, sim->guards.index, error);
+    sim_carry_on(sim, point);
     return true;
 }
 
@@ -255,7 +256,7 @@ static bool check_until(Sim *sim, Goal *goal, Error *error)
     if (!sim->watches[WATCH_UNTIL].text || goal->status == SIM_SECTION)
         return true;
     EventFunctions *functions = watch_functions(sim, WATCH_UNTIL, error);
-    if (!functions || !sim_read_point(sim, sim->time, error))
+    if (!functions || !sim_read_point(sim, sim->time, sim->engine->point, error))
         return false;
     if (event_values(functions, sim->engine->point)->value < 0)
         *goal = (Goal){sim->time, SIM_UNTIL, goal->budget};

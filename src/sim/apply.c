@@ -1,7 +1,8 @@
-/* Starting a simulation, and changing it. A change is prepared on the side, and takes effect only
- * once nothing more can go wrong. */
+/* Starting, changing and ending a simulation. A change is prepared on the side, and takes effect
+ * only once nothing more can go wrong. */
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -42,7 +43,7 @@ static bool check_contacts(Engine *engine, Error *error)
 {
     if (!mode_size(&engine->terms))
         return true;
-    const Switch here = engine_switch(engine, NO_GUARD);
+    const Switch here = engine_switch(engine, engine->point, engine->mode, NO_GUARD);
     return contact_check(engine->solver, here.point, here.rounding, error);
 }
 
@@ -50,7 +51,7 @@ static bool choose_phase(const Sim *sim, Change *change, Error *error)
 {
     Engine *engine = change->engine;
     if (mode_size(&engine->terms)) {
-        Switch here = engine_switch(engine, NO_GUARD);
+        Switch here = engine_switch(engine, engine->point, engine->mode, NO_GUARD);
         if (!contact_begin(engine->solver, &here, error))
             return error_at_time(error, engine->point[0]);
         change->work = here.work;
@@ -68,7 +69,7 @@ static void commit(Sim *sim, Change *change)
     sim->setup = change->setup;
     sim->engine = change->engine;
     sim->control = change->control;
-    sim_enter(sim, change->phase);
+    sim_enter(sim, change->phase, change->engine->point);
     sim->guards = (EventSearch){0};
     sim->last_switch = -DBL_MAX;
     sim->tally = (SwitchTally){.since = sim->time};
@@ -107,8 +108,8 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     /* Edits can move a wall past the start values, and a restart should still work. */
     Error ignored;
     if (change->restarts && engine->terms.contacts)
-        contact_separate(engine->solver, engine->point, engine_switch(engine, NO_GUARD).rounding,
-                         &ignored);
+        contact_separate(engine->solver, engine->point,
+                         engine_switch(engine, engine->point, NULL, NO_GUARD).rounding, &ignored);
     if (!check_contacts(engine, error))
         return error_prefix(error, "at the start, ");
     return choose_phase(sim, change, error);
@@ -129,6 +130,27 @@ static bool start(Sim *sim, const Setup *setup, const Controller *controller, do
     }
     change_discard(sim, &change);
     return ready;
+}
+
+Sim *sim_allocate(const SimOptions *options, Error *error)
+{
+    Sim *sim = calloc(1, sizeof *sim);
+    if (!sim)
+        (void)error_no_memory(error);
+    else if (options)
+        sim->options = *options;
+    return sim;
+}
+
+void sim_destroy(Sim *sim)
+{
+    if (!sim)
+        return;
+    watch_clear(sim);
+    control_stop(&sim->control);
+    engine_destroy(sim->engine);
+    setup_destroy(sim->setup);
+    free(sim);
 }
 
 Sim *sim_create_at(const Setup *setup, double time, const double *state, double work,
@@ -198,7 +220,7 @@ static bool place(Change *change, const double *target, Error *error)
     memset(engine->point + engine->at.turns, 0, n * sizeof *state);
     if (engine->terms.contacts)
         contact_move(engine->solver, engine->point, target,
-                     engine_switch(engine, NO_GUARD).rounding);
+                     engine_switch(engine, engine->point, NULL, NO_GUARD).rounding);
     else
         memcpy(state, target, n * sizeof *state);
     const size_t first = change->setup->model->description.parameter_count;
@@ -219,14 +241,15 @@ static bool carry_over(Sim *sim, Change *change, const Command *command, Error *
 {
     const Controller *controller =
         command->kind == COMMAND_CONTROL ? command->controller : sim->control.controller;
-    if (!equip(sim, change, controller, sim->time, error) || !sim_read_point(sim, sim->time, error))
+    if (!equip(sim, change, controller, sim->time, error) ||
+        !sim_read_point(sim, sim->time, sim->engine->point, error))
         return false;
     Engine *engine = change->engine;
     memmove(engine->point, sim->engine->point, engine->at.count * sizeof *engine->point);
     memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
     if (!controller) {
-        memset(engine->point + engine->at.held, 0,
-               (engine->at.count - engine->at.held) * sizeof *engine->point);
+        memset(engine->point + engine->at.inputs, 0,
+               (engine->at.count - engine->at.inputs) * sizeof *engine->point);
     } else if (command->kind != COMMAND_CONTROL) {
         change->control.next_tick = sim->control.next_tick;
         memcpy(change->control.memory, sim->control.memory,

@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "kernel/kernel.h"
 #include "sim/controller_data.h"
-#include "sim/system.h"
+#include "sim/equations.h"
 
 /* The memory ends with the efforts that the delay holds back, oldest first. */
 enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_WAS_AT_REST, MEMORY_DELAYED };
@@ -23,9 +22,9 @@ struct ControllerRun {
     const Controller *controller;
     const Model *model;
     double *errors, *node;
+    Equations equations; /* only to swing up */
     Kernel *pumps, *rates;
-    double *arguments; /* of both: the time, the state, the efforts */
-    double *trial, *slope, *slope_sum;
+    double *trial, *trial_efforts;
 };
 
 size_t controller_memory_size(const Controller *controller)
@@ -40,29 +39,23 @@ const char *controller_phase(const Controller *controller, const double *memory)
     return controller->shape.law == LAW_SWINGUP ? "swing up" : "follow";
 }
 
-static bool build_swingup_kernels(ControllerRun *run, System *system, Error *error)
+static bool build_swingup_kernels(ControllerRun *run, const Setup *setup, Error *error)
 {
     const Description *description = &run->model->description;
-    size_t count = 1 + system->size + description->input_count;
-    Expr *arguments = ARENA_NEW(&run->arena, Expr, count);
+    const SystemOptions options = {.omit_contacts_and_friction = true, .inputs = INPUTS_HELD};
     Expr *pumps = ARENA_NEW(&run->arena, Expr, description->input_count);
-    if (!arguments || !pumps)
+    if (!pumps)
         return error_no_memory(error);
-    arguments[0] = system->time;
-    memcpy(arguments + 1, system->state, system->size * sizeof(Expr));
+    if (!equations_build(&run->equations, setup, &options, error))
+        return false;
+    System *system = run->equations.system;
     for (size_t i = 0; i < description->input_count; i++) {
         Expr pump = description->inputs[i].pump;
-        arguments[1 + system->size + i] = expr_symbol(system->graph, SYMBOL_HELD, i);
         pumps[i] = pump == EXPR_NONE ? EXPR_ZERO : system_lower(system, pump);
     }
-    if (!graph_check(system->graph, error))
-        return false;
-    KernelSpec spec = {system->graph, arguments, count, pumps, description->input_count};
-    if (!(run->pumps = kernel_build(&spec, error)))
-        return false;
-    spec.results = system->rates;
-    spec.result_count = system->size;
-    run->rates = kernel_build(&spec, error);
+    run->pumps = equations_kernel(&run->equations, pumps, description->input_count, error);
+    if (run->pumps)
+        run->rates = equations_kernel(&run->equations, system->rates, system->size, error);
     return run->rates != NULL;
 }
 
@@ -76,20 +69,11 @@ static bool prepare(ControllerRun *run, const Setup *setup, Error *error)
                          description->source.name);
     run->errors = ARENA_NEW(&run->arena, double, shape->state_size);
     run->node = ARENA_NEW(&run->arena, double, controller_node_size(shape));
-    run->arguments = ARENA_NEW(&run->arena, double, 1 + shape->state_size + shape->input_count);
     run->trial = ARENA_NEW(&run->arena, double, shape->state_size);
-    run->slope = ARENA_NEW(&run->arena, double, shape->state_size);
-    run->slope_sum = ARENA_NEW(&run->arena, double, shape->state_size);
+    run->trial_efforts = ARENA_NEW(&run->arena, double, shape->input_count);
     if (run->arena.failed)
         return error_no_memory(error);
-    if (shape->law != LAW_SWINGUP)
-        return true;
-    System *system = system_build(setup, &(SystemOptions){.inputs = INPUTS_HELD}, error);
-    if (!system)
-        return false;
-    bool built = build_swingup_kernels(run, system, error);
-    system_destroy(system);
-    return built;
+    return shape->law != LAW_SWINGUP || build_swingup_kernels(run, setup, error);
 }
 
 ControllerRun *controller_run_create(const Controller *controller, const Setup *setup, Error *error)
@@ -111,8 +95,7 @@ void controller_run_destroy(ControllerRun *run)
 {
     if (!run)
         return;
-    kernel_destroy(run->pumps);
-    kernel_destroy(run->rates);
+    equations_free(&run->equations);
     model_release(run->model);
     controller_release(run->controller);
     arena_free(&run->arena);
@@ -135,12 +118,12 @@ static void measure_errors(ControllerRun *run, const double *state, const double
     }
 }
 
-static void feed_back(const ControllerRun *run, const double *ahead, const double *gain,
+static void feed_back(const ControllerRun *run, const double *feedforward, const double *gain,
                       double *efforts)
 {
     const ControllerShape *shape = &run->controller->shape;
     for (size_t j = 0; j < shape->input_count; j++) {
-        efforts[j] = ahead[j];
+        efforts[j] = feedforward[j];
         for (size_t i = 0; i < shape->state_size; i++)
             efforts[j] -= gain[j * shape->state_size + i] * run->errors[i];
     }
@@ -157,32 +140,12 @@ static bool has_fallen(ControllerRun *run, const double *state)
     return false;
 }
 
-/* The classical Runge-Kutta step, with the efforts in the arguments held. */
-static void advance_trial(ControllerRun *run, double time)
-{
-    static const double offsets[] = {0, 0.5, 0.5, 1}, weights[] = {1, 2, 2, 1};
-    size_t size = run->controller->shape.state_size;
-    double step = run->controller->trial_step;
-    memset(run->slope, 0, size * sizeof(double));
-    memset(run->slope_sum, 0, size * sizeof(double));
-    for (size_t stage = 0; stage < 4; stage++) {
-        run->arguments[0] = time + offsets[stage] * step;
-        for (size_t i = 0; i < size; i++)
-            run->arguments[1 + i] = run->trial[i] + offsets[stage] * step * run->slope[i];
-        kernel_run(run->rates, run->arguments, run->slope);
-        for (size_t i = 0; i < size; i++)
-            run->slope_sum[i] += weights[stage] * run->slope[i];
-    }
-    for (size_t i = 0; i < size; i++)
-        run->trial[i] += step / 6 * run->slope_sum[i];
-}
-
 /* Simulates balancing from here. No threshold on the errors could suit every model, gain and limit,
  * but this asks the question itself. */
 static bool balancing_would_hold(ControllerRun *run, double time, const double *state)
 {
     const Controller *controller = run->controller;
-    double *efforts = run->arguments + 1 + controller->shape.state_size;
+    double *efforts = run->trial_efforts;
     double steps_per_tick = 1 / (controller->rate * controller->trial_step);
     size_t hold = (size_t)clamp(round(steps_per_tick), 1, CONTROLLER_MAX_TRIAL_STEPS);
     memcpy(run->trial, state, controller->shape.state_size * sizeof(double));
@@ -198,7 +161,9 @@ static bool balancing_would_hold(ControllerRun *run, double time, const double *
                           steady + TRIAL_EFFORT * (controller->high[j] - steady));
             }
         }
-        advance_trial(run, time + (double)step * controller->trial_step);
+        equations_step(&run->equations, run->rates, time + (double)step * controller->trial_step,
+                       controller->trial_step, (const double *[]){efforts, efforts, efforts},
+                       run->trial);
     }
     return false;
 }
@@ -216,16 +181,6 @@ static bool swingup_is_balancing(ControllerRun *run, double time, const double *
     }
     memory[MEMORY_TICKS_TO_TRIAL] = ceil(TRIAL_INTERVAL * run->controller->rate) - 1;
     return balancing_would_hold(run, time, state);
-}
-
-static void pump(ControllerRun *run, double time, const double *state, double *efforts)
-{
-    const Description *description = &run->model->description;
-    run->arguments[0] = time;
-    memcpy(run->arguments + 1, state, description->variable_count * sizeof(double));
-    memset(run->arguments + 1 + description->variable_count, 0,
-           description->input_count * sizeof(double));
-    kernel_run(run->pumps, run->arguments, efforts);
 }
 
 /* The usual energy pump is 0 at exact rest, and a weak one cannot break static friction. */
@@ -256,9 +211,9 @@ static void follow(ControllerRun *run, double time, const double *state, double 
     const double *before = controller->nodes + index * size, *after = before + size;
     for (size_t i = 0; i < size; i++)
         run->node[i] = before[i] + (position - (double)index) * (after[i] - before[i]);
-    const double *ahead = run->node + shape->state_size;
+    const double *feedforward = run->node + shape->state_size;
     measure_errors(run, state, run->node);
-    feed_back(run, ahead, ahead + shape->input_count, efforts);
+    feed_back(run, feedforward, feedforward + shape->input_count, efforts);
 }
 
 static void apply_delay(const Controller *controller, double *waiting, double *efforts)
@@ -285,7 +240,7 @@ void controller_tick(ControllerRun *run, double time, const double *state, doubl
         measure_errors(run, state, controller->goal);
         feed_back(run, controller->steady, controller->gain, held);
     } else if (law == LAW_SWINGUP) {
-        pump(run, time, state, held);
+        equations_run(&run->equations, run->pumps, time, state, NULL, held);
         kick_if_stalled(run, state, memory, held);
     } else {
         follow(run, time, state, held);

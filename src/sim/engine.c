@@ -5,50 +5,10 @@
 
 #include "base/number.h"
 
-/* The spec's arguments are the caller's to free. */
-static bool point_spec(const Engine *engine, const System *system, const Expr *results,
-                       size_t count, KernelSpec *spec, Error *error)
+EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error)
 {
-    const PointLayout *at = &engine->at;
-    Expr *arguments = calloc(at->count, sizeof *arguments);
-    *spec = (KernelSpec){system->graph, arguments, at->count, results, count};
-    if (!arguments)
-        return error_no_memory(error);
-    arguments[0] = system->time;
-    memcpy(arguments + at->state, system->state, system->size * sizeof *arguments);
-    arguments[at->work] = expr_symbol(system->graph, SYMBOL_MEASURE, MEASURE_WORK);
-    for (size_t i = at->turns; i < at->held; i++)
-        arguments[i] = expr_symbol(system->graph, SYMBOL_TURNS, i - at->turns);
-    for (size_t i = at->held; i < at->count; i++)
-        arguments[i] = expr_symbol(system->graph, SYMBOL_HELD, i - at->held);
-    return graph_check(system->graph, error);
-}
-
-static void spec_free(const KernelSpec *spec)
-{
-    free((Expr *)spec->arguments);
-}
-
-static Kernel *build_kernel(const Engine *engine, const System *system, const Expr *results,
-                            size_t count, Error *error)
-{
-    KernelSpec spec;
-    Kernel *kernel = point_spec(engine, system, results, count, &spec, error)
-                         ? kernel_build(&spec, error)
-                         : NULL;
-    spec_free(&spec);
-    return kernel;
-}
-
-EventFunctions *engine_functions(const Engine *engine, const Phase *phase, const Expr *exprs,
-                                 size_t count, Error *error)
-{
-    KernelSpec spec;
-    EventFunctions *functions = point_spec(engine, phase->system, exprs, count, &spec, error)
-                                    ? event_functions_create(&spec, error)
-                                    : NULL;
-    spec_free(&spec);
-    return functions;
+    const KernelSpec spec = system_spec(phase->system, exprs, count);
+    return graph_check(spec.graph, error) ? event_functions_create(&spec, error) : NULL;
 }
 
 static void phase_destroy(Phase *phase)
@@ -71,22 +31,18 @@ static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
     const System *system = phase->system;
     const Integration *integration = &engine->setup->integration;
     phase->integrated = system->size + (system->power != EXPR_ZERO);
-    KernelSpec spec;
-    if (point_spec(engine, system, NULL, 0, &spec, error)) {
-        const Problem problem = {.graph = system->graph,
-                                 .time = system->time,
-                                 .state = spec.arguments + 1,
-                                 .rates = system->rates,
-                                 .size = phase->integrated,
-                                 .held = spec.arguments + 1 + phase->integrated,
-                                 .held_count = engine->at.count - 1 - phase->integrated,
-                                 .pivots = system->pivots,
-                                 .pivot_count = system->pivot_count};
-        const StepperOptions options = {integration->method, integration->step,
-                                        integration->tolerance, engine->compiler};
-        phase->stepper = stepper_create(&problem, &options, error);
-    }
-    spec_free(&spec);
+    const Problem problem = {.graph = system->graph,
+                             .time = system->time,
+                             .state = system->state,
+                             .rates = system->rates,
+                             .size = phase->integrated,
+                             .held = system->state + phase->integrated,
+                             .held_count = engine->at.count - 1 - phase->integrated,
+                             .pivots = system->pivots,
+                             .pivot_count = system->pivot_count};
+    const StepperOptions options = {integration->method, integration->step, integration->tolerance,
+                                    engine->compiler};
+    phase->stepper = stepper_create(&problem, &options, error);
     return phase->stepper != NULL;
 }
 
@@ -95,7 +51,7 @@ static bool build_guards(const Engine *engine, Phase *phase, Error *error)
     const size_t count = engine->terms.guards;
     for (size_t i = 0; i < count; i++)
         if (phase->system->guards[i] != EXPR_ONE) {
-            phase->guards = engine_functions(engine, phase, phase->system->guards, count, error);
+            phase->guards = phase_functions(phase, phase->system->guards, count, error);
             return phase->guards != NULL;
         }
     return true;
@@ -105,11 +61,8 @@ static bool build_discontinuities(const Engine *engine, Phase *phase, Error *err
 {
     const System *system = phase->system;
     const size_t count = continuous_layout(engine->setup->model).count;
-    KernelSpec spec;
-    const bool built = point_spec(engine, system, system->continuous, count, &spec, error) &&
-                       discontinuities_build(&phase->discontinuities, system->graph, &spec, error);
-    spec_free(&spec);
-    return built;
+    const KernelSpec spec = system_spec(system, system->continuous, count);
+    return discontinuities_build(&phase->discontinuities, system->graph, &spec, error);
 }
 
 static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
@@ -168,14 +121,9 @@ static bool allocate(Engine *engine)
 {
     const Model *model = engine->setup->model;
     const Description *description = &model->description;
-    const TermLayout terms = engine->terms = terms_layout(model);
-    PointLayout *at = &engine->at;
-    at->state = 1;
-    at->work = at->state + description->variable_count;
-    at->turns = at->work + 1;
-    at->held = at->turns + terms.coordinates;
-    at->count = at->held + description->input_count;
-
+    const TermLayout terms = engine->terms;
+    engine->at = engine->phases[0]->system->at;
+    const PointLayout *at = &engine->at;
     Arena *arena = &engine->arena;
     engine->angles = ARENA_NEW(arena, size_t, terms.coordinates);
     engine->point = ARENA_NEW(arena, double, at->count);
@@ -184,13 +132,25 @@ static bool allocate(Engine *engine)
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
-    engine->mode = ARENA_NEW(arena, Mode, terms.rows);
     if (arena->failed)
         return false;
     for (size_t i = 0; i < terms.coordinates; i++)
         if (description->variables[i].is_angle)
             engine->angles[engine->angle_count++] = i;
     return true;
+}
+
+static bool prepare(Engine *engine, const Setup *setup, Error *error)
+{
+    engine->terms = terms_layout(setup->model);
+    engine->mode = ARENA_NEW(&engine->arena, Mode, engine->terms.rows);
+    if (!engine->mode)
+        return error_no_memory(error);
+    if (!(engine->setup = setup_copy(setup, error)) ||
+        !(engine->phases[0] = phase_create(engine, engine->mode, error)))
+        return false;
+    engine->phase_count = 1;
+    return allocate(engine) || error_no_memory(error);
 }
 
 Engine *engine_create(const Setup *setup, bool controlled, const KernelCompiler *compiler,
@@ -203,12 +163,8 @@ Engine *engine_create(const Setup *setup, bool controlled, const KernelCompiler 
     }
     engine->controlled = controlled;
     engine->compiler = compiler;
-    if ((engine->setup = setup_copy(setup, error)) &&
-        (allocate(engine) || error_no_memory(error)) &&
-        (engine->phases[0] = phase_create(engine, engine->mode, error))) {
-        engine->phase_count = 1;
+    if (prepare(engine, setup, error))
         return engine;
-    }
     engine_destroy(engine);
     return NULL;
 }
@@ -251,27 +207,24 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
         return engine->solver;
     const Phase *free_motion = engine->phases[0];
     const Expr *terms = free_motion->system->terms;
-    if (!engine->gaps &&
-        !(engine->gaps = engine_functions(engine, free_motion, terms + engine->terms.gap,
-                                          engine->terms.contacts, error)))
+    if (!engine->gaps && !(engine->gaps = phase_functions(free_motion, terms + engine->terms.gap,
+                                                          engine->terms.contacts, error)))
         return NULL;
-    KernelSpec spec;
-    if (point_spec(engine, free_motion->system, terms, engine->terms.count, &spec, error))
-        engine->solver =
-            contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, error);
-    spec_free(&spec);
+    const KernelSpec spec = system_spec(free_motion->system, terms, engine->terms.count);
+    engine->solver =
+        contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, error);
     return engine->solver;
 }
 
-Switch engine_switch(Engine *engine, size_t guard)
+Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
 {
-    const EventValue *gaps = event_values(engine->gaps, engine->point);
+    const EventValue *gaps = event_values(engine->gaps, point);
     for (size_t i = 0; i < engine->terms.contacts; i++)
         engine->rounding[i] = gaps[i].rounding;
     const Integration *integration = &engine->setup->integration;
     const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
-    return (Switch){.point = engine->point,
-                    .mode = engine->mode,
+    return (Switch){.point = point,
+                    .mode = mode,
                     .rounding = engine->rounding,
                     .guard = guard,
                     .coarse_step =
@@ -293,8 +246,7 @@ const double *engine_columns(Engine *engine, Phase *phase, const double *point, 
 {
     if (!phase->columns) {
         const size_t count = columns_of(engine->setup->model).count + engine->terms.frictions;
-        if (!(phase->columns =
-                  build_kernel(engine, phase->system, phase->system->columns, count, error)))
+        if (!(phase->columns = system_kernel(phase->system, phase->system->columns, count, error)))
             return NULL;
         kernel_use_compiler(phase->columns, engine->compiler);
     }
@@ -307,7 +259,7 @@ bool engine_is_singular(const Engine *engine, const Phase *phase, const double *
 {
     const System *system = phase->system;
     Error ignored;
-    Kernel *kernel = build_kernel(engine, system, system->pivots, system->pivot_count, &ignored);
+    Kernel *kernel = system_kernel(system, system->pivots, system->pivot_count, &ignored);
     if (!kernel)
         return false;
     double *pivots = engine->whole_state;

@@ -1,7 +1,7 @@
 /* The runnable code of one set-up: a phase for each mode, built on demand and cached.
  *
- * All of it takes the same arguments, a "point": the time, the state with angles as remainders, the
- * work, each coordinate's whole turns, and what a controller adds to each input. */
+ * All of it takes the same point, with split angles, and with what a controller adds to each input.
+ */
 #ifndef PENDULA_SIM_ENGINE_H
 #define PENDULA_SIM_ENGINE_H
 
@@ -10,11 +10,6 @@
 #include "event/search.h"
 #include "ode/stepper.h"
 #include "sim/system.h"
-
-typedef struct {
-    size_t state, work, turns, held;
-    size_t count;
-} PointLayout;
 
 typedef enum { WATCH_UNTIL, WATCH_SECTION, WATCH_COUNT } WatchKind;
 
@@ -64,11 +59,10 @@ Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error
 ContactSolver *engine_solver(Engine *engine, Error *error);
 
 /* Makes functions of a point from expressions of the phase's system. */
-EventFunctions *engine_functions(const Engine *engine, const Phase *phase, const Expr *exprs,
-                                 size_t count, Error *error);
+EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error);
 
-/* A switch at the engine's own `point` and `mode`, for which the solver must exist. */
-Switch engine_switch(Engine *engine, size_t guard);
+/* A switch at a point, for which the solver must exist. `mode` is NULL to only look at the gaps. */
+Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard);
 
 /* The state at a point, with whole angles, in the engine's `whole_state`. */
 const double *engine_whole_state(Engine *engine, const double *point);

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "expr/calculus.h"
-#include "kernel/kernel.h"
-#include "mechanics/solve.h"
+#include "sim/system.h"
 
 struct Readout {
     Kernel *kernel;
@@ -46,13 +45,10 @@ static void solve_accelerations(const Model *model, Graph *graph, Arena *arena, 
     if (!(kinds & 1u << SYMBOL_ACCELERATION))
         return;
     size_t size = model->description.coordinate_count;
-    Expr *mass = arena_duplicate(arena, model->mass, size * size, sizeof(Expr));
-    Expr *solved = arena_duplicate(arena, model->force, size, sizeof(Expr));
+    const Expr *solved = base_accelerations(graph, model, arena);
     Expr *symbols = ARENA_NEW(arena, Expr, size);
     if (arena->failed)
         return;
-    ldl_factor(graph, mass, size);
-    ldl_solve(graph, mass, size, solved);
     list_symbols(graph, SYMBOL_ACCELERATION, size, symbols);
     expr_substitute(graph, exprs, count, symbols, solved, size, exprs);
 }

@@ -7,8 +7,8 @@
 typedef struct Readout Readout;
 
 /* `graph` is a fork of the model's, and is not kept. The expressions may use parameters, columns,
- * `extra_count` SYMBOL_AUXILIARY values, and accelerations, which are those without contacts and
- * friction. */
+ * `extra_count` SYMBOL_AUXILIARY values, and accelerations, which are the base mode's, without
+ * contacts and friction. */
 Readout *readout_create(const Model *model, Graph *graph, const Expr *exprs, size_t count,
                         size_t extra_count, Error *error);
 void readout_destroy(Readout *readout);

@@ -26,8 +26,8 @@ static void slice_memory(const Sim *sim, Slice slices[POINT_FIELDS])
         {"start", 0, at->state},
         {"state", at->state, at->work},
         {"work", at->work, at->turns},
-        {"turns", at->turns, at->held},
-        {"held", at->held, at->count},
+        {"turns", at->turns, at->inputs},
+        {"held", at->inputs, at->count},
         {"memory", at->count, stepper_memory_size(sim->phase->stepper)},
     };
     memcpy(slices, all, sizeof all);

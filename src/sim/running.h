@@ -1,4 +1,5 @@
-/* The inside of a Sim, shared by the files that implement sim.h. */
+/* The inside of a Sim, shared by the files that implement sim.h. Each calls only those before it:
+ * sim.c, watch.c, switching.c, ticks.c, advance.c, apply.c, restore.c. */
 #ifndef PENDULA_SIM_RUNNING_H
 #define PENDULA_SIM_RUNNING_H
 
@@ -58,25 +59,25 @@ static inline bool sim_ends_at_jump(const Sim *sim)
 
 Sim *sim_allocate(const SimOptions *options, Error *error);
 
-/* The point at a time in the step, or where the stepper stands, in the engine's `point`. */
-bool sim_read_point(Sim *sim, double time, Error *error);
+/* The point at a time in the step, or where the stepper stands, projected onto the contacts. */
+bool sim_read_point(Sim *sim, double time, double *point, Error *error);
 
-/* The same as the method left it, without projecting it onto the contacts. */
-void sim_read_raw_point(Sim *sim, double time);
+/* The same as the method left it. */
+void sim_read_raw_point(const Sim *sim, double time, double *point);
 
-/* Restarts the method at the engine's `point`, in the same mode. */
-void sim_carry_on(Sim *sim);
+/* Restarts the method at a point, in the same mode. */
+void sim_carry_on(Sim *sim, const double *point);
 
-/* Each ends the mode at the engine's `point`: for a guard that fell, or for a jump at a
+/* Each ends the mode at a point: for a guard that fell, or for a jump at a
  * discontinuity. A failure leaves the simulation just before it. */
-bool sim_switch_mode(Sim *sim, size_t guard, Error *error);
-bool sim_take_jump(Sim *sim, const Jump *jump, Error *error);
+bool sim_switch_mode(Sim *sim, double *point, size_t guard, Error *error);
+bool sim_take_jump(Sim *sim, double *point, const Jump *jump, Error *error);
 
 /* Blames a corner in the gap of a contact that rests, if there is one. */
 bool sim_blame_corner(const Sim *sim, Error *error);
 
-/* Takes up a phase at the engine's `point`. The method starts afresh. */
-void sim_enter(Sim *sim, Phase *phase);
+/* Takes up a phase at a point. The method starts afresh. */
+void sim_enter(Sim *sim, Phase *phase, const double *point);
 
 /* Reports how one mode differs from the one before. */
 void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after);

@@ -82,7 +82,8 @@ bool setup_use_preset(Setup *setup, const char *name, Error *error)
 static Setup *setup_allocate(const Model *model, Error *error)
 {
     const Description *description = &model->description;
-    size_t count = description->parameter_count + description->variable_count + description->input_count;
+    size_t count =
+        description->parameter_count + description->variable_count + description->input_count;
     Setup *setup = malloc(sizeof *setup);
     char **texts = calloc(count + 1, sizeof *texts);
     double *values = calloc(count + 1, sizeof *values);
@@ -119,8 +120,7 @@ Setup *setup_copy(const Setup *setup, Error *error)
     if (!copy)
         return NULL;
     copy->integration = setup->integration;
-    memcpy(copy->parameters, setup->parameters,
-           setup_input_setting(setup, 0) * sizeof(double));
+    memcpy(copy->parameters, setup->parameters, setup_input_setting(setup, 0) * sizeof(double));
     for (size_t i = 0; i < setup->setting_count; i++) {
         if (setup->texts[i] && !(copy->texts[i] = strdup(setup->texts[i]))) {
             setup_destroy(copy);

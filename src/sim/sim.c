@@ -1,30 +1,8 @@
 /* Reading a simulation. Moving it is in advance.c, and changing it in apply.c. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/running.h"
-
-Sim *sim_allocate(const SimOptions *options, Error *error)
-{
-    Sim *sim = calloc(1, sizeof *sim);
-    if (!sim)
-        (void)error_no_memory(error);
-    else if (options)
-        sim->options = *options;
-    return sim;
-}
-
-void sim_destroy(Sim *sim)
-{
-    if (!sim)
-        return;
-    watch_clear(sim);
-    control_stop(&sim->control);
-    engine_destroy(sim->engine);
-    setup_destroy(sim->setup);
-    free(sim);
-}
 
 bool sim_fail(const Sim *sim, Error *error)
 {
@@ -48,9 +26,8 @@ static void read_state(const Sim *sim, double time, double *state)
         memcpy(state, stepper_state(stepper), sim->phase->integrated * sizeof *state);
 }
 
-void sim_read_raw_point(Sim *sim, double time)
+void sim_read_raw_point(const Sim *sim, double time, double *point)
 {
-    double *point = sim->engine->point;
     const size_t first_held = 1 + sim->phase->integrated;
     point[0] = time;
     read_state(sim, time, point + 1);
@@ -58,46 +35,44 @@ void sim_read_raw_point(Sim *sim, double time)
            (sim->engine->at.count - first_held) * sizeof *point);
 }
 
-static bool project(const Sim *sim, Error *error)
+static bool project(const Sim *sim, double *point, Error *error)
 {
     Engine *engine = sim->engine;
     const Phase *phase = sim->phase;
-    double *point = engine->point;
     return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
            (sim->guards.tolerance_factor == 0 ||
-            contact_separate(engine->solver, point, engine_switch(engine, NO_GUARD).rounding,
-                             error));
+            contact_separate(engine->solver, point,
+                             engine_switch(engine, point, NULL, NO_GUARD).rounding, error));
 }
 
 /* Projecting across a discontinuity would put the body on a piece that it does not rest on. */
-static bool project_within_piece(const Sim *sim, Error *error)
+static bool project_within_piece(const Sim *sim, double *point, Error *error)
 {
     Engine *engine = sim->engine;
     if (sim_ends_at_jump(sim)) {
         const EventStep step = stepper_dense_output(sim->phase->stepper);
-        if (same_instant(engine->point[0]) >= event_step_time(&step, sim->guards.position))
+        if (same_instant(point[0]) >= event_step_time(&step, sim->guards.position))
             return true;
     }
-    const size_t bytes = engine->at.count * sizeof *engine->point;
-    memcpy(engine->spare_point, engine->point, bytes);
-    if (!project(sim, error))
+    const size_t bytes = engine->at.count * sizeof *point;
+    memcpy(engine->spare_point, point, bytes);
+    if (!project(sim, point, error))
         return false;
-    if (discontinuities_lie_between(sim->phase->discontinuities, engine->spare_point,
-                                    engine->point))
-        memcpy(engine->point, engine->spare_point, bytes);
+    if (discontinuities_lie_between(sim->phase->discontinuities, engine->spare_point, point))
+        memcpy(point, engine->spare_point, bytes);
     return true;
 }
 
-bool sim_read_point(Sim *sim, double time, Error *error)
+bool sim_read_point(Sim *sim, double time, double *point, Error *error)
 {
-    sim_read_raw_point(sim, time);
-    return !sim->stepping ||
-           (sim->phase->discontinuities ? project_within_piece(sim, error) : project(sim, error));
+    sim_read_raw_point(sim, time, point);
+    return !sim->stepping || (sim->phase->discontinuities ? project_within_piece(sim, point, error)
+                                                          : project(sim, point, error));
 }
 
 static const double *read_columns(Sim *sim, double time, Error *error)
 {
-    return sim_read_point(sim, time, error)
+    return sim_read_point(sim, time, sim->engine->point, error)
                ? engine_columns(sim->engine, sim->phase, sim->engine->point, error)
                : NULL;
 }
@@ -170,7 +145,8 @@ const char *sim_controller_phase(const Sim *sim)
 
 const double *sim_controller_effort(const Sim *sim)
 {
-    return stepper_held(sim->phase->stepper) + (sim->engine->at.held - 1 - sim->phase->integrated);
+    return stepper_held(sim->phase->stepper) +
+           (sim->engine->at.inputs - 1 - sim->phase->integrated);
 }
 
 FrictionState sim_friction_state(Sim *sim, size_t friction, double *load)

@@ -54,22 +54,21 @@ static void tighten_tolerance(EventSearch *guards)
     guards->tolerance_factor = floor(guards->tolerance_factor / TOLERANCE_DECAY);
 }
 
-static void restart(Sim *sim)
+static void restart(Sim *sim, const double *point)
 {
-    const double *point = sim->engine->point;
     stepper_restart(sim->phase->stepper, point[0], point + 1, point + 1 + sim->phase->integrated);
     sim->time = point[0];
     sim->stepping = false;
 }
 
-void sim_enter(Sim *sim, Phase *phase)
+void sim_enter(Sim *sim, Phase *phase, const double *point)
 {
     if (sim->phase)
         sim->counts = sim_counts(sim);
     sim->phase = phase;
     stepper_forget(phase->stepper);
     sim->evaluations_before = stepper_counts(phase->stepper).evaluations;
-    restart(sim);
+    restart(sim, point);
 }
 
 static const char *contact_name(const Sim *sim, size_t contact)
@@ -88,10 +87,10 @@ static bool count_switch(Sim *sim, double weight)
     return true;
 }
 
-void sim_carry_on(Sim *sim)
+void sim_carry_on(Sim *sim, const double *point)
 {
     tighten_tolerance(&sim->guards);
-    restart(sim);
+    restart(sim, point);
 }
 
 static bool fail_leap(const Sim *sim, size_t contact, Error *error)
@@ -101,11 +100,11 @@ static bool fail_leap(const Sim *sim, size_t contact, Error *error)
                      contact_name(sim, contact));
 }
 
-static Switch begin_switch(const Sim *sim, size_t guard)
+static Switch begin_switch(const Sim *sim, double *point, size_t guard)
 {
     Engine *engine = sim->engine;
     memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
-    Switch change = engine_switch(engine, guard);
+    Switch change = engine_switch(engine, point, engine->mode, guard);
     change.tolerance_factor = sim->guards.tolerance_factor;
     return change;
 }
@@ -113,11 +112,11 @@ static Switch begin_switch(const Sim *sim, size_t guard)
 static bool finish_switch(Sim *sim, const Switch *change, Error *error)
 {
     Engine *engine = sim->engine;
-    Phase *before = sim->phase, *after = engine_phase(engine, engine->mode, before, error);
+    Phase *before = sim->phase, *after = engine_phase(engine, change->mode, before, error);
     if (!after)
         return false;
-    engine->point[engine->at.work] += change->work;
-    sim_enter(sim, after);
+    change->point[engine->at.work] += change->work;
+    sim_enter(sim, after, change->point);
     sim->last_switch = sim->time;
     if (announce_impacts(sim, change->impulses))
         tighten_tolerance(&sim->guards);
@@ -128,7 +127,7 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     return true;
 }
 
-bool sim_switch_mode(Sim *sim, size_t guard, Error *error)
+bool sim_switch_mode(Sim *sim, double *point, size_t guard, Error *error)
 {
     const ConstraintRow row = guard_at(&sim->setup->model->description, guard).row;
     if (sim->stepping && sim->guards.jumped && sim->guards.position > 0 &&
@@ -138,7 +137,7 @@ bool sim_switch_mode(Sim *sim, size_t guard, Error *error)
         return !sim_blame_corner(sim, error) &&
                error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
                          row.traits->noun, row.name);
-    Switch change = begin_switch(sim, guard);
+    Switch change = begin_switch(sim, point, guard);
     return contact_switch(sim->engine->solver, &change, error) &&
            finish_switch(sim, &change, error);
 }
@@ -163,28 +162,29 @@ bool sim_blame_corner(const Sim *sim, Error *error)
 
 /* When the Lagrangian changes all at once, the momenta are kept, and the change of energy is what
  * the rate of work, -dL/dt, adds up to. */
-static bool keep_momenta(const Sim *sim, const Jump *jump, Error *error)
+static bool keep_momenta(const Sim *sim, double *point, const Jump *jump, Error *error)
 {
     Engine *engine = sim->engine;
     const ContinuousLayout at = continuous_layout(sim->setup->model);
     for (size_t i = 0; i < engine->terms.coordinates; i++)
         engine->impulses[i] = -jump->change[at.momenta + i];
-    if (!contact_push(engine->solver, engine->point, engine->impulses, error))
+    if (!contact_push(engine->solver, point, engine->impulses, error))
         return false;
-    const double *columns = engine_columns(engine, sim->phase, engine->point, error);
+    const double *columns = engine_columns(engine, sim->phase, point, error);
     if (columns)
-        engine->point[engine->at.work] +=
+        point[engine->at.work] +=
             columns[columns_of(sim->setup->model).energy] - jump->before[at.energy];
     return columns != NULL;
 }
 
 /* Lets go of each contact that the jump has jolted, and settles afresh. */
-static bool settle_after_jump(const Sim *sim, const Jump *jump, Switch *change, Error *error)
+static bool settle_after_jump(const Sim *sim, double *point, const Jump *jump, Switch *change,
+                              Error *error)
 {
     Engine *engine = sim->engine;
     const ContinuousLayout at = continuous_layout(sim->setup->model);
     const bool pushed = linear_largest(jump->change + at.momenta, engine->terms.coordinates) > 0;
-    *change = begin_switch(sim, NO_GUARD);
+    *change = begin_switch(sim, point, NO_GUARD);
     for (size_t i = 0; i < engine->terms.contacts; i++) {
         if (jump->change[at.gaps + i] < 0)
             return fail_leap(sim, i, error);
@@ -194,26 +194,26 @@ static bool settle_after_jump(const Sim *sim, const Jump *jump, Switch *change, 
     return contact_switch(engine->solver, change, error);
 }
 
-static bool settle_beyond_discontinuity(const Sim *sim, const Jump *jump, Switch *change,
-                                        Error *error)
+static bool settle_beyond_discontinuity(const Sim *sim, double *point, const Jump *jump,
+                                        Switch *change, Error *error)
 {
     Engine *engine = sim->engine;
-    const size_t bytes = engine->at.count * sizeof *engine->point, n = engine->terms.coordinates;
+    const size_t bytes = engine->at.count * sizeof *point, n = engine->terms.coordinates;
     double *coordinates = engine->spare_point + engine->at.state;
-    memcpy(engine->spare_point, engine->point, bytes);
+    memcpy(engine->spare_point, point, bytes);
     double nudge = FIRST_NUDGE;
-    while (settle_after_jump(sim, jump, change, error)) {
-        if (nudge > LAST_NUDGE || !discontinuities_lie_between(sim->phase->discontinuities,
-                                                               engine->spare_point, engine->point))
+    while (settle_after_jump(sim, point, jump, change, error)) {
+        if (nudge > LAST_NUDGE ||
+            !discontinuities_lie_between(sim->phase->discontinuities, engine->spare_point, point))
             return true;
         linear_add_scaled(coordinates, nudge, coordinates + n, n);
-        memcpy(engine->point, engine->spare_point, bytes);
+        memcpy(point, engine->spare_point, bytes);
         nudge *= NUDGE_GROWTH;
     }
     return false;
 }
 
-bool sim_take_jump(Sim *sim, const Jump *jump, Error *error)
+bool sim_take_jump(Sim *sim, double *point, const Jump *jump, Error *error)
 {
     const ContinuousLayout at = continuous_layout(sim->setup->model);
     const bool in_lagrangian = linear_largest(jump->change, at.gaps) > 0;
@@ -226,7 +226,7 @@ bool sim_take_jump(Sim *sim, const Jump *jump, Error *error)
         return false;
     Switch change;
     return engine_solver(sim->engine, error) &&
-           (!in_lagrangian || keep_momenta(sim, jump, error)) &&
-           settle_beyond_discontinuity(sim, jump, &change, error) &&
+           (!in_lagrangian || keep_momenta(sim, point, jump, error)) &&
+           settle_beyond_discontinuity(sim, point, jump, &change, error) &&
            finish_switch(sim, &change, error);
 }

@@ -1,6 +1,7 @@
 #include "sim/system.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "contact/mode_equations.h"
 #include "event/discontinuity.h"
@@ -18,6 +19,8 @@ typedef struct {
     bool split_angles;
     Expr *symbols, *meanings;
     size_t meaning_count;
+    Expr *variables; /* those of a Jacobian */
+    size_t variable_count;
 } Lowering;
 
 static void substitute(const Lowering *lowering, Expr *exprs, size_t count)
@@ -38,6 +41,51 @@ static void define(Lowering *lowering, SymbolKind kind, size_t index, Expr meani
     lowering->meanings[lowering->meaning_count++] = meaning;
 }
 
+static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
+{
+    const Description *description = &lowering->model->description;
+    System *system = &lowering->system;
+    Graph *graph = system->graph;
+    PointLayout *at = &system->at;
+    system->size = description->variable_count;
+    at->state = 1;
+    at->work = at->state + system->size;
+    at->turns = at->work + 1;
+    at->inputs = at->turns + (options->split_angles ? description->coordinate_count : 0);
+    at->parameters =
+        at->inputs + (options->actuators ? options->actuator_count : description->input_count);
+    const size_t most = at->parameters + description->parameter_count + options->extra_count;
+    Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
+    lowering->variables = ARENA_NEW(&lowering->arena, Expr, most);
+    if (lowering->arena.failed)
+        return false;
+
+    system->arguments = point;
+    system->state = point + at->state;
+    system->time = point[0] = expr_symbol(graph, SYMBOL_TIME, 0);
+    for (size_t i = 0; i < system->size; i++)
+        point[at->state + i] = description->variables[i].symbol;
+    point[at->work] = expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK);
+    for (size_t i = at->turns; i < at->inputs; i++)
+        point[i] = expr_symbol(graph, SYMBOL_TURNS, i - at->turns);
+    for (size_t k = 0; at->inputs + k < at->parameters; k++)
+        point[at->inputs + k] =
+            expr_symbol(graph, options->inputs == INPUTS_FREE ? SYMBOL_INPUT : SYMBOL_HELD,
+                        options->actuators ? options->actuators[k] : k);
+    at->extras = at->parameters;
+    for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
+        if (options->free_parameters[i])
+            point[at->extras++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
+    at->count = at->extras + options->extra_count;
+    for (size_t i = at->extras; i < at->count; i++)
+        point[i] = expr_symbol(graph, SYMBOL_AUXILIARY, i - at->extras);
+
+    for (size_t i = at->state; i < at->extras; i++)
+        if (i < at->work || i >= at->inputs)
+            lowering->variables[lowering->variable_count++] = point[i];
+    return true;
+}
+
 static void define_parameters(Lowering *lowering, const Setup *setup, const bool *left_free)
 {
     for (size_t i = 0; i < setup->model->description.parameter_count; i++)
@@ -46,13 +94,22 @@ static void define_parameters(Lowering *lowering, const Setup *setup, const bool
                    expr_constant(lowering->system.graph, setup->parameters[i]));
 }
 
-static bool define_inputs(Lowering *lowering, const Setup *setup, InputUse use, Expr *inputs,
-                          Error *error)
+static InputUse use_of_input(const SystemOptions *options, size_t input)
+{
+    for (size_t k = 0; k < options->actuator_count; k++)
+        if (options->actuators[k] == input)
+            return options->inputs;
+    return options->actuators ? INPUTS_AS_SET : options->inputs;
+}
+
+static bool define_inputs(Lowering *lowering, const Setup *setup, const SystemOptions *options,
+                          Expr *inputs, Error *error)
 {
     const Description *description = &setup->model->description;
     Graph *graph = lowering->system.graph;
     char *const *texts = setup->texts + description->parameter_count + description->variable_count;
     for (size_t i = 0; i < description->input_count; i++) {
+        const InputUse use = use_of_input(options, i);
         if (use == INPUTS_FREE) {
             inputs[i] = expr_symbol(graph, SYMBOL_INPUT, i);
             continue;
@@ -129,12 +186,18 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
     for (size_t i = 0; i < model->description.coordinate_count; i++)
         continuous[at.momenta + i] = model->momentum[i];
     for (size_t i = 0; i < model->description.contact_count; i++) {
-        const bool rests = mode && mode_holds(mode[i]);
+        const bool rests = mode_holds(mode[i]);
         continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
         continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
     }
     substitute(lowering, continuous, at.count);
     split(lowering, continuous, at.count);
+}
+
+static const Mode *base_mode(const Model *model, Arena *arena)
+{
+    const TermLayout layout = terms_layout(model);
+    return ARENA_NEW(arena, Mode, layout.rows);
 }
 
 static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptions *options,
@@ -152,24 +215,24 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     Arena *arena = &lowering->arena;
     lowering->symbols = ARENA_NEW(arena, Expr, meanings);
     lowering->meanings = ARENA_NEW(arena, Expr, meanings);
-    Expr *state = ARENA_NEW(arena, Expr, size), *rates = ARENA_NEW(arena, Expr, size + 1);
+    const Mode *mode = options->mode ? options->mode : base_mode(model, arena);
+    Expr *rates = ARENA_NEW(arena, Expr, size + 1);
     Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.frictions);
     Expr *terms = ARENA_NEW(arena, Expr, layout.count);
     Expr *continuous = ARENA_NEW(arena, Expr, continuous_layout(model).count);
-    if (arena->failed || !system->graph)
+    if (arena->failed || !system->graph || !lay_out_point(lowering, options))
         return error_no_memory(error);
 
-    columns[0] = system->time = expr_symbol(system->graph, SYMBOL_TIME, 0);
-    for (size_t i = 0; i < size; i++)
-        columns[at.state + i] = state[i] = description->variables[i].symbol;
+    columns[0] = system->time;
+    memcpy(columns + at.state, system->state, size * sizeof *columns);
     define_parameters(lowering, setup, options->free_parameters);
-    if (!define_inputs(lowering, setup, options->inputs, columns + at.inputs, error))
+    if (!define_inputs(lowering, setup, options, columns + at.inputs, error))
         return false;
     terms_gather(system->graph, model, terms);
     define_measures(lowering, columns);
     substitute(lowering, terms, layout.count);
     ModeEquations equations;
-    if (!equations_of_mode(system->graph, model, terms, options->mode, arena, &equations))
+    if (!equations_of_mode(system->graph, model, terms, mode, arena, &equations))
         return error_no_memory(error);
     define_motion(lowering, &equations, rates);
     define_outputs(lowering, columns + at.outputs);
@@ -181,9 +244,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     split(lowering, terms, layout.count);
     split(lowering, equations.pivots, layout.coordinates);
     split(lowering, equations.guards, layout.guards);
-    gather_continuous(lowering, options->mode, continuous);
-    system->size = size;
-    system->state = state;
+    gather_continuous(lowering, mode, continuous);
     system->rates = rates;
     system->power = rates[size];
     system->pivots = equations.pivots;
@@ -221,6 +282,88 @@ void system_destroy(System *system)
     model_release(lowering->model);
     arena_free(&lowering->arena);
     free(lowering);
+}
+
+KernelSpec system_spec(const System *system, const Expr *results, size_t count)
+{
+    return (KernelSpec){system->graph, system->arguments, system->at.count, results, count};
+}
+
+Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error)
+{
+    const KernelSpec spec = system_spec(system, results, count);
+    return graph_check(system->graph, error) ? kernel_build(&spec, error) : NULL;
+}
+
+static bool differentiate(Lowering *lowering, const Expr *functions, size_t count, bool symmetric,
+                          Jacobian *jacobian, Error *error)
+{
+    Arena *arena = &lowering->arena;
+    const size_t most = count * lowering->variable_count;
+    Expr *column = ARENA_NEW(arena, Expr, count);
+    *jacobian = (Jacobian){ARENA_NEW(arena, JacobianEntry, most), ARENA_NEW(arena, Expr, most), 0};
+    if (arena->failed)
+        return error_no_memory(error);
+    for (size_t j = 0; j < lowering->variable_count; j++) {
+        expr_differentiate_all(lowering->system.graph, functions, count, lowering->variables[j],
+                               column);
+        for (size_t i = symmetric ? j : 0; i < count; i++)
+            if (column[i] != EXPR_ZERO || i == j) {
+                jacobian->values[jacobian->count] = column[i];
+                jacobian->entries[jacobian->count++] = (JacobianEntry){i, j};
+            }
+    }
+    return graph_check(lowering->system.graph, error);
+}
+
+bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
+                     Error *error)
+{
+    return differentiate((Lowering *)system, functions, count, false, jacobian, error);
+}
+
+bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *error)
+{
+    Lowering *lowering = (Lowering *)system;
+    Expr *gradient = ARENA_NEW(&lowering->arena, Expr, lowering->variable_count);
+    if (!gradient)
+        return error_no_memory(error);
+    for (size_t j = 0; j < lowering->variable_count; j++)
+        gradient[j] = expr_differentiate(system->graph, function, lowering->variables[j]);
+    return differentiate(lowering, gradient, lowering->variable_count, true, hessian, error);
+}
+
+static const Expr *solve_base_mode(Graph *graph, const Model *model, const Expr *terms,
+                                   Arena *arena)
+{
+    const Mode *mode = base_mode(model, arena);
+    ModeEquations equations;
+    if (!mode || !equations_of_mode(graph, model, terms, mode, arena, &equations))
+        return NULL;
+    return equations.accelerations;
+}
+
+/* An impulse changes the velocities as that force alone would accelerate them. */
+const Expr *system_impulse_response(System *system, const Expr *impulse)
+{
+    Lowering *lowering = (Lowering *)system;
+    const TermLayout layout = terms_layout(lowering->model);
+    Expr *terms = arena_duplicate(&lowering->arena, system->terms, layout.count, sizeof *terms);
+    if (!terms)
+        return NULL;
+    memcpy(terms + layout.force, impulse, layout.coordinates * sizeof *terms);
+    for (size_t i = 0; i < layout.multipliers; i++)
+        terms[layout.bias + i] = EXPR_ZERO;
+    return solve_base_mode(system->graph, lowering->model, terms, &lowering->arena);
+}
+
+const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena)
+{
+    Expr *terms = ARENA_NEW(arena, Expr, terms_layout(model).count);
+    if (!terms)
+        return NULL;
+    terms_gather(graph, model, terms);
+    return solve_base_mode(graph, model, terms, arena);
 }
 
 bool system_has_discontinuities(const System *system)

@@ -1,10 +1,12 @@
-/* A set-up specialised to one straight-line graph: the state's rates, and the columns.
+/* A set-up specialised to one straight-line graph: the state's rates, their derivatives, and the
+ * columns. Every tool takes its equations from here, so none can miss what another honours.
  *
- * Its expressions use time, the state, MEASURE_WORK and the symbols that the options leave free. */
+ * Its expressions are functions of a point, which PointLayout lays out. */
 #ifndef PENDULA_SIM_SYSTEM_H
 #define PENDULA_SIM_SYSTEM_H
 
 #include "contact/mode.h"
+#include "kernel/kernel.h"
 #include "sim/columns.h"
 #include "sim/setup.h"
 
@@ -14,13 +16,25 @@ typedef enum {
     INPUTS_FREE    /* a SYMBOL_INPUT each */
 } InputUse;
 
-/* Zeroed options give plain equations of motion, with every value folded in. */
+/* Give either `mode` or `omit_contacts_and_friction`. Whatever is not free is folded in. */
 typedef struct {
-    const bool *free_parameters; /* for each parameter, or NULL for none */
+    const Mode *mode;
+    bool omit_contacts_and_friction; /* the base mode: only what holds in every mode */
+    const bool *free_parameters;     /* for each parameter, or NULL for none */
     InputUse inputs;
-    bool split_angles; /* see angles_split */
-    const Mode *mode;  /* the contact and friction mode; NULL leaves both out */
+    const size_t *actuators; /* rising; unless NULL, the other inputs stay as they are set */
+    size_t actuator_count;
+    bool split_angles;  /* see angles_split */
+    size_t extra_count; /* of SYMBOL_AUXILIARY, for the caller's own use */
 } SystemOptions;
+
+/* Where each part of a point starts, after the time. Split angles are remainders in the state, and
+ * add each coordinate's whole turns. There is an entry for each input, or else for each actuator,
+ * which means what InputUse says, and one for each free parameter. */
+typedef struct {
+    size_t state, work, turns, inputs, parameters, extras;
+    size_t count;
+} PointLayout;
 
 /* The quantities that the equations take to be continuous: the energy, each momentum, and the gap
  * and the rate of each contact, which are zero unless it rests. */
@@ -34,6 +48,8 @@ ContinuousLayout continuous_layout(const Model *model);
 typedef struct {
     Graph *graph; /* a fork of the model's, for callers to extend */
     size_t size;  /* of the state */
+    PointLayout at;
+    const Expr *arguments; /* the symbols of a point */
     Expr time;
     const Expr *state;  /* symbols */
     const Expr *rates;  /* and after them the power */
@@ -46,8 +62,37 @@ typedef struct {
     const Expr *continuous; /* see ContinuousLayout */
 } System;
 
+typedef struct {
+    size_t row, column;
+} JacobianEntry;
+
+/* The entries that are on the diagonal or not always zero, column by column. */
+typedef struct {
+    JacobianEntry *entries;
+    Expr *values;
+    size_t count;
+} Jacobian;
+
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);
 void system_destroy(System *system);
+
+KernelSpec system_spec(const System *system, const Expr *results, size_t count);
+Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error);
+
+/* Differentiates functions, such as the rates, by the state, then the inputs, then the free
+ * parameters. The result lives as long as the system. */
+bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
+                     Error *error);
+/* The lower triangle of a function's second derivatives by the same. */
+bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *error);
+
+/* The change of the velocities from an impulse on each coordinate, in the base mode. NULL without
+ * memory. */
+const Expr *system_impulse_response(System *system, const Expr *impulse);
+
+/* The base mode's accelerations in the model's own symbols, for a fork of its graph. NULL without
+ * memory. */
+const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena);
 
 /* Whether a continuous quantity is written in pieces, so that the rates alone may miss a jump. */
 bool system_has_discontinuities(const System *system);

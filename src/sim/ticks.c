@@ -44,14 +44,14 @@ void control_schedule(Control *control, double time)
 }
 
 /* A new output may lift a body or break its friction there and then. */
-static bool answer_tick(Sim *sim, Error *error)
+static bool answer_tick(Sim *sim, double *point, Error *error)
 {
     if (!sim->phase->guards)
         return true;
-    const EventValue *guards = event_values(sim->phase->guards, sim->engine->point);
+    const EventValue *guards = event_values(sim->phase->guards, point);
     for (size_t i = 0; i < event_functions_count(sim->phase->guards); i++)
         if (guards[i].value < -2 * guards[i].rounding)
-            return sim_switch_mode(sim, i, error);
+            return sim_switch_mode(sim, point, i, error);
     return true;
 }
 
@@ -61,11 +61,12 @@ bool sim_tick(Sim *sim, Error *error)
     Engine *engine = sim->engine;
     if (control_tick_time(control) > sim->time)
         return true;
-    if (!sim_read_point(sim, sim->time, error))
+    double *point = engine->point;
+    if (!sim_read_point(sim, sim->time, point, error))
         return false;
-    double *held = engine->point + engine->at.held;
-    controller_tick(control->run, sim->time, engine_whole_state(engine, engine->point),
-                    control->memory, held);
+    double *held = point + engine->at.inputs;
+    controller_tick(control->run, sim->time, engine_whole_state(engine, point), control->memory,
+                    held);
     const Description *description = &sim->setup->model->description;
     for (size_t i = 0; i < description->input_count; i++)
         if (!isfinite(held[i]))
@@ -74,6 +75,6 @@ bool sim_tick(Sim *sim, Error *error)
     control_schedule(control, nextafter(sim->time, INFINITY));
     if (control_tick_time(control) <= sim->time)
         return error_set(error, ERROR_FAILED, "the controller's ticks are too close to tell apart");
-    stepper_hold(sim->phase->stepper, engine->point + 1 + sim->phase->integrated);
-    return answer_tick(sim, error);
+    stepper_hold(sim->phase->stepper, point + 1 + sim->phase->integrated);
+    return answer_tick(sim, point, error);
 }

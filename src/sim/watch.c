@@ -34,7 +34,7 @@ static EventFunctions *build(const Sim *sim, WatchKind kind, const char *text, E
 {
     Expr expr;
     if (parse(sim->phase->system, kind, text, &expr, error))
-        return engine_functions(sim->engine, sim->phase, &expr, 1, error);
+        return phase_functions(sim->phase, &expr, 1, error);
     error_format_prefix(error, "%s: ", WATCH_NAMES[kind]);
     return NULL;
 }

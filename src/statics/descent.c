@@ -171,8 +171,8 @@ static void measure_hessian(Descent *descent, const double *coordinates)
     for (size_t i = 0; i < size; i++) {
         double increment = 1e-8 + 1e-11 * fabs(coordinates[i]);
         descent->trial[i] += increment;
-        bool known =
-            !descent->is_fixed[i] && isfinite(merit(descent, descent->trial, descent->trial_gradient));
+        bool known = !descent->is_fixed[i] &&
+                     isfinite(merit(descent, descent->trial, descent->trial_gradient));
         descent->trial[i] = coordinates[i];
         for (size_t j = 0; j < size; j++)
             descent->hessian[i * size + j] =

@@ -106,7 +106,9 @@ static bool find_in(Arena *arena, System *system, const Setup *setup, const doub
 bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error)
 {
     Arena arena = {0};
-    System *system = system_build(setup, &(SystemOptions){0}, error);
+    /* The descent keeps within the contacts by itself. */
+    System *system =
+        system_build(setup, &(SystemOptions){.omit_contacts_and_friction = true}, error);
     bool found = system && find_in(&arena, system, setup, row, coordinates, error);
     system_destroy(system);
     arena_free(&arena);

@@ -8,7 +8,8 @@
 #include "base/number.h"
 #include "sim/sim.h"
 
-/* The second run must round differently. Taylor series at two tolerances would not, in free flight. */
+/* The second run must round differently. Taylor series at two tolerances would not, in free flight.
+ */
 static const Integration exact = {.tolerance = 1e-16};
 static const Integration second_opinion = {.method = &method_dop853, .tolerance = 1e-15};
 
@@ -64,8 +65,7 @@ static double distance(const ReferenceRun *reference, size_t sample, const Run *
 }
 
 /* Stores the samples for as long as the second run agrees, and counts them. */
-static bool run_both(ReferenceRun *reference, Run *run, Run *second, size_t *trusted,
-                         Error *error)
+static bool run_both(ReferenceRun *reference, Run *run, Run *second, size_t *trusted, Error *error)
 {
     size_t size = state_size(reference);
     reference->method = sim_method(run->sim);
@@ -78,7 +78,8 @@ static bool run_both(ReferenceRun *reference, Run *run, Run *second, size_t *tru
         memcpy(state, &run->row[run->columns.state], size * sizeof *state);
         for (size_t i = 0; i < size; i++)
             reference->size = fmax(reference->size, fabs(state[i]));
-        reference->uncertainty = fmax(reference->uncertainty, distance(reference, *trusted, second));
+        reference->uncertainty =
+            fmax(reference->uncertainty, distance(reference, *trusted, second));
         if (reference->uncertainty > COMPARE_TRUST * fmax(1, reference->size / 1e4))
             break;
     }

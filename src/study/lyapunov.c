@@ -36,7 +36,7 @@ static bool record_estimates(LyapunovSpectrum *spectrum, Variational *variationa
 }
 
 /* Twice the standard error of the mean, from the rates within equal blocks of the run. */
-static double scatter(const Exponent *exponent)
+static double batch_means_error(const Exponent *exponent)
 {
     double squares = 0, earlier = 0;
     for (size_t block = 1; block <= BLOCKS; block++) {
@@ -84,7 +84,7 @@ bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
         for (Exponent *exponent = spectrum->exponents; count--; exponent++) {
             exponent->value = exponent->estimates[LYAPUNOV_MARKS - 1];
             exponent->uncertainty =
-                fmax(scatter(exponent), late_drift(exponent)) + linear_bias(request);
+                fmax(batch_means_error(exponent), late_drift(exponent)) + linear_bias(request);
         }
         qsort(spectrum->exponents, spectrum->count, sizeof(Exponent), compare_exponents);
     }

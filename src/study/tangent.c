@@ -4,35 +4,24 @@
 
 #include "expr/calculus.h"
 #include "expr/walk.h"
-#include "mechanics/solve.h"
-
-/* The time, the state and then the vectors' entries. */
-static Expr *list_symbols(System *system, size_t count, Arena *arena)
-{
-    Expr *symbols = ARENA_NEW(arena, Expr, 1 + (1 + count) * system->size);
-    if (!symbols)
-        return NULL;
-    symbols[0] = system->time;
-    memcpy(symbols + 1, system->state, system->size * sizeof *symbols);
-    for (size_t i = 0; i < count * system->size; i++)
-        symbols[1 + system->size + i] = expr_symbol(system->graph, SYMBOL_AUXILIARY, i);
-    return symbols;
-}
 
 bool tangent_problem(System *system, size_t count, Arena *arena, Problem *problem, Error *error)
 {
     size_t size = system->size;
-    const Expr *symbols = list_symbols(system, count, arena);
+    Expr *symbols = ARENA_NEW(arena, Expr, (1 + count) * size);
     Expr *rates = ARENA_NEW(arena, Expr, (1 + count) * size);
     if (!symbols || !rates)
         return error_no_memory(error);
+    memcpy(symbols, system->state, size * sizeof *symbols);
+    for (size_t i = 0; i < count * size; i++)
+        symbols[size + i] = expr_symbol(system->graph, SYMBOL_AUXILIARY, i);
     memcpy(rates, system->rates, size * sizeof *rates);
     for (size_t k = 1; k <= count; k++)
         expr_differentiate_along(system->graph, system->rates, size, system->state,
-                                 symbols + 1 + k * size, size, rates + k * size);
+                                 symbols + k * size, size, rates + k * size);
     *problem = (Problem){.graph = system->graph,
                          .time = system->time,
-                         .state = symbols + 1,
+                         .state = symbols,
                          .rates = rates,
                          .size = (1 + count) * size,
                          .pivots = system->pivots,
@@ -41,26 +30,14 @@ bool tangent_problem(System *system, size_t count, Arena *arena, Problem *proble
            error_prefix(error, "with %zu tangent vectors, one for each exponent, ", count);
 }
 
-/* It also frees the arena. */
-static Kernel *build_kernel(System *system, Arena *arena, const Expr *symbols, const Expr *results,
-                            size_t count, Error *error)
+Kernel *tangent_momentum_kernel(Equations *equations, const Model *model, Error *error)
 {
-    KernelSpec spec = {system->graph, symbols, 1 + 2 * system->size, results, count};
-    bool sound = arena->failed ? error_no_memory(error) : graph_check(system->graph, error);
-    Kernel *kernel = sound ? kernel_build(&spec, error) : NULL;
-    arena_free(arena);
-    return kernel;
-}
-
-Kernel *tangent_momentum_kernel(System *system, const Model *model, Error *error)
-{
-    Arena arena = {0};
+    System *system = equations->system;
     TermLayout layout = terms_layout(model);
     size_t size = system->size, n = layout.coordinates;
-    const Expr *symbols = list_symbols(system, 1, &arena);
-    Expr *results = ARENA_NEW(&arena, Expr, size + n);
-    if (symbols && results) {
-        const Expr *vector = symbols + 1 + size;
+    const Expr *vector = system->arguments + system->at.extras;
+    Expr *results = ARENA_NEW(&equations->arena, Expr, size + n);
+    if (results) {
         memcpy(results, vector, size * sizeof *results);
         for (size_t i = 0; i < n; i++) {
             results[n + i] = system_lower(system, model->momentum[i]);
@@ -69,21 +46,18 @@ Kernel *tangent_momentum_kernel(System *system, const Model *model, Error *error
         expr_differentiate_along(system->graph, results + n, n, system->state, vector, size,
                                  results + n);
     }
-    return build_kernel(system, &arena, symbols, results, size + n, error);
+    return equations_kernel(equations, results, size + n, error);
 }
 
 /* The impulse along the gap's gradient that turns the gap's rate to -restitution times itself. */
-static void map_state(System *system, const TermLayout *layout, size_t contact, Expr *room,
-                      Expr *after)
+static bool map_state(System *system, const TermLayout *layout, size_t contact, Expr *after)
 {
     Graph *graph = system->graph;
     size_t n = layout->coordinates;
     const Expr *terms = system->terms, *gradient = terms + layout->gradient + contact * n;
-    Expr *response = room, *mass = room + n;
-    memcpy(response, gradient, n * sizeof *response);
-    memcpy(mass, terms + layout->mass, n * n * sizeof *mass);
-    ldl_factor(graph, mass, n);
-    ldl_solve(graph, mass, n, response);
+    const Expr *response = system_impulse_response(system, gradient);
+    if (!response)
+        return false;
     Expr mobility = EXPR_ZERO;
     for (size_t i = 0; i < n; i++)
         mobility = expr_add(graph, mobility, expr_mul(graph, gradient[i], response[i]));
@@ -93,16 +67,17 @@ static void map_state(System *system, const TermLayout *layout, size_t contact, 
     memcpy(after, system->state, system->size * sizeof *after);
     for (size_t i = 0; i < n; i++)
         after[n + i] = expr_sub(graph, after[n + i], expr_mul(graph, impulse, response[i]));
+    return true;
 }
 
 /* The neighbouring run strikes later by `delay`. Follow it to its impact, map it, and follow it
  * back to this run's time. */
-static void map_vector(System *system, const TermLayout *layout, size_t contact,
-                       const Expr *symbols, Expr *room, Expr *results)
+static void map_vector(System *system, const TermLayout *layout, size_t contact, Expr *room,
+                       Expr *results)
 {
     Graph *graph = system->graph;
     size_t size = system->size;
-    const Expr *vector = symbols + 1 + size;
+    const Expr *vector = system->arguments + system->at.extras;
     Expr closer, *shift = room, *rates_after = room + 1 + size, *mapped = results + size;
     expr_differentiate_along(graph, system->terms + layout->gap + contact, 1, system->state, vector,
                              size, &closer);
@@ -110,25 +85,25 @@ static void map_vector(System *system, const TermLayout *layout, size_t contact,
     shift[0] = delay;
     for (size_t i = 0; i < size; i++)
         shift[1 + i] = expr_add(graph, vector[i], expr_mul(graph, system->rates[i], delay));
-    expr_differentiate_along(graph, results, size, symbols, shift, 1 + size, mapped);
+    expr_differentiate_along(graph, results, size, system->arguments, shift, 1 + size, mapped);
     expr_substitute(graph, system->rates, size, system->state, results, size, rates_after);
     for (size_t i = 0; i < size; i++)
         mapped[i] = expr_sub(graph, mapped[i], expr_mul(graph, rates_after[i], delay));
 }
 
-Kernel *tangent_impact_kernel(System *system, const Model *model, size_t contact, Error *error)
+Kernel *tangent_impact_kernel(Equations *equations, const Model *model, size_t contact,
+                              Error *error)
 {
-    Arena arena = {0};
+    System *system = equations->system;
     TermLayout layout = terms_layout(model);
-    size_t size = system->size;
-    const Expr *symbols = list_symbols(system, 1, &arena);
-    Expr *results = ARENA_NEW(&arena, Expr, 2 * size);
-    Expr *room = ARENA_NEW(&arena, Expr, 1 + 2 * size + layout.coordinates * layout.coordinates);
-    if (symbols && results && room) {
-        map_state(system, &layout, contact, room, results);
-        map_vector(system, &layout, contact, symbols, room, results);
+    Expr *results = ARENA_NEW(&equations->arena, Expr, 2 * system->size);
+    Expr *room = ARENA_NEW(&equations->arena, Expr, 1 + 2 * system->size);
+    if (!results || !room || !map_state(system, &layout, contact, results)) {
+        (void)error_no_memory(error);
+        return NULL;
     }
-    return build_kernel(system, &arena, symbols, results, 2 * size, error);
+    map_vector(system, &layout, contact, room, results);
+    return equations_kernel(equations, results, 2 * system->size, error);
 }
 
 static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)

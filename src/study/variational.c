@@ -17,13 +17,13 @@ struct Variational {
     Arena arena;
     const Model *model;
     size_t size, count;
-    System *system;
+    Equations equations;
     Stepper *stepper;
     Kernel *momenta, **impacts;
     double *point;  /* the time, the state and the vectors */
     double *images; /* the vectors in coordinates and momenta */
     double *masses; /* at the start, to bring momenta to the size of velocities */
-    double *arguments, *results;
+    double *results;
 
     /* A model with contacts or discontinuities follows a simulation, which finds the impacts and
      * jumps. */
@@ -40,10 +40,11 @@ static double *vector_at(const Variational *variational, size_t k)
 
 static void run_on_vector(Variational *variational, Kernel *kernel, size_t k)
 {
-    size_t size = variational->size;
-    memcpy(variational->arguments, variational->point, (1 + size) * sizeof(double));
-    memcpy(variational->arguments + 1 + size, vector_at(variational, k), size * sizeof(double));
-    kernel_run(kernel, variational->arguments, variational->results);
+    Equations *equations = &variational->equations;
+    memcpy(equations->point + equations->system->at.extras, vector_at(variational, k),
+           variational->size * sizeof(double));
+    equations_run(equations, kernel, *variational->point, variational->point + 1, NULL,
+                  variational->results);
 }
 
 /* Vector k becomes `keep` times itself plus `scale` times vector j, and so does its image. */
@@ -113,7 +114,8 @@ static bool strike(Variational *variational, size_t contact, double *growth, Err
 {
     Kernel **kernel = &variational->impacts[contact];
     if (!*kernel)
-        *kernel = tangent_impact_kernel(variational->system, variational->model, contact, error);
+        *kernel =
+            tangent_impact_kernel(&variational->equations, variational->model, contact, error);
     if (!*kernel)
         return false;
     size_t size = variational->size;
@@ -142,7 +144,7 @@ static bool refuse_contact(double time, Error *error)
 
 static bool refuse_disagreement(const Variational *variational, double time, Error *error)
 {
-    if (!system_has_discontinuities(variational->system))
+    if (!system_has_discontinuities(variational->equations.system))
         return refuse_contact(time, error);
     return error_set(error, ERROR_FAILED,
                      "at t = %s: a velocity jumps, and exponents are measured only through single "
@@ -215,7 +217,6 @@ static bool allocate(Variational *variational, Error *error)
     variational->point = ARENA_NEW(arena, double, 1 + (1 + variational->count) * size);
     variational->images = ARENA_NEW(arena, double, variational->count *size);
     variational->masses = ARENA_NEW(arena, double, size);
-    variational->arguments = ARENA_NEW(arena, double, 1 + 2 * size);
     variational->results = ARENA_NEW(arena, double, 2 * size);
     variational->row = ARENA_NEW(arena, double, columns_of(variational->model).count);
     return !arena->failed || error_no_memory(error);
@@ -229,18 +230,22 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
                               compiler};
     SimOptions guiding = {.compiler = compiler, .on_notice = take_notice, .context = variational};
     Problem problem;
-    variational->system = system_build(setup, &(SystemOptions){0}, error);
-    if (!variational->system || !tangent_problem(variational->system, variational->count,
-                                                 &variational->arena, &problem, error))
+    /* Friction has been refused, and the guide finds the impacts. */
+    SystemOptions flight = {.omit_contacts_and_friction = true, .extra_count = variational->size};
+    if (!equations_build(&variational->equations, setup, &flight, error) ||
+        !tangent_problem(variational->equations.system, variational->count, &variational->arena,
+                         &problem, error))
         return false;
     variational->stepper = stepper_create(&problem, &options, error);
     if (variational->stepper)
-        variational->momenta = tangent_momentum_kernel(variational->system, setup->model, error);
+        variational->momenta =
+            tangent_momentum_kernel(&variational->equations, setup->model, error);
     if (!variational->momenta)
         return false;
     kernel_use_compiler(variational->momenta, compiler);
     if (setup->model->description.contact_count == 0 &&
-        !(system_has_discontinuities(variational->system) && can_follow_guide(integration)))
+        !(system_has_discontinuities(variational->equations.system) &&
+          can_follow_guide(integration)))
         return true;
     variational->guide = sim_create(setup, &guiding, error);
     return variational->guide != NULL;
@@ -290,13 +295,9 @@ void variational_destroy(Variational *variational)
 {
     if (!variational)
         return;
-    for (size_t i = 0; variational->impacts && i < variational->model->description.contact_count;
-         i++)
-        kernel_destroy(variational->impacts[i]);
     sim_destroy(variational->guide);
-    kernel_destroy(variational->momenta);
     stepper_destroy(variational->stepper);
-    system_destroy(variational->system);
+    equations_free(&variational->equations);
     Arena arena = variational->arena;
     arena_free(&arena);
 }
@@ -313,6 +314,6 @@ const Method *variational_method(const Variational *variational)
 
 bool variational_may_miss_jumps(const Variational *variational)
 {
-    return tangent_may_miss_jumps(variational->system) ||
-           (!variational->guide && system_has_discontinuities(variational->system));
+    return tangent_may_miss_jumps(variational->equations.system) ||
+           (!variational->guide && system_has_discontinuities(variational->equations.system));
 }

@@ -1,5 +1,7 @@
 #include "sweep/flow.h"
 
+#include <string.h>
+
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "expr/walk.h"
@@ -86,22 +88,16 @@ static void list_equations(Flow *flow, const bool *is_free, size_t parameter_cou
 {
     const System *system = flow->system;
     Graph *graph = system->graph;
-    flow->arguments[0] = system->time;
-    for (; flow->size < system->size; flow->size++) {
-        flow->arguments[1 + flow->size] = system->state[flow->size];
-        flow->rates[flow->size] = system->rates[flow->size];
-    }
-    if (reads_work(flow)) {
-        flow->arguments[1 + flow->size] = expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK);
-        flow->rates[flow->size++] = system->power;
-    }
-    flow->argument_count = 1 + flow->size;
-    for (size_t i = 0; i < parameter_count; i++) {
-        if (is_free[i]) {
+    const PointLayout *at = &system->at;
+    flow->size = system->size + reads_work(flow);
+    for (size_t i = 0; i < parameter_count; i++)
+        if (is_free[i])
             flow->parameters[flow->parameter_count++] = i;
-            flow->arguments[flow->argument_count++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-        }
-    }
+    flow->argument_count = 1 + flow->size + flow->parameter_count;
+    memcpy(flow->rates, system->rates, flow->size * sizeof(Expr));
+    memcpy(flow->arguments, system->arguments, (1 + flow->size) * sizeof(Expr));
+    memcpy(flow->arguments + 1 + flow->size, system->arguments + at->parameters,
+           flow->parameter_count * sizeof(Expr));
     Expr least = EXPR_NONE;
     for (size_t i = 0; i < system->pivot_count; i++) {
         double value;
@@ -130,7 +126,9 @@ bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *er
     if (arena->failed)
         return error_no_memory(error);
     choose_free_parameters(&spec->grid, setup, is_free);
-    flow->system = system_build(setup, &(SystemOptions){.free_parameters = is_free}, error);
+    flow->system = system_build(
+        setup, &(SystemOptions){.omit_contacts_and_friction = true, .free_parameters = is_free},
+        error);
     if (!flow->system || !parse_watches(flow, spec, error))
         return false;
     choose_columns(flow, spec);

@@ -75,7 +75,7 @@ static Matrix difference_hessian(Dynamics *dynamics, double *point, const double
 {
     size_t width = dynamics->width;
     Matrix hessian = {width, width, numbers(width * width)};
-    const Pattern *pattern = &dynamics->jacobian_pattern;
+    const Jacobian *pattern = &dynamics->jacobian_pattern;
     double *slopes = numbers(pattern->count);
     for (size_t j = 0; j < width; j++) {
         double middle = point[j];
@@ -103,7 +103,7 @@ static void check_hessian(const Setup *setup, double *point)
         multipliers[i] = cos((double)i);
     Matrix expected = difference_hessian(&dynamics, point, multipliers);
 
-    const Pattern *pattern = &dynamics.hessian_pattern;
+    const Jacobian *pattern = &dynamics.hessian_pattern;
     double *entries = numbers(pattern->count);
     Matrix exact = {expected.rows, expected.rows, numbers(expected.rows * expected.rows)};
     dynamics_hessian(&dynamics, TIME, point, multipliers, entries);
