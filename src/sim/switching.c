@@ -30,9 +30,11 @@ void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
     static const NoticeKind notices[ROW_KINDS][2] = {
         [ROW_CONTACT] = {NOTICE_LEAVE, NOTICE_REST}, [ROW_FRICTION] = {NOTICE_SLIP, NOTICE_STICK}};
     for (size_t i = 0; i < sim->engine->terms.rows; i++) {
+        if (before[i].state == after[i].state)
+            continue;
         const ConstraintRow row = row_at(&sim->setup->model->description, i);
         const bool switched_off = after[i].state < row.traits->first_state;
-        if (before[i].state != after[i].state && !switched_off)
+        if (!switched_off)
             announce(sim, notices[row.kind][mode_holds(after[i])], row.index, 0);
     }
 }

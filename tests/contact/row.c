@@ -4,17 +4,18 @@
 #include "support/test.h"
 
 static const char TEXT[] = "param mu = 0\n"
-                                "coord x = 0\n"
-                                "coord y = 1\n"
-                                "kinetic (x'^2 + y'^2)/2\n"
-                                "friction y, static = mu, load = 1\n"
-                                "contact y >= 0, force = N\n"
-                                "friction x, static = 0, sliding = 2*mu + 1, load = N\n"
-                                "contact x >= -1\n";
+                           "coord x = 0\n"
+                           "coord y = 1\n"
+                           "kinetic (x'^2 + y'^2)/2\n"
+                           "friction y, static = mu, load = 1\n"
+                           "contact y >= 0, force = N\n"
+                           "friction x, static = 0, sliding = 2*mu + 1, load = N\n"
+                           "contact x >= -1\n";
 
 TEST(every_guard_leads_back_to_its_row)
 {
-    const Model *model = model_load(&(ModelSource){.name = "rows", .text = TEXT, .length = sizeof TEXT - 1}, &(Error){0});
+    const Model *model = model_load(
+        &(ModelSource){.name = "rows", .text = TEXT, .length = sizeof TEXT - 1}, &(Error){0});
     assert_non_null(model);
     const Description *description = &model->description;
     assert_int_equal(rows_before(description, ROW_KINDS), 4);
@@ -38,7 +39,8 @@ TEST(every_guard_leads_back_to_its_row)
 
 TEST(a_friction_is_on_unless_both_coefficients_are_zero)
 {
-    const Model *model = model_load(&(ModelSource){.name = "rows", .text = TEXT, .length = sizeof TEXT - 1}, &(Error){0});
+    const Model *model = model_load(
+        &(ModelSource){.name = "rows", .text = TEXT, .length = sizeof TEXT - 1}, &(Error){0});
     assert_non_null(model);
     const Friction *frictions = model->description.frictions;
     assert_ptr_equal(model_active_friction(model, (double[]){0.1}), &frictions[0]);
