@@ -9,7 +9,7 @@
 #include "expr/calculus.h"
 #include "expr/walk.h"
 
-/* A point is past its discontinuity by a few roundings, over which pieces that join have parted a
+/* A located point lies a few roundings past the change, where pieces that join have parted a
  * little. */
 static const double JUMP_ROUNDINGS = 1e6;
 
@@ -30,7 +30,7 @@ typedef struct {
     Graph *graph;
     Expr *sides, *symbols;
     size_t count;
-    Expr clearance; /* 0 while a `sign` of the state is */
+    Expr clearance; /* 0 while any `sign` of the state is 0 */
 } Splitter;
 
 bool expr_is_discontinuity(const Graph *graph, Expr expr)
@@ -131,7 +131,7 @@ static uint32_t split(void *context, Expr expr, const uint32_t *operands)
     return split_remainder(splitter, expr, operands);
 }
 
-/* There are at most `most` discontinuities. */
+/* The quantities have `most` discontinuities, some of which may share a side. */
 static bool compile(Discontinuities *set, Graph *graph, const KernelSpec *spec, size_t most,
                     Error *error)
 {

@@ -1,7 +1,8 @@
 /* Watches quantities that ought to be continuous, but are written in pieces with `if`, `sign`,
- * `floor`, `mod` or `wrap`. A discontinuity is where one piece gives way to another, and its side
- * is the number that selects the piece. Evaluating the old piece and the new at one point tells a
- * jump from a join.
+ * `floor`, `mod` or `wrap`. A discontinuity is a place where one piece gives way to another, so
+ * that the quantity may jump; its side is the number that selects the piece. Evaluating the old
+ * piece and the new at one point tells whether it does. event/search.h finds the places, by their
+ * guards.
  *
  * Arguments are those of event_functions.h. */
 #ifndef PENDULA_EVENT_DISCONTINUITY_H

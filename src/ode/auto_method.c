@@ -51,22 +51,25 @@ static bool suits_series(const Problem *problem, const Program *program, Interva
     return nonlinear <= MAX_NONLINEAR_OPERATIONS;
 }
 
-static bool taylor_wins(const Problem *problem, Arena *arena)
+static const Method *choose(const Problem *problem, Arena *arena, Error *error)
 {
     const KernelSpec spec = problem_spec(problem, arena);
     Program program;
-    Error error; /* building the stepper will meet it again, and report it */
-    if (arena->failed || !program_build(&program, &spec, arena, &error))
-        return false;
+    if (arena->failed || !program_build(&program, &spec, arena, error))
+        return NULL;
     Interval *ranges = ARENA_NEW(arena, Interval, program_slot_count(&program));
     bool *varies = ARENA_NEW(arena, bool, program_slot_count(&program));
-    return !arena->failed && suits_series(problem, &program, ranges, varies);
+    if (arena->failed)
+        return NULL;
+    return suits_series(problem, &program, ranges, varies) ? &method_taylor : &method_dop853;
 }
 
-const Method *method_choose(const Problem *problem)
+const Method *method_choose(const Problem *problem, Error *error)
 {
     Arena scratch = {0};
-    const bool taylor = taylor_wins(problem, &scratch);
+    const Method *method = choose(problem, &scratch, error);
+    if (scratch.failed)
+        (void)error_no_memory(error);
     arena_free(&scratch);
-    return taylor ? &method_taylor : &method_dop853;
+    return method;
 }

@@ -5,7 +5,7 @@
 #include "ode/method.h"
 #include "ode/problem.h"
 
-/* It judges from the expressions alone. */
-const Method *method_choose(const Problem *problem);
+/* It judges from the expressions alone. NULL on failure. */
+const Method *method_choose(const Problem *problem, Error *error);
 
 #endif

@@ -47,7 +47,9 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
 
 Stepper *stepper_create(const Problem *problem, const StepperOptions *options, Error *error)
 {
-    const Method *method = options->method ? options->method : method_choose(problem);
+    const Method *method = options->method ? options->method : method_choose(problem, error);
+    if (!method)
+        return NULL;
     const double tolerance = options->tolerance > 0 ? options->tolerance : method->tolerance;
     Arena arena = {0};
     Stepper *stepper = ARENA_NEW(&arena, Stepper, 1);

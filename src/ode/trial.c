@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hermite.h"
+
 bool trial_check_end(const Stepper *stepper, StepFailure *failure)
 {
     const StepPoint *point = &stepper->end;
@@ -46,15 +48,9 @@ bool trial_step(Stepper *stepper, double time, StepFailure *failure)
 
 void trial_expand_hermite(Stepper *stepper, double h)
 {
-    const size_t size = stepper->size;
-    double *coefficients = stepper->coefficients;
-    for (size_t i = 0; i < size; i++) {
-        const double first = h * stepper->start.results[i], last = h * stepper->end.results[i];
-        const double change = stepper->end.change[i];
-        coefficients[size + i] = first;
-        coefficients[2 * size + i] = 3 * change - 2 * first - last;
-        coefficients[3 * size + i] = first + last - 2 * change;
-    }
+    for (size_t i = 0; i < stepper->size; i++)
+        hermite_coefficients(stepper->end.change[i], h * stepper->start.results[i],
+                             h * stepper->end.results[i], stepper->coefficients + i, stepper->size);
 }
 
 EventStep trial_dense_output(Stepper *stepper)

@@ -2,24 +2,12 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "event/search.h"
+#include "base/hermite.h"
 #include "ode/failure.h"
 
 enum { CUBIC_TERMS = 4, MAX_SECANT_STEPS = 10 };
-
-struct LaneEvents {
-    Arena arena;
-    const SweepSpec *spec;
-    const Flow *flow;
-    Kernel *rates, *columns, *until;
-    EventFunctions *margin, *section;
-    LaneStep lane;
-    EventStep step;
-    double *first_rates, *last_rates, *coefficients, *point, *row;
-};
 
 static bool build_functions(LaneEvents *events, Error *error)
 {
@@ -37,45 +25,28 @@ static bool build_functions(LaneEvents *events, Error *error)
 #undef SPEC
 }
 
-LaneEvents *lane_events_create(const SweepSpec *spec, const Flow *flow, Error *error)
+bool lane_events_build(LaneEvents *events, const SweepSpec *spec, const Flow *flow, Arena *arena,
+                       Error *error)
 {
-    LaneEvents *events = malloc(sizeof *events);
-    if (!events) {
-        (void)error_no_memory(error);
-        return NULL;
-    }
     *events = (LaneEvents){.spec = spec, .flow = flow};
-    Arena *arena = &events->arena;
-    events->lane.before = ARENA_NEW(arena, double, flow->argument_count);
-    events->lane.after = ARENA_NEW(arena, double, flow->argument_count);
+    events->before = ARENA_NEW(arena, double, flow->argument_count);
+    events->after = ARENA_NEW(arena, double, flow->argument_count);
     events->point = ARENA_NEW(arena, double, flow->argument_count);
     events->first_rates = ARENA_NEW(arena, double, flow->size + 1);
     events->last_rates = ARENA_NEW(arena, double, flow->size + 1);
     events->coefficients = ARENA_NEW(arena, double, flow->size *CUBIC_TERMS);
     events->row = ARENA_NEW(arena, double, flow->column_count);
-    tally_start(&events->lane.tally, spec->statistics, spec->statistic_count);
-    if (arena->failed ? error_no_memory(error) : build_functions(events, error))
-        return events;
-    lane_events_destroy(events);
-    return NULL;
+    tally_start(&events->tally, spec->statistics, spec->statistic_count);
+    return arena->failed ? error_no_memory(error) : build_functions(events, error);
 }
 
-void lane_events_destroy(LaneEvents *events)
+void lane_events_free(LaneEvents *events)
 {
-    if (!events)
-        return;
     kernel_destroy(events->rates);
     kernel_destroy(events->columns);
     kernel_destroy(events->until);
     event_functions_destroy(events->margin);
     event_functions_destroy(events->section);
-    arena_free(&events->arena);
-    free(events);
-}
-
-LaneStep *lane_events_step(LaneEvents *events)
-{
-    return &events->lane;
 }
 
 static bool evaluate_rates(const LaneEvents *events, const double *point, double *rates,
@@ -94,25 +65,22 @@ static bool evaluate_rates(const LaneEvents *events, const double *point, double
         i < description->variable_count ? description->variables[i].label.name : "work";
     step_failure_describe(&(StepFailure){is_singular ? STEP_SINGULAR : STEP_NOT_FINITE, i},
                           is_singular ? NULL : name, error);
-    return error_at_time(error, events->lane.before[0]);
+    return error_at_time(error, events->before[0]);
 }
 
 /* The methods' own dense output: a line for Euler's, and otherwise Hermite's cubic. */
 static bool expand(LaneEvents *events, Error *error)
 {
-    const double *before = events->lane.before, *after = events->lane.after;
+    const double *before = events->before, *after = events->after;
     const size_t size = events->flow->size;
     const double length = after[0] - before[0];
     if (!evaluate_rates(events, before, events->first_rates, error) ||
         !evaluate_rates(events, after, events->last_rates, error))
         return false;
     for (size_t i = 0; i < size; i++) {
-        double first = length * events->first_rates[i], last = length * events->last_rates[i];
-        double change = after[1 + i] - before[1 + i], *coefficient = events->coefficients + i;
-        coefficient[0] = before[1 + i];
-        coefficient[size] = first;
-        coefficient[2 * size] = 3 * change - 2 * first - last;
-        coefficient[3 * size] = first + last - 2 * change;
+        events->coefficients[i] = before[1 + i];
+        hermite_coefficients(after[1 + i] - before[1 + i], length * events->first_rates[i],
+                             length * events->last_rates[i], events->coefficients + i, size);
     }
     size_t degree = events->flow->tableau == method_euler.tableau ? 1 : CUBIC_TERMS - 1;
     events->step = (EventStep){
@@ -124,8 +92,8 @@ static const double *point_at(const LaneEvents *events, double time)
 {
     const EventStep *step = &events->step;
     if (time >= step->end)
-        return events->lane.after;
-    memcpy(events->point, events->lane.before, events->flow->argument_count * sizeof(double));
+        return events->after;
+    memcpy(events->point, events->before, events->flow->argument_count * sizeof(double));
     events->point[0] = time;
     event_step_interpolate(step, time, events->point + 1);
     return events->point;
@@ -148,7 +116,7 @@ static bool read_row(void *context, double time, double *row, Error *error)
 static bool add_row(LaneEvents *events, double time, SweepResult *result, Error *error)
 {
     return read_row(events, time, events->row, error) &&
-           result_add_row(result, events->spec, events->row, &events->lane.tally, error);
+           result_add_row(result, events->spec, events->row, &events->tally, error);
 }
 
 /* The time of the next event, or infinity. */
@@ -216,12 +184,12 @@ static double find_until(const LaneEvents *events)
 /* It looks by turns for a fall and for a rise, so each crossing counts once. */
 static bool add_crossings(LaneEvents *events, double end, SweepResult *result, Error *error)
 {
-    EventSearch search = {.rising = events->lane.rising, .eager = true};
+    EventSearch search = {.rising = events->rising, .eager = true};
     for (double time; (time = search_step(events, &search, events->section)) <= end;) {
         if (search.rising && !search.jumped && time >= events->spec->from &&
             !add_row(events, time, result, error))
             return false;
-        events->lane.rising = search.rising = !search.rising;
+        events->rising = search.rising = !search.rising;
     }
     return true;
 }
@@ -231,8 +199,8 @@ static bool add_statistics(LaneEvents *events, double end, Error *error)
     const SweepSpec *spec = events->spec;
     Piece piece = {fmax(events->step.start, spec->from), end, read_row, events, events->row};
     if (events->step.start <= spec->from)
-        tally_start(&events->lane.tally, spec->statistics, spec->statistic_count);
-    return tally_add(&events->lane.tally, &piece, spec->spacing, error);
+        tally_start(&events->tally, spec->statistics, spec->statistic_count);
+    return tally_add(&events->tally, &piece, spec->spacing, error);
 }
 
 LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error)

@@ -3,25 +3,31 @@
 #ifndef PENDULA_SWEEP_LANE_EVENTS_H
 #define PENDULA_SWEEP_LANE_EVENTS_H
 
+#include "event/search.h"
 #include "sweep/flow.h"
 #include "sweep/queue.h"
 
 /* Serves one thread. */
-typedef struct LaneEvents LaneEvents;
-
 typedef struct {
+    /* To be filled in before each search. */
     double *before, *after; /* the flow's arguments at each end of the step */
     bool rising;            /* the section awaits a rise; updated */
     Tally tally;            /* up to the step's start; updated */
-} LaneStep;
+
+    const SweepSpec *spec;
+    const Flow *flow;
+    Kernel *rates, *columns, *until;
+    EventFunctions *margin, *section;
+    EventStep step;
+    double *first_rates, *last_rates, *coefficients, *point, *row;
+} LaneEvents;
 
 typedef enum { LANE_RUNNING, LANE_FINISHED, LANE_FAILED } LaneStatus;
 
-LaneEvents *lane_events_create(const SweepSpec *spec, const Flow *flow, Error *error);
-void lane_events_destroy(LaneEvents *events);
-
-/* To be filled in before each search. */
-LaneStep *lane_events_step(LaneEvents *events);
+/* Free it even if this fails. */
+bool lane_events_build(LaneEvents *events, const SweepSpec *spec, const Flow *flow, Arena *arena,
+                       Error *error);
+void lane_events_free(LaneEvents *events);
 
 /* Adds to `result` the rows that the step holds. */
 LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error);

@@ -25,7 +25,7 @@ struct Lanes {
     const SweepSpec *spec;
     const Flow *flow;
     const StepKernels *kernels;
-    LaneEvents *events;
+    LaneEvents events;
     LaneRow *rows; /* one for each slot */
     LaneRow *tableau, *unused_pivot;
     LaneRow *stage_registers, *survey_registers;
@@ -116,8 +116,9 @@ Lanes *lanes_create(const SweepSpec *spec, const Flow *flow, const StepKernels *
     Lanes *lanes = malloc(sizeof *lanes);
     if (lanes)
         *lanes = (Lanes){.spec = spec, .flow = flow, .kernels = kernels};
-    if (lanes && allocate(lanes) ? (lanes->events = lane_events_create(spec, flow, error)) != NULL
-                                 : error_no_memory(error))
+    if (lanes && allocate(lanes)
+            ? lane_events_build(&lanes->events, spec, flow, &lanes->arena, error)
+            : error_no_memory(error))
         return lanes;
     lanes_destroy(lanes);
     return NULL;
@@ -127,7 +128,7 @@ void lanes_destroy(Lanes *lanes)
 {
     if (!lanes)
         return;
-    lane_events_destroy(lanes->events);
+    lane_events_free(&lanes->events);
     free(lanes->rows);
     free(lanes->stage_registers);
     free(lanes->survey_registers);
@@ -190,31 +191,31 @@ static void gather(const Lanes *lanes, const LaneRow *carried, size_t lane, doub
 
 static void search_lane(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue *queue)
 {
-    LaneStep *step = lane_events_step(lanes->events);
+    LaneEvents *events = &lanes->events;
     double *sense = &lanes->rows[SLOT_SENSE].lane[lane];
-    gather(lanes, turn->before, lane, step->before);
-    gather(lanes, turn->after, lane, step->after);
-    step->rising = *sense > 0;
-    for (size_t i = 0; i < step->tally.count; i++)
-        step->tally.totals[i] =
+    gather(lanes, turn->before, lane, events->before);
+    gather(lanes, turn->after, lane, events->after);
+    events->rising = *sense > 0;
+    for (size_t i = 0; i < events->tally.count; i++)
+        events->tally.totals[i] =
             turn->before[CARRIED_TALLY + i * TALLY_SIZE + TALLY_TOTAL].lane[lane];
 
     Error error;
-    LaneStatus status = lane_events_search(lanes->events, lanes->results[lane], &error);
+    LaneStatus status = lane_events_search(events, lanes->results[lane], &error);
     if (status != LANE_RUNNING) {
         queue_finish(queue, lanes->results[lane], status == LANE_FAILED ? &error : NULL);
         lanes->results[lane] = NULL;
         lanes->busy_count--;
         return;
     }
-    for (size_t i = 0; i < step->tally.count; i++)
+    for (size_t i = 0; i < events->tally.count; i++)
         turn->after[CARRIED_TALLY + i * TALLY_SIZE + TALLY_TOTAL].lane[lane] =
-            step->tally.totals[i];
+            events->tally.totals[i];
     /* The survey looked ahead for the other kind of crossing. */
-    if (step->rising != (*sense > 0))
+    if (events->rising != (*sense > 0))
         turn->after[CARRIED_NONE_AHEAD].lane[lane] = 0;
-    *sense = step->rising ? 1 : -1;
-    set_stop_time(lanes, lane, step->after[0]);
+    *sense = events->rising ? 1 : -1;
+    set_stop_time(lanes, lane, events->after[0]);
 }
 
 /* Each verdict is 0 or 1, so their bits can be joined without a branch. */
