@@ -24,10 +24,13 @@ static void choose_free_parameters(const Grid *grid, const Setup *setup, bool *i
 
 static bool has_friction(System *system, const Description *description)
 {
-    for (size_t i = 0; i < description->friction_count; i++)
-        if (system_lower(system, description->frictions[i].static_coefficient) != EXPR_ZERO ||
-            system_lower(system, description->frictions[i].sliding_coefficient) != EXPR_ZERO)
+    for (size_t i = 0; i < description->friction_count; i++) {
+        Friction lowered = description->frictions[i];
+        lowered.static_coefficient = system_lower(system, lowered.static_coefficient);
+        lowered.sliding_coefficient = system_lower(system, lowered.sliding_coefficient);
+        if (friction_is_on(system->graph, &lowered, NULL))
             return true;
+    }
     return false;
 }
 
