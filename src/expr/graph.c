@@ -1,6 +1,7 @@
 #include "expr/graph.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,7 @@ struct Graph {
     Expr *slots; /* open addressing, at most half full */
     size_t slot_count;
     enum { SOUND, NO_MEMORY, TOO_LARGE } health;
+    atomic_bool has_failed_walk; /* the nodes are sound, so a fork does not inherit it */
 };
 
 static const Entry *entry_of(const Graph *graph, Expr expr)
@@ -189,6 +191,11 @@ void graph_note_no_memory(Graph *graph)
         graph->health = NO_MEMORY;
 }
 
+void graph_note_failed_walk(const Graph *graph)
+{
+    ((Graph *)graph)->has_failed_walk = true;
+}
+
 bool graph_has_failed(const Graph *graph)
 {
     return graph->health != SOUND;
@@ -200,7 +207,9 @@ bool graph_check(const Graph *graph, Error *error)
         return error_set(error, ERROR_INPUT,
                          "the equations are too large: the limit is %d operations",
                          GRAPH_MAX_NODES);
-    return graph->health == SOUND || error_no_memory(error);
+    if (graph->health == NO_MEMORY || graph->has_failed_walk)
+        return error_no_memory(error);
+    return true;
 }
 
 size_t graph_size(const Graph *graph)

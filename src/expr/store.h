@@ -8,6 +8,8 @@
 Expr graph_intern(Graph *graph, Node node);
 
 void graph_note_no_memory(Graph *graph);
+/* A walk lacked memory, so whatever it answered was a guess. Any thread may call this. */
+void graph_note_failed_walk(const Graph *graph);
 bool graph_has_failed(const Graph *graph);
 
 #endif

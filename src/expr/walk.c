@@ -123,6 +123,8 @@ bool expr_walk(const Graph *graph, const Expr *roots, size_t count, const Visito
     }
     going &= !walk.results->failed;
     free(walk.frames);
+    if (walk.results->failed)
+        graph_note_failed_walk(graph);
     free(own.slots);
     return going;
 }

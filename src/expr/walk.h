@@ -24,7 +24,8 @@ typedef struct {
 } Visitor;
 
 /* Adds to `results`, and does not enter a node that is already there. It skips EXPR_NONE. False if
- * the visitor ended the walk, or memory ran out. `results` may be NULL. */
+ * the visitor ended the walk, or memory ran out, which shows in graph_check. `results` may be NULL.
+ */
 bool expr_walk(const Graph *graph, const Expr *roots, size_t count, const Visitor *visitor,
                ExprMap *results);
 
