@@ -13,13 +13,13 @@ struct ArenaBlock {
 
 /* Blocks double between these sizes, so that a small arena is cheap and a large one wastes little.
  */
-enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 2048, MAX_BLOCK_BYTES = 1 << 20 };
 
 static bool add_block(Arena *arena, size_t needed)
 {
     size_t size = arena->newest ? 2 * arena->newest->size : FIRST_BLOCK;
-    if (size > LARGEST_BLOCK)
-        size = LARGEST_BLOCK;
+    if (size > MAX_BLOCK_BYTES)
+        size = MAX_BLOCK_BYTES;
     if (size < needed)
         size = needed;
     ArenaBlock *block = calloc(1, sizeof *block + size);

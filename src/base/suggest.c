@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A wrong case costs less than any other slip, so that `Theta` finds `theta` before `beta`. */
-enum { CASE_COST = 1, EDIT_COST = 4, LONGEST_NAME = 63 };
+enum { CASE_COST = 1, EDIT_COST = 4, MAX_NAME_BYTES = 63 };
 
 static size_t least(size_t a, size_t b)
 {
@@ -20,7 +20,7 @@ static int lower(char letter)
 /* Optimal string alignment: insertions, deletions, changes, and swaps of neighbours. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
-    size_t rows[3][LONGEST_NAME + 1] = {{0}};
+    size_t rows[3][MAX_NAME_BYTES + 1] = {{0}};
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j * EDIT_COST;
     for (size_t i = 1; i <= a_length; i++) {
@@ -42,8 +42,8 @@ void suggestion_consider(Suggestion *suggestion, const char *known)
 {
     const char *typed = suggestion->typed;
     const size_t typed_length = strlen(typed), known_length = strlen(known);
-    if (!typed_length || !known_length || typed_length > LONGEST_NAME ||
-        known_length > LONGEST_NAME)
+    if (!typed_length || !known_length || typed_length > MAX_NAME_BYTES ||
+        known_length > MAX_NAME_BYTES)
         return;
     size_t distance = edit_distance(typed, typed_length, known, known_length);
     const size_t longer = typed_length > known_length ? typed_length : known_length;

@@ -7,7 +7,7 @@
 
 #include "base/array.h"
 
-static bool make_room(Text *text, size_t extra)
+bool text_reserve(Text *text, size_t extra)
 {
     char *data = array_reserve(text->data, &text->capacity, text->length + extra + 1, 1);
     if (data)
@@ -19,7 +19,7 @@ static bool make_room(Text *text, size_t extra)
 
 void text_append_span(Text *text, const char *bytes, size_t length)
 {
-    if (!make_room(text, length))
+    if (!text_reserve(text, length))
         return;
     if (length)
         memcpy(text->data + text->length, bytes, length);
@@ -38,7 +38,7 @@ void text_format_list(Text *text, const char *format, va_list arguments)
     va_copy(measured, arguments);
     const int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
-    if (length < 0 || !make_room(text, (size_t)length)) {
+    if (length < 0 || !text_reserve(text, (size_t)length)) {
         text->failed = true;
         return;
     }

@@ -15,6 +15,8 @@ typedef struct {
     bool failed; /* stays set once memory has run out */
 } Text;
 
+/* Makes room for `extra` more bytes and a terminator, for a caller that writes them in place. */
+bool text_reserve(Text *text, size_t extra);
 void text_append(Text *text, const char *string);
 void text_append_span(Text *text, const char *bytes, size_t length);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);

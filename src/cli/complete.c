@@ -90,7 +90,7 @@ static void offer_operand(const char *typed, const Subcommand *subcommand, Argum
     arguments.word_count--;
     if (arguments.word_count == 0)
         offer_models(typed);
-    else if (subcommand->most_words > 1)
+    else
         offer_from_model(typed, NULL, arguments);
 }
 

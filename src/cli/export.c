@@ -1,10 +1,7 @@
 /* pendula export: the rows of a trace as plain CSV, or the source of its model. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/segments.h"
+#include "cli/segment_option.h"
 #include "cli/subcommand.h"
 
 static const Option option_params = {"--params", NULL, "add a column for each parameter", false};
@@ -15,8 +12,8 @@ typedef struct {
     TraceReader reader;
     ModelCache models;
     bool with_parameters;
-    Setup *setup;   /* only with parameters */
-    double *values; /* a row, then the parameters */
+    Setup *setup; /* only with parameters */
+    bool has_header;
     OutputFile output;
 } Export;
 
@@ -28,14 +25,12 @@ static size_t parameter_count(const Export *export)
 static bool print_header(Export *export, Error *error)
 {
     const Csv *csv = &export->reader.csv;
-    const size_t count = csv->column_count + parameter_count(export);
-    for (size_t i = 0; i < count; i++)
-        fprintf(export->output.file, "%s%c",
-                i < csv->column_count ? csv->names[i]
-                                      : setup_label(export->setup, i - csv->column_count)->name,
-                i + 1 < count ? ',' : '\n');
-    export->values = calloc(count + 1, sizeof *export->values);
-    return export->values || error_no_memory(error);
+    for (size_t i = 0; i < csv->column_count; i++)
+        csv_put_text(&export->output.row, csv->names[i]);
+    for (size_t i = 0; i < parameter_count(export); i++)
+        csv_put_text(&export->output.row, setup_label(export->setup, i)->name);
+    export->has_header = true;
+    return output_end_row(&export->output, error);
 }
 
 static bool open_segment(Export *export, Error *error)
@@ -46,19 +41,16 @@ static bool open_segment(Export *export, Error *error)
         if (!export->setup)
             return false;
     }
-    return export->values || print_header(export, error);
+    return export->has_header || print_header(export, error);
 }
 
 static bool print_row(Export *export, Error *error)
 {
     const Csv *csv = &export->reader.csv;
-    if (!export->setup)
-        return output_row(&export->output, csv->row, NULL, csv->column_count, error);
-    const size_t count = parameter_count(export);
-    memcpy(export->values, csv->row, csv->column_count * sizeof *csv->row);
-    for (size_t i = 0; i < count; i++)
-        export->values[csv->column_count + i] = export->setup->parameters[i];
-    return output_row(&export->output, export->values, NULL, csv->column_count + count, error);
+    csv_put_numbers(&export->output.row, csv->row, csv->column_count);
+    if (export->setup)
+        csv_put_numbers(&export->output.row, export->setup->parameters, parameter_count(export));
+    return output_end_row(&export->output, error);
 }
 
 static bool print_rows(Export *export, size_t last, Error *error)
@@ -67,7 +59,8 @@ static bool print_rows(Export *export, size_t last, Error *error)
     for (;;) {
         const TraceItem item = trace_read(reader, error);
         if (item == ITEM_END || (item == ITEM_CLOSE && reader->place.segment == last))
-            return export->values || !reader->csv.layout.is_trace || print_header(export, error);
+            return export->has_header || !reader->csv.layout.is_trace ||
+                   print_header(export, error);
         if (item == ITEM_FAILED || (item == ITEM_OPENING && !open_segment(export, error)) ||
             (item == ITEM_ROW && !print_row(export, error)) ||
             (item == ITEM_COMMAND && export->setup &&
@@ -95,16 +88,15 @@ static bool run_export(const Arguments *arguments, Error *error)
     size_t last = 0;
     bool done = output_check(arguments, &option_file, error) &&
                 trace_open(&export.reader, arguments->words[0], error) &&
-                segments_choose(&export.reader, arguments,
-                                export.with_parameters || wants_source ? &export.models : NULL,
-                                &last, error) &&
+                segment_option_apply(&export.reader, arguments,
+                                     export.with_parameters || wants_source ? &export.models : NULL,
+                                     &last, error) &&
                 output_open(&export.output, arguments, error) &&
                 (wants_source ? print_source(&export, error) : print_rows(&export, last, error));
     done = output_close(&export.output, done, error);
     setup_destroy(export.setup);
     model_cache_free(&export.models);
     trace_close(&export.reader);
-    free(export.values);
     return done;
 }
 
@@ -113,7 +105,5 @@ static OptionList export_options = {&option_segment, &option_params, &option_sou
 const Subcommand export_subcommand = {.name = "export",
                                       .operands = "TRACE",
                                       .summary = "Print the rows of a recording as plain CSV",
-                                      .least_words = 1,
-                                      .most_words = 1,
                                       .options = {export_options, file_options},
                                       .run = run_export};

@@ -1,7 +1,10 @@
 #include "cli/help.h"
 
+#include <ctype.h>
+#include <string.h>
+
 #include "cli/options.h"
-#include "cli/table.h"
+#include "table/table.h"
 
 static void append_usage(Text *usage, const Subcommand *subcommand)
 {
@@ -11,11 +14,9 @@ static void append_usage(Text *usage, const Subcommand *subcommand)
 
 static bool print_commands(Error *error)
 {
-    Table table = {0};
+    Table table = {.indent = 2};
     for (size_t i = 1; subcommands[i]; i++) {
-        table_text(&table, "  %s", subcommands[i]->name);
-        table_text(&table, "%s", subcommands[i]->summary);
-        table_end_row(&table);
+        table_row(&table, subcommands[i]->name, subcommands[i]->summary);
     }
     puts("\nCommands, each with its own --help:");
     return table_print(&table, stdout, error);
@@ -23,14 +24,10 @@ static bool print_commands(Error *error)
 
 static bool print_methods(Error *error)
 {
-    Table table = {0};
-    table_text(&table, "  %s", METHOD_AUTO_NAME);
-    table_text(&table, "the best adaptive method for the model");
-    table_end_row(&table);
+    Table table = {.indent = 2};
+    table_row(&table, METHOD_AUTO_NAME, "the best adaptive method for the model");
     for (size_t i = 0; i < method_count(); i++) {
-        table_text(&table, "  %s", method_at(i)->name);
-        table_text(&table, "%s", method_at(i)->summary);
-        table_end_row(&table);
+        table_row(&table, method_at(i)->name, method_at(i)->summary);
     }
     puts("\nMethods:");
     return table_print(&table, stdout, error);
@@ -38,14 +35,14 @@ static bool print_methods(Error *error)
 
 static void add_option(Table *table, const Option *option)
 {
-    table_text(table, "  %s %s", option->name, option->value ? option->value : "");
+    table_text(table, "%s %s", option->name, option->value ? option->value : "");
     table_text(table, "%s%s", option->help, option->repeats ? "; may be repeated" : "");
     table_end_row(table);
 }
 
 static bool print_options(const Subcommand *subcommand, Error *error)
 {
-    Table table = {0};
+    Table table = {.indent = 2};
     bool takes_method = false;
     for (size_t list = 0; subcommand->options[list]; list++)
         for (const Option *const *option = subcommand->options[list]; *option; option++) {
@@ -78,11 +75,13 @@ bool help_print(const Subcommand *subcommand, Error *error)
 bool help_check_operands(const Subcommand *subcommand, const Arguments *arguments, Error *error)
 {
     const size_t count = arguments->word_count;
-    if (count >= subcommand->least_words && count <= subcommand->most_words)
+    const size_t required = isupper((unsigned char)subcommand->operands[0]) ? 1 : 0;
+    const size_t allowed = strstr(subcommand->operands, "...") ? SIZE_MAX : required;
+    if (count >= required && count <= allowed)
         return true;
     Text usage = {0};
-    if (count > subcommand->most_words)
-        text_format(&usage, "unexpected '%s'; ", arguments->words[subcommand->most_words]);
+    if (count > allowed)
+        text_format(&usage, "unexpected '%s'; ", arguments->words[allowed]);
     text_append(&usage, "usage: ");
     append_usage(&usage, subcommand);
     error_format(error, ERROR_INPUT, "%s [OPTION...]", text_string(&usage));

@@ -44,6 +44,5 @@ const Subcommand interactive_subcommand = {
     .name = "",
     .operands = "[MODEL] [SETTING...]",
     .summary = "The interactive simulator",
-    .most_words = SIZE_MAX,
     .options = {model_options, integration_options, screen_options, live_options, control_options},
     .run = run_interactive};

@@ -1,6 +1,6 @@
 /* pendula linearize: the linear system about an equilibrium, its modes and its controllability. */
 #include "base/number.h"
-#include "cli/linearization.h"
+#include "cli/linear_report.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
@@ -39,7 +39,7 @@ static bool print_matrix(const Linearization *linear, const char *name, Matrix m
     for (size_t i = 0; i < matrix.rows; i++) {
         table_text(&table, "  %s'", linearization_state_name(linear, i));
         for (size_t j = 0; j < matrix.columns; j++)
-            table_number(&table, MATRIX_AT(matrix, i, j), LINEARIZATION_DIGITS);
+            table_number(&table, MATRIX_AT(matrix, i, j), REPORT_DIGITS);
         table_end_row(&table);
     }
     fputc('\n', file);
@@ -63,11 +63,11 @@ static bool print_modes(const Analysis *analysis, FILE *file, Error *error)
     table_end_row(&table);
     for (size_t k = 0; k < analysis->mode_count; k++) {
         const NaturalMode *mode = &analysis->modes[k];
-        table_text(&table, "  %s", number_rounded(mode->frequency, LINEARIZATION_DIGITS).text);
-        table_number(&table, mode->frequency / (2 * NUMBER_PI), LINEARIZATION_DIGITS);
-        table_number(&table, mode->damping_ratio, LINEARIZATION_DIGITS);
+        table_text(&table, "  %s", number_rounded(mode->frequency, REPORT_DIGITS).text);
+        table_number(&table, mode->frequency / (2 * NUMBER_PI), REPORT_DIGITS);
+        table_number(&table, mode->damping_ratio, REPORT_DIGITS);
         for (size_t i = 0; i < coordinates; i++)
-            table_text(&table, "%s", complex_text(mode->shape[i], LINEARIZATION_DIGITS).text);
+            table_text(&table, "%s", complex_text(mode->shape[i], REPORT_DIGITS).text);
         table_end_row(&table);
     }
     return table_print(&table, file, error);
@@ -80,87 +80,88 @@ static void print_controllability(const Analysis *analysis, FILE *file)
     fprintf(file, "\nThe system is %scontrollable: rank %zu of %zu.\n", fixed->count ? "not " : "",
             size - fixed->count, size);
     if (fixed->count && analysis->linear.choices.input_count)
-        linearization_print_poles("Poles that no input can move", fixed, file);
+        linear_report_poles("Poles that no input can move", fixed, file);
 }
 
 static bool print_for_people(const Analysis *analysis, FILE *file, Error *error)
 {
     const Linearization *linear = &analysis->linear;
     LinearSystem system = linear->point.system;
-    linearization_print_point(linear, file);
+    linear_report_point(linear, file);
     if (!print_matrix(linear, "A", system.a, linearization_state_name, file, error) ||
         !print_matrix(linear, "B", system.b, linearization_actuator_name, file, error))
         return false;
-    linearization_print_poles("Eigenvalues", &analysis->poles, file);
+    linear_report_poles("Eigenvalues", &analysis->poles, file);
     if (!print_modes(analysis, file, error))
         return false;
     print_controllability(analysis, file);
     return true;
 }
 
-static void print_entry(FILE *file, const char *quantity, const char *row, const char *column,
-                        double value)
+static void add_entry(Table *table, const char *quantity, const char *row, const char *column,
+                      double value)
 {
-    fprintf(file, "%s,%s,%s,%s\n", quantity, row, column, number_text(value).text);
+    table_row(table, quantity, row, column, number_text(value).text);
 }
 
-static void print_matrix_entries(const Linearization *linear, const char *name, Matrix matrix,
-                                 NameOf *column_name, FILE *file)
+static void add_matrix_entries(const Linearization *linear, const char *name, Matrix matrix,
+                               NameOf *column_name, Table *table)
 {
     for (size_t i = 0; i < matrix.rows; i++)
         for (size_t j = 0; j < matrix.columns; j++)
-            print_entry(file, name, linearization_state_name(linear, i), column_name(linear, j),
-                        MATRIX_AT(matrix, i, j));
+            add_entry(table, name, linearization_state_name(linear, i), column_name(linear, j),
+                      MATRIX_AT(matrix, i, j));
 }
 
-static void print_mode_entries(const Analysis *analysis, size_t index, FILE *file)
+static void add_mode_entries(const Analysis *analysis, size_t index, Table *table)
 {
     const NaturalMode *mode = &analysis->modes[index];
     NumberText number = number_text((double)index + 1);
-    print_entry(file, "mode", number.text, "frequency", mode->frequency);
-    print_entry(file, "mode", number.text, "damping", mode->damping_ratio);
+    add_entry(table, "mode", number.text, "frequency", mode->frequency);
+    add_entry(table, "mode", number.text, "damping", mode->damping_ratio);
     for (size_t i = 0; i < analysis->linear.description->coordinate_count; i++) {
         const char *name = linearization_state_name(&analysis->linear, i);
-        print_entry(file, "shape", number.text, name, mode->shape[i].real);
-        print_entry(file, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
+        add_entry(table, "shape", number.text, name, mode->shape[i].real);
+        add_entry(table, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
     }
 }
 
 /* One number a row, since the parts have different shapes. */
-static void print_csv(const Analysis *analysis, FILE *file)
+static bool print_csv(const Analysis *analysis, FILE *file, Error *error)
 {
     const Linearization *linear = &analysis->linear;
     const Description *description = linear->description;
-    fputs("quantity,row,column,value\n", file);
+    Table *table = &(Table){.csv = true};
+    table_row(table, "quantity", "row", "column", "value");
     for (size_t i = 0; i < description->variable_count; i++)
-        print_entry(file, "goal", linearization_state_name(linear, i), "", linear->point.state[i]);
+        add_entry(table, "goal", linearization_state_name(linear, i), "", linear->point.state[i]);
     for (size_t j = 0; j < description->input_count; j++)
-        print_entry(file, "input", description->inputs[j].label.name, "", linear->point.inputs[j]);
-    print_matrix_entries(linear, "A", linear->point.system.a, linearization_state_name, file);
-    print_matrix_entries(linear, "B", linear->point.system.b, linearization_actuator_name, file);
+        add_entry(table, "input", description->inputs[j].label.name, "", linear->point.inputs[j]);
+    add_matrix_entries(linear, "A", linear->point.system.a, linearization_state_name, table);
+    add_matrix_entries(linear, "B", linear->point.system.b, linearization_actuator_name, table);
     for (size_t i = 0; i < analysis->poles.count; i++) {
         NumberText number = number_text((double)i + 1);
         Complex pole = analysis->poles.values[i];
-        print_entry(file, "eigenvalue", number.text, "real", pole.real);
-        print_entry(file, "eigenvalue", number.text, "imaginary", pole.imaginary);
+        add_entry(table, "eigenvalue", number.text, "real", pole.real);
+        add_entry(table, "eigenvalue", number.text, "imaginary", pole.imaginary);
     }
     for (size_t k = 0; k < analysis->mode_count; k++)
-        print_mode_entries(analysis, k, file);
+        add_mode_entries(analysis, k, table);
     size_t fixed = analysis->fixed_poles.count;
-    print_entry(file, "rank", "", "", (double)(analysis->poles.count - fixed));
-    print_entry(file, "controllable", "", "", fixed == 0);
+    add_entry(table, "rank", "", "", (double)(analysis->poles.count - fixed));
+    add_entry(table, "controllable", "", "", fixed == 0);
+    return table_print(table, file, error);
 }
 
 static bool run_linearize(const Arguments *arguments, Error *error)
 {
     Analysis analysis;
     OutputFile output = {0};
-    bool done = linearization_read(arguments, false, &analysis.linear, error) &&
+    bool done = linear_report_read(arguments, false, &analysis.linear, error) &&
                 analyse(&analysis, error) && output_open(&output, arguments, error);
-    if (done && arguments_has(arguments, &option_csv))
-        print_csv(&analysis, output.file);
-    else if (done)
-        done = print_for_people(&analysis, output.file, error);
+    if (done)
+        done = (arguments_has(arguments, &option_csv) ? print_csv : print_for_people)(
+            &analysis, output.file, error);
     linearization_free(&analysis.linear);
     return output_close(&output, done, error);
 }
@@ -171,7 +172,5 @@ const Subcommand linearize_subcommand = {
     .name = "linearize",
     .operands = "MODEL [SETTING...]",
     .summary = "A, B, eigenvalues, natural frequencies and mode shapes at an equilibrium",
-    .least_words = 1,
-    .most_words = SIZE_MAX,
     .options = {model_options, linearize_options, file_options},
     .run = run_linearize};

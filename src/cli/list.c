@@ -3,8 +3,8 @@
 
 #include "cli/options.h"
 #include "cli/subcommand.h"
-#include "cli/table.h"
 #include "models/catalogue.h"
+#include "table/table.h"
 
 static bool add_model(Table *table, const CatalogueEntry *entry, Error *error)
 {
@@ -13,10 +13,7 @@ static bool add_model(Table *table, const CatalogueEntry *entry, Error *error)
     Description description;
     if (!description_parse(&description, &source, error))
         return false;
-    table_text(table, "%s", entry->name);
-    table_text(table, "%s", entry->is_example ? "example" : "built-in");
-    table_text(table, "%s", description.title);
-    table_end_row(table);
+    table_row(table, entry->name, entry->is_example ? "example" : "built-in", description.title);
     description_free(&description);
     return true;
 }
@@ -25,7 +22,7 @@ static bool list_models(const Arguments *arguments, Error *error)
 {
     Table table = {.csv = arguments_has(arguments, &option_csv)};
     if (table.csv)
-        puts("name,kind,title");
+        table_row(&table, "name", "kind", "title");
     for (size_t i = 0; i < catalogue_count; i++)
         if (!add_model(&table, &catalogue[i], error)) {
             text_free(&table.cells);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "cli/linearization.h"
+#include "cli/linear_report.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
@@ -23,7 +23,7 @@ static bool print_gain(const Linearization *linear, Matrix gain, bool csv, FILE 
             csv ? 0 : 1e-13 * matrix_largest((Matrix){1, gain.columns, &MATRIX_AT(gain, k, 0)});
         for (size_t i = 0; i < gain.columns; i++) {
             double entry = MATRIX_AT(gain, k, i);
-            table_number(&table, fabs(entry) < noise ? 0 : entry, LINEARIZATION_DIGITS);
+            table_number(&table, fabs(entry) < noise ? 0 : entry, REPORT_DIGITS);
         }
         table_end_row(&table);
     }
@@ -37,7 +37,7 @@ static bool print_for_people(const Linearization *linear, const Regulator *regul
     for (size_t j = 0; j < linear->plant.input_count; j++)
         needs_effort |= linear->point.inputs[j] != 0;
     double rate = linear->request.rate;
-    linearization_print_point(linear, file);
+    linear_report_point(linear, file);
     fprintf(file, "u = %sK (state - goal), ", needs_effort ? "steady - " : "-");
     if (rate > 0)
         fprintf(file, "in discrete time at %s Hz\n\n", number_text(rate).text);
@@ -45,8 +45,8 @@ static bool print_for_people(const Linearization *linear, const Regulator *regul
         fputs("in continuous time\n\n", file);
     if (!print_gain(linear, regulator->gain, false, file, error))
         return false;
-    linearization_print_poles(rate > 0 ? "Closed-loop poles, in z" : "Closed-loop poles",
-                              &regulator->poles, file);
+    linear_report_poles(rate > 0 ? "Closed-loop poles, in z" : "Closed-loop poles",
+                        &regulator->poles, file);
     return true;
 }
 
@@ -55,7 +55,7 @@ static bool run_lqr(const Arguments *arguments, Error *error)
     Linearization linear;
     Regulator regulator;
     OutputFile output = {0};
-    bool done = linearization_read(arguments, true, &linear, error) &&
+    bool done = linear_report_read(arguments, true, &linear, error) &&
                 choices_require_inputs(&linear.choices, linear.setup, error) &&
                 regulator_design(&linear.arena, linear.point.system, linear.choices.weights,
                                  linear.request.rate > 0 ? 1 / linear.request.rate : 0, &regulator,
@@ -74,7 +74,5 @@ static OptionList lqr_options = {&option_q,     &option_r,    &option_goal, &opt
 const Subcommand lqr_subcommand = {.name = "lqr",
                                    .operands = "MODEL [SETTING...]",
                                    .summary = "The gain K in u = -K (state - goal)",
-                                   .least_words = 1,
-                                   .most_words = SIZE_MAX,
                                    .options = {model_options, lqr_options, file_options},
                                    .run = run_lqr};

@@ -8,7 +8,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
-#include "cli/table.h"
+#include "table/table.h"
 
 /* Exponents converge slowly, so this is far longer than other commands run for. */
 #define DEFAULT_END 1000.0
@@ -48,10 +48,7 @@ static bool write_table(const void *context, bool csv, FILE *file, Error *error)
 {
     const LyapunovSpectrum *spectrum = &((const Study *)context)->spectrum;
     Table table = {.csv = csv};
-    table_text(&table, "index");
-    table_text(&table, "%s", csv ? "exponent" : "exponent (1/s)");
-    table_text(&table, "uncertainty");
-    table_end_row(&table);
+    table_row(&table, "index", csv ? "exponent" : "exponent (1/s)", "uncertainty");
     for (size_t k = 0; k < spectrum->count; k++) {
         table_text(&table, "%zu", k + 1);
         table_number(&table, spectrum->exponents[k].value, 4);
@@ -143,7 +140,5 @@ const Subcommand lyapunov_subcommand = {
     .name = "lyapunov",
     .operands = "MODEL [SETTING...]",
     .summary = "Find the Lyapunov exponents, which measure chaos",
-    .least_words = 1,
-    .most_words = SIZE_MAX,
     .options = {model_options, lyapunov_options, integration_options, file_options},
     .run = find_spectrum};

@@ -71,7 +71,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     Error error = {ERROR_FAILED, "failed"};
     const bool done = dispatch(argv + (argc > 0), &error);
-    if (output_close(&(OutputFile){stdout, "standard output"}, done, &error))
+    if (output_close(&(OutputFile){.file = stdout, .name = "standard output"}, done, &error))
         return 0;
     /* An error with a caret opens with file:line:column, which editors look for. */
     output_message("%s%s", strchr(error.message, '\n') ? "" : "pendula: ", error.message);

@@ -23,16 +23,12 @@ const Option option_from = {"--from", "SECONDS", "leave out all before this time
 const Option option_columns = {"--columns", "A,B", "print only these columns", false};
 const Option option_until = {"--until", "CONDITION", "stop at the instant it comes true", false};
 const Option option_section = {"--section", "EXPR", "rows only where it rises through zero", false};
-const Option option_record = {"--record", "FILE", "write a trace", false};
-const Option option_file = {"-o", "FILE", "write to a file instead of standard output", false};
-const Option option_force = {"--force", NULL, "replace an existing file", false};
 const Option option_csv = {"--csv", NULL, "print CSV", false};
 
 OptionList model_options = {&option_preset, &option_param, &option_output, NULL};
 OptionList integration_options = {&option_method, &option_dt, &option_tol, &option_engine, NULL};
 OptionList row_options = {&option_time,  &option_every,   &option_from, &option_columns,
                           &option_until, &option_section, NULL};
-OptionList file_options = {&option_file, &option_force, NULL};
 
 const char *const engine_names[] = {"auto", "bytecode", "native", NULL};
 enum { ENGINE_AUTO, ENGINE_BYTECODE, ENGINE_NATIVE };

@@ -2,7 +2,7 @@
 #ifndef PENDULA_CLI_OPTIONS_H
 #define PENDULA_CLI_OPTIONS_H
 
-#include "cli/arguments.h"
+#include "cli/output.h"
 #include "kernel/kernel.h"
 #include "sim/setup.h"
 #include "trace/sampler.h"
@@ -11,12 +11,11 @@ extern const Option option_preset, option_param, option_output;
 extern const Option option_method, option_dt, option_tol, option_engine;
 extern const Option option_time, option_every, option_from, option_columns;
 extern const Option option_until, option_section;
-extern const Option option_record, option_file, option_force, option_csv;
+extern const Option option_csv;
 
 extern OptionList model_options;       /* --preset --param --output */
 extern OptionList integration_options; /* --method --dt --tol --engine */
 extern OptionList row_options;         /* --time --every --from --columns --until --section */
-extern OptionList file_options;        /* -o --force */
 
 #define DEFAULT_DURATION 10.0
 #define DEFAULT_ROW_INTERVAL 0.01

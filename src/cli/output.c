@@ -1,15 +1,16 @@
 #include "cli/output.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/number.h"
-#include "base/text.h"
 #include "base/utf8.h"
-#include "cli/options.h"
+
+const Option option_record = {"--record", "FILE", "write a trace", false};
+const Option option_file = {"-o", "FILE", "write to a file instead of standard output", false};
+const Option option_force = {"--force", NULL, "replace an existing file", false};
+OptionList file_options = {&option_file, &option_force, NULL};
 
 static bool refuse_write(const OutputFile *output, Error *error)
 {
@@ -75,38 +76,31 @@ bool output_check(const Arguments *arguments, const Option *option, Error *error
 bool output_open(OutputFile *output, const Arguments *arguments, Error *error)
 {
     const char *path = arguments_value(arguments, &option_file);
-    *output = (OutputFile){stdout, "standard output"};
+    *output = (OutputFile){.file = stdout, .name = "standard output"};
     if (!path || !strcmp(path, "-"))
         return true;
     if (!output_check(arguments, &option_file, error))
         return false;
-    *output = (OutputFile){fopen(path, "wb"), path};
+    *output = (OutputFile){.file = fopen(path, "wb"), .name = path};
     return output->file ||
            error_set(error, ERROR_INPUT, "cannot create %s: %s", path, strerror(errno));
 }
 
-bool output_row(OutputFile *output, const double *values, const size_t *picks, size_t count,
-                Error *error)
+bool output_end_row(OutputFile *output, Error *error)
 {
-    char line[4096];
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double value = values[picks ? picks[i] : i];
-        if (!isnan(value))
-            length += number_format(value, line + length);
-        const bool is_last = i + 1 == count;
-        line[length++] = is_last ? '\n' : ',';
-        if (is_last || length + NUMBER_TEXT_SIZE >= sizeof line) {
-            if (fwrite(line, 1, length, output->file) != length)
-                return refuse_write(output, error);
-            length = 0;
-        }
-    }
+    Text *row = &output->row;
+    csv_end_row(row);
+    if (row->failed)
+        return error_no_memory(error);
+    if (fwrite(text_string(row), 1, row->length, output->file) != row->length)
+        return refuse_write(output, error);
+    text_clear(row);
     return true;
 }
 
 bool output_close(OutputFile *output, bool succeeded, Error *error)
 {
+    text_free(&output->row);
     if (!output->file)
         return succeeded;
     bool written = fflush(output->file) == 0 && !ferror(output->file);

@@ -5,10 +5,15 @@
 #include <stdio.h>
 
 #include "cli/arguments.h"
+#include "table/csv_write.h"
+
+extern const Option option_record, option_file, option_force;
+extern OptionList file_options; /* -o --force */
 
 typedef struct {
     FILE *file;
     const char *name;
+    Text row; /* the cells of CSV put so far */
 } OutputFile;
 
 /* Refuses a file option that cannot be created, that names the command's own input or, without
@@ -18,10 +23,8 @@ bool output_check(const Arguments *arguments, const Option *option, Error *error
 /* Open it only once the input is known to be good. It replaces no file without --force. */
 bool output_open(OutputFile *output, const Arguments *arguments, Error *error);
 
-/* One line of CSV. A NaN is an empty cell. `picks` indexes `values`, or is NULL for the first
- * `count`. */
-bool output_row(OutputFile *output, const double *values, const size_t *picks, size_t count,
-                Error *error);
+/* Ends the row, writes it and empties it. */
+bool output_end_row(OutputFile *output, Error *error);
 
 /* Reports any failed write. `succeeded` is the job's result so far, and an earlier error stays. */
 bool output_close(OutputFile *output, bool succeeded, Error *error);

@@ -10,7 +10,7 @@
 #include "term/charset.h"
 #include "term/display.h"
 
-enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, SMALLEST = 4, LARGEST = 1000 };
+enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24, MIN_SIZE = 4, MAX_SIZE = 1000 };
 
 static int choose_size(int measured, const char *variable, int otherwise)
 {
@@ -18,7 +18,7 @@ static int choose_size(int measured, const char *variable, int otherwise)
     double size = measured;
     if (measured == 0 && !(text && number_parse(text, &size)))
         return otherwise;
-    return size < SMALLEST ? SMALLEST : size > LARGEST ? LARGEST : (int)size;
+    return size < MIN_SIZE ? MIN_SIZE : size > MAX_SIZE ? MAX_SIZE : (int)size;
 }
 
 Picture picture_for(FILE *file)

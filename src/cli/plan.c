@@ -65,20 +65,23 @@ static bool print_rows(Job *job, OutputFile *output, Error *error)
 {
     const Model *model = job->setup->model;
     size_t count = columns_of(model).count;
-    double *row = ARENA_NEW(&job->plan.arena, double, count + 1);
+    double *row = ARENA_NEW(&job->plan.arena, double, count);
     if (!row)
         return error_no_memory(error);
     for (size_t i = 0; i < count; i++)
-        fprintf(output->file, "%s,", column_label(model, i).name);
-    fputs("cost\n", output->file);
+        csv_put_text(&output->row, column_label(model, i).name);
+    csv_put_text(&output->row, "cost");
+    if (!output_end_row(output, error))
+        return false;
     for (size_t index = 0; job->plan.time < job->duration; index++) {
         plan_read_row(&job->plan, row_time(job, index), row);
-        row[count] = job->plan.cost;
         for (size_t i = 0; i < count; i++)
             if (!isfinite(row[i]))
                 return error_set(error, ERROR_FAILED, "at t = %s, %s is not finite",
                                  number_text(job->plan.time).text, column_label(model, i).name);
-        if (!output_row(output, row, NULL, count + 1, error))
+        csv_put_numbers(&output->row, row, count);
+        csv_put_numbers(&output->row, &job->plan.cost, 1);
+        if (!output_end_row(output, error))
             return false;
     }
     return true;
@@ -120,7 +123,5 @@ static OptionList plan_options = {&option_to,     &option_duration, &option_limi
 const Subcommand plan_subcommand = {.name = "plan",
                                     .operands = "MODEL [SETTING...]",
                                     .summary = "The least-effort trajectory between two states",
-                                    .least_words = 1,
-                                    .most_words = SIZE_MAX,
                                     .options = {model_options, plan_options, file_options},
                                     .run = run_plan};

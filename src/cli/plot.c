@@ -5,12 +5,15 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
-#include "cli/plot_columns.h"
 #include "cli/screen_options.h"
-#include "cli/segments.h"
+#include "cli/segment_option.h"
 #include "cli/subcommand.h"
 #include "draw/chart.h"
+#include "trace/plot_columns.h"
 
+static const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)",
+                                false};
+static const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]", true};
 static const Option option_points = {"--points", NULL, "draw points instead of lines", false};
 static const Option option_title = {"--title", "TEXT", "the chart's title", false};
 
@@ -62,11 +65,22 @@ static bool find_units(Plot *plot, Error *error)
     return is_sound;
 }
 
+static void note_skipped(const Error *why)
+{
+    output_message("pendula: %s; the column is left out", why->message);
+}
+
 static bool start_curves(Plot *plot, Error *error)
 {
     PlotColumns *columns = &plot->columns;
-    if (!plot_columns_choose(columns, plot->arguments, &plot->reader.csv, error))
+    const Arguments *arguments = plot->arguments;
+    if (!plot_columns_choose(columns, &plot->reader.csv, arguments_value(arguments, &option_x),
+                             arguments->words + 1, arguments->word_count - 1, note_skipped, error))
         return false;
+    const char *list;
+    for (size_t i = 0; (list = arguments_nth(arguments, &option_wrap, i)); i++)
+        if (!plot_columns_wrap(columns, &plot->reader.csv, list, error))
+            return false;
     const size_t share = MAX_POINTS / columns->count;
     for (size_t i = 0; i < columns->count; i++) {
         plot->series[i] = (Series){.name = name_of(plot, columns->y[i]), .style = plot->style};
@@ -130,7 +144,7 @@ static void break_curves(Plot *plot)
 static bool read_trace(Plot *plot, Error *error)
 {
     TraceReader *reader = &plot->reader;
-    if (!segments_choose(reader, plot->arguments, NULL, &plot->last_segment, error))
+    if (!segment_option_apply(reader, plot->arguments, NULL, &plot->last_segment, error))
         return false;
     for (;;) {
         const TraceItem item = trace_read(reader, error);
@@ -237,7 +251,5 @@ static OptionList plot_options = {&option_x,     &option_points, &option_wrap, &
 const Subcommand plot_subcommand = {.name = "plot",
                                     .operands = "FILE [COLUMN...]",
                                     .summary = "Chart a recording or a CSV file, as text or SVG",
-                                    .least_words = 1,
-                                    .most_words = SIZE_MAX,
                                     .options = {plot_options, file_options},
                                     .run = run_plot};

@@ -14,7 +14,5 @@ static bool run_replay(const Arguments *arguments, Error *error)
 const Subcommand replay_subcommand = {.name = "replay",
                                       .operands = "TRACE",
                                       .summary = "Play a recording",
-                                      .least_words = 1,
-                                      .most_words = 1,
                                       .options = {screen_options},
                                       .run = run_replay};

@@ -15,6 +15,7 @@ typedef struct {
     Setup *setup;
     Schedule rows;
     size_t *picks;
+    double *picked;
     size_t pick_count;
     Session *session;
     OutputFile output;
@@ -23,14 +24,18 @@ typedef struct {
 static bool print_row(void *context, const double *row, Error *error)
 {
     Run *run = context;
-    return output_row(&run->output, row, run->picks, run->pick_count, error);
+    for (size_t i = 0; i < run->pick_count; i++)
+        run->picked[i] = row[run->picks[i]];
+    csv_put_numbers(&run->output.row, run->picked, run->pick_count);
+    return output_end_row(&run->output, error);
 }
 
-static void print_header(const Run *run)
+static bool print_header(Run *run, Error *error)
 {
     for (size_t i = 0; i < run->pick_count; i++)
-        fprintf(run->output.file, "%s%c", column_label(run->setup->model, run->picks[i]).name,
-                i + 1 < run->pick_count ? ',' : '\n');
+        csv_put_text(&run->output.row, column_label(run->setup->model, run->picks[i]).name);
+    run->picked = calloc(run->pick_count + 1, sizeof *run->picked);
+    return run->picked ? output_end_row(&run->output, error) : error_no_memory(error);
 }
 
 static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
@@ -74,11 +79,10 @@ static bool prepare(Run *run, const Arguments *arguments, Error *error)
            output_open(&run->output, arguments, error);
 }
 
-static bool simulate(const Run *run, Error *error)
+static bool simulate(Run *run, Error *error)
 {
     options_note_unused(&run->setup->integration);
-    print_header(run);
-    SimStatus status = SIM_BUSY;
+    SimStatus status = print_header(run, error) ? SIM_BUSY : SIM_FAILED;
     while (status == SIM_BUSY && !interrupt_pending(run->output.file))
         status = session_advance(run->session, run->rows.end, STEP_BUDGET, error);
     /* The rows before a failure are kept, so its trace ends cleanly too. */
@@ -99,6 +103,7 @@ static bool run_model(const Arguments *arguments, Error *error)
     done = output_close(&run.output, done, error);
     session_destroy(run.session);
     free(run.picks);
+    free(run.picked);
     setup_destroy(run.setup);
     interrupt_deliver();
     return done;
@@ -109,8 +114,6 @@ static OptionList run_options = {&option_record, NULL};
 const Subcommand run_subcommand = {.name = "run",
                                    .operands = "MODEL [SETTING...]",
                                    .summary = "Simulate without a screen, and print CSV",
-                                   .least_words = 1,
-                                   .most_words = SIZE_MAX,
                                    .options = {model_options, row_options, run_options,
                                                integration_options, file_options, control_options},
                                    .run = run_model};

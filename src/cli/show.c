@@ -1,6 +1,4 @@
 /* pendula show: a model's settings, presets and equations. */
-#include "cli/show.h"
-
 #include <math.h>
 
 #include "base/array.h"
@@ -8,9 +6,11 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
-#include "cli/table.h"
 #include "expr/calculus.h"
 #include "mechanics/equation_text.h"
+#include "mechanics/latex_document.h"
+#include "study/c_export.h"
+#include "table/table.h"
 
 enum { WIDTH = 80, DIGITS = 10 };
 
@@ -21,7 +21,7 @@ static const Option option_c = {"--c", NULL, "print the equations as a C functio
 
 static void add_row(Table *table, const Label *label, const char *value, const char *remark)
 {
-    table_text(table, "  %s", label->name);
+    table_text(table, "%s", label->name);
     table_text(table, "%s", value);
     table_text(table, "%s", label->unit);
     table_text(table, "%s%s%s", label->description, *label->description && *remark ? ", " : "",
@@ -85,10 +85,7 @@ static void list_outputs(Table *table, const Setup *setup)
     const Description *description = &setup->model->description;
     for (size_t i = 0; i < description->output_count; i++) {
         const Label *label = &description->outputs[i].label;
-        table_text(table, "  %s", label->name);
-        table_text(table, "%s", label->unit);
-        table_text(table, "%s", label->description);
-        table_end_row(table);
+        table_row(table, label->name, label->unit, label->description);
     }
 }
 
@@ -99,7 +96,7 @@ static void list_contacts(Table *table, const Setup *setup)
         const Contact *contact = &description->contacts[i];
         double restitution =
             expr_evaluate(setup->model->graph, contact->restitution, setup->parameters);
-        table_text(table, "  %s", contact->label.name);
+        table_text(table, "%s", contact->label.name);
         table_text(table, "restitution %s", number_rounded(restitution, DIGITS).text);
         table_end_row(table);
     }
@@ -110,10 +107,9 @@ static void list_presets(Table *table, const Setup *setup)
     const Description *description = &setup->model->description;
     for (size_t i = 0; i < description->preset_count; i++) {
         const Preset *preset = &description->presets[i];
-        table_text(table, "  %s", preset->label.name);
+        table_text(table, "%s", preset->label.name);
         if (*preset->label.description) {
-            table_text(table, "%s", preset->label.description);
-            table_end_row(table);
+            table_row(table, preset->label.description);
         }
         for (size_t j = 0; j < preset->setting_count; j++) {
             if (j || *preset->label.description)
@@ -135,7 +131,7 @@ static bool print_overview(const Setup *setup, FILE *file, Error *error)
                     {"Inputs", list_inputs},         {"Outputs", list_outputs},
                     {"Contacts", list_contacts},     {"Presets", list_presets}};
     for (size_t i = 0; i < ARRAY_LENGTH(sections); i++) {
-        Table table = {0};
+        Table table = {.indent = 2};
         sections[i].list(&table, setup);
         if (table.cells.length)
             fprintf(file, "%s\n", sections[i].heading);
@@ -161,9 +157,9 @@ static bool compose(const Arguments *arguments, const Setup *setup, Text *text, 
 {
     bool steps = arguments_has(arguments, &option_steps);
     if (arguments_has(arguments, &option_c))
-        return show_c(setup, text, error);
+        return c_export_rates(setup, text, error);
     if (arguments_has(arguments, &option_latex))
-        return show_latex(setup, steps, text, error);
+        return latex_document_write(setup->model, setup->parameters, steps, text, error);
     if (!arguments_has(arguments, &option_source))
         return equations_write(setup->model, &(EquationStyle){steps, false, WIDTH}, text, error);
     const ModelSource *source = &setup->model->description.source;
@@ -204,7 +200,5 @@ static OptionList show_options = {&option_steps, &option_source, &option_latex, 
 const Subcommand show_subcommand = {.name = "show",
                                     .operands = "MODEL [SETTING...]",
                                     .summary = "Print a model's parameters, presets and equations",
-                                    .least_words = 1,
-                                    .most_words = SIZE_MAX,
                                     .options = {show_options, model_options, file_options},
                                     .run = show_model};

@@ -8,9 +8,8 @@ enum { SUBCOMMAND_MAX_LISTS = 8 };
 
 typedef struct {
     const char *name;     /* empty for the interactive simulator */
-    const char *operands; /* as shown in help */
+    const char *operands; /* as in help: a first in no brackets is needed; "..." allows more */
     const char *summary;
-    size_t least_words, most_words;
     const Option *const *options[SUBCOMMAND_MAX_LISTS]; /* OptionLists, then NULL */
     /* `main` prints the error, and exits with its kind. */
     bool (*run)(const Arguments *arguments, Error *error);

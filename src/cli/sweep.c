@@ -104,10 +104,13 @@ static bool take_result(Job *job, const SweepResult *result, Error *error)
         double *cells = job->line + grid->axis_count;
         for (size_t i = 0; i < cell_count; i++)
             cells[i] = row < result->row_count ? result->cells[row * cell_count + i] : NAN;
-        if (job->map)
+        if (job->map) {
             heatmap_set(job->map, grid_index(grid, result->point, 0),
                         grid_index(grid, result->point, 1), cells[0]);
-        else if (!output_row(&job->output, job->line, NULL, job->width, error))
+            continue;
+        }
+        csv_put_numbers(&job->output.row, job->line, job->width);
+        if (!output_end_row(&job->output, error))
             return false;
     }
     return true;
@@ -176,9 +179,10 @@ static bool perform(Job *job, const Arguments *arguments, Error *error)
 {
     note_options(job, arguments);
     for (size_t i = 0; !job->map && job->request.has_header && i < job->width; i++)
-        fprintf(job->output.file, "%s%c", job->headings[i].name, i + 1 < job->width ? ',' : '\n');
+        csv_put_text(&job->output.row, job->headings[i].name);
     bool finished;
-    if (!collect(job, &finished, error) || (job->map && !draw_map(job, error)))
+    if (!output_end_row(&job->output, error) || !collect(job, &finished, error) ||
+        (job->map && !draw_map(job, error)))
         return false;
     if (!finished)
         return true;
@@ -217,7 +221,5 @@ const Subcommand sweep_subcommand = {
     .name = "sweep",
     .operands = "MODEL [SETTING...] --over NAME=FROM:TO:COUNT...",
     .summary = "Run once for each point of a grid",
-    .least_words = 1,
-    .most_words = SIZE_MAX,
     .options = {model_options, sweep_options, integration_options, file_options, control_options},
     .run = run_sweep};

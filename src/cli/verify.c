@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/segments.h"
+#include "cli/segment_option.h"
 #include "cli/subcommand.h"
 #include "trace/fingerprint.h"
 
@@ -35,9 +35,9 @@ static void print_agreement(FILE *file, const Verification *result)
 
 static bool report(const TraceReader *reader, const Verification *result, Error *error)
 {
-    OutputFile output = {stdout, "standard output"};
+    OutputFile output = {.file = stdout, .name = "standard output"};
     const bool matches = !result->difference.kind;
-    segments_note_early_end(reader);
+    note_early_end(reader);
     if (result->is_foreign)
         fprintf(output.file,
                 "Recorded by pendula %s with another build, libm or CPU: its fingerprint is %s, "
@@ -72,7 +72,5 @@ const Subcommand verify_subcommand = {
     .name = "verify",
     .operands = "TRACE",
     .summary = "Simulate a recording again, and compare it with its rows",
-    .least_words = 1,
-    .most_words = 1,
     .options = {verify_options},
     .run = run_verify};

@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "base/number.h"
 
-enum { MAX_CELLS = 1 << 16, LONGEST_QUOTED_CELL = 1 << 16, LONGEST_NUMBER = 128 };
+enum { MAX_CELLS = 1 << 16, MAX_QUOTED_CELL = 1 << 16, MAX_NUMBER_BYTES = 128 };
 
 #define MINUS_SIGN "\xE2\x88\x92"
 
@@ -49,8 +49,7 @@ static void skip_blanks(Cursor *cursor)
 static bool go_on_to_next_line(Cursor *cursor, size_t cell_length, LinePlace opened, Error *error)
 {
     Lines *lines = cursor->lines;
-    const LinesStatus status =
-        cell_length < LONGEST_QUOTED_CELL ? lines_read(lines, error) : LINES_END;
+    const LinesStatus status = cell_length < MAX_QUOTED_CELL ? lines_read(lines, error) : LINES_END;
     cursor->at = 0;
     if (status != LINES_END)
         return status == LINES_READ;
@@ -151,9 +150,9 @@ CellKind cell_read(const char *cell, bool decimal_comma, double *value)
     const char *digits = has_minus_sign ? cell + strlen(MINUS_SIGN) : cell;
     const size_t length = strlen(digits);
     *value = NAN;
-    if (length >= LONGEST_NUMBER || strchr(digits, decimal_comma ? '.' : ','))
+    if (length >= MAX_NUMBER_BYTES || strchr(digits, decimal_comma ? '.' : ','))
         return CELL_WORDS;
-    char plain[LONGEST_NUMBER + 1] = "-";
+    char plain[MAX_NUMBER_BYTES + 1] = "-";
     memcpy(plain + has_minus_sign, digits, length + 1);
     char *comma = strchr(plain, ',');
     if (comma)

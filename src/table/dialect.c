@@ -60,13 +60,13 @@ static void take_sample(Sample *sample, Lines *lines, char separator)
 {
     *sample = (Sample){0};
     Cells cells = {0};
-    Error unheard;
+    Error ignored;
     lines->next = lines->first;
-    while (sample->count < SAMPLE_LINES && lines_read(lines, &unheard) == LINES_READ) {
+    while (sample->count < SAMPLE_LINES && lines_read(lines, &ignored) == LINES_READ) {
         const LinePlace place = lines->place;
         if (line_is_remark(lines))
             continue;
-        if (!cells_split(&cells, lines, separator, true, &unheard))
+        if (!cells_split(&cells, lines, separator, true, &ignored))
             break;
         add_line(sample, &cells, place, lines->next);
     }
@@ -114,9 +114,9 @@ static bool is_heading(const LineShape *shape, size_t width)
 
 static bool is_bracketed(Lines *lines, LinePlace place)
 {
-    Error unheard;
+    Error ignored;
     lines->next = place;
-    if (lines_read(lines, &unheard) != LINES_READ)
+    if (lines_read(lines, &ignored) != LINES_READ)
         return false;
     size_t at = 0;
     while (at < lines->length && !isalnum((unsigned char)lines->text[at]) &&
@@ -171,11 +171,11 @@ bool layout_split_header(const TableLayout *layout, Lines *lines, Cells *cells, 
 
 static void find_remark_header(TableLayout *layout, const Sample *sample, Lines *lines)
 {
-    Error unheard;
+    Error ignored;
     TableLayout trial = *layout;
     lines->next = lines->first;
     while (lines->next.line < sample->shapes[0].place.line &&
-           lines_read(lines, &unheard) == LINES_READ) {
+           lines_read(lines, &ignored) == LINES_READ) {
         if (line_is_remark(lines)) {
             trial.header_kind = HEADER_REMARK;
             trial.header = lines->place;
@@ -183,7 +183,7 @@ static void find_remark_header(TableLayout *layout, const Sample *sample, Lines 
     }
     Cells cells = {0};
     if (trial.header_kind == HEADER_REMARK &&
-        layout_split_header(&trial, lines, &cells, &unheard) && cells.width == layout->width)
+        layout_split_header(&trial, lines, &cells, &ignored) && cells.width == layout->width)
         *layout = trial;
     cells_free(&cells);
 }

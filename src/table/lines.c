@@ -12,7 +12,7 @@
 #include "base/descriptor.h"
 #include "base/utf16.h"
 
-enum { BLOCK_BYTES = 1 << 16, LONGEST_LINE = 1 << 23, LONGEST_SIGNATURE = 4 };
+enum { BLOCK_BYTES = 1 << 16, MAX_LINE_BYTES = 1 << 23, MAX_SIGNATURE_BYTES = 4 };
 
 static const struct {
     const char *signature, *what;
@@ -98,7 +98,7 @@ static bool replace_by_copy(Lines *lines, Recoding recoding, Error *error)
 
 static bool settle_encoding(Lines *lines, Error *error)
 {
-    char start[LONGEST_SIGNATURE] = {0};
+    char start[MAX_SIGNATURE_BYTES] = {0};
     if (pread(lines->file, start, sizeof start, 0) < 0)
         return refuse_read(lines, error);
     for (size_t i = 0; i < ARRAY_LENGTH(foreign_files); i++)
@@ -199,9 +199,10 @@ LinesStatus lines_read(Lines *lines, Error *error)
             const char *text = lines->buffer + start;
             available = lines->filled - (size_t)start;
             const size_t length = measure(text, available);
-            if (length > LONGEST_LINE) {
+            if (length > MAX_LINE_BYTES) {
                 lines->next.line++;
-                (void)lines_refuse(lines, error, "the line is longer than %d bytes", LONGEST_LINE);
+                (void)lines_refuse(lines, error, "the line is longer than %d bytes",
+                                   MAX_LINE_BYTES);
                 return LINES_FAILED;
             }
             /* One byte past the ending must be in sight, in case it is half of a CRLF. */

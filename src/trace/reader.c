@@ -21,15 +21,15 @@ static bool ends_with(const Lines *lines, const char *text)
 
 static bool is_start_of_trace(Lines *lines)
 {
-    Error unheard;
-    LinesStatus status = lines_read(lines, &unheard);
+    Error ignored;
+    LinesStatus status = lines_read(lines, &ignored);
     if (status != LINES_READ || !starts_like(lines, "t,"))
         return false;
     if (!lines->is_whole)
         return true;
     if (!ends_with(lines, "," TRACE_SEGMENT_COLUMN))
         return false;
-    status = lines_read(lines, &unheard);
+    status = lines_read(lines, &ignored);
     return status == LINES_END ||
            (status == LINES_READ && !lines->is_whole && starts_like(lines, SIGNATURE_LINE));
 }

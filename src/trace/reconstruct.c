@@ -78,8 +78,8 @@ static bool find_integration(const RecordedMethod *method, Integration *integrat
 
 static void follow_method(const RecordedMethod *method, Setup *setup)
 {
-    Error unheard;
-    if (!find_integration(method, &setup->integration, &unheard))
+    Error ignored;
+    if (!find_integration(method, &setup->integration, &ignored))
         setup->integration = (Integration){0};
 }
 
@@ -151,17 +151,17 @@ bool reconstruct_sim(const TraceReader *reader, ModelCache *cache, const SimOpti
     Checkpoint checkpoint = opening->checkpoint; /* its fields are borrowed */
     checkpoint.setup = reconstruct_setup(reader, cache, error);
     *sim = NULL;
-    bool revived = checkpoint.setup && reconstruct_controller(reader, opening->controller.data,
-                                                              &checkpoint.controller, error);
-    if (revived) {
+    bool restored = checkpoint.setup && reconstruct_controller(reader, opening->controller.data,
+                                                               &checkpoint.controller, error);
+    if (restored) {
         if (find_integration(&opening->method, &checkpoint.setup->integration, error))
             *sim = sim_restore(&checkpoint, options, error);
-        revived = (*sim && sampler_start(sampler, &opening->schedule, *sim, error)) ||
-                  blame_opening(reader, error);
+        restored = (*sim && sampler_start(sampler, &opening->schedule, *sim, error)) ||
+                   blame_opening(reader, error);
     }
     setup_destroy(checkpoint.setup);
     controller_release(checkpoint.controller);
-    return revived;
+    return restored;
 }
 
 bool reconstruct_command(const TraceReader *reader, Sim *sim, Error *error)

@@ -7,7 +7,7 @@
 #include "base/number.h"
 
 /* Far above any model with a plan, and far below the memory that a reader may use. */
-enum { LARGEST_OPENING = 1 << 25, MAX_EVENT_SOURCES = 1 << 20 };
+enum { MAX_OPENING_BYTES = 1 << 25, MAX_EVENT_SOURCES = 1 << 20 };
 
 char *record_word(char **rest)
 {
@@ -38,8 +38,8 @@ static bool unescape(Text *text, const char *rest, Error *error)
 
 bool record_text_line(Text *text, const char *rest, Error *error)
 {
-    if (text->length > LARGEST_OPENING)
-        return error_set(error, ERROR_INPUT, "the text is longer than %d bytes", LARGEST_OPENING);
+    if (text->length > MAX_OPENING_BYTES)
+        return error_set(error, ERROR_INPUT, "the text is longer than %d bytes", MAX_OPENING_BYTES);
     return unescape(text, rest, error) && unescape(text, "\n", error);
 }
 
@@ -135,9 +135,9 @@ bool opening_add_line(Opening *opening, const char *kind, char *rest, Error *err
 {
     Arena *arena = &opening->arena;
     opening->bytes += strlen(rest) + sizeof(max_align_t);
-    if (opening->bytes > LARGEST_OPENING)
+    if (opening->bytes > MAX_OPENING_BYTES)
         return error_set(error, ERROR_INPUT, "the segment's opening is longer than %d bytes",
-                         LARGEST_OPENING);
+                         MAX_OPENING_BYTES);
     if (!strcmp(kind, "model"))
         return read_string(arena, rest, &opening->model_name, error);
     if (!strcmp(kind, "source"))

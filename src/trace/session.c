@@ -120,8 +120,8 @@ void session_destroy(Session *session)
 {
     if (!session)
         return;
-    Error unheard;
-    session_stop_recording(session, &unheard);
+    Error ignored;
+    session_stop_recording(session, &ignored);
     if (session->sim)
         sim_destroy(session->sim);
     history_free(&session->history);

@@ -4,23 +4,23 @@
 #include <time.h>
 
 /* The longest that a person should wait after the key. */
-#define PATIENCE CLOCKS_PER_SEC
-enum { WORK_BETWEEN_LOOKS = 256 };
+#define MAX_WAIT CLOCKS_PER_SEC
+enum { CLOCK_CHECK_INTERVAL = 256 };
 
 static bool advance_before(Sim *sim, double time, clock_t deadline)
 {
-    Error unheard;
+    Error ignored;
     SimStatus status = SIM_BUSY;
     while ((status == SIM_BUSY || status == SIM_SECTION) && clock() < deadline)
-        status = sim_advance(sim, time, WORK_BETWEEN_LOOKS, &unheard);
+        status = sim_advance(sim, time, CLOCK_CHECK_INTERVAL, &ignored);
     return sim_time(sim) == time;
 }
 
 static bool gives_row(Sim *sim, const Csv *csv)
 {
-    Error unheard;
+    Error ignored;
     double *row = calloc(csv->column_count, sizeof *row);
-    bool is_same = row && sim_read_row(sim, row, &unheard);
+    bool is_same = row && sim_read_row(sim, row, &ignored);
     for (size_t i = 0; is_same && i + 1 < csv->column_count; i++)
         is_same = row[i] == csv->row[i];
     free(row);
@@ -29,14 +29,14 @@ static bool gives_row(Sim *sim, const Csv *csv)
 
 static bool follow_to(TraceReader *reader, Sim *sim, const TracePlace *end, clock_t deadline)
 {
-    Error unheard;
+    Error ignored;
     for (size_t count = 1; reader->place.line.offset < end->line.offset; count++) {
-        const TraceItem item = trace_read(reader, &unheard);
+        const TraceItem item = trace_read(reader, &ignored);
         if (item == ITEM_FAILED || item == ITEM_END ||
-            (count % WORK_BETWEEN_LOOKS == 0 && clock() >= deadline))
+            (count % CLOCK_CHECK_INTERVAL == 0 && clock() >= deadline))
             return false;
         if (item == ITEM_COMMAND && !(advance_before(sim, reader->place.time, deadline) &&
-                                      reconstruct_command(reader, sim, &unheard)))
+                                      reconstruct_command(reader, sim, &ignored)))
             return false;
     }
     return advance_before(sim, end->time, deadline) && gives_row(sim, &reader->csv);
@@ -45,12 +45,12 @@ static bool follow_to(TraceReader *reader, Sim *sim, const TracePlace *end, cloc
 Sim *takeover_exactly(TraceReader *reader, ModelCache *models, const TracePlace *start,
                       const TracePlace *end)
 {
-    const clock_t deadline = clock() + PATIENCE;
-    Error unheard;
+    const clock_t deadline = clock() + MAX_WAIT;
+    Error ignored;
     Sim *sim = NULL;
     Sampler sampler;
-    if (trace_seek(reader, start, &unheard) && trace_read(reader, &unheard) == ITEM_OPENING &&
-        reconstruct_sim(reader, models, NULL, &sim, &sampler, &unheard) &&
+    if (trace_seek(reader, start, &ignored) && trace_read(reader, &ignored) == ITEM_OPENING &&
+        reconstruct_sim(reader, models, NULL, &sim, &sampler, &ignored) &&
         follow_to(reader, sim, end, deadline))
         return sim;
     sim_destroy(sim);

@@ -11,6 +11,7 @@
 #include "base/descriptor.h"
 #include "base/number.h"
 #include "config.h"
+#include "table/csv_write.h"
 #include "trace/fingerprint.h"
 
 /* A kill may lose no more than a second, by the wall clock or the simulation's. */
@@ -190,8 +191,9 @@ static void put_header(TraceWriter *writer, const Model *model)
     Text header = {0};
     writer->column_count = columns_of(model).count;
     for (size_t i = 0; i < writer->column_count; i++)
-        text_format(&header, "%s,", column_label(model, i).name);
-    text_append(&header, TRACE_SEGMENT_COLUMN "\n");
+        csv_put_text(&header, column_label(model, i).name);
+    csv_put_text(&header, TRACE_SEGMENT_COLUMN);
+    csv_end_row(&header);
     if (strcmp(text_string(&header), text_string(&writer->header)) != 0)
         text_append(&writer->pending, text_string(&header));
     writer->pending.failed |= header.failed;
@@ -268,19 +270,11 @@ void writer_close_segment(TraceWriter *writer, double time)
     text_format(&writer->pending, "# close %s\n", number_text(time).text);
 }
 
-static void put_cell(Text *out, double value, char ending)
-{
-    char cell[NUMBER_TEXT_SIZE];
-    const size_t length = number_format(value, cell);
-    cell[length] = ending;
-    text_append_span(out, cell, length + 1);
-}
-
 void writer_row(TraceWriter *writer, const double *row)
 {
-    for (size_t i = 0; i < writer->column_count; i++)
-        put_cell(&writer->pending, row[i], ',');
-    put_cell(&writer->pending, (double)writer->segment, '\n');
+    csv_put_numbers(&writer->pending, row, writer->column_count);
+    csv_put_numbers(&writer->pending, &(double){(double)writer->segment}, 1);
+    csv_end_row(&writer->pending);
 }
 
 void writer_notice(TraceWriter *writer, const Notice *notice)

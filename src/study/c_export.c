@@ -1,4 +1,5 @@
-#include "cli/show.h"
+#include "study/c_export.h"
+
 #include "native/standalone.h"
 #include "sim/system.h"
 
@@ -79,7 +80,7 @@ static bool write_function(const Setup *setup, System *system, Arena *arena, Tex
     return done;
 }
 
-bool show_c(const Setup *setup, Text *text, Error *error)
+bool c_export_rates(const Setup *setup, Text *text, Error *error)
 {
     Arena arena = {0};
     size_t parameter_count = setup->model->description.parameter_count;

@@ -1,18 +1,14 @@
-#include "cli/plot_columns.h"
+#include "trace/plot_columns.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/suggest.h"
-#include "cli/output.h"
 #include "lang/description.h"
 #include "trace/format.h"
 
-const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)", false};
-const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]", true};
-
-enum { MAX_DEFAULT_SERIES = 8, LONGEST_LISTING = 400 };
+enum { MAX_DEFAULT_SERIES = 8, MAX_LISTING_BYTES = 400 };
 
 #define NO_COLUMN SIZE_MAX
 
@@ -54,22 +50,12 @@ static bool find_column(const Csv *csv, const char *typed, size_t *column, Error
     Text listing = {0};
     for (size_t i = 0; i < csv->column_count; i++) {
         suggestion_consider(&suggestion, csv->names[i]);
-        if (listing.length < LONGEST_LISTING)
+        if (listing.length < MAX_LISTING_BYTES)
             text_format(&listing, "%s%.40s", i ? ", " : "; it has ", csv->names[i]);
     }
     error_format(error, ERROR_INPUT, "%s has no column '%s'%s", csv_name(csv), typed,
                  suggestion.best ? suggestion_hint(&suggestion).text : text_string(&listing));
     text_free(&listing);
-    return false;
-}
-
-/* Judged by the first row, where the fault may be one mistyped number, so a refusal is told. */
-static bool holds_numbers(const Csv *csv, size_t column)
-{
-    Error why;
-    if (csv_check_cell(csv, column, &why))
-        return true;
-    output_message("pendula: %s; the column is left out", why.message);
     return false;
 }
 
@@ -113,23 +99,31 @@ static bool has_coordinates(const PlotColumns *columns, const Csv *csv)
     return false;
 }
 
-static void add_every_column(PlotColumns *columns, const Csv *csv)
+/* The first row decides, where the fault may be one mistyped number, so a refusal is told. */
+static void add_every_column(PlotColumns *columns, const Csv *csv, void (*on_skip)(const Error *))
 {
     const bool coordinates_only = has_coordinates(columns, csv);
-    for (size_t i = 0; i < csv->column_count && columns->count < MAX_DEFAULT_SERIES; i++)
-        if (is_candidate(columns, csv, i) &&
-            (!coordinates_only || velocity_of(csv, i) != NO_COLUMN) && holds_numbers(csv, i))
+    for (size_t i = 0; i < csv->column_count && columns->count < MAX_DEFAULT_SERIES; i++) {
+        if (!is_candidate(columns, csv, i) ||
+            (coordinates_only && velocity_of(csv, i) == NO_COLUMN))
+            continue;
+        Error why;
+        if (csv_check_cell(csv, i, &why))
             columns->y[columns->count++].index = i;
+        else
+            on_skip(&why);
+    }
 }
 
 /* Against a coordinate its velocity; otherwise the coordinates, or failing those all. */
-static bool choose_default_series(PlotColumns *columns, const Csv *csv, Error *error)
+static bool choose_default_series(PlotColumns *columns, const Csv *csv,
+                                  void (*on_skip)(const Error *), Error *error)
 {
     const size_t x = columns->x.index;
     if (x != PLOT_ROW_NUMBER && velocity_of(csv, x) != NO_COLUMN)
         columns->y[columns->count++].index = velocity_of(csv, x);
     else
-        add_every_column(columns, csv);
+        add_every_column(columns, csv, on_skip);
     return columns->count > 0 ||
            error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(csv));
 }
@@ -149,7 +143,7 @@ static bool wrap_column(PlotColumns *columns, const Csv *csv, const char *name, 
            error_set(error, ERROR_INPUT, "--wrap names %s, which is not charted", name);
 }
 
-static bool wrap_columns(PlotColumns *columns, const Csv *csv, const char *list, Error *error)
+bool plot_columns_wrap(PlotColumns *columns, const Csv *csv, const char *list, Error *error)
 {
     char *names = strdup(list), *rest = NULL;
     bool wrapped = names || error_no_memory(error);
@@ -160,28 +154,22 @@ static bool wrap_columns(PlotColumns *columns, const Csv *csv, const char *list,
     return wrapped;
 }
 
-bool plot_columns_choose(PlotColumns *columns, const Arguments *arguments, const Csv *csv,
+bool plot_columns_choose(PlotColumns *columns, const Csv *csv, const char *x,
+                         const char *const *names, size_t count, void (*on_skip)(const Error *why),
                          Error *error)
 {
-    *columns = (PlotColumns){.x.index = default_x(csv), .count = arguments->word_count - 1};
+    *columns = (PlotColumns){.x.index = default_x(csv), .count = count};
     if (columns->count > PLOT_MAX_SERIES)
         return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MAX_SERIES);
-    const char *x = arguments_value(arguments, &option_x);
     if (x && !find_column(csv, x, &columns->x.index, error))
         return false;
     if (!x && columns->x.index != PLOT_ROW_NUMBER && !csv_check_cell(csv, columns->x.index, error))
         return error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
                          error->message);
     for (size_t i = 0; i < columns->count; i++)
-        if (!find_column(csv, arguments->words[i + 1], &columns->y[i].index, error))
+        if (!find_column(csv, names[i], &columns->y[i].index, error))
             return false;
     if (!x && columns->count == 1 && columns->y[0].index == columns->x.index)
         columns->x.index = PLOT_ROW_NUMBER;
-    if (columns->count == 0 && !choose_default_series(columns, csv, error))
-        return false;
-    const char *list;
-    for (size_t i = 0; (list = arguments_nth(arguments, &option_wrap, i)); i++)
-        if (!wrap_columns(columns, csv, list, error))
-            return false;
-    return true;
+    return columns->count > 0 || choose_default_series(columns, csv, on_skip, error);
 }

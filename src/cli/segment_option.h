@@ -1,6 +1,6 @@
 /* Choosing the segments of a trace that make one table, for `export` and `plot`. */
-#ifndef PENDULA_CLI_SEGMENTS_H
-#define PENDULA_CLI_SEGMENTS_H
+#ifndef PENDULA_CLI_SEGMENT_OPTION_H
+#define PENDULA_CLI_SEGMENT_OPTION_H
 
 #include "cli/arguments.h"
 #include "trace/reconstruct.h"
@@ -11,10 +11,10 @@ extern const Option option_segment;
  * that --segment names, or else all, which must be of one model. With a `models` they must also
  * have the same parameters. The reader is left before the first segment of them that has rows, and
  * `last` receives the number of the last. */
-bool segments_choose(TraceReader *reader, const Arguments *arguments, ModelCache *models,
-                     size_t *last, Error *error);
+bool segment_option_apply(TraceReader *reader, const Arguments *arguments, ModelCache *models,
+                          size_t *last, Error *error);
 
 /* Says so, if the trace has no clean end. */
-void segments_note_early_end(const TraceReader *reader);
+void note_early_end(const TraceReader *reader);
 
 #endif

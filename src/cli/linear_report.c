@@ -1,0 +1,48 @@
+#include "cli/linear_report.h"
+
+#include "base/number.h"
+#include "cli/options.h"
+#include "cli/output.h"
+
+static void note_omissions(const Linearization *linearization)
+{
+    if (linearization->description->contact_count)
+        output_message("pendula: the linear system leaves out the contacts");
+    if (plant_has_friction(linearization->setup))
+        output_message("pendula: the linear system leaves out Coulomb friction");
+    if (linearization->plant.uses_time)
+        output_message("pendula: the equations use t; this is the system at t = 0, with inputs "
+                       "that use t at 0");
+}
+
+bool linear_report_read(const Arguments *arguments, bool for_controller, Linearization *result,
+                        Error *error)
+{
+    *result = (Linearization){.setup = options_read_setup(arguments, error)};
+    if (!result->setup ||
+        !control_options_read(arguments, result->setup, &result->request, error) ||
+        !linearization_find(result, for_controller, error))
+        return false;
+    note_omissions(result);
+    return true;
+}
+
+void linear_report_point(const Linearization *linearization, FILE *file)
+{
+    const Description *description = linearization->description;
+    fprintf(file, "%s at", description->source.name);
+    for (size_t i = 0; i < description->variable_count; i++)
+        fprintf(file, " %s=%s", description->variables[i].label.name,
+                number_rounded(linearization->point.state[i], REPORT_DIGITS).text);
+    for (size_t j = 0; j < description->input_count; j++)
+        fprintf(file, " %s=%s", description->inputs[j].label.name,
+                number_rounded(linearization->point.inputs[j], REPORT_DIGITS).text);
+    fputc('\n', file);
+}
+
+void linear_report_poles(const char *heading, const Spectrum *poles, FILE *file)
+{
+    fprintf(file, "\n%s\n", heading);
+    for (size_t i = 0; i < poles->count; i++)
+        fprintf(file, "  %s\n", complex_text(poles->values[i], REPORT_DIGITS).text);
+}

@@ -1,0 +1,25 @@
+/* A set-up as a linear system about the goal of a request. */
+#ifndef PENDULA_CONTROL_LINEARIZATION_H
+#define PENDULA_CONTROL_LINEARIZATION_H
+
+#include "control/operating_point.h"
+
+typedef struct {
+    Arena arena;
+    Setup *setup;
+    const Description *description;
+    ControlRequest request;
+    Plant plant;
+    Choices choices;
+    OperatingPoint point;
+} Linearization;
+
+/* Fill in `setup` and `request` first; it owns both. A controller may hold any goal with a steady
+ * effort, within its limits. Free the linearization even if this fails. */
+bool linearization_find(Linearization *result, bool for_controller, Error *error);
+void linearization_free(Linearization *linearization);
+
+const char *linearization_state_name(const Linearization *linearization, size_t index);
+const char *linearization_actuator_name(const Linearization *linearization, size_t index);
+
+#endif
