@@ -117,7 +117,7 @@ TEST(the_traits_agree_with_the_values)
             assert_true(value == op_evaluate(op, b, a, 0));
         if (op_is_condition(op))
             assert_true(value == 0 || value == 1);
-        const bool is_flat = value == op_evaluate(op, a + step, b + step / 2, 0);
+        const bool is_flat = value == op_evaluate(op, a + step, b - 2 * step, 0);
         assert_int_equal(is_flat, op_traits[op].piecewise == PIECEWISE_STEP);
     }
 }
