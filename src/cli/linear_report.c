@@ -8,7 +8,7 @@ static void note_omissions(const Linearization *linearization)
 {
     if (linearization->description->contact_count)
         output_message("pendula: the linear system leaves out the contacts");
-    if (plant_has_friction(linearization->setup))
+    if (model_active_friction(linearization->setup->model, linearization->setup->parameters))
         output_message("pendula: the linear system leaves out Coulomb friction");
     if (linearization->plant.uses_time)
         output_message("pendula: the equations use t; this is the system at t = 0, with inputs "

@@ -86,15 +86,3 @@ LinearSystem plant_linear(const Plant *plant, Arena *arena, const size_t *inputs
     clear_noise(system.b);
     return system;
 }
-
-bool plant_has_friction(const Setup *setup)
-{
-    const Model *model = setup->model;
-    for (size_t i = 0; i < model->description.friction_count; i++) {
-        const Friction *friction = &model->description.frictions[i];
-        if (expr_evaluate(model->graph, friction->static_coefficient, setup->parameters) != 0 ||
-            expr_evaluate(model->graph, friction->sliding_coefficient, setup->parameters) != 0)
-            return true;
-    }
-    return false;
-}

@@ -35,7 +35,4 @@ bool plant_evaluate(Plant *plant, double time, const double *state, const double
 /* A and B at the last point, for some of the inputs. */
 LinearSystem plant_linear(const Plant *plant, Arena *arena, const size_t *inputs, size_t count);
 
-/* True if the set-up has Coulomb friction whose coefficients are not both 0. */
-bool plant_has_friction(const Setup *setup);
-
 #endif

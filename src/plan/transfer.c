@@ -15,7 +15,7 @@ static bool check_plannable(const Setup *setup, const char *to, Error *error)
         return error_set(error, ERROR_INPUT,
                          "cannot plan for %s: it has contacts, and a plan needs smooth equations",
                          name);
-    if (plant_has_friction(setup))
+    if (model_active_friction(setup->model, setup->parameters))
         return error_set(error, ERROR_INPUT,
                          "cannot plan for %s with Coulomb friction, as a plan needs smooth "
                          "equations; plan with the coefficients at 0, and --follow with them",
