@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "base/tableau.h"
 
 /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
 enum { MAX_ROUNDS = 1000 };
@@ -78,21 +79,22 @@ static void account(ContactSolver *solver, double share, const double *velocitie
 static bool apply_share(ContactSolver *solver, double *point, const double *push, double share,
                         double *work, Error *error)
 {
-    static const double weights[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6};
-    static const double ahead[] = {0.5, 0.5, 1, 0};
+    const Tableau *rk4 = &TABLEAU_RK4;
     const size_t n = solver->layout.coordinates;
     double *velocities = point_velocities(solver, point);
     double *jump = solver->vectors, *start = jump + n, *sum = start + n;
     memcpy(start, velocities, n * sizeof *start);
     memset(sum, 0, n * sizeof *sum);
-    for (size_t stage = 0; stage < 4; stage++) {
+    for (size_t stage = 0; stage < rk4->stage_count; stage++) {
+        const double weight = rk4->weights[stage] / rk4->total_weight * share;
+        const double ahead = stage + 1 < rk4->stage_count ? rk4->nodes[stage + 1] : 0;
         workspace_evaluate(solver, point);
         if (!find_jump(solver, push, jump, error))
             return false;
-        account(solver, weights[stage] * share, velocities, work);
-        linear_add_scaled(sum, weights[stage] * share, jump, n);
+        account(solver, weight, velocities, work);
+        linear_add_scaled(sum, weight, jump, n);
         memcpy(velocities, start, n * sizeof *start);
-        linear_add_scaled(velocities, ahead[stage] * share, jump, n);
+        linear_add_scaled(velocities, ahead * share, jump, n);
     }
     linear_add_scaled(velocities, 1, sum, n);
     return true;

@@ -283,7 +283,7 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, cons
         .rows = rows,
         .layout = layout,
         .terms = terms,
-        .mode = mode ? mode : ARENA_NEW(arena, Mode, layout.rows),
+        .mode = mode,
         .stuck = ARENA_NEW(arena, bool, n),
         .mass = ARENA_NEW(arena, Expr, (n * n)),
         .mobility = ARENA_NEW(arena, Expr, (multipliers * n)),

@@ -15,7 +15,7 @@ typedef struct {
     Expr power;       /* of the contacts and frictions */
 } ModeEquations;
 
-/* A NULL mode is free motion. The resting contacts must be independent of each other. The arrays
+/* The resting contacts must be independent of each other. The arrays
  * live in `arena`, and it fails only without memory. */
 bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const Mode *mode,
                        Arena *arena, ModeEquations *equations);

@@ -101,11 +101,9 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
 static const Scheme linear = {.degree = 1, .prepare = prepare, .expand = trial_expand_hermite};
 static const Scheme cubic = {.degree = 3, .prepare = prepare, .expand = trial_expand_hermite};
 
-static const Tableau euler = {1, .nodes = {0}, .weights = {1}, 1};
-static const Tableau heun = {2, .nodes = {0, 1}, .weights = {1, 1}, 2};
-static const Tableau rk4 = {4, .nodes = {0, 0.5, 0.5, 1}, .weights = {1, 2, 2, 1}, 6};
-
-const Method method_euler = {"euler", "Euler's method", 1, .tableau = &euler, .scheme = &linear};
-const Method method_heun = {"heun", "Heun's method (modified Euler)", 2, .tableau = &heun,
+const Method method_euler = {"euler", "Euler's method", 1, .tableau = &TABLEAU_EULER,
+                             .scheme = &linear};
+const Method method_heun = {"heun", "Heun's method (modified Euler)", 2, .tableau = &TABLEAU_HEUN,
                             .scheme = &cubic};
-const Method method_rk4 = {"rk4", "classical Runge-Kutta", 4, .tableau = &rk4, .scheme = &cubic};
+const Method method_rk4 = {"rk4", "classical Runge-Kutta", 4, .tableau = &TABLEAU_RK4,
+                           .scheme = &cubic};

@@ -7,19 +7,10 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/tableau.h"
 
 typedef struct Scheme Scheme;
 typedef struct Stepper Stepper;
-
-enum { MAX_STAGES = 4 };
-
-/* An explicit Runge-Kutta method in which each stage follows the slope of the one before, for its
- * node's share of the step. */
-typedef struct {
-    size_t stage_count;
-    double nodes[MAX_STAGES];
-    double weights[MAX_STAGES], total_weight; /* in proportion; the first is 1 */
-} Tableau;
 
 typedef struct {
     uint64_t steps, rejections;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/tableau.h"
+
 struct OwnedKernel {
     Kernel *kernel;
     OwnedKernel *next;
@@ -62,7 +64,7 @@ void equations_run(Equations *equations, Kernel *kernel, double time, const doub
 void equations_step(Equations *equations, Kernel *rates, double time, double step,
                     const double *const inputs[3], double *state)
 {
-    const Tableau *tableau = method_rk4.tableau;
+    const Tableau *tableau = &TABLEAU_RK4;
     const size_t size = equations->system->size;
     double *stage = equations->point + equations->system->at.state;
     double *slope = equations->slope, *sum = equations->slope_sum;

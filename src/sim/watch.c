@@ -3,14 +3,10 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "expr/operations.h"
 #include "sim/running.h"
 
 static const char *const WATCH_NAMES[WATCH_COUNT] = {"--until", "--section"};
-
-static bool is_comparison(Op op)
-{
-    return op == OP_LESS || op == OP_LESS_EQUAL || op == OP_AND || op == OP_OR;
-}
 
 static bool parse(System *system, WatchKind kind, const char *text, Expr *expr, Error *error)
 {
@@ -18,13 +14,13 @@ static bool parse(System *system, WatchKind kind, const char *text, Expr *expr, 
         return false;
     const Op op = graph_node(system->graph, *expr).op;
     if (kind == WATCH_SECTION)
-        return !is_comparison(op) ||
+        return !op_is_condition(op) ||
                error_set(error, ERROR_INPUT,
                          "it takes an expression that passes through zero, such as x - 1, and not "
                          "a condition");
     double number;
     const bool folded = (*expr == EXPR_ZERO || *expr == EXPR_ONE) && !number_parse(text, &number);
-    if (!is_comparison(op) && op != OP_IF && !folded)
+    if (!op_is_condition(op) && op != OP_IF && !folded)
         return error_set(error, ERROR_INPUT, "it takes a condition, such as t > 2");
     *expr = expr_sub(system->graph, expr_constant(system->graph, 0.5), *expr);
     return true;

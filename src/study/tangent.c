@@ -119,9 +119,6 @@ static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)
 
 bool tangent_may_miss_jumps(const System *system)
 {
-    ExprMap seen = {0};
     Visitor visitor = {stop_at_jump, NULL, system->graph};
-    bool smooth = expr_walk(system->graph, system->rates, system->size, &visitor, &seen);
-    expr_map_free(&seen);
-    return !smooth;
+    return !expr_walk(system->graph, system->rates, system->size, &visitor, NULL);
 }
