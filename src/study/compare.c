@@ -132,13 +132,12 @@ void reference_free(ReferenceRun *reference)
     reference->states = NULL;
 }
 
-static bool measure(Trial *trial, const ReferenceRun *reference, Run *run)
+static bool measure(Trial *trial, const ReferenceRun *reference, Run *run, Error *error)
 {
-    Error cause;
     double balance = 0;
     clock_t began = clock();
     for (size_t sample = 0; sample <= COMPARE_SAMPLES; sample++) {
-        if (!run_to_sample(run, reference, sample, &cause))
+        if (!run_to_sample(run, reference, sample, error))
             return false;
         double now = run->row[run->columns.energy] - run->row[run->columns.work];
         balance = sample ? balance : now;
@@ -159,12 +158,14 @@ bool trial_run(Trial *trial, const ReferenceRun *reference, Integration integrat
     double step = integration.method->adaptive ? NAN : integration.step;
     *trial = (Trial){.integration = integration, .step = step};
     Run run;
-    bool started = run_start(&run, reference, integration, error);
-    if (!started || !measure(trial, reference, &run))
+    const bool started = run_start(&run, reference, integration, error);
+    const bool measured = started && measure(trial, reference, &run, error);
+    if (!measured)
         *trial = (Trial){integration, true, step, NAN, NAN, NAN, NAN, NAN};
     run_free(&run);
     /* A method may refuse a model that the reference ran; only a want of memory is an error. */
-    return started || error->kind == ERROR_INPUT;
+    return measured ||
+           (started ? !strstr(error->message, "out of memory") : error->kind == ERROR_INPUT);
 }
 
 double trial_order(const ReferenceRun *reference, const Trial *coarse, const Trial *fine)

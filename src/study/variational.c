@@ -31,6 +31,7 @@ struct Variational {
     double *row;
     Notice notice;
     size_t notice_count;
+    bool may_miss_jumps;
 };
 
 static double *vector_at(const Variational *variational, size_t k)
@@ -271,6 +272,14 @@ static bool start(Variational *variational, const Setup *setup, Error *error)
     return orthonormalise(variational, NULL, error);
 }
 
+static bool find_missed_jumps(Variational *variational, Error *error)
+{
+    const System *system = variational->equations.system;
+    variational->may_miss_jumps = tangent_may_miss_jumps(system) ||
+                                  (!variational->guide && system_has_discontinuities(system));
+    return graph_check(system->graph, error);
+}
+
 Variational *variational_create(const Setup *setup, size_t count, const KernelCompiler *compiler,
                                 Error *error)
 {
@@ -285,7 +294,8 @@ Variational *variational_create(const Setup *setup, size_t count, const KernelCo
                                  .size = setup->model->description.variable_count,
                                  .count = count};
     if (check_suitable(setup, error) && allocate(variational, error) &&
-        build(variational, setup, compiler, error) && start(variational, setup, error))
+        build(variational, setup, compiler, error) && start(variational, setup, error) &&
+        find_missed_jumps(variational, error))
         return variational;
     variational_destroy(variational);
     return NULL;
@@ -314,6 +324,5 @@ const Method *variational_method(const Variational *variational)
 
 bool variational_may_miss_jumps(const Variational *variational)
 {
-    return tangent_may_miss_jumps(variational->equations.system) ||
-           (!variational->guide && system_has_discontinuities(variational->equations.system));
+    return variational->may_miss_jumps;
 }
