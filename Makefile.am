@@ -54,6 +54,10 @@ LDADD = libsupport.a $(program_libraries) $(CMOCKA_LIBS) $(VTERM_LIBS)
 
 include tests/sources.am
 
+tests_test_allocation_LDFLAGS = \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free \
+	-Wl,--wrap=arena_allocate,--wrap=arena_duplicate,--wrap=arena_copy_span,--wrap=arena_copy_string
+
 if CAN_TEST
 check_LIBRARIES = libsupport.a
 libsupport_a_SOURCES = $(support_sources)
