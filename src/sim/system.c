@@ -258,6 +258,11 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
 
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error)
 {
+    if ((options->mode != NULL) == options->omit_contacts_and_friction) {
+        error_format(error, ERROR_FAILED,
+                     "a system needs a mode, or to omit contacts and friction");
+        return NULL;
+    }
     Lowering *lowering = calloc(1, sizeof *lowering);
     if (!lowering) {
         (void)error_no_memory(error);

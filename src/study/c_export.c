@@ -18,14 +18,14 @@ static void add_argument(Signature *signature, Expr symbol, const char *name)
 
 static void list_arguments(Signature *signature, const Description *description, System *system)
 {
-    add_argument(signature, system->time, "t");
+    const Expr *point = system->arguments;
+    add_argument(signature, point[0], "t");
     for (size_t i = 0; i < system->size; i++)
-        add_argument(signature, system->state[i], description->variables[i].label.name);
+        add_argument(signature, point[system->at.state + i], description->variables[i].label.name);
     for (size_t i = 0; i < description->input_count; i++)
-        add_argument(signature, expr_symbol(system->graph, SYMBOL_INPUT, i),
-                     description->inputs[i].label.name);
+        add_argument(signature, point[system->at.inputs + i], description->inputs[i].label.name);
     for (size_t i = 0; i < description->parameter_count; i++)
-        add_argument(signature, expr_symbol(system->graph, SYMBOL_PARAMETER, i),
+        add_argument(signature, point[system->at.parameters + i],
                      description->parameters[i].label.name);
 }
 
@@ -89,7 +89,9 @@ bool c_export_rates(const Setup *setup, Text *text, Error *error)
         return error_no_memory(error);
     for (size_t i = 0; i < parameter_count; i++)
         free_parameters[i] = true;
-    SystemOptions options = {.free_parameters = free_parameters, .inputs = INPUTS_FREE};
+    SystemOptions options = {.omit_contacts_and_friction = true,
+                             .free_parameters = free_parameters,
+                             .inputs = INPUTS_FREE};
     System *system = system_build(setup, &options, error);
     bool done = system && write_function(setup, system, &arena, text, error);
     system_destroy(system);

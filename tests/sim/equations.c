@@ -1,6 +1,7 @@
 #include "sim/equations.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "support/setups.h"
 
@@ -59,4 +60,13 @@ TEST(a_step_is_the_classical_runge_kutta_step)
     assert_near(state[0], 1 - pow(angle, 2) / 2 + pow(angle, 4) / 24, 1e-15);
     assert_near(state[1], -frequency * (angle - pow(angle, 3) / 6), 1e-15);
     equations_free(&equations);
+}
+
+TEST(contacts_and_friction_are_never_left_out_unasked)
+{
+    Error error;
+    Setup *setup = test_setup(OSCILLATOR, "");
+    assert_null(system_build(setup, &(SystemOptions){0}, &error));
+    assert_non_null(strstr(error.message, "needs a mode"));
+    setup_destroy(setup);
 }
