@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "trace/format.h"
-
 /* Enough lines for the rows to outvote any title. */
 enum { SAMPLE_LINES = 256 };
 

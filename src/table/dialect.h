@@ -4,6 +4,9 @@
 
 #include "table/cells.h"
 
+/* The remark that marks a table as a trace, whose header may change. */
+#define TRACE_SIGNATURE "pendula trace"
+
 typedef enum {
     HEADER_ROW,
     HEADER_REMARK, /* "# t x", as NumPy and gnuplot write it */

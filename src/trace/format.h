@@ -2,11 +2,10 @@
 #ifndef PENDULA_TRACE_FORMAT_H
 #define PENDULA_TRACE_FORMAT_H
 
-#include "base/text.h"
+#include "table/dialect.h"
 
 enum { TRACE_FORMAT_VERSION = 1 };
 
-#define TRACE_SIGNATURE "pendula trace"
 #define TRACE_SEGMENT_COLUMN "segment"
 
 typedef enum { CAUSE_START, CAUSE_RESTART, CAUSE_LOAD, CAUSE_REWIND } SegmentCause;
