@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "event/discontinuity.h"
 #include "expr/calculus.h"
 #include "expr/walk.h"
 
@@ -111,10 +112,8 @@ static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)
     (void)operands;
     const Graph *graph = context;
     const unsigned state = 1U << SYMBOL_COORDINATE | 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE;
-    Node node = graph_node(graph, expr);
-    bool jumps = node.op == OP_SIGN || node.op == OP_FLOOR || node.op == OP_MOD ||
-                 node.op == OP_WRAP || (node.op == OP_IF && expr_unguarded(graph, expr) == expr);
-    return !jumps || !(expr_symbol_kinds(graph, node.operand[0]) & state);
+    return !expr_is_discontinuity(graph, expr) ||
+           !(expr_symbol_kinds(graph, graph_node(graph, expr).operand[0]) & state);
 }
 
 bool tangent_may_miss_jumps(const System *system)
