@@ -312,11 +312,17 @@ static bool is_constant(const Bound *bound)
     return bound->degree == 0 && bound->remainder == 0;
 }
 
-Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
+/* Over constants a series would only cost time. */
+static bool folds(Op op, const Bound *b)
 {
     const OpForm form = op_traits[op].form;
-    const bool is_dear = op == OP_DIV || (form != FORM_ARITHMETIC && form != FORM_SELECTION);
-    if (is_dear && is_constant(a) && (op_arity(op) == 1 || is_constant(b)))
+    return (op == OP_DIV || (form != FORM_ARITHMETIC && form != FORM_SELECTION)) &&
+           (op_arity(op) == 1 || is_constant(b));
+}
+
+Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
+{
+    if (is_constant(a) && folds(op, b))
         return bound_constant(op_evaluate(op, a->coefficient[0], b->coefficient[0], 0));
     switch (op) {
     case OP_ADD:

@@ -97,8 +97,13 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
     return stepper->explicit_step != NULL;
 }
 
-/* Euler's line is the first term of Hermite's cubic. */
-static const Scheme linear = {.degree = 1, .prepare = prepare, .expand = trial_expand_hermite};
+static void expand_line(Stepper *stepper, double h)
+{
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->coefficients[stepper->size + i] = h * stepper->start.results[i];
+}
+
+static const Scheme linear = {.degree = 1, .prepare = prepare, .expand = expand_line};
 static const Scheme cubic = {.degree = 3, .prepare = prepare, .expand = trial_expand_hermite};
 
 const Method method_euler = {"euler", "Euler's method", 1, .tableau = &TABLEAU_EULER,
