@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "sim/running.h"
 
@@ -85,10 +86,7 @@ static void tick_now(Sim *sim)
 
 static bool all_finite(const double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i]))
-            return false;
-    return true;
+    return isfinite(linear_largest(values, count));
 }
 
 static bool prepare_start(const Sim *sim, Change *change, const Controller *controller, double time,
