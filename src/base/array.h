@@ -10,4 +10,15 @@
  * NULL, and `items` and `capacity` stay valid. */
 void *array_reserve(void *items, size_t *capacity, size_t needed, size_t item_size);
 
+/* The same in place: false without memory. Its arguments are evaluated more than once. */
+#define ARRAY_RESERVE(items, capacity, needed)                                                     \
+    ((items) =                                                                                     \
+         array_moved_or_kept(array_reserve(items, &(capacity), needed, sizeof *(items)), items),   \
+     (items) && (capacity) >= (needed))
+
+static inline void *array_moved_or_kept(void *moved, void *kept)
+{
+    return moved ? moved : kept;
+}
+
 #endif

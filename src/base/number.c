@@ -126,6 +126,15 @@ NumberText number_fixed(double value, int decimals)
     return with_point(printed);
 }
 
+NumberText number_trim_exponent(NumberText number)
+{
+    char *exponent = strchr(number.text, 'e');
+    if (exponent)
+        snprintf(exponent, sizeof number.text - (size_t)(exponent - number.text), "e%ld",
+                 strtol(exponent + 1, NULL, 10));
+    return number;
+}
+
 /* The digits may wrap around; the caller then reads them again. */
 static const char *scan_digits(const char *at, const char *end, uint64_t *digits)
 {

@@ -20,6 +20,7 @@ size_t number_format(double value, char text[NUMBER_TEXT_SIZE]);
 NumberText number_text(double value);
 NumberText number_rounded(double value, int significant_digits); /* like %.*g */
 NumberText number_fixed(double value, int decimals);             /* like %.*f */
+NumberText number_trim_exponent(NumberText number); /* 1e-05 becomes 1e-5, and 1e+06 1e6 */
 
 /* Reads a signed decimal number, correctly rounded, from the start of `length` bytes. Returns the
  * bytes used, or 0. It reads no "nan", "inf" or hexadecimal; an overflow gives an infinity. */

@@ -115,8 +115,7 @@ static double evaluate(const char *text)
     const bool parsed =
         graph && description_parse_expression(NULL, graph, text, USE_CONSTANT, &expr, &ignored);
     value = parsed ? expr_evaluate(graph, expr, NULL) : NAN;
-    if (graph)
-        graph_destroy(graph);
+    graph_destroy(graph);
     return value;
 }
 
@@ -137,6 +136,14 @@ bool arguments_number(const Arguments *arguments, const Option *option, NumberRu
                          strchr(text, ',') ? "; write a decimal point, not a comma" : "");
     *value = number;
     return true;
+}
+
+bool arguments_check_range(const Option *option, double value, double least, double most,
+                           Error *error)
+{
+    return (value >= least && value <= most) ||
+           error_set(error, ERROR_INPUT, "%s must be from %s to %s", option->name,
+                     number_rounded(least, 1).text, number_text(most).text);
 }
 
 bool arguments_count(const Arguments *arguments, const Option *option, size_t least, size_t most,

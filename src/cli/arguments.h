@@ -49,4 +49,7 @@ bool arguments_count(const Arguments *arguments, const Option *option, size_t le
 bool arguments_choice(const Arguments *arguments, const Option *option, const char *const *choices,
                       size_t *value, Error *error);
 
+bool arguments_check_range(const Option *option, double value, double least, double most,
+                           Error *error);
+
 #endif

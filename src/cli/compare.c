@@ -69,12 +69,10 @@ static bool read_request(Comparison *comparison, const Arguments *arguments, Err
                           &comparison->study.loosest_tolerance, error) ||
         !arguments_number(arguments, &option_within, POSITIVE, &comparison->within, error) ||
         !arguments_count(arguments, &option_levels, 1, CONVERGENCE_MAX_LEVELS,
-                         &comparison->study.levels, error))
+                         &comparison->study.levels, error) ||
+        !arguments_check_range(&option_loosest, comparison->study.loosest_tolerance, 1e-16,
+                               METHOD_MAX_TOLERANCE, error))
         return false;
-    if (comparison->study.loosest_tolerance < 1e-16 ||
-        comparison->study.loosest_tolerance > METHOD_MAX_TOLERANCE)
-        return error_set(error, ERROR_INPUT, "--tol must be from 1e-16 to %s",
-                         number_text(METHOD_MAX_TOLERANCE).text);
     if (comparison->study.largest_step == 0)
         comparison->study.largest_step = fmin(0.1, comparison->study.duration / 10);
     return read_methods(comparison, arguments, error);

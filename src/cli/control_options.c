@@ -1,6 +1,5 @@
 #include "cli/control_options.h"
 
-#include "base/number.h"
 #include "sim/controller_data.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", false};
@@ -51,14 +50,11 @@ static bool read_mode(const Arguments *arguments, ControlMode *mode, Error *erro
 
 static bool read_timing(const Arguments *arguments, ControlRequest *request, Error *error)
 {
-    if (!arguments_number(arguments, &option_rate, POSITIVE, &request->rate, error))
-        return false;
-    if (request->rate > CONTROLLER_MAX_RATE ||
-        (request->rate > 0 && request->rate < CONTROLLER_MIN_RATE))
-        return error_set(error, ERROR_INPUT, "--rate must be from %s to %s",
-                         number_text(CONTROLLER_MIN_RATE).text,
-                         number_text(CONTROLLER_MAX_RATE).text);
-    return arguments_count(arguments, &option_delay, 0, CONTROLLER_MAX_DELAY, &request->delay,
+    return arguments_number(arguments, &option_rate, POSITIVE, &request->rate, error) &&
+           (request->rate == 0 ||
+            arguments_check_range(&option_rate, request->rate, CONTROLLER_MIN_RATE,
+                                  CONTROLLER_MAX_RATE, error)) &&
+           arguments_count(arguments, &option_delay, 0, CONTROLLER_MAX_DELAY, &request->delay,
                            error);
 }
 

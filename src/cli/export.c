@@ -1,5 +1,4 @@
 /* pendula export: the rows of a trace as plain CSV, or the source of its model. */
-#include "cli/options.h"
 #include "cli/output.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"

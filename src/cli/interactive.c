@@ -1,9 +1,21 @@
-/* pendula: the interactive simulator. */
+/* pendula and pendula replay: the two commands that open the screen. */
 #include "cli/control_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "cli/screen_options.h"
 #include "cli/subcommand.h"
+#include "tui/launch.h"
+
+static const Option option_fps = {"--fps", "N", "the most frames a second (30)", false};
+static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to the terminal",
+                                       false};
+static const Option option_paused = {"--paused", NULL, "start paused", false};
+static const Option option_speed = {"--speed", "X", "simulated seconds for each real one (1)",
+                                    false};
+static const Option option_chart = {"--chart", "X:Y", "the columns to chart", false};
+
+static OptionList screen_options = {
+    &option_glyphs, &option_fps, &option_no_mouse, &option_paused, &option_speed,
+    &option_chart,  NULL};
 
 static const Option option_ghosts = {"--ghosts", "N", "start with this many nudged twins", false};
 static const Option option_nudge = {"--nudge", "SIZE", "how far apart the twins start (0.001)",
@@ -11,6 +23,26 @@ static const Option option_nudge = {"--nudge", "SIZE", "how far apart the twins 
 
 static OptionList live_options = {&option_ghosts, &option_nudge, &option_record, &option_force,
                                   NULL};
+
+static bool read_screen_options(const Arguments *arguments, Launch *launch, Error *error)
+{
+    const double fewest_frames = 0.1, most_frames = 240;
+    const char *glyphs = arguments_value(arguments, &option_glyphs);
+    *launch = (Launch){.has_glyphs = glyphs != NULL,
+                       .frame_rate = LAUNCH_FRAME_RATE,
+                       .speed = 1,
+                       .use_mouse = !arguments_has(arguments, &option_no_mouse),
+                       .paused = arguments_has(arguments, &option_paused),
+                       .chart = arguments_value(arguments, &option_chart),
+                       .nudge = LAUNCH_NUDGE};
+    return (!glyphs || glyphs_find(glyphs, &launch->glyphs, error)) &&
+           arguments_number(arguments, &option_fps, ANY_NUMBER, &launch->frame_rate, error) &&
+           arguments_check_range(&option_fps, launch->frame_rate, fewest_frames, most_frames,
+                                 error) &&
+           arguments_number(arguments, &option_speed, ANY_NUMBER, &launch->speed, error) &&
+           arguments_check_range(&option_speed, launch->speed, LAUNCH_SLOWEST, LAUNCH_FASTEST,
+                                 error);
+}
 
 static bool read_live_options(const Arguments *arguments, Launch *launch, Error *error)
 {
@@ -28,7 +60,7 @@ static bool read_live_options(const Arguments *arguments, Launch *launch, Error 
 static bool run_interactive(const Arguments *arguments, Error *error)
 {
     Launch launch;
-    if (!screen_options_read(arguments, &launch, error))
+    if (!read_screen_options(arguments, &launch, error))
         return false;
     Setup *setup = options_read_setup(arguments, error);
     launch.setup = setup;
@@ -46,3 +78,18 @@ const Subcommand interactive_subcommand = {
     .summary = "The interactive simulator",
     .options = {model_options, integration_options, screen_options, live_options, control_options},
     .run = run_interactive};
+
+static bool run_replay(const Arguments *arguments, Error *error)
+{
+    Launch launch;
+    if (!read_screen_options(arguments, &launch, error))
+        return false;
+    launch.trace = arguments->words[0];
+    return launch_screen(&launch, error);
+}
+
+const Subcommand replay_subcommand = {.name = "replay",
+                                      .operands = "TRACE",
+                                      .summary = "Play a recording",
+                                      .options = {screen_options},
+                                      .run = run_replay};

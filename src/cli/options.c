@@ -23,6 +23,8 @@ const Option option_from = {"--from", "SECONDS", "leave out all before this time
 const Option option_columns = {"--columns", "A,B", "print only these columns", false};
 const Option option_until = {"--until", "CONDITION", "stop at the instant it comes true", false};
 const Option option_section = {"--section", "EXPR", "rows only where it rises through zero", false};
+const Option option_glyphs = {"--glyphs", "braille|blocks|ascii", "what pictures are drawn with",
+                              false};
 const Option option_csv = {"--csv", NULL, "print CSV", false};
 
 OptionList model_options = {&option_preset, &option_param, &option_output, NULL};
@@ -83,12 +85,9 @@ static bool read_integration(const Arguments *arguments, Integration *integratio
         !arguments_number(arguments, &option_dt, POSITIVE, &integration->step, error) ||
         !arguments_number(arguments, &option_tol, POSITIVE, &integration->tolerance, error))
         return false;
-    const double tolerance = integration->tolerance;
-    if (tolerance > 0 && (tolerance < METHOD_MIN_TOLERANCE || tolerance > METHOD_MAX_TOLERANCE))
-        return error_set(error, ERROR_INPUT, "--tol must be from %s to %s",
-                         number_text(METHOD_MIN_TOLERANCE).text,
-                         number_text(METHOD_MAX_TOLERANCE).text);
-    return true;
+    return integration->tolerance == 0 ||
+           arguments_check_range(&option_tol, integration->tolerance, METHOD_MIN_TOLERANCE,
+                                 METHOD_MAX_TOLERANCE, error);
 }
 
 Setup *options_read_setup(const Arguments *arguments, Error *error)

@@ -11,7 +11,7 @@ extern const Option option_preset, option_param, option_output;
 extern const Option option_method, option_dt, option_tol, option_engine;
 extern const Option option_time, option_every, option_from, option_columns;
 extern const Option option_until, option_section;
-extern const Option option_csv;
+extern const Option option_csv, option_glyphs;
 
 extern OptionList model_options;       /* --preset --param --output */
 extern OptionList integration_options; /* --method --dt --tol --engine */

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "base/number.h"
 #include "term/charset.h"

@@ -5,7 +5,6 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
-#include "cli/screen_options.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
 #include "draw/chart.h"
@@ -183,10 +182,7 @@ static bool read_table(Plot *plot, Error *error)
 
 static bool read_input(Plot *plot, Error *error)
 {
-    Csv csv;
-    const bool is_open = csv_open(&csv, plot->arguments->words[0], error);
-    trace_adopt(&plot->reader, &csv);
-    if (!is_open)
+    if (!trace_open_table(&plot->reader, plot->arguments->words[0], error))
         return false;
     plot->is_trace = trace_is_recording(&plot->reader.csv);
     return (plot->is_trace ? read_trace(plot, error) : read_table(plot, error)) &&

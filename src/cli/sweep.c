@@ -144,10 +144,9 @@ static bool draw_map(const Job *job, Error *error)
     if (job->is_png)
         return heatmap_write_png(job->map, job->output.file, error);
     const Picture picture = picture_for(job->output.file);
-    if (!heatmap_print(job->map, job->output.file, picture.columns, picture.rows, picture.glyphs,
-                       picture.colour))
-        return error_no_memory(error);
-    return true;
+    return heatmap_print(job->map, job->output.file, picture.columns, picture.rows, picture.glyphs,
+                         picture.colour) ||
+           error_no_memory(error);
 }
 
 /* The job fails only if no point at all succeeded, which one shard cannot know. */

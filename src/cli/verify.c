@@ -3,54 +3,51 @@
 
 #include "base/number.h"
 #include "cli/options.h"
-#include "cli/output.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
 #include "trace/fingerprint.h"
 
-static void print_count(FILE *file, uint64_t count, const char *noun, const char *after)
+static void print_count(uint64_t count, const char *noun, const char *after)
 {
-    fprintf(file, "%llu %s%s%s", (unsigned long long)count, noun, count == 1 ? "" : "s", after);
+    printf("%llu %s%s%s", (unsigned long long)count, noun, count == 1 ? "" : "s", after);
 }
 
-static void print_match(FILE *file, const TraceReader *reader, const Verification *result)
+static void print_match(const TraceReader *reader, const Verification *result)
 {
-    print_count(file, result->rows, "row", result->rows == 1 ? " matches" : " match");
-    fputs(" bit for bit (", file);
-    print_count(file, reader->place.segment, "segment", ", ");
-    print_count(file, result->commands, "command", ", ");
-    print_count(file, result->notices, "event", ")\n");
+    print_count(result->rows, "row", result->rows == 1 ? " matches" : " match");
+    fputs(" bit for bit (", stdout);
+    print_count(reader->place.segment, "segment", ", ");
+    print_count(result->commands, "command", ", ");
+    print_count(result->notices, "event", ")\n");
 }
 
-static void print_agreement(FILE *file, const Verification *result)
+static void print_agreement(const Verification *result)
 {
     if (result->largest_difference > 0)
-        fprintf(file, "The largest difference is %s, in column %s at t = %s of segment %zu.\n",
-                number_rounded(result->largest_difference, 3).text, result->largest_column,
-                number_text(result->largest_at.time).text, result->largest_at.segment);
-    fprintf(file, "The two agree to %s %s t = %s of segment %zu.\n",
-            number_text(VERIFY_AGREEMENT).text, result->has_parted ? "until" : "to the end, at",
-            number_text(result->agreed_until.time).text, result->agreed_until.segment);
+        printf("The largest difference is %s, in column %s at t = %s of segment %zu.\n",
+               number_rounded(result->largest_difference, 3).text, result->largest_column,
+               number_text(result->largest_at.time).text, result->largest_at.segment);
+    printf("The two agree to %s %s t = %s of segment %zu.\n", number_text(VERIFY_AGREEMENT).text,
+           result->has_parted ? "until" : "to the end, at",
+           number_text(result->agreed_until.time).text, result->agreed_until.segment);
 }
 
 static bool report(const TraceReader *reader, const Verification *result, Error *error)
 {
-    OutputFile output = {.file = stdout, .name = "standard output"};
     const bool matches = !result->difference.kind;
     note_early_end(reader);
     if (result->is_foreign)
-        fprintf(output.file,
-                "Recorded by pendula %s with another build, libm or CPU: its fingerprint is %s, "
-                "and ours %s.\n",
-                text_string(&reader->program), text_string(&reader->fingerprint),
-                fingerprint_here().text);
+        printf("Recorded by pendula %s with another build, libm or CPU: its fingerprint is %s, "
+               "and ours %s.\n",
+               text_string(&reader->program), text_string(&reader->fingerprint),
+               fingerprint_here().text);
     if (matches)
-        print_match(output.file, reader, result);
+        print_match(reader, result);
     else if (result->is_foreign)
-        print_agreement(output.file, result);
+        print_agreement(result);
     if (!matches)
         *error = result->difference;
-    return output_close(&output, matches, error);
+    return matches;
 }
 
 static bool run_verify(const Arguments *arguments, Error *error)

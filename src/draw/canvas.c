@@ -47,10 +47,9 @@ bool canvas_reset(Canvas *canvas, int columns, int rows, Glyphs glyphs)
     if (columns > MAX_SIDE || rows > MAX_SIDE)
         return false;
     size_t count = (size_t)columns * (size_t)rows;
-    CanvasCell *cells = array_reserve(canvas->cells, &canvas->capacity, count, sizeof *cells);
-    if (!cells)
+    if (!ARRAY_RESERVE(canvas->cells, canvas->capacity, count))
         return false;
-    canvas->cells = memset(cells, 0, count * sizeof *cells);
+    memset(canvas->cells, 0, count * sizeof *canvas->cells);
     canvas->columns = columns;
     canvas->rows = rows;
     return true;

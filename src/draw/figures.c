@@ -25,8 +25,7 @@ static unsigned symbol_kinds(const Figures *figures, const Value *value)
 
 static void add_figure(Figures *figures, Figure figure)
 {
-    Figure *all = array_reserve(figures->all, &figures->capacity, figures->count + 1, sizeof *all);
-    if (!all) {
+    if (!ARRAY_RESERVE(figures->all, figures->capacity, figures->count + 1)) {
         figures->failed = true;
         return;
     }
@@ -35,8 +34,7 @@ static void add_figure(Figures *figures, Figure figure)
     figure.shows_input = load & 1u << SYMBOL_INPUT;
     figure.moves = symbol_kinds(figures, &figure.slots[SLOT_AT]) & 1u << SYMBOL_COORDINATE;
     figures->is_3d |= figure.slots[SLOT_AT].size == 3 || figure.slots[SLOT_TO].size == 3;
-    figures->all = all;
-    all[figures->count++] = figure;
+    figures->all[figures->count++] = figure;
 }
 
 static void add_simple(Figures *figures, ShapeKind kind, Value at, Value to)

@@ -16,9 +16,9 @@ typedef struct {
 struct Heatmap {
     HeatmapSpec spec;
     size_t width, height;
-    Bin *bins;
     double lowest, highest; /* of the values' measures */
     double set_count;
+    Bin bins[];
 };
 
 /* Each ramp grows steadily lighter, so it reads without colour vision too. */
@@ -34,22 +34,17 @@ Heatmap *heatmap_create(const HeatmapSpec *spec, Error *error)
 {
     size_t width = (size_t)clamp_between((double)spec->x_count, 1, HEATMAP_MAX_SIDE);
     size_t height = (size_t)clamp_between((double)spec->y_count, 1, HEATMAP_MAX_SIDE);
-    Heatmap *map = malloc(sizeof *map);
-    Bin *bins = calloc(width * height, sizeof *bins);
-    if (!map || !bins) {
-        free(map);
-        free(bins);
+    Heatmap *map = calloc(1, sizeof *map + width * height * sizeof *map->bins);
+    if (!map) {
         (void)error_no_memory(error);
         return NULL;
     }
-    *map = (Heatmap){*spec, width, height, bins, INFINITY, -INFINITY, 0};
+    *map = (Heatmap){*spec, width, height, INFINITY, -INFINITY, 0};
     return map;
 }
 
 void heatmap_destroy(Heatmap *map)
 {
-    if (map)
-        free(map->bins);
     free(map);
 }
 

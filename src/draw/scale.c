@@ -133,16 +133,9 @@ double scale_fraction(const Scale *scale, double value)
                          1e12);
 }
 
-/* 1e-05 becomes 1e-5, and 1e+06 becomes 1e6. */
 static NumberText tick_label(double value, int digits)
 {
-    NumberText label = number_rounded(value == 0 ? 0 : value, digits);
-    char *exponent = strchr(label.text, 'e');
-    if (exponent) {
-        const char *rest = exponent + 2 + strspn(exponent + 2, "0");
-        memmove(exponent + 1 + (exponent[1] == '-'), rest, strlen(rest) + 1);
-    }
-    return label;
+    return number_trim_exponent(number_rounded(value == 0 ? 0 : value, digits));
 }
 
 static void add_tick(Ticks *ticks, const Scale *scale, double value, NumberText label)

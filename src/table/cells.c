@@ -84,13 +84,10 @@ static bool take_cell(Cells *cells, Cursor *cursor, bool may_go_on, Error *error
 {
     if (cells->count == MAX_CELLS)
         return lines_refuse(cursor->lines, error, "there are more than %d cells", MAX_CELLS);
-    size_t *starts =
-        array_reserve(cells->starts, &cells->capacity, cells->count + 1, sizeof *starts);
-    if (!starts)
+    if (!ARRAY_RESERVE(cells->starts, cells->capacity, cells->count + 1))
         return error_no_memory(error);
-    cells->starts = starts;
     Text *bytes = &cells->bytes;
-    const size_t start = starts[cells->count++] = bytes->length;
+    const size_t start = cells->starts[cells->count++] = bytes->length;
 
     skip_blanks(cursor);
     if (!at_end(cursor) && current(cursor) == '"' && !take_quoted(cursor, bytes, may_go_on, error))

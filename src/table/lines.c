@@ -119,8 +119,7 @@ bool lines_open(Lines *lines, const char *path, Error *error)
     const bool is_standard_input = !strcmp(path, "-");
     *lines = (Lines){.file = -1};
     text_append(&lines->name, is_standard_input ? "standard input" : path);
-    lines->buffer = array_reserve(NULL, &lines->capacity, BLOCK_BYTES + 1, 1);
-    if (!lines->buffer)
+    if (!ARRAY_RESERVE(lines->buffer, lines->capacity, BLOCK_BYTES + 1))
         return error_no_memory(error);
     lines->file = is_standard_input ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
@@ -152,21 +151,19 @@ static bool refill(Lines *lines, size_t known, Error *error)
     size_t wanted = known < BLOCK_BYTES / 2 ? BLOCK_BYTES : 2 * known;
     if ((int64_t)wanted > lines->size - lines->next.offset)
         wanted = (size_t)(lines->size - lines->next.offset);
-    char *buffer = array_reserve(lines->buffer, &lines->capacity, wanted + 1, 1);
-    if (!buffer)
+    if (!ARRAY_RESERVE(lines->buffer, lines->capacity, wanted + 1))
         return error_no_memory(error);
-    lines->buffer = buffer;
     lines->buffer_offset = lines->next.offset;
     lines->filled = 0;
-    buffer[0] = '\0';
-    const ssize_t got = pread(lines->file, buffer, wanted, (off_t)lines->next.offset);
+    lines->buffer[0] = '\0';
+    const ssize_t got = pread(lines->file, lines->buffer, wanted, (off_t)lines->next.offset);
     if (got < 0)
         return refuse_read(lines, error);
     if ((size_t)got <= known)
         return error_set(error, ERROR_FAILED, "%s shrank while it was being read",
                          text_string(&lines->name));
     lines->filled = (size_t)got;
-    buffer[got] = '\0';
+    lines->buffer[got] = '\0';
     return true;
 }
 

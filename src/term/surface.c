@@ -24,16 +24,13 @@ Rect rect_inset(Rect rect, int columns, int rows)
 bool surface_reset(Surface *surface, int width, int height, bool is_ascii)
 {
     size_t count = (size_t)width * (size_t)height;
-    Cell *cells = array_reserve(surface->cells, &surface->capacity, count + 1, sizeof *cells);
-    surface->width = cells ? width : 0;
-    surface->height = cells ? height : 0;
+    bool has_room = ARRAY_RESERVE(surface->cells, surface->capacity, count + 1);
+    surface->width = has_room ? width : 0;
+    surface->height = has_room ? height : 0;
     surface->is_ascii = is_ascii;
-    if (!cells)
-        return false;
-    surface->cells = cells;
-    for (size_t i = 0; i < count; i++)
-        cells[i] = (Cell){.code = ' '};
-    return true;
+    for (size_t i = 0; has_room && i < count; i++)
+        surface->cells[i] = (Cell){.code = ' '};
+    return has_room;
 }
 
 void surface_free(Surface *surface)

@@ -1,5 +1,6 @@
 #include "trace/format.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "sim/sim.h"
@@ -39,12 +40,6 @@ void trace_escape(Text *text, const char *bytes, size_t length)
     }
 }
 
-static int hex_value(char digit)
-{
-    const char *found = digit ? strchr(hex_digits, digit) : NULL;
-    return found ? (int)(found - hex_digits) : -1;
-}
-
 bool trace_unescape(Text *text, const char *escaped)
 {
     for (;;) {
@@ -53,10 +48,9 @@ bool trace_unescape(Text *text, const char *escaped)
         escaped += plain;
         if (!*escaped)
             return true;
-        const int high = hex_value(escaped[1]), low = high < 0 ? -1 : hex_value(escaped[2]);
-        if (low < 0)
+        if (strspn(escaped + 1, hex_digits) < 2)
             return false;
-        const char byte = (char)(16 * high + low);
+        const char byte = (char)strtol((const char[]){escaped[1], escaped[2], '\0'}, NULL, 16);
         text_append_span(text, &byte, 1);
         escaped += 3;
     }

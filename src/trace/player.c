@@ -126,28 +126,20 @@ static double position_of_row(const Player *player)
 
 static bool index_segment(Player *player, const TracePlace *start, Error *error)
 {
-    Segment *segments = array_reserve(player->segments, &player->segment_capacity,
-                                      player->segment_count + 1, sizeof *segments);
-    if (!segments)
+    if (!ARRAY_RESERVE(player->segments, player->segment_capacity, player->segment_count + 1) ||
+        !ARRAY_RESERVE(player->row, player->row_capacity, player->reader.csv.column_count))
         return error_no_memory(error);
-    player->segments = segments;
     const double position = player->bookmark_count > 0 ? player->duration + SEGMENT_GAP : 0;
-    segments[player->segment_count++] = (Segment){*start, position, NAN};
-    double *row = array_reserve(player->row, &player->row_capacity, player->reader.csv.column_count,
-                                sizeof *row);
-    player->row = row ? row : player->row;
-    return row || error_no_memory(error);
+    player->segments[player->segment_count++] = (Segment){*start, position, NAN};
+    return true;
 }
 
 static bool save_conditions(Player *player, Error *error)
 {
-    Conditions *saved = array_reserve(player->saved, &player->saved_capacity,
-                                      player->saved_count + 1, sizeof *saved);
-    if (!saved)
+    if (!ARRAY_RESERVE(player->saved, player->saved_capacity, player->saved_count + 1))
         return error_no_memory(error);
-    player->saved = saved;
-    saved[player->saved_count] = (Conditions){0};
-    return conditions_assign(&saved[player->saved_count++], &player->now, error);
+    player->saved[player->saved_count] = (Conditions){0};
+    return conditions_assign(&player->saved[player->saved_count++], &player->now, error);
 }
 
 static bool index_row(Player *player, const TracePlace *before, bool *has_changed, Error *error)
@@ -164,12 +156,9 @@ static bool index_row(Player *player, const TracePlace *before, bool *has_change
     if (*has_changed && !save_conditions(player, error))
         return false;
     *has_changed = false;
-    Bookmark *bookmarks = array_reserve(player->bookmarks, &player->bookmark_capacity,
-                                        player->bookmark_count + 1, sizeof *bookmarks);
-    if (!bookmarks)
+    if (!ARRAY_RESERVE(player->bookmarks, player->bookmark_capacity, player->bookmark_count + 1))
         return error_no_memory(error);
-    player->bookmarks = bookmarks;
-    bookmarks[player->bookmark_count++] =
+    player->bookmarks[player->bookmark_count++] =
         (Bookmark){*before, player->duration, player->saved_count - 1};
     return true;
 }
@@ -330,21 +319,6 @@ bool player_checkpoint(Player *player, Checkpoint *checkpoint, Error *error)
     return taken;
 }
 
-bool player_ends_early(const Player *player)
-{
-    return player->ends_early;
-}
-
-double player_duration(const Player *player)
-{
-    return player->duration;
-}
-
-size_t player_segment_count(const Player *player)
-{
-    return player->segment_count;
-}
-
 double player_segment_position(const Player *player, size_t segment)
 {
     if (segment < 1 || segment > player->segment_count)
@@ -352,37 +326,16 @@ double player_segment_position(const Player *player, size_t segment)
     return fmin(player->segments[segment - 1].position, player->duration);
 }
 
-double player_position(const Player *player)
+PlayerStatus player_status(const Player *player)
 {
-    return player->position;
-}
-
-size_t player_segment(const Player *player)
-{
-    return player->place.segment;
-}
-
-uint64_t player_impact_count(const Player *player)
-{
-    return player->place.impacts;
-}
-
-const double *player_row(const Player *player)
-{
-    return player->row;
-}
-
-const Setup *player_setup(const Player *player)
-{
-    return player->now.setup;
-}
-
-const char *player_method(const Player *player)
-{
-    return player->now.method;
-}
-
-const Controller *player_controller(const Player *player)
-{
-    return player->now.controller;
+    return (PlayerStatus){.ends_early = player->ends_early,
+                          .duration = player->duration,
+                          .segment_count = player->segment_count,
+                          .position = player->position,
+                          .segment = player->place.segment,
+                          .impacts = player->place.impacts,
+                          .row = player->row,
+                          .setup = player->now.setup,
+                          .method = player->now.method,
+                          .controller = player->now.controller};
 }

@@ -26,13 +26,23 @@ typedef struct {
     void *context;
 } PlayerListener;
 
+/* The recording, and what holds at this row. The pointers are valid until the player moves. */
+typedef struct {
+    bool ends_early;
+    double position, duration; /* of this row, and of the last */
+    size_t segment, segment_count;
+    uint64_t impacts;             /* in this segment so far */
+    const double *row;            /* as columns_of lays it out */
+    const Setup *setup;           /* equal models are one Model */
+    const char *method;           /* the one in use, also under `auto` */
+    const Controller *controller; /* or NULL */
+} PlayerStatus;
+
 /* Reads the whole file once, refusing a damaged one, and stands on the first row. */
 Player *player_open(const char *path, Error *error);
 void player_close(Player *player);
 
-bool player_ends_early(const Player *player);
-double player_duration(const Player *player); /* the position of the last row */
-size_t player_segment_count(const Player *player);
+PlayerStatus player_status(const Player *player);
 /* The position of the first row in or after a segment. Segments count from 1. */
 double player_segment_position(const Player *player, size_t segment);
 
@@ -43,15 +53,6 @@ bool player_play(Player *player, double position, const PlayerListener *listener
 /* One row on, or one back. At either end it stays. */
 bool player_step(Player *player, const PlayerListener *listener, Error *error);
 bool player_step_back(Player *player, Error *error);
-
-/* What holds at this row. The pointers are valid until the player moves. */
-double player_position(const Player *player);
-size_t player_segment(const Player *player);
-uint64_t player_impact_count(const Player *player);        /* in this segment so far */
-const double *player_row(const Player *player);            /* as columns_of lays it out */
-const Setup *player_setup(const Player *player);           /* equal models are one Model */
-const char *player_method(const Player *player);           /* the one in use, also under `auto` */
-const Controller *player_controller(const Player *player); /* or NULL */
 
 /* A checkpoint at this row, for session_restore. It continues the recorded run exactly if that can
  * be simulated again here within a second or so, and otherwise starts from the row's numbers. */

@@ -45,27 +45,27 @@ bool trace_is_recording(Csv *csv)
     return is_cut_trace;
 }
 
-void trace_adopt(TraceReader *reader, Csv *csv)
+bool trace_open_table(TraceReader *reader, const char *path, Error *error)
 {
-    *reader = (TraceReader){.csv = *csv};
-    *csv = (Csv){0};
+    *reader = (TraceReader){0};
+    if (!csv_open(&reader->csv, path, error))
+        return false;
     reader->place =
         (TracePlace){.line = reader->csv.lines.next, .header = reader->csv.layout.header};
+    return true;
 }
 
 bool trace_open(TraceReader *reader, const char *path, Error *error)
 {
-    Csv csv;
-    const bool is_open = csv_open(&csv, path, error);
-    trace_adopt(reader, &csv);
-    if (is_open && reader->csv.lines.size == 0)
+    if (!trace_open_table(reader, path, error))
+        return false;
+    if (reader->csv.lines.size == 0)
         return error_set(error, ERROR_INPUT, "%s is empty: it ends early, before its header",
                          csv_name(&reader->csv));
-    return is_open &&
-           (trace_is_recording(&reader->csv) ||
-            error_set(error, ERROR_INPUT,
-                      "%s is not a trace: line 2 should be `%s%d`, as --record writes it",
-                      csv_name(&reader->csv), SIGNATURE_LINE, TRACE_FORMAT_VERSION));
+    return trace_is_recording(&reader->csv) ||
+           error_set(error, ERROR_INPUT,
+                     "%s is not a trace: line 2 should be `%s%d`, as --record writes it",
+                     csv_name(&reader->csv), SIGNATURE_LINE, TRACE_FORMAT_VERSION);
 }
 
 void trace_close(TraceReader *reader)

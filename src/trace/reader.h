@@ -41,10 +41,10 @@ typedef struct {
     bool ends_early; /* known at ITEM_END */
 } TraceReader;
 
-/* "-" is standard input. Close the reader even if this fails. The second takes over an open table,
- * which trace_is_recording accepts. */
+/* "-" is standard input. Close the reader even if this fails. The second opens any table, and
+ * trace_is_recording then tells whether it is a trace. */
 bool trace_open(TraceReader *reader, const char *path, Error *error);
-void trace_adopt(TraceReader *reader, Csv *csv);
+bool trace_open_table(TraceReader *reader, const char *path, Error *error);
 void trace_close(TraceReader *reader);
 
 /* True for a trace, also one that was cut before it could say so. Call it before reading. */

@@ -20,16 +20,12 @@ static void make_heading(SegmentList *list, const TraceReader *reader)
 static bool add_segment(SegmentList *list, const TraceReader *reader, const TracePlace *start,
                         ModelCache *models, Error *error)
 {
-    SegmentSummary *segments =
-        array_reserve(list->segments, &list->capacity, list->count + 1, sizeof *segments);
-    if (!segments)
-        return error_no_memory(error);
-    list->segments = segments;
     char *model = arena_copy_string(&list->arena, reader->opening.model_name);
-    if (!model)
+    if (!model || !ARRAY_RESERVE(list->segments, list->capacity, list->count + 1))
         return error_no_memory(error);
     utf8_make_printable(model);
-    segments[list->count++] = (SegmentSummary){*start, model, reader->opening.cause, 0, NAN, NAN};
+    list->segments[list->count++] =
+        (SegmentSummary){*start, model, reader->opening.cause, 0, NAN, NAN};
     setup_destroy(list->setup);
     list->setup = models ? reconstruct_setup(reader, models, error) : NULL;
     make_heading(list, reader);

@@ -41,16 +41,11 @@ static void take_notice(void *context, const Notice *notice)
     Session *session = context;
     if (session->handling == NOTICES_DROP)
         return;
-    Notice *waiting = session->handling == NOTICES_WAIT
-                          ? array_reserve(session->waiting, &session->waiting_capacity,
-                                          session->waiting_count + 1, sizeof *waiting)
-                          : NULL;
-    if (!waiting) {
+    if (session->handling == NOTICES_WAIT &&
+        ARRAY_RESERVE(session->waiting, session->waiting_capacity, session->waiting_count + 1))
+        session->waiting[session->waiting_count++] = *notice;
+    else
         pass_notice(session, notice);
-        return;
-    }
-    session->waiting = waiting;
-    waiting[session->waiting_count++] = *notice;
 }
 
 static void release_notices(Session *session)
@@ -63,12 +58,8 @@ static void release_notices(Session *session)
 
 static bool reserve_row(Session *session, const Model *model, Error *error)
 {
-    double *row =
-        array_reserve(session->row, &session->row_capacity, columns_of(model).count, sizeof *row);
-    if (!row)
-        return error_no_memory(error);
-    session->row = row;
-    return true;
+    const size_t count = columns_of(model).count;
+    return ARRAY_RESERVE(session->row, session->row_capacity, count) || error_no_memory(error);
 }
 
 static bool start_rows(Session *session, Error *error)
@@ -122,8 +113,7 @@ void session_destroy(Session *session)
         return;
     Error ignored;
     session_stop_recording(session, &ignored);
-    if (session->sim)
-        sim_destroy(session->sim);
+    sim_destroy(session->sim);
     history_free(&session->history);
     arena_free(&session->arena);
     free(session->row);

@@ -31,21 +31,15 @@ typedef struct {
     NoticeQueue recorded, simulated;
 } Verifier;
 
-static void enqueue(NoticeQueue *queue, const Notice *notice)
-{
-    Notice *items = array_reserve(queue->items, &queue->capacity, queue->count + 1, sizeof *items);
-    queue->failed |= !items;
-    if (items) {
-        queue->items = items;
-        items[queue->count++] = *notice;
-    }
-}
-
 /* What happens at the opening instant may have been told before the recording began. */
 static void keep_notice(Verifier *verifier, NoticeQueue *queue, const Notice *notice)
 {
-    if (!verifier->result->is_foreign && notice->time > verifier->begin)
-        enqueue(queue, notice);
+    if (verifier->result->is_foreign || notice->time <= verifier->begin)
+        return;
+    if (ARRAY_RESERVE(queue->items, queue->capacity, queue->count + 1))
+        queue->items[queue->count++] = *notice;
+    else
+        queue->failed = true;
 }
 
 static void take_simulated_notice(void *context, const Notice *notice)
@@ -245,11 +239,8 @@ static bool open_segment(Verifier *verifier, Error *error)
         strcmp(text_string(&reader->fingerprint), fingerprint_here().text) != 0;
     verifier->begin = verifier->last_row = reader->place.time;
     verifier->recorded.count = verifier->simulated.count = 0;
-    double *row = array_reserve(verifier->row, &verifier->row_capacity, reader->csv.column_count,
-                                sizeof *row);
-    if (!row)
+    if (!ARRAY_RESERVE(verifier->row, verifier->row_capacity, reader->csv.column_count))
         return error_no_memory(error);
-    verifier->row = row;
     sim_destroy(verifier->sim);
     return reconstruct_sim(reader, &verifier->models, &verifier->options, &verifier->sim,
                            &verifier->sampler, error);

@@ -67,12 +67,17 @@ int scroll_to_show(int scroll, int line, int height)
     return line < scroll ? line : scroll;
 }
 
+void box_label(Pen *pen, Style style, const char *text)
+{
+    int width = columns_needed(text);
+    pen_write(pen, STYLE_PLAIN, " ");
+    pen_left(pen, style, text, width < pen_room(pen) ? width : pen_room(pen) - 1);
+    pen_write(pen, STYLE_PLAIN, " ");
+}
+
 Pen box_title(Surface *surface, Rect rect, const char *title)
 {
     Pen pen = pen_at(surface, rect_inset(rect, 1, 0), 0);
-    int width = columns_needed(title);
-    pen_write(&pen, STYLE_PLAIN, " ");
-    pen_left(&pen, STYLE_TITLE, title, width < pen_room(&pen) ? width : pen_room(&pen) - 1);
-    pen_write(&pen, STYLE_PLAIN, " ");
+    box_label(&pen, STYLE_TITLE, title);
     return pen;
 }

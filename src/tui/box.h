@@ -17,5 +17,7 @@ int scroll_to_show(int scroll, int line, int height);
 
 /* Sets a title into the top of an outline, and returns a pen that stands after it. */
 Pen box_title(Surface *surface, Rect rect, const char *title);
+/* Words on an edge, between blanks and cut to fit. */
+void box_label(Pen *pen, Style style, const char *text);
 
 #endif

@@ -140,7 +140,9 @@ static void dispatch(App *app, const Event *event)
         drag(app, event);
         break;
     case EVENT_MOUSE_RELEASE:
-        dragging_drop(app, event->column, event->row);
+        /* Some terminals report no motion, only where the button came up. */
+        dragging_move(app, event->column, event->row);
+        dragging_release(app);
         break;
     case EVENT_WHEEL_UP:
     case EVENT_WHEEL_DOWN:

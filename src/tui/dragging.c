@@ -44,12 +44,6 @@ void dragging_move(App *app, int column, int row)
     place(app, true);
 }
 
-void dragging_drop(App *app, int column, int row)
-{
-    dragging_move(app, column, row);
-    dragging_release(app);
-}
-
 void dragging_release(App *app)
 {
     if (!app->is_dragging)

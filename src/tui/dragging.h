@@ -7,8 +7,6 @@
 /* Positions are cells of the screen. */
 void dragging_grab(App *app, int column, int row);
 void dragging_move(App *app, int column, int row);
-/* Some terminals report no motion, only where the button came up. */
-void dragging_drop(App *app, int column, int row);
 /* Does nothing unless something is held. */
 void dragging_release(App *app);
 

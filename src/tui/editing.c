@@ -1,7 +1,5 @@
 #include "tui/editing.h"
 
-#include <string.h>
-
 #include "expr/calculus.h"
 #include "tui/live.h"
 #include "tui/numerals.h"

@@ -120,16 +120,6 @@ static void describe_selection(const App *app, Text *hint)
         text_format(hint, ": %s", label->description);
 }
 
-static void write_on_edge(Pen pen, Style style, const char *text, bool at_right)
-{
-    int width =
-        columns_needed(text) + 2 < pen_room(&pen) ? columns_needed(text) : pen_room(&pen) - 2;
-    pen.x += at_right ? pen_room(&pen) - width - 2 : 0;
-    pen_write(&pen, STYLE_PLAIN, " ");
-    pen_left(&pen, style, text, width);
-    pen_write(&pen, STYLE_PLAIN, " ");
-}
-
 void messages_draw(App *app)
 {
     Rect body = app->view.layout.body, above = body;
@@ -139,14 +129,16 @@ void messages_draw(App *app)
     if (app->problem.text.length > 0)
         above = draw_box(app, body, &app->problem);
     if (*note && has_edge && !strchr(note, '\n') && columns_needed(note) + 2 <= pen_room(&edge)) {
-        write_on_edge(edge, app->note.style, note, false);
+        box_label(&edge, app->note.style, note);
     } else if (*note) {
         draw_box(app, above, &app->note);
     } else if (has_edge && app->view.page.kind == PAGE_NONE && app->problem.text.length == 0) {
         Text hint = {0};
         describe_selection(app, &hint);
+        int spare = pen_room(&edge) - columns_needed(text_string(&hint)) - 2;
+        edge.x += spare > 0 ? spare : 0;
         if (hint.length > 0)
-            write_on_edge(edge, STYLE_QUIET, hint.data, true);
+            box_label(&edge, STYLE_QUIET, hint.data);
         text_free(&hint);
     }
 }

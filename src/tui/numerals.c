@@ -2,22 +2,16 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "sim/columns.h"
 
-/* 1.2e-05 becomes 1.2e-5. LC_NUMERIC is never set, so printf writes a decimal point. */
+/* LC_NUMERIC is never set, so printf writes a decimal point. */
 static NumberText scientific(double value, int decimals)
 {
     NumberText numeral;
     snprintf(numeral.text, sizeof numeral.text, "%.*e", decimals, value);
-    char *exponent = strchr(numeral.text, 'e');
-    if (exponent) {
-        size_t room = sizeof numeral.text - (size_t)(exponent - numeral.text);
-        snprintf(exponent, room, "e%ld", strtol(exponent + 1, NULL, 10));
-    }
-    return numeral;
+    return number_trim_exponent(numeral);
 }
 
 NumberText numeral_reading(double value)

@@ -6,7 +6,7 @@
 
 static void take_up_segment(App *app)
 {
-    app->segment = player_segment(app->player);
+    app->segment = player_status(app->player).segment;
     app_refresh(app);
     app_clear_history(app);
 }
@@ -14,7 +14,7 @@ static void take_up_segment(App *app)
 static void on_row(void *context, const double *row)
 {
     App *app = context;
-    if (player_segment(app->player) != app->segment || app_setup(app)->model != app->model)
+    if (player_status(app->player).segment != app->segment || app_setup(app)->model != app->model)
         take_up_segment(app);
     else
         app_observe(app, row);
@@ -35,25 +35,25 @@ static void note_end(App *app)
 {
     app->motion.paused = true;
     app_note(app, "the recording %s; Enter goes on live",
-             player_ends_early(app->player) ? "ends early, here" : "ends here");
+             player_status(app->player).ends_early ? "ends early, here" : "ends here");
 }
 
 static bool advance(App *app, double position, size_t step_budget)
 {
     /* Rows may be sparse, so a call that passes none must not count as falling behind. */
     const double seconds_per_step = 0.01;
-    double from = player_position(app->player);
+    double from = player_status(app->player).position;
     double reach = fmin(position, from + seconds_per_step * (double)step_budget);
     PlayerListener listener = {on_row, on_event, app};
     Error error;
     bool is_sound = player_play(app->player, reach, &listener, &error);
-    if (is_sound && player_position(app->player) == from && reach < position) {
+    if (is_sound && player_status(app->player).position == from && reach < position) {
         reach = position;
         is_sound = player_play(app->player, reach, &listener, &error);
     }
     if (!is_sound)
         app_fail(app, &error);
-    else if (player_position(app->player) >= player_duration(app->player))
+    else if (player_status(app->player).position >= player_status(app->player).duration)
         note_end(app);
     return reach >= position || app->motion.paused;
 }
@@ -62,12 +62,13 @@ static bool advance(App *app, double position, size_t step_budget)
 static bool find_baseline(App *app, double *baseline, Error *error)
 {
     Player *player = app->player;
-    double position = player_position(player);
-    if (!player_seek(player, player_segment_position(player, player_segment(player)), error))
+    const PlayerStatus here = player_status(player);
+    if (!player_seek(player, player_segment_position(player, here.segment), error))
         return false;
-    Columns columns = columns_of(player_setup(player)->model);
-    *baseline = player_row(player)[columns.energy] - player_row(player)[columns.work];
-    return player_seek(player, position, error);
+    const PlayerStatus first = player_status(player);
+    Columns columns = columns_of(first.setup->model);
+    *baseline = first.row[columns.energy] - first.row[columns.work];
+    return player_seek(player, here.position, error);
 }
 
 /* Plays up to `position` from a little earlier, to fill the chart and the trail. A dense recording
@@ -77,7 +78,7 @@ static bool run_up(App *app, double position, Error *error)
     const double first_piece = 0.01, time_allowed = 0.03;
     Player *player = app->player;
     PlayerListener listener = {.on_row = on_row, .context = app};
-    double earliest = player_segment_position(player, player_segment(player));
+    double earliest = player_segment_position(player, player_status(player).segment);
     double from = fmax(earliest, position - PLOTTER_SWEEP);
     if (!player_seek(player, from, error))
         return false;
@@ -105,7 +106,7 @@ static void seek(App *app, double position)
 {
     Error error;
     double baseline = 0;
-    position = fmin(fmax(position, 0), player_duration(app->player));
+    position = fmin(fmax(position, 0), player_status(app->player).duration);
     bool is_sound = player_seek(app->player, position, &error) &&
                     find_baseline(app, &baseline, &error) && run_up(app, position, &error);
     app->energy_range.baseline = baseline;
@@ -122,16 +123,14 @@ void replay_seek_by(App *app, int seconds)
 
 void replay_seek_end(App *app, int direction)
 {
-    seek(app, direction < 0 ? 0 : player_duration(app->player));
+    seek(app, direction < 0 ? 0 : player_status(app->player).duration);
 }
 
 void replay_seek_segment(App *app, int direction)
 {
-    size_t count = player_segment_count(app->player), segment = player_segment(app->player);
-    if (direction > 0)
-        segment = segment < count ? segment + 1 : 1;
-    else
-        segment = segment > 1 ? segment - 1 : count;
+    const PlayerStatus now = player_status(app->player);
+    size_t count = now.segment_count;
+    size_t segment = (now.segment - 1 + (direction > 0 ? 1 : count - 1)) % count + 1;
     seek(app, player_segment_position(app->player, segment));
 }
 
@@ -142,8 +141,8 @@ void replay_step(App *app, int direction)
     bool is_sound = direction > 0
                         ? player_step(app->player, &(PlayerListener){on_row, on_event, app}, &error)
                         : player_step_back(app->player, &error);
-    if (is_sound && player_segment(app->player) != app->segment)
-        seek(app, player_position(app->player));
+    if (is_sound && player_status(app->player).segment != app->segment)
+        seek(app, player_status(app->player).position);
     settle(app, is_sound, &error);
 }
 
@@ -154,26 +153,26 @@ static void step(App *app)
 
 static const Setup *present_setup(const App *app)
 {
-    return player_setup(app->player);
+    return player_status(app->player).setup;
 }
 
 static FeedStatus present_status(const App *app)
 {
-    const Player *player = app->player;
-    return (FeedStatus){.position = player_position(player),
-                        .duration = player_duration(player),
-                        .segment = player_segment(player),
-                        .segment_count = player_segment_count(player),
-                        .impacts = player_impact_count(player),
-                        .method = player_method(player),
+    const PlayerStatus now = player_status(app->player);
+    return (FeedStatus){.position = now.position,
+                        .duration = now.duration,
+                        .segment = now.segment,
+                        .segment_count = now.segment_count,
+                        .impacts = now.impacts,
+                        .method = now.method,
                         .file = app->launch->trace,
-                        .controller = player_controller(player)};
+                        .controller = now.controller};
 }
 
 static const double *present_row(App *app, Error *error)
 {
     (void)error;
-    return player_row(app->player);
+    return player_status(app->player).row;
 }
 
 /* A stuck velocity is exactly 0, and a load is usually an output, so a row tells both. */
@@ -209,7 +208,7 @@ bool replay_open(App *app, const char *path, Error *error)
         return false;
     app->feed = &replay_feed;
     take_up_segment(app);
-    if (player_ends_early(app->player))
+    if (player_status(app->player).ends_early)
         app_note(app, "this recording ends early: it was cut short");
     return true;
 }

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     for (int i = 1; succeeded && i <= SEEKS; i++) {
         const double start = now();
         succeeded =
-            player_seek(player, fmod(i * GOLDEN_RATIO, 1) * player_duration(player), &error);
+            player_seek(player, fmod(i * GOLDEN_RATIO, 1) * player_status(player).duration, &error);
         slowest = fmax(slowest, now() - start);
     }
     player_close(player);

@@ -45,11 +45,11 @@ static void replay(const char *path)
         return;
     }
     if (!player_play(player, INFINITY, &(PlayerListener){.on_event = check_event}, &error) ||
-        player_position(player) != player_duration(player) ||
-        !player_seek(player, player_duration(player) / 2, &error) ||
+        player_status(player).position != player_status(player).duration ||
+        !player_seek(player, player_status(player).duration / 2, &error) ||
         !player_step_back(player, &error))
         abort();
-    require_printable(player_method(player));
+    require_printable(player_status(player).method);
     player_close(player);
 }
 

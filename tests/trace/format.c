@@ -79,7 +79,7 @@ static const double *first_row_of(Player *player, size_t segment)
 {
     Error error;
     assert_ok(player_seek(player, player_segment_position(player, segment), &error), &error);
-    return player_row(player);
+    return player_status(player).row;
 }
 
 TEST(the_fixture_is_replayed)
@@ -87,14 +87,14 @@ TEST(the_fixture_is_replayed)
     Error error;
     Player *player = player_open(test_source_path("tests/fixtures/format-1.csv"), &error);
     assert_ok(player, &error);
-    assert_int_equal(player_segment_count(player), FIXTURE_SEGMENTS);
-    assert_string_equal(player_setup(player)->model->description.title,
+    assert_int_equal(player_status(player).segment_count, FIXTURE_SEGMENTS);
+    assert_string_equal(player_status(player).setup->model->description.title,
                         "Spring; 100% na\xC3\xAFve");
     assert_near(first_row_of(player, 1)[1], cos(0.4), 1e-12);
     assert_true(first_row_of(player, 2)[0] == 1.6);
-    assert_non_null(player_controller(player));
+    assert_non_null(player_status(player).controller);
     assert_true(first_row_of(player, 3)[1] == 1);
-    assert_null(player_controller(player));
+    assert_null(player_status(player).controller);
     assert_near(first_row_of(player, FIXTURE_SEGMENTS)[0], 1.5 * NUMBER_PI, 1e-12);
     player_close(player);
 }
@@ -119,7 +119,7 @@ TEST(a_cut_at_every_byte_keeps_each_whole_row_and_says_so)
             continue;
         Error error;
         Player *player = player_open("trace.csv", &error);
-        assert_true(rows > 0 ? player && player_ends_early(player)
+        assert_true(rows > 0 ? player && player_status(player).ends_early
                              : strstr(error.message, "ends early") != NULL);
         player_close(player);
         assert_int_equal(verify_file("trace.csv").rows, rows);

@@ -75,8 +75,8 @@ TEST(playing_tells_every_row_command_and_event)
     assert_int_equal(told.rows, 4000 + 151);
     assert_string_equal(told.events.data, "30 set w = 3\n30 push x by 0.5\n39.5 method rk4\n"
                                           "0 restart\n0 load ball\n1 impact: floor\n");
-    assert_true(player_position(player) == player_duration(player));
-    assert_false(player_ends_early(player));
+    assert_true(player_status(player).position == player_status(player).duration);
+    assert_false(player_status(player).ends_early);
     text_free(&told.events);
     player_close(player);
 }
@@ -89,27 +89,27 @@ TEST(seeking_either_way_finds_the_row_and_its_settings)
     for (int i = 0; i < 25; i++) {
         const double position = random_between(&seed, 0, 40), time = floor(100 * position) / 100;
         seek(player, position);
-        assert_true(player_row(player)[0] == time);
-        assert_true(player_setup(player)->parameters[0] == (time > 30 ? 3 : 2));
+        assert_true(player_status(player).row[0] == time);
+        assert_true(player_status(player).setup->parameters[0] == (time > 30 ? 3 : 2));
         if (time <= 30)
-            assert_near(player_row(player)[1], cos(2 * time), 1e-9);
+            assert_near(player_status(player).row[1], cos(2 * time), 1e-9);
     }
     seek(player, 1e9);
-    assert_int_equal(player_segment(player), 3);
-    assert_int_equal(player_impact_count(player), 1);
-    assert_string_equal(player_setup(player)->model->description.source.name, "ball");
+    assert_int_equal(player_status(player).segment, 3);
+    assert_int_equal(player_status(player).impacts, 1);
+    assert_string_equal(player_status(player).setup->model->description.source.name, "ball");
 
     Error error;
     seek(player, player_segment_position(player, 2));
-    assert_true(player_segment(player) == 3 && player_row(player)[0] == 0);
-    assert_int_equal(player_impact_count(player), 0);
+    assert_true(player_status(player).segment == 3 && player_status(player).row[0] == 0);
+    assert_int_equal(player_status(player).impacts, 0);
     assert_ok(player_step_back(player, &error), &error);
-    assert_true(player_segment(player) == 1 && player_row(player)[0] == 40);
-    assert_string_equal(player_method(player), "rk4");
-    assert_string_equal(player_setup(player)->model->description.source.text, spring_source);
+    assert_true(player_status(player).segment == 1 && player_status(player).row[0] == 40);
+    assert_string_equal(player_status(player).method, "rk4");
+    assert_string_equal(player_status(player).setup->model->description.source.text, spring_source);
     seek(player, -5);
     assert_ok(player_step_back(player, &error), &error);
-    assert_true(player_row(player)[0] == 0);
+    assert_true(player_status(player).row[0] == 0);
     player_close(player);
 }
 
@@ -123,9 +123,9 @@ static Session *take_over(const char *path, double position)
     Session *session =
         session_restore(&checkpoint, &(SessionOptions){.rows = SCHEDULE_EVERY(0.01)}, &error);
     assert_ok(session, &error);
-    assert_near(current_row(session)[1], player_row(player)[1], 1e-15);
+    assert_near(current_row(session)[1], player_status(player).row[1], 1e-15);
     assert_ok(player_step(player, NULL, &error), &error);
-    assert_near(player_position(player), position + 0.01, 1e-12);
+    assert_near(player_status(player).position, position + 0.01, 1e-12);
     checkpoint_free(&checkpoint);
     player_close(player);
     return session;

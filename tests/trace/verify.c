@@ -107,14 +107,15 @@ static void take_over_at_random(const char *path, uint64_t *seed)
     Checkpoint checkpoint = {0};
     Player *player = player_open(path, &error);
     assert_ok(player, &error);
-    assert_ok(player_seek(player, random_between(seed, 0, player_duration(player)), &error) &&
-                  player_checkpoint(player, &checkpoint, &error),
-              &error);
+    assert_ok(
+        player_seek(player, random_between(seed, 0, player_status(player).duration), &error) &&
+            player_checkpoint(player, &checkpoint, &error),
+        &error);
     Session *session =
         session_restore(&checkpoint, &(SessionOptions){.rows = SCHEDULE_EVERY(1)}, &error);
     assert_ok(session, &error);
-    const Setup *shown = player_setup(player);
-    assert_memory_equal(current_row(session), player_row(player),
+    const Setup *shown = player_status(player).setup;
+    assert_memory_equal(current_row(session), player_status(player).row,
                         columns_of(shown->model).count * sizeof(double));
     for (size_t i = 0; i < shown->model->description.parameter_count; i++)
         assert_true(shown->parameters[i] == checkpoint.setup->parameters[i]);
