@@ -27,13 +27,6 @@ typedef struct {
     Expr *correction;  /* a response: the move that closes the resting gaps */
 } Builder;
 
-static Expr add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        sum = expr_add(graph, sum, expr_mul(graph, a[i], b[i]));
-    return sum;
-}
-
 static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -86,7 +79,7 @@ static void factor(Builder *b)
         for (size_t j = 0; j <= i; j++)
             b->delassus[i * multipliers + j] = b->delassus[j * multipliers + i] =
                 mode_holds(b->mode[i]) && mode_holds(b->mode[j])
-                    ? add_dot(b->graph, EXPR_ZERO, gradient(b, j), b->mobility + i * n, n)
+                    ? expr_add_dot(b->graph, EXPR_ZERO, gradient(b, j), b->mobility + i * n, n)
                     : identity(i, j);
     }
     ldl_factor(b->graph, b->delassus, multipliers);
@@ -102,7 +95,7 @@ static void respond(const Builder *b, const Expr *offsets, Expr *response)
     for (size_t i = 0; i < b->layout.multipliers; i++) {
         const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
         forces[i] = mode_holds(b->mode[i])
-                        ? expr_neg(b->graph, add_dot(b->graph, offset, gradient(b, i), response, n))
+                        ? expr_neg(b->graph, expr_add_dot(b->graph, offset, gradient(b, i), response, n))
                         : EXPR_ZERO;
     }
     ldl_solve(b->graph, b->delassus, b->layout.multipliers, forces);
@@ -116,8 +109,8 @@ static Expr add_load(const Builder *b, Expr sum, size_t friction, const Expr *re
     const TermLayout *layout = &b->layout;
     const size_t n = layout->coordinates;
     sum =
-        add_dot(b->graph, sum, b->terms + layout->load_by_acceleration + friction * n, response, n);
-    return add_dot(b->graph, sum, b->terms + layout->load_by_force + friction * layout->contacts,
+        expr_add_dot(b->graph, sum, b->terms + layout->load_by_acceleration + friction * n, response, n);
+    return expr_add_dot(b->graph, sum, b->terms + layout->load_by_force + friction * layout->contacts,
                    response + n, layout->contacts);
 }
 
@@ -189,7 +182,7 @@ static void guard_contact(const Builder *b, const ConstraintRow *row, ModeEquati
     const size_t i = row->number;
     equations->guards[row_guard(row, GUARD_CONTACT)] =
         mode_holds(b->mode[i]) ? equations->forces[i]
-                               : add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
+                               : expr_add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
                                          b->correction, b->layout.coordinates);
 }
 
@@ -200,7 +193,7 @@ static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquation
     const size_t n = layout->coordinates, coordinate = row->coordinate;
     const Expr *inertia = b->terms + layout->mass + coordinate * n;
     Expr push = expr_sub(graph, b->terms[layout->force + coordinate],
-                         add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
+                         expr_add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
     for (size_t i = 0; i < layout->multipliers; i++)
         add_scaled(graph, &push, equations->forces[i], gradient(b, i) + coordinate, 1);
 
@@ -248,7 +241,7 @@ static void finish(const Builder *b, ModeEquations *equations)
         equations->pivots[i] = b->mass[i * n + i];
         equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
     }
-    equations->power = expr_neg(graph, add_dot(graph, EXPR_ZERO, equations->forces,
+    equations->power = expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, equations->forces,
                                                b->terms + layout->wall_rate, layout->multipliers));
     for (size_t j = 0; j < layout->frictions; j++) {
         equations->loads[j] = add_load(b, b->terms[layout->load + j], j, b->response);

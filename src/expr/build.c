@@ -26,7 +26,7 @@ Expr expr_symbol(Graph *graph, SymbolKind kind, size_t index)
     return graph_intern(graph, (Node){.op = OP_SYMBOL, .symbol = {kind, (uint32_t)index}});
 }
 
-static Expr negate(Graph *graph, Expr a)
+Expr expr_neg(Graph *graph, Expr a)
 {
     Node node = graph_node(graph, a);
     if (node.op == OP_CONSTANT)
@@ -36,7 +36,7 @@ static Expr negate(Graph *graph, Expr a)
 
 static Expr negate_if(Graph *graph, bool negative, Expr a)
 {
-    return negative ? negate(graph, a) : a;
+    return negative ? expr_neg(graph, a) : a;
 }
 
 /* Takes off a leading minus, and says whether there was one. */
@@ -172,7 +172,7 @@ Expr expr_unary(Graph *graph, Op op, Expr a)
     if (expr_is_constant(graph, a, &value))
         return expr_constant(graph, op_evaluate(op, value, 0, 0));
     if (op == OP_NEG)
-        return negate(graph, a);
+        return expr_neg(graph, a);
     if (op == OP_SQRT)
         return square_root(graph, a);
     const bool is_odd = op == OP_SIN, is_even = op == OP_COS || op == OP_ABS;
@@ -230,15 +230,14 @@ Expr expr_div(Graph *graph, Expr a, Expr b)
     return expr_binary(graph, OP_DIV, a, b);
 }
 
-Expr expr_neg(Graph *graph, Expr a)
+Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count)
 {
-    return negate(graph, a);
+    for (size_t i = 0; i < count; i++)
+        sum = expr_add(graph, sum, expr_mul(graph, a[i], b[i]));
+    return sum;
 }
 
 Expr expr_norm(Graph *graph, const Expr *components, size_t count)
 {
-    Expr squares = EXPR_ZERO;
-    for (size_t i = 0; i < count; i++)
-        squares = expr_add(graph, squares, expr_mul(graph, components[i], components[i]));
-    return expr_unary(graph, OP_SQRT, squares);
+    return expr_unary(graph, OP_SQRT, expr_add_dot(graph, EXPR_ZERO, components, components, count));
 }

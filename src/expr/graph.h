@@ -80,6 +80,8 @@ Expr expr_div(Graph *graph, Expr a, Expr b);
 Expr expr_neg(Graph *graph, Expr a);
 /* As products, by repeated squaring. `base` is not a constant. */
 Expr expr_whole_power(Graph *graph, Expr base, uint32_t exponent);
+/* sum + a . b, added in order. */
+Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count);
 /* The length of a vector. Its derivative at the zero vector is 0. */
 Expr expr_norm(Graph *graph, const Expr *components, size_t count);
 

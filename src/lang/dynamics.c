@@ -94,11 +94,10 @@ static bool parse_force_at_point(Builder *builder, const Token *at, const Name *
         !parser_allow_derivatives(parser, at, point->value, description->coordinate_count))
         return false;
     for (size_t i = 0; i < description->coordinate_count; i++) {
-        Value slope = {.size = force.size};
-        expr_differentiate_all(parser->graph, point->value.component, slope.size,
-                               builder->coordinates[i].symbol, slope.component);
-        description->forces[i] =
-            expr_add(parser->graph, description->forces[i], value_dot(parser->graph, force, slope));
+        Expr slope[3];
+        expr_differentiate_all(parser->graph, point->value.component, force.size, builder->coordinates[i].symbol, slope);
+        Expr share = expr_add_dot(parser->graph, EXPR_ZERO, force.component, slope, force.size);
+        description->forces[i] = expr_add(parser->graph, description->forces[i], share);
     }
     return true;
 }

@@ -9,14 +9,6 @@ Value value_scalar(Expr expr)
     return (Value){1, {expr}};
 }
 
-Expr value_dot(Graph *graph, Value a, Value b)
-{
-    Expr sum = EXPR_ZERO;
-    for (size_t i = 0; i < a.size; i++)
-        sum = expr_add(graph, sum, expr_mul(graph, a.component[i], b.component[i]));
-    return sum;
-}
-
 Value value_combine(Graph *graph, Op op, Value a, Value b)
 {
     Value result = {.size = a.size > b.size ? a.size : b.size};
@@ -50,7 +42,7 @@ static Value build_if(Graph *graph, const Value *arguments)
 
 static Value build_dot(Graph *graph, const Value *arguments)
 {
-    return value_scalar(value_dot(graph, arguments[0], arguments[1]));
+    return value_scalar(expr_add_dot(graph, EXPR_ZERO, arguments[0].component, arguments[1].component, arguments[0].size));
 }
 
 static Value build_cross(Graph *graph, const Value *arguments)
@@ -78,7 +70,7 @@ static Value build_rotate(Graph *graph, const Value *arguments)
     Expr sine = expr_unary(graph, OP_SIN, arguments[1].component[0]);
     Expr cosine = expr_unary(graph, OP_COS, arguments[1].component[0]);
     result.component[0] = product_difference(graph, x, cosine, y, sine);
-    result.component[1] = value_dot(graph, (Value){2, {x, y}}, (Value){2, {sine, cosine}});
+    result.component[1] = expr_add_dot(graph, EXPR_ZERO, (Expr[]){x, y}, (Expr[]){sine, cosine}, 2);
     return result;
 }
 

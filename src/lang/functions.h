@@ -26,7 +26,6 @@ const Function *function_find(const char *name);
 Value function_apply(const Function *function, Graph *graph, const Value *arguments);
 
 Value value_scalar(Expr expr);
-Expr value_dot(Graph *graph, Value a, Value b);
 /* Applies `op` to each component, with a scalar standing for every component. */
 Value value_combine(Graph *graph, Op op, Value a, Value b);
 

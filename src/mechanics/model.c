@@ -67,11 +67,7 @@ static Expr explicit_rate(Derivation *derivation, Expr expr)
 
 static Expr dot_velocities(Derivation *derivation, const Expr *vector)
 {
-    Graph *graph = derivation->graph;
-    Expr sum = EXPR_ZERO;
-    for (size_t i = 0; i < derivation->size; i++)
-        sum = expr_add(graph, sum, expr_mul(graph, derivation->velocities[i], vector[i]));
-    return sum;
+    return expr_add_dot(derivation->graph, EXPR_ZERO, derivation->velocities, vector, derivation->size);
 }
 
 static void simplify(Derivation *derivation, Expr *exprs, size_t count)

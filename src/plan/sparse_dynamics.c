@@ -17,10 +17,7 @@ bool dynamics_build(Dynamics *dynamics, const Setup *setup, const size_t *actuat
         return false;
     System *system = equations->system;
     const Expr *multipliers = system->arguments + system->at.extras;
-    Expr sum = EXPR_ZERO;
-    for (size_t i = 0; i < size; i++)
-        sum =
-            expr_add(system->graph, sum, expr_mul(system->graph, multipliers[i], system->rates[i]));
+    const Expr sum = expr_add_dot(system->graph, EXPR_ZERO, multipliers, system->rates, size);
     Jacobian *first = &dynamics->jacobian_pattern, *second = &dynamics->hessian_pattern;
     if (!system_jacobian(system, system->rates, size, first, error) ||
         !system_hessian(system, sum, second, error))
