@@ -61,12 +61,12 @@ static size_t size_of(Printer *printer, Expr expr)
                : HUGE_SIZE;
 }
 
-static void write_name(const Printer *printer, SymbolName name, Text *text)
+void print_name(Text *text, const char *name, unsigned primes, bool latex)
 {
-    if (printer->style.latex)
-        latex_name(text, name.name, name.primes);
+    if (latex)
+        latex_name(text, name, primes);
     else
-        text_format(text, "%s%.*s", name.name, (int)name.primes, "''");
+        text_format(text, "%s%.*s", name, (int)primes, "''");
 }
 
 static void write_part_name(Printer *printer, Expr expr, Text *text)
@@ -85,7 +85,7 @@ static void write_part_name(Printer *printer, Expr expr, Text *text)
     }
     Text name = {0};
     text_format(&name, "%s%zu", printer->style.part_prefix, number);
-    write_name(printer, (SymbolName){text_string(&name), 0}, text);
+    print_name(text, text_string(&name), 0, printer->style.latex);
     text->failed |= name.failed;
     text_free(&name);
 }
@@ -184,7 +184,8 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
         return write_polynomial(printer, (Polynomial){&(Product){.coefficient = node.value}, 1},
                                 text);
     if (node.op == OP_SYMBOL) {
-        write_name(printer, printer->style.name_of(printer->style.context, node.symbol), text);
+        SymbolName symbol = printer->style.name_of(printer->style.context, node.symbol);
+print_name(text, symbol.name, symbol.primes, latex);
         return BIND_ATOM;
     }
     if (node.op == OP_ADD || node.op == OP_SUB || node.op == OP_NEG) {

@@ -19,6 +19,8 @@ typedef struct {
     bool latex;
 } PrintStyle;
 
+void print_name(Text *text, const char *name, unsigned primes, bool latex);
+
 typedef struct Printer Printer;
 
 /* NULL without memory. Later failures show in the text, or in graph_check once it is destroyed. */

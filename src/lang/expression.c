@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "expr/calculus.h"
 #include "lang/functions.h"
 #include "lang/mistakes.h"
 
@@ -151,12 +150,7 @@ static bool differentiate(Parser *parser, const Token *prime, Value *value)
     if (!usage_check(parser, &before, *value) ||
         !parser_allow_derivatives(parser, prime, *value, 1))
         return false;
-    const Scope *scope = parser_scope(parser);
-    Expr time = expr_symbol(parser->graph, SYMBOL_TIME, 0), one = EXPR_ONE;
-    Value operand = *value;
-    expr_differentiate_along(parser->graph, operand.component, operand.size,
-                             scope ? scope->moving : &time, scope ? scope->rates : &one,
-                             scope ? scope->moving_count : 1, value->component);
+    scope_differentiate(parser_scope(parser), parser->graph, value->component, value->size, value->component);
     usage_note(parser, prime, *value);
     return usage_check(parser, &after, *value);
 }

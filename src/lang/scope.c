@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "expr/calculus.h"
 
 /* FNV-1a. */
 static size_t bucket_of(const char *text)
@@ -41,6 +42,14 @@ void scope_set_rate(Scope *scope, Expr symbol, Expr rate)
     scope->moving_count += i == scope->moving_count;
     scope->moving[i] = symbol;
     scope->rates[i] = rate;
+}
+
+void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count, Expr *derivatives)
+{
+    if (scope)
+        expr_differentiate_along(graph, exprs, count, scope->moving, scope->rates, scope->moving_count, derivatives);
+    else
+        expr_differentiate_all(graph, exprs, count, expr_symbol(graph, SYMBOL_TIME, 0), derivatives);
 }
 
 const char *name_kind_text(NameKind kind)

@@ -42,6 +42,9 @@ bool scope_add(Scope *scope, Arena *arena, Name name);
 /* Sets, or replaces, the time derivative of a symbol. */
 void scope_set_rate(Scope *scope, Expr symbol, Expr rate);
 
+/* The total time derivatives. `scope` may be NULL, and then only time moves. */
+void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count, Expr *derivatives);
+
 /* With its article, as in "an input". */
 const char *name_kind_text(NameKind kind);
 

@@ -2,12 +2,11 @@
  * speed, with sines of differences multiplied out. */
 #include "mechanics/equation_text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "expr/calculus.h"
-#include "expr/latex.h"
 #include "expr/print.h"
+#include "lang/scope.h"
 #include "mechanics/wrap.h"
 
 /* Past this many bytes nobody reads on. A display holds about this much LaTeX on one line. */
@@ -22,7 +21,7 @@ typedef struct {
     Text line;
     size_t start; /* of what this writes, within `text` */
     const Expr *momentum;
-    Expr *momentum_rate;
+    Expr momentum_rate[MODEL_MAX_COORDINATES];
 } Writer;
 
 static SymbolName name_of(const void *context, Symbol symbol)
@@ -68,14 +67,6 @@ static bool is_full(const Writer *writer)
     return writer->text->length - writer->start > MAX_TEXT || writer->text->failed;
 }
 
-static void add_name(Writer *writer, Text *text, const char *name, unsigned primes)
-{
-    if (writer->style->latex)
-        latex_name(text, name, primes);
-    else
-        text_format(text, "%s%s", name, primes ? "'" : "");
-}
-
 /* `name` may be NULL. */
 static void write_heading(Writer *writer, const char *words, const char *name)
 {
@@ -85,7 +76,7 @@ static void write_heading(Writer *writer, const char *words, const char *name)
                 latex ? "\\subsection*{" : "", words);
     if (name) {
         text_append(text, latex ? " $" : " ");
-        add_name(writer, text, name, 0);
+        print_name(text, name, 0, latex);
         text_append(text, latex ? "$" : "");
     }
     text_append(text, latex ? "}\n" : "\n");
@@ -145,7 +136,7 @@ static void add_partial(Writer *writer, char letter, const char *name, unsigned 
 {
     bool latex = writer->style->latex;
     text_format(&writer->line, latex ? "\\frac{\\partial %c}{\\partial " : "d%c/d", letter);
-    add_name(writer, &writer->line, name, primes);
+    print_name(&writer->line, name, primes, latex);
     text_append(&writer->line, latex ? "}" : "");
 }
 
@@ -183,11 +174,6 @@ static void write_steps(Writer *writer, size_t index, Expr slope, Expr damping)
     write_value(writer, force);
 }
 
-static void write_note(Writer *writer, const char *note)
-{
-    text_format(writer->text, "\n%s\n", note);
-}
-
 static void write_motion(Writer *writer, size_t index)
 {
     const Description *description = writer->description;
@@ -213,7 +199,7 @@ static void write_motion(Writer *writer, size_t index)
 static void write_rate(Writer *writer, const Variable *state)
 {
     write_heading(writer, "Equation for", state->label.name);
-    add_name(writer, &writer->line, state->label.name, 1);
+    print_name(&writer->line, state->label.name, 1, writer->style->latex);
     write_value(writer, state->rate);
 }
 
@@ -221,6 +207,7 @@ static void write_all(Writer *writer)
 {
     const Description *description = writer->description;
     size_t size = description->coordinate_count;
+    scope_differentiate(description->scope, writer->graph, writer->momentum, size, writer->momentum_rate);
     if (writer->style->steps)
         write_energies(writer);
     for (size_t i = 0; i < size && !is_full(writer); i++)
@@ -234,33 +221,14 @@ static void write_all(Writer *writer)
         end_line(writer);
     }
     if (is_full(writer))
-        write_note(writer, "The rest is too long to print.");
+        text_append(writer->text, "\nThe rest is too long to print.\n");
     if (description->contact_count)
-        write_note(writer, "Contact forces add to the right sides.");
-}
-
-/* `room` holds two expressions for each variable and for time. */
-static void derive_momenta(Writer *writer, Expr *room)
-{
-    const Description *description = writer->description;
-    size_t size = description->coordinate_count, count = description->variable_count;
-    Expr *symbols = room, *rates = room + count + 1;
-    for (size_t i = 0; i < count; i++) {
-        symbols[i] = description->variables[i].symbol;
-        rates[i] = i < size       ? description->variables[size + i].symbol
-                   : i < 2 * size ? expr_symbol(writer->graph, SYMBOL_ACCELERATION, i - size)
-                                  : description->variables[i].rate;
-    }
-    symbols[count] = expr_symbol(writer->graph, SYMBOL_TIME, 0);
-    rates[count] = EXPR_ONE;
-    expr_differentiate_along(writer->graph, writer->momentum, size, symbols, rates, count + 1,
-                             writer->momentum_rate);
+        text_append(writer->text, "\nContact forces add to the right sides.\n");
 }
 
 bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error)
 {
     const Description *description = &model->description;
-    size_t size = description->coordinate_count;
     PrintStyle print_style = {name_of, description, unused_prefix(description), model->written,
                               style->latex};
     Writer writer = {.description = description,
@@ -270,15 +238,11 @@ bool equations_write(const Model *model, const EquationStyle *style, Text *text,
                      .start = text->length,
                      .momentum = model->momentum};
     writer.printer = writer.graph ? printer_create(writer.graph, &print_style) : NULL;
-    writer.momentum_rate = calloc(size + 2 * (description->variable_count + 1), sizeof(Expr));
-    bool ready = writer.printer && writer.momentum_rate;
-    if (ready) {
-        derive_momenta(&writer, writer.momentum_rate + size);
+    bool ready = writer.printer != NULL;
+    if (ready)
         write_all(&writer);
-    }
     printer_destroy(writer.printer);
     bool done = ready && !text->failed ? graph_check(writer.graph, error) : error_no_memory(error);
-    free(writer.momentum_rate);
     text_free(&writer.line);
     graph_destroy(writer.graph);
     return done;

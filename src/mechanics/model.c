@@ -5,15 +5,18 @@
 
 #include "expr/calculus.h"
 #include "expr/simplify.h"
+#include "lang/limits.h"
+
+enum { MAX_FLOWING = MODEL_MAX_COORDINATES + MODEL_MAX_STATES + 1 };
 
 typedef struct {
     Description *description;
     Graph *graph;
     size_t size; /* the number of coordinates */
     size_t written;
-    const Expr *coordinates, *velocities;
-    /* The flow: time, the coordinates and the first-order states, and how fast each changes. */
-    Expr *flowing, *flow_rates;
+    const Expr *coordinates, *velocities; /* the heads of the two below */
+    /* The flow: the coordinates, the first-order states and time, and how fast each changes. */
+    Expr flowing[MAX_FLOWING], flow_rates[MAX_FLOWING];
     size_t flow_count;
 } Derivation;
 
@@ -22,31 +25,19 @@ static Expr *new_exprs(Derivation *derivation, size_t count)
     return ARENA_NEW(&derivation->description->arena, Expr, count);
 }
 
-static bool prepare(Derivation *derivation, Description *description)
+static void prepare(Derivation *derivation, Model *model)
 {
-    size_t size = description->coordinate_count;
-    *derivation =
-        (Derivation){.description = description, .graph = description->graph, .size = size};
-    derivation->written = graph_size(description->graph);
-    derivation->flow_count = 1 + description->variable_count - size;
-    Expr *state = new_exprs(derivation, description->variable_count);
-    derivation->flowing = new_exprs(derivation, derivation->flow_count);
-    derivation->flow_rates = new_exprs(derivation, derivation->flow_count);
-    if (description->arena.failed)
-        return false;
-    for (size_t i = 0; i < description->variable_count; i++)
-        state[i] = description->variables[i].symbol;
-    derivation->coordinates = state;
-    derivation->velocities = state + size;
-    for (size_t i = 0; i + 1 < derivation->flow_count; i++) {
-        derivation->flowing[i] = i < size ? state[i] : state[i + size];
-        derivation->flow_rates[i] =
-            i < size ? state[i + size] : description->variables[i + size].rate;
+    Description *description = &model->description;
+    const Variable *variables = description->variables;
+    size_t size = description->coordinate_count, last = description->variable_count - size;
+    *derivation = (Derivation){description, description->graph, size, model->written,
+        .coordinates = derivation->flowing, .velocities = derivation->flow_rates, .flow_count = last + 1};
+    for (size_t i = 0; i < last; i++) {
+        derivation->flowing[i] = variables[i < size ? i : size + i].symbol;
+        derivation->flow_rates[i] = i < size ? variables[size + i].symbol : variables[size + i].rate;
     }
-    derivation->flowing[derivation->flow_count - 1] =
-        expr_symbol(derivation->graph, SYMBOL_TIME, 0);
-    derivation->flow_rates[derivation->flow_count - 1] = EXPR_ONE;
-    return true;
+    derivation->flowing[last] = expr_symbol(derivation->graph, SYMBOL_TIME, 0);
+    derivation->flow_rates[last] = EXPR_ONE;
 }
 
 /* The total time derivative, without the terms in accelerations. */
@@ -214,7 +205,8 @@ static bool derive(Model *model, Error *error)
 {
     Derivation derivation;
     model->written = graph_size(model->graph);
-    if (!prepare(&derivation, &model->description) || !derive_motion(&derivation, model) ||
+    prepare(&derivation, model);
+    if (!derive_motion(&derivation, model) ||
         !derive_contacts(&derivation, model))
         return error_no_memory(error);
     return graph_check(model->graph, error) && check_inertia(model, error);
