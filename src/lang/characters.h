@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { CHARACTER_DEGREE = 0xB0, CHARACTER_PI = 0x3C0, CHARACTER_CLOSING_QUOTE = 0x201D };
+enum { CHARACTER_DEGREE = 0xB0, CHARACTER_CLOSING_QUOTE = 0x201D };
 
 /* The plain form of a typographic character, such as '-' for a minus sign; else the character. */
 uint32_t character_fold(uint32_t code);

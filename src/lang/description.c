@@ -32,11 +32,7 @@ static bool copy_source(Description *description, const ModelSource *source, Err
     /* The decoded text is what a trace keeps, so it too must be fit to load. */
     if (source->length <= MODEL_MAX_BYTES)
         copy->length = strlen(copy->text);
-    if (copy->length <= MODEL_MAX_BYTES)
-        return true;
-    description_error(description, (Position){0, 0}, error,
-                      "the file is too large: the limit is %d bytes", MODEL_MAX_BYTES);
-    return false;
+    return copy->length <= MODEL_MAX_BYTES || description_fail(description, (Position){0, 0}, error, "the file is too large: the limit is %d bytes", MODEL_MAX_BYTES);
 }
 
 static bool begin(Description *description, Error *error)
@@ -64,11 +60,9 @@ static bool parse_text(Builder *builder)
             return true;
         if (!statement_parse(builder))
             return false;
-        if (!description->has_energies && parser->energy_part_use.line) {
-            description_error(description, parser->energy_part_use, parser->error,
+        if (!description->has_energies && parser->energy_part_use.line)
+            return description_fail(description, parser->energy_part_use, parser->error,
                               "a 'lagrangian' model has no kinetic or potential; use 'energy'");
-            return false;
-        }
     }
     return false;
 }
@@ -92,27 +86,21 @@ static bool parse_additions(Builder *builder, const char *option, StatementParse
 static bool check_complete(const Builder *builder, Error *error)
 {
     const Description *description = builder->description;
-    if (description->coordinate_count == 0) {
-        description_error(description, (Position){1, 1}, error,
+    if (description->coordinate_count == 0)
+        return description_fail(description, (Position){1, 1}, error,
                           "the model has no coordinates; declare one, as in 'coord x = 0' or "
                           "'angle theta = 1'");
-        return false;
-    }
     if (builder->drawn_acceleration.line &&
-        description->contact_count + description->friction_count > 0) {
-        description_error(description, builder->drawn_acceleration, error,
+        description->contact_count + description->friction_count > 0)
+        return description_fail(description, builder->drawn_acceleration, error,
                           "with contacts or friction, a drawing cannot depend on an acceleration; "
                           "make that an 'output', and draw the output");
-        return false;
-    }
     for (size_t i = 0; i < builder->state_count; i++) {
         const Label *label = &builder->states[i].label;
-        if (!builder->states[i].rate) {
-            description_error(description, label->position, error,
+        if (!builder->states[i].rate)
+            return description_fail(description, label->position, error,
                               "the state '%s' has no rate; add 'rate %s = ...'", label->name,
                               label->name);
-            return false;
-        }
     }
     return true;
 }
@@ -158,7 +146,7 @@ static bool build(Description *description, Error *error)
               parse_additions(builder, "--output", statement_output, source->outputs,
                               source->output_count) &&
               finish(builder, error);
-    parser_close(&builder->parser);
+    lexer_free(&builder->parser.lexer);
     free(builder);
     return ok;
 }
@@ -175,8 +163,7 @@ bool description_parse(Description *description, const ModelSource *source, Erro
 
 void description_free(Description *description)
 {
-    if (description->graph)
-        graph_destroy(description->graph);
+    graph_destroy(description->graph);
     arena_free(&description->arena);
     *description = (Description){0};
 }
@@ -192,7 +179,7 @@ bool description_parse_expression(const Description *description, Graph *graph, 
     bool ok = parser_read_statement(&parser) &&
               expression_parse_scalar(&parser, expression_context(use), expr) &&
               parser_expect(&parser, TOKEN_END, "an operator");
-    parser_close(&parser);
+    lexer_free(&parser.lexer);
     arena_free(&arena);
     return ok;
 }

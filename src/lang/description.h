@@ -126,6 +126,7 @@ void description_free(Description *description);
 /* Reports bad input as file:line:column, the line and a caret. */
 void description_error(const Description *description, Position position, Error *error,
                        const char *format, ...) PRINTF_LIKE(4);
+#define description_fail(...) (description_error(__VA_ARGS__), error_result())
 
 typedef enum {
     USE_CONSTANT, /* parameters only */

@@ -188,7 +188,7 @@ static bool parse_postfix(Parser *parser, Value *value)
 
 static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t left, size_t right)
 {
-    const char *comma = "", *fault = NULL;
+    const char *fault;
     if (left == 1 && right == 1)
         return true;
     if (op == OP_ADD || op == OP_SUB)
@@ -206,9 +206,7 @@ static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t lef
         fault = "needs scalars, not a vector; the square of a vector is dot(v, v)";
     else
         fault = "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
-    if (fault)
-        comma = parser_comma_advice(parser);
-    return !fault || parser_fail(parser, at, "'%s' %s%s", at->text, fault, comma);
+    return !fault || parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
 }
 
 static bool combine(Parser *parser, const Token *at, Op op, Value left, Value right, Value *value)

@@ -16,11 +16,6 @@ Parser parser_open(const Description *description, Graph *graph, const char *tex
                     .node_limit = graph_size(graph) + MODEL_MAX_NODES};
 }
 
-void parser_close(Parser *parser)
-{
-    lexer_free(&parser->lexer);
-}
-
 bool parser_read_statement(Parser *parser)
 {
     Error fault;

@@ -24,9 +24,8 @@ typedef struct {
     Position energy_part_use;            /* the last of `kinetic` or `potential` as a value */
 } Parser;
 
-/* `text` comes from encoding_decode, and must outlive the parser. */
+/* `text` comes from encoding_decode, and must outlive the parser. Free its lexer when done. */
 Parser parser_open(const Description *description, Graph *graph, const char *text, Error *error);
-void parser_close(Parser *parser);
 
 bool parser_read_statement(Parser *parser);
 const Scope *parser_scope(const Parser *parser);

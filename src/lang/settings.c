@@ -90,12 +90,10 @@ bool statement_pump(Builder *builder)
     Expr *pump = &builder->description->inputs[name->index].pump;
     if (!parse_assignment(builder, at, name, &context, pump))
         return false;
-    const Expr work = expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK), zero = EXPR_ZERO;
-    Expr without_work;
-    expr_substitute(graph, pump, 1, &work, &zero, 1, &without_work);
+    bool uses_work = expr_depends_on(graph, *pump, expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK));
     if (!graph_check(graph, builder->parser.error))
         return false;
-    if (without_work != *pump)
+    if (uses_work)
         return parser_fail(&builder->parser, at, "a pump cannot depend on the work; use 'energy'");
     return builder_parse_tail(builder, NULL, 0, NULL);
 }

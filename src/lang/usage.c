@@ -18,9 +18,7 @@ void usage_note(Parser *parser, const Token *at, Value value)
             parser->first_use[i] = at;
 }
 
-static const char *usage_text(size_t usage)
-{
-    static const char *const texts[USAGE_COUNT] = {[SYMBOL_TIME] = "time",
+static const char *const usage_texts[USAGE_COUNT] = {[SYMBOL_TIME] = "time",
                                                    [SYMBOL_PARAMETER] = "a parameter",
                                                    [SYMBOL_COORDINATE] = "a coordinate",
                                                    [SYMBOL_VELOCITY] = "a velocity",
@@ -31,8 +29,6 @@ static const char *usage_text(size_t usage)
                                                    [SYMBOL_OUTPUT] = "an acceleration",
                                                    [SYMBOL_CONTACT_FORCE] = "a contact's force",
                                                    [SYMBOL_AUXILIARY] = "a rate not yet given"};
-    return texts[usage];
-}
 
 bool usage_check(const Parser *parser, const Context *context, Value value)
 {
@@ -44,7 +40,7 @@ bool usage_check(const Parser *parser, const Context *context, Value value)
         const char *advice = context->advice[i];
         bool named = at->kind == TOKEN_NAME;
         return parser_fail(parser, at, "%s cannot depend on %s%s%s%s%s%s", context->what,
-                           usage_text(i), named ? " ('" : "", named ? at->text : "",
+                           usage_texts[i], named ? " ('" : "", named ? at->text : "",
                            named ? "')" : "", advice ? "; " : "", advice ? advice : "");
     }
     return true;

@@ -191,12 +191,10 @@ static bool check_inertia(const Model *model, Error *error)
     size_t size = description->coordinate_count;
     for (size_t i = 0; i < size; i++) {
         const Label *label = &description->variables[i].label;
-        if (model->mass[i * size + i] != EXPR_ZERO)
-            continue;
-        description_error(description, label->position, error,
+        if (model->mass[i * size + i] == EXPR_ZERO)
+return description_fail(description, label->position, error,
                           "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
                           description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
-        return false;
     }
     return true;
 }
