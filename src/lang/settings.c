@@ -218,12 +218,12 @@ static const Shape *parse_shape(Parser *parser)
     const Token *name = parser->token;
     if (!parser_expect(parser, TOKEN_NAME, "a shape"))
         return NULL;
-    for (size_t i = 0; i < shape_count; i++)
+    for (size_t i = 0; i < DRAW_KIND_COUNT; i++)
         if (!strcmp(shapes[i].name, name->content))
             return &shapes[i];
     Suggestion suggestion = {.typed = name->content};
     Text known = {0};
-    for (size_t i = 0; i < shape_count; i++) {
+    for (size_t i = 0; i < DRAW_KIND_COUNT; i++) {
         suggestion_consider(&suggestion, shapes[i].name);
         text_format(&known, "%s%s", i ? ", " : "; the shapes are ", shapes[i].name);
     }

@@ -50,5 +50,3 @@ const Shape shapes[DRAW_KIND_COUNT] = {
     [DRAW_IMPACT] = {"impact", {AT}},
     [DRAW_VIEW] = {"view", {FROM_TO, VECTOR("follow", OPTIONAL, SLOT_VECTOR)}},
 };
-
-const size_t shape_count = DRAW_KIND_COUNT;

@@ -61,6 +61,5 @@ typedef struct {
 } Shape;
 
 extern const Shape shapes[];
-extern const size_t shape_count;
 
 #endif

@@ -414,7 +414,7 @@ static void draw_awkwardly(View *view, uint64_t *seed)
 TEST(scenes_take_any_numbers_at_any_size_and_recover)
 {
     uint64_t seed = 8;
-    for (size_t m = 0; m < catalogue_count + 2 * shape_count; m++) {
+    for (size_t m = 0; m < catalogue_count + 2 * (size_t)DRAW_KIND_COUNT; m++) {
         size_t shape = m - catalogue_count;
         View view = view_open(m < catalogue_count ? catalogue[m].name
                                                   : model_with(&shapes[shape / 2], shape % 2),

@@ -22,7 +22,7 @@ TEST(the_manual_lists_every_statement_and_function)
 TEST(the_manual_lists_every_shape_with_its_options)
 {
     const char *page = read_page();
-    for (size_t i = 0; i < shape_count; i++) {
+    for (size_t i = 0; i < DRAW_KIND_COUNT; i++) {
         const char *entry = test_format("\n.It Cm %s", shapes[i].name);
         const ShapeOption *options = shapes[i].options;
         for (size_t j = 0; j < SHAPE_MAX_OPTIONS && options[j].name; j++) {
