@@ -154,8 +154,6 @@ static bool derive_motion(Derivation *derivation, Model *model)
     model->mass = mass;
     model->force = sides;
     model->momentum = momentum;
-    model->kinetic = description->kinetic;
-    model->potential = description->potential;
     model->energy = hamiltonian(derivation, momentum);
     return true;
 }

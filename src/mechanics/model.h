@@ -20,7 +20,6 @@ typedef struct {
     const Expr *mass;        /* row by row, symmetric */
     const Expr *force;       /* all of f; inputs are SYMBOL_INPUT */
     const Expr *momentum;    /* dL/dq' */
-    Expr kinetic, potential; /* EXPR_NONE for a `lagrangian` model */
     Expr energy;             /* the Hamiltonian */
     Expr power;              /* the rate of `work`, without contacts and friction */
     const ContactTerms *contacts;

@@ -131,7 +131,7 @@ static void define_measures(Lowering *lowering, Expr *columns)
     const Model *model = lowering->model;
     const Columns at = columns_of(model);
     const size_t places[] = {at.kinetic, at.potential, at.energy};
-    Expr measures[] = {model->kinetic, model->potential, model->energy};
+    Expr measures[] = {model->description.kinetic, model->description.potential, model->energy};
     substitute(lowering, measures, MEASURE_WORK);
     for (size_t i = 0; i < MEASURE_WORK; i++) {
         if (places[i] == COLUMN_ABSENT)
