@@ -73,7 +73,7 @@ void scene_destroy(Scene *scene)
 {
     if (!scene)
         return;
-    drag_destroy(scene->drag);
+    descent_destroy(scene->drag);
     figures_free(&scene->figures);
     setup_destroy(scene->setup);
     arena_free(&scene->arena);
@@ -184,6 +184,6 @@ bool scene_has_forces(const Scene *scene)
 
 void scene_release(Scene *scene)
 {
-    drag_destroy(scene->drag);
+    descent_destroy(scene->drag);
     scene->drag = NULL;
 }

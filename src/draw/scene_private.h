@@ -37,7 +37,7 @@ struct Scene {
     Point *portrait_points;
     ChartMemory portrait_ranges;
 
-    Drag *drag;
+    Descent *drag;
     Point grab_offset; /* from the pointer to the held point */
 };
 

@@ -1,14 +1,5 @@
 #include "statics/drag.h"
 
-#include <stdlib.h>
-
-#include "statics/descent.h"
-
-/* The descent's extras are the sightline's point, then its direction. */
-struct Drag {
-    Descent *descent;
-};
-
 /* Half the squared distance from the sightline, which is the length of a cross product. */
 static Expr distance_cost(Graph *graph, const Value *point)
 {
@@ -27,38 +18,26 @@ static Expr distance_cost(Graph *graph, const Value *point)
     return expr_mul(graph, expr_constant(graph, 0.5), cost);
 }
 
-Drag *drag_create(const Setup *setup, const Value *point, Error *error)
+/* The descent's extras are the sightline's point, then its direction. */
+Descent *drag_create(const Setup *setup, const Value *point, Error *error)
 {
-    Drag *drag = calloc(1, sizeof *drag);
     Graph *graph = graph_fork(setup->model->graph);
-    if (drag && graph)
-        drag->descent = descent_create(setup, graph,
-                                       (DescentSpec){.cost = distance_cost(graph, point),
-                                                     .extra_count = 6,
-                                                     .fixes_ignored = true},
-                                       error);
-    else
+    if (!graph) {
         (void)error_no_memory(error);
+        return NULL;
+    }
+    DescentSpec spec = {distance_cost(graph, point), .extra_count = 6, .fixes_ignored = true};
+    Descent *drag = descent_create(setup, graph, spec, error);
     graph_destroy(graph);
-    if (drag && drag->descent)
-        return drag;
-    free(drag);
-    return NULL;
+    return drag;
 }
 
-void drag_destroy(Drag *drag)
+void drag_solve(Descent *drag, const double *row, const Sightline *pointer, double *coordinates)
 {
-    if (drag)
-        descent_destroy(drag->descent);
-    free(drag);
-}
-
-void drag_solve(Drag *drag, const double *row, const Sightline *pointer, double *coordinates)
-{
-    double *extras = descent_extras(drag->descent);
+    double *extras = descent_extras(drag);
     for (size_t i = 0; i < 3; i++) {
         extras[i] = pointer->through[i];
         extras[3 + i] = pointer->direction[i];
     }
-    descent_run(drag->descent, row, coordinates);
+    descent_run(drag, row, coordinates);
 }

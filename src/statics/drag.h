@@ -2,9 +2,7 @@
 #ifndef PENDULA_STATICS_DRAG_H
 #define PENDULA_STATICS_DRAG_H
 
-#include "sim/setup.h"
-
-typedef struct Drag Drag;
+#include "statics/descent.h"
 
 /* The line of sight under the pointer. For a flat model it runs along z. */
 typedef struct {
@@ -13,10 +11,9 @@ typedef struct {
 } Sightline;
 
 /* `point` is in the model's graph, and uses parameters and columns alone. */
-Drag *drag_create(const Setup *setup, const Value *point, Error *error);
-void drag_destroy(Drag *drag);
+Descent *drag_create(const Setup *setup, const Value *point, Error *error);
 
 /* Starts from `row`, changes only the coordinates that move the point, and crosses no contact. */
-void drag_solve(Drag *drag, const double *row, const Sightline *pointer, double *coordinates);
+void drag_solve(Descent *drag, const double *row, const Sightline *pointer, double *coordinates);
 
 #endif

@@ -14,10 +14,10 @@ static void drag_along(const char *model, const char *settings, const char *poin
     const Let *let = setup->model->description.lets;
     while (strcmp(let->label.name, point) != 0)
         let++;
-    Drag *drag = drag_create(setup, &let->value, &error);
+    Descent *drag = drag_create(setup, &let->value, &error);
     assert_ok(drag, &error);
     drag_solve(drag, test_start_row(setup), &pointer, coordinates);
-    drag_destroy(drag);
+    descent_destroy(drag);
     setup_destroy(setup);
 }
 
