@@ -257,7 +257,7 @@ void choices_allow_for_defaults(Choices *choices, const Setup *setup)
     for (size_t j = 0; j < description->input_count; j++) {
         Expr usual = description->inputs[j].value;
         if (setup->texts[setup_input_setting(setup, j)] ||
-            expr_symbol_kinds(setup->model->graph, usual) & ~(1U << SYMBOL_PARAMETER))
+            !expr_is_fixed(setup->model->graph, usual))
             continue;
         double value = expr_evaluate(setup->model->graph, usual, setup->parameters);
         choices->low[description->variable_count + j] -= value;

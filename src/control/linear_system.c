@@ -27,9 +27,7 @@ static void extend_basis(Matrix *basis, double *vector, double least)
     /* Gram-Schmidt keeps orthogonality only when done twice. */
     for (size_t pass = 0; pass < 2 * basis->rows; pass++) {
         const double *row = &MATRIX_AT(*basis, pass % basis->rows, 0);
-        double overlap = linear_dot(row, vector, size);
-        for (size_t i = 0; i < size; i++)
-            vector[i] -= overlap * row[i];
+        linear_add_scaled(vector, -linear_dot(row, vector, size), row, size);
     }
     double length = sqrt(linear_dot(vector, vector, size));
     if (basis->rows == size || !(length > least))

@@ -67,7 +67,6 @@ bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *
     const Description *description = &plant->setup->model->description;
     size_t count = rows->row_count;
     *reference = (Reference){.plant = plant,
-                             .row_count = count,
                              .times = ARENA_NEW(arena, double, count),
                              .states = matrix_zero(arena, count, plant->state_size),
                              .rates = matrix_zero(arena, count, plant->state_size),
@@ -102,7 +101,7 @@ typedef struct {
 
 static Place locate(const Reference *reference, double time)
 {
-    size_t low = interval_containing(reference->times, reference->row_count, time), high = low + 1;
+    size_t low = interval_containing(reference->times, reference->states.rows, time), high = low + 1;
     double width = reference->times[high] - reference->times[low];
     return (Place){low, fmin((time - reference->times[low]) / width, 1), width};
 }

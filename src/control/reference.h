@@ -8,7 +8,6 @@
 
 typedef struct {
     Plant *plant;
-    size_t row_count;
     double *times; /* from 0 */
     double duration;
     Matrix states, rates;

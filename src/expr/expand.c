@@ -10,11 +10,6 @@
 
 enum { MAX_ANGLE_NODES = 32 };
 
-Expander expander_create(Graph *graph, size_t written)
-{
-    return (Expander){.algebra = {.graph = graph}, .written = written};
-}
-
 void expander_free(Expander *expander)
 {
     /* Going on unsimplified would make the rounding depend on the memory at hand. */

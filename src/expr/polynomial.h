@@ -17,18 +17,18 @@ typedef struct {
     size_t count;
 } Polynomial;
 
-/* Remembers the series of every node it has seen. Its work budget covers all of its uses. */
+/* Remembers the series of every node it has seen. Its work budget covers all of its uses.
+ * Set `algebra.graph` and `written`, and zero the rest. */
 typedef struct {
     Algebra algebra;
+    /* This many first nodes are what a person wrote. Their sums, such as l + x or x1 - x2, are not
+     * multiplied out, since the terms may be large and nearly cancel. */
     size_t written;
     ExprMap places; /* of each node's series, from 1 */
     Poisson *series;
     size_t count, capacity;
 } Expander;
 
-/* The first `written` nodes are what a person wrote. Their sums, such as l + x or x1 - x2, are not
- * multiplied out, since the terms may be large and nearly cancel. */
-Expander expander_create(Graph *graph, size_t written);
 void expander_free(Expander *expander);
 
 /* False if it would be too large. The polynomial lasts as long as the expander. */

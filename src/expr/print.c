@@ -27,7 +27,7 @@ Printer *printer_create(Graph *graph, const PrintStyle *style)
     Printer *printer = calloc(1, sizeof *printer);
     if (printer)
         *printer = (Printer){
-            .style = *style, .graph = graph, .expander = expander_create(graph, style->written)};
+            .style = *style, .graph = graph, .expander = {.algebra.graph = graph, .written = style->written}};
     return printer;
 }
 

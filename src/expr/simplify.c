@@ -74,7 +74,7 @@ void expr_simplify(Graph *graph, size_t written, Expr *exprs, size_t count)
 {
     if (count == 0 || graph_has_failed(graph))
         return;
-    Expander expander = expander_create(graph, written);
+    Expander expander = {.algebra.graph = graph, .written = written};
     Expr *lowered = algebra_allocate(&expander.algebra, count, sizeof *lowered);
     if (lowered && lower_all(&expander, exprs, count, lowered))
         memcpy(exprs, lowered, count * sizeof *exprs);

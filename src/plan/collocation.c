@@ -152,9 +152,7 @@ static void gather_multipliers(const Program *program, size_t point, const Numbe
         size_t segment = (point - node) / 2;
         for (size_t defect = 0; segment < program->trajectory->segments && defect < DEFECTS;
              defect++)
-            for (size_t i = 0; i < program->size; i++)
-                program->multipliers[i] += weight_of_rate(program, segment, defect, node) *
-                                           of_defects[defect_index(program, segment, defect) + i];
+            linear_add_scaled(program->multipliers, weight_of_rate(program, segment, defect, node), of_defects + defect_index(program, segment, defect), program->size);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "control/interpolation.h"
 
@@ -52,9 +53,7 @@ bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *
 {
     if (!allocate(arena, transfer, 2 * coarse->segments, fine, error))
         return false;
-    double worst = 0;
-    for (size_t k = 0; errors && k < coarse->segments; k++)
-        worst = fmax(worst, errors[k]);
+    double worst = errors ? linear_largest(errors, coarse->segments) : 0;
     for (size_t k = 0; k < coarse->segments; k++) {
         if (!errors || errors[k] >= WORTH_SPLITTING * worst)
             add_segment(fine, coarse->times[2 * k + 1]);

@@ -5,7 +5,6 @@
 
 #include "base/number.h"
 #include "control/choices.h"
-#include "control/plant.h"
 
 static bool check_plannable(const Setup *setup, const char *to, Error *error)
 {

@@ -156,8 +156,7 @@ static double merit(Descent *descent, const double *coordinates, double *gradien
         if (push <= 0)
             continue;
         total += push * push / (2 * descent->penalty);
-        for (size_t i = 0; i < descent->size; i++)
-            gradient[i] -= push * gap[1 + i];
+        linear_add_scaled(gradient, -push, gap + 1, descent->size);
     }
     return isfinite(linear_largest(gradient, descent->size)) ? total : NAN;
 }
@@ -286,9 +285,8 @@ static bool clear_contacts(Descent *descent, double *coordinates)
         }
         if (!deepest)
             return isfinite(linear_largest(coordinates, descent->size));
-        double square = 0, overshoot = 1 + pass * pass / 10.0; /* to get past rounding */
-        for (size_t i = 1; i <= descent->size; i++)
-            square += deepest[i] * deepest[i];
+        double square = linear_dot(deepest + 1, deepest + 1, descent->size);
+        double overshoot = 1 + pass * pass / 10.0; /* to get past rounding */
         for (size_t i = 0; i < descent->size; i++)
             coordinates[i] -= overshoot * deepest[0] * deepest[1 + i] / square;
     }

@@ -10,7 +10,7 @@
 
 static Expr expanded(Graph *graph, size_t written, Expr expr)
 {
-    Expander expander = expander_create(graph, written);
+    Expander expander = {.algebra.graph = graph, .written = written};
     Polynomial polynomial;
     Expr result = polynomial_expand(&expander, expr, &polynomial)
                       ? polynomial_lower(&expander, polynomial)
