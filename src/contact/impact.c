@@ -41,8 +41,10 @@ bool impact_is_drift(const Switch *change, size_t contact, double rate)
 double impact_rate(const ContactSolver *solver, size_t contact, double speed)
 {
     const double rate = solver->terms[solver->layout.rate + contact];
-    const double scale = linear_largest(workspace_gradient(solver, contact), solver->layout.coordinates) * speed + fabs(solver->terms[solver->layout.wall_rate + contact]);
-return fabs(rate) <= 64 * DBL_EPSILON * scale ? 0 : rate;
+    const double scale =
+        linear_largest(workspace_gradient(solver, contact), solver->layout.coordinates) * speed +
+        fabs(solver->terms[solver->layout.wall_rate + contact]);
+    return fabs(rate) <= 64 * DBL_EPSILON * scale ? 0 : rate;
 }
 
 /* The change of velocity from `push`, which may be NULL, and from the rows' impulses, if the mass

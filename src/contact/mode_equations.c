@@ -94,9 +94,10 @@ static void respond(const Builder *b, const Expr *offsets, Expr *response)
     solve_mass(b, response);
     for (size_t i = 0; i < b->layout.multipliers; i++) {
         const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
-        forces[i] = mode_holds(b->mode[i])
-                        ? expr_neg(b->graph, expr_add_dot(b->graph, offset, gradient(b, i), response, n))
-                        : EXPR_ZERO;
+        forces[i] =
+            mode_holds(b->mode[i])
+                ? expr_neg(b->graph, expr_add_dot(b->graph, offset, gradient(b, i), response, n))
+                : EXPR_ZERO;
     }
     ldl_solve(b->graph, b->delassus, b->layout.multipliers, forces);
     for (size_t i = 0; i < b->layout.multipliers; i++)
@@ -108,10 +109,11 @@ static Expr add_load(const Builder *b, Expr sum, size_t friction, const Expr *re
 {
     const TermLayout *layout = &b->layout;
     const size_t n = layout->coordinates;
-    sum =
-        expr_add_dot(b->graph, sum, b->terms + layout->load_by_acceleration + friction * n, response, n);
-    return expr_add_dot(b->graph, sum, b->terms + layout->load_by_force + friction * layout->contacts,
-                   response + n, layout->contacts);
+    sum = expr_add_dot(b->graph, sum, b->terms + layout->load_by_acceleration + friction * n,
+                       response, n);
+    return expr_add_dot(b->graph, sum,
+                        b->terms + layout->load_by_force + friction * layout->contacts,
+                        response + n, layout->contacts);
 }
 
 /* The sliding force for a load of 1. */
@@ -183,7 +185,7 @@ static void guard_contact(const Builder *b, const ConstraintRow *row, ModeEquati
     equations->guards[row_guard(row, GUARD_CONTACT)] =
         mode_holds(b->mode[i]) ? equations->forces[i]
                                : expr_add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
-                                         b->correction, b->layout.coordinates);
+                                              b->correction, b->layout.coordinates);
 }
 
 static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
@@ -241,8 +243,9 @@ static void finish(const Builder *b, ModeEquations *equations)
         equations->pivots[i] = b->mass[i * n + i];
         equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
     }
-    equations->power = expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, equations->forces,
-                                               b->terms + layout->wall_rate, layout->multipliers));
+    equations->power =
+        expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, equations->forces,
+                                     b->terms + layout->wall_rate, layout->multipliers));
     for (size_t j = 0; j < layout->frictions; j++) {
         equations->loads[j] = add_load(b, b->terms[layout->load + j], j, b->response);
         add_scaled(graph, &equations->power, b->sliding[j],

@@ -83,7 +83,8 @@ static void gather_friction(Graph *graph, const Model *model, const TermLayout *
 void terms_gather(Graph *graph, const Model *model, Expr *terms)
 {
     const TermLayout layout = terms_layout(model);
-    memcpy(terms + layout.mass, model->mass, layout.coordinates * layout.coordinates * sizeof *terms);
+    memcpy(terms + layout.mass, model->mass,
+           layout.coordinates * layout.coordinates * sizeof *terms);
     memcpy(terms + layout.force, model->force, layout.coordinates * sizeof *terms);
     for (size_t i = layout.gap; i < layout.count; i++)
         terms[i] = EXPR_ZERO;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "control/gain.h"
 #include "control/operating_point.h"
 #include "control/reference.h"
 
@@ -99,6 +98,43 @@ static bool read_choices(Design *design, Error *error)
            (request->mode != CONTROL_SWINGUP || check_pumps(design, error));
 }
 
+/* Spreadsheets and pandas put names or numbers for the rows first. Names are let through only for
+ * a single row, since they might give several rows another order than the one that is assumed. */
+static bool starts_with_labels(const Dataset *rows)
+{
+    return isnan(rows->values[0]) ? rows->row_count == 1 : !*rows->names[0];
+}
+
+/* A user's own gain, from a file like the one that `lqr --csv` prints. The file has a row for each
+ * actuator, or for each of the model's inputs. */
+static bool read_gain(Design *design, Error *error)
+{
+    const Dataset *rows = &design->request->gain;
+    const Description *description = design->description;
+    const Choices *choices = &design->choices;
+    size_t size = description->variable_count;
+    bool has_every_input = rows->row_count == description->input_count;
+    if (!has_every_input && rows->row_count != choices->input_count)
+        return error_set(error, ERROR_INPUT,
+                         "%s needs a row for each input in use: %zu, not %zu; --inputs picks them",
+                         rows->path, choices->input_count, rows->row_count);
+    Matrix all = matrix_zero(&design->arena, rows->row_count, size);
+    Matrix gain = design->regulator.gain = matrix_zero(&design->arena, choices->input_count, size);
+    if (design->arena.failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < size; i++)
+        if (!dataset_copy_column(rows, "gain for this model", description->variables[i].label.name,
+                                 all.entries + i, size, error))
+            return false;
+    if (rows->column_count != size + starts_with_labels(rows))
+        return error_set(error, ERROR_INPUT, "%s has %zu columns, but the state of %s has %zu",
+                         rows->path, rows->column_count, description->source.name, size);
+    for (size_t k = 0; k < gain.rows; k++)
+        memcpy(&MATRIX_AT(gain, k, 0), &MATRIX_AT(all, has_every_input ? choices->inputs[k] : k, 0),
+               size * sizeof(double));
+    return true;
+}
+
 static bool design_balance(Design *design, Error *error)
 {
     const ControlRequest *request = design->request;
@@ -114,8 +150,7 @@ static bool design_balance(Design *design, Error *error)
         !regulator_design(&design->arena, design->point.system, design->choices.weights,
                           1 / design->rate, &design->regulator, error))
         return false;
-    return !request->gain.path || gain_read(&design->arena, &request->gain, design->description,
-                                            &design->choices, &design->regulator.gain, error);
+    return !request->gain.path || read_gain(design, error);
 }
 
 static void fill_balance(const Design *design, Controller *controller)

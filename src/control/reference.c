@@ -101,7 +101,8 @@ typedef struct {
 
 static Place locate(const Reference *reference, double time)
 {
-    size_t low = interval_containing(reference->times, reference->states.rows, time), high = low + 1;
+    size_t low = interval_containing(reference->times, reference->states.rows, time),
+           high = low + 1;
     double width = reference->times[high] - reference->times[low];
     return (Place){low, fmin((time - reference->times[low]) / width, 1), width};
 }

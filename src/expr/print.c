@@ -26,8 +26,9 @@ Printer *printer_create(Graph *graph, const PrintStyle *style)
 {
     Printer *printer = calloc(1, sizeof *printer);
     if (printer)
-        *printer = (Printer){
-            .style = *style, .graph = graph, .expander = {.algebra.graph = graph, .written = style->written}};
+        *printer = (Printer){.style = *style,
+                             .graph = graph,
+                             .expander = {.algebra.graph = graph, .written = style->written}};
     return printer;
 }
 
@@ -185,7 +186,7 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
                                 text);
     if (node.op == OP_SYMBOL) {
         SymbolName symbol = printer->style.name_of(printer->style.context, node.symbol);
-print_name(text, symbol.name, symbol.primes, latex);
+        print_name(text, symbol.name, symbol.primes, latex);
         return BIND_ATOM;
     }
     if (node.op == OP_ADD || node.op == OP_SUB || node.op == OP_NEG) {

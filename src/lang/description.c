@@ -32,7 +32,9 @@ static bool copy_source(Description *description, const ModelSource *source, Err
     /* The decoded text is what a trace keeps, so it too must be fit to load. */
     if (source->length <= MODEL_MAX_BYTES)
         copy->length = strlen(copy->text);
-    return copy->length <= MODEL_MAX_BYTES || description_fail(description, (Position){0, 0}, error, "the file is too large: the limit is %d bytes", MODEL_MAX_BYTES);
+    return copy->length <= MODEL_MAX_BYTES ||
+           description_fail(description, (Position){0, 0}, error,
+                            "the file is too large: the limit is %d bytes", MODEL_MAX_BYTES);
 }
 
 static bool begin(Description *description, Error *error)
@@ -61,8 +63,9 @@ static bool parse_text(Builder *builder)
         if (!statement_parse(builder))
             return false;
         if (!description->has_energies && parser->energy_part_use.line)
-            return description_fail(description, parser->energy_part_use, parser->error,
-                              "a 'lagrangian' model has no kinetic or potential; use 'energy'");
+            return description_fail(
+                description, parser->energy_part_use, parser->error,
+                "a 'lagrangian' model has no kinetic or potential; use 'energy'");
     }
     return false;
 }
@@ -88,19 +91,20 @@ static bool check_complete(const Builder *builder, Error *error)
     const Description *description = builder->description;
     if (description->coordinate_count == 0)
         return description_fail(description, (Position){1, 1}, error,
-                          "the model has no coordinates; declare one, as in 'coord x = 0' or "
-                          "'angle theta = 1'");
+                                "the model has no coordinates; declare one, as in 'coord x = 0' or "
+                                "'angle theta = 1'");
     if (builder->drawn_acceleration.line &&
         description->contact_count + description->friction_count > 0)
-        return description_fail(description, builder->drawn_acceleration, error,
-                          "with contacts or friction, a drawing cannot depend on an acceleration; "
-                          "make that an 'output', and draw the output");
+        return description_fail(
+            description, builder->drawn_acceleration, error,
+            "with contacts or friction, a drawing cannot depend on an acceleration; "
+            "make that an 'output', and draw the output");
     for (size_t i = 0; i < builder->state_count; i++) {
         const Label *label = &builder->states[i].label;
         if (!builder->states[i].rate)
             return description_fail(description, label->position, error,
-                              "the state '%s' has no rate; add 'rate %s = ...'", label->name,
-                              label->name);
+                                    "the state '%s' has no rate; add 'rate %s = ...'", label->name,
+                                    label->name);
     }
     return true;
 }

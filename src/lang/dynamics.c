@@ -95,7 +95,8 @@ static bool parse_force_at_point(Builder *builder, const Token *at, const Name *
         return false;
     for (size_t i = 0; i < description->coordinate_count; i++) {
         Expr slope[3];
-        expr_differentiate_all(parser->graph, point->value.component, force.size, builder->coordinates[i].symbol, slope);
+        expr_differentiate_all(parser->graph, point->value.component, force.size,
+                               builder->coordinates[i].symbol, slope);
         Expr share = expr_add_dot(parser->graph, EXPR_ZERO, force.component, slope, force.size);
         description->forces[i] = expr_add(parser->graph, description->forces[i], share);
     }

@@ -150,7 +150,8 @@ static bool differentiate(Parser *parser, const Token *prime, Value *value)
     if (!usage_check(parser, &before, *value) ||
         !parser_allow_derivatives(parser, prime, *value, 1))
         return false;
-    scope_differentiate(parser_scope(parser), parser->graph, value->component, value->size, value->component);
+    scope_differentiate(parser_scope(parser), parser->graph, value->component, value->size,
+                        value->component);
     usage_note(parser, prime, *value);
     return usage_check(parser, &after, *value);
 }
@@ -206,7 +207,8 @@ static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t lef
         fault = "needs scalars, not a vector; the square of a vector is dot(v, v)";
     else
         fault = "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
-    return !fault || parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
+    return !fault ||
+           parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
 }
 
 static bool combine(Parser *parser, const Token *at, Op op, Value left, Value right, Value *value)

@@ -42,7 +42,8 @@ static Value build_if(Graph *graph, const Value *arguments)
 
 static Value build_dot(Graph *graph, const Value *arguments)
 {
-    return value_scalar(expr_add_dot(graph, EXPR_ZERO, arguments[0].component, arguments[1].component, arguments[0].size));
+    return value_scalar(expr_add_dot(graph, EXPR_ZERO, arguments[0].component,
+                                     arguments[1].component, arguments[0].size));
 }
 
 static Value build_cross(Graph *graph, const Value *arguments)

@@ -44,12 +44,15 @@ void scope_set_rate(Scope *scope, Expr symbol, Expr rate)
     scope->rates[i] = rate;
 }
 
-void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count, Expr *derivatives)
+void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count,
+                         Expr *derivatives)
 {
     if (scope)
-        expr_differentiate_along(graph, exprs, count, scope->moving, scope->rates, scope->moving_count, derivatives);
+        expr_differentiate_along(graph, exprs, count, scope->moving, scope->rates,
+                                 scope->moving_count, derivatives);
     else
-        expr_differentiate_all(graph, exprs, count, expr_symbol(graph, SYMBOL_TIME, 0), derivatives);
+        expr_differentiate_all(graph, exprs, count, expr_symbol(graph, SYMBOL_TIME, 0),
+                               derivatives);
 }
 
 const char *name_kind_text(NameKind kind)

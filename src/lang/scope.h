@@ -43,7 +43,8 @@ bool scope_add(Scope *scope, Arena *arena, Name name);
 void scope_set_rate(Scope *scope, Expr symbol, Expr rate);
 
 /* The total time derivatives. `scope` may be NULL, and then only time moves. */
-void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count, Expr *derivatives);
+void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count,
+                         Expr *derivatives);
 
 /* With its article, as in "an input". */
 const char *name_kind_text(NameKind kind);

@@ -90,7 +90,8 @@ bool statement_pump(Builder *builder)
     Expr *pump = &builder->description->inputs[name->index].pump;
     if (!parse_assignment(builder, at, name, &context, pump))
         return false;
-    bool uses_work = expr_depends_on(graph, *pump, expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK));
+    bool uses_work =
+        expr_depends_on(graph, *pump, expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK));
     if (!graph_check(graph, builder->parser.error))
         return false;
     if (uses_work)

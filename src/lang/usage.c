@@ -19,16 +19,16 @@ void usage_note(Parser *parser, const Token *at, Value value)
 }
 
 static const char *const usage_texts[USAGE_COUNT] = {[SYMBOL_TIME] = "time",
-                                                   [SYMBOL_PARAMETER] = "a parameter",
-                                                   [SYMBOL_COORDINATE] = "a coordinate",
-                                                   [SYMBOL_VELOCITY] = "a velocity",
-                                                   [SYMBOL_ACCELERATION] = "an acceleration",
-                                                   [SYMBOL_STATE] = "a first-order state",
-                                                   [SYMBOL_INPUT] = "an input",
-                                                   [SYMBOL_MEASURE] = "the energy or the work",
-                                                   [SYMBOL_OUTPUT] = "an acceleration",
-                                                   [SYMBOL_CONTACT_FORCE] = "a contact's force",
-                                                   [SYMBOL_AUXILIARY] = "a rate not yet given"};
+                                                     [SYMBOL_PARAMETER] = "a parameter",
+                                                     [SYMBOL_COORDINATE] = "a coordinate",
+                                                     [SYMBOL_VELOCITY] = "a velocity",
+                                                     [SYMBOL_ACCELERATION] = "an acceleration",
+                                                     [SYMBOL_STATE] = "a first-order state",
+                                                     [SYMBOL_INPUT] = "an input",
+                                                     [SYMBOL_MEASURE] = "the energy or the work",
+                                                     [SYMBOL_OUTPUT] = "an acceleration",
+                                                     [SYMBOL_CONTACT_FORCE] = "a contact's force",
+                                                     [SYMBOL_AUXILIARY] = "a rate not yet given"};
 
 bool usage_check(const Parser *parser, const Context *context, Value value)
 {

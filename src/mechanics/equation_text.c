@@ -207,7 +207,8 @@ static void write_all(Writer *writer)
 {
     const Description *description = writer->description;
     size_t size = description->coordinate_count;
-    scope_differentiate(description->scope, writer->graph, writer->momentum, size, writer->momentum_rate);
+    scope_differentiate(description->scope, writer->graph, writer->momentum, size,
+                        writer->momentum_rate);
     if (writer->style->steps)
         write_energies(writer);
     for (size_t i = 0; i < size && !is_full(writer); i++)

@@ -30,11 +30,17 @@ static void prepare(Derivation *derivation, Model *model)
     Description *description = &model->description;
     const Variable *variables = description->variables;
     size_t size = description->coordinate_count, last = description->variable_count - size;
-    *derivation = (Derivation){description, description->graph, size, model->written,
-        .coordinates = derivation->flowing, .velocities = derivation->flow_rates, .flow_count = last + 1};
+    *derivation = (Derivation){description,
+                               description->graph,
+                               size,
+                               model->written,
+                               .coordinates = derivation->flowing,
+                               .velocities = derivation->flow_rates,
+                               .flow_count = last + 1};
     for (size_t i = 0; i < last; i++) {
         derivation->flowing[i] = variables[i < size ? i : size + i].symbol;
-        derivation->flow_rates[i] = i < size ? variables[size + i].symbol : variables[size + i].rate;
+        derivation->flow_rates[i] =
+            i < size ? variables[size + i].symbol : variables[size + i].rate;
     }
     derivation->flowing[last] = expr_symbol(derivation->graph, SYMBOL_TIME, 0);
     derivation->flow_rates[last] = EXPR_ONE;
@@ -58,7 +64,8 @@ static Expr explicit_rate(Derivation *derivation, Expr expr)
 
 static Expr dot_velocities(Derivation *derivation, const Expr *vector)
 {
-    return expr_add_dot(derivation->graph, EXPR_ZERO, derivation->velocities, vector, derivation->size);
+    return expr_add_dot(derivation->graph, EXPR_ZERO, derivation->velocities, vector,
+                        derivation->size);
 }
 
 static void simplify(Derivation *derivation, Expr *exprs, size_t count)
@@ -190,9 +197,10 @@ static bool check_inertia(const Model *model, Error *error)
     for (size_t i = 0; i < size; i++) {
         const Label *label = &description->variables[i].label;
         if (model->mass[i * size + i] == EXPR_ZERO)
-return description_fail(description, label->position, error,
-                          "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
-                          description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
+            return description_fail(
+                description, label->position, error,
+                "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
+                description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
     }
     return true;
 }
@@ -202,8 +210,7 @@ static bool derive(Model *model, Error *error)
     Derivation derivation;
     model->written = graph_size(model->graph);
     prepare(&derivation, model);
-    if (!derive_motion(&derivation, model) ||
-        !derive_contacts(&derivation, model))
+    if (!derive_motion(&derivation, model) || !derive_contacts(&derivation, model))
         return error_no_memory(error);
     return graph_check(model->graph, error) && check_inertia(model, error);
 }

@@ -16,12 +16,12 @@ typedef struct {
 typedef struct {
     Description description;
     const Graph *graph;
-    size_t written;          /* the graph's first nodes, which come from the statements */
-    const Expr *mass;        /* row by row, symmetric */
-    const Expr *force;       /* all of f; inputs are SYMBOL_INPUT */
-    const Expr *momentum;    /* dL/dq' */
-    Expr energy;             /* the Hamiltonian */
-    Expr power;              /* the rate of `work`, without contacts and friction */
+    size_t written;       /* the graph's first nodes, which come from the statements */
+    const Expr *mass;     /* row by row, symmetric */
+    const Expr *force;    /* all of f; inputs are SYMBOL_INPUT */
+    const Expr *momentum; /* dL/dq' */
+    Expr energy;          /* the Hamiltonian */
+    Expr power;           /* the rate of `work`, without contacts and friction */
     const ContactTerms *contacts;
 } Model;
 

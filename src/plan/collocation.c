@@ -152,7 +152,8 @@ static void gather_multipliers(const Program *program, size_t point, const Numbe
         size_t segment = (point - node) / 2;
         for (size_t defect = 0; segment < program->trajectory->segments && defect < DEFECTS;
              defect++)
-            linear_add_scaled(program->multipliers, weight_of_rate(program, segment, defect, node), of_defects + defect_index(program, segment, defect), program->size);
+            linear_add_scaled(program->multipliers, weight_of_rate(program, segment, defect, node),
+                              of_defects + defect_index(program, segment, defect), program->size);
     }
 }
 
