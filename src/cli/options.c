@@ -93,9 +93,7 @@ static bool read_integration(const Arguments *arguments, Integration *integratio
 Setup *options_read_setup(const Arguments *arguments, Error *error)
 {
     const Model *model = read_model(arguments, error);
-    if (!model)
-        return NULL;
-    Setup *setup = setup_create(model, error);
+    Setup *setup = model ? setup_create(model, error) : NULL;
     model_release(model);
     if (!setup)
         return NULL;

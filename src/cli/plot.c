@@ -22,7 +22,6 @@ enum { MAX_POINTS = 8 * CURVE_DEFAULT_LIMIT };
 typedef struct {
     const Arguments *arguments;
     TraceReader reader; /* of a plain table, only `csv` is used */
-    bool is_trace;
     size_t last_segment;
     CurveStyle style;
     PlotColumns columns;
@@ -91,7 +90,7 @@ static bool start_curves(Plot *plot, Error *error)
     plot->x.name = name_of(plot, columns->x);
     if (columns->count == 1)
         plot->y.name = plot->series[0].name;
-    if (plot->is_trace && !find_units(plot, error))
+    if (plot->reader.csv.layout.is_trace && !find_units(plot, error))
         return false;
     return !plot->arena.failed || error_no_memory(error);
 }
@@ -184,8 +183,8 @@ static bool read_input(Plot *plot, Error *error)
 {
     if (!trace_open_table(&plot->reader, plot->arguments->words[0], error))
         return false;
-    plot->is_trace = trace_is_recording(&plot->reader.csv);
-    return (plot->is_trace ? read_trace(plot, error) : read_table(plot, error)) &&
+    return (trace_is_recording(&plot->reader.csv) ? read_trace(plot, error)
+                                                  : read_table(plot, error)) &&
            (plot->has_point || error_set(error, ERROR_INPUT, "%s has no numbers to chart",
                                          csv_name(&plot->reader.csv)));
 }

@@ -1,5 +1,4 @@
-#include "tui/frame.h"
-
+/* Putting one frame together. */
 #include <string.h>
 
 #include "tui/views.h"

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "tui/dispatch.h"
-#include "tui/frame.h"
 #include "tui/live.h"
 #include "tui/loading.h"
 #include "tui/motion.h"
 #include "tui/viewing.h"
+#include "tui/views.h"
 
 /* However few the frames, the physics and the recording keep up this often. */
 static const double longest_tick = 0.2;

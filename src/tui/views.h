@@ -1,9 +1,13 @@
-/* The parts of a frame. Each draws on `app->view.surface`, where the layout puts it. */
+/* A frame and its parts. Each part draws on `app->view.surface`, where the layout puts it. */
 #ifndef PENDULA_TUI_VIEWS_H
 #define PENDULA_TUI_VIEWS_H
 
 #include "tui/app.h"
 #include "tui/box.h"
+
+/* Fills `app->view.surface`, and notes where everything went for the mouse. Without
+ * `takes_readings` the numbers and charts stay as they were. */
+void frame_compose(App *app, Rect area, bool takes_readings);
 
 /* Fills in how many rows each panel has, and which holds the selection. */
 void panels_request_rows(const App *app, LayoutRequest *request);
