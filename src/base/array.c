@@ -17,3 +17,16 @@ void *array_reserve(void *items, size_t *capacity, size_t needed, size_t item_si
         *capacity = grown;
     return moved;
 }
+
+size_t array_find_interval(const double *times, size_t count, double time)
+{
+    size_t low = 0, high = count - 1;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (times[middle] <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}

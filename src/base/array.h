@@ -21,4 +21,7 @@ static inline void *array_moved_or_kept(void *moved, void *kept)
     return moved ? moved : kept;
 }
 
+/* Among at least two rising times, the last one not after `time`, but never the very last. */
+size_t array_find_interval(const double *times, size_t count, double time);
+
 #endif

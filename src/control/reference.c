@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "control/interpolation.h"
+#include "base/array.h"
+#include "base/hermite.h"
 
 /* Between nodes this close, in seconds, a mechanism's path is as good as straight. */
 #define NODE_SPACING 0.01
@@ -101,7 +102,7 @@ typedef struct {
 
 static Place locate(const Reference *reference, double time)
 {
-    size_t low = interval_containing(reference->times, reference->states.rows, time),
+    size_t low = array_find_interval(reference->times, reference->states.rows, time),
            high = low + 1;
     double width = reference->times[high] - reference->times[low];
     return (Place){low, fmin((time - reference->times[low]) / width, 1), width};

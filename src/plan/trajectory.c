@@ -5,7 +5,8 @@
 
 #include "base/linear.h"
 #include "base/number.h"
-#include "control/interpolation.h"
+#include "base/array.h"
+#include "base/hermite.h"
 
 /* Runge-Kutta steps in a segment. Four make its error a fiftieth of the collocation's. */
 #define MIN_STEPS 4
@@ -77,7 +78,7 @@ double trajectory_length(const Trajectory *trajectory, size_t segment)
 
 size_t trajectory_segment(const Trajectory *trajectory, double time)
 {
-    return interval_containing(trajectory->times, trajectory_point_count(trajectory), time) / 2;
+    return array_find_interval(trajectory->times, trajectory_point_count(trajectory), time) / 2;
 }
 
 double trajectory_weight(const Trajectory *trajectory, size_t point)
@@ -101,6 +102,12 @@ void trajectory_update(Trajectory *trajectory, Transfer *transfer)
         for (size_t j = size; j < width; j++)
             trajectory->cost += trajectory_weight(trajectory, p) * point[j] * point[j];
     }
+}
+
+/* `at` runs from 0 to 1, and both ends are exact. */
+static double quadratic_through(double start, double middle, double end, double at)
+{
+    return (1 - at) * (1 - 2 * at) * start + 4 * at * (1 - at) * middle + at * (2 * at - 1) * end;
 }
 
 void trajectory_at(const Trajectory *trajectory, const Transfer *transfer, double time,
