@@ -240,7 +240,7 @@ const Controller *control_design(const ControlRequest *request, const Setup *set
     if (check_request(&design, error) && plant_build(&design.plant, setup, error) &&
         read_choices(&design, error) && design_balance(&design, error))
         controller = assemble(&design, error);
-    plant_free(&design.plant);
+    equations_free(&design.plant.equations);
     arena_free(&design.arena);
     return controller;
 }

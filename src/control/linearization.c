@@ -66,7 +66,7 @@ bool linearization_find(Linearization *result, bool for_controller, Error *error
 
 void linearization_free(Linearization *linearization)
 {
-    plant_free(&linearization->plant);
+    equations_free(&linearization->plant.equations);
     control_request_free(&linearization->request);
     setup_destroy(linearization->setup);
     arena_free(&linearization->arena);

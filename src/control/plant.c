@@ -42,11 +42,6 @@ bool plant_build(Plant *plant, const Setup *setup, Error *error)
     return plant->kernel != NULL;
 }
 
-void plant_free(Plant *plant)
-{
-    equations_free(&plant->equations);
-}
-
 bool plant_evaluate(Plant *plant, double time, const double *state, const double *efforts,
                     Error *error)
 {

@@ -24,9 +24,8 @@ typedef struct {
     Kernel *kernel;
 } Plant;
 
-/* Free the plant even if this fails. */
+/* Free its equations even if this fails. */
 bool plant_build(Plant *plant, const Setup *setup, Error *error);
-void plant_free(Plant *plant);
 
 /* `efforts` may be NULL for none. It fails where the equations are singular. */
 bool plant_evaluate(Plant *plant, double time, const double *state, const double *efforts,

@@ -215,7 +215,7 @@ bool plan_find(Plan *plan, const ControlRequest *request, const char *to, double
 
 void plan_free(Plan *plan)
 {
-    dynamics_free(&plan->transfer.dynamics);
+    equations_free(&plan->transfer.dynamics.equations);
     arena_free(&plan->arena);
 }
 

@@ -32,11 +32,6 @@ bool dynamics_build(Dynamics *dynamics, const Setup *setup, const size_t *actuat
            dynamics->hessian;
 }
 
-void dynamics_free(Dynamics *dynamics)
-{
-    equations_free(&dynamics->equations);
-}
-
 static void run_at(Dynamics *dynamics, Kernel *kernel, double time, const double *point,
                    double *results)
 {

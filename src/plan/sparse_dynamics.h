@@ -15,10 +15,9 @@ typedef struct {
     Kernel *rates, *jacobian, *hessian, *power, *columns;
 } Dynamics;
 
-/* Free it even if this fails. */
+/* Free its equations even if this fails. */
 bool dynamics_build(Dynamics *dynamics, const Setup *setup, const size_t *actuators, size_t count,
                     Error *error);
-void dynamics_free(Dynamics *dynamics);
 
 void dynamics_rates(Dynamics *dynamics, double time, const double *point, double *rates);
 /* These give the entries of their patterns. The Hessian is that of multipliers . rates. */

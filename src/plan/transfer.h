@@ -24,7 +24,7 @@ typedef struct {
 } Transfer;
 
 /* `to` is NAME=VALUE,..., or NULL for the model's goal. The request gives the inputs and the
- * limits. The set-up must outlive the transfer, whose dynamics are to be freed even if this fails.
+ * limits. The set-up must outlive the transfer, whose equations are to be freed even if this fails.
  */
 bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, double duration,
                    const Setup *setup, Transfer *transfer, Error *error);

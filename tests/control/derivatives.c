@@ -62,7 +62,7 @@ static void check_jacobian(const Setup *setup, double *point)
         for (size_t i = 0; i < plant.state_size; i++)
             assert_near(MATRIX_AT(plant.jacobian, i, j), slopes[i], 1e-6);
     }
-    plant_free(&plant);
+    equations_free(&plant.equations);
 }
 
 TEST(a_and_b_match_finite_differences_on_every_model)
@@ -112,7 +112,7 @@ static void check_hessian(const Setup *setup, double *point)
     for (size_t i = 0; i < exact.rows; i++)
         for (size_t j = 0; j <= i; j++)
             assert_near(MATRIX_AT(exact, i, j), MATRIX_AT(expected, i, j), 1e-5);
-    dynamics_free(&dynamics);
+    equations_free(&dynamics.equations);
 }
 
 TEST(the_sparse_hessian_matches_finite_differences_on_every_model)

@@ -31,7 +31,7 @@ TEST(a_pumping_guess_swings_a_pendulum_up_within_a_tight_limit)
     assert_near(point[0], 0, 1e-15);
     trajectory_at(&guess, &transfer, 20, point);
     assert_near(point[0], NUMBER_PI, 1e-15);
-    dynamics_free(&transfer.dynamics);
+    equations_free(&transfer.dynamics.equations);
     arena_free(&arena);
     setup_destroy(setup);
 }
