@@ -236,9 +236,3 @@ Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t c
         sum = expr_add(graph, sum, expr_mul(graph, a[i], b[i]));
     return sum;
 }
-
-Expr expr_norm(Graph *graph, const Expr *components, size_t count)
-{
-    return expr_unary(graph, OP_SQRT,
-                      expr_add_dot(graph, EXPR_ZERO, components, components, count));
-}

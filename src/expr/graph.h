@@ -82,8 +82,6 @@ Expr expr_neg(Graph *graph, Expr a);
 Expr expr_whole_power(Graph *graph, Expr base, uint32_t exponent);
 /* sum + a . b, added in order. */
 Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count);
-/* The length of a vector. Its derivative at the zero vector is 0. */
-Expr expr_norm(Graph *graph, const Expr *components, size_t count);
 
 /* `value` may be NULL. */
 bool expr_is_constant(const Graph *graph, Expr expr, double *value);

@@ -59,9 +59,11 @@ static Value build_cross(Graph *graph, const Value *arguments)
     return result;
 }
 
+/* Its derivative at the zero vector is 0. */
 static Value build_norm(Graph *graph, const Value *arguments)
 {
-    return value_scalar(expr_norm(graph, arguments[0].component, arguments[0].size));
+    Value square = build_dot(graph, (Value[]){arguments[0], arguments[0]});
+return value_scalar(expr_unary(graph, OP_SQRT, square.component[0]));
 }
 
 static Value build_rotate(Graph *graph, const Value *arguments)

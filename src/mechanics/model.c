@@ -62,12 +62,6 @@ static Expr explicit_rate(Derivation *derivation, Expr expr)
     return expr;
 }
 
-static Expr dot_velocities(Derivation *derivation, const Expr *vector)
-{
-    return expr_add_dot(derivation->graph, EXPR_ZERO, derivation->velocities, vector,
-                        derivation->size);
-}
-
 static void simplify(Derivation *derivation, Expr *exprs, size_t count)
 {
     expr_simplify(derivation->graph, derivation->written, exprs, count);
@@ -114,7 +108,8 @@ static Expr add_applied_forces(Derivation *derivation, Expr *applied, Expr *forc
         force[i] = expr_add(graph, force[i], applied[i]);
     Expr driving = explicit_rate(derivation, description->lagrangian);
     simplify(derivation, &driving, 1);
-    return expr_sub(graph, dot_velocities(derivation, applied), driving);
+    Expr power = expr_add_dot(graph, EXPR_ZERO, derivation->velocities, applied, derivation->size);
+return expr_sub(graph, power, driving);
 }
 
 static Expr hamiltonian(Derivation *derivation, const Expr *momentum)
@@ -125,7 +120,7 @@ static Expr hamiltonian(Derivation *derivation, const Expr *momentum)
         expr_is_homogeneous(graph, description->kinetic, SYMBOL_VELOCITY, 2) &&
         expr_is_homogeneous(graph, description->potential, SYMBOL_VELOCITY, 0))
         return expr_add(graph, description->kinetic, description->potential);
-    Expr sum = dot_velocities(derivation, momentum);
+    Expr sum = expr_add_dot(graph, EXPR_ZERO, derivation->velocities, momentum, derivation->size);
     simplify(derivation, &sum, 1);
     return expr_sub(graph, sum, description->lagrangian);
 }
