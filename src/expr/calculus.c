@@ -135,11 +135,9 @@ static uint32_t evaluate(void *context, Expr expr, const uint32_t *operands)
 {
     Evaluation *evaluation = context;
     Node node = graph_node(evaluation->graph, expr);
-    double *values = array_reserve(evaluation->values, &evaluation->capacity, evaluation->count + 1,
-                                   sizeof *values);
-    if (!values)
+    if (!ARRAY_RESERVE(evaluation->values, evaluation->capacity, evaluation->count + 1))
         return 0;
-    evaluation->values = values;
+    double *values = evaluation->values;
     double in[3] = {0};
     for (size_t i = 0; i < op_arity(node.op); i++)
         in[i] = values[operands[i] - 1];

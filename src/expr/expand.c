@@ -26,14 +26,11 @@ static uint32_t remember(Expander *expander, Poisson series)
         expander->algebra.overflowed = false;
         return TOO_LARGE;
     }
-    Poisson *all =
-        array_reserve(expander->series, &expander->capacity, expander->count + 1, sizeof *all);
-    if (!all) {
+    if (!ARRAY_RESERVE(expander->series, expander->capacity, expander->count + 1)) {
         expander->algebra.out_of_memory = true;
         return TOO_LARGE;
     }
-    expander->series = all;
-    all[expander->count++] = series;
+    expander->series[expander->count++] = series;
     return (uint32_t)expander->count;
 }
 

@@ -109,11 +109,8 @@ static void file_entry(Graph *graph, size_t index)
 
 static bool make_room(Graph *graph)
 {
-    Entry *entries =
-        array_reserve(graph->entries, &graph->capacity, graph->count + 1, sizeof *entries);
-    if (!entries)
+    if (!ARRAY_RESERVE(graph->entries, graph->capacity, graph->count + 1))
         return false;
-    graph->entries = entries;
     if (2 * (graph->count + 1) <= graph->slot_count)
         return true;
     size_t slot_count = graph->slot_count ? 2 * graph->slot_count : 64;

@@ -75,13 +75,11 @@ static void write_part_name(Printer *printer, Expr expr, Text *text)
     size_t number = expr_map_get(&printer->part_numbers, expr);
     if (!number) {
         number = printer->part_count + 1;
-        Expr *parts = array_reserve(printer->parts, &printer->part_capacity, number, sizeof *parts);
-        if (!parts) {
+        if (!ARRAY_RESERVE(printer->parts, printer->part_capacity, number)) {
             text->failed = true;
             return;
         }
-        printer->parts = parts;
-        parts[printer->part_count++] = expr;
+        printer->parts[printer->part_count++] = expr;
         expr_map_set(&printer->part_numbers, expr, (uint32_t)number);
     }
     Text name = {0};

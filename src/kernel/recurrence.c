@@ -41,13 +41,10 @@ typedef struct {
 
 static void push(Builder *builder, ExprList *list, Expr expr)
 {
-    Expr *items = array_reserve(list->items, &list->capacity, list->count + 1, sizeof *items);
-    if (!items) {
+    if (ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
+        list->items[list->count++] = expr;
+    else
         builder->failed = true;
-        return;
-    }
-    list->items = items;
-    items[list->count++] = expr;
 }
 
 /* The source graph grows as the rule is built, so the result is not to be kept. */
@@ -55,15 +52,12 @@ static Expansion *expansion_of(Builder *builder, Expr expr)
 {
     if (expr >= builder->expansion_count) {
         const size_t count = graph_size(builder->source);
-        Expansion *grown =
-            array_reserve(builder->expansions, &builder->expansion_capacity, count, sizeof *grown);
-        if (!grown) {
+        if (!ARRAY_RESERVE(builder->expansions, builder->expansion_capacity, count)) {
             builder->failed = true;
             return &builder->expansions[EXPR_ZERO];
         }
-        memset(grown + builder->expansion_count, 0,
-               (count - builder->expansion_count) * sizeof *grown);
-        builder->expansions = grown;
+        memset(builder->expansions + builder->expansion_count, 0,
+               (count - builder->expansion_count) * sizeof(Expansion));
         builder->expansion_count = count;
     }
     return &builder->expansions[expr];
@@ -95,15 +89,11 @@ static Expr sum_of(Builder *builder, Expr left, Expr right, bool weighted)
 {
     if (term_of(builder, left) == EXPR_ZERO || term_of(builder, right) == EXPR_ZERO)
         return EXPR_ZERO;
-    Sum *sums =
-        array_reserve(builder->sums, &builder->sum_capacity, builder->sum_count + 1, sizeof *sums);
-    if (!sums) {
+    if (!ARRAY_RESERVE(builder->sums, builder->sum_capacity, builder->sum_count + 1)) {
         builder->failed = true;
         return EXPR_ZERO;
-    }
-    builder->sums = sums;
-    sums[builder->sum_count] = (Sum){left, right, new_symbol(builder), weighted};
-    return sums[builder->sum_count++].symbol;
+    }    builder->sums[builder->sum_count] = (Sum){left, right, new_symbol(builder), weighted};
+    return builder->sums[builder->sum_count++].symbol;
 }
 
 /* Coefficient k of `varying` times coefficient 0 of `factor`. */

@@ -276,12 +276,9 @@ static bool read_token(Lexer *lexer, Token *token, Error *error)
 
 static bool append(Lexer *lexer, Token token, Error *error)
 {
-    Token *tokens = array_reserve(lexer->tokens, &lexer->capacity, lexer->count + 1, sizeof token);
-    if (tokens)
-        lexer->tokens = tokens;
-    if (!tokens || lexer->arena.failed)
+    if (!ARRAY_RESERVE(lexer->tokens, lexer->capacity, lexer->count + 1) || lexer->arena.failed)
         return error_no_memory(error);
-    tokens[lexer->count++] = token;
+    lexer->tokens[lexer->count++] = token;
     return true;
 }
 

@@ -34,14 +34,11 @@ size_t lane_op_arity(LaneOp op)
 static Place append(Lowering *lowering, LaneInstruction instruction)
 {
     LaneProgram *program = lowering->program;
-    LaneInstruction *grown = array_reserve(program->instructions, &lowering->capacity,
-                                           program->count + 1, sizeof instruction);
-    if (!grown) {
+    if (!ARRAY_RESERVE(program->instructions, lowering->capacity, program->count + 1)) {
         lowering->failed = true;
         return 0;
     }
-    program->instructions = grown;
-    grown[program->count] = instruction;
+    program->instructions[program->count] = instruction;
     return (Place)program->count++;
 }
 
