@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "base/array.h"
 #include "base/hermite.h"
+#include "base/number.h"
 
 /* Between nodes this close, in seconds, a mechanism's path is as good as straight. */
 #define NODE_SPACING 0.01

@@ -92,7 +92,8 @@ static Expr sum_of(Builder *builder, Expr left, Expr right, bool weighted)
     if (!ARRAY_RESERVE(builder->sums, builder->sum_capacity, builder->sum_count + 1)) {
         builder->failed = true;
         return EXPR_ZERO;
-    }    builder->sums[builder->sum_count] = (Sum){left, right, new_symbol(builder), weighted};
+    }
+    builder->sums[builder->sum_count] = (Sum){left, right, new_symbol(builder), weighted};
     return builder->sums[builder->sum_count++].symbol;
 }
 

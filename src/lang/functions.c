@@ -63,7 +63,7 @@ static Value build_cross(Graph *graph, const Value *arguments)
 static Value build_norm(Graph *graph, const Value *arguments)
 {
     Value square = build_dot(graph, (Value[]){arguments[0], arguments[0]});
-return value_scalar(expr_unary(graph, OP_SQRT, square.component[0]));
+    return value_scalar(expr_unary(graph, OP_SQRT, square.component[0]));
 }
 
 static Value build_rotate(Graph *graph, const Value *arguments)

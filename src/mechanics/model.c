@@ -109,7 +109,7 @@ static Expr add_applied_forces(Derivation *derivation, Expr *applied, Expr *forc
     Expr driving = explicit_rate(derivation, description->lagrangian);
     simplify(derivation, &driving, 1);
     Expr power = expr_add_dot(graph, EXPR_ZERO, derivation->velocities, applied, derivation->size);
-return expr_sub(graph, power, driving);
+    return expr_sub(graph, power, driving);
 }
 
 static Expr hamiltonian(Derivation *derivation, const Expr *momentum)

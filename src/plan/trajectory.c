@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/linear.h"
-#include "base/number.h"
 #include "base/array.h"
 #include "base/hermite.h"
+#include "base/linear.h"
+#include "base/number.h"
 
 /* Runge-Kutta steps in a segment. Four make its error a fiftieth of the collocation's. */
 #define MIN_STEPS 4

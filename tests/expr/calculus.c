@@ -53,7 +53,8 @@ TEST(norms_have_finite_derivatives_at_zero)
     Graph *graph = graph_create();
     Expr vector[] = {sample_symbol(graph, 0), sample_symbol(graph, 1)};
     for (size_t size = 1; size <= 2; size++) {
-        Expr norm = expr_unary(graph, OP_SQRT, expr_add_dot(graph, EXPR_ZERO, vector, vector, size));
+        Expr norm =
+            expr_unary(graph, OP_SQRT, expr_add_dot(graph, EXPR_ZERO, vector, vector, size));
         assert_near(at_zero(graph, norm, 1, 0), 0, 0);
         assert_near(at_zero(graph, power(graph, norm, 2), 2, 0), 2, 0);
         assert_near(at_zero(graph, power(graph, norm, 3), 2, 0), 0, 0);
