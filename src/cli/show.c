@@ -8,7 +8,6 @@
 #include "cli/subcommand.h"
 #include "expr/calculus.h"
 #include "mechanics/equation_text.h"
-#include "mechanics/latex_document.h"
 #include "study/c_export.h"
 #include "table/table.h"
 
