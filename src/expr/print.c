@@ -214,7 +214,6 @@ static Binding write_node(Printer *printer, Expr expr, Text *text)
 typedef struct {
     const Graph *graph;
     size_t sought; /* nodes still to be found */
-    bool has_run_out;
 } Countdown;
 
 static uint32_t stop_at_atoms(void *context, Expr expr)
@@ -226,9 +225,7 @@ static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
 {
     (void)expr;
     (void)operands;
-    Countdown *left = context;
-    left->has_run_out = left->sought-- == 0;
-    return !left->has_run_out;
+    return ((Countdown *)context)->sought-- != 0;
 }
 
 /* True if the collected form is not much longer than the graph it comes from. */
@@ -242,13 +239,9 @@ static bool collect(Printer *printer, Expr expr, Polynomial *polynomial)
         factors += polynomial->terms[i].count;
     if (polynomial->count > MAX_PRINTED_TERMS)
         return false;
-    Countdown left = {printer->graph, factors / FACTORS_PER_NODE, false};
+    Countdown left = {printer->graph, factors / FACTORS_PER_NODE};
     Visitor visitor = {count_down, stop_at_atoms, &left};
-    if (expr_walk(printer->graph, &expr, 1, &visitor, NULL))
-        return false;
-    if (!left.has_run_out)
-        graph_note_no_memory(printer->graph);
-    return true;
+    return !expr_walk(printer->graph, &expr, 1, &visitor, NULL);
 }
 
 /* `text` is empty. */

@@ -17,6 +17,7 @@ typedef struct {
 bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error);
 
 /* The parameters and the equations as a whole LaTeX document. */
-bool latex_document_write(const Model *model, const double *parameters, bool steps, Text *text, Error *error);
+bool latex_document_write(const Model *model, const double *parameters, bool steps, Text *text,
+                          Error *error);
 
 #endif

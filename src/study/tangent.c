@@ -59,9 +59,7 @@ static bool map_state(System *system, const TermLayout *layout, size_t contact, 
     const Expr *response = system_impulse_response(system, gradient);
     if (!response)
         return false;
-    Expr mobility = EXPR_ZERO;
-    for (size_t i = 0; i < n; i++)
-        mobility = expr_add(graph, mobility, expr_mul(graph, gradient[i], response[i]));
+    Expr mobility = expr_add_dot(graph, EXPR_ZERO, gradient, response, n);
     Expr rebound = expr_add(graph, EXPR_ONE, terms[layout->restitution + contact]);
     Expr impulse =
         expr_div(graph, expr_mul(graph, rebound, terms[layout->rate + contact]), mobility);
