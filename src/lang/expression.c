@@ -187,34 +187,28 @@ static bool parse_postfix(Parser *parser, Value *value)
     return ok;
 }
 
-static bool check_sizes(const Parser *parser, const Token *at, Op op, size_t left, size_t right)
+static const char *size_fault(Op op, size_t left, size_t right)
 {
-    const char *fault;
     if (left == 1 && right == 1)
-        return true;
+        return NULL;
     if (op == OP_ADD || op == OP_SUB)
-        fault = left == right ? NULL
-                : left == 1 || right == 1
+        return left == right ? NULL : left == 1 || right == 1
                     ? "cannot join a scalar and a vector; take a component, as in v.y"
                     : "cannot join vectors of 2 and 3 components";
-    else if (op == OP_MUL)
-        fault = left == 1 || right == 1
-                    ? NULL
-                    : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
-    else if (op == OP_DIV)
-        fault = right == 1 ? NULL : "cannot divide by a vector";
-    else if (op == OP_POW)
-        fault = "needs scalars, not a vector; the square of a vector is dot(v, v)";
-    else
-        fault = "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
-    return !fault ||
-           parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
+    if (op == OP_MUL)
+        return left == 1 || right == 1 ? NULL : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
+    if (op == OP_DIV)
+        return right == 1 ? NULL : "cannot divide by a vector";
+    if (op == OP_POW)
+        return "needs scalars, not a vector; the square of a vector is dot(v, v)";
+    return "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
 }
 
 static bool combine(Parser *parser, const Token *at, Op op, Value left, Value right, Value *value)
 {
-    if (!check_sizes(parser, at, op, left.size, right.size))
-        return false;
+    const char *fault = size_fault(op, left.size, right.size);
+    if (fault)
+        return parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
     *value = value_combine(parser->graph, op, left, right);
     return true;
 }
