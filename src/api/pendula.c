@@ -26,11 +26,6 @@ static bool has_model(pendula_sim *sim)
     return sim->running || error_set(&sim->error, ERROR_INPUT, "no model is loaded");
 }
 
-static const Model *model_of(const pendula_sim *sim)
-{
-    return sim_setup(sim->running)->model;
-}
-
 /* Starts afresh from `setup` if it is `ready`, and destroys it either way. */
 static bool start_from(pendula_sim *sim, Setup *setup, bool ready)
 {
@@ -172,12 +167,14 @@ pendula_status pendula_advance_to(pendula_sim *sim, double time)
 
 size_t pendula_column_count(const pendula_sim *sim)
 {
-    return sim->running ? columns_of(model_of(sim)).count : 0;
+    return sim->running ? columns_of(sim_setup(sim->running)->model).count : 0;
 }
 
 const char *pendula_column_name(const pendula_sim *sim, size_t column)
 {
-    return column < pendula_column_count(sim) ? column_label(model_of(sim), column).name : NULL;
+    return column < pendula_column_count(sim)
+               ? column_label(sim_setup(sim->running)->model, column).name
+               : NULL;
 }
 
 static bool get(pendula_sim *sim, const char *name, double *value)

@@ -36,7 +36,7 @@ void printer_destroy(Printer *printer)
 {
     if (!printer)
         return;
-    if (printer->sizes.failed || printer->part_numbers.failed)
+    if (printer->part_numbers.failed)
         graph_note_no_memory(printer->graph);
     expander_free(&printer->expander);
     expr_map_free(&printer->unguarded);

@@ -84,12 +84,11 @@ static uint32_t known_result(Walk *walk, Expr expr)
 
 static bool push(Walk *walk, Expr expr)
 {
-    Frame *frames = array_reserve(walk->frames, &walk->capacity, walk->depth + 1, sizeof *frames);
-    walk->results->failed |= !frames;
-    if (!frames)
+    if (!ARRAY_RESERVE(walk->frames, walk->capacity, walk->depth + 1)) {
+        walk->results->failed = true;
         return false;
-    walk->frames = frames;
-    frames[walk->depth++] = (Frame){.expr = expr};
+    }
+    walk->frames[walk->depth++] = (Frame){.expr = expr};
     return true;
 }
 

@@ -192,11 +192,14 @@ static const char *size_fault(Op op, size_t left, size_t right)
     if (left == 1 && right == 1)
         return NULL;
     if (op == OP_ADD || op == OP_SUB)
-        return left == right ? NULL : left == 1 || right == 1
-                    ? "cannot join a scalar and a vector; take a component, as in v.y"
-                    : "cannot join vectors of 2 and 3 components";
+        return left == right ? NULL
+               : left == 1 || right == 1
+                   ? "cannot join a scalar and a vector; take a component, as in v.y"
+                   : "cannot join vectors of 2 and 3 components";
     if (op == OP_MUL)
-        return left == 1 || right == 1 ? NULL : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
+        return left == 1 || right == 1
+                   ? NULL
+                   : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
     if (op == OP_DIV)
         return right == 1 ? NULL : "cannot divide by a vector";
     if (op == OP_POW)

@@ -173,19 +173,14 @@ static void write_heading(Writer *writer)
     }
 }
 
-static const StandaloneGroup *group_at(const StandaloneNames *names, size_t index)
-{
-    return index < names->input_count ? &names->inputs[index]
-                                      : &names->outputs[index - names->input_count];
-}
-
 static void write_signature(Writer *writer, const char **parameters)
 {
     const StandaloneNames *names = writer->names;
     text_format(writer->text, "void %s(", identifier_claim(&writer->identifiers, names->function));
     const char *separator = "";
     for (size_t i = 0; i < names->input_count + names->output_count; i++) {
-        const StandaloneGroup *group = group_at(names, i);
+        const StandaloneGroup *group =
+            i < names->input_count ? &names->inputs[i] : &names->outputs[i - names->input_count];
         if (!group->count)
             continue;
         parameters[i] = identifier_claim(&writer->identifiers, group->name);
