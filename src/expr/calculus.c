@@ -91,6 +91,23 @@ bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigne
     return is_homogeneous;
 }
 
+/* Ends the walk at the first operation that is not linear. */
+static uint32_t affine_degree_of(void *context, Expr expr, const uint32_t *operands)
+{
+    const Op op = graph_node(((Scaling *)context)->graph, expr).op;
+    const bool first_is_fixed = operands[0] == 1, second_is_fixed = operands[1] == 1;
+    const bool is_linear = op == OP_SYMBOL || op == OP_ADD || op == OP_SUB || op == OP_NEG ||
+                           ((op == OP_MUL || op == OP_IF) && first_is_fixed) ||
+                           ((op == OP_MUL || op == OP_DIV) && second_is_fixed);
+    return is_linear ? 2 : 0;
+}
+
+bool expr_is_affine(const Graph *graph, Expr expr, SymbolKind kind)
+{
+    Visitor visitor = {affine_degree_of, degree_of_fixed, &(Scaling){graph, kind}};
+    return expr_walk(graph, &expr, 1, &visitor, NULL);
+}
+
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached)
 {
     Expr highest = EXPR_NONE;

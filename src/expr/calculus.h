@@ -7,6 +7,8 @@
 
 /* The partial derivative by a symbol's node. */
 Expr expr_differentiate(Graph *graph, Expr expr, Expr symbol);
+/* The rate of an operation, given a rate for each of its operands. */
+Expr expr_chain_rule(Graph *graph, Expr expr, const Expr *rate);
 /* The derivative of an operation by its first operand. */
 Expr expr_slope(Graph *graph, Expr expr);
 void expr_differentiate_all(Graph *graph, const Expr *exprs, size_t count, Expr symbol,
@@ -28,6 +30,9 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
 /* True if its form shows that scaling all symbols of a kind scales it by that power. */
 bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree);
+/* True if its form shows that it is linear in the symbols of a kind, but for a term without them.
+ */
+bool expr_is_affine(const Graph *graph, Expr expr, SymbolKind kind);
 
 /* Marks, in an array of graph_size zeroed flags, the nodes that `roots` need. */
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached);

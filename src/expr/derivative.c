@@ -92,8 +92,7 @@ static Expr of_product(Graph *graph, const Expr *operand, const Expr *rate)
     return expr_add(graph, expr_mul(graph, rate[0], b), expr_mul(graph, a, rate[1]));
 }
 
-/* The rate of `expr`, given those of its operands. */
-static Expr of_operation(Graph *graph, Expr expr, const Expr *rate)
+Expr expr_chain_rule(Graph *graph, Expr expr, const Expr *rate)
 {
     Node node = graph_node(graph, expr);
     Expr a = node.operand[0], b = node.operand[1], da = rate[0], db = rate[1];
@@ -165,7 +164,7 @@ static Expr of_operation(Graph *graph, Expr expr, const Expr *rate)
 
 Expr expr_slope(Graph *graph, Expr expr)
 {
-    return of_operation(graph, expr, (const Expr[]){EXPR_ONE, EXPR_ZERO, EXPR_ZERO});
+    return expr_chain_rule(graph, expr, (const Expr[]){EXPR_ONE, EXPR_ZERO, EXPR_ZERO});
 }
 
 typedef struct {
@@ -183,7 +182,7 @@ static uint32_t differentiate(void *context, Expr expr, const uint32_t *rate)
 {
     if (rate[0] <= EXPR_ZERO && rate[1] <= EXPR_ZERO && rate[2] <= EXPR_ZERO)
         return EXPR_ZERO;
-    return of_operation(((Differentiation *)context)->graph, expr, rate);
+    return expr_chain_rule(((Differentiation *)context)->graph, expr, rate);
 }
 
 void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, const Expr *symbols,

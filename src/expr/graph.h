@@ -30,12 +30,14 @@ typedef enum {
     SYMBOL_ACCELERATION,
     SYMBOL_STATE, /* a first-order state */
     SYMBOL_INPUT,
-    SYMBOL_MEASURE,       /* indexed by Measure */
-    SYMBOL_OUTPUT,        /* an output's column, in drawings only */
-    SYMBOL_CONTACT_FORCE, /* a contact's resting force */
-    SYMBOL_TURNS,         /* an angle's whole turns, indexed by coordinate */
-    SYMBOL_HELD,          /* what a controller adds to an input */
-    SYMBOL_AUXILIARY      /* for the builder of a graph to number as it likes */
+    SYMBOL_MEASURE,          /* indexed by Measure */
+    SYMBOL_OUTPUT,           /* an output's column, in drawings only */
+    SYMBOL_CONTACT_FORCE,    /* a contact's resting force */
+    SYMBOL_MULTIPLIER,       /* a constraint's force */
+    SYMBOL_TANGENTIAL_FORCE, /* of a rough contact, indexed by 2 contact + component */
+    SYMBOL_TURNS,            /* an angle's whole turns, indexed by coordinate */
+    SYMBOL_HELD,             /* what a controller adds to an input */
+    SYMBOL_AUXILIARY         /* for the builder of a graph to number as it likes */
 } SymbolKind;
 
 typedef enum { MEASURE_KINETIC, MEASURE_POTENTIAL, MEASURE_ENERGY, MEASURE_WORK } Measure;

@@ -1,5 +1,6 @@
 #include "lang/builder.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/suggest.h"
@@ -85,6 +86,17 @@ Label builder_blank_label(const Builder *builder)
 {
     const Parser *parser = &builder->parser;
     return (Label){"", "", "", parser->in_file ? parser->token->position : (Position){0, 0}};
+}
+
+const char *builder_join(Builder *builder, const char *text, const char *suffix)
+{
+    const size_t size = strlen(text) + strlen(suffix) + 1;
+    char *joined = ARENA_NEW(&builder->description->arena, char, size);
+    if (joined)
+        snprintf(joined, size, "%s%s", text, suffix);
+    else
+        (void)error_no_memory(builder->parser.error);
+    return joined;
 }
 
 /* A name from the command line may hide a let, which has no column, unless a preset might read it.

@@ -37,6 +37,9 @@ bool builder_parse_tail(Builder *builder, StatementOption *options, size_t optio
 /* A label at the next token, with empty strings. */
 Label builder_blank_label(const Builder *builder);
 
+/* The two texts as one, in the description's arena. NULL on failure. */
+const char *builder_join(Builder *builder, const char *text, const char *suffix);
+
 /* Reads a name that is still free. */
 bool builder_parse_new_name(Builder *builder, Label *label);
 bool builder_check_free(const Builder *builder, const Token *at, const char *name);

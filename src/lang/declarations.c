@@ -3,7 +3,6 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "base/text.h"
 #include "lang/functions.h"
 #include "lang/statements.h"
 
@@ -50,26 +49,17 @@ bool statement_param(Builder *builder)
            BUILDER_APPEND(builder, parameter, parameter, MODEL_MAX_ITEMS);
 }
 
-static const char *with_suffix(Arena *arena, const char *text, const char *suffix)
-{
-    Text joined = {0};
-    text_format(&joined, "%s%s", text, suffix);
-    const char *copy = joined.failed ? NULL : arena_copy_string(arena, text_string(&joined));
-    text_free(&joined);
-    return copy;
-}
-
 static bool declare_velocity(Builder *builder, const Token *at, size_t index)
 {
     Description *description = builder->description;
     const Variable *coordinate = &builder->coordinates[index];
     Variable *velocity = &builder->velocities[index];
     Label label = coordinate->label;
-    label.name = with_suffix(&description->arena, label.name, "_dot");
-    label.unit = with_suffix(&description->arena, label.unit, *label.unit ? "/s" : "");
+    label.name = builder_join(builder, label.name, "_dot");
+    label.unit = builder_join(builder, label.unit, *label.unit ? "/s" : "");
     label.description = "";
     if (!label.name || !label.unit)
-        return error_no_memory(builder->parser.error);
+        return false;
     *velocity =
         (Variable){label, .symbol = expr_symbol(description->graph, SYMBOL_VELOCITY, index)};
     scope_set_rate(description->scope, coordinate->symbol, velocity->symbol);

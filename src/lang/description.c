@@ -122,6 +122,7 @@ static bool finish(const Builder *builder, Error *error)
     memcpy(variables + 2 * count, builder->states, builder->state_count * sizeof *variables);
     for (size_t i = 0; i < description->variable_count; i++) {
         variables[i].start = variables[i].start ? variables[i].start : EXPR_ZERO;
+        variables[i].has_goal = variables[i].goal != EXPR_NONE;
         variables[i].goal = variables[i].goal ? variables[i].goal : EXPR_ZERO;
     }
     description->variables = variables;

@@ -46,6 +46,7 @@ typedef struct {
     Expr start, goal; /* in parameters */
     Expr rate;        /* of a first-order state only */
     bool is_angle;    /* of a coordinate only */
+    bool has_goal;    /* a `goal` statement names it */
 } Variable;
 
 typedef struct {
@@ -59,7 +60,7 @@ typedef struct {
     Value value;
 } Let;
 
-/* A contact's `force = NAME` is an output too, whose value is a SYMBOL_CONTACT_FORCE. */
+/* The force that a contact or a constraint names is an output too, whose value is its symbol. */
 typedef struct {
     Label label;
     Expr value;
@@ -69,7 +70,25 @@ typedef struct {
     Label label; /* named by its description, or else by its condition as written */
     Expr gap;    /* allowed where it is not negative */
     Expr restitution;
+    Value slip; /* linear in the velocities; of size 0 if the contact is smooth, or else 1 or 2 */
+    Expr static_coefficient, sliding_coefficient; /* EXPR_ZERO if it is smooth */
 } Contact;
+
+/* One component of a `constraint` statement. Its force is the SYMBOL_MULTIPLIER of its index. */
+typedef struct {
+    Label label;         /* named like a contact; the components of a statement share one name */
+    Expr residual;       /* A - B, which may be identically zero */
+    const char *column;  /* of its force, or NULL */
+    bool on_velocities;  /* and then linear in them */
+    bool is_unit_length; /* an orientation's own */
+} Constraint;
+
+/* A free attitude: a unit quaternion in four coordinates, NAME_w, NAME_x, NAME_y and NAME_z. */
+typedef struct {
+    Label label;
+    size_t coordinate; /* the first of the four */
+    size_t constraint; /* that keeps their length */
+} Orientation;
 
 typedef struct {
     Position position;
@@ -106,11 +125,14 @@ typedef struct {
     Let *lets;
     Output *outputs;
     Contact *contacts;
+    Constraint *constraints;
+    Orientation *orientations;
     Friction *frictions;
     Preset *presets;
     Drawing *drawings;
     size_t parameter_count, coordinate_count, variable_count, input_count, let_count, output_count;
-    size_t contact_count, friction_count, preset_count, drawing_count;
+    size_t contact_count, constraint_count, orientation_count, friction_count, preset_count,
+        drawing_count;
 
     bool has_energies; /* false for a `lagrangian` model, which has no kinetic or potential */
     bool has_goal;

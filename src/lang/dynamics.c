@@ -2,7 +2,6 @@
 #include "base/array.h"
 #include "expr/calculus.h"
 #include "lang/functions.h"
-#include "lang/mistakes.h"
 #include "lang/statements.h"
 
 /* term = ["="] expression tail */
@@ -141,72 +140,6 @@ bool statement_rate(Builder *builder)
     return builder_parse_tail(builder, NULL, 0, NULL);
 }
 
-/* inequality = side (">=" | "<=" | ">" | "<") side */
-static bool parse_inequality(Parser *parser, Expr *gap)
-{
-    static const Context context = {
-        "a contact", USES_POSITIONS, {[SYMBOL_VELOCITY] = mistake_rolling}};
-    const Token *start = parser->token;
-    Expr left, right;
-    if (!expression_parse_side(parser, &context, &left))
-        return false;
-    const Token *relation = parser->token;
-    bool below = parser_accept(parser, TOKEN_LESS) || parser_accept(parser, TOKEN_LESS_EQUAL);
-    if (!below && !parser_accept(parser, TOKEN_EQUALS) && !parser_accept(parser, TOKEN_GREATER) &&
-        !parser_expect(parser, TOKEN_GREATER_EQUAL, "'>=' or '<='"))
-        return false;
-    if (!expression_parse_side(parser, &context, &right))
-        return false;
-    if (relation->kind == TOKEN_EQUALS)
-        return parser_fail(parser, relation, "a contact is one-sided, with >= or <=; %s",
-                           mistake_closed_loop);
-    if (parser->token->kind >= TOKEN_LESS)
-        return parser_fail(parser, parser->token,
-                           "a contact has one inequality; write a 'contact' line for each");
-    *gap = below ? expr_sub(parser->graph, right, left) : expr_sub(parser->graph, left, right);
-    return usage_of(parser, value_scalar(*gap)) & USES(SYMBOL_COORDINATE) ||
-           parser_fail(parser, start, "a contact must depend on a coordinate");
-}
-
-static bool parse_column_name(Builder *builder, const StatementOption *option)
-{
-    return builder_parse_new_name(builder, option->target);
-}
-
-/* contact = "contact" inequality tail, with the options restitution and force */
-bool statement_contact(Builder *builder)
-{
-    Parser *parser = &builder->parser;
-    Description *description = builder->description;
-    const Token *start = parser->token;
-    Contact contact = {builder_blank_label(builder), .restitution = EXPR_ONE};
-    Label column;
-    StatementOption options[] = {{"restitution", option_parse_scalar,
-                                  expression_context(USE_CONSTANT), &contact.restitution, false},
-                                 {"force", parse_column_name, NULL, &column, false}};
-    if (!parse_inequality(parser, &contact.gap))
-        return false;
-    const char *condition = parser_copy_text(parser, start, &description->arena);
-    if (!condition)
-        return error_no_memory(parser->error);
-    if (!builder_parse_tail(builder, options, ARRAY_LENGTH(options), &contact.label))
-        return false;
-    contact.label.name = *contact.label.description ? contact.label.description : condition;
-
-    double restitution;
-    if (expr_is_constant(parser->graph, contact.restitution, &restitution) &&
-        (restitution < 0 || restitution > 1))
-        return parser_fail(parser, start, "the restitution must be from 0 to 1");
-    if (options[1].given) {
-        column.unit = contact.label.unit;
-        column.description = contact.label.name;
-        Expr force = expr_symbol(parser->graph, SYMBOL_CONTACT_FORCE, description->contact_count);
-        if (!statement_add_output(builder, column, force))
-            return false;
-    }
-    return BUILDER_APPEND(builder, contact, contact, MODEL_MAX_ITEMS);
-}
-
 static bool check_linear(Parser *parser, const Token *at, Expr load, SymbolKind kind, size_t count)
 {
     if (!parser_allow_derivatives(parser, at, value_scalar(load), count))
@@ -238,7 +171,10 @@ static bool parse_load(Builder *builder, const StatementOption *option)
 /* friction = "friction" target tail, with the options static, sliding and load */
 bool statement_friction(Builder *builder)
 {
-    static const Context load_context = {"a load", USES_DRIVEN_STATE | USES_SOLUTION, {NULL}};
+    static const Context load_context = {"a load",
+                                         USES_DRIVEN_STATE | USES(SYMBOL_ACCELERATION) |
+                                             USES(SYMBOL_CONTACT_FORCE),
+                                         {NULL}};
     Parser *parser = &builder->parser;
     const Token *at = parser->token;
     const Name *name = builder_parse_target(builder, 1u << NAME_COORDINATE, "a coordinate");

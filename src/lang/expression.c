@@ -375,7 +375,12 @@ bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr)
     return parse_checked_scalar(parser, parse_disjunction, context, expr);
 }
 
-bool expression_parse_side(Parser *parser, const Context *context, Expr *expr)
+bool expression_parse_side(Parser *parser, const Context *context, Value *value)
+{
+    return parse_checked(parser, parse_sum, context, value);
+}
+
+bool expression_parse_scalar_side(Parser *parser, const Context *context, Expr *expr)
 {
     return parse_checked_scalar(parser, parse_sum, context, expr);
 }

@@ -7,8 +7,9 @@
 bool expression_parse(Parser *parser, const Context *context, Value *value);
 bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr);
 
-/* A scalar that stops before a comparison. */
-bool expression_parse_side(Parser *parser, const Context *context, Expr *expr);
+/* These stop before a comparison or an '='. */
+bool expression_parse_side(Parser *parser, const Context *context, Value *value);
+bool expression_parse_scalar_side(Parser *parser, const Context *context, Expr *expr);
 
 const Context *expression_context(ExpressionUse use);
 

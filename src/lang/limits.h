@@ -9,6 +9,7 @@ enum {
     MODEL_MAX_LABEL_BYTES = 400,
     MODEL_MAX_COORDINATES = 128,
     MODEL_MAX_STATES = 256,
+    MODEL_MAX_CONSTRAINTS = 10000,
     MODEL_MAX_LETS = 20000,
     MODEL_MAX_ITEMS = 1000, /* of parameters, inputs, outputs, contacts, presets or drawings */
     MODEL_MAX_DIFFERENTIATED = 2000000, /* operations, summed over every derivative taken */

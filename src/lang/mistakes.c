@@ -5,14 +5,6 @@
 #include "base/array.h"
 #include "lang/functions.h"
 
-const char mistake_closed_loop[] =
-    "equality constraints, such as closed loops, are not supported; choose coordinates that "
-    "satisfy the constraint, or close the loop with a stiff spring";
-
-const char mistake_rolling[] =
-    "constraints on velocities, such as rolling, are not supported; for a wheel on a line, write "
-    "its angle in terms of its position, as in 'let phi = x/r'";
-
 typedef struct {
     const char *typed, *meant;
 } Synonym;
@@ -129,22 +121,21 @@ void mistake_unknown_function(const Parser *parser, const Token *name)
 
 void mistake_unknown_statement(const Parser *parser, const Token *first, Suggestion nearest)
 {
-    static const char *const loops[] = {"constraint", "constrain", "loop", "holonomic", NULL};
-    static const char *const wheels[] = {"roll", "rolling", "nonholonomic", "noslip", NULL};
+    static const char *const restrictions[] = {"loop",         "holonomic", "roll", "rolling",
+                                               "nonholonomic", "noslip",    NULL};
     const char *typed = first->content;
     Suggestion suggestion = {.typed = typed};
     suggestion.best = find_synonym(statement_synonyms, ARRAY_LENGTH(statement_synonyms), typed);
-    bool has_prime = false;
-    for (const Token *token = first; token->kind != TOKEN_END; token++)
-        has_prime |= token->kind == TOKEN_PRIME || strstr(token->content, "_dot");
 
     if (first->kind != TOKEN_NAME) {
         parser_report(parser, first,
                       "a statement starts with a keyword; a line goes on only while a bracket is "
                       "open");
-    } else if (is_one_of(typed, loops) || is_one_of(typed, wheels)) {
-        bool rolls = has_prime || is_one_of(typed, wheels);
-        parser_report(parser, first, "%s", rolls ? mistake_rolling : mistake_closed_loop);
+    } else if (is_one_of(typed, restrictions)) {
+        parser_report(parser, first,
+                      "unknown statement '%s'; a closed loop or rolling is a 'constraint', as in "
+                      "constraint x' = r*phi'",
+                      typed);
     } else if (first[1].kind == TOKEN_EQUALS && !suggestion.best) {
         parser_report(parser, first,
                       "a statement starts with a keyword, as in 'param %s = ...' or 'let %s = ...'",

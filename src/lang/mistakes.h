@@ -9,7 +9,4 @@ void mistake_unknown_name(const Parser *parser, const Token *name);
 void mistake_unknown_function(const Parser *parser, const Token *name);
 void mistake_unknown_statement(const Parser *parser, const Token *first, Suggestion nearest);
 
-extern const char mistake_closed_loop[];
-extern const char mistake_rolling[];
-
 #endif

@@ -192,10 +192,12 @@ static bool parse_word(Parser *parser, const ShapeOption *option, Value *value)
 /* shape-value = NAME | expression */
 static bool parse_shape_value(Builder *builder, const StatementOption *option)
 {
-    static const Context context = {
-        "a drawing",
-        USES_ROW | USES(SYMBOL_ACCELERATION),
-        {[SYMBOL_CONTACT_FORCE] = "make that an 'output', and draw the output"}};
+    static const char advice[] = "make that an 'output', and draw the output";
+    static const Context context = {"a drawing",
+                                    USES_ROW | USES(SYMBOL_ACCELERATION),
+                                    {[SYMBOL_CONTACT_FORCE] = advice,
+                                     [SYMBOL_MULTIPLIER] = advice,
+                                     [SYMBOL_TANGENTIAL_FORCE] = advice}};
     Parser *parser = &builder->parser;
     const ShapeOption *wanted = option->detail;
     const Token *start = parser->token;

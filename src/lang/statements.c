@@ -21,6 +21,7 @@ const Statement statements[] = {
     {"lagrangian", statement_lagrangian},
     {"force", statement_force},
     {"output", statement_output},
+    {"constraint", statement_constraint},
     {"contact", statement_contact},
     {"friction", statement_friction},
     {"preset", statement_preset},

@@ -25,7 +25,10 @@ bool statement_add_output(Builder *builder, Label label, Expr value);
 
 /* dynamics.c: statements that say how the model moves. */
 StatementParser statement_kinetic, statement_potential, statement_dissipation, statement_lagrangian,
-    statement_force, statement_rate, statement_contact, statement_friction;
+    statement_force, statement_rate, statement_friction;
+
+/* constraints.c: statements that restrict its motion. */
+StatementParser statement_contact, statement_constraint;
 
 /* settings.c: statements that say how it starts, is controlled and is shown. */
 StatementParser statement_title, statement_start, statement_goal, statement_pump, statement_preset,

@@ -28,6 +28,9 @@ static const char *const usage_texts[USAGE_COUNT] = {[SYMBOL_TIME] = "time",
                                                      [SYMBOL_MEASURE] = "the energy or the work",
                                                      [SYMBOL_OUTPUT] = "an acceleration",
                                                      [SYMBOL_CONTACT_FORCE] = "a contact's force",
+                                                     [SYMBOL_MULTIPLIER] = "a constraint's force",
+                                                     [SYMBOL_TANGENTIAL_FORCE] =
+                                                         "a contact's friction",
                                                      [SYMBOL_AUXILIARY] = "a rate not yet given"};
 
 bool usage_check(const Parser *parser, const Context *context, Value value)

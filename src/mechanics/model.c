@@ -53,13 +53,47 @@ static void along_flow(Derivation *derivation, const Expr *exprs, size_t count, 
                              derivation->flow_rates, derivation->flow_count, rates);
 }
 
-/* The rate at fixed coordinates and velocities, from time and the first-order states. */
-static Expr explicit_rate(Derivation *derivation, Expr expr)
+/* The rates at fixed coordinates and velocities, from time and the first-order states. */
+static void explicit_rates(Derivation *derivation, const Expr *exprs, size_t count, Expr *rates)
 {
     size_t size = derivation->size;
-    expr_differentiate_along(derivation->graph, &expr, 1, derivation->flowing + size,
-                             derivation->flow_rates + size, derivation->flow_count - size, &expr);
-    return expr;
+    expr_differentiate_along(derivation->graph, exprs, count, derivation->flowing + size,
+                             derivation->flow_rates + size, derivation->flow_count - size, rates);
+}
+
+static Expr *new_zeros(Derivation *derivation, size_t count)
+{
+    Expr *exprs = new_exprs(derivation, count);
+    for (size_t i = 0; exprs && i < count; i++)
+        exprs[i] = EXPR_ZERO;
+    return exprs;
+}
+
+/* NULL without memory. */
+static SparseRow *jacobian(Derivation *derivation, const Expr *exprs, size_t count, SymbolKind kind,
+                           JacobianPart part)
+{
+    Arena *arena = &derivation->description->arena;
+    SparseRow *rows = ARENA_NEW(arena, SparseRow, count);
+    if (rows)
+        expr_jacobian(derivation->graph, exprs, count, kind, part, arena, rows);
+    return rows;
+}
+
+/* NULL without memory. */
+static Expr *spread(Derivation *derivation, SparseRow row)
+{
+    Expr *dense = new_zeros(derivation, derivation->size);
+    for (size_t i = 0; dense && i < row.count; i++)
+        dense[row.columns[i]] = row.values[i];
+    return dense;
+}
+
+/* By the coordinates or the velocities. NULL without memory. */
+static Expr *gradient_of(Derivation *derivation, Expr expr, SymbolKind kind)
+{
+    const SparseRow *row = jacobian(derivation, &expr, 1, kind, JACOBIAN_WHOLE);
+    return row ? spread(derivation, *row) : NULL;
 }
 
 static void simplify(Derivation *derivation, Expr *exprs, size_t count)
@@ -67,49 +101,152 @@ static void simplify(Derivation *derivation, Expr *exprs, size_t count)
     expr_simplify(derivation->graph, derivation->written, exprs, count);
 }
 
-/* Adds what one term of the Lagrangian gives to `sides`: f, then the lower triangle of M. The terms
- * are simplified apart, so that a potential best left as written does not hold back the rest. */
-static bool add_lagrangian_term(Derivation *derivation, Expr term, Expr *momentum, Expr *sides)
+typedef struct {
+    size_t row, column;
+} Entry;
+
+/* The two sides of M q'' = f, as one list: f, then the nonzeros of M's lower triangle. */
+typedef struct {
+    Expr *exprs;
+    Entry *entries; /* for those of M, row by row */
+    size_t entry_count;
+} Sides;
+
+static bool allocate_sides(Derivation *derivation, size_t entry_count, Sides *sides)
 {
-    Graph *graph = derivation->graph;
-    size_t size = derivation->size, count = size + size * (size + 1) / 2;
-    Expr *own_momentum = new_exprs(derivation, size), *own = new_exprs(derivation, count);
-    if (!own_momentum || !own)
+    *sides = (Sides){new_exprs(derivation, derivation->size + entry_count),
+                     ARENA_NEW(&derivation->description->arena, Entry, entry_count), entry_count};
+    return sides->exprs && sides->entries;
+}
+
+/* Lists the transpose of an upper triangle, by a counting sort. */
+static bool list_mass(Derivation *derivation, const SparseRow *upper, Sides *sides)
+{
+    const size_t size = derivation->size;
+    size_t *next = ARENA_NEW(&derivation->description->arena, size_t, size + 1);
+    if (!next)
+        return false;
+    for (size_t i = 0; i < size; i++)
+        for (size_t k = 0; k < upper[i].count; k++)
+            next[upper[i].columns[k] + 1]++;
+    for (size_t i = 0; i < size; i++)
+        next[i + 1] += next[i];
+    if (!allocate_sides(derivation, next[size], sides))
         return false;
     for (size_t i = 0; i < size; i++) {
-        own_momentum[i] = expr_differentiate(graph, term, derivation->velocities[i]);
-        momentum[i] = expr_add(graph, momentum[i], own_momentum[i]);
+        for (size_t k = 0; k < upper[i].count; k++) {
+            const size_t at = next[upper[i].columns[k]]++;
+            sides->entries[at] = (Entry){upper[i].columns[k], i};
+            sides->exprs[size + at] = upper[i].values[k];
+        }
     }
-    along_flow(derivation, own_momentum, size, own);
-    Expr *row = own + size;
-    for (size_t i = 0; i < size; row += ++i) {
-        own[i] =
-            expr_sub(graph, expr_differentiate(graph, term, derivation->coordinates[i]), own[i]);
-        expr_differentiate_all(graph, own_momentum, i + 1, derivation->velocities[i], row);
-    }
-    simplify(derivation, own, count);
-    for (size_t i = 0; i < count; i++)
-        sides[i] = expr_add(graph, sides[i], own[i]);
     return true;
 }
 
-/* Adds Q - dD/dq' to the forces, and returns the rate of work. */
-static Expr add_applied_forces(Derivation *derivation, Expr *applied, Expr *force)
+/* What one term of the Lagrangian gives. The terms are simplified apart, so that a potential best
+ * left as written does not hold back the rest. */
+static bool derive_term(Derivation *derivation, Expr term, Expr *momentum, Sides *sides)
+{
+    Graph *graph = derivation->graph;
+    const size_t size = derivation->size;
+    const Expr *own_momentum = gradient_of(derivation, term, SYMBOL_VELOCITY);
+    const Expr *slopes = gradient_of(derivation, term, SYMBOL_COORDINATE);
+    if (!own_momentum || !slopes)
+        return false;
+    const SparseRow *upper =
+        jacobian(derivation, own_momentum, size, SYMBOL_VELOCITY, JACOBIAN_UPPER_TRIANGLE);
+    if (!upper || !list_mass(derivation, upper, sides))
+        return false;
+    along_flow(derivation, own_momentum, size, sides->exprs);
+    for (size_t i = 0; i < size; i++) {
+        momentum[i] = expr_add(graph, momentum[i], own_momentum[i]);
+        sides->exprs[i] = expr_sub(graph, slopes[i], sides->exprs[i]);
+    }
+    simplify(derivation, sides->exprs, size + sides->entry_count);
+    return true;
+}
+
+static bool comes_before(Entry a, Entry b)
+{
+    return a.row != b.row ? a.row < b.row : a.column < b.column;
+}
+
+/* Leaves out the entries that come to zero. */
+static bool add_sides(Derivation *derivation, const Sides *a, const Sides *b, Sides *sum)
+{
+    const size_t size = derivation->size;
+    if (!allocate_sides(derivation, a->entry_count + b->entry_count, sum))
+        return false;
+    for (size_t i = 0; i < size; i++)
+        sum->exprs[i] = expr_add(derivation->graph, a->exprs[i], b->exprs[i]);
+    sum->entry_count = 0;
+    const Entry end = {size, 0};
+    for (size_t i = 0, j = 0; i < a->entry_count || j < b->entry_count;) {
+        const Entry in_a = i < a->entry_count ? a->entries[i] : end;
+        const Entry in_b = j < b->entry_count ? b->entries[j] : end;
+        const Expr left = comes_before(in_b, in_a) ? EXPR_ZERO : a->exprs[size + i++];
+        const Expr right = comes_before(in_a, in_b) ? EXPR_ZERO : b->exprs[size + j++];
+        const Expr value = expr_add(derivation->graph, left, right);
+        if (value == EXPR_ZERO)
+            continue;
+        sum->exprs[size + sum->entry_count] = value;
+        sum->entries[sum->entry_count++] = comes_before(in_a, in_b) ? in_a : in_b;
+    }
+    return true;
+}
+
+/* Both triangles. NULL without memory. */
+static const SparseRow *mass_rows(Derivation *derivation, const Sides *sides)
+{
+    Arena *arena = &derivation->description->arena;
+    const size_t size = derivation->size;
+    SparseRow *rows = ARENA_NEW(arena, SparseRow, size);
+    size_t *starts = ARENA_NEW(arena, size_t, size + 1);
+    size_t *columns = ARENA_NEW(arena, size_t, 2 * sides->entry_count);
+    Expr *values = new_exprs(derivation, 2 * sides->entry_count);
+    if (arena->failed)
+        return NULL;
+    for (size_t k = 0; k < sides->entry_count; k++) {
+        const Entry entry = sides->entries[k];
+        starts[entry.row + 1]++;
+        starts[entry.column + 1] += entry.row != entry.column;
+    }
+    for (size_t i = 0; i < size; i++) {
+        rows[i] = (SparseRow){starts[i + 1], columns + starts[i], values + starts[i]};
+        starts[i + 1] += starts[i];
+    }
+    for (size_t k = 0; k < sides->entry_count; k++) {
+        const Entry entry = sides->entries[k];
+        columns[starts[entry.row]] = entry.column;
+        values[starts[entry.row]++] = sides->exprs[size + k];
+        if (entry.row != entry.column) {
+            columns[starts[entry.column]] = entry.row;
+            values[starts[entry.column]++] = sides->exprs[size + k];
+        }
+    }
+    return rows;
+}
+
+/* Adds Q - dD/dq' to the forces, and gives the rate of work. */
+static bool add_applied_forces(Derivation *derivation, Expr *force, Expr *power)
 {
     const Description *description = derivation->description;
     Graph *graph = derivation->graph;
-    for (size_t i = 0; i < derivation->size; i++) {
-        Expr damping =
-            expr_differentiate(graph, description->dissipation, derivation->velocities[i]);
-        applied[i] = expr_sub(graph, description->forces[i], damping);
-    }
+    Expr *applied = gradient_of(derivation, description->dissipation, SYMBOL_VELOCITY);
+    if (!applied)
+        return false;
+    for (size_t i = 0; i < derivation->size; i++)
+        applied[i] = expr_sub(graph, description->forces[i], applied[i]);
     simplify(derivation, applied, derivation->size);
     for (size_t i = 0; i < derivation->size; i++)
         force[i] = expr_add(graph, force[i], applied[i]);
-    Expr driving = explicit_rate(derivation, description->lagrangian);
+    Expr driving;
+    explicit_rates(derivation, &description->lagrangian, 1, &driving);
     simplify(derivation, &driving, 1);
-    Expr power = expr_add_dot(graph, EXPR_ZERO, derivation->velocities, applied, derivation->size);
-    return expr_sub(graph, power, driving);
+    *power = expr_sub(
+        graph, expr_add_dot(graph, EXPR_ZERO, derivation->velocities, applied, derivation->size),
+        driving);
+    return true;
 }
 
 static Expr hamiltonian(Derivation *derivation, const Expr *momentum)
@@ -125,77 +262,133 @@ static Expr hamiltonian(Derivation *derivation, const Expr *momentum)
     return expr_sub(graph, sum, description->lagrangian);
 }
 
-static Expr *new_zeros(Derivation *derivation, size_t count)
-{
-    Expr *exprs = new_exprs(derivation, count);
-    for (size_t i = 0; exprs && i < count; i++)
-        exprs[i] = EXPR_ZERO;
-    return exprs;
-}
-
 static bool derive_motion(Derivation *derivation, Model *model)
 {
     const Description *description = derivation->description;
-    size_t size = derivation->size, count = size + size * (size + 1) / 2;
-    Expr *sides = new_zeros(derivation, count), *momentum = new_zeros(derivation, size);
-    Expr *mass = new_exprs(derivation, size * size), *applied = new_exprs(derivation, size);
-    if (description->arena.failed)
-        return false;
+    const size_t size = derivation->size;
+    Expr *momentum = new_zeros(derivation, size), *mass = new_zeros(derivation, size * size);
     bool split = description->has_energies;
     Expr first = split ? description->kinetic : description->lagrangian;
     Expr second = split ? expr_neg(derivation->graph, description->potential) : EXPR_ZERO;
-    if (!add_lagrangian_term(derivation, first, momentum, sides) ||
-        !add_lagrangian_term(derivation, second, momentum, sides))
+    Sides of_first, of_second, sides;
+    if (!momentum || !mass || !derive_term(derivation, first, momentum, &of_first) ||
+        !derive_term(derivation, second, momentum, &of_second) ||
+        !add_sides(derivation, &of_first, &of_second, &sides) ||
+        !add_applied_forces(derivation, sides.exprs, &model->power))
         return false;
-    model->power = add_applied_forces(derivation, applied, sides);
-    expr_share_sines(derivation->graph, sides, count);
-    const Expr *entry = sides + size;
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; j <= i; j++)
-            mass[i * size + j] = mass[j * size + i] = *entry++;
+    expr_share_sines(derivation->graph, sides.exprs, size + sides.entry_count);
+    for (size_t k = 0; k < sides.entry_count; k++) {
+        const Entry at = sides.entries[k];
+        mass[at.row * size + at.column] = mass[at.column * size + at.row] = sides.exprs[size + k];
+    }
     model->mass = mass;
-    model->force = sides;
+    model->mass_rows = mass_rows(derivation, &sides);
+    model->force = sides.exprs;
     model->momentum = momentum;
     model->energy = hamiltonian(derivation, momentum);
-    return true;
+    return model->mass_rows != NULL;
 }
 
-/* Gaps are not simplified: as written they are compact, and their differences are exact. */
-static bool derive_contacts(Derivation *derivation, Model *model)
+/* The terms of conditions on the positions, or linear in the velocities. They are not simplified:
+ * as written they are compact, and their differences are exact. NULL without memory. */
+static RowTerms *derive_rows(Derivation *derivation, const Expr *conditions, size_t count)
+{
+    Graph *graph = derivation->graph;
+    RowTerms *rows = ARENA_NEW(&derivation->description->arena, RowTerms, count);
+    Expr *gaps = new_zeros(derivation, count), *slips = new_zeros(derivation, count);
+    Expr *rates = new_exprs(derivation, count), *wall_rates = new_exprs(derivation, count);
+    Expr *biases = new_exprs(derivation, count), *at_rest = new_zeros(derivation, derivation->size);
+    if (derivation->description->arena.failed)
+        return NULL;
+    for (size_t k = 0; k < count; k++)
+        (expr_symbol_kinds(graph, conditions[k]) & 1U << SYMBOL_VELOCITY ? slips : gaps)[k] =
+            conditions[k];
+    const SparseRow *of_gaps = jacobian(derivation, gaps, count, SYMBOL_COORDINATE, JACOBIAN_WHOLE);
+    const SparseRow *of_slips = jacobian(derivation, slips, count, SYMBOL_VELOCITY, JACOBIAN_WHOLE);
+    if (!of_gaps || !of_slips)
+        return NULL;
+    explicit_rates(derivation, gaps, count, wall_rates);
+    along_flow(derivation, gaps, count, rates);
+    for (size_t k = 0; k < count; k++)
+        rates[k] = expr_add(graph, rates[k], slips[k]);
+    along_flow(derivation, rates, count, biases);
+    expr_substitute(graph, slips, count, derivation->velocities, at_rest, derivation->size, slips);
+    for (size_t k = 0; k < count; k++)
+        rows[k] = (RowTerms){gaps[k], rates[k], expr_add(graph, wall_rates[k], slips[k]), biases[k],
+                             gaps[k] == conditions[k] ? of_gaps[k] : of_slips[k]};
+    return rows;
+}
+
+/* Where it holds, sqrt(a) - b has the gradient of (a - b |b|)/(2 |b|), and so the same force. That
+ * needs no root, which makes the constraint of a rod far cheaper. */
+static Expr without_root(Graph *graph, Expr residual)
+{
+    const Node difference = graph_node(graph, residual);
+    if (difference.op != OP_SUB)
+        return residual;
+    const bool root_is_second = expr_is_fixed(graph, difference.operand[0]);
+    const Node root = graph_node(graph, difference.operand[root_is_second]);
+    const Expr length = difference.operand[!root_is_second];
+    if (root.op != OP_SQRT || !expr_is_fixed(graph, length))
+        return residual;
+    const Expr size = expr_unary(graph, OP_ABS, length);
+    const Expr scale = expr_div(graph, expr_constant(graph, root_is_second ? -0.5 : 0.5), size);
+    return expr_mul(graph, scale, expr_sub(graph, root.operand[0], expr_mul(graph, length, size)));
+}
+
+static bool derive_restrictions(Derivation *derivation, Model *model)
 {
     Description *description = derivation->description;
-    size_t size = derivation->size, count = description->contact_count;
-    ContactTerms *contacts = ARENA_NEW(&description->arena, ContactTerms, count);
-    Expr *gradients = new_exprs(derivation, count * size);
-    if (description->arena.failed)
+    const size_t contact_count = description->contact_count;
+    const size_t count = 3 * contact_count + description->constraint_count;
+    ContactTerms *contacts = ARENA_NEW(&description->arena, ContactTerms, contact_count);
+    Expr *conditions = new_zeros(derivation, count);
+    if (!contacts || !conditions)
         return false;
-    for (size_t k = 0; k < count; k++) {
-        ContactTerms *terms = &contacts[k];
-        Expr *gradient = &gradients[k * size];
-        terms->gap = description->contacts[k].gap;
-        for (size_t i = 0; i < size; i++)
-            gradient[i] =
-                expr_differentiate(derivation->graph, terms->gap, derivation->coordinates[i]);
-        terms->gradient = gradient;
-        terms->wall_rate = explicit_rate(derivation, terms->gap);
-        along_flow(derivation, &terms->gap, 1, &terms->rate);
-        along_flow(derivation, &terms->rate, 1, &terms->bias);
+    for (size_t k = 0; k < contact_count; k++) {
+        const Contact *contact = &description->contacts[k];
+        conditions[k] = contact->gap;
+        for (size_t i = 0; i < contact->slip.size; i++)
+            conditions[contact_count + 2 * k + i] = contact->slip.component[i];
     }
+    for (size_t k = 0; k < description->constraint_count; k++)
+        conditions[3 * contact_count + k] =
+            without_root(derivation->graph, description->constraints[k].residual);
+    const RowTerms *rows = derive_rows(derivation, conditions, count);
+    if (!rows)
+        return false;
+    for (size_t k = 0; k < contact_count; k++)
+        contacts[k] = (ContactTerms){rows[k].gap,
+                                     rows[k].rate,
+                                     rows[k].wall_rate,
+                                     rows[k].bias,
+                                     spread(derivation, rows[k].gradient),
+                                     rows[k].gradient};
     model->contacts = contacts;
-    return true;
+    model->slips = rows + contact_count;
+    model->constraints = rows + 3 * contact_count;
+    return !description->arena.failed;
+}
+
+static bool is_constrained(const Model *model, size_t coordinate)
+{
+    for (size_t k = 0; k < model->description.constraint_count; k++)
+        if (sparse_entry(model->constraints[k].gradient, coordinate) != EXPR_ZERO)
+            return true;
+    return false;
 }
 
 static bool check_inertia(const Model *model, Error *error)
 {
     const Description *description = &model->description;
-    size_t size = description->coordinate_count;
-    for (size_t i = 0; i < size; i++) {
+    for (size_t i = 0; i < description->coordinate_count; i++) {
         const Label *label = &description->variables[i].label;
-        if (model->mass[i * size + i] == EXPR_ZERO)
-            return description_fail(
-                description, label->position, error,
-                "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
-                description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
+        if (sparse_entry(model->mass_rows[i], i) != EXPR_ZERO || is_constrained(model, i))
+            continue;
+        description_error(description, label->position, error,
+                          "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
+                          description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
+        return false;
     }
     return true;
 }
@@ -205,7 +398,7 @@ static bool derive(Model *model, Error *error)
     Derivation derivation;
     model->written = graph_size(model->graph);
     prepare(&derivation, model);
-    if (!derive_motion(&derivation, model) || !derive_contacts(&derivation, model))
+    if (!derive_motion(&derivation, model) || !derive_restrictions(&derivation, model))
         return error_no_memory(error);
     return graph_check(model->graph, error) && check_inertia(model, error);
 }
