@@ -120,6 +120,7 @@ Setup *setup_copy(const Setup *setup, Error *error)
     if (!copy)
         return NULL;
     copy->integration = setup->integration;
+    copy->free_parameters = setup->free_parameters;
     memcpy(copy->parameters, setup->parameters, setup_input_setting(setup, 0) * sizeof(double));
     for (size_t i = 0; i < setup->setting_count; i++) {
         if (setup->texts[i] && !(copy->texts[i] = strdup(setup->texts[i]))) {

@@ -20,6 +20,9 @@ typedef struct {
     char **texts;       /* each setting's expression, or NULL while it follows its default */
     double *parameters; /* the values that the texts and defaults come to */
     double *start;
+    /* Borrowed, or NULL for none: marks the parameters that a simulation takes as arguments, so
+     * that it can start again with other values and build nothing. */
+    const bool *free_parameters;
 } Setup;
 
 typedef enum { SETTING_PARAMETER, SETTING_START, SETTING_INPUT } SettingKind;
