@@ -41,6 +41,7 @@ static bool adopt_header(Csv *csv, Error *error)
                                  : arena_copy_string(&csv->arena, number_text((double)i + 1).text);
     if (csv->arena.failed)
         return error_no_memory(error);
+    csv->labels = csv->names;
     csv->column_count = count;
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     TableLayout layout;
     Arena arena; /* holds what belongs to the header in force */
     const char **names;
+    const char **labels; /* the names, with what other rows of the header add: see labels.h */
     size_t column_count;
     double *row;    /* NaN for a cell that is empty or not a number */
     bool has_words; /* some cell of the row is not a number */

@@ -1,0 +1,20 @@
+/* The options that name measured data, and say how to read it. */
+#ifndef PENDULA_CLI_DATA_OPTIONS_H
+#define PENDULA_CLI_DATA_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "sim/measurements.h"
+
+extern const Option option_data, option_column, option_hold;
+
+extern OptionList data_options; /* those three; --from and --time choose the part to use */
+
+/* Reads the nth --data file, from 0, and prints its notes on standard error. Free the measurements
+ * even if this fails. */
+bool data_options_read(const Arguments *arguments, size_t n, const Model *model,
+                       Measurements *measurements, Error *error);
+
+/* Prints each line as a message. */
+void data_options_print_notes(const Text *notes);
+
+#endif
