@@ -18,12 +18,18 @@ struct pendula_sim {
 
 static pendula_status status_of(const pendula_sim *sim, bool succeeded)
 {
-    return succeeded ? PENDULA_OK : (pendula_status)sim->error.kind;
+    return succeeded ? PENDULA_OK : sim ? (pendula_status)sim->error.kind : PENDULA_BAD_INPUT;
+}
+
+/* Without a handle there is nowhere to leave a message. */
+static bool is_given(pendula_sim *sim, const void *argument, const char *name)
+{
+    return sim && (argument || error_set(&sim->error, ERROR_INPUT, "%s is NULL", name));
 }
 
 static bool has_model(pendula_sim *sim)
 {
-    return sim->running || error_set(&sim->error, ERROR_INPUT, "no model is loaded");
+    return sim && (sim->running || error_set(&sim->error, ERROR_INPUT, "no model is loaded"));
 }
 
 /* Starts afresh from `setup` if it is `ready`, and destroys it either way. */
@@ -82,11 +88,14 @@ void pendula_destroy(pendula_sim *sim)
 
 const char *pendula_error(const pendula_sim *sim)
 {
-    return sim ? sim->error.message : "out of memory";
+    return sim ? sim->error.message
+               : "the handle is NULL; pendula_create gives that when out of memory";
 }
 
 pendula_status pendula_load(pendula_sim *sim, const char *model)
 {
+    if (!is_given(sim, model, "the model"))
+        return PENDULA_BAD_INPUT;
     ModelText found;
     const bool loaded = model_text_find(&found, model, &sim->error) &&
                         load_source(sim, &(ModelSource){.name = text_string(&found.name),
@@ -99,12 +108,16 @@ pendula_status pendula_load(pendula_sim *sim, const char *model)
 
 pendula_status pendula_load_text(pendula_sim *sim, const char *name, const char *text)
 {
+    if (!is_given(sim, name, "the name") || !is_given(sim, text, "the text"))
+        return PENDULA_BAD_INPUT;
     const ModelSource source = {.name = name, .text = text, .length = strlen(text)};
     return status_of(sim, load_source(sim, &source));
 }
 
 pendula_status pendula_use_preset(pendula_sim *sim, const char *preset)
 {
+    if (!is_given(sim, preset, "the preset"))
+        return PENDULA_BAD_INPUT;
     Setup *setup = copy_setup(sim);
     const bool ready = setup && setup_use_preset(setup, preset, &sim->error);
     return status_of(sim, start_from(sim, setup, ready));
@@ -117,6 +130,8 @@ pendula_status pendula_restart(pendula_sim *sim)
 
 pendula_status pendula_set(pendula_sim *sim, const char *name, double value)
 {
+    if (!is_given(sim, name, "the name"))
+        return PENDULA_BAD_INPUT;
     if (!isfinite(value))
         return status_of(sim, error_set(&sim->error, ERROR_INPUT, "%s must be finite", name));
     return pendula_set_expression(sim, name, number_text(value).text);
@@ -124,6 +139,8 @@ pendula_status pendula_set(pendula_sim *sim, const char *name, double value)
 
 pendula_status pendula_set_expression(pendula_sim *sim, const char *name, const char *expression)
 {
+    if (!is_given(sim, name, "the name"))
+        return PENDULA_BAD_INPUT;
     if (sim->running && sim_time(sim->running) > 0) {
         Command command = {.kind = COMMAND_SET, .name = name, .text = expression};
         return status_of(sim, sim_apply(sim->running, &command, &sim->error));
@@ -149,7 +166,8 @@ static bool set_method(pendula_sim *sim, const char *method, double step, double
 pendula_status pendula_set_method(pendula_sim *sim, const char *method, double step,
                                   double tolerance)
 {
-    return status_of(sim, set_method(sim, method, step, tolerance));
+    return status_of(sim, is_given(sim, method, "the method") &&
+                              set_method(sim, method, step, tolerance));
 }
 
 static bool advance_to(pendula_sim *sim, double time)
@@ -167,7 +185,7 @@ pendula_status pendula_advance_to(pendula_sim *sim, double time)
 
 size_t pendula_column_count(const pendula_sim *sim)
 {
-    return sim->running ? columns_of(sim_setup(sim->running)->model).count : 0;
+    return sim && sim->running ? columns_of(sim_setup(sim->running)->model).count : 0;
 }
 
 const char *pendula_column_name(const pendula_sim *sim, size_t column)
@@ -196,11 +214,15 @@ static bool get(pendula_sim *sim, const char *name, double *value)
 
 pendula_status pendula_get(pendula_sim *sim, const char *name, double *value)
 {
-    return status_of(sim, has_model(sim) && get(sim, name, value));
+    return status_of(sim, is_given(sim, name, "the name") &&
+                              is_given(sim, value, "the place for the value") && has_model(sim) &&
+                              get(sim, name, value));
 }
 
 pendula_status pendula_read_row(pendula_sim *sim, double *row, size_t capacity)
 {
+    if (!is_given(sim, row, "the row"))
+        return PENDULA_BAD_INPUT;
     if (capacity < pendula_column_count(sim))
         return status_of(sim, error_set(&sim->error, ERROR_INPUT, "a row has %zu columns, not %zu",
                                         pendula_column_count(sim), capacity));

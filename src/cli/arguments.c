@@ -104,14 +104,16 @@ const char *arguments_nth(const Arguments *arguments, const Option *option, size
 }
 
 /* NaN unless the text is a constant expression. */
-static double evaluate(const char *text)
+static double evaluate(const Arguments *arguments, const char *text)
 {
     double value = NAN;
+    Error ignored;
+    if (arguments->scope)
+        return setup_evaluate(arguments->scope, text, &value, &ignored) ? value : NAN;
     if (number_parse(text, &value))
         return value;
     Graph *graph = graph_create();
     Expr expr = EXPR_NONE;
-    Error ignored;
     const bool parsed =
         graph && description_parse_expression(NULL, graph, text, USE_CONSTANT, &expr, &ignored);
     value = parsed ? expr_evaluate(graph, expr, NULL) : NAN;
@@ -128,7 +130,7 @@ bool arguments_number(const Arguments *arguments, const Option *option, NumberRu
     const char *text = arguments_value(arguments, option);
     if (!text)
         return true;
-    const double number = evaluate(text);
+    const double number = evaluate(arguments, text);
     if (!isfinite(number) || (rule == NOT_NEGATIVE && number < 0) ||
         (rule == POSITIVE && number <= 0))
         return error_set(error, ERROR_INPUT, "%s must be %s, not '%s'%s", option->name,
@@ -152,7 +154,7 @@ bool arguments_count(const Arguments *arguments, const Option *option, size_t le
     const char *text = arguments_value(arguments, option);
     if (!text)
         return true;
-    const double number = evaluate(text);
+    const double number = evaluate(arguments, text);
     if (!(number >= (double)least && number <= fmin((double)most, 0x1p53)) ||
         number != floor(number))
         return error_set(error, ERROR_INPUT, "%s must be a whole number from %zu to %zu, not '%s'",

@@ -4,13 +4,21 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "sim/setup.h"
+
+/* What an option's `traits` may hold, joined by |. */
+enum {
+    OPTION_PLAIN = 0,
+    OPTION_REPEATS = 1, /* otherwise the last one given counts */
+    OPTION_READS = 2,   /* its value is the path of an input, or - */
+    OPTION_WRITES = 4   /* its value is the path of an output, or - */
+};
 
 typedef struct {
     const char *name;  /* with its dashes */
     const char *value; /* what it takes, as shown in help; NULL for a switch */
     const char *help;
-    bool repeats; /* otherwise the last one given counts */
+    unsigned traits;
 } Option;
 
 /* Ends in NULL. */
@@ -26,6 +34,7 @@ typedef struct {
     size_t word_count;
     GivenOption *given;
     size_t given_count;
+    const Setup *scope; /* whose parameters a number may use, or NULL */
 } Arguments;
 
 typedef enum { ANY_NUMBER, NOT_NEGATIVE, POSITIVE } NumberRule;

@@ -3,11 +3,13 @@
 #include "sim/controller_data.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", false};
-const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end", false};
+const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end",
+                              OPTION_READS};
 const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal", true};
 const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", false};
 const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", false};
-const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv", false};
+const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv",
+                            OPTION_READS};
 const Option option_inputs = {"--inputs", "A,B", "use only these inputs", false};
 const Option option_limit = {"--limit", "NAME=LOW:HIGH", "bound an input, or a planned state",
                              true};
@@ -23,7 +25,7 @@ const char *control_options_list(const Arguments *arguments, const Option *optio
 {
     if (!arguments_has(arguments, option))
         return NULL;
-    if (!option->repeats)
+    if (!(option->traits & OPTION_REPEATS))
         return arena_copy_string(arena, arguments_value(arguments, option));
     Text joined = {0};
     for (size_t n = 0; arguments_nth(arguments, option, n); n++)
@@ -48,14 +50,16 @@ static bool read_mode(const Arguments *arguments, ControlMode *mode, Error *erro
            error_set(error, ERROR_INPUT, "give --control or --follow, not both");
 }
 
-static bool read_timing(const Arguments *arguments, ControlRequest *request, Error *error)
+bool control_options_read_timing(const Arguments *arguments, const Setup *setup,
+                                 ControlRequest *request, Error *error)
 {
-    return arguments_number(arguments, &option_rate, POSITIVE, &request->rate, error) &&
+    Arguments scoped = *arguments;
+    scoped.scope = setup;
+    return arguments_number(&scoped, &option_rate, POSITIVE, &request->rate, error) &&
            (request->rate == 0 ||
             arguments_check_range(&option_rate, request->rate, CONTROLLER_MIN_RATE,
                                   CONTROLLER_MAX_RATE, error)) &&
-           arguments_count(arguments, &option_delay, 0, CONTROLLER_MAX_DELAY, &request->delay,
-                           error);
+           arguments_count(&scoped, &option_delay, 0, CONTROLLER_MAX_DELAY, &request->delay, error);
 }
 
 bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
@@ -70,7 +74,8 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
     request->input_weights = control_options_list(arguments, &option_r, arena);
     if (arena->failed)
         return error_no_memory(error);
-    return read_mode(arguments, &request->mode, error) && read_timing(arguments, request, error) &&
+    return read_mode(arguments, &request->mode, error) &&
+           control_options_read_timing(arguments, setup, request, error) &&
            control_request_load(request, arguments_value(arguments, &option_gain),
                                 arguments_value(arguments, &option_follow), setup, error);
 }

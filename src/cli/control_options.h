@@ -15,6 +15,10 @@ extern OptionList control_options; /* all of those */
 bool control_options_read(const Arguments *arguments, Setup *setup, ControlRequest *request,
                           Error *error);
 
+/* Reads --rate and --delay again, with another set-up's parameters. */
+bool control_options_read_timing(const Arguments *arguments, const Setup *setup,
+                                 ControlRequest *request, Error *error);
+
 /* The option's list, with those of its repeats joined on; NULL if it is absent. */
 const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena);
 

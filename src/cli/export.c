@@ -85,8 +85,7 @@ static bool run_export(const Arguments *arguments, Error *error)
     const bool wants_source = arguments_has(arguments, &option_source);
     Export export = {.with_parameters = arguments_has(arguments, &option_params)};
     size_t last = 0;
-    bool done = output_check(arguments, &option_file, error) &&
-                trace_open(&export.reader, arguments->words[0], error) &&
+    bool done = trace_open(&export.reader, arguments->words[0], error) &&
                 segment_option_apply(&export.reader, arguments,
                                      export.with_parameters || wants_source ? &export.models : NULL,
                                      &last, error) &&

@@ -36,7 +36,8 @@ static bool print_methods(Error *error)
 static void add_option(Table *table, const Option *option)
 {
     table_text(table, "%s %s", option->name, option->value ? option->value : "");
-    table_text(table, "%s%s", option->help, option->repeats ? "; may be repeated" : "");
+    table_text(table, "%s%s", option->help,
+               option->traits & OPTION_REPEATS ? "; may be repeated" : "");
     table_end_row(table);
 }
 
@@ -49,9 +50,9 @@ static bool print_options(const Subcommand *subcommand, Error *error)
             add_option(&table, *option);
             takes_method |= *option == &option_method;
         }
-    add_option(&table, &(Option){"--help", NULL, "show this help", false});
+    add_option(&table, &(Option){"--help", NULL, "show this help", OPTION_PLAIN});
     if (subcommand == &interactive_subcommand)
-        add_option(&table, &(Option){"--version", NULL, "show the version", false});
+        add_option(&table, &(Option){"--version", NULL, "show the version", OPTION_PLAIN});
     puts("\nOptions:");
     return table_print(&table, stdout, error) && (!takes_method || print_methods(error));
 }

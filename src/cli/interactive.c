@@ -53,8 +53,7 @@ static bool read_live_options(const Arguments *arguments, Launch *launch, Error 
                            error) &&
            arguments_number(arguments, &option_nudge, POSITIVE, &launch->nudge, error) &&
            (!arguments_has(arguments, &option_engine) ||
-            options_read_engine(arguments, &launch->compiler, error)) &&
-           output_check(arguments, &option_record, error);
+            options_read_engine(arguments, &launch->compiler, error));
 }
 
 static bool run_interactive(const Arguments *arguments, Error *error)

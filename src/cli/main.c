@@ -7,9 +7,12 @@
 
 #include "base/suggest.h"
 #include "cli/complete.h"
+#include "cli/file_check.h"
 #include "cli/help.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "models/catalogue.h"
+#include "term/status_line.h"
 
 static bool asks_for_help(char *const *words)
 {
@@ -44,9 +47,15 @@ static bool run_subcommand_named(char *const *words, Error *error)
     else if (!check_first_word(words[0], error))
         return false;
     Arguments arguments;
-    const bool done = arguments_parse(&arguments, words, subcommand->options, error) &&
-                      help_check_operands(subcommand, &arguments, error) &&
-                      subcommand->run(&arguments, error);
+    bool done = arguments_parse(&arguments, words, subcommand->options, error) &&
+                help_check_operands(subcommand, &arguments, error) &&
+                file_check(subcommand, &arguments, error);
+    if (done) {
+        interrupt_supervise();
+        done = subcommand->run(&arguments, error);
+        interrupt_deliver();
+        status_line_close();
+    }
     arguments_free(&arguments);
     return done;
 }
@@ -67,6 +76,7 @@ static bool dispatch(char *const *words, Error *error)
 
 int main(int argc, char **argv)
 {
+    file_check_reserve_streams();
     /* A file size limit then shows as a failed write, which is reported. */
     signal(SIGXFSZ, SIG_IGN);
     Error error = {ERROR_FAILED, "failed"};

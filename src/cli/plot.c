@@ -197,8 +197,7 @@ static bool check_output(const Arguments *arguments, Error *error)
         !picture_has_extension(path, ".txt"))
         return error_set(error, ERROR_INPUT, "-o takes a name that ends in .svg or .txt, not %s",
                          path);
-    return (!glyphs || glyphs_find(glyphs, &(Glyphs){GLYPHS_BRAILLE}, error)) &&
-           output_check(arguments, &option_file, error);
+    return !glyphs || glyphs_find(glyphs, &(Glyphs){GLYPHS_BRAILLE}, error);
 }
 
 static bool print_chart(const Chart *chart, const Arguments *arguments, FILE *file, Error *error)

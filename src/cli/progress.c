@@ -6,13 +6,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "term/status_line.h"
 
 static const double REDRAW_SECONDS = 0.2;
 
 Progress progress_start(uint64_t total, const char *unit)
 {
     double started = clock_now();
-    return (Progress){isatty(STDERR_FILENO), total, unit, started, started + REDRAW_SECONDS, 0};
+    return (Progress){isatty(STDERR_FILENO), total, unit, started, started + REDRAW_SECONDS, false};
 }
 
 bool progress_is_due(const Progress *progress)
@@ -39,17 +40,22 @@ void progress_show(Progress *progress, uint64_t done)
     if (progress->unit)
         snprintf(count, sizeof count, ": %" PRIu64 " of %" PRIu64 " %s", done, progress->total,
                  progress->unit);
-    int width = snprintf(line, sizeof line, "%.0f%%%s%s", floor(100 * share), count, left);
-    fprintf(stderr, "\r%-*s", progress->shown_width, line);
-    progress->shown_width = width;
+    snprintf(line, sizeof line, "%.0f%%%s%s", floor(100 * share), count, left);
+    status_line_show(line);
+    progress->is_shown = true;
     progress->due = time + REDRAW_SECONDS;
+}
+
+void progress_postpone(Progress *progress)
+{
+    progress->due = clock_now() + 1;
 }
 
 void progress_erase(Progress *progress)
 {
-    if (progress->shown_width)
-        fprintf(stderr, "\r%*s\r", progress->shown_width, "");
-    progress->shown_width = 0;
+    if (progress->is_shown)
+        status_line_erase();
+    progress->is_shown = false;
 }
 
 static void show_share(void *context, double share)

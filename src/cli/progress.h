@@ -12,7 +12,7 @@ typedef struct {
     uint64_t total;
     const char *unit;
     double started, due;
-    int shown_width;
+    bool is_shown;
 } Progress;
 
 /* `unit` is plural, as in "points". With NULL only the share is shown, and no count. */
@@ -20,6 +20,8 @@ Progress progress_start(uint64_t total, const char *unit);
 /* It is redrawn a few times a second, and not at all for a job that is soon over. */
 bool progress_is_due(const Progress *progress);
 void progress_show(Progress *progress, uint64_t done);
+/* Keeps it from being due for a second. */
+void progress_postpone(Progress *progress);
 /* Call it before anything else is written to the terminal. */
 void progress_erase(Progress *progress);
 

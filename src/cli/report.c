@@ -18,7 +18,7 @@ bool report_check(const Arguments *arguments, Error *error)
                          "a chart is saved as SVG: give -o a name that ends in .svg");
     if (names_picture(arguments, ".svg") && arguments_has(arguments, &option_csv))
         return error_set(error, ERROR_INPUT, "--csv does not go with an SVG file");
-    return output_check(arguments, &option_file, error);
+    return true;
 }
 
 static bool print_chart(const Chart *chart, FILE *file, Error *error)

@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/subcommand.h"
 #include "trace/session.h"
 
@@ -18,7 +19,9 @@ typedef struct {
     double *picked;
     size_t pick_count;
     Session *session;
+    Cleanup recording;
     OutputFile output;
+    Progress progress;
 } Run;
 
 static bool print_row(void *context, const double *row, Error *error)
@@ -27,6 +30,9 @@ static bool print_row(void *context, const double *row, Error *error)
     for (size_t i = 0; i < run->pick_count; i++)
         run->picked[i] = row[run->picks[i]];
     csv_put_numbers(&run->output.row, run->picked, run->pick_count);
+    /* Rows that pour onto the terminal are progress enough. */
+    if (run->output.is_terminal)
+        progress_postpone(&run->progress);
     return output_end_row(&run->output, error);
 }
 
@@ -63,28 +69,45 @@ static bool start_session(Run *run, const Arguments *arguments, Error *error)
     return started;
 }
 
+static void end_recording(void *session)
+{
+    session_abandon_recording(session);
+}
+
+static bool start_recording(Run *run, const Arguments *arguments, Error *error)
+{
+    const char *trace = arguments_value(arguments, &option_record);
+    if (!trace)
+        return true;
+    run->recording = (Cleanup){.run = end_recording, .context = run->session};
+    ending_add(&run->recording);
+    return session_record(run->session, trace, arguments_has(arguments, &option_force), error);
+}
+
 /* All input is checked before any file is touched. */
 static bool prepare(Run *run, const Arguments *arguments, Error *error)
 {
-    const char *trace = arguments_value(arguments, &option_record);
     return (run->setup = options_read_setup(arguments, error)) &&
            options_read_schedule(arguments, &run->rows, error) &&
            (run->picks =
                 options_read_columns(arguments, run->setup->model, &run->pick_count, error)) &&
-           control_options_check_used(arguments, error) &&
-           output_check(arguments, &option_file, error) &&
-           output_check(arguments, &option_record, error) && start_session(run, arguments, error) &&
-           (!trace ||
-            session_record(run->session, trace, arguments_has(arguments, &option_force), error)) &&
-           output_open(&run->output, arguments, error);
+           control_options_check_used(arguments, error) && start_session(run, arguments, error) &&
+           start_recording(run, arguments, error) &&
+           output_open_stream(&run->output, arguments, error);
 }
 
 static bool simulate(Run *run, Error *error)
 {
     options_note_unused(&run->setup->integration);
     SimStatus status = print_header(run, error) ? SIM_BUSY : SIM_FAILED;
-    while (status == SIM_BUSY && !interrupt_pending(run->output.file))
+    const Meter meter = progress_meter(&run->progress);
+    progress_postpone(&run->progress);
+    while (status == SIM_BUSY && !interrupt_pending(run->output.file)) {
         status = session_advance(run->session, run->rows.end, STEP_BUDGET, error);
+        if (status == SIM_BUSY && run->rows.end > 0)
+            meter_report(&meter, sim_time(session_sim(run->session)) / run->rows.end);
+    }
+    progress_erase(&run->progress);
     /* The rows before a failure are kept, so its trace ends cleanly too. */
     Error later;
     const bool failed = status == SIM_FAILED;
@@ -101,11 +124,11 @@ static bool run_model(const Arguments *arguments, Error *error)
         options_note_engine(arguments);
     }
     done = output_close(&run.output, done, error);
+    ending_remove(&run.recording);
     session_destroy(run.session);
     free(run.picks);
     free(run.picked);
     setup_destroy(run.setup);
-    interrupt_deliver();
     return done;
 }
 

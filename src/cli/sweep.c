@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/number.h"
 #include "cli/interrupt.h"
@@ -120,7 +119,6 @@ static bool take_result(Job *job, const SweepResult *result, Error *error)
 static bool collect(Job *job, bool *finished, Error *error)
 {
     const SweepSpec *spec = &job->request.spec;
-    const bool rows_share_terminal = !job->map && isatty(fileno(job->output.file));
     Progress progress = progress_start(spec->end - spec->first, "points");
     SweepStatus status = SWEEP_WAITING;
     bool written = true;
@@ -130,8 +128,6 @@ static bool collect(Job *job, bool *finished, Error *error)
             progress_show(&progress, sweep_progress(job->sweep));
         if ((status = sweep_next(job->sweep, &result)) != SWEEP_RESULT)
             continue;
-        if (rows_share_terminal)
-            progress_erase(&progress);
         written = take_result(job, result, error);
     }
     progress_erase(&progress);
@@ -183,13 +179,15 @@ static bool perform(Job *job, const Arguments *arguments, Error *error)
     if (!output_end_row(&job->output, error) || !collect(job, &finished, error) ||
         (job->map && !draw_map(job, error)))
         return false;
+    /* The rows so far have gone to a stream, but a file that lacks some is given up. */
     if (!finished)
-        return true;
+        interrupt_deliver();
+    if (!output_close(&job->output, true, error))
+        return false;
     Error reason;
     if (job->request.spec.compile_at_once && sweep_stayed_bytecode(job->sweep, &reason))
         output_message("pendula: bytecode did the job: %s", reason.message);
     options_note_engine(arguments);
-    fflush(job->output.file);
     return report_failures(job, error);
 }
 
@@ -197,7 +195,7 @@ static bool run_sweep(const Arguments *arguments, Error *error)
 {
     Job job = {0};
     bool done = sweep_request_read(&job.request, arguments, error) && name_headings(&job, error) &&
-                prepare_map(&job, arguments, error) && output_check(arguments, &option_file, error);
+                prepare_map(&job, arguments, error);
     if (done)
         interrupt_catch();
     done = done && (job.sweep = sweep_start(&job.request.spec, error)) &&

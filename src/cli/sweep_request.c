@@ -164,17 +164,21 @@ static bool read_map(SweepRequest *request, const Arguments *arguments, Error *e
     return true;
 }
 
-static const Controller *design(const void *request, const Setup *setup, Error *error)
+static const Controller *design(const void *context, const Setup *setup, Error *error)
 {
-    return control_design(request, setup, error);
+    const SweepRequest *request = context;
+    ControlRequest control = request->control;
+    if (!control_options_read_timing(request->arguments, setup, &control, error))
+        return NULL;
+    return control_design(&control, setup, error);
 }
 
 bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error *error)
 {
-    *request = (SweepRequest){.setup = options_read_setup(arguments, error)};
+    *request =
+        (SweepRequest){.arguments = arguments, .setup = options_read_setup(arguments, error)};
     SweepSpec *spec = &request->spec;
-    *spec = (SweepSpec){
-        .setup = request->setup, .request = &request->control, .threads = count_cores()};
+    *spec = (SweepSpec){.setup = request->setup, .request = request, .threads = count_cores()};
     if (!request->setup || !control_options_check_used(arguments, error) ||
         !control_options_read(arguments, request->setup, &request->control, error) ||
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||

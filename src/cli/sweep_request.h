@@ -9,6 +9,7 @@ extern const Option option_over, option_stat, option_map, option_threads, option
 
 /* It points into itself, so it must not be moved. */
 typedef struct {
+    const Arguments *arguments;
     Setup *setup;
     ControlRequest control;
     size_t *columns;

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
+#include "term/status_line.h"
 #include "trace/fingerprint.h"
 
 static void print_count(uint64_t count, const char *noun, const char *after)
@@ -35,6 +36,7 @@ static void print_agreement(const Verification *result)
 static bool report(const TraceReader *reader, const Verification *result, Error *error)
 {
     const bool matches = !result->difference.kind;
+    status_line_erase();
     note_early_end(reader);
     if (result->is_foreign)
         printf("Recorded by pendula %s with another build, libm or CPU: its fingerprint is %s, "

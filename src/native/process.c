@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,25 @@
 extern char **environ;
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+static const struct timespec look_interval = {.tv_nsec = 2000000};
+
+static atomic_int guard_count;
+static atomic_bool is_cancelled;
+
+void process_cancel_all(void)
+{
+    is_cancelled = true;
+    while (guard_count > 0)
+        nanosleep(&look_interval, NULL);
+}
+
+/* The program is ending, and there is nothing to go on with. */
+static void end_guard(void)
+{
+    guard_count--;
+    while (is_cancelled)
+        pause();
+}
 
 void process_guard_begin(ProcessGuard *guard)
 {
@@ -26,6 +46,9 @@ void process_guard_begin(ProcessGuard *guard)
     for (size_t i = 0; i < ARRAY_LENGTH(ending_signals); i++)
         sigaddset(&held, ending_signals[i]);
     pthread_sigmask(SIG_BLOCK, &held, &guard->previous_mask);
+    guard_count++;
+    if (is_cancelled)
+        end_guard();
 }
 
 static void kill_and_reap(pid_t child)
@@ -41,6 +64,7 @@ void process_guard_end(const ProcessGuard *guard)
         kill_and_reap(guard->cleaner);
     if (guard->cleaner_socket >= 0)
         close(guard->cleaner_socket);
+    end_guard();
     pthread_sigmask(SIG_SETMASK, &guard->previous_mask, NULL);
 }
 
@@ -95,8 +119,7 @@ static bool signal_is_waiting(const ProcessGuard *guard)
 
 static ProcessOutcome await(pid_t child, const ProcessGuard *guard)
 {
-    const struct timespec pause = {.tv_nsec = 2000000};
-    while (!signal_is_waiting(guard)) {
+    while (!is_cancelled && !signal_is_waiting(guard)) {
         int status;
         const pid_t ended = waitpid(child, &status, WNOHANG);
         if (ended == child)
@@ -104,7 +127,7 @@ static ProcessOutcome await(pid_t child, const ProcessGuard *guard)
         /* Where SIGCHLD is ignored there is no status, and the child's output has to tell. */
         if (ended < 0 && errno != EINTR)
             return PROCESS_SUCCEEDED;
-        nanosleep(&pause, NULL);
+        nanosleep(&look_interval, NULL);
     }
     kill_and_reap(child);
     return PROCESS_FAILED;

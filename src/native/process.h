@@ -25,4 +25,8 @@ void process_guard_folder(ProcessGuard *guard, const char *folder);
  * child is killed as soon as one of those signals is waiting. */
 ProcessOutcome process_run(const char *const *words, const char *folder, const ProcessGuard *guard);
 
+/* For a program that is about to end: returns once every other thread has stopped its child and
+ * ended its guard. Those threads go no further. */
+void process_cancel_all(void);
+
 #endif

@@ -229,6 +229,18 @@ SentFrame display_show(Display *display, const Surface *frame, size_t byte_limit
     return sent;
 }
 
+void display_show_notice(Display *display, const char *text)
+{
+    if (display->shown.height == 0)
+        return;
+    Cell cells[MAX_SIDE];
+    for (int x = 0; x < MAX_SIDE; x++)
+        cells[x] = (Cell){.code = *text ? (uint32_t)*text++ : ' '};
+    if (display->shown.width <= MAX_SIDE &&
+        show_line(display, display->shown.height - 1, cells, &(Rendition){0}) > 0)
+        refresh();
+}
+
 bool display_is_ansi(void)
 {
     const char *move = tigetstr("cup");

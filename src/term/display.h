@@ -41,6 +41,9 @@ typedef struct {
  * and the last two, where keys show their effect, go first. */
 SentFrame display_show(Display *display, const Surface *frame, size_t byte_limit);
 
+/* Puts ASCII text in place of the last line, until the next frame. */
+void display_show_notice(Display *display, const char *text);
+
 /* Whether the terminal understands ANSI sequences that terminfo does not describe. */
 bool display_is_ansi(void);
 

@@ -59,7 +59,8 @@ void pacer_note_reply(Pacer *pacer, double now, double frame_interval)
     pacer->longest_trip = fmax(pacer->longest_trip, trip);
     pacer->has_replied = true;
     pacer->last_contact = now;
-    pacer->is_resynchronising = pacer->is_resynchronising && pacer->unanswered > 0;
+    pacer->doubtful -= pacer->doubtful > 0;
+    pacer->is_resynchronising = pacer->is_resynchronising && pacer->doubtful > 0;
 
     double useful = fmin(ceil(pacer->shortest_trip / frame_interval), PACER_MAX_QUERIES / 2.0);
     if (trip > pacer->shortest_trip + queueing_delay)
@@ -78,21 +79,27 @@ double pacer_resynchronise_time(const Pacer *pacer)
 void pacer_begin_resynchronising(Pacer *pacer, double now)
 {
     pacer->is_resynchronising = true;
+    pacer->doubtful = pacer->unanswered;
     pacer->last_contact = now;
 }
 
 void pacer_end_resynchronising(Pacer *pacer)
 {
-    if (pacer->is_resynchronising)
-        pacer->unanswered = 0;
+    pacer->unanswered -= pacer->doubtful;
+    memmove(pacer->sent, pacer->sent + pacer->doubtful, pacer->unanswered * sizeof *pacer->sent);
+    pacer->doubtful = 0;
     pacer->is_resynchronising = false;
 }
 
-double pacer_drain_deadline(const Pacer *pacer, double now)
+double pacer_drain_deadline(const Pacer *pacer, double since, bool in_hurry)
 {
-    /* A full screen takes about 1.5 s on the slowest link worth using. */
-    const double least_wait = 1.5, longest_wait = 10;
+    /* The slowest link worth using carries 1,200 bytes a second; a frame's size is an estimate. */
+    const double moment = 0.1, least_wait = 1.5, longest_wait = 20, least_rate = 600;
+    const bool is_slow = pacer_byte_limit(pacer) < SIZE_MAX || pacer->shortest_trip > moment / 2;
+    if (in_hurry && !is_slow)
+        return since + moment;
     if (!pacer->has_replied)
         return pacer->sent[0].time + reply_patience;
-    return now + fmin(least_wait + 2 * pacer->longest_trip, longest_wait);
+    const double transit = (double)pacer->sent[0].bytes / least_rate + 2 * pacer->longest_trip;
+    return fmax(since, pacer->last_contact) + fmin(least_wait + transit, longest_wait);
 }

@@ -24,6 +24,7 @@ typedef struct {
     double bytes_per_second; /* 0 until it has been measured */
     double last_contact;     /* the latest reply, or attempt to resynchronise */
     bool is_resynchronising;
+    size_t doubtful; /* of those unanswered, how many were sent before that attempt */
 } Pacer;
 
 /* An urgent frame shows the effect of a key. Before the first reply frames go out sparingly, and if
@@ -43,7 +44,8 @@ double pacer_resynchronise_time(const Pacer *pacer);
 void pacer_begin_resynchronising(Pacer *pacer, double now);
 void pacer_end_resynchronising(Pacer *pacer);
 
-/* How long to wait for the last replies before leaving, so that they do not land in the shell. */
-double pacer_drain_deadline(const Pacer *pacer, double now);
+/* How long to wait for the last replies before leaving, so that they do not land in the shell.
+ * Ask again after each. In a hurry, a link that is not known to be slow gets only a moment. */
+double pacer_drain_deadline(const Pacer *pacer, double since, bool in_hurry);
 
 #endif

@@ -5,12 +5,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "base/array.h"
-
-/* Seconds for which a program that was asked to end waits for a terminal that takes no output. */
-enum { BLOCKED_OUTPUT_PATIENCE = 1 };
+#include "term/ending.h"
 
 static void note(int number);
 static void note_ending(int number);
@@ -44,10 +43,18 @@ static void note(int number)
     errno = saved;
 }
 
+static void set_alarm(double seconds)
+{
+    const struct timeval interval = {.tv_usec = (long)(1e6 * seconds)};
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = interval, .it_interval = interval},
+              NULL);
+}
+
+/* A program that was asked to end does not wait long for a terminal that takes no output. */
 static void note_ending(int number)
 {
     note(number);
-    alarm(BLOCKED_OUTPUT_PATIENCE);
+    set_alarm(ENDING_GRACE_SECONDS);
 }
 
 /* ncurses retries an interrupted write for ever, so give it somewhere to finish. */
@@ -62,7 +69,6 @@ static void abandon_output(int number)
         dup2(sink, STDERR_FILENO);
         close(sink);
     }
-    alarm(BLOCKED_OUTPUT_PATIENCE);
     errno = saved;
 }
 
@@ -102,7 +108,7 @@ bool signals_catch(void (*on_crash)(void), Error *error)
 
 void signals_restore(void)
 {
-    alarm(0);
+    set_alarm(0);
     restore_handlers();
     close(wake_pipe[0]);
     close(wake_pipe[1]);

@@ -18,11 +18,22 @@ typedef struct {
     bool has_ended;    /* by a signal, or because the link has gone */
 } WaitResult;
 
+/* While work keeps the caller from terminal_wait, a thread of the terminal's own keeps the keys for
+ * it, and says on screen that it is busy. If asked to end meanwhile, by a signal, a hang-up or a
+ * key, it waits a moment for the work, gives the terminal back, and calls `leave`. */
+typedef struct {
+    /* `is_last` if no other key has followed; `is_prompted` if it was typed during a stall that has
+     * been announced. */
+    bool (*quits)(const void *context, Key key, bool is_last, bool is_prompted);
+    void (*leave)(void *context, int signal_number); /* 0 for no signal; it must not return */
+    void *context;
+} StallPolicy;
+
 /* Fails, pointing to `pendula run`, unless both input and output are a terminal. */
 bool terminal_check(Error *error);
 
 Terminal *terminal_open(bool use_mouse, double frame_interval, const Palette *palette,
-                        Error *error);
+                        StallPolicy policy, Error *error);
 /* Returns the signal that ended the session, or 0. */
 int terminal_close(Terminal *terminal);
 
@@ -35,7 +46,7 @@ void terminal_wait(Terminal *terminal, double deadline, int other, bool wants_fr
                    WaitResult *result);
 
 /* False while earlier frames are still on their way. An urgent frame shows the effect of a key. */
-bool terminal_is_ready(const Terminal *terminal, bool is_urgent);
+bool terminal_is_ready(Terminal *terminal, bool is_urgent);
 /* On a slow link it sends a large frame only in part, so that a key need not wait for the whole.
  * Show the frame again to send more of it. */
 SentFrame terminal_show(Terminal *terminal, const Surface *frame);

@@ -1,5 +1,7 @@
 #include "trace/session.h"
 
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -20,6 +22,7 @@ struct Session {
     Sampler sampler;
     History history;
     TraceWriter *writer;
+    atomic_bool file_is_held; /* see session_abandon_recording */
     double *row;
     size_t row_capacity;
     double last_told; /* the time of the latest row that `on_row` got */
@@ -126,14 +129,25 @@ Sim *session_sim(const Session *session)
     return session->sim;
 }
 
+static void hold_file(Session *session)
+{
+    while (atomic_exchange(&session->file_is_held, true))
+        sched_yield();
+}
+
 /* A failure stops the recording. */
 static bool write_out(Session *session, Error *error)
 {
-    if (!session->writer || writer_flush(session->writer, sim_time(session->sim), error))
+    if (!session->writer)
         return true;
-    writer_close(session->writer, error);
-    session->writer = NULL;
-    return false;
+    hold_file(session);
+    const bool is_written = writer_flush(session->writer, sim_time(session->sim), error);
+    if (!is_written) {
+        writer_close(session->writer, error);
+        session->writer = NULL;
+    }
+    session->file_is_held = false;
+    return is_written;
 }
 
 static bool flush(Session *session, Error *error)
@@ -255,9 +269,19 @@ bool session_stop_recording(Session *session, Error *error)
     TraceWriter *writer = session->writer;
     if (!writer)
         return true;
+    hold_file(session);
     session->writer = NULL;
     writer_close_segment(writer, sim_time(session->sim));
-    return writer_close(writer, error);
+    const bool is_closed = writer_close(writer, error);
+    session->file_is_held = false;
+    return is_closed;
+}
+
+void session_abandon_recording(Session *session)
+{
+    hold_file(session);
+    if (session->writer)
+        writer_abandon(session->writer);
 }
 
 const char *session_recording(const Session *session)

@@ -47,6 +47,10 @@ bool session_rewind(Session *session, double time, Error *error);
 bool session_record(Session *session, const char *path, bool replace, Error *error);
 /* Marks the clean end and closes the file. With no recording it does nothing. */
 bool session_stop_recording(Session *session, Error *error);
+/* For a program that is about to end, while another thread may be deep in any call but
+ * session_destroy: marks the clean end after what has been written out. The session's next write
+ * never returns. */
+void session_abandon_recording(Session *session);
 /* The path being recorded to, or NULL. */
 const char *session_recording(const Session *session);
 

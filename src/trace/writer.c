@@ -1,10 +1,9 @@
 #include "trace/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -25,6 +24,7 @@ struct TraceWriter {
     Text header; /* the one in force */
     size_t segment, column_count;
     double flushed_wall, flushed_simulated;
+    bool can_be_closed; /* the file ends within a segment, and no write has failed */
     Error failure;
 };
 
@@ -34,16 +34,6 @@ static void destroy(TraceWriter *writer)
     text_free(&writer->pending);
     text_free(&writer->header);
     free(writer);
-}
-
-/* A device or a pipe holds nothing that recording would replace. */
-static int open_for_recording(const char *path, bool replace)
-{
-    const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY;
-    struct stat status;
-    if (stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode)))
-        return open(path, flags);
-    return open(path, flags | O_CREAT | (replace ? O_TRUNC : O_EXCL), 0666);
 }
 
 TraceWriter *writer_open(const char *path, bool replace, Error *error)
@@ -58,14 +48,9 @@ TraceWriter *writer_open(const char *path, bool replace, Error *error)
         return NULL;
     }
     text_append(&writer->path, path);
-    writer->file = open_for_recording(path, replace);
+    writer->file = descriptor_create(path, replace, error);
     if (writer->file >= 0)
         return writer;
-    if (errno == EEXIST)
-        error_format(error, ERROR_INPUT, "%s exists already; --force replaces it", path);
-    else
-        error_format(error, errno == ENOSPC || errno == EDQUOT ? ERROR_FAILED : ERROR_INPUT,
-                     "cannot create %s: %s", path, strerror(errno));
     destroy(writer);
     return NULL;
 }
@@ -112,6 +97,7 @@ bool writer_flush(TraceWriter *writer, double simulated_time, Error *error)
     write_pending(writer);
     writer->flushed_wall = clock_now();
     writer->flushed_simulated = simulated_time;
+    writer->can_be_closed = writer->segment > 0 && !writer->failure.kind;
     return report(writer, error);
 }
 
@@ -124,6 +110,15 @@ bool writer_close(TraceWriter *writer, Error *error)
     const bool succeeded = report(writer, error);
     destroy(writer);
     return succeeded;
+}
+
+void writer_abandon(const TraceWriter *writer)
+{
+    char lines[sizeof "# close \n# end\n" + NUMBER_TEXT_SIZE];
+    snprintf(lines, sizeof lines, "# close %s\n# end\n",
+             number_text(writer->flushed_simulated).text);
+    if (writer->can_be_closed)
+        descriptor_write(writer->file, lines, strlen(lines));
 }
 
 static void put_numbers(Text *out, const double *values, size_t count)

@@ -7,9 +7,13 @@
 
 typedef struct TraceWriter TraceWriter;
 
+/* The file is locked against other writers until it is closed. */
 TraceWriter *writer_open(const char *path, bool replace, Error *error);
 /* Marks the clean end, unless a write has failed, and frees the writer. */
 bool writer_close(TraceWriter *writer, Error *error);
+/* Marks the clean end after what has been flushed. Another thread may be gathering lines meanwhile,
+ * but must never flush or close. */
+void writer_abandon(const TraceWriter *writer);
 const char *writer_path(const TraceWriter *writer);
 
 void writer_open_segment(TraceWriter *writer, SegmentCause cause, const Sim *sim,

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "term/ending.h"
+#include "tui/bindings.h"
 #include "tui/live.h"
 #include "tui/loop.h"
 #include "tui/recording.h"
 #include "tui/replay.h"
 #include "tui/steering.h"
+#include "tui/viewing.h"
 
 static bool start_live(App *app, Error *error)
 {
@@ -77,6 +80,25 @@ static void print_exit_messages(App *app)
     fflush(stdout);
 }
 
+/* A letter that other keys follow may be part of some text, and so may one at the prompt. */
+static bool quits_stall(const void *context, Key key, bool is_last, bool is_prompted)
+{
+    const App *app = context;
+    const Stroke *stroke = bindings_find(key, WHEN_EITHER);
+    if (!stroke || stroke->act != viewing_quit)
+        return false;
+    return !key_is_character(key) || (is_last && (is_prompted || !app->prompt.is_open));
+}
+
+static void leave_stall(void *context, int signal_number)
+{
+    App *app = context;
+    if (app->session)
+        session_abandon_recording(app->session);
+    print_exit_messages(app);
+    ending_force(signal_number);
+}
+
 bool launch_screen(const Launch *launch, Error *error)
 {
     App *app = calloc(1, sizeof *app);
@@ -85,7 +107,8 @@ bool launch_screen(const Launch *launch, Error *error)
     app->launch = launch;
     Palette palette = style_palette();
     if (prepare(app, error))
-        app->terminal = terminal_open(launch->use_mouse, 1 / launch->frame_rate, &palette, error);
+        app->terminal = terminal_open(launch->use_mouse, 1 / launch->frame_rate, &palette,
+                                      (StallPolicy){quits_stall, leave_stall, app}, error);
     bool has_run = app->terminal && run_on_terminal(app, error);
     int ending_signal = app->terminal ? terminal_close(app->terminal) : 0;
     print_exit_messages(app);

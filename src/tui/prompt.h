@@ -9,7 +9,7 @@
 enum { PROMPT_SIZE = 1024 };
 
 typedef struct {
-    bool is_open;
+    _Atomic bool is_open; /* the terminal's thread reads it too */
     char text[PROMPT_SIZE];
     size_t cursor;
     bool is_selected;     /* typing replaces the whole text */

@@ -110,3 +110,39 @@ TEST(a_run_to_infinity_fails_before_it_gets_there)
     assert_near(get(sim, "t"), 1, 1e-3);
     pendula_destroy(sim);
 }
+
+TEST(null_is_bad_input)
+{
+    pendula_sim *sim = load_spring();
+    double row[16];
+    const pendula_status statuses[] = {pendula_load(NULL, "pendulum"),
+                                       pendula_load(sim, NULL),
+                                       pendula_load_text(NULL, "a", spring),
+                                       pendula_load_text(sim, NULL, spring),
+                                       pendula_load_text(sim, "a", NULL),
+                                       pendula_use_preset(NULL, "a"),
+                                       pendula_use_preset(sim, NULL),
+                                       pendula_restart(NULL),
+                                       pendula_set(NULL, "k", 1),
+                                       pendula_set(NULL, "k", NAN),
+                                       pendula_set(sim, NULL, 1),
+                                       pendula_set_expression(NULL, "k", "1"),
+                                       pendula_set_expression(sim, NULL, "1"),
+                                       pendula_set_method(NULL, "rk4", -1, 0),
+                                       pendula_set_method(sim, NULL, 0, 0),
+                                       pendula_advance_to(NULL, 1),
+                                       pendula_get(NULL, "x", row),
+                                       pendula_get(sim, NULL, row),
+                                       pendula_get(sim, "x", NULL),
+                                       pendula_read_row(NULL, row, 16),
+                                       pendula_read_row(sim, NULL, 16)};
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        assert_int_equal(statuses[i], PENDULA_BAD_INPUT);
+    assert_contains(pendula_error(sim), "is NULL");
+    assert_contains(pendula_error(NULL), "is NULL");
+    assert_int_equal(pendula_column_count(NULL), 0);
+    assert_null(pendula_column_name(NULL, 0));
+    assert_done(pendula_advance_to(sim, 1));
+    assert_near(get(sim, "x"), cos(1), 1e-12);
+    pendula_destroy(sim);
+}
