@@ -17,6 +17,8 @@ typedef struct {
     const Mode *mode;
     bool *stuck;       /* for each coordinate */
     Expr *mass;        /* factored */
+    EqualityEquations *equalities; /* stand in for the mass, unless NULL */
+    Expr *applied; /* what they put on each coordinate */
     Expr *mobility;    /* for each multiplier, the accelerations that its unit force gives */
     Expr *delassus;    /* G M^-1 G', factored */
     Expr *response;    /* the motion itself */
@@ -53,8 +55,13 @@ static const Expr *gradient(const Builder *b, size_t row)
     return b->terms + b->layout.gradient + row * b->layout.coordinates;
 }
 
-static void solve_mass(const Builder *b, Expr *vector)
+/* See equality_respond for `whole`. */
+static void solve_mass(const Builder *b, bool whole, Expr *vector)
 {
+    if (b->equalities) {
+        equality_respond(b->equalities, whole, vector, NULL);
+        return;
+    }
     for (size_t i = 0; i < b->layout.coordinates; i++)
         if (b->stuck[i])
             vector[i] = EXPR_ZERO;
@@ -62,19 +69,23 @@ static void solve_mass(const Builder *b, Expr *vector)
 }
 
 /* What is eliminated or open gets a row of the identity, which then folds away. */
-static void factor(Builder *b)
+static void factor_mass(Builder *b)
 {
-    const size_t n = b->layout.coordinates, multipliers = b->layout.multipliers;
+    const size_t n = b->layout.coordinates;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             b->mass[i * n + j] =
                 b->stuck[i] || b->stuck[j] ? identity(i, j) : b->terms[b->layout.mass + i * n + j];
     ldl_factor(b->graph, b->mass, n);
+}
 
+static void factor_delassus(Builder *b)
+{
+    const size_t n = b->layout.coordinates, multipliers = b->layout.multipliers;
     for (size_t i = 0; i < multipliers; i++) {
         if (mode_holds(b->mode[i])) {
             memcpy(b->mobility + i * n, gradient(b, i), n * sizeof(Expr));
-            solve_mass(b, b->mobility + i * n);
+            solve_mass(b, false, b->mobility + i * n);
         }
         for (size_t j = 0; j <= i; j++)
             b->delassus[i * multipliers + j] = b->delassus[j * multipliers + i] =
@@ -91,7 +102,7 @@ static void respond(const Builder *b, const Expr *offsets, Expr *response)
 {
     const size_t n = b->layout.coordinates;
     Expr *forces = response + n;
-    solve_mass(b, response);
+    solve_mass(b, response == b->response, response);
     for (size_t i = 0; i < b->layout.multipliers; i++) {
         const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
         forces[i] =
@@ -196,6 +207,8 @@ static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquation
     const Expr *inertia = b->terms + layout->mass + coordinate * n;
     Expr push = expr_sub(graph, b->terms[layout->force + coordinate],
                          expr_add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
+    if (b->equalities)
+        push = expr_add(graph, push, b->applied[coordinate]);
     for (size_t i = 0; i < layout->multipliers; i++)
         add_scaled(graph, &push, equations->forces[i], gradient(b, i) + coordinate, 1);
 
@@ -234,13 +247,30 @@ static void guard_sliding(const Builder *b, const ConstraintRow *row, ModeEquati
         guards[row_guard(row, GUARD_UNIQUE)] = eliminate(b, row->index, NULL);
 }
 
+/* The constraints answer all the other forces, which are now known. */
+static void add_constraint_forces(const Builder *b, ModeEquations *equations)
+{
+    const TermLayout *layout = &b->layout;
+    const size_t n = layout->coordinates;
+    memcpy(b->applied, b->terms + layout->force, n * sizeof(Expr));
+    for (size_t i = 0; i < layout->multipliers; i++)
+        add_scaled(b->graph, b->applied, equations->forces[i], gradient(b, i), n);
+    for (size_t j = 0; j < layout->frictions; j++)
+        add_scaled(b->graph, b->applied + b->frictions[j].coordinate, EXPR_ONE, b->sliding + j, 1);
+    equality_respond(b->equalities, true, b->applied, equations->constraint_forces);
+    for (size_t i = 0; i < n; i++)
+        b->applied[i] = EXPR_ZERO;
+    const Expr power = equality_add_forces(b->equalities, equations->constraint_forces, b->applied);
+    equations->power = expr_add(b->graph, equations->power, power);
+}
+
 static void finish(const Builder *b, ModeEquations *equations)
 {
     Graph *graph = b->graph;
     const TermLayout *layout = &b->layout;
     const size_t n = layout->coordinates;
     for (size_t i = 0; i < n; i++) {
-        equations->pivots[i] = b->mass[i * n + i];
+        equations->pivots[i] = b->equalities ? b->equalities->factors[i] : b->mass[i * n + i];
         equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
     }
     equations->power =
@@ -251,6 +281,8 @@ static void finish(const Builder *b, ModeEquations *equations)
         add_scaled(graph, &equations->power, b->sliding[j],
                    equations->velocities + b->frictions[j].coordinate, 1);
     }
+    if (b->equalities)
+        add_constraint_forces(b, equations);
 
     for (size_t i = 0; i < n; i++)
         b->correction[i] = EXPR_ZERO;
@@ -267,7 +299,7 @@ static void finish(const Builder *b, ModeEquations *equations)
     }
 }
 
-bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const Mode *mode,
+bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const EqualityTerms *equalities, const Mode *mode,
                        Arena *arena, ModeEquations *equations)
 {
     const TermLayout layout = terms_layout(model);
@@ -281,7 +313,9 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, cons
         .terms = terms,
         .mode = mode,
         .stuck = ARENA_NEW(arena, bool, n),
-        .mass = ARENA_NEW(arena, Expr, (n * n)),
+        .mass = ARENA_NEW(arena, Expr, equalities ? 0 : n * n),
+        .equalities = equalities ? ARENA_NEW(arena, EqualityEquations, 1) : NULL,
+        .applied = ARENA_NEW(arena, Expr, n),
         .mobility = ARENA_NEW(arena, Expr, (multipliers * n)),
         .delassus = ARENA_NEW(arena, Expr, (multipliers * multipliers)),
         .response = ARENA_NEW(arena, Expr, n + multipliers),
@@ -294,6 +328,7 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, cons
     *equations = (ModeEquations){
         .velocities = ARENA_NEW(arena, Expr, n),
         .pivots = ARENA_NEW(arena, Expr, n),
+        .constraint_forces = ARENA_NEW(arena, Expr, model->description.constraint_count),
         .loads = ARENA_NEW(arena, Expr, frictions),
         .guards = ARENA_NEW(arena, Expr, layout.guards),
     };
@@ -308,7 +343,11 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, cons
             b.stuck[rows[i].coordinate] |= mode_holds(b.mode[i]);
     }
     b.frictions = rows + rows_before(&model->description, ROW_FRICTION);
-    factor(&b);
+    if (!equalities)
+        factor_mass(&b);
+    else if (!equality_factor(b.equalities, graph, equalities, b.stuck, arena))
+        return false;
+    factor_delassus(&b);
     memcpy(b.response, terms + layout.force, n * sizeof(Expr));
     respond(&b, terms + layout.bias, b.response);
     add_sliding_friction(&b);

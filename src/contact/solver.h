@@ -6,6 +6,7 @@
 #ifndef PENDULA_CONTACT_SOLVER_H
 #define PENDULA_CONTACT_SOLVER_H
 
+#include "contact/equality_solver.h"
 #include "contact/mode.h"
 #include "kernel/kernel.h"
 
@@ -24,9 +25,10 @@ typedef struct {
     double *impulses; /* on each contact that was struck, and 0 on the others */
 } Switch;
 
-/* The results of `terms` follow TermLayout. The model must outlive the solver. */
+/* The results of `terms` follow TermLayout. The model must outlive the solver, and so must
+ * `equalities`, which is NULL without constraints. Every move and impulse then keeps to them. */
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,
-                                     const KernelSpec *terms, Error *error);
+                                     const KernelSpec *terms, EqualitySolver *equalities, Error *error);
 void contact_solver_destroy(ContactSolver *solver);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a

@@ -21,7 +21,8 @@ static bool allocate(ContactSolver *solver)
     complementarity_allocate(&solver->problem, arena, rows);
     solver->jacobian = ARENA_NEW(arena, double, (rows * n));
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
-    solver->mass = ARENA_NEW(arena, double, (n * n));
+    solver->drive_work = ARENA_NEW(arena, double, rows + 1);
+    solver->mass = ARENA_NEW(arena, double, solver->equalities ? 0 : n * n);
     solver->swaps = ARENA_NEW(arena, size_t, n);
     solver->touching = ARENA_NEW(arena, bool, layout->contacts);
     solver->vectors = ARENA_NEW(arena, double, (WORKSPACE_VECTORS * n));
@@ -46,7 +47,7 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
     for (size_t i = 0; i < layout->rows; i++) {
         const ConstraintRow row = solver->rows[i] = row_at(solver->description, i);
         if (row.kind != ROW_FRICTION)
-            solver->leaves_room[i] = terms->results[layout->wall_rate + i] == EXPR_ZERO;
+            solver->leaves_room[i] = !solver->equalities && terms->results[layout->wall_rate + i] == EXPR_ZERO;
         else if (friction_is_on(model->graph, &model->description.frictions[row.index], parameters))
             solver->frictions[solver->friction_count++].row = &solver->rows[i];
     }
@@ -59,9 +60,11 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
 }
 
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,
-                                     const KernelSpec *terms, Error *error)
+                                     const KernelSpec *terms, EqualitySolver *equalities, Error *error)
 {
     ContactSolver *solver = calloc(1, sizeof *solver);
+    if (solver)
+        solver->equalities = equalities;
     if (solver ? prepare(solver, model, parameters, terms, error) : error_no_memory(error))
         return solver;
     contact_solver_destroy(solver);
@@ -80,6 +83,8 @@ void contact_solver_destroy(ContactSolver *solver)
 void workspace_evaluate(ContactSolver *solver, const double *point)
 {
     kernel_run(solver->kernel, point, solver->terms);
+    if (solver->equalities)
+        equality_evaluate(solver->equalities, point);
 }
 
 void workspace_lock(ContactSolver *solver, const Mode *mode)
@@ -117,20 +122,36 @@ static bool fill_jacobian(ContactSolver *solver, Error *error)
     return true;
 }
 
+/* Turns the rows and the load in `mobility` into motions. Only the model's own forces come with the
+ * accelerations that the constraints call for. */
+static bool solve_mass(ContactSolver *solver, bool loaded_by_forces)
+{
+    const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    if (solver->equalities) {
+        if (!equality_prepare(solver->equalities, solver->locked))
+            return false;
+        for (size_t k = 0; k <= count; k++)
+            solver->drive_work[k] = equality_move(
+                solver->equalities, k == count && loaded_by_forces, solver->mobility + k * n);
+        return true;
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            solver->mass[i * n + j] = solver->locked[i] || solver->locked[j]
+                                          ? i == j
+                                          : solver->terms[solver->layout.mass + i * n + j];
+    return linear_solve(solver->mass, n, solver->swaps, solver->mobility, count + 1);
+}
+
 bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
 {
     const size_t n = solver->layout.coordinates, count = solver->problem.size;
     if (!fill_jacobian(solver, error))
         return false;
     memcpy(solver->mobility, solver->jacobian, count * n * sizeof(double));
-    for (size_t i = 0; i < n; i++) {
+    for (size_t i = 0; i < n; i++)
         solver->mobility[count * n + i] = load ? load[i] : 0;
-        for (size_t j = 0; j < n; j++)
-            solver->mass[i * n + j] = solver->locked[i] || solver->locked[j]
-                                          ? i == j
-                                          : solver->terms[solver->layout.mass + i * n + j];
-    }
-    if (!linear_solve(solver->mass, n, solver->swaps, solver->mobility, count + 1))
+    if (!solve_mass(solver, load == solver->terms + solver->layout.force))
         return error_set(error, ERROR_FAILED, "the mass matrix is singular");
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j <= i; j++)

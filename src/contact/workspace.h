@@ -25,6 +25,7 @@ struct ContactSolver {
     ConstraintRow *rows;
     TermLayout layout;
     Kernel *kernel;
+    EqualitySolver *equalities; /* NULL without constraints; with them, M^-1 keeps to them */
     DryFriction *frictions;
     size_t friction_count;
     bool *leaves_room; /* for each row: only friction or a wall that moves can leave none */
@@ -38,6 +39,7 @@ struct ContactSolver {
     Complementarity problem;
     double *jacobian;
     double *mobility; /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
+    double *drive_work; /* for each of those as an impulse, what moving constraints do */
     double *mass;
     size_t *swaps; /* for solving with it */
 

@@ -37,6 +37,7 @@ typedef enum {
     SYMBOL_TANGENTIAL_FORCE, /* of a rough contact, indexed by 2 contact + component */
     SYMBOL_TURNS,            /* an angle's whole turns, indexed by coordinate */
     SYMBOL_HELD,             /* what a controller adds to an input */
+    SYMBOL_TUNING,           /* of the constraints' equations */
     SYMBOL_AUXILIARY         /* for the builder of a graph to number as it likes */
 } SymbolKind;
 

@@ -14,6 +14,11 @@ static bool check_plannable(const Setup *setup, const char *to, Error *error)
         return error_set(error, ERROR_INPUT,
                          "cannot plan for %s: it has contacts, and a plan needs smooth equations",
                          name);
+    if (description->constraint_count)
+        return error_set(error, ERROR_INPUT,
+                         "cannot plan for %s: a plan does not keep to constraints, such as \"%s\"; "
+                         "write the model in independent coordinates",
+                         name, description->constraints[0].label.name);
     if (model_active_friction(setup->model, setup->parameters))
         return error_set(error, ERROR_INPUT,
                          "cannot plan for %s with Coulomb friction, as a plan needs smooth "

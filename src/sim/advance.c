@@ -34,6 +34,11 @@ static bool fail_step(const Sim *sim, const StepFailure *failure, Error *error)
     const Description *description = &sim->setup->model->description;
     if (failure->cause == STEP_CHATTER && sim_blame_corner(sim, error))
         return false;
+    if (sim->engine->equalities) {
+        sim_read_raw_point(sim, sim->time, sim->engine->point);
+        if (equality_blame_lock(sim->engine->equalities, sim->engine->point, error))
+            return false;
+    }
     size_t culprit = failure->index;
     /* The work only follows the state, so blame the largest entry of that instead. */
     if (culprit >= description->variable_count) {
@@ -63,7 +68,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
     const double limit = control_tick_time(&sim->control);
-    const double plain_until = needs_search(sim) ? -INFINITY : fmin(limit, goal->time);
+    const double plain_until = needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
@@ -239,7 +244,7 @@ static bool leave_step(Sim *sim, double end, Error *error)
         if (jump)
             return sim_take_jump(sim, point, jump, error);
     }
-    if (!sim->guards.found && !sim->phase->has_resting && sim->guards.tolerance_factor == 0) {
+    if (!sim->guards.found && !sim->phase->has_resting && !sim->engine->equalities && sim->guards.tolerance_factor == 0) {
         sim->stepping = false;
         return true;
     }

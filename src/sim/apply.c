@@ -17,6 +17,8 @@ typedef struct {
     Control control;
     double work;   /* of the impulses that settled it on its contacts */
     bool restarts; /* from the set-up in use */
+    bool from_settings; /* it starts from the start values */
+    AssemblyNote note;
 } Change;
 
 static void change_discard(const Sim *sim, Change *change)
@@ -66,7 +68,8 @@ static void commit(Sim *sim, Change *change)
 {
     if (sim->setup && sim->setup->model != change->setup->model)
         watch_clear(sim);
-    const Change old = {sim->setup, sim->engine, sim->phase, sim->control, 0, false};
+    const Change old = {.setup = sim->setup, .engine = sim->engine, .phase = sim->phase, .control = sim->control};
+    sim->note = change->note;
     sim->setup = change->setup;
     sim->engine = change->engine;
     sim->control = change->control;
@@ -102,7 +105,11 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     memset(engine->point, 0, engine->at.count * sizeof *engine->point);
     memcpy(engine->point + engine->at.state, state, size * sizeof *state);
     engine->point[0] = time;
+    if (change->from_settings && engine->equalities)
+        mark_given_starts(change->setup, engine->kept);
     engine->point[engine->at.work] = work;
+    if (!engine_assemble(engine, change->restarts, &change->note, error))
+        return error_prefix(error, "at the start, ");
     /* Edits can move a wall past the start values, and a restart should still work. */
     Error ignored;
     if (change->restarts && engine->terms.contacts)
@@ -116,7 +123,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
 static bool start(Sim *sim, const Setup *setup, const Controller *controller, double time,
                   const double *state, double work, Error *error)
 {
-    Change change = {.setup = setup_copy(setup, error), .restarts = setup == sim->setup};
+    Change change = {.setup = setup_copy(setup, error), .restarts = setup == sim->setup, .from_settings = state == setup->start};
     const bool ready =
         change.setup && prepare_start(sim, &change, controller, time, state, work, error);
     if (ready) {
@@ -198,7 +205,10 @@ static bool set_value(Change *change, size_t setting, Error *error)
         engine->point[engine->at.state + index] = change->setup->start[index];
         if (index < engine->terms.coordinates)
             engine->point[engine->at.turns + index] = 0;
+        engine->kept[index] = engine->equalities != NULL;
     }
+    if (!engine_assemble(engine, kind == SETTING_PARAMETER, &change->note, error))
+        return false;
     if (check_contacts(engine, error))
         return true;
     /* A floor that is raised, or a string that is shortened, takes along what rests on it. */
@@ -221,6 +231,8 @@ static bool place(Change *change, const double *target, Error *error)
                      engine_switch(engine, engine->point, NULL, NO_GUARD).rounding);
     else
         memcpy(state, target, n * sizeof *state);
+    if (!engine_assemble(engine, true, &change->note, error))
+        return false;
     const size_t first = change->setup->model->description.parameter_count;
     for (size_t i = 0; i < 2 * n; i++)
         if (!setup_set(change->setup, first + i, number_text(state[i]).text, error))

@@ -78,6 +78,7 @@ static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
     phase->has_resting = mode_has_resting(&engine->terms, mode);
     const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
                                    .split_angles = true,
+.holds_tuning = true,
                                    .mode = mode};
     phase->system = system_build(engine->setup, &options, error);
     if (phase->system)
@@ -130,6 +131,8 @@ static bool allocate(Engine *engine)
     engine->spare_point = ARENA_NEW(arena, double, at->count);
     engine->whole_state = ARENA_NEW(arena, double, description->variable_count);
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
+    engine->kept = ARENA_NEW(arena, bool, description->variable_count);
+    engine->stuck = ARENA_NEW(arena, bool, terms.coordinates);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
     if (arena->failed)
@@ -150,6 +153,9 @@ static bool prepare(Engine *engine, const Setup *setup, Error *error)
         !(engine->phases[0] = phase_create(engine, engine->mode, error)))
         return false;
     engine->phase_count = 1;
+    if (setup->model->description.constraint_count &&
+        !(engine->equalities = system_equality_solver(engine->phases[0]->system, error)))
+        return false;
     return allocate(engine) || error_no_memory(error);
 }
 
@@ -175,6 +181,7 @@ void engine_destroy(Engine *engine)
         return;
     event_functions_destroy(engine->gaps);
     contact_solver_destroy(engine->solver);
+    equality_solver_destroy(engine->equalities);
     for (size_t i = 0; i < engine->phase_count; i++)
         phase_destroy(engine->phases[i]);
     setup_destroy(engine->setup);
@@ -212,7 +219,7 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
         return NULL;
     const KernelSpec spec = system_spec(free_motion->system, terms, engine->terms.count);
     engine->solver =
-        contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, error);
+        contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, engine->equalities, error);
     return engine->solver;
 }
 
@@ -230,6 +237,15 @@ Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,
                     .impulses = engine->impulses};
+}
+
+bool engine_project(Engine *engine, const Phase *phase, double *point, Error *error)
+{
+    if (!engine->equalities)
+        return true;
+    for (size_t i = 0; i < engine->terms.coordinates; i++)
+        engine->stuck[i] = phase->system->rates[i] == EXPR_ZERO;
+    return equality_project(engine->equalities, point, engine->stuck, error);
 }
 
 const double *engine_whole_state(Engine *engine, const double *point)

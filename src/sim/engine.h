@@ -42,9 +42,12 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
+    EqualitySolver *equalities; /* NULL without constraints */
 
     /* Room to work in, which holds nothing between calls. */
     double *point, *spare_point, *whole_state, *columns, *rounding, *impulses;
+    bool *kept; /* for each entry of the state; see engine_assemble */
+    bool *stuck;
     Mode *mode;
 } Engine;
 
@@ -63,6 +66,9 @@ EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t co
 
 /* A switch at a point, for which the solver must exist. `mode` is NULL to only look at the gaps. */
 Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard);
+
+/* Mends a method's error in the constraints, moving nothing that is stuck in the phase. */
+bool engine_project(Engine *engine, const Phase *phase, double *point, Error *error);
 
 /* The state at a point, with whole angles, in the engine's `whole_state`. */
 const double *engine_whole_state(Engine *engine, const double *point);

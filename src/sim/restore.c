@@ -8,7 +8,7 @@
 
 enum {
     EVENT_NUMBERS = 4,
-    POINT_FIELDS = 6,
+    POINT_FIELDS = 7,
     /* Bounds the search of a step that a damaged checkpoint has made absurdly long. */
     MAX_RESUMPTIONS = 100000
 };
@@ -26,7 +26,8 @@ static void slice_memory(const Sim *sim, Slice slices[POINT_FIELDS])
         {"start", 0, at->state},
         {"state", at->state, at->work},
         {"work", at->work, at->turns},
-        {"turns", at->turns, at->inputs},
+        {"turns", at->turns, at->tuning},
+        {"tuning", at->tuning, at->inputs},
         {"held", at->inputs, at->count},
         {"memory", at->count, stepper_memory_size(sim->phase->stepper)},
     };
@@ -81,7 +82,8 @@ static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
     Slice slices[POINT_FIELDS];
     slice_memory(sim, slices);
     for (const Slice *slice = slices; slice < slices + POINT_FIELDS; slice++)
-        if (!checkpoint_add_field(checkpoint, slice->name, memory + slice->from,
+        if ((slice->to > slice->from || strcmp(slice->name, "tuning") != 0) &&
+            !checkpoint_add_field(checkpoint, slice->name, memory + slice->from,
                                   slice->to - slice->from, error))
             return false;
 

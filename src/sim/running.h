@@ -6,7 +6,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "sim/engine.h"
+#include "sim/assembling.h"
 #include "sim/sim.h"
 
 typedef struct {
@@ -32,6 +32,7 @@ struct Sim {
     Engine *engine;
     Phase *phase;
     Control control;
+    AssemblyNote note;
 
     double time;        /* the reading point */
     bool stepping;      /* it lies in the stepper's readable step, and not at its point */
@@ -59,7 +60,8 @@ static inline bool sim_ends_at_jump(const Sim *sim)
 
 Sim *sim_allocate(const SimOptions *options, Error *error);
 
-/* The point at a time in the step, or where the stepper stands, projected onto the contacts. */
+/* The point at a time in the step, or where the stepper stands, projected onto the contacts and
+ * the constraints. */
 bool sim_read_point(Sim *sim, double time, double *point, Error *error);
 
 /* The same as the method left it. */

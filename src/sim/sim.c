@@ -35,7 +35,7 @@ void sim_read_raw_point(const Sim *sim, double time, double *point)
            (sim->engine->at.count - first_held) * sizeof *point);
 }
 
-static bool project(const Sim *sim, double *point, Error *error)
+static bool project_onto_contacts(const Sim *sim, double *point, Error *error)
 {
     Engine *engine = sim->engine;
     const Phase *phase = sim->phase;
@@ -43,6 +43,15 @@ static bool project(const Sim *sim, double *point, Error *error)
            (sim->guards.tolerance_factor == 0 ||
             contact_separate(engine->solver, point,
                              engine_switch(engine, point, NULL, NO_GUARD).rounding, error));
+}
+
+/* The contacts' move keeps to the constraints to first order, and what that leaves is so slight
+ * that mending it does not disturb the contacts. */
+static bool project(const Sim *sim, double *point, Error *error)
+{
+    return engine_project(sim->engine, sim->phase, point, error) &&
+           project_onto_contacts(sim, point, error) &&
+           (!sim->phase->has_resting || engine_project(sim->engine, sim->phase, point, error));
 }
 
 /* Projecting across a discontinuity would put the body on a piece that it does not rest on. */
@@ -123,6 +132,11 @@ const Setup *sim_setup(const Sim *sim)
 const Method *sim_method(const Sim *sim)
 {
     return stepper_method(sim->phase->stepper);
+}
+
+const char *sim_assembly_note(const Sim *sim)
+{
+    return sim->note.text[0] ? sim->note.text : NULL;
 }
 
 SimCounts sim_counts(const Sim *sim)

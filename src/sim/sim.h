@@ -71,6 +71,9 @@ bool sim_peek_row(Sim *sim, double time, double *row, Error *error);
 double sim_time(const Sim *sim);
 const Setup *sim_setup(const Sim *sim);   /* valid until the next command */
 const Method *sim_method(const Sim *sim); /* the one in use, also under `auto` */
+/* What the start, or the last command, moved a long way to meet the constraints, as "x from 1 to
+ * 0.8"; NULL if nothing. */
+const char *sim_assembly_note(const Sim *sim);
 SimCounts sim_counts(const Sim *sim);
 const Controller *sim_controller(const Sim *sim);
 const char *sim_controller_phase(const Sim *sim);    /* NULL without a controller */

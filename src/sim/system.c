@@ -17,6 +17,7 @@ typedef struct {
     Arena arena;
     const Model *model;
     bool split_angles;
+    EqualityLayout equality_layout;
     Expr *symbols, *meanings;
     size_t meaning_count;
     Expr *variables; /* those of a Jacobian */
@@ -41,6 +42,11 @@ static void define(Lowering *lowering, SymbolKind kind, size_t index, Expr meani
     lowering->meanings[lowering->meaning_count++] = meaning;
 }
 
+static size_t tuning_size(const Description *description)
+{
+    return TUNING_PARTS * description->constraint_count;
+}
+
 static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
 {
     const Description *description = &lowering->model->description;
@@ -51,7 +57,8 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     at->state = 1;
     at->work = at->state + system->size;
     at->turns = at->work + 1;
-    at->inputs = at->turns + (options->split_angles ? description->coordinate_count : 0);
+    at->tuning = at->turns + (options->split_angles ? description->coordinate_count : 0);
+    at->inputs = at->tuning + (options->holds_tuning ? tuning_size(description) : 0);
     at->parameters =
         at->inputs + (options->actuators ? options->actuator_count : description->input_count);
     const size_t most = at->parameters + description->parameter_count + options->extra_count;
@@ -66,8 +73,10 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     for (size_t i = 0; i < system->size; i++)
         point[at->state + i] = description->variables[i].symbol;
     point[at->work] = expr_symbol(graph, SYMBOL_MEASURE, MEASURE_WORK);
-    for (size_t i = at->turns; i < at->inputs; i++)
+    for (size_t i = at->turns; i < at->tuning; i++)
         point[i] = expr_symbol(graph, SYMBOL_TURNS, i - at->turns);
+    for (size_t i = at->tuning; i < at->inputs; i++)
+        point[i] = expr_symbol(graph, SYMBOL_TUNING, i - at->tuning);
     for (size_t k = 0; at->inputs + k < at->parameters; k++)
         point[at->inputs + k] =
             expr_symbol(graph, options->inputs == INPUTS_FREE ? SYMBOL_INPUT : SYMBOL_HELD,
@@ -164,6 +173,8 @@ static void define_motion(Lowering *lowering, const ModeEquations *equations, Ex
     }
     for (size_t i = 0; i < description->contact_count; i++)
         define(lowering, SYMBOL_CONTACT_FORCE, i, equations->forces[i]);
+    for (size_t i = 0; i < description->constraint_count; i++)
+        define(lowering, SYMBOL_MULTIPLIER, i, equations->constraint_forces[i]);
     for (size_t i = 2 * n; i < size; i++)
         rates[i] = description->variables[i].rate;
     rates[size] = lowering->model->power;
@@ -200,6 +211,76 @@ static const Mode *base_mode(const Model *model, Arena *arena)
     return ARENA_NEW(arena, Mode, layout.rows);
 }
 
+EqualitySolver *system_equality_solver(const System *system, Error *error)
+{
+    const EqualityLayout *layout = system->equalities.layout;
+    const KernelSpec spec = system_spec(system, system->equalities.terms, layout->count);
+    const size_t tuning =
+        system->at.inputs > system->at.tuning ? system->at.tuning : system->at.count;
+    return graph_check(system->graph, error) ? equality_solver_create(layout, &spec, tuning, error)
+                                             : NULL;
+}
+
+void mark_given_starts(const Setup *setup, bool *given)
+{
+    const Description *description = &setup->model->description;
+    for (size_t i = 0; i < description->variable_count; i++)
+        given[i] = setup->texts[description->parameter_count + i] != NULL;
+}
+
+static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptions *options,
+                       Error *error)
+{
+    const Description *description = &lowering->model->description;
+    System *system = &lowering->system;
+    const size_t count = tuning_size(description);
+    double *point = ARENA_NEW(&lowering->arena, double, system->at.count + count);
+    bool *kept = ARENA_NEW(&lowering->arena, bool, system->size);
+    Expr *tuning = ARENA_NEW(&lowering->arena, Expr, count);
+    if (lowering->arena.failed)
+        return error_no_memory(error);
+    memcpy(point + system->at.state, options->near ? options->near : setup->start,
+           system->size * sizeof *point);
+    if (!options->near)
+        mark_given_starts(setup, kept);
+    double *parameter = point + system->at.parameters;
+    for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
+        if (options->free_parameters[i])
+            *parameter++ = setup->parameters[i];
+    EqualitySolver *solver = system_equality_solver(system, error);
+    const bool met = solver && equality_assemble(solver, point, kept, error);
+    equality_solver_destroy(solver);
+    for (size_t i = 0; i < count; i++)
+        tuning[i] = expr_constant(system->graph, point[system->at.count + i]);
+    system->equalities.tuning = tuning;
+    return met;
+}
+
+/* The system's own terms come to have split angles, and `whole` keeps whole ones. */
+static bool lower_equalities(Lowering *lowering, const Setup *setup, const SystemOptions *options,
+                             EqualityTerms *whole, Error *error)
+{
+    System *system = &lowering->system;
+    EqualityLayout *layout = &lowering->equality_layout;
+    if (!equality_layout(layout, setup->model, setup->parameters, &lowering->arena))
+        return error_no_memory(error);
+    Expr *terms = ARENA_NEW(&lowering->arena, Expr, 2 * layout->count);
+    if (!terms)
+        return error_no_memory(error);
+    Expr *own = terms + layout->count;
+    equality_gather(layout, terms);
+    substitute(lowering, terms, layout->count);
+    memcpy(own, terms, layout->count * sizeof *terms);
+    split(lowering, own, layout->count);
+    system->equalities = (EqualityTerms){layout, own, system->arguments + system->at.tuning};
+    system->constraints = own + layout->gap;
+    system->constraint_count = 2 * layout->rows;
+    if (!options->holds_tuning && !fix_tuning(lowering, setup, options, error))
+        return false;
+    *whole = (EqualityTerms){layout, terms, system->equalities.tuning};
+    return true;
+}
+
 static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptions *options,
                        Error *error)
 {
@@ -209,7 +290,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     const Columns at = columns_of(model);
     const size_t size = description->variable_count;
     const size_t meanings = description->parameter_count + description->input_count +
-                            MEASURE_COUNT + layout.coordinates + layout.contacts +
+                            MEASURE_COUNT + layout.coordinates + layout.contacts + description->constraint_count +
                             description->output_count;
     System *system = &lowering->system;
     Arena *arena = &lowering->arena;
@@ -231,8 +312,12 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     terms_gather(system->graph, model, terms);
     define_measures(lowering, columns);
     substitute(lowering, terms, layout.count);
+    EqualityTerms whole;
+    const EqualityTerms *equalities = description->constraint_count ? &whole : NULL;
+    if (equalities && !lower_equalities(lowering, setup, options, &whole, error))
+        return false;
     ModeEquations equations;
-    if (!equations_of_mode(system->graph, model, terms, mode, arena, &equations))
+    if (!equations_of_mode(system->graph, model, terms, equalities, mode, arena, &equations))
         return error_no_memory(error);
     define_motion(lowering, &equations, rates);
     define_outputs(lowering, columns + at.outputs);
@@ -339,11 +424,11 @@ bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *err
 }
 
 static const Expr *solve_base_mode(Graph *graph, const Model *model, const Expr *terms,
-                                   Arena *arena)
+                                   const EqualityTerms *equalities, Arena *arena)
 {
     const Mode *mode = base_mode(model, arena);
     ModeEquations equations;
-    if (!mode || !equations_of_mode(graph, model, terms, mode, arena, &equations))
+    if (!mode || !equations_of_mode(graph, model, terms, equalities, mode, arena, &equations))
         return NULL;
     return equations.accelerations;
 }
@@ -359,7 +444,17 @@ const Expr *system_impulse_response(System *system, const Expr *impulse)
     memcpy(terms + layout.force, impulse, layout.coordinates * sizeof *terms);
     for (size_t i = 0; i < layout.multipliers; i++)
         terms[layout.bias + i] = EXPR_ZERO;
-    return solve_base_mode(system->graph, lowering->model, terms, &lowering->arena);
+    EqualityTerms equalities = system->equalities;
+    if (!equalities.layout)
+        return solve_base_mode(system->graph, lowering->model, terms, NULL, &lowering->arena);
+    Expr *unbiased =
+        arena_duplicate(&lowering->arena, equalities.terms, equalities.layout->count, sizeof(Expr));
+    if (!unbiased)
+        return NULL;
+    for (size_t k = 0; k < equalities.layout->rows; k++)
+        unbiased[equalities.layout->bias + k] = EXPR_ZERO;
+    equalities.terms = unbiased;
+    return solve_base_mode(system->graph, lowering->model, terms, &equalities, &lowering->arena);
 }
 
 const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena)
@@ -368,7 +463,7 @@ const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena)
     if (!terms)
         return NULL;
     terms_gather(graph, model, terms);
-    return solve_base_mode(graph, model, terms, arena);
+    return solve_base_mode(graph, model, terms, NULL, arena);
 }
 
 bool system_has_discontinuities(const System *system)

@@ -5,6 +5,8 @@
 #ifndef PENDULA_SIM_SYSTEM_H
 #define PENDULA_SIM_SYSTEM_H
 
+#include "contact/equality_equations.h"
+#include "contact/equality_solver.h"
 #include "contact/mode.h"
 #include "kernel/kernel.h"
 #include "sim/columns.h"
@@ -25,6 +27,10 @@ typedef struct {
     const size_t *actuators; /* rising; unless NULL, the other inputs stay as they are set */
     size_t actuator_count;
     bool split_angles;  /* see angles_split */
+    /* The constraints' equations are tuned for one state and its surroundings: see TuningPart. That
+     * is `near`, once assembled, or the start if it is NULL; unless the point holds the tuning. */
+    const double *near;
+    bool holds_tuning;
     size_t extra_count; /* of SYMBOL_AUXILIARY, for the caller's own use */
 } SystemOptions;
 
@@ -32,7 +38,7 @@ typedef struct {
  * add each coordinate's whole turns. There is an entry for each input, or else for each actuator,
  * which means what InputUse says, and one for each free parameter. */
 typedef struct {
-    size_t state, work, turns, inputs, parameters, extras;
+    size_t state, work, turns, tuning, inputs, parameters, extras;
     size_t count;
 } PointLayout;
 
@@ -58,6 +64,9 @@ typedef struct {
     size_t pivot_count;
     const Expr *columns;    /* and after them each friction's load */
     const Expr *terms;      /* see TermLayout */
+    EqualityTerms equalities; /* of the constraints; all NULL if there are none */
+    const Expr *constraints; /* zero on allowed states: each row's gap, and then each row's rate */
+    size_t constraint_count;
     const Expr *guards;     /* of the mode */
     const Expr *continuous; /* see ContinuousLayout */
 } System;
@@ -79,6 +88,13 @@ void system_destroy(System *system);
 KernelSpec system_spec(const System *system, const Expr *results, size_t count);
 Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error);
 
+/* Marks the entries of the state whose start values have been set, for an assembly to keep. */
+void mark_given_starts(const Setup *setup, bool *given);
+
+/* For a model with constraints. Its points need room for the tuning at their end, unless the system
+ * holds it. The system must outlive it. */
+EqualitySolver *system_equality_solver(const System *system, Error *error);
+
 /* Differentiates functions, such as the rates, by the state, then the inputs, then the free
  * parameters. The result lives as long as the system. */
 bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
@@ -90,8 +106,8 @@ bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *err
  * memory. */
 const Expr *system_impulse_response(System *system, const Expr *impulse);
 
-/* The base mode's accelerations in the model's own symbols, for a fork of its graph. NULL without
- * memory. */
+/* The base mode's accelerations in the model's own symbols, for a fork of its graph. The model
+ * must have no constraints. NULL without memory. */
 const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena);
 
 /* Whether a continuous quantity is written in pieces, so that the rates alone may miss a jump. */

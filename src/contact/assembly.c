@@ -1,0 +1,156 @@
+/* Moving a point onto the equalities: from afar, and from the end of a step. */
+#include <string.h>
+
+#include "base/linear.h"
+#include "contact/equality_workspace.h"
+
+enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12 };
+
+/* Near a singular position, mending a row would magnify rounding by more than it takes away. */
+static const double WEAKEST_PIVOT = 1e-6;
+/* In units of rounding: a miss that Newton's method should not have left, and one that shows that
+ * a row which was set aside was needed. */
+static const double LEFT_OVER = 1e4, GROSS_MISS = 1e8;
+
+/* The search stops where the misses are level, as they are when all links lie in line. So it is
+ * tried again from starts that are scattered further and further. */
+static bool search_positions(EqualitySolver *solver, double *point, const bool *locked)
+{
+    for (size_t i = 0; i <= MAX_SCATTERS; i++) {
+        copy_point(solver, point, solver->origin);
+        if (i > 0)
+            point_scatter(solver, point, locked, (double)(i * i) / (4 * MAX_SCATTERS), i);
+        tune_mobilities(solver, point);
+        if (rows_search(solver, point, LEVEL_POSITIONS, locked))
+            return true;
+    }
+    return false;
+}
+
+static const bool *unless_empty(const bool *mask, size_t count)
+{
+    return mask && memchr(mask, true, count) ? mask : NULL;
+}
+
+static RowChoice firm_rows(Level level, const bool *locked)
+{
+    return (RowChoice){level, locked, .damping = EQUALITY_ROUNDING, .weakest = WEAKEST_PIVOT};
+}
+
+typedef struct {
+    double held, redundant; /* the largest excess of the rows that hold, and of the others */
+    bool singular;          /* a row that holds was too weak to be mended */
+} Remainder;
+
+static Remainder judge(const EqualitySolver *solver, Level level, double norm)
+{
+    Remainder left = {0};
+    for (size_t k = 0; k < solver->layout->rows; k++) {
+        const bool holds = row_tuning(solver, TUNING_HOLDS, k) != 0;
+        double *largest = holds ? &left.held : &left.redundant;
+        *largest = fmax(*largest, row_excess(solver, k, norm));
+        left.singular |= holds && row_is_on_level(solver, level, k) && !row_is_solved(solver, k);
+    }
+    return left;
+}
+
+/* Newton's method on the rows that hold. */
+static Remainder correct(EqualitySolver *solver, double *point, Level level, const bool *locked)
+{
+    const RowChoice choice = firm_rows(level, locked);
+    double *values = level_values(solver, point, level), previous = INFINITY, norm = 0;
+    for (int i = 0; rows_measure(solver, point, level); i++) {
+        if (i == 0 || level == LEVEL_POSITIONS) {
+            equality_evaluate(solver, point);
+            rows_factor(solver, &choice);
+        }
+        rows_solve_misses(solver);
+        norm = fmax(norm, inertial_norm(solver, values));
+        const double size = inertial_norm(solver, solver->unknowns);
+        if (i == MAX_NEWTON_STEPS || !(size < previous / 2) || previous <= DBL_EPSILON * norm)
+            return judge(solver, level, norm);
+        linear_add_scaled(values, 1, solver->unknowns, solver->layout->coordinates);
+        previous = size;
+    }
+    return (Remainder){0};
+}
+
+static bool search_velocities(EqualitySolver *solver, double *point, const bool *locked)
+{
+    double *velocities = level_values(solver, point, LEVEL_VELOCITIES);
+    memcpy(velocities, level_values(solver, solver->origin, LEVEL_VELOCITIES),
+           solver->layout->coordinates * sizeof *point);
+    return rows_search(solver, point, LEVEL_VELOCITIES, locked);
+}
+
+bool equality_assemble(EqualitySolver *solver, double *point, const bool *kept, Error *error)
+{
+    const size_t n = solver->layout->coordinates;
+    const bool *positions = unless_empty(kept, n), *velocities = kept ? kept + n : NULL;
+    copy_point(solver, solver->origin, point);
+    if (!(positions && search_positions(solver, point, positions)) &&
+        !search_positions(solver, point, NULL))
+        return rows_fail(solver, ERROR_INPUT, "cannot be met by any position",
+                         "cannot be met together: no position was found that does", error);
+    tune_afresh(solver, point);
+    if (!(unless_empty(velocities, n) && search_velocities(solver, point, velocities)) &&
+        !search_velocities(solver, point, NULL))
+        return rows_fail(solver, ERROR_INPUT, "cannot be met by any velocity here",
+                         "cannot be met together by any velocity here", error);
+    return true;
+}
+
+static bool fail_onward(const EqualitySolver *solver, Error *error)
+{
+    return rows_fail(solver, ERROR_FAILED,
+                     "can no longer be met: the mechanism has locked, or the step is too long",
+                     "can no longer be met together: they contradict each other, the mechanism "
+                     "has locked, or the step is too long",
+                     error);
+}
+
+/* A row that was set aside has been missed, so the mechanism has lost a freedom. */
+static bool take_up_rows(EqualitySolver *solver, double *point, Level level, double excess,
+                         Error *error)
+{
+    const size_t redundant = count_redundant(solver, point, level);
+    tune_afresh(solver, point);
+    if (excess < GROSS_MISS || count_redundant(solver, point, level) < redundant)
+        return true;
+    equality_evaluate(solver, solver->origin);
+    rows_measure(solver, solver->origin, level);
+    for (size_t k = 0; k < solver->layout->rows; k++)
+        solver->blame[k] = row_excess(solver, k, 0) > LEFT_OVER;
+    return rows_fail(solver, ERROR_FAILED,
+                     "would need an infinite force here, as a taut chain does; leave some slack",
+                     "would need infinite forces here, as a taut chain does; leave some slack",
+                     error);
+}
+
+static bool project(EqualitySolver *solver, double *point, Level level, const bool *locked,
+                    Error *error)
+{
+    copy_point(solver, solver->origin, point);
+    const Remainder left = correct(solver, point, level, locked);
+    if (fmax(left.held, left.redundant) <= LEFT_OVER ||
+        (level == LEVEL_VELOCITIES && left.singular && isfinite(left.held)))
+        return true;
+    copy_point(solver, point, solver->origin);
+    if (!rows_search(solver, point, level, locked))
+        return fail_onward(solver, error);
+    return left.singular || left.held > LEFT_OVER ||
+           take_up_rows(solver, point, level, left.redundant, error);
+}
+
+bool equality_project(EqualitySolver *solver, double *point, const bool *locked, Error *error)
+{
+    locked = unless_empty(locked, solver->layout->coordinates);
+    if (!project(solver, point, LEVEL_POSITIONS, locked, error) ||
+        !project(solver, point, LEVEL_VELOCITIES, locked, error))
+        return false;
+    const RowChoice choice = firm_rows(LEVEL_VELOCITIES, locked);
+    equality_evaluate(solver, point);
+    rows_factor(solver, &choice);
+    tune_onward(solver, point, locked);
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Putting an engine's point on the model's constraints, after a start or an edit. */
+#ifndef PENDULA_SIM_ASSEMBLING_H
+#define PENDULA_SIM_ASSEMBLING_H
+
+#include "sim/engine.h"
+
+/* What moved a long way, as "x from 1 to 0.8"; empty if nothing did. */
+typedef struct {
+    char text[256];
+} AssemblyNote;
+
+/* Keeps what the engine's `kept` marks if it can, and clears the marks. With `separates`, the point
+ * also leaves any contact that it has been moved into. */
+bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *error);
+
+#endif
