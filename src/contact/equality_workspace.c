@@ -145,9 +145,8 @@ void rows_factor(EqualitySolver *solver, const RowChoice *choice)
     const size_t n = layout->coordinates;
     fill_matrix(solver);
     for (size_t i = 0; i < n; i++)
-        solver->least[i] = choice->locked && choice->locked[i]
-                               ? INFINITY
-                               : EQUALITY_ROUNDING * solver->inertia[i];
+        solver->least[i] =
+            choice->locked && choice->locked[i] ? INFINITY : EQUALITY_ROUNDING * solver->inertia[i];
     for (size_t k = 0; k < layout->rows; k++) {
         const bool taken = row_is_on_level(solver, choice->level, k) &&
                            (choice->with_redundant || row_tuning(solver, TUNING_HOLDS, k) != 0);

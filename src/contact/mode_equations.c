@@ -15,10 +15,10 @@ typedef struct {
     TermLayout layout;
     const Expr *terms;
     const Mode *mode;
-    bool *stuck;       /* for each coordinate */
-    Expr *mass;        /* factored */
+    bool *stuck;                   /* for each coordinate */
+    Expr *mass;                    /* factored */
     EqualityEquations *equalities; /* stand in for the mass, unless NULL */
-    Expr *applied; /* what they put on each coordinate */
+    Expr *applied;                 /* what they put on each coordinate */
     Expr *mobility;    /* for each multiplier, the accelerations that its unit force gives */
     Expr *delassus;    /* G M^-1 G', factored */
     Expr *response;    /* the motion itself */
@@ -299,8 +299,9 @@ static void finish(const Builder *b, ModeEquations *equations)
     }
 }
 
-bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const EqualityTerms *equalities, const Mode *mode,
-                       Arena *arena, ModeEquations *equations)
+bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
+                       const EqualityTerms *equalities, const Mode *mode, Arena *arena,
+                       ModeEquations *equations)
 {
     const TermLayout layout = terms_layout(model);
     const size_t n = layout.coordinates, multipliers = layout.multipliers,

@@ -12,14 +12,15 @@ typedef struct {
     Expr *pivots;     /* of the mass matrix, for each coordinate */
     Expr *forces;     /* of the contacts */
     Expr *constraint_forces;
-    Expr *loads;      /* of the frictions */
-    Expr *guards;     /* EXPR_ONE where the mode has none */
-    Expr power;       /* of the contacts, frictions and constraints */
+    Expr *loads;  /* of the frictions */
+    Expr *guards; /* EXPR_ONE where the mode has none */
+    Expr power;   /* of the contacts, frictions and constraints */
 } ModeEquations;
 
-/* The resting contacts must be independent of each other. `equalities` is NULL without constraints. The arrays
- * live in `arena`, and it fails only without memory. */
-bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms, const EqualityTerms *equalities, const Mode *mode,
-                       Arena *arena, ModeEquations *equations);
+/* The resting contacts must be independent of each other. `equalities` is NULL without constraints.
+ * The arrays live in `arena`, and it fails only without memory. */
+bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
+                       const EqualityTerms *equalities, const Mode *mode, Arena *arena,
+                       ModeEquations *equations);
 
 #endif

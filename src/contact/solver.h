@@ -28,7 +28,8 @@ typedef struct {
 /* The results of `terms` follow TermLayout. The model must outlive the solver, and so must
  * `equalities`, which is NULL without constraints. Every move and impulse then keeps to them. */
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,
-                                     const KernelSpec *terms, EqualitySolver *equalities, Error *error);
+                                     const KernelSpec *terms, EqualitySolver *equalities,
+                                     Error *error);
 void contact_solver_destroy(ContactSolver *solver);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a

@@ -22,7 +22,7 @@ static bool allocate(ContactSolver *solver)
     solver->jacobian = ARENA_NEW(arena, double, (rows * n));
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
     solver->drive_work = ARENA_NEW(arena, double, rows + 1);
-    solver->mass = ARENA_NEW(arena, double, solver->equalities ? 0 : n * n);
+    solver->mass = ARENA_NEW(arena, double, solver->equalities ? 0 : n *n);
     solver->swaps = ARENA_NEW(arena, size_t, n);
     solver->touching = ARENA_NEW(arena, bool, layout->contacts);
     solver->vectors = ARENA_NEW(arena, double, (WORKSPACE_VECTORS * n));
@@ -47,7 +47,8 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
     for (size_t i = 0; i < layout->rows; i++) {
         const ConstraintRow row = solver->rows[i] = row_at(solver->description, i);
         if (row.kind != ROW_FRICTION)
-            solver->leaves_room[i] = !solver->equalities && terms->results[layout->wall_rate + i] == EXPR_ZERO;
+            solver->leaves_room[i] =
+                !solver->equalities && terms->results[layout->wall_rate + i] == EXPR_ZERO;
         else if (friction_is_on(model->graph, &model->description.frictions[row.index], parameters))
             solver->frictions[solver->friction_count++].row = &solver->rows[i];
     }
@@ -60,7 +61,8 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
 }
 
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,
-                                     const KernelSpec *terms, EqualitySolver *equalities, Error *error)
+                                     const KernelSpec *terms, EqualitySolver *equalities,
+                                     Error *error)
 {
     ContactSolver *solver = calloc(1, sizeof *solver);
     if (solver)

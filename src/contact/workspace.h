@@ -38,7 +38,7 @@ struct ContactSolver {
     const ConstraintRow **in_hand;
     Complementarity problem;
     double *jacobian;
-    double *mobility; /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
+    double *mobility;   /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
     double *drive_work; /* for each of those as an impulse, what moving constraints do */
     double *mass;
     size_t *swaps; /* for solving with it */

@@ -68,7 +68,8 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
     const double limit = control_tick_time(&sim->control);
-    const double plain_until = needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
+    const double plain_until =
+        needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
@@ -244,7 +245,8 @@ static bool leave_step(Sim *sim, double end, Error *error)
         if (jump)
             return sim_take_jump(sim, point, jump, error);
     }
-    if (!sim->guards.found && !sim->phase->has_resting && !sim->engine->equalities && sim->guards.tolerance_factor == 0) {
+    if (!sim->guards.found && !sim->phase->has_resting && !sim->engine->equalities &&
+        sim->guards.tolerance_factor == 0) {
         sim->stepping = false;
         return true;
     }

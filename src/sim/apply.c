@@ -15,8 +15,8 @@ typedef struct {
     Engine *engine; /* may be the one in use */
     Phase *phase;
     Control control;
-    double work;   /* of the impulses that settled it on its contacts */
-    bool restarts; /* from the set-up in use */
+    double work;        /* of the impulses that settled it on its contacts */
+    bool restarts;      /* from the set-up in use */
     bool from_settings; /* it starts from the start values */
     AssemblyNote note;
 } Change;
@@ -68,7 +68,8 @@ static void commit(Sim *sim, Change *change)
 {
     if (sim->setup && sim->setup->model != change->setup->model)
         watch_clear(sim);
-    const Change old = {.setup = sim->setup, .engine = sim->engine, .phase = sim->phase, .control = sim->control};
+    const Change old = {
+        .setup = sim->setup, .engine = sim->engine, .phase = sim->phase, .control = sim->control};
     sim->note = change->note;
     sim->setup = change->setup;
     sim->engine = change->engine;
@@ -105,6 +106,11 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     memset(engine->point, 0, engine->at.count * sizeof *engine->point);
     memcpy(engine->point + engine->at.state, state, size * sizeof *state);
     engine->point[0] = time;
+    const Setup *setup = change->setup;
+    double *parameter = engine->point + engine->at.parameters;
+    for (size_t i = 0; setup->free_parameters && i < setup->model->description.parameter_count; i++)
+        if (setup->free_parameters[i])
+            *parameter++ = setup->parameters[i];
     if (change->from_settings && engine->equalities)
         mark_given_starts(change->setup, engine->kept);
     engine->point[engine->at.work] = work;
@@ -121,9 +127,11 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
 }
 
 static bool start(Sim *sim, const Setup *setup, const Controller *controller, double time,
-                  const double *state, double work, Error *error)
+                  const double *state, double work, bool restarts, Error *error)
 {
-    Change change = {.setup = setup_copy(setup, error), .restarts = setup == sim->setup, .from_settings = state == setup->start};
+    Change change = {.setup = setup_copy(setup, error),
+                     .restarts = restarts,
+                     .from_settings = state == setup->start};
     const bool ready =
         change.setup && prepare_start(sim, &change, controller, time, state, work, error);
     if (ready) {
@@ -162,7 +170,7 @@ Sim *sim_create_at(const Setup *setup, double time, const double *state, double 
                    const SimOptions *options, Error *error)
 {
     Sim *sim = sim_allocate(options, error);
-    if (sim && start(sim, setup, NULL, time, state, work, error))
+    if (sim && start(sim, setup, NULL, time, state, work, false, error))
         return sim;
     sim_destroy(sim);
     return NULL;
@@ -171,6 +179,11 @@ Sim *sim_create_at(const Setup *setup, double time, const double *state, double 
 Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error)
 {
     return sim_create_at(setup, 0, setup->start, 0, options, error);
+}
+
+bool sim_restart_at(Sim *sim, const Setup *setup, double time, const double *state, Error *error)
+{
+    return start(sim, setup, NULL, time, state, 0, true, error);
 }
 
 static bool check_values(const Command *command, size_t count, Error *error)
@@ -311,9 +324,11 @@ bool sim_apply(Sim *sim, Command *command, Error *error)
 {
     command->time = sim->time;
     if (command->kind == COMMAND_LOAD)
-        return start(sim, command->setup, NULL, 0, command->setup->start, 0, error);
+        return start(sim, command->setup, NULL, 0, command->setup->start, 0,
+                     command->setup == sim->setup, error);
     if (command->kind == COMMAND_RESTART)
-        return start(sim, sim->setup, sim->control.controller, 0, sim->setup->start, 0, error);
+        return start(sim, sim->setup, sim->control.controller, 0, sim->setup->start, 0, true,
+                     error);
 
     Change change = {.setup = setup_copy(sim->setup, error)};
     const bool ready = change.setup && prepare_change(sim, &change, command, error);

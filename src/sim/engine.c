@@ -78,7 +78,8 @@ static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
     phase->has_resting = mode_has_resting(&engine->terms, mode);
     const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
                                    .split_angles = true,
-.holds_tuning = true,
+                                   .holds_tuning = true,
+                                   .free_parameters = engine->setup->free_parameters,
                                    .mode = mode};
     phase->system = system_build(engine->setup, &options, error);
     if (phase->system)
@@ -193,13 +194,14 @@ bool engine_fits(const Engine *engine, const Setup *setup, bool controlled)
 {
     const Setup *own = engine->setup;
     const Description *description = &setup->model->description;
-    if (own->model != setup->model || engine->controlled != controlled ||
-        own->integration.method != setup->integration.method ||
+    if (own->model != setup->model || own->free_parameters != setup->free_parameters ||
+        engine->controlled != controlled || own->integration.method != setup->integration.method ||
         own->integration.step != setup->integration.step ||
         own->integration.tolerance != setup->integration.tolerance)
         return false;
     for (size_t i = 0; i < description->parameter_count; i++)
-        if (own->parameters[i] != setup->parameters[i])
+        if (own->parameters[i] != setup->parameters[i] &&
+            !(own->free_parameters && own->free_parameters[i]))
             return false;
     for (size_t i = setup->setting_count - description->input_count; i < setup->setting_count; i++)
         if (own->texts[i] && setup->texts[i] ? strcmp(own->texts[i], setup->texts[i]) != 0
@@ -218,8 +220,8 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
                                                           engine->terms.contacts, error)))
         return NULL;
     const KernelSpec spec = system_spec(free_motion->system, terms, engine->terms.count);
-    engine->solver =
-        contact_solver_create(engine->setup->model, engine->setup->parameters, &spec, engine->equalities, error);
+    engine->solver = contact_solver_create(engine->setup->model, engine->setup->parameters, &spec,
+                                           engine->equalities, error);
     return engine->solver;
 }
 

@@ -47,6 +47,9 @@ Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error 
 /* Starts from a recorded row instead of the start values. `state` has whole angles. */
 Sim *sim_create_at(const Setup *setup, double time, const double *state, double work,
                    const SimOptions *options, Error *error);
+/* The same again, with no rebuild if only free parameters differ. The state is moved onto the
+ * constraints and out of the contacts. */
+bool sim_restart_at(Sim *sim, const Setup *setup, double time, const double *state, Error *error);
 void sim_destroy(Sim *sim);
 bool sim_checkpoint(const Sim *sim, Checkpoint *checkpoint, Error *error);
 

@@ -290,8 +290,8 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     const Columns at = columns_of(model);
     const size_t size = description->variable_count;
     const size_t meanings = description->parameter_count + description->input_count +
-                            MEASURE_COUNT + layout.coordinates + layout.contacts + description->constraint_count +
-                            description->output_count;
+                            MEASURE_COUNT + layout.coordinates + layout.contacts +
+                            description->constraint_count + description->output_count;
     System *system = &lowering->system;
     Arena *arena = &lowering->arena;
     lowering->symbols = ARENA_NEW(arena, Expr, meanings);

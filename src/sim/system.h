@@ -26,7 +26,7 @@ typedef struct {
     InputUse inputs;
     const size_t *actuators; /* rising; unless NULL, the other inputs stay as they are set */
     size_t actuator_count;
-    bool split_angles;  /* see angles_split */
+    bool split_angles; /* see angles_split */
     /* The constraints' equations are tuned for one state and its surroundings: see TuningPart. That
      * is `near`, once assembled, or the start if it is NULL; unless the point holds the tuning. */
     const double *near;
@@ -62,10 +62,10 @@ typedef struct {
     Expr power;         /* the rate of `work` */
     const Expr *pivots; /* for each coordinate; the mass matrix is regular while all are positive */
     size_t pivot_count;
-    const Expr *columns;    /* and after them each friction's load */
-    const Expr *terms;      /* see TermLayout */
+    const Expr *columns;      /* and after them each friction's load */
+    const Expr *terms;        /* see TermLayout */
     EqualityTerms equalities; /* of the constraints; all NULL if there are none */
-    const Expr *constraints; /* zero on allowed states: each row's gap, and then each row's rate */
+    const Expr *constraints;  /* zero on allowed states: each row's gap, and then each row's rate */
     size_t constraint_count;
     const Expr *guards;     /* of the mode */
     const Expr *continuous; /* see ContinuousLayout */
