@@ -12,12 +12,15 @@
 
 enum { DEFAULT_LEVELS = 7 };
 
-static const Option option_methods = {"--method", "A,B", "compare only these methods", true};
-static const Option option_largest = {"--dt", "STEP", "the largest fixed step (0.1)", false};
-static const Option option_loosest = {"--tol", "TOLERANCE", "the loosest tolerance (0.001)", false};
+static const Option option_methods = {"--method", "A,B", "compare only these methods",
+                                      OPTION_REPEATS};
+static const Option option_largest = {"--dt", "STEP", "the largest fixed step (0.1)", OPTION_PLAIN};
+static const Option option_loosest = {"--tol", "TOLERANCE", "the loosest tolerance (0.001)",
+                                      OPTION_PLAIN};
 static const Option option_levels = {"--levels", "N", "steps or tolerances for each method (7)",
-                                     false};
-static const Option option_within = {"--within", "ERROR", "the error to advise on (1e-6)", false};
+                                     OPTION_PLAIN};
+static const Option option_within = {"--within", "ERROR", "the error to advise on (1e-6)",
+                                     OPTION_PLAIN};
 
 typedef struct {
     Arena arena;

@@ -2,20 +2,20 @@
 
 #include "sim/controller_data.h"
 
-const Option option_control = {"--control", "balance|swingup", "run a controller", false};
+const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end",
                               OPTION_READS};
-const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal", true};
-const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", false};
-const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", false};
+const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal", OPTION_REPEATS};
+const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", OPTION_PLAIN};
+const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", OPTION_PLAIN};
 const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv",
                             OPTION_READS};
-const Option option_inputs = {"--inputs", "A,B", "use only these inputs", false};
+const Option option_inputs = {"--inputs", "A,B", "use only these inputs", OPTION_PLAIN};
 const Option option_limit = {"--limit", "NAME=LOW:HIGH", "bound an input, or a planned state",
-                             true};
+                             OPTION_REPEATS};
 const Option option_rate = {"--rate", "HZ", "the sampling rate; a running controller has 1000",
-                            false};
-const Option option_delay = {"--delay", "TICKS", "how late its efforts arrive (0)", false};
+                            OPTION_PLAIN};
+const Option option_delay = {"--delay", "TICKS", "how late its efforts arrive (0)", OPTION_PLAIN};
 
 OptionList control_options = {
     &option_control, &option_follow, &option_goal, &option_q,     &option_r, &option_gain,

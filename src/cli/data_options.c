@@ -6,10 +6,11 @@
 #include "cli/options.h"
 
 const Option option_data = {"--data", "FILE", "measurements: inputs, and the motion to match",
-                            true};
+                            OPTION_REPEATS};
 const Option option_column = {"--column", "NAME=EXPR",
-                              "a column from the file's, as in 't=$1/1000'", true};
-const Option option_hold = {"--hold", "INPUT", "the measured input was held between rows", true};
+                              "a column from the file's, as in 't=$1/1000'", OPTION_REPEATS};
+const Option option_hold = {"--hold", "INPUT", "the measured input was held between rows",
+                            OPTION_REPEATS};
 
 OptionList data_options = {&option_data, &option_column, &option_hold, NULL};
 

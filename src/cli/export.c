@@ -3,9 +3,10 @@
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
 
-static const Option option_params = {"--params", NULL, "add a column for each parameter", false};
+static const Option option_params = {"--params", NULL, "add a column for each parameter",
+                                     OPTION_PLAIN};
 static const Option option_source = {"--source", NULL, "print the model's source instead of rows",
-                                     false};
+                                     OPTION_PLAIN};
 
 typedef struct {
     TraceReader reader;

@@ -5,21 +5,22 @@
 #include "cli/subcommand.h"
 #include "tui/launch.h"
 
-static const Option option_fps = {"--fps", "N", "the most frames a second (30)", false};
+static const Option option_fps = {"--fps", "N", "the most frames a second (30)", OPTION_PLAIN};
 static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to the terminal",
-                                       false};
-static const Option option_paused = {"--paused", NULL, "start paused", false};
+                                       OPTION_PLAIN};
+static const Option option_paused = {"--paused", NULL, "start paused", OPTION_PLAIN};
 static const Option option_speed = {"--speed", "X", "simulated seconds for each real one (1)",
-                                    false};
-static const Option option_chart = {"--chart", "X:Y", "the columns to chart", false};
+                                    OPTION_PLAIN};
+static const Option option_chart = {"--chart", "X:Y", "the columns to chart", OPTION_PLAIN};
 
 static OptionList screen_options = {
     &option_glyphs, &option_fps, &option_no_mouse, &option_paused, &option_speed,
     &option_chart,  NULL};
 
-static const Option option_ghosts = {"--ghosts", "N", "start with this many nudged twins", false};
+static const Option option_ghosts = {"--ghosts", "N", "start with this many nudged twins",
+                                     OPTION_PLAIN};
 static const Option option_nudge = {"--nudge", "SIZE", "how far apart the twins start (0.001)",
-                                    false};
+                                    OPTION_PLAIN};
 
 static OptionList live_options = {&option_ghosts, &option_nudge, &option_record, &option_force,
                                   NULL};

@@ -15,10 +15,11 @@
 
 enum { CHARTED_EXPONENTS = 6 };
 
-static const Option option_end = {"--time", "SECONDS", "how long to simulate (1000)", false};
-static const Option option_settle = {"--from", "SECONDS",
-                                     "leave out all before this time (a tenth of --time)", false};
-static const Option option_count = {"--count", "N", "find only the N largest exponents", false};
+static const Option option_end = {"--time", "SECONDS", "how long to simulate (1000)", OPTION_PLAIN};
+static const Option option_settle = {
+    "--from", "SECONDS", "leave out all before this time (a tenth of --time)", OPTION_PLAIN};
+static const Option option_count = {"--count", "N", "find only the N largest exponents",
+                                    OPTION_PLAIN};
 
 typedef struct {
     LyapunovRequest request;

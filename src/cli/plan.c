@@ -10,8 +10,10 @@
 #include "plan/plan.h"
 #include "sim/columns.h"
 
-static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)", true};
-static const Option option_duration = {"--time", "SECONDS", "how long the motion takes", false};
+static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)",
+                                 OPTION_REPEATS};
+static const Option option_duration = {"--time", "SECONDS", "how long the motion takes",
+                                       OPTION_PLAIN};
 
 #define MAX_ROWS 1e8
 
@@ -47,8 +49,7 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
                          number_text(MAX_ROWS).text);
     job->to = control_options_list(arguments, &option_to, &job->request.arena);
     return (!job->request.arena.failed || error_no_memory(error)) &&
-           check_cost_is_free(job->setup->model, error) &&
-           output_check(arguments, &option_file, error);
+           check_cost_is_free(job->setup->model, error);
 }
 
 /* Rounding to the digits that a double is sure of turns 7 * 0.01 into 0.07. */

@@ -11,10 +11,12 @@
 #include "trace/plot_columns.h"
 
 static const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)",
-                                false};
-static const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]", true};
-static const Option option_points = {"--points", NULL, "draw points instead of lines", false};
-static const Option option_title = {"--title", "TEXT", "the chart's title", false};
+                                OPTION_PLAIN};
+static const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]",
+                                   OPTION_REPEATS};
+static const Option option_points = {"--points", NULL, "draw points instead of lines",
+                                     OPTION_PLAIN};
+static const Option option_title = {"--title", "TEXT", "the chart's title", OPTION_PLAIN};
 
 /* Shared among the curves, so that memory does not grow with their number. */
 enum { MAX_POINTS = 8 * CURVE_DEFAULT_LIMIT };

@@ -13,10 +13,11 @@
 
 enum { WIDTH = 80, DIGITS = 10 };
 
-static const Option option_steps = {"--steps", NULL, "derive the equations step by step", false};
-static const Option option_source = {"--source", NULL, "print the model's file", false};
-static const Option option_latex = {"--latex", NULL, "print a LaTeX document", false};
-static const Option option_c = {"--c", NULL, "print the equations as a C function", false};
+static const Option option_steps = {"--steps", NULL, "derive the equations step by step",
+                                    OPTION_PLAIN};
+static const Option option_source = {"--source", NULL, "print the model's file", OPTION_PLAIN};
+static const Option option_latex = {"--latex", NULL, "print a LaTeX document", OPTION_PLAIN};
+static const Option option_c = {"--c", NULL, "print the equations as a C function", OPTION_PLAIN};
 
 static void add_row(Table *table, const Label *label, const char *value, const char *remark)
 {

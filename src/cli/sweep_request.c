@@ -12,12 +12,15 @@
 #include "sim/columns.h"
 
 const Option option_over = {"--over", "NAME=FROM:TO:COUNT",
-                            "sweep a parameter or a start value, ends included", true};
+                            "sweep a parameter or a start value, ends included", OPTION_REPEATS};
 const Option option_stat = {"--stat", "KIND:COLUMN", "the max, min, mean or rms after --from",
-                            true};
-const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it", false};
-const Option option_threads = {"--threads", "N", "how many threads to use (every core)", false};
-const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points", false};
+                            OPTION_REPEATS};
+const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it",
+                           OPTION_PLAIN};
+const Option option_threads = {"--threads", "N", "how many threads to use (every core)",
+                               OPTION_PLAIN};
+const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points",
+                             OPTION_PLAIN};
 
 enum { MAX_THREADS = 1024, MAX_SHARDS = 1000000000 };
 
