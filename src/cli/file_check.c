@@ -127,3 +127,18 @@ bool file_check(const Subcommand *subcommand, const Arguments *arguments, Error 
         output_warn_if_picture(trace);
     return is_sound;
 }
+
+static bool is_keyboard(const char *path)
+{
+    struct stat status;
+    return path && (!strcmp(path, "-") || (stat(path, &status) == 0 && S_ISCHR(status.st_mode)));
+}
+
+bool file_check_reads_keyboard(const Arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->given_count; i++)
+        if ((arguments->given[i].option->traits & OPTION_READS) &&
+            is_keyboard(arguments->given[i].value))
+            return true;
+    return is_keyboard(arguments->words[0]);
+}

@@ -13,4 +13,7 @@ void file_check_reserve_streams(void);
  * output_check refuses. */
 bool file_check(const Subcommand *subcommand, const Arguments *arguments, Error *error);
 
+/* Whether an input is to be typed at the terminal. */
+bool file_check_reads_keyboard(const Arguments *arguments);
+
 #endif

@@ -12,6 +12,7 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "models/catalogue.h"
+#include "term/lobby.h"
 #include "term/status_line.h"
 
 static bool asks_for_help(char *const *words)
@@ -37,6 +38,11 @@ static bool check_first_word(const char *word, Error *error)
                      suggestion_hint(&suggestion).text);
 }
 
+static bool opens_screen(const Subcommand *subcommand)
+{
+    return subcommand == &interactive_subcommand || subcommand == &replay_subcommand;
+}
+
 static bool run_subcommand_named(char *const *words, Error *error)
 {
     const Subcommand *subcommand = subcommand_find(words[0]);
@@ -52,7 +58,10 @@ static bool run_subcommand_named(char *const *words, Error *error)
                 file_check(subcommand, &arguments, error);
     if (done) {
         interrupt_supervise();
+        if (opens_screen(subcommand) && !file_check_reads_keyboard(&arguments))
+            lobby_enter();
         done = subcommand->run(&arguments, error);
+        lobby_leave();
         interrupt_deliver();
         status_line_close();
     }

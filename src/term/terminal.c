@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "term/ending.h"
+#include "term/lobby.h"
 #include "term/pacer.h"
 #include "term/sentry.h"
 #include "term/signals.h"
@@ -148,6 +149,7 @@ static bool take_over(Terminal *terminal, const Palette *palette, Error *error)
 {
     const char *name = getenv("TERM");
     name = name ? name : "";
+    lobby_leave();
     status_line_close();
     terminal->charset = charset_choose(name);
     tcgetattr(STDIN_FILENO, &original_modes);

@@ -83,6 +83,17 @@ TEST(any_long_job_shows_that_it_is_alive_and_ends_on_control_c)
     see_no("working");
 }
 
+TEST(q_quits_before_the_first_model_has_loaded)
+{
+    shell_ok("mkfifo never.model");
+    Emulator *terminal = screen_start("pendula never.model", (EmulatorOptions){0});
+    see("working for");
+    screen_quit();
+    struct termios modes;
+    tcgetattr(terminal->slave, &modes);
+    assert_int_equal(modes.c_cc[VEOL], terminal->original_modes.c_cc[VEOL]);
+}
+
 TEST(quitting_on_a_slow_link_leaves_no_reply_for_the_shell)
 {
     Emulator *terminal = screen_start("pendula", (EmulatorOptions){.bytes_per_second = 1200});
