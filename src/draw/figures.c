@@ -13,7 +13,7 @@ enum {
     PROBES = 4        /* states at which a distance must be the same to count as fixed */
 };
 
-static const Value ORIGIN = {2, {EXPR_ZERO, EXPR_ZERO}};
+static const Value ORIGIN = {2, .component = {EXPR_ZERO, EXPR_ZERO}};
 
 static unsigned symbol_kinds(const Figures *figures, const Value *value)
 {
@@ -209,16 +209,16 @@ static bool add_points(Figures *figures, const Setup *setup, Error *error)
     return true;
 }
 
-/* The first coordinate against its velocity. */
+/* The first coordinate against its velocity; without one, the first state against the last, or
+ * against the time if it is alone. */
 static void add_portrait(Figures *figures)
 {
     const Description *description = &figures->model->description;
-    const size_t variables[2] = {0, description->coordinate_count};
-    Value at = {.size = 2};
-    for (size_t i = 0; i < 2; i++) {
-        at.component[i] = description->variables[variables[i]].symbol;
-        figures->portrait_columns[i] = columns_of(figures->model).state + variables[i];
-    }
+    const size_t state = columns_of(figures->model).state;
+    const size_t second = description->coordinate_count ? description->coordinate_count : description->variable_count - 1;
+    const Value at = {2, .component = {second ? description->variables[0].symbol : description->time, description->variables[second].symbol}};
+    figures->portrait_columns[0] = second ? state : 0;
+    figures->portrait_columns[1] = state + second;
     figures->is_3d = false;
     figures->is_portrait = true;
     add_simple(figures, DRAW_TRAIL, at, (Value){0});

@@ -59,14 +59,14 @@ bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol)
 
 typedef struct {
     const Graph *graph;
-    SymbolKind kind;
+    unsigned kinds;
 } Scaling;
 
 /* In this walk, a result is the degree plus 1. */
 static uint32_t degree_of_fixed(void *context, Expr expr)
 {
     const Scaling *scaling = context;
-    return !(expr_symbol_kinds(scaling->graph, expr) & 1U << scaling->kind);
+    return !(expr_symbol_kinds(scaling->graph, expr) & scaling->kinds);
 }
 
 static uint32_t degree_of(void *context, Expr expr, const uint32_t *operands)
@@ -84,7 +84,7 @@ static uint32_t degree_of(void *context, Expr expr, const uint32_t *operands)
 bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree)
 {
     ExprMap degrees = {0};
-    Visitor visitor = {degree_of, degree_of_fixed, &(Scaling){graph, kind}};
+    Visitor visitor = {degree_of, degree_of_fixed, &(Scaling){graph, 1U << kind}};
     bool is_homogeneous = expr_walk(graph, &expr, 1, &visitor, &degrees) &&
                           expr_map_get(&degrees, expr) == degree + 1;
     expr_map_free(&degrees);
@@ -102,9 +102,9 @@ static uint32_t affine_degree_of(void *context, Expr expr, const uint32_t *opera
     return is_linear ? 2 : 0;
 }
 
-bool expr_is_affine(const Graph *graph, Expr expr, SymbolKind kind)
+bool expr_is_affine(const Graph *graph, Expr expr, unsigned kinds)
 {
-    Visitor visitor = {affine_degree_of, degree_of_fixed, &(Scaling){graph, kind}};
+    Visitor visitor = {affine_degree_of, degree_of_fixed, &(Scaling){graph, kinds}};
     return expr_walk(graph, &expr, 1, &visitor, NULL);
 }
 

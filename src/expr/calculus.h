@@ -18,6 +18,11 @@ void expr_differentiate_all(Graph *graph, const Expr *exprs, size_t count, Expr 
 void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, const Expr *symbols,
                               const Expr *rates, size_t symbol_count, Expr *derivatives);
 
+/* The total time derivatives: a coordinate changes at its velocity, that at its acceleration, and
+ * first-order state i at state_rates[i]. */
+void expr_differentiate_in_time(Graph *graph, const Expr *exprs, size_t count,
+                                const Expr *state_rates, Expr *derivatives);
+
 /* Derivatives guard their removable singularities with an OP_IF, as for a norm at 0. Given such a
  * guard, this returns what it guards; given anything else, the same expression. */
 Expr expr_unguarded(const Graph *graph, Expr expr);
@@ -30,9 +35,9 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
 /* True if its form shows that scaling all symbols of a kind scales it by that power. */
 bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree);
-/* True if its form shows that it is linear in the symbols of a kind, but for a term without them.
+/* True if its form shows that it is linear in the symbols of some kinds, but for a term without them. `kinds` is as from expr_symbol_kinds.
  */
-bool expr_is_affine(const Graph *graph, Expr expr, SymbolKind kind);
+bool expr_is_affine(const Graph *graph, Expr expr, unsigned kinds);
 
 /* Marks, in an array of graph_size zeroed flags, the nodes that `roots` need. */
 void expr_mark_reachable(const Graph *graph, const Expr *roots, size_t count, bool *reached);

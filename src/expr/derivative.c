@@ -170,6 +170,7 @@ Expr expr_slope(Graph *graph, Expr expr)
 typedef struct {
     Graph *graph;
     unsigned kinds; /* of the symbols that change */
+    const Expr *state_rates;
 } Differentiation;
 
 static uint32_t zero_if_fixed(void *context, Expr expr)
@@ -189,7 +190,7 @@ void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, con
                               const Expr *rates, size_t symbol_count, Expr *derivatives)
 {
     ExprMap map = {0};
-    Differentiation differentiation = {graph, 0};
+    Differentiation differentiation = {graph, 0, NULL};
     for (size_t i = 0; i < symbol_count; i++) {
         if (rates[i] == EXPR_NONE || rates[i] == EXPR_ZERO)
             continue;
@@ -197,6 +198,38 @@ void expr_differentiate_along(Graph *graph, const Expr *exprs, size_t count, con
         differentiation.kinds |= expr_symbol_kinds(graph, symbols[i]);
     }
     Visitor visitor = {differentiate, zero_if_fixed, &differentiation};
+    expr_rewrite(graph, exprs, count, &visitor, &map, derivatives);
+    expr_map_free(&map);
+}
+
+static uint32_t rate_of_leaf(void *context, Expr expr)
+{
+    const Differentiation *differentiation = context;
+    Graph *graph = differentiation->graph;
+    const Node node = graph_node(graph, expr);
+    if (node.op != OP_SYMBOL)
+        return zero_if_fixed(context, expr);
+    switch (node.symbol.kind) {
+    case SYMBOL_TIME:
+        return EXPR_ONE;
+    case SYMBOL_COORDINATE:
+        return expr_symbol(graph, SYMBOL_VELOCITY, node.symbol.index);
+    case SYMBOL_VELOCITY:
+        return expr_symbol(graph, SYMBOL_ACCELERATION, node.symbol.index);
+    case SYMBOL_STATE:
+        return differentiation->state_rates[node.symbol.index];
+    default:
+        return EXPR_ZERO;
+    }
+}
+
+void expr_differentiate_in_time(Graph *graph, const Expr *exprs, size_t count,
+                                const Expr *state_rates, Expr *derivatives)
+{
+    const unsigned moving =
+        1U << SYMBOL_TIME | 1U << SYMBOL_COORDINATE | 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE;
+    Visitor visitor = {differentiate, rate_of_leaf, &(Differentiation){graph, moving, state_rates}};
+    ExprMap map = {0};
     expr_rewrite(graph, exprs, count, &visitor, &map, derivatives);
     expr_map_free(&map);
 }

@@ -130,36 +130,47 @@ bool builder_check_free(const Builder *builder, const Token *at, const char *nam
                        parser->in_file ? "" : " of the model");
 }
 
-bool builder_parse_new_name(Builder *builder, Label *label)
+bool builder_parse_new_name(Builder *builder, BracketUse use, Label *label)
 {
-    const Token *name = builder->parser.token;
+    Parser *parser = &builder->parser;
+    Description *description = builder->description;
+    const Token *at = parser->token;
+    IndexedName name;
     *label = builder_blank_label(builder);
-    if (!parser_expect(&builder->parser, TOKEN_NAME, "a name") ||
-        !builder_check_free(builder, name, name->content))
+    if (at->kind != TOKEN_NAME)
+        return parser_expect(parser, TOKEN_NAME, "a name");
+    if (!expression_parse_new_name(parser, use, &name) || !builder_check_free(builder, at, name.text))
         return false;
-    label->name = arena_copy_string(&builder->description->arena, name->content);
-    return label->name || error_no_memory(builder->parser.error);
+    label->name = arena_copy_string(&description->arena, name.text);
+    if (!label->name || (name.is_indexed && !scope_add_member(description->scope, &description->arena, at->content, name.written)))
+        return error_no_memory(parser->error);
+    return true;
 }
 
 bool builder_declare(Builder *builder, Label label, NameKind kind, size_t index, Value value,
                      Value drawn)
 {
     Description *description = builder->description;
-    Name name = {label.name, label.position, kind, index, value, drawn, NULL, NULL};
+    Name name = {label.name, label.position, kind, index, value, drawn, NULL, NULL, NULL};
     return scope_add(description->scope, &description->arena, name) ||
            error_no_memory(builder->parser.error);
 }
 
-/* target = NAME ["'"] */
+/* target = name ["'"] */
 const Name *builder_parse_target(Builder *builder, unsigned kinds, const char *wanted)
 {
     Parser *parser = &builder->parser;
     const Token *token = parser->token;
-    if (!parser_expect(parser, TOKEN_NAME, wanted))
+    IndexedName meant;
+    if (token->kind != TOKEN_NAME) {
+        parser_expect(parser, TOKEN_NAME, wanted);
         return NULL;
-    const Name *name = scope_find(parser_scope(parser), token->content);
+    }
+    if (!expression_parse_name(parser, &meant))
+        return NULL;
+    const Name *name = scope_find(parser_scope(parser), meant.text);
     if (!name) {
-        mistake_unknown_name(parser, token);
+        mistake_unknown_name(parser, token, &meant);
         return NULL;
     }
     /* A velocity is declared straight after its coordinate. */

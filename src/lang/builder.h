@@ -13,6 +13,8 @@ typedef struct {
     Variable coordinates[MODEL_MAX_COORDINATES], velocities[MODEL_MAX_COORDINATES];
     Variable states[MODEL_MAX_STATES];
     size_t state_count;
+    size_t let_count; /* with those that the description does not list */
+    const ModelSource *source; /* as given, with its settings */
 
     bool has_energy_terms;
     Position drawn_acceleration; /* line 0 if there is none */
@@ -41,7 +43,7 @@ Label builder_blank_label(const Builder *builder);
 const char *builder_join(Builder *builder, const char *text, const char *suffix);
 
 /* Reads a name that is still free. */
-bool builder_parse_new_name(Builder *builder, Label *label);
+bool builder_parse_new_name(Builder *builder, BracketUse use, Label *label);
 bool builder_check_free(const Builder *builder, const Token *at, const char *name);
 bool builder_declare(Builder *builder, Label label, NameKind kind, size_t index, Value value,
                      Value drawn);

@@ -16,7 +16,7 @@ static bool parse_force_name(Builder *builder, const StatementOption *option)
 {
     ForceName *force = option->target;
     force->at = builder->parser.token;
-    return builder_parse_new_name(builder, &force->label);
+    return builder_parse_new_name(builder, BRACKET_MAY_BE_UNIT, &force->label);
 }
 
 /* A scalar force is one column, and a vector has one for each component. They take the unit of the
@@ -47,7 +47,7 @@ static bool declare_force(Builder *builder, const ForceName *force, const Label 
                          builder_declare(builder, label, NAME_OUTPUT, 0, value, drawn));
 }
 
-/* Reads the tail, and names the statement by its description, or else by the condition before. */
+/* Reads the tail, and names the statement by its description, or else by the condition before, with the indices of its loops. */
 static bool parse_named_tail(Builder *builder, const Token *start, StatementOption *options,
                              size_t count, Label *label)
 {
@@ -56,8 +56,12 @@ static bool parse_named_tail(Builder *builder, const Token *start, StatementOpti
         return error_no_memory(builder->parser.error);
     if (!builder_parse_tail(builder, options, count, label))
         return false;
-    label->name = *label->description ? label->description : condition;
-    return true;
+    Text indices = {0};
+    parser_list_indices(&builder->parser, builder->parser.locals, ", ", &indices);
+    label->name = builder_join(builder, *label->description ? label->description : condition, text_string(&indices));
+    const bool named = label->name && !indices.failed;
+    text_free(&indices);
+    return named || error_no_memory(builder->parser.error);
 }
 
 /* inequality = side (">=" | "<=" | ">" | "<") side */
@@ -94,7 +98,7 @@ static bool parse_inequality(Parser *parser, Expr *gap)
 static bool is_linear_in_velocities(const Parser *parser, Value value)
 {
     for (size_t i = 0; i < value.size; i++)
-        if (!expr_is_affine(parser->graph, value.component[i], SYMBOL_VELOCITY))
+        if (!expr_is_affine(parser->graph, value.component[i], USES(SYMBOL_VELOCITY)))
             return false;
     return true;
 }
@@ -171,7 +175,7 @@ bool statement_contact(Builder *builder)
            declare_force(builder, &normal, &contact.label, SYMBOL_CONTACT_FORCE, index, 1) &&
            declare_force(builder, &tangential, &contact.label, SYMBOL_TANGENTIAL_FORCE, 2 * index,
                          contact.slip.size) &&
-           BUILDER_APPEND(builder, contact, contact, MODEL_MAX_ITEMS);
+           BUILDER_APPEND(builder, contact, contact, MODEL_MAX_PARTS);
 }
 
 /* equality = side "=" side */
@@ -196,6 +200,10 @@ static bool parse_equality(Parser *parser, Value *residual)
     if (parser->token->kind == TOKEN_EQUALS || parser->token->kind >= TOKEN_LESS)
         return parser_fail(parser, parser->token,
                            "a constraint has one equality; write a 'constraint' line for each");
+    if (left.size == ROTATION_SIZE || right.size == ROTATION_SIZE)
+        return parser_fail(parser, relation,
+                           "a constraint equates scalars or vectors; line up an axis of each "
+                           "rotation, as in A*(0, 0, 1) = B*(0, 0, 1) for a hinge");
     if (left.size != right.size)
         return parser_fail(parser, relation,
                            "the sides must be of one size, not %zu and %zu components; the zero "
@@ -232,7 +240,7 @@ bool statement_constraint(Builder *builder)
             label, component,
             option.given ? description->outputs[first_column + i].label.name : NULL,
             .on_velocities = usage_of(parser, value_scalar(component)) & USES(SYMBOL_VELOCITY)};
-        if (!BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_CONSTRAINTS))
+        if (!BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_PARTS))
             return false;
     }
     return true;

@@ -21,6 +21,8 @@ static bool copy_source(Description *description, const ModelSource *source, Err
     ModelSource *copy = &description->source;
     const char *name = source->name ? source->name : "model";
     *copy = *source;
+    copy->settings = NULL;
+    copy->setting_count = 0;
     copy->name = encoding_decode_line(arena, name, strlen(name));
     copy->path = source->path ? arena_copy_string(arena, source->path) : NULL;
     copy->parameters = copy_lines(arena, source->parameters, source->parameter_count);
@@ -44,30 +46,11 @@ static bool begin(Description *description, Error *error)
     description->forces = ARENA_NEW(&description->arena, Expr, MODEL_MAX_COORDINATES);
     if (!graph || description->arena.failed)
         return error_no_memory(error);
-    scope_set_rate(description->scope, expr_symbol(graph, SYMBOL_TIME, 0), EXPR_ONE);
+    description->time = expr_symbol(graph, SYMBOL_TIME, 0);
     description->has_energies = true;
     description->kinetic = description->potential = EXPR_ZERO;
     description->dissipation = description->lagrangian = EXPR_ZERO;
     return true;
-}
-
-/* model = {statement} */
-static bool parse_text(Builder *builder)
-{
-    Description *description = builder->description;
-    Parser *parser = &builder->parser;
-    parser->in_file = true;
-    while (parser_read_statement(parser)) {
-        if (parser->token->kind == TOKEN_END)
-            return true;
-        if (!statement_parse(builder))
-            return false;
-        if (!description->has_energies && parser->energy_part_use.line)
-            return description_fail(
-                description, parser->energy_part_use, parser->error,
-                "a 'lagrangian' model has no kinetic or potential; use 'energy'");
-    }
-    return false;
 }
 
 /* Each line is a statement without its keyword. */
@@ -86,13 +69,29 @@ static bool parse_additions(Builder *builder, const char *option, StatementParse
     return true;
 }
 
+/* A model of first-order states alone has no energy. */
+static bool check_first_order(const Builder *builder, Error *error)
+{
+    Description *description = builder->description;
+    const Position use = builder->parser.measure_use;
+    if (use.line)
+        return description_fail(description, use, error, "a model without coordinates has no energy or work");
+    if (builder->has_energy_terms || !description->has_energies || description->dissipation != EXPR_ZERO)
+        return description_fail(description, (Position){1, 1}, error,
+                                "the model has energies but no coordinates; declare one, as in 'coord x = 0'");
+    description->has_energies = false;
+    return true;
+}
+
 static bool check_complete(const Builder *builder, Error *error)
 {
     const Description *description = builder->description;
-    if (description->coordinate_count == 0)
+    if (description->coordinate_count + builder->state_count == 0)
         return description_fail(description, (Position){1, 1}, error,
                                 "the model has no coordinates; declare one, as in 'coord x = 0' or "
                                 "'angle theta = 1'");
+    if (description->coordinate_count == 0 && !check_first_order(builder, error))
+        return false;
     if (builder->drawn_acceleration.line &&
         description->contact_count + description->friction_count > 0)
         return description_fail(
@@ -126,6 +125,11 @@ static bool finish(const Builder *builder, Error *error)
         variables[i].goal = variables[i].goal ? variables[i].goal : EXPR_ZERO;
     }
     description->variables = variables;
+    for (size_t i = 0; i < description->orientation_count; i++) {
+        Variable *quaternion = &variables[description->orientations[i].coordinate];
+        if (!quaternion[0].has_goal && !quaternion[1].has_goal && !quaternion[2].has_goal && !quaternion[3].has_goal)
+            quaternion[0].goal = EXPR_ONE;
+    }
 
     if (!description->title || !*description->title)
         description->title = description->source.name;
@@ -137,7 +141,7 @@ static bool finish(const Builder *builder, Error *error)
     return graph_check(description->graph, error);
 }
 
-static bool build(Description *description, Error *error)
+static bool build(Description *description, const ModelSource *given, Error *error)
 {
     const ModelSource *source = &description->source;
     Builder *builder = calloc(1, sizeof *builder);
@@ -145,7 +149,9 @@ static bool build(Description *description, Error *error)
         return error_no_memory(error);
     builder->description = description;
     builder->parser = parser_open(description, description->graph, source->text, error);
-    bool ok = parse_text(builder) && check_complete(builder, error) &&
+    builder->parser.in_file = true;
+    builder->source = given;
+    bool ok = statements_parse(builder) && check_complete(builder, error) &&
               parse_additions(builder, "--param", statement_param, source->parameters,
                               source->parameter_count) &&
               parse_additions(builder, "--output", statement_output, source->outputs,
@@ -160,7 +166,7 @@ bool description_parse(Description *description, const ModelSource *source, Erro
 {
     *description = (Description){0};
     if (copy_source(description, source, error) && begin(description, error) &&
-        build(description, error))
+        build(description, source, error))
         return true;
     description_free(description);
     return false;
@@ -193,17 +199,46 @@ PlainName description_plain_name(const char *text, size_t length)
 {
     Arena arena = {0};
     const char *line = encoding_decode_line(&arena, text, length);
-    Lexer lexer = {.cursor = line ? line : ""};
     Error error = {0};
-    bool is_name = lexer_read_statement(&lexer, &error) && lexer.tokens[0].kind == TOKEN_NAME;
-    PlainName name = {.failed = !line || error.kind == ERROR_FAILED};
-    bool has_prime = is_name && lexer.tokens[1].kind == TOKEN_PRIME;
-    if (is_name && lexer.tokens[1 + has_prime].kind == TOKEN_END)
-        snprintf(name.text, sizeof name.text, "%s%s", lexer.tokens[0].content,
-                 has_prime ? "_dot" : "");
+    /* Only an index needs a graph. */
+    Graph *graph = line && strchr(line, '[') ? graph_create() : NULL;
+    const bool ready = line && (graph || !strchr(line, '['));
+    Parser parser = {.graph = graph, .error = &error, .lexer.cursor = line, .is_trying = true, .node_limit = MODEL_MAX_NODES};
+    IndexedName meant;
+    const bool is_name = ready && parser_read_statement(&parser) && parser.token->kind == TOKEN_NAME &&
+                         expression_parse_new_name(&parser, BRACKET_IS_INDEX, &meant);
+    PlainName name = {.failed = !ready || error.kind == ERROR_FAILED};
+    const bool has_prime = is_name && parser_accept(&parser, TOKEN_PRIME);
+    if (is_name && parser.token->kind == TOKEN_END)
+        snprintf(name.text, sizeof name.text, "%s%s", meant.text, has_prime ? "_dot" : "");
     else
         snprintf(name.text, sizeof name.text, "%s", line ? line : "");
-    lexer_free(&lexer);
+    lexer_free(&parser.lexer);
+    graph_destroy(graph);
     arena_free(&arena);
     return name;
+}
+
+const char *description_find_setting(const char *name, const char *const *settings, size_t count)
+{
+    while (count-- > 0) {
+        const char *equals = strchr(settings[count], '=');
+        if (equals && !strcmp(description_plain_name(settings[count], (size_t)(equals - settings[count])).text, name))
+            return equals + 1 + strspn(equals + 1, " \t");
+    }
+    return NULL;
+}
+
+bool description_has_counts(const Description *description, const char *const *settings, size_t count)
+{
+    for (size_t i = 0; i < description->parameter_count; i++) {
+        const Parameter *parameter = &description->parameters[i];
+        if (!parameter->is_count)
+            continue;
+        const char *text = description_find_setting(parameter->label.name, settings, count);
+        const char *had = parameter->count_text;
+        if (text && had ? strcmp(text, had) != 0 : text != had)
+            return false;
+    }
+    return true;
 }

@@ -17,6 +17,8 @@ typedef struct {
     size_t parameter_count;
     const char *const *outputs; /* NAME=EXPR, declared after those: --output */
     size_t output_count;
+    const char *const *settings; /* NAME=EXPR; the last for each `count` replaces its value */
+    size_t setting_count;
 } ModelSource;
 
 typedef struct {
@@ -29,14 +31,23 @@ typedef struct {
     Position position;
 } Label;
 
+enum { ROTATION_SIZE = 9 };
+
 typedef struct {
-    size_t size; /* 1 for a scalar, 2 or 3 for a vector, 0 for none */
-    Expr component[3];
+    size_t size; /* 1 for a scalar, 2 or 3 for a vector, ROTATION_SIZE for a rotation, 0 for none */
+    Expr component[ROTATION_SIZE]; /* a rotation's are its matrix, row by row */
+    /* A rotation also has its unit quaternion, w first, and its angular velocity in its own axes,
+     * which is EXPR_NONE if it depends on what cannot be differentiated. */
+    Expr quaternion[4], spin[3];
 } Value;
 
 typedef struct {
     Label label;
     Expr value, above, min, max; /* in earlier parameters; a bound may be EXPR_NONE */
+    /* A `count` is written into the expressions as a number, so its value is that constant, and to
+     * change it the model must be parsed again. */
+    bool is_count;
+    const char *count_text; /* from the source's settings, or NULL for its default */
 } Parameter;
 
 /* One entry of the state. A velocity is labelled NAME_dot. */
@@ -116,13 +127,13 @@ typedef struct {
     Arena arena;
     Graph *graph;
     Scope *scope;
-    ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact */
+    ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact; no settings */
     const char *title;  /* the name, if there is no title */
 
     Parameter *parameters;
     Variable *variables;
     Input *inputs;
-    Let *lets;
+    Let *lets; /* the scalars and vectors */
     Output *outputs;
     Contact *contacts;
     Constraint *constraints;
@@ -134,8 +145,9 @@ typedef struct {
     size_t contact_count, constraint_count, orientation_count, friction_count, preset_count,
         drawing_count;
 
-    bool has_energies; /* false for a `lagrangian` model, which has no kinetic or potential */
+    bool has_energies; /* kinetic and potential: false for a `lagrangian` model, or one without coordinates */
     bool has_goal;
+    Expr time; /* its symbol */
     Expr kinetic, potential, dissipation;
     Expr lagrangian; /* always given */
     Expr *forces;    /* for each coordinate, with the forces at points included */
@@ -166,8 +178,15 @@ typedef struct {
     bool failed; /* memory ran out */
 } PlainName;
 
-/* A name from the command line as labels spell it: trimmed, with look-alike letters folded, and
- * with x_dot for x'. Anything but a name comes back as it is, made printable. */
+/* A name from the command line as labels spell it: trimmed, with look-alike letters folded, with
+ * x_dot for x' and x3 for x[3]. Anything but a name comes back as it is, made printable. */
 PlainName description_plain_name(const char *text, size_t length);
+
+/* The EXPR of the last of the NAME=EXPR settings for a name, or NULL. */
+const char *description_find_setting(const char *name, const char *const *settings, size_t count);
+
+/* Whether parsing with these settings would give every count the value that it has. */
+bool description_has_counts(const Description *description, const char *const *settings,
+                            size_t count);
 
 #endif

@@ -1,7 +1,9 @@
 /* Statements that say how the model moves. */
 #include "base/array.h"
 #include "expr/calculus.h"
+#include "expr/sparse.h"
 #include "lang/functions.h"
+#include "lang/rotation.h"
 #include "lang/statements.h"
 
 /* term = ["="] expression tail */
@@ -69,37 +71,62 @@ static const Context force_context = {
     USES_DRIVEN_STATE,
     {[SYMBOL_ACCELERATION] = "inertia belongs in 'kinetic', and dry friction in 'friction'"}};
 
-/* By virtual work, each coordinate gains force . d(point)/d(coordinate). */
-static bool parse_force_at_point(Builder *builder, const Token *at, const Name *point)
+/* By virtual work, each coordinate gains force . d(motion)/d(symbol): the motion is a point and
+ * the symbols are the coordinates, or it is an angular velocity and they are the velocities. */
+static bool apply_force(Builder *builder, const Token *at, Value force, Value motion, SymbolKind kind)
 {
-    static const Context context = {
-        "the point that a force acts at", USES_POSITIONS | USES(SYMBOL_STATE), {NULL}};
+    Graph *graph = builder->parser.graph;
+    Expr *forces = builder->description->forces;
+    Arena arena = {0};
+    SparseRow slopes[3];
+    size_t next[3] = {0}, count = 0;
+    expr_jacobian(graph, motion.component, motion.size, kind, JACOBIAN_WHOLE, &arena, slopes);
+    for (;; count++) {
+        size_t column = SIZE_MAX;
+        for (size_t i = 0; i < motion.size; i++)
+            if (next[i] < slopes[i].count && slopes[i].columns[next[i]] < column)
+                column = slopes[i].columns[next[i]];
+        if (column == SIZE_MAX)
+            break;
+        Expr share = EXPR_ZERO;
+        for (size_t i = 0; i < motion.size; i++)
+            if (next[i] < slopes[i].count && slopes[i].columns[next[i]] == column)
+                share = expr_add(graph, share, expr_mul(graph, force.component[i], slopes[i].values[next[i]++]));
+        forces[column] = expr_add(graph, forces[column], share);
+    }
+    arena_free(&arena);
+    return parser_allow_derivatives(&builder->parser, at, motion, count ? count : 1);
+}
+
+/* A force at a point, or a torque on a rotation. */
+static bool parse_vector_force(Builder *builder, const Token *at, const Name *target)
+{
+    static const Context point = {"the point that a force acts at", USES_POSITIONS | USES(SYMBOL_STATE), {NULL}};
+    static const Context rotation = {"the rotation that a torque acts on", USES_POSITIONS, {NULL}};
     Parser *parser = &builder->parser;
-    Description *description = builder->description;
     const Token *start = parser->token;
+    const bool is_torque = target->value.size == ROTATION_SIZE;
+    const size_t size = is_torque ? 3 : target->value.size;
     Value force;
-    if (point->value.size == 1)
+    if (size == 1)
         return parser_fail(parser, at,
                            "a force acts on a coordinate or at a point, but '%s' is a scalar let",
-                           point->text);
+                           target->text);
     if (!expression_parse(parser, &force_context, &force))
         return false;
-    if (force.size != point->value.size)
-        return parser_fail(parser, start, "a force at '%s' must be a vector of %zu components",
-                           point->text, point->value.size);
+    if (force.size != size)
+        return parser_fail(parser, start, "a %s '%s' must be a vector of %zu components",
+                           is_torque ? "torque on" : "force at", target->text, size);
     for (size_t i = 0; i < USAGE_COUNT; i++)
         parser->first_use[i] = at;
-    if (!usage_check(parser, &context, point->value) ||
-        !parser_allow_derivatives(parser, at, point->value, description->coordinate_count))
+    if (!usage_check(parser, is_torque ? &rotation : &point, target->value))
         return false;
-    for (size_t i = 0; i < description->coordinate_count; i++) {
-        Expr slope[3];
-        expr_differentiate_all(parser->graph, point->value.component, force.size,
-                               builder->coordinates[i].symbol, slope);
-        Expr share = expr_add_dot(parser->graph, EXPR_ZERO, force.component, slope, force.size);
-        description->forces[i] = expr_add(parser->graph, description->forces[i], share);
-    }
-    return true;
+    if (!is_torque)
+        return apply_force(builder, at, force, target->value, SYMBOL_COORDINATE);
+    if (target->value.spin[0] == EXPR_NONE)
+        return parser_fail(parser, at, "'%s' has no spin, since a factor of it depends on an input, an acceleration or a force", target->text);
+    const Value own = rotation_multiply(parser->graph, rotation_inverse(parser->graph, target->value), force);
+    return apply_force(builder, at, own, rotation_spin(target->value), SYMBOL_VELOCITY);
 }
 
 /* force = "force" target "=" expression tail */
@@ -107,12 +134,12 @@ bool statement_force(Builder *builder)
 {
     Parser *parser = &builder->parser;
     const Token *at = parser->token;
-    const Name *target = builder_parse_target(builder, 1u << NAME_COORDINATE | 1u << NAME_LET,
-                                              "a coordinate or a point");
+    const Name *target = builder_parse_target(builder, 1u << NAME_COORDINATE | 1u << NAME_LET | 1u << NAME_ORIENTATION,
+                                              "a coordinate, a point or a rotation");
     if (!target || !parser_expect(parser, TOKEN_EQUALS, "'='"))
         return false;
-    if (target->kind == NAME_LET)
-        return parse_force_at_point(builder, at, target) &&
+    if (target->kind != NAME_COORDINATE)
+        return parse_vector_force(builder, at, target) &&
                builder_parse_tail(builder, NULL, 0, NULL);
     Expr force, *sum = &builder->description->forces[target->index];
     if (!expression_parse_scalar(parser, &force_context, &force))
@@ -136,36 +163,21 @@ bool statement_rate(Builder *builder)
     if (!parser_expect(parser, TOKEN_EQUALS, "'='") ||
         !expression_parse_scalar(parser, &context, &state->rate))
         return false;
-    scope_set_rate(builder->description->scope, state->symbol, state->rate);
+    builder->description->scope->state_rates[name->index] = state->rate;
     return builder_parse_tail(builder, NULL, 0, NULL);
-}
-
-static bool check_linear(Parser *parser, const Token *at, Expr load, SymbolKind kind, size_t count)
-{
-    if (!parser_allow_derivatives(parser, at, value_scalar(load), count))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        Expr unknown = expr_symbol(parser->graph, kind, i);
-        Expr slope = expr_differentiate(parser->graph, load, unknown);
-        bool jumps = slope == EXPR_ZERO && expr_depends_on(parser->graph, load, unknown);
-        if (usage_of(parser, value_scalar(slope)) & USES_SOLUTION || jumps)
-            return parser_fail(
-                parser, at,
-                "a load must be linear in the accelerations and contact forces; it needs no abs(), "
-                "since friction uses its size");
-    }
-    return true;
 }
 
 static bool parse_load(Builder *builder, const StatementOption *option)
 {
     Parser *parser = &builder->parser;
-    const Description *description = builder->description;
     const Token *start = parser->token;
     const Expr *load = option->target;
-    return option_parse_scalar(builder, option) &&
-           check_linear(parser, start, *load, SYMBOL_ACCELERATION, description->coordinate_count) &&
-           check_linear(parser, start, *load, SYMBOL_CONTACT_FORCE, description->contact_count);
+    if (!option_parse_scalar(builder, option) || !parser_allow_derivatives(parser, start, value_scalar(*load), 1))
+        return false;
+    return expr_is_affine(parser->graph, *load, USES_SOLUTION) ||
+           parser_fail(parser, start,
+                "a load must be linear in the accelerations and contact forces; it needs no abs(), "
+                "since friction uses its size");
 }
 
 /* friction = "friction" target tail, with the options static, sliding and load */

@@ -6,8 +6,7 @@
 #include "base/number.h"
 #include "lang/functions.h"
 #include "lang/mistakes.h"
-
-typedef bool Rule(Parser *parser, Value *value);
+#include "lang/rotation.h"
 
 static Rule parse_disjunction, parse_unary;
 
@@ -15,6 +14,9 @@ static bool require_scalar(const Parser *parser, const Token *at, Value value, c
 {
     if (value.size == 1)
         return true;
+    if (value.size == ROTATION_SIZE)
+        return parser_fail(parser, at,
+                           "%s must be a scalar, but this is a rotation; turn a vector with it, as in (R*(0, 0, 1)).z", what);
     return parser_fail(parser, at,
                        "%s must be a scalar, but this is a vector; take a component, as in v.y, "
                        "or use dot(u, v) or norm(v)%s",
@@ -22,8 +24,8 @@ static bool require_scalar(const Parser *parser, const Token *at, Value value, c
 }
 
 /* list = "(" disjunction {"," disjunction} ")"
- * Keeps the first three items, with their first tokens, and counts them all. */
-static bool parse_list(Parser *parser, Value items[3], const Token *starts[3], size_t *count)
+ * Keeps the first `room` items, with their first tokens, and counts them all. */
+static bool parse_list(Parser *parser, Value *items, const Token **starts, size_t room, size_t *count)
 {
     parser_advance(parser);
     *count = 0;
@@ -32,7 +34,7 @@ static bool parse_list(Parser *parser, Value items[3], const Token *starts[3], s
         Value item;
         if (!parse_disjunction(parser, &item))
             return false;
-        if (*count < 3) {
+        if (*count < room) {
             items[*count] = item;
             starts[*count] = start;
         }
@@ -47,7 +49,7 @@ static bool parse_group(Parser *parser, Value *value)
     const Token *open = parser->token, *starts[3];
     Value items[3];
     size_t count;
-    if (!parse_list(parser, items, starts, &count))
+    if (!parse_list(parser, items, starts, 3, &count))
         return false;
     if (count > 3)
         return parser_fail(parser, open, "a vector has 2 or 3 components, not %zu%s", count,
@@ -61,13 +63,43 @@ static bool parse_group(Parser *parser, Value *value)
     return true;
 }
 
+static bool check_axis(const Parser *parser, const Token *at, Value axis)
+{
+    if (axis.size != 3)
+        return parser_fail(parser, at,
+                           "an axis is a vector of 3 components, as in turn(angle, (0, 0, 1)); in a "
+                           "plane, use rotate(v, angle)");
+    const Expr *n = axis.component;
+    return n[0] != EXPR_ZERO || n[1] != EXPR_ZERO || n[2] != EXPR_ZERO ||
+           parser_fail(parser, at, "an axis cannot be the zero vector");
+}
+
+static bool check_argument(const Parser *parser, const Token *at, const Function *function,
+                           char wanted, Value argument)
+{
+    if (wanted == 's')
+        return require_scalar(parser, at, argument, "this argument");
+    if (wanted == 'x')
+        return check_axis(parser, at, argument);
+    const bool is_rotation = argument.size == ROTATION_SIZE;
+    if (is_rotation == (wanted == 'r') && (wanted != 'v' || argument.size > 1))
+        return true;
+    return parser_fail(parser, at, "%s(%s) needs %s here, not %s", function_name(function),
+                       function->arguments,
+                       wanted == 'r'   ? "a rotation"
+                       : wanted == 'v' ? "a vector"
+                                       : "a scalar or a vector",
+                       value_kind_text(argument));
+}
+
 /* call = NAME list */
 static bool parse_call(Parser *parser, const Function *function, Value *value)
 {
+    static const Context spin = {"a spin", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line before the turn"}};
     const Token *name = parser_advance(parser), *starts[FUNCTION_MAX_ARGUMENTS];
     Value arguments[FUNCTION_MAX_ARGUMENTS];
     size_t count, size = 0, arity = strlen(function->signature);
-    if (!parse_list(parser, arguments, starts, &count))
+    if (!parse_list(parser, arguments, starts, FUNCTION_MAX_ARGUMENTS, &count))
         return false;
     if (count != arity)
         return parser_fail(parser, name, "%s(%s) takes %zu argument%s, not %zu%s", name->content,
@@ -75,43 +107,111 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
                            parser_comma_advice(parser));
     for (size_t i = 0; i < count && i < FUNCTION_MAX_ARGUMENTS; i++) {
         char wanted = function->signature[i];
-        if (wanted == 's' && !require_scalar(parser, starts[i], arguments[i], "this argument"))
+        if (!check_argument(parser, starts[i], function, wanted, arguments[i]))
             return false;
-        if (wanted == 'v' && arguments[i].size == 1)
-            return parser_fail(parser, starts[i], "%s(%s) needs a vector here, not a scalar",
-                               name->content, function->arguments);
         if (wanted != 's' && size && size != arguments[i].size)
             return parser_fail(parser, starts[i], "%s(%s) needs equal sizes, not %zu and %zu",
                                name->content, function->arguments, size, arguments[i].size);
         size = wanted == 's' ? size : arguments[i].size;
     }
-    *value = function_apply(function, parser->graph, arguments);
+    *value = function_apply(function, parser_scope(parser), parser->graph, arguments);
+    if (value->component[0] == EXPR_NONE)
+        return parser_fail(parser, name,
+                           "this rotation has no spin, since it depends on an input, an "
+                           "acceleration or a force; write a prescribed motion in t");
+    usage_note(parser, name, *value);
+    return usage_check(parser, &spin, *value) &&
+           (value->size != ROTATION_SIZE || parser_allow_derivatives(parser, name, *value, 1));
+}
+
+static bool parse_body(Parser *parser, const Token *at, const Name *name, const Local *locals,
+                       Value *value)
+{
+    const LetFunction *function = name->function;
+    for (const Call *active = parser->call; active; active = active->outer)
+        if (active->name == name)
+            return parser_fail(parser, at, "'%s' cannot call itself", name->text);
+    const Call call = {name, at->position.line, parser->locals, parser->call};
+    Parser inner = parser_enter(parser, function->body, function->position);
+    inner.locals = locals;
+    inner.call = &call;
+    const bool parsed =
+        parser_read_statement(&inner) && parse_disjunction(&inner, value) &&
+        (inner.token->kind == TOKEN_UNIT || inner.token->kind == TOKEN_STRING ||
+         parser_expect(&inner, TOKEN_END, "the end of the line"));
+    const double length = (double)(inner.lexer.cursor - function->body);
+    parser_leave(parser, &inner);
+    return parsed && parser_allow_expansion(parser, at, length);
+}
+
+/* The list that follows a `let` with arguments. */
+static bool parse_let_call(Parser *parser, const Token *at, const Name *name, Value *value)
+{
+    const LetFunction *function = name->function;
+    const Token *starts[LET_MAX_ARGUMENTS];
+    Value arguments[LET_MAX_ARGUMENTS];
+    Local locals[LET_MAX_ARGUMENTS];
+    size_t count = 0;
+    if (parser->token->kind == TOKEN_OPEN &&
+        !parse_list(parser, arguments, starts, LET_MAX_ARGUMENTS, &count))
+        return false;
+    if (count != function->argument_count)
+        return parser_fail(parser, at, "'%s' takes %zu argument%s, not %zu%s", name->text,
+                           function->argument_count, function->argument_count == 1 ? "" : "s",
+                           count, parser_comma_advice(parser));
+    const Local *innermost = function->locals;
+    for (size_t i = 0; i < count; i++) {
+        locals[i] = (Local){function->arguments[i], arguments[i], false, innermost};
+        innermost = &locals[i];
+    }
+    if (!parse_body(parser, at, name, innermost, value))
+        return false;
+    usage_note(parser, at, *value);
     return true;
 }
 
-/* reference = call | NAME
+/* reference = call | sum | name [list]
  * Only a bracket makes a name a function, so a model may have a `floor` of its own. */
 static bool parse_reference(Parser *parser, Value *value)
 {
     const Token *token = parser->token;
-    const Name *name = scope_find(parser_scope(parser), token->content);
-    const Function *function = function_find(token->content);
-    bool is_call = token[1].kind == TOKEN_OPEN;
-    if (is_call && function)
-        return parse_call(parser, function, value);
-
-    size_t measure = measure_find(token->content);
-    if (name)
+    if (token[1].kind == TOKEN_OPEN) {
+        const Name *own = scope_find(parser_scope(parser), token->content);
+        const Function *function = own && own->function ? NULL : function_find(token->content);
+        if (function)
+            return parse_call(parser, function, value);
+        if (!(own && own->function) && !strcmp(token->content, "sum"))
+            return index_parse_sum(parser, parse_disjunction, value);
+    }
+    IndexedName meant;
+    if (!index_parse_name(parser, parse_disjunction, &meant))
+        return false;
+    const Local *local = meant.is_indexed ? NULL : parser_find_local(parser, meant.text);
+    const Name *name = scope_find(parser_scope(parser), meant.text);
+    size_t measure = local || name ? measure_count : measure_find(meant.text);
+    if (local)
+        *value = local->value;
+    else if (name && name->function)
+        return parse_let_call(parser, token, name, value);
+    else if (name)
         *value = parser->drawing ? name->drawn : name->value;
-    else if (!strcmp(token->content, "pi"))
+    else if (!strcmp(meant.text, "pi"))
         *value = value_scalar(expr_constant(parser->graph, NUMBER_PI));
-    else if (!strcmp(token->content, "t"))
+    else if (!strcmp(meant.text, "t"))
         *value = value_scalar(expr_symbol(parser->graph, SYMBOL_TIME, 0));
     else if (measure < measure_count)
         *value = value_scalar(expr_symbol(parser->graph, SYMBOL_MEASURE, measure));
     else {
-        (is_call ? mistake_unknown_function : mistake_unknown_name)(parser, token);
+        if (token[1].kind == TOKEN_OPEN)
+            mistake_unknown_function(parser, token);
+        else
+            mistake_unknown_name(parser, token, &meant);
         return false;
+    }
+    if (measure < measure_count) {
+        parser->measure_use = token->position;
+        if (!parser->in_file && parser->description && !parser->description->coordinate_count)
+            return parser_fail(parser, token, "a model without coordinates has no '%s'", meant.text);
     }
     bool is_energy_part = measure == MEASURE_KINETIC || measure == MEASURE_POTENTIAL;
     if (is_energy_part)
@@ -119,7 +219,7 @@ static bool parse_reference(Parser *parser, Value *value)
     if (is_energy_part && parser->description && !parser->description->has_energies)
         return parser_fail(parser, token, "a 'lagrangian' model has no '%s'; use 'energy'",
                            token->content);
-    usage_note(parser, parser_advance(parser), *value);
+    usage_note(parser, token, *value);
     return true;
 }
 
@@ -147,6 +247,8 @@ static bool differentiate(Parser *parser, const Token *prime, Value *value)
          [SYMBOL_INPUT] = "an input can jump, so write a prescribed motion as a 'let' in t"}};
     static const Context after = {
         "a derivative", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line first"}};
+    if (value->size == ROTATION_SIZE)
+        return parser_fail(parser, prime, "a rotation takes no prime; its angular velocity is spin(R)");
     if (!usage_check(parser, &before, *value) ||
         !parser_allow_derivatives(parser, prime, *value, 1))
         return false;
@@ -164,6 +266,8 @@ static bool parse_component(Parser *parser, Value *value)
         return parser_fail(
             parser, dot,
             "this is a scalar, so it has no components; a product is written with '*'");
+    if (value->size == ROTATION_SIZE)
+        return parser_fail(parser, dot, "a rotation has no components; its x axis is R*(1, 0, 0)");
     size_t index = name->kind == TOKEN_NAME ? (size_t)(name->content[0] - 'x') : value->size;
     if (index >= value->size || name->content[1])
         return parser_fail(parser, name, "this vector has the components %s",
@@ -191,6 +295,10 @@ static const char *size_fault(Op op, size_t left, size_t right)
 {
     if (left == 1 && right == 1)
         return NULL;
+    if (left == ROTATION_SIZE || right == ROTATION_SIZE)
+        return op == OP_MUL && left == ROTATION_SIZE && right >= 3 ? NULL
+               : op == OP_DIV || op == OP_POW ? "does not apply to a rotation; inverse(R) undoes one"
+               : "does not apply to these; a rotation multiplies a rotation or a 3-vector on its right, as in R*(0, 0, 1)";
     if (op == OP_ADD || op == OP_SUB)
         return left == right ? NULL
                : left == 1 || right == 1
@@ -212,6 +320,10 @@ static bool combine(Parser *parser, const Token *at, Op op, Value left, Value ri
     const char *fault = size_fault(op, left.size, right.size);
     if (fault)
         return parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
+    if (left.size == ROTATION_SIZE) {
+        *value = rotation_multiply(parser->graph, left, right);
+        return parser_allow_expansion(parser, at, (double)(3 * right.size));
+    }
     *value = value_combine(parser->graph, op, left, right);
     return true;
 }
@@ -243,10 +355,13 @@ static bool parse_unary(Parser *parser, Value *value)
     if (parser->depth > MODEL_MAX_NESTING)
         return parser_fail(parser, parser->token, "this is nested over the limit of %d deep",
                            MODEL_MAX_NESTING);
+    const Token *start = parser->token;
     parser->depth++;
     bool negated = parser_accept(parser, TOKEN_MINUS);
     bool ok = negated || parser_accept(parser, TOKEN_PLUS) ? parse_unary(parser, value)
                                                            : parse_power(parser, value);
+    if (ok && negated && value->size == ROTATION_SIZE)
+        ok = parser_fail(parser, start, "a rotation has no negative; inverse(R) undoes one");
     for (size_t i = 0; ok && negated && i < value->size; i++)
         value->component[i] = expr_neg(parser->graph, value->component[i]);
     parser->depth--;
@@ -375,6 +490,15 @@ bool expression_parse_scalar(Parser *parser, const Context *context, Expr *expr)
     return parse_checked_scalar(parser, parse_disjunction, context, expr);
 }
 
+bool expression_parse_rotation(Parser *parser, const Context *context, Value *value)
+{
+    const Token *start = parser->token;
+    if (!expression_parse(parser, context, value))
+        return false;
+    return value->size == ROTATION_SIZE ||
+           parser_fail(parser, start, "expected a rotation, such as turn(30deg, (1, 0, 0)), but this is %s", value_kind_text(*value));
+}
+
 bool expression_parse_side(Parser *parser, const Context *context, Value *value)
 {
     return parse_checked(parser, parse_sum, context, value);
@@ -383,6 +507,21 @@ bool expression_parse_side(Parser *parser, const Context *context, Value *value)
 bool expression_parse_scalar_side(Parser *parser, const Context *context, Expr *expr)
 {
     return parse_checked_scalar(parser, parse_sum, context, expr);
+}
+
+bool expression_parse_name(Parser *parser, IndexedName *name)
+{
+    return index_parse_name(parser, parse_disjunction, name);
+}
+
+bool expression_parse_new_name(Parser *parser, BracketUse use, IndexedName *name)
+{
+    return index_parse_new_name(parser, parse_disjunction, use, name);
+}
+
+bool expression_parse_range(Parser *parser, IndexRange *range)
+{
+    return index_parse_range(parser, parse_disjunction, range);
 }
 
 const Context *expression_context(ExpressionUse use)

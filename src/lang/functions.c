@@ -3,10 +3,16 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "lang/rotation.h"
 
 Value value_scalar(Expr expr)
 {
-    return (Value){1, {expr}};
+    return (Value){1, .component = {expr}};
+}
+
+const char *value_kind_text(Value value)
+{
+    return value.size == 1 ? "a scalar" : value.size == ROTATION_SIZE ? "a rotation" : "a vector";
 }
 
 Value value_combine(Graph *graph, Op op, Value a, Value b)
@@ -77,6 +83,22 @@ static Value build_rotate(Graph *graph, const Value *arguments)
     return result;
 }
 
+static Value build_turn(const Scope *scope, Graph *graph, const Value *arguments)
+{
+    return rotation_about(scope, graph, arguments[0].component[0], arguments[1]);
+}
+
+static Value build_inverse(Graph *graph, const Value *arguments)
+{
+    return rotation_inverse(graph, arguments[0]);
+}
+
+static Value build_spin(Graph *graph, const Value *arguments)
+{
+    (void)graph;
+    return rotation_spin(arguments[0]);
+}
+
 const Function functions[] = {
     {"x", "s", .op = OP_SIN},
     {"x", "s", .op = OP_COS},
@@ -104,13 +126,16 @@ const Function functions[] = {
     {"u, v", "vv", .build = build_cross, "cross"},
     {"v", "v", .build = build_norm, "norm"},
     {"v, angle", "vs", .build = build_rotate, "rotate"},
+    {"angle, axis", "sx", .own_name = "turn", .build_in_scope = build_turn},
+    {"R", "r", .build = build_inverse, "inverse"},
+    {"R", "r", .build = build_spin, "spin"},
 };
 
 const size_t function_count = ARRAY_LENGTH(functions);
 
 const char *function_name(const Function *function)
 {
-    return function->build ? function->own_name : op_name(function->op);
+    return function->own_name ? function->own_name : op_name(function->op);
 }
 
 const Function *function_find(const char *name)
@@ -121,8 +146,10 @@ const Function *function_find(const char *name)
     return NULL;
 }
 
-Value function_apply(const Function *function, Graph *graph, const Value *arguments)
+Value function_apply(const Function *function, const Scope *scope, Graph *graph, const Value *arguments)
 {
+    if (function->build_in_scope)
+        return function->build_in_scope(scope, graph, arguments);
     if (function->build)
         return function->build(graph, arguments);
     Expr operands[FUNCTION_MAX_ARGUMENTS] = {EXPR_NONE};

@@ -21,6 +21,7 @@ static const struct {
                    {'<', '=', TOKEN_LESS_EQUAL},
                    {'>', '=', TOKEN_GREATER_EQUAL},
                    {'=', '=', TOKEN_EQUALS},
+{'.', '.', TOKEN_RANGE},
                    {'(', 0, TOKEN_OPEN},
                    {')', 0, TOKEN_CLOSE},
                    {',', 0, TOKEN_COMMA},
@@ -48,7 +49,7 @@ static const struct {
               {'%', "write mod(a, b) for a remainder, and start a comment with '#'"},
               {'{', "group with round brackets"},
               {'}', "group with round brackets"},
-              {']', "group with round brackets; square ones hold a unit"},
+              {']', "group with round brackets; square ones hold a unit or an index, and do not nest"},
               {'\\', "a line goes on while a bracket is open, and names need no backslash"},
               {':', "give a value with '='"},
               {'?', "write if(condition, a, b) for a choice"},
@@ -160,6 +161,8 @@ static bool read_number(Lexer *lexer, Token *token, Error *error)
     for (uint32_t code = advance(&ahead), last = 0; length < sizeof plain; code = advance(&ahead)) {
         bool is_sign = (code == '+' || code == '-') && (last == 'e' || last == 'E');
         if (!character_is_digit(code) && code != '.' && code != 'e' && code != 'E' && !is_sign)
+            break;
+        if (code == '.' && peek(&ahead) == '.')
             break;
         plain[length++] = (char)code;
         last = code;
@@ -293,7 +296,7 @@ static bool at_double_prime(const Lexer *lexer, bool after_space)
 
 static bool append_next(Lexer *lexer, bool after_space, Error *error)
 {
-    Token token = {TOKEN_PRIME, after_space, lexer->position, "'", "", 0};
+    Token token = {TOKEN_PRIME, after_space, lexer->position, "'", "", 0, lexer->cursor};
     if (at_double_prime(lexer, after_space)) {
         advance(lexer);
         if (!append(lexer, token, error))
@@ -319,7 +322,7 @@ bool lexer_read_statement(Lexer *lexer, Error *error)
     for (Position end = lexer->position;; end = lexer->position) {
         bool after_space = skip_blanks(lexer, depth > 0 || lexer->count == 0);
         if (at_line_end(lexer) && depth == 0)
-            return append(lexer, (Token){TOKEN_END, true, end, "", "", 0}, error);
+            return append(lexer, (Token){TOKEN_END, true, end, "", "", 0, lexer->cursor}, error);
         if (at_line_end(lexer)) {
             lexer->position = open[depth - 1];
             return error_set(error, ERROR_INPUT, "this '(' is never closed");

@@ -15,6 +15,7 @@ typedef enum {
     TOKEN_CLOSE,
     TOKEN_COMMA,
     TOKEN_DOT,
+    TOKEN_RANGE,
     TOKEN_PRIME,
     TOKEN_EQUALS,
     TOKEN_PLUS,
@@ -37,6 +38,7 @@ typedef struct {
     const char *text;    /* as written; empty for TOKEN_END */
     const char *content; /* a name in its plain form, or the inside of a unit or string */
     double number;
+    const char *source; /* where it starts in the text */
 } Token;
 
 /* Start from `(Lexer){.cursor = text, .position = {1, 1}}`, with text from encoding_decode. */

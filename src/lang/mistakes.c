@@ -11,13 +11,13 @@ typedef struct {
 
 static const Synonym function_synonyms[] = {
     {"ln", "log"},        {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"},
-    {"arctan2", "atan2"}, {"sgn", "sign"},    {"fabs", "abs"},    {"length", "norm"}};
+    {"arctan2", "atan2"}, {"sgn", "sign"},    {"fabs", "abs"},    {"length", "norm"}, {"transpose", "inverse"}, {"inv", "inverse"}, {"rotation", "turn"}};
 
 static const Synonym statement_synonyms[] = {
     {"parameter", "param"},     {"const", "param"},   {"constant", "param"},
     {"coordinate", "coord"},    {"var", "coord"},     {"torque", "force"},
     {"damping", "dissipation"}, {"initial", "start"}, {"T", "kinetic"},
-    {"V", "potential"},         {"U", "potential"},   {"L", "lagrangian"}};
+    {"V", "potential"},         {"U", "potential"},   {"L", "lagrangian"}, {"endfor", "end"}, {"done", "end"}, {"next", "end"}};
 
 static const char *find_synonym(const Synonym *synonyms, size_t count, const char *typed)
 {
@@ -38,7 +38,7 @@ static bool is_one_of(const char *word, const char *const *words)
 static unsigned find_later_declaration(const Parser *parser, const char *name)
 {
     static const char *const declarers[] = {"param", "coord", "angle",  "state",
-                                            "input", "let",   "output", NULL};
+                                            "input", "let",   "output", "count", "orientation", NULL};
     Lexer rest = {.cursor = parser->lexer.cursor, .position = parser->lexer.position};
     Error ignored;
     unsigned line = 0;
@@ -78,11 +78,32 @@ static SuggestionHint nearest_name(const Scope *scope, const char *typed)
     return suggestion_hint(&suggestion);
 }
 
-void mistake_unknown_name(const Parser *parser, const Token *name)
+/* True if the name's stem is that of a family, or it has an index. */
+static bool explain_family(const Parser *parser, const Token *name, const IndexedName *meant)
+{
+    const Family *family = scope_find_family(parser_scope(parser), name->content);
+    if (family && meant->is_indexed)
+        parser_report(parser, name, "%s is out of range: those declared so far are %s%s%s", meant->written,
+                      family->first, family->first == family->last ? "" : " to ", family->first == family->last ? "" : family->last);
+    else if (family)
+        parser_report(parser, name, "'%s' needs an index, with no space before it, as in %s", name->content, family->first);
+    else if (meant->is_indexed)
+        parser_report(parser, name, "unknown name '%s', written %s%s", meant->text, meant->written,
+                      nearest_name(parser_scope(parser), meant->text).text);
+    return family || meant->is_indexed;
+}
+
+void mistake_unknown_name(const Parser *parser, const Token *name, const IndexedName *meant)
 {
     static const char *const not_finite[] = {"nan", "NaN", "NAN",      "inf",
                                              "Inf", "INF", "infinity", NULL};
     const char *typed = name->content;
+    if (parser->is_trying) {
+        parser_report(parser, name, "unknown name");
+        return;
+    }
+    if (explain_family(parser, name, meant))
+        return;
     char product[2 * MODEL_MAX_NAME_BYTES + 1];
     SuggestionHint hint = nearest_name(parser_scope(parser), typed);
     unsigned line = parser->in_file ? find_later_declaration(parser, typed) : 0;
@@ -111,6 +132,10 @@ void mistake_unknown_function(const Parser *parser, const Token *name)
     if (!suggestion.best)
         for (size_t i = 0; i < function_count; i++)
             suggestion_consider(&suggestion, function_name(&functions[i]));
+    const Scope *scope = parser->is_trying ? NULL : parser_scope(parser);
+    for (const Name *own = scope ? scope->first : NULL; own; own = own->next)
+        if (own->function)
+            suggestion_consider(&suggestion, own->text);
     const char *advice = is_one_of(name->content, derivatives)
                              ? "; a time derivative is written with a prime, as in x'"
                          : !strcmp(name->content, "pow") ? "; a power is written x^2"

@@ -16,6 +16,23 @@ Parser parser_open(const Description *description, Graph *graph, const char *tex
                     .node_limit = graph_size(graph) + MODEL_MAX_NODES};
 }
 
+Parser parser_enter(const Parser *parser, const char *text, Position position)
+{
+    Parser inner = *parser;
+    inner.lexer = (Lexer){.cursor = text, .position = position};
+    inner.depth++;
+    return inner;
+}
+
+void parser_leave(Parser *parser, Parser *inner)
+{
+    parser->differentiated = inner->differentiated;
+    parser->expanded = inner->expanded;
+    parser->energy_part_use = inner->energy_part_use;
+    parser->measure_use = inner->measure_use;
+    lexer_free(&inner->lexer);
+}
+
 bool parser_read_statement(Parser *parser)
 {
     Error fault;
@@ -31,6 +48,27 @@ bool parser_read_statement(Parser *parser)
 const Scope *parser_scope(const Parser *parser)
 {
     return parser->description ? parser->description->scope : NULL;
+}
+
+const Local *parser_find_local(const Parser *parser, const char *name)
+{
+    const Local *local = parser->locals;
+    while (local && strcmp(local->text, name) != 0)
+        local = local->outer;
+    return local;
+}
+
+void parser_list_indices(const Parser *parser, const Local *locals, const char *lead, Text *text)
+{
+    enum { MAX_LISTED = 8 };
+    const Local *indices[MAX_LISTED];
+    size_t count = 0;
+    for (; locals && count < MAX_LISTED; locals = locals->outer)
+        if (locals->is_index)
+            indices[count++] = locals;
+    for (; count-- > 0; lead = ", ")
+        text_format(text, "%s%s = %.0f", lead, indices[count]->text,
+                    expr_evaluate(parser->graph, indices[count]->value.component[0], NULL));
 }
 
 const Token *parser_advance(Parser *parser)
@@ -88,15 +126,30 @@ bool parser_expect(Parser *parser, TokenKind kind, const char *wanted)
 
 void parser_report(const Parser *parser, const Token *at, const char *format, ...)
 {
+    if (parser->is_trying) {
+        error_format(parser->error, ERROR_INPUT, "not shown");
+        return;
+    }
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    Text place = {0};
+    parser_list_indices(parser, parser->locals, " (where ", &place);
+    const Call *call = parser->call;
+    if (call) {
+        text_format(&place, "%sin %s", place.length ? ", " : " (", call->name->text);
+        if (parser->in_file)
+            text_format(&place, ", called on line %u", call->line);
+        parser_list_indices(parser, call->locals, " with ", &place);
+    }
+    text_append(&place, place.length ? ")" : "");
     if (parser->in_file)
-        description_error(parser->description, at->position, parser->error, "%s", message);
+        description_error(parser->description, at->position, parser->error, "%s%s", message, text_string(&place));
     else
-        error_format(parser->error, ERROR_INPUT, "%s", message);
+        error_format(parser->error, ERROR_INPUT, "%s%s", message, text_string(&place));
+    text_free(&place);
 }
 
 const char *parser_copy_text(const Parser *parser, const Token *first, Arena *arena)
@@ -121,6 +174,17 @@ bool parser_check_size(const Parser *parser, const Token *at)
         return parser_fail(parser, at, "the expressions are over the limit of %d operations",
                            MODEL_MAX_NODES);
     return graph_check(parser->graph, parser->error);
+}
+
+bool parser_allow_expansion(Parser *parser, const Token *at, double bytes)
+{
+    const bool fits = (double)parser->expanded + bytes <= MODEL_MAX_EXPANDED;
+    parser->expanded = fits ? parser->expanded + (size_t)bytes : MODEL_MAX_EXPANDED + 1;
+    if (!fits)
+        return parser_fail(parser, at,
+                           "written out, the loops, sums and calls are over the limit of %d bytes",
+                           MODEL_MAX_EXPANDED);
+    return parser_check_size(parser, at);
 }
 
 bool parser_allow_derivatives(Parser *parser, const Token *at, Value value, size_t count)

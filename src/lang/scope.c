@@ -34,25 +34,39 @@ bool scope_add(Scope *scope, Arena *arena, Name name)
     return true;
 }
 
-void scope_set_rate(Scope *scope, Expr symbol, Expr rate)
+static Family *find_family(const Scope *scope, const char *stem)
 {
-    size_t i = 0;
-    while (i < scope->moving_count && scope->moving[i] != symbol)
-        i++;
-    scope->moving_count += i == scope->moving_count;
-    scope->moving[i] = symbol;
-    scope->rates[i] = rate;
+    Family *family = scope->families[bucket_of(stem)];
+    while (family && strcmp(family->stem, stem) != 0)
+        family = family->next_in_bucket;
+    return family;
+}
+
+const Family *scope_find_family(const Scope *scope, const char *stem)
+{
+    return scope ? find_family(scope, stem) : NULL;
+}
+
+bool scope_add_member(Scope *scope, Arena *arena, const char *stem, const char *member)
+{
+    Family *family = find_family(scope, stem);
+    member = arena_copy_string(arena, member);
+    if (!family) {
+        Family **bucket = &scope->families[bucket_of(stem)];
+        const Family first = {arena_copy_string(arena, stem), member, member, *bucket};
+        family = arena_duplicate(arena, &first, 1, sizeof first);
+        if (arena->failed)
+            return false;
+        *bucket = family;
+    }
+    family->last = member;
+    return member != NULL;
 }
 
 void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, size_t count,
                          Expr *derivatives)
 {
-    if (scope)
-        expr_differentiate_along(graph, exprs, count, scope->moving, scope->rates,
-                                 scope->moving_count, derivatives);
-    else
-        expr_differentiate_all(graph, exprs, count, expr_symbol(graph, SYMBOL_TIME, 0),
-                               derivatives);
+    expr_differentiate_in_time(graph, exprs, count, scope ? scope->state_rates : NULL, derivatives);
 }
 
 const char *name_kind_text(NameKind kind)
@@ -61,7 +75,7 @@ const char *name_kind_text(NameKind kind)
         [NAME_PARAMETER] = "a parameter", [NAME_COORDINATE] = "a coordinate",
         [NAME_VELOCITY] = "a velocity",   [NAME_STATE] = "a first-order state",
         [NAME_INPUT] = "an input",        [NAME_LET] = "a let",
-        [NAME_OUTPUT] = "an output"};
+        [NAME_OUTPUT] = "an output", [NAME_ORIENTATION] = "an orientation", [NAME_FUNCTION] = "a let with arguments"};
     return texts[kind];
 }
 

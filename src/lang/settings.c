@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "expr/calculus.h"
 #include "lang/functions.h"
+#include "lang/rotation.h"
 #include "lang/statements.h"
 
 enum { VARIABLE_KINDS = 1u << NAME_COORDINATE | 1u << NAME_VELOCITY | 1u << NAME_STATE };
@@ -43,36 +44,108 @@ static bool accept_another(Parser *parser)
            parser_advance(parser);
 }
 
-/* start = "start" target assignment {"," target assignment} tail */
+static bool names_spin(const Token *token)
+{
+    return token->kind == TOKEN_NAME && !strcmp(token->content, "spin") && token[1].kind == TOKEN_OPEN;
+}
+
+/* spin-assignment = "spin" "(" target ")" "=" expression
+ * It gives the four velocities, at the attitude that the start or the goal has by then. */
+static bool parse_spin_assignment(Builder *builder, bool is_goal)
+{
+    Parser *parser = &builder->parser;
+    const Token *at = parser->token += 2;
+    const Name *name = builder_parse_target(builder, 1u << NAME_ORIENTATION, "an orientation");
+    if (!name || !parser_expect(parser, TOKEN_CLOSE, "')'") || !parser_expect(parser, TOKEN_EQUALS, "'='"))
+        return false;
+    const Token *start = parser->token;
+    Value spin;
+    if (!expression_parse(parser, expression_context(USE_CONSTANT), &spin))
+        return false;
+    if (spin.size != 3)
+        return parser_fail(parser, start, "a spin is a vector of 3 components, in the body's own axes");
+    Expr quaternion[4], rate[4];
+    for (size_t i = 0; i < 4; i++) {
+        const Variable *coordinate = &builder->coordinates[name->index + i];
+        quaternion[i] = !is_goal ? coordinate->start : coordinate->goal ? coordinate->goal : i ? EXPR_ZERO : EXPR_ONE;
+    }
+    quaternion_rate(parser->graph, quaternion, spin.component, rate);
+    for (size_t i = 0; i < 4; i++) {
+        Variable *velocity = &builder->velocities[name->index + i];
+        Expr *value = is_goal ? &velocity->goal : &velocity->start;
+        if (*value)
+            return parser_fail(parser, at, "spin(%s) already has a '%s'", name->text, builder->keyword->content);
+        *value = rate[i];
+    }
+    return true;
+}
+
+/* start-item = target assignment | spin-assignment */
+static bool parse_start_item(Builder *builder)
+{
+    const Token *at = builder->parser.token;
+    if (names_spin(at))
+        return parse_spin_assignment(builder, false);
+    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION, "a velocity, such as x'");
+    if (!name)
+        return false;
+    if (name->kind != NAME_VELOCITY)
+        return parser_fail(&builder->parser, at,
+                           "'%s' gets its start value where it is declared, on line %u; "
+                           "'start' is for a velocity, as in %s",
+                           name->text, name->position.line,
+                           name->kind == NAME_ORIENTATION ? "start spin(R) = (0, 0, 1)" : "start x' = 1");
+    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT), &builder_variable(builder, name)->start);
+}
+
+/* start = "start" start-item {"," start-item} tail */
 bool statement_start(Builder *builder)
 {
     do {
-        const Token *at = builder->parser.token;
-        const Name *name = builder_parse_target(builder, VARIABLE_KINDS, "a velocity, such as x'");
-        if (!name)
-            return false;
-        if (name->kind != NAME_VELOCITY)
-            return parser_fail(&builder->parser, at,
-                               "'%s' gets its start value where it is declared, on line %u; "
-                               "'start' is for a velocity, as in start x' = 1",
-                               name->text, name->position.line);
-        if (!parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
-                              &builder_variable(builder, name)->start))
+        if (!parse_start_item(builder))
             return false;
     } while (accept_another(&builder->parser));
     return builder_parse_tail(builder, NULL, 0, NULL);
 }
 
-/* goal = "goal" target assignment {"," target assignment} tail */
+static bool parse_goal_attitude(Builder *builder, const Token *at, const Name *name)
+{
+    Parser *parser = &builder->parser;
+    Value attitude;
+    if (!parser_expect(parser, TOKEN_EQUALS, "'='") ||
+        !expression_parse_rotation(parser, expression_context(USE_CONSTANT), &attitude))
+        return false;
+    if (builder->velocities[name->index].goal)
+        return parser_fail(parser, at, "give the goal of '%s' before that of its spin", name->text);
+    for (size_t i = 0; i < 4; i++) {
+        Expr *goal = &builder->coordinates[name->index + i].goal;
+        if (*goal)
+            return parser_fail(parser, at, "'%s' already has a 'goal'", name->text);
+        *goal = attitude.quaternion[i];
+    }
+    return true;
+}
+
+/* goal-item = target assignment | spin-assignment */
+static bool parse_goal_item(Builder *builder)
+{
+    const Token *at = builder->parser.token;
+    if (names_spin(at))
+        return parse_spin_assignment(builder, true);
+    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION, "a coordinate, a velocity or a state");
+    if (!name)
+        return false;
+    if (name->kind == NAME_ORIENTATION)
+        return parse_goal_attitude(builder, at, name);
+    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT), &builder_variable(builder, name)->goal);
+}
+
+/* goal = "goal" goal-item {"," goal-item} tail */
 bool statement_goal(Builder *builder)
 {
     builder->description->has_goal = true;
     do {
-        const Token *at = builder->parser.token;
-        const Name *name =
-            builder_parse_target(builder, VARIABLE_KINDS, "a coordinate, a velocity or a state");
-        if (!name || !parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
-                                       &builder_variable(builder, name)->goal))
+        if (!parse_goal_item(builder))
             return false;
     } while (accept_another(&builder->parser));
     return builder_parse_tail(builder, NULL, 0, NULL);
@@ -106,6 +179,8 @@ static bool parse_setting(Builder *builder, Preset *preset)
     Parser *parser = &builder->parser;
     Arena *arena = &builder->description->arena;
     const Token *at = parser->token;
+    if (names_spin(at))
+        return parser_fail(parser, at, "a preset sets scalars; write the start spin in parameters, and set those");
     const Name *name =
         builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_PARAMETER | 1u << NAME_INPUT,
                              "a parameter, a start value or an input");
@@ -205,14 +280,14 @@ static bool parse_shape_value(Builder *builder, const StatementOption *option)
     if (wanted->kind == SHAPE_WORD)
         return parse_word(parser, wanted, value);
     parser->drawing = true;
-    bool ok = expression_parse(parser, &context, value);
+    bool ok = (wanted->kind == SHAPE_ROTATION ? expression_parse_rotation : expression_parse)(parser, &context, value);
     parser->drawing = false;
     if (ok && usage_of(parser, *value) & USES(SYMBOL_ACCELERATION))
         builder->drawn_acceleration = start->position;
-    if (ok && (value->size == 1) != (wanted->kind == SHAPE_SCALAR))
-        return parser_fail(parser, start, "'%s' must be %s", wanted->name,
-                           value->size == 1 ? "a vector, such as (x, 0), but this is a scalar"
-                                            : "a scalar, but this is a vector");
+    if (ok && wanted->kind == SHAPE_SCALAR && value->size != 1)
+        return parser_fail(parser, start, "'%s' must be a scalar, but this is %s", wanted->name, value_kind_text(*value));
+    if (ok && wanted->kind == SHAPE_VECTOR && (value->size == 1 || value->size == ROTATION_SIZE))
+        return parser_fail(parser, start, "'%s' must be a vector, such as (x, 0), but this is %s", wanted->name, value_kind_text(*value));
     return ok;
 }
 
@@ -236,6 +311,19 @@ static const Shape *parse_shape(Parser *parser)
     return NULL;
 }
 
+/* A box's `size` stands for its width and height, which are filled in from it. */
+static bool settle_box(Builder *builder, const Token *at, Value *options)
+{
+    const Value size = options[BOX_OPTION_SIZE];
+    if (!size.size)
+        return options[BOX_OPTION_WIDTH].size || parser_fail(&builder->parser, at, "'draw box' needs the option 'width' or 'size'");
+    if (options[BOX_OPTION_WIDTH].size || options[BOX_OPTION_HEIGHT].size)
+        return parser_fail(&builder->parser, at, "give a box its 'size', or its 'width' and 'height', but not both");
+    options[BOX_OPTION_WIDTH] = value_scalar(size.component[0]);
+    options[BOX_OPTION_HEIGHT] = value_scalar(size.component[1]);
+    return true;
+}
+
 /* draw = "draw" NAME tail, with the options of that shape */
 bool statement_draw(Builder *builder)
 {
@@ -256,5 +344,7 @@ bool statement_draw(Builder *builder)
         if (shape->options[i].required && !options[i].given)
             return parser_fail(&builder->parser, at, "'draw %s' needs the option '%s'", shape->name,
                                options[i].name);
-    return BUILDER_APPEND(builder, drawing, drawing, MODEL_MAX_ITEMS);
+    if (shape == &shapes[DRAW_BOX] && !settle_box(builder, at, drawing.options))
+        return false;
+    return BUILDER_APPEND(builder, drawing, drawing, MODEL_MAX_PARTS);
 }

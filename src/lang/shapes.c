@@ -14,6 +14,7 @@
     {                                                                                              \
         "style", SHAPE_WORD, OPTIONAL, words, SLOT_STYLE                                           \
     }
+#define ROTATION {"rotation", SHAPE_ROTATION, OPTIONAL, NULL, SLOT_ROTATION}
 #define AT VECTOR("at", NEEDED, SLOT_AT)
 #define FROM_TO VECTOR("from", NEEDED, SLOT_AT), VECTOR("to", NEEDED, SLOT_TO)
 
@@ -21,7 +22,7 @@ static const char *const rod_styles[] = {[ROD_THIN] = "thin", [ROD_THICK] = "thi
 static const char *const box_styles[] = {[BOX_BODY] = "body", [BOX_HOLLOW] = "hollow", NULL};
 
 const Shape shapes[DRAW_KIND_COUNT] = {
-    [DRAW_ROD] = {"rod", {FROM_TO, STYLE(rod_styles)}},
+    [DRAW_ROD] = {"rod", {FROM_TO, STYLE(rod_styles), ROTATION}},
     [DRAW_STRING] = {"string", {FROM_TO, SCALAR("length", OPTIONAL, SLOT_SIZE)}},
     [DRAW_SPRING] = {"spring",
                      {FROM_TO, SCALAR("coils", OPTIONAL, SLOT_AMOUNT),
@@ -33,11 +34,11 @@ const Shape shapes[DRAW_KIND_COUNT] = {
     [DRAW_CART] = {"cart",
                    {AT, SCALAR("width", NEEDED, SLOT_SIZE), SCALAR("height", NEEDED, SLOT_HEIGHT)}},
     [DRAW_BOX] = {"box",
-                  {AT, SCALAR("width", NEEDED, SLOT_SIZE), SCALAR("height", OPTIONAL, SLOT_HEIGHT),
-                   SCALAR("angle", OPTIONAL, SLOT_ANGLE), STYLE(box_styles)}},
+                  {AT, SCALAR("width", OPTIONAL, SLOT_SIZE), SCALAR("height", OPTIONAL, SLOT_HEIGHT), VECTOR("size", OPTIONAL, SLOT_VECTOR),
+                   SCALAR("angle", OPTIONAL, SLOT_ANGLE), STYLE(box_styles), ROTATION}},
     [DRAW_RING] = {"ring",
                    {AT, SCALAR("radius", NEEDED, SLOT_SIZE), VECTOR("axis", OPTIONAL, SLOT_VECTOR),
-                    SCALAR("angle", OPTIONAL, SLOT_ANGLE)}},
+                    SCALAR("angle", OPTIONAL, SLOT_ANGLE), ROTATION}},
     [DRAW_TRACK] = {"track", {AT}},
     [DRAW_WALL] = {"wall", {FROM_TO}},
     [DRAW_FLOOR] = {"floor", {AT, SCALAR("radius", NEEDED, SLOT_SIZE)}},

@@ -33,19 +33,23 @@ typedef enum {
 typedef enum {
     SLOT_AT,
     SLOT_TO,
-    SLOT_VECTOR, /* a force, an axis, or the point to follow */
+    SLOT_VECTOR, /* a force, an axis, the sides of a box, or the point to follow */
     SLOT_AMOUNT, /* a mass, a torque, or a number of coils */
     SLOT_SIZE,   /* a radius, a width, a length or a spacing */
     SLOT_HEIGHT,
     SLOT_ANGLE,
     SLOT_STYLE,
+    SLOT_ROTATION,
     SLOT_COUNT
 } ShapeSlot;
+
+/* Places among a box's options. */
+enum { BOX_OPTION_WIDTH = 1, BOX_OPTION_HEIGHT, BOX_OPTION_SIZE };
 
 typedef enum { ROD_THIN, ROD_THICK } RodStyle;
 typedef enum { BOX_BODY, BOX_HOLLOW } BoxStyle;
 
-typedef enum { SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_WORD } ShapeValueKind;
+typedef enum { SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_ROTATION, SHAPE_WORD } ShapeValueKind;
 
 typedef struct {
     const char *name; /* NULL after the last option */

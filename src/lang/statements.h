@@ -13,13 +13,13 @@ typedef struct {
 } Statement;
 
 extern const Statement statements[];
-extern const size_t statement_count;
+extern const size_t keyword_count;
 
-/* Parses the statement that was last read. */
-bool statement_parse(Builder *builder);
+/* Parses statements to the end of the text. */
+bool statements_parse(Builder *builder);
 
 /* declarations.c: statements that introduce a name. */
-StatementParser statement_param, statement_coord, statement_angle, statement_state, statement_input,
+StatementParser statement_param, statement_count, statement_orientation, statement_coord, statement_angle, statement_state, statement_input,
     statement_let, statement_output;
 bool statement_add_output(Builder *builder, Label label, Expr value);
 

@@ -373,22 +373,31 @@ static bool derive_restrictions(Derivation *derivation, Model *model)
 static bool is_constrained(const Model *model, size_t coordinate)
 {
     for (size_t k = 0; k < model->description.constraint_count; k++)
-        if (sparse_entry(model->constraints[k].gradient, coordinate) != EXPR_ZERO)
+        if (!model->description.constraints[k].is_unit_length && sparse_entry(model->constraints[k].gradient, coordinate) != EXPR_ZERO)
             return true;
     return false;
+}
+
+static bool lacks_inertia(const Model *model, size_t coordinate)
+{
+    return sparse_entry(model->mass_rows[coordinate], coordinate) == EXPR_ZERO && !is_constrained(model, coordinate);
 }
 
 static bool check_inertia(const Model *model, Error *error)
 {
     const Description *description = &model->description;
+    for (size_t i = 0; i < description->orientation_count; i++) {
+        const Label *label = &description->orientations[i].label;
+        if (lacks_inertia(model, description->orientations[i].coordinate))
+            return description_fail(description, label->position, error,
+                "'%s' has no inertia: it needs a kinetic energy such as I*dot(spin(%s), spin(%s))/2", label->name, label->name, label->name);
+    }
     for (size_t i = 0; i < description->coordinate_count; i++) {
         const Label *label = &description->variables[i].label;
-        if (sparse_entry(model->mass_rows[i], i) != EXPR_ZERO || is_constrained(model, i))
-            continue;
-        description_error(description, label->position, error,
+        if (lacks_inertia(model, i))
+            return description_fail(description, label->position, error,
                           "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
                           description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
-        return false;
     }
     return true;
 }

@@ -12,7 +12,7 @@ static const char *read_page(void)
 TEST(the_manual_lists_every_statement_and_function)
 {
     const char *page = read_page();
-    for (size_t i = 0; i < statement_count; i++)
+    for (size_t i = 0; i < keyword_count; i++)
         assert_contains(page, test_format("\n.It Ic %s ", statements[i].keyword));
     for (size_t i = 0; i < function_count; i++)
         assert_contains(
@@ -37,7 +37,7 @@ TEST(the_manual_states_the_limits)
 {
     const int limits[] = {MODEL_MAX_BYTES,          MODEL_MAX_NESTING,     MODEL_MAX_NAME_BYTES,
                           MODEL_MAX_LABEL_BYTES,    MODEL_MAX_COORDINATES, MODEL_MAX_STATES,
-                          MODEL_MAX_LETS,           MODEL_MAX_ITEMS,       MODEL_MAX_NODES,
+                          MODEL_MAX_LETS,           MODEL_MAX_ITEMS,       MODEL_MAX_NODES, MODEL_MAX_PARTS, MODEL_MAX_EXPANDED, LET_MAX_ARGUMENTS,
                           MODEL_MAX_DIFFERENTIATED, GRAPH_MAX_NODES};
     const char *page = read_page();
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
