@@ -215,8 +215,11 @@ static void add_portrait(Figures *figures)
 {
     const Description *description = &figures->model->description;
     const size_t state = columns_of(figures->model).state;
-    const size_t second = description->coordinate_count ? description->coordinate_count : description->variable_count - 1;
-    const Value at = {2, .component = {second ? description->variables[0].symbol : description->time, description->variables[second].symbol}};
+    const size_t second = description->coordinate_count ? description->coordinate_count
+                                                        : description->variable_count - 1;
+    const Value at = {2,
+                      .component = {second ? description->variables[0].symbol : description->time,
+                                    description->variables[second].symbol}};
     figures->portrait_columns[0] = second ? state : 0;
     figures->portrait_columns[1] = state + second;
     figures->is_3d = false;

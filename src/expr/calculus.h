@@ -35,7 +35,8 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
 /* True if its form shows that scaling all symbols of a kind scales it by that power. */
 bool expr_is_homogeneous(const Graph *graph, Expr expr, SymbolKind kind, unsigned degree);
-/* True if its form shows that it is linear in the symbols of some kinds, but for a term without them. `kinds` is as from expr_symbol_kinds.
+/* True if its form shows that it is linear in the symbols of some kinds, but for a term without
+ * them. `kinds` is as from expr_symbol_kinds.
  */
 bool expr_is_affine(const Graph *graph, Expr expr, unsigned kinds);
 

@@ -139,10 +139,13 @@ bool builder_parse_new_name(Builder *builder, BracketUse use, Label *label)
     *label = builder_blank_label(builder);
     if (at->kind != TOKEN_NAME)
         return parser_expect(parser, TOKEN_NAME, "a name");
-    if (!expression_parse_new_name(parser, use, &name) || !builder_check_free(builder, at, name.text))
+    if (!expression_parse_new_name(parser, use, &name) ||
+        !builder_check_free(builder, at, name.text))
         return false;
     label->name = arena_copy_string(&description->arena, name.text);
-    if (!label->name || (name.is_indexed && !scope_add_member(description->scope, &description->arena, at->content, name.written)))
+    if (!label->name ||
+        (name.is_indexed &&
+         !scope_add_member(description->scope, &description->arena, at->content, name.written)))
         return error_no_memory(parser->error);
     return true;
 }

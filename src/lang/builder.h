@@ -13,7 +13,7 @@ typedef struct {
     Variable coordinates[MODEL_MAX_COORDINATES], velocities[MODEL_MAX_COORDINATES];
     Variable states[MODEL_MAX_STATES];
     size_t state_count;
-    size_t let_count; /* with those that the description does not list */
+    size_t let_count;          /* with those that the description does not list */
     const ModelSource *source; /* as given, with its settings */
 
     bool has_energy_terms;

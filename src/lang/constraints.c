@@ -47,7 +47,8 @@ static bool declare_force(Builder *builder, const ForceName *force, const Label 
                          builder_declare(builder, label, NAME_OUTPUT, 0, value, drawn));
 }
 
-/* Reads the tail, and names the statement by its description, or else by the condition before, with the indices of its loops. */
+/* Reads the tail, and names the statement by its description, or else by the condition before, with
+ * the indices of its loops. */
 static bool parse_named_tail(Builder *builder, const Token *start, StatementOption *options,
                              size_t count, Label *label)
 {
@@ -58,7 +59,8 @@ static bool parse_named_tail(Builder *builder, const Token *start, StatementOpti
         return false;
     Text indices = {0};
     parser_list_indices(&builder->parser, builder->parser.locals, ", ", &indices);
-    label->name = builder_join(builder, *label->description ? label->description : condition, text_string(&indices));
+    label->name = builder_join(builder, *label->description ? label->description : condition,
+                               text_string(&indices));
     const bool named = label->name && !indices.failed;
     text_free(&indices);
     return named || error_no_memory(builder->parser.error);

@@ -57,13 +57,15 @@ static bool read_count_setting(Builder *builder, Parameter *count)
 {
     Parser *parser = &builder->parser;
     const char *name = count->label.name;
-    const char *text = description_find_setting(name, builder->source->settings, builder->source->setting_count);
+    const char *text =
+        description_find_setting(name, builder->source->settings, builder->source->setting_count);
     if (!text)
         return true;
     count->count_text = arena_copy_string(&builder->description->arena, text);
     if (!count->count_text)
         return error_no_memory(parser->error);
-    return description_parse_expression(builder->description, parser->graph, text, USE_CONSTANT, &count->value, parser->error) ||
+    return description_parse_expression(builder->description, parser->graph, text, USE_CONSTANT,
+                                        &count->value, parser->error) ||
            error_prefix(parser->error, "%s=%.200s: ", name, text);
 }
 
@@ -73,8 +75,10 @@ bool statement_count(Builder *builder)
     Parser *parser = &builder->parser;
     const Token *at = parser->token;
     Parameter count = {.min = EXPR_ZERO, .is_count = true};
-    StatementOption options[] = {constant_option("min", &count.min), constant_option("max", &count.max)};
-    if (!parse_definition(builder, USE_CONSTANT, options, ARRAY_LENGTH(options), &count.label, &count.value) ||
+    StatementOption options[] = {constant_option("min", &count.min),
+                                 constant_option("max", &count.max)};
+    if (!parse_definition(builder, USE_CONSTANT, options, ARRAY_LENGTH(options), &count.label,
+                          &count.value) ||
         !read_count_setting(builder, &count))
         return false;
     const double value = expr_evaluate(parser->graph, count.value, NULL);
@@ -82,16 +86,20 @@ bool statement_count(Builder *builder)
     const double max = count.max ? expr_evaluate(parser->graph, count.max, NULL) : INFINITY;
     const char *name = count.label.name;
     if (isnan(value + min) || isnan(max))
-        return parser_fail(parser, at, "the count '%s' may use numbers and earlier counts, but no parameter", name);
+        return parser_fail(parser, at,
+                           "the count '%s' may use numbers and earlier counts, but no parameter",
+                           name);
     if (value != floor(value) || value < min || value > max) {
-        error_format(parser->error, ERROR_INPUT, "%s must be a whole number from %s%s%s, not %s", name,
-                     number_text(min).text, count.max ? " to " : "", count.max ? number_text(max).text : "", number_text(value).text);
+        error_format(parser->error, ERROR_INPUT, "%s must be a whole number from %s%s%s, not %s",
+                     name, number_text(min).text, count.max ? " to " : "",
+                     count.max ? number_text(max).text : "", number_text(value).text);
         const Error fault = *parser->error;
         return count.count_text ? error_prefix(parser->error, "%s=%.200s: ", name, count.count_text)
                                 : parser_fail(parser, at, "%s", fault.message);
     }
     const Value constant = value_scalar(count.value);
-    return builder_declare(builder, count.label, NAME_PARAMETER, builder->description->parameter_count, constant, constant) &&
+    return builder_declare(builder, count.label, NAME_PARAMETER,
+                           builder->description->parameter_count, constant, constant) &&
            BUILDER_APPEND(builder, parameter, count, MODEL_MAX_ITEMS);
 }
 
@@ -168,10 +176,13 @@ bool statement_angle(Builder *builder)
 static bool add_unit_length(Builder *builder, Label label, const Expr quaternion[4])
 {
     Graph *graph = builder->parser.graph;
-    const Expr excess = expr_sub(graph, expr_add_dot(graph, EXPR_ZERO, quaternion, quaternion, 4), EXPR_ONE);
-    Constraint constraint = {label, expr_mul(graph, expr_constant(graph, 0.5), excess), .is_unit_length = true};
+    const Expr excess =
+        expr_sub(graph, expr_add_dot(graph, EXPR_ZERO, quaternion, quaternion, 4), EXPR_ONE);
+    Constraint constraint = {label, expr_mul(graph, expr_constant(graph, 0.5), excess),
+                             .is_unit_length = true};
     constraint.label.name = builder_join(builder, "unit length of ", label.name);
-    return constraint.label.name && BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_PARTS);
+    return constraint.label.name &&
+           BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_PARTS);
 }
 
 /* orientation = "orientation" head expression tail */
@@ -180,24 +191,28 @@ bool statement_orientation(Builder *builder)
     Parser *parser = &builder->parser;
     const Description *description = builder->description;
     const Token *at = parser->token;
-    Orientation orientation = {.coordinate = description->coordinate_count, .constraint = description->constraint_count};
+    Orientation orientation = {.coordinate = description->coordinate_count,
+                               .constraint = description->constraint_count};
     Label *label = &orientation.label;
     Value start;
-    if (!parse_head(builder, label) || !expression_parse_rotation(parser, expression_context(USE_CONSTANT), &start) ||
+    if (!parse_head(builder, label) ||
+        !expression_parse_rotation(parser, expression_context(USE_CONSTANT), &start) ||
         !builder_parse_tail(builder, NULL, 0, label))
         return false;
     Expr quaternion[4], rate[4];
     for (size_t i = 0; i < 4; i++) {
         const char *name = builder_join(builder, label->name, (char[]){'_', "wxyz"[i], '\0'});
         const Variable coordinate = {{name, "", "", label->position}, .start = start.quaternion[i]};
-        if (!name || !builder_check_free(builder, at, name) || !add_coordinate(builder, at, coordinate))
+        if (!name || !builder_check_free(builder, at, name) ||
+            !add_coordinate(builder, at, coordinate))
             return false;
         quaternion[i] = builder->coordinates[orientation.coordinate + i].symbol;
         rate[i] = builder->velocities[orientation.coordinate + i].symbol;
     }
     const Value value = rotation_of_quaternion(parser->graph, quaternion, rate);
     return add_unit_length(builder, *label, quaternion) &&
-           builder_declare(builder, *label, NAME_ORIENTATION, orientation.coordinate, value, value) &&
+           builder_declare(builder, *label, NAME_ORIENTATION, orientation.coordinate, value,
+                           value) &&
            BUILDER_APPEND(builder, orientation, orientation, MODEL_MAX_COORDINATES);
 }
 
@@ -277,7 +292,8 @@ static bool parse_function(Builder *builder, Label label)
     LetFunction *function = ARENA_NEW(&description->arena, LetFunction, 1);
     if (!function)
         return error_no_memory(parser->error);
-    if (!parse_arguments(builder, function) || !parser_expect(parser, TOKEN_EQUALS, "'=' and a value"))
+    if (!parse_arguments(builder, function) ||
+        !parser_expect(parser, TOKEN_EQUALS, "'=' and a value"))
         return false;
     if (parser->token->kind == TOKEN_END)
         return parser_expect(parser, TOKEN_NUMBER, "a value");
@@ -285,7 +301,9 @@ static bool parse_function(Builder *builder, Label label)
     function->position = parser->token->position;
     function->locals = keep_locals(builder);
     const Name name = {label.name, label.position, NAME_FUNCTION, .function = function};
-    return (scope_add(description->scope, &description->arena, name) && !description->arena.failed) || error_no_memory(parser->error);
+    return (scope_add(description->scope, &description->arena, name) &&
+            !description->arena.failed) ||
+           error_no_memory(parser->error);
 }
 
 /* let = "let" name (function | "=" expression tail) */

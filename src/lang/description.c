@@ -75,10 +75,13 @@ static bool check_first_order(const Builder *builder, Error *error)
     Description *description = builder->description;
     const Position use = builder->parser.measure_use;
     if (use.line)
-        return description_fail(description, use, error, "a model without coordinates has no energy or work");
-    if (builder->has_energy_terms || !description->has_energies || description->dissipation != EXPR_ZERO)
-        return description_fail(description, (Position){1, 1}, error,
-                                "the model has energies but no coordinates; declare one, as in 'coord x = 0'");
+        return description_fail(description, use, error,
+                                "a model without coordinates has no energy or work");
+    if (builder->has_energy_terms || !description->has_energies ||
+        description->dissipation != EXPR_ZERO)
+        return description_fail(
+            description, (Position){1, 1}, error,
+            "the model has energies but no coordinates; declare one, as in 'coord x = 0'");
     description->has_energies = false;
     return true;
 }
@@ -127,7 +130,8 @@ static bool finish(const Builder *builder, Error *error)
     description->variables = variables;
     for (size_t i = 0; i < description->orientation_count; i++) {
         Variable *quaternion = &variables[description->orientations[i].coordinate];
-        if (!quaternion[0].has_goal && !quaternion[1].has_goal && !quaternion[2].has_goal && !quaternion[3].has_goal)
+        if (!quaternion[0].has_goal && !quaternion[1].has_goal && !quaternion[2].has_goal &&
+            !quaternion[3].has_goal)
             quaternion[0].goal = EXPR_ONE;
     }
 
@@ -203,9 +207,14 @@ PlainName description_plain_name(const char *text, size_t length)
     /* Only an index needs a graph. */
     Graph *graph = line && strchr(line, '[') ? graph_create() : NULL;
     const bool ready = line && (graph || !strchr(line, '['));
-    Parser parser = {.graph = graph, .error = &error, .lexer.cursor = line, .is_trying = true, .node_limit = MODEL_MAX_NODES};
+    Parser parser = {.graph = graph,
+                     .error = &error,
+                     .lexer.cursor = line,
+                     .is_trying = true,
+                     .node_limit = MODEL_MAX_NODES};
     IndexedName meant;
-    const bool is_name = ready && parser_read_statement(&parser) && parser.token->kind == TOKEN_NAME &&
+    const bool is_name = ready && parser_read_statement(&parser) &&
+                         parser.token->kind == TOKEN_NAME &&
                          expression_parse_new_name(&parser, BRACKET_IS_INDEX, &meant);
     PlainName name = {.failed = !ready || error.kind == ERROR_FAILED};
     const bool has_prime = is_name && parser_accept(&parser, TOKEN_PRIME);
@@ -223,13 +232,17 @@ const char *description_find_setting(const char *name, const char *const *settin
 {
     while (count-- > 0) {
         const char *equals = strchr(settings[count], '=');
-        if (equals && !strcmp(description_plain_name(settings[count], (size_t)(equals - settings[count])).text, name))
+        if (equals &&
+            !strcmp(
+                description_plain_name(settings[count], (size_t)(equals - settings[count])).text,
+                name))
             return equals + 1 + strspn(equals + 1, " \t");
     }
     return NULL;
 }
 
-bool description_has_counts(const Description *description, const char *const *settings, size_t count)
+bool description_has_counts(const Description *description, const char *const *settings,
+                            size_t count)
 {
     for (size_t i = 0; i < description->parameter_count; i++) {
         const Parameter *parameter = &description->parameters[i];

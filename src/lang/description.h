@@ -127,7 +127,8 @@ typedef struct {
     Arena arena;
     Graph *graph;
     Scope *scope;
-    ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact; no settings */
+    ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact; no
+                           settings */
     const char *title;  /* the name, if there is no title */
 
     Parameter *parameters;
@@ -145,7 +146,8 @@ typedef struct {
     size_t contact_count, constraint_count, orientation_count, friction_count, preset_count,
         drawing_count;
 
-    bool has_energies; /* kinetic and potential: false for a `lagrangian` model, or one without coordinates */
+    bool has_energies; /* kinetic and potential: false for a `lagrangian` model, or one without
+                          coordinates */
     bool has_goal;
     Expr time; /* its symbol */
     Expr kinetic, potential, dissipation;

@@ -73,7 +73,8 @@ static const Context force_context = {
 
 /* By virtual work, each coordinate gains force . d(motion)/d(symbol): the motion is a point and
  * the symbols are the coordinates, or it is an angular velocity and they are the velocities. */
-static bool apply_force(Builder *builder, const Token *at, Value force, Value motion, SymbolKind kind)
+static bool apply_force(Builder *builder, const Token *at, Value force, Value motion,
+                        SymbolKind kind)
 {
     Graph *graph = builder->parser.graph;
     Expr *forces = builder->description->forces;
@@ -91,7 +92,8 @@ static bool apply_force(Builder *builder, const Token *at, Value force, Value mo
         Expr share = EXPR_ZERO;
         for (size_t i = 0; i < motion.size; i++)
             if (next[i] < slopes[i].count && slopes[i].columns[next[i]] == column)
-                share = expr_add(graph, share, expr_mul(graph, force.component[i], slopes[i].values[next[i]++]));
+                share = expr_add(graph, share,
+                                 expr_mul(graph, force.component[i], slopes[i].values[next[i]++]));
         forces[column] = expr_add(graph, forces[column], share);
     }
     arena_free(&arena);
@@ -101,7 +103,8 @@ static bool apply_force(Builder *builder, const Token *at, Value force, Value mo
 /* A force at a point, or a torque on a rotation. */
 static bool parse_vector_force(Builder *builder, const Token *at, const Name *target)
 {
-    static const Context point = {"the point that a force acts at", USES_POSITIONS | USES(SYMBOL_STATE), {NULL}};
+    static const Context point = {
+        "the point that a force acts at", USES_POSITIONS | USES(SYMBOL_STATE), {NULL}};
     static const Context rotation = {"the rotation that a torque acts on", USES_POSITIONS, {NULL}};
     Parser *parser = &builder->parser;
     const Token *start = parser->token;
@@ -124,8 +127,12 @@ static bool parse_vector_force(Builder *builder, const Token *at, const Name *ta
     if (!is_torque)
         return apply_force(builder, at, force, target->value, SYMBOL_COORDINATE);
     if (target->value.spin[0] == EXPR_NONE)
-        return parser_fail(parser, at, "'%s' has no spin, since a factor of it depends on an input, an acceleration or a force", target->text);
-    const Value own = rotation_multiply(parser->graph, rotation_inverse(parser->graph, target->value), force);
+        return parser_fail(parser, at,
+                           "'%s' has no spin, since a factor of it depends on an input, an "
+                           "acceleration or a force",
+                           target->text);
+    const Value own =
+        rotation_multiply(parser->graph, rotation_inverse(parser->graph, target->value), force);
     return apply_force(builder, at, own, rotation_spin(target->value), SYMBOL_VELOCITY);
 }
 
@@ -134,8 +141,9 @@ bool statement_force(Builder *builder)
 {
     Parser *parser = &builder->parser;
     const Token *at = parser->token;
-    const Name *target = builder_parse_target(builder, 1u << NAME_COORDINATE | 1u << NAME_LET | 1u << NAME_ORIENTATION,
-                                              "a coordinate, a point or a rotation");
+    const Name *target = builder_parse_target(
+        builder, 1u << NAME_COORDINATE | 1u << NAME_LET | 1u << NAME_ORIENTATION,
+        "a coordinate, a point or a rotation");
     if (!target || !parser_expect(parser, TOKEN_EQUALS, "'='"))
         return false;
     if (target->kind != NAME_COORDINATE)
@@ -172,12 +180,14 @@ static bool parse_load(Builder *builder, const StatementOption *option)
     Parser *parser = &builder->parser;
     const Token *start = parser->token;
     const Expr *load = option->target;
-    if (!option_parse_scalar(builder, option) || !parser_allow_derivatives(parser, start, value_scalar(*load), 1))
+    if (!option_parse_scalar(builder, option) ||
+        !parser_allow_derivatives(parser, start, value_scalar(*load), 1))
         return false;
     return expr_is_affine(parser->graph, *load, USES_SOLUTION) ||
-           parser_fail(parser, start,
-                "a load must be linear in the accelerations and contact forces; it needs no abs(), "
-                "since friction uses its size");
+           parser_fail(
+               parser, start,
+               "a load must be linear in the accelerations and contact forces; it needs no abs(), "
+               "since friction uses its size");
 }
 
 /* friction = "friction" target tail, with the options static, sliding and load */

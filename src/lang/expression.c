@@ -16,7 +16,9 @@ static bool require_scalar(const Parser *parser, const Token *at, Value value, c
         return true;
     if (value.size == ROTATION_SIZE)
         return parser_fail(parser, at,
-                           "%s must be a scalar, but this is a rotation; turn a vector with it, as in (R*(0, 0, 1)).z", what);
+                           "%s must be a scalar, but this is a rotation; turn a vector with it, as "
+                           "in (R*(0, 0, 1)).z",
+                           what);
     return parser_fail(parser, at,
                        "%s must be a scalar, but this is a vector; take a component, as in v.y, "
                        "or use dot(u, v) or norm(v)%s",
@@ -25,7 +27,8 @@ static bool require_scalar(const Parser *parser, const Token *at, Value value, c
 
 /* list = "(" disjunction {"," disjunction} ")"
  * Keeps the first `room` items, with their first tokens, and counts them all. */
-static bool parse_list(Parser *parser, Value *items, const Token **starts, size_t room, size_t *count)
+static bool parse_list(Parser *parser, Value *items, const Token **starts, size_t room,
+                       size_t *count)
 {
     parser_advance(parser);
     *count = 0;
@@ -66,9 +69,10 @@ static bool parse_group(Parser *parser, Value *value)
 static bool check_axis(const Parser *parser, const Token *at, Value axis)
 {
     if (axis.size != 3)
-        return parser_fail(parser, at,
-                           "an axis is a vector of 3 components, as in turn(angle, (0, 0, 1)); in a "
-                           "plane, use rotate(v, angle)");
+        return parser_fail(
+            parser, at,
+            "an axis is a vector of 3 components, as in turn(angle, (0, 0, 1)); in a "
+            "plane, use rotate(v, angle)");
     const Expr *n = axis.component;
     return n[0] != EXPR_ZERO || n[1] != EXPR_ZERO || n[2] != EXPR_ZERO ||
            parser_fail(parser, at, "an axis cannot be the zero vector");
@@ -95,7 +99,10 @@ static bool check_argument(const Parser *parser, const Token *at, const Function
 /* call = NAME list */
 static bool parse_call(Parser *parser, const Function *function, Value *value)
 {
-    static const Context spin = {"a spin", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line before the turn"}};
+    static const Context spin = {
+        "a spin",
+        USES_ANYTHING,
+        {[SYMBOL_AUXILIARY] = "put the state's 'rate' line before the turn"}};
     const Token *name = parser_advance(parser), *starts[FUNCTION_MAX_ARGUMENTS];
     Value arguments[FUNCTION_MAX_ARGUMENTS];
     size_t count, size = 0, arity = strlen(function->signature);
@@ -135,10 +142,9 @@ static bool parse_body(Parser *parser, const Token *at, const Name *name, const 
     Parser inner = parser_enter(parser, function->body, function->position);
     inner.locals = locals;
     inner.call = &call;
-    const bool parsed =
-        parser_read_statement(&inner) && parse_disjunction(&inner, value) &&
-        (inner.token->kind == TOKEN_UNIT || inner.token->kind == TOKEN_STRING ||
-         parser_expect(&inner, TOKEN_END, "the end of the line"));
+    const bool parsed = parser_read_statement(&inner) && parse_disjunction(&inner, value) &&
+                        (inner.token->kind == TOKEN_UNIT || inner.token->kind == TOKEN_STRING ||
+                         parser_expect(&inner, TOKEN_END, "the end of the line"));
     const double length = (double)(inner.lexer.cursor - function->body);
     parser_leave(parser, &inner);
     return parsed && parser_allow_expansion(parser, at, length);
@@ -211,7 +217,8 @@ static bool parse_reference(Parser *parser, Value *value)
     if (measure < measure_count) {
         parser->measure_use = token->position;
         if (!parser->in_file && parser->description && !parser->description->coordinate_count)
-            return parser_fail(parser, token, "a model without coordinates has no '%s'", meant.text);
+            return parser_fail(parser, token, "a model without coordinates has no '%s'",
+                               meant.text);
     }
     bool is_energy_part = measure == MEASURE_KINETIC || measure == MEASURE_POTENTIAL;
     if (is_energy_part)
@@ -248,7 +255,8 @@ static bool differentiate(Parser *parser, const Token *prime, Value *value)
     static const Context after = {
         "a derivative", USES_ANYTHING, {[SYMBOL_AUXILIARY] = "put the state's 'rate' line first"}};
     if (value->size == ROTATION_SIZE)
-        return parser_fail(parser, prime, "a rotation takes no prime; its angular velocity is spin(R)");
+        return parser_fail(parser, prime,
+                           "a rotation takes no prime; its angular velocity is spin(R)");
     if (!usage_check(parser, &before, *value) ||
         !parser_allow_derivatives(parser, prime, *value, 1))
         return false;
@@ -297,8 +305,10 @@ static const char *size_fault(Op op, size_t left, size_t right)
         return NULL;
     if (left == ROTATION_SIZE || right == ROTATION_SIZE)
         return op == OP_MUL && left == ROTATION_SIZE && right >= 3 ? NULL
-               : op == OP_DIV || op == OP_POW ? "does not apply to a rotation; inverse(R) undoes one"
-               : "does not apply to these; a rotation multiplies a rotation or a 3-vector on its right, as in R*(0, 0, 1)";
+               : op == OP_DIV || op == OP_POW
+                   ? "does not apply to a rotation; inverse(R) undoes one"
+                   : "does not apply to these; a rotation multiplies a rotation or a 3-vector on "
+                     "its right, as in R*(0, 0, 1)";
     if (op == OP_ADD || op == OP_SUB)
         return left == right ? NULL
                : left == 1 || right == 1
@@ -496,7 +506,9 @@ bool expression_parse_rotation(Parser *parser, const Context *context, Value *va
     if (!expression_parse(parser, context, value))
         return false;
     return value->size == ROTATION_SIZE ||
-           parser_fail(parser, start, "expected a rotation, such as turn(30deg, (1, 0, 0)), but this is %s", value_kind_text(*value));
+           parser_fail(parser, start,
+                       "expected a rotation, such as turn(30deg, (1, 0, 0)), but this is %s",
+                       value_kind_text(*value));
 }
 
 bool expression_parse_side(Parser *parser, const Context *context, Value *value)

@@ -146,7 +146,8 @@ const Function *function_find(const char *name)
     return NULL;
 }
 
-Value function_apply(const Function *function, const Scope *scope, Graph *graph, const Value *arguments)
+Value function_apply(const Function *function, const Scope *scope, Graph *graph,
+                     const Value *arguments)
 {
     if (function->build_in_scope)
         return function->build_in_scope(scope, graph, arguments);

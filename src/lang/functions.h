@@ -8,7 +8,8 @@ enum { FUNCTION_MAX_ARGUMENTS = 3 };
 
 typedef struct {
     const char *arguments; /* as the manual writes them */
-    /* A letter for each argument: 's' a scalar, 'v' a vector, 'a' either, 'r' a rotation, and 'x' an axis in space. All but the scalars must have one size. */
+    /* A letter for each argument: 's' a scalar, 'v' a vector, 'a' either, 'r' a rotation, and 'x'
+     * an axis in space. All but the scalars must have one size. */
     const char *signature;
     Op op;
     Value (*build)(Graph *graph, const Value *arguments); /* NULL to apply `op` */
@@ -24,7 +25,8 @@ const char *function_name(const Function *function);
 const Function *function_find(const char *name);
 
 /* The arguments must fit the signature. */
-Value function_apply(const Function *function, const Scope *scope, Graph *graph, const Value *arguments);
+Value function_apply(const Function *function, const Scope *scope, Graph *graph,
+                     const Value *arguments);
 
 Value value_scalar(Expr expr);
 /* With its article, as in "a vector". */

@@ -26,7 +26,8 @@ static bool parse_whole_number(Parser *parser, Rule *rule, long *number)
                            "with 'count', not 'param'");
     if (constant != floor(constant) || fabs(constant) > MAX_INDEX)
         return parser_fail(parser, start, "an index must be a whole number%s, but this is %s",
-                           fabs(constant) > MAX_INDEX ? " up to 1e9" : "", number_text(constant).text);
+                           fabs(constant) > MAX_INDEX ? " up to 1e9" : "",
+                           number_text(constant).text);
     *number = (long)constant;
     return true;
 }
@@ -42,14 +43,16 @@ static bool parse_indices(Parser *parser, Rule *rule, IndexedName *name)
         if (!parse_whole_number(parser, rule, &index))
             return false;
         if (index < 0)
-            return parser_fail(parser, start, "the index %ld is out of range: none is below 0", index);
+            return parser_fail(parser, start, "the index %ld is out of range: none is below 0",
+                               index);
         length += (size_t)snprintf(name->text + length, sizeof name->text - length, "%s%ld",
                                    is_first ? "" : "_", index);
         if (length > MODEL_MAX_NAME_BYTES)
-            return parser_fail(parser, start, "with its index, this name is over the limit of %d bytes",
+            return parser_fail(parser, start,
+                               "with its index, this name is over the limit of %d bytes",
                                MODEL_MAX_NAME_BYTES);
-        written += (size_t)snprintf(name->written + written, sizeof name->written - written, "%s%ld",
-                                    is_first ? "[" : ", ", index);
+        written += (size_t)snprintf(name->written + written, sizeof name->written - written,
+                                    "%s%ld", is_first ? "[" : ", ", index);
         is_first = false;
     } while (parser_accept(parser, TOKEN_COMMA));
     snprintf(name->written + written, sizeof name->written - written, "]");
@@ -80,8 +83,9 @@ bool index_parse_new_name(Parser *parser, Rule *rule, BracketUse use, IndexedNam
     if (!parser_allow_expansion(parser, bracket, BRACKET_COST))
         return false;
     const unsigned indent = 1 + (unsigned)strspn(bracket->text + 1, " ");
-    Parser inner = parser_enter(parser, bracket->content,
-                                (Position){bracket->position.line, bracket->position.column + indent});
+    Parser inner =
+        parser_enter(parser, bracket->content,
+                     (Position){bracket->position.line, bracket->position.column + indent});
     inner.is_trying |= use == BRACKET_MAY_BE_UNIT;
     IndexedName indexed = *name;
     const bool is_index = parser_read_statement(&inner) && parse_indices(&inner, rule, &indexed);
@@ -97,12 +101,15 @@ bool index_parse_name(Parser *parser, Rule *rule, IndexedName *name)
 {
     const char *stem = parser->token->content;
     const Scope *scope = parser_scope(parser);
-    const bool is_declared = has_bracket(parser->token) && (scope_find(scope, stem) || parser_find_local(parser, stem) || name_is_built_in(stem));
+    const bool is_declared =
+        has_bracket(parser->token) &&
+        (scope_find(scope, stem) || parser_find_local(parser, stem) || name_is_built_in(stem));
     if (is_declared && !scope_find_family(scope, stem)) {
         read_stem(parser, name);
         return true;
     }
-    return index_parse_new_name(parser, rule, is_declared ? BRACKET_MAY_BE_UNIT : BRACKET_IS_INDEX, name);
+    return index_parse_new_name(parser, rule, is_declared ? BRACKET_MAY_BE_UNIT : BRACKET_IS_INDEX,
+                                name);
 }
 
 bool index_parse_range(Parser *parser, Rule *rule, IndexRange *range)
@@ -147,7 +154,8 @@ static bool parse_term(Parser *parser, Rule *rule, const IndexRange *range, long
     return parsed;
 }
 
-/* An empty sum is a zero of the size that its term has at either end of the range, if it has one. */
+/* An empty sum is a zero of the size that its term has at either end of the range, if it has one.
+ */
 static Value empty_sum(Parser *parser, Rule *rule, const IndexRange *range, const Token *start)
 {
     const bool was_trying = parser->is_trying;
@@ -172,7 +180,8 @@ bool index_parse_sum(Parser *parser, Rule *rule, Value *value)
     double length = 1;
     for (const Token *token = start; token < close; token++)
         length += (double)strlen(token->text);
-    if (!parser_allow_expansion(parser, name, length * fmax(2, (double)(range.last - range.first + 1))))
+    if (!parser_allow_expansion(parser, name,
+                                length * fmax(2, (double)(range.last - range.first + 1))))
         return false;
     if (range.last < range.first)
         *value = empty_sum(parser, rule, &range, start);

@@ -21,7 +21,7 @@ static const struct {
                    {'<', '=', TOKEN_LESS_EQUAL},
                    {'>', '=', TOKEN_GREATER_EQUAL},
                    {'=', '=', TOKEN_EQUALS},
-{'.', '.', TOKEN_RANGE},
+                   {'.', '.', TOKEN_RANGE},
                    {'(', 0, TOKEN_OPEN},
                    {')', 0, TOKEN_CLOSE},
                    {',', 0, TOKEN_COMMA},
@@ -42,21 +42,22 @@ static const struct {
 static const struct {
     uint32_t code;
     const char *advice;
-} strays[] = {{';', "write one statement a line, with nothing after it"},
-              {'&', "join conditions with 'and'"},
-              {'|', "write abs(x) or norm(v) for a size, and join conditions with 'or'"},
-              {'!', "turn the comparison round to negate it"},
-              {'%', "write mod(a, b) for a remainder, and start a comment with '#'"},
-              {'{', "group with round brackets"},
-              {'}', "group with round brackets"},
-              {']', "group with round brackets; square ones hold a unit or an index, and do not nest"},
-              {'\\', "a line goes on while a bracket is open, and names need no backslash"},
-              {':', "give a value with '='"},
-              {'?', "write if(condition, a, b) for a choice"},
-              {'`', "a time derivative is written with a prime, as in x'"},
-              {0x307, "a time derivative is written with a prime, as in x'"},
-              {SQUARE_ROOT, "write sqrt(x)"},
-              {CHARACTER_DEGREE, "it can only follow a number"}};
+} strays[] = {
+    {';', "write one statement a line, with nothing after it"},
+    {'&', "join conditions with 'and'"},
+    {'|', "write abs(x) or norm(v) for a size, and join conditions with 'or'"},
+    {'!', "turn the comparison round to negate it"},
+    {'%', "write mod(a, b) for a remainder, and start a comment with '#'"},
+    {'{', "group with round brackets"},
+    {'}', "group with round brackets"},
+    {']', "group with round brackets; square ones hold a unit or an index, and do not nest"},
+    {'\\', "a line goes on while a bracket is open, and names need no backslash"},
+    {':', "give a value with '='"},
+    {'?', "write if(condition, a, b) for a choice"},
+    {'`', "a time derivative is written with a prime, as in x'"},
+    {0x307, "a time derivative is written with a prime, as in x'"},
+    {SQUARE_ROOT, "write sqrt(x)"},
+    {CHARACTER_DEGREE, "it can only follow a number"}};
 
 static size_t decode(const char *at, uint32_t *code)
 {

@@ -10,14 +10,17 @@ typedef struct {
 } Synonym;
 
 static const Synonym function_synonyms[] = {
-    {"ln", "log"},        {"arcsin", "asin"}, {"arccos", "acos"}, {"arctan", "atan"},
-    {"arctan2", "atan2"}, {"sgn", "sign"},    {"fabs", "abs"},    {"length", "norm"}, {"transpose", "inverse"}, {"inv", "inverse"}, {"rotation", "turn"}};
+    {"ln", "log"},      {"arcsin", "asin"},   {"arccos", "acos"},
+    {"arctan", "atan"}, {"arctan2", "atan2"}, {"sgn", "sign"},
+    {"fabs", "abs"},    {"length", "norm"},   {"transpose", "inverse"},
+    {"inv", "inverse"}, {"rotation", "turn"}};
 
 static const Synonym statement_synonyms[] = {
     {"parameter", "param"},     {"const", "param"},   {"constant", "param"},
     {"coordinate", "coord"},    {"var", "coord"},     {"torque", "force"},
     {"damping", "dissipation"}, {"initial", "start"}, {"T", "kinetic"},
-    {"V", "potential"},         {"U", "potential"},   {"L", "lagrangian"}, {"endfor", "end"}, {"done", "end"}, {"next", "end"}};
+    {"V", "potential"},         {"U", "potential"},   {"L", "lagrangian"},
+    {"endfor", "end"},          {"done", "end"},      {"next", "end"}};
 
 static const char *find_synonym(const Synonym *synonyms, size_t count, const char *typed)
 {
@@ -37,8 +40,8 @@ static bool is_one_of(const char *word, const char *const *words)
 /* The line on which the rest of the file declares `name`, or 0. */
 static unsigned find_later_declaration(const Parser *parser, const char *name)
 {
-    static const char *const declarers[] = {"param", "coord", "angle",  "state",
-                                            "input", "let",   "output", "count", "orientation", NULL};
+    static const char *const declarers[] = {"param", "coord",  "angle", "state",       "input",
+                                            "let",   "output", "count", "orientation", NULL};
     Lexer rest = {.cursor = parser->lexer.cursor, .position = parser->lexer.position};
     Error ignored;
     unsigned line = 0;
@@ -83,10 +86,12 @@ static bool explain_family(const Parser *parser, const Token *name, const Indexe
 {
     const Family *family = scope_find_family(parser_scope(parser), name->content);
     if (family && meant->is_indexed)
-        parser_report(parser, name, "%s is out of range: those declared so far are %s%s%s", meant->written,
-                      family->first, family->first == family->last ? "" : " to ", family->first == family->last ? "" : family->last);
+        parser_report(parser, name, "%s is out of range: those declared so far are %s%s%s",
+                      meant->written, family->first, family->first == family->last ? "" : " to ",
+                      family->first == family->last ? "" : family->last);
     else if (family)
-        parser_report(parser, name, "'%s' needs an index, with no space before it, as in %s", name->content, family->first);
+        parser_report(parser, name, "'%s' needs an index, with no space before it, as in %s",
+                      name->content, family->first);
     else if (meant->is_indexed)
         parser_report(parser, name, "unknown name '%s', written %s%s", meant->text, meant->written,
                       nearest_name(parser_scope(parser), meant->text).text);

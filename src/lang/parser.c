@@ -146,7 +146,8 @@ void parser_report(const Parser *parser, const Token *at, const char *format, ..
     }
     text_append(&place, place.length ? ")" : "");
     if (parser->in_file)
-        description_error(parser->description, at->position, parser->error, "%s%s", message, text_string(&place));
+        description_error(parser->description, at->position, parser->error, "%s%s", message,
+                          text_string(&place));
     else
         error_format(parser->error, ERROR_INPUT, "%s%s", message, text_string(&place));
     text_free(&place);

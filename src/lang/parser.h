@@ -24,18 +24,18 @@ typedef struct {
     Lexer lexer;
     const Token *token; /* the next to be read */
 
-    bool drawing; /* names stand for their `drawn` values */
+    bool drawing;   /* names stand for their `drawn` values */
     bool is_trying; /* an error will not be shown, so none is composed */
     const Local *locals;
     const Call *call;
     size_t depth;
     size_t node_limit;
     size_t differentiated; /* operations so far */
-    size_t expanded; /* bytes read again so far */
+    size_t expanded;       /* bytes read again so far */
 
     const Token *first_use[USAGE_COUNT]; /* of each SymbolKind, in the current expression */
     Position energy_part_use;            /* the last of `kinetic` or `potential` as a value */
-    Position measure_use; /* and of any measure */
+    Position measure_use;                /* and of any measure */
 } Parser;
 
 /* `text` comes from encoding_decode, and must outlive the parser. Free its lexer when done. */

@@ -75,7 +75,8 @@ Value rotation_about(const Scope *scope, Graph *graph, Expr angle, Value axis)
     scope_differentiate(scope, graph, given, 4, rates);
     compose_matrix(graph, sine, EXPR_ZERO, expr_neg(graph, versine), n, by_axis);
     for (size_t i = 0; i < 3; i++)
-        rotation.spin[i] = expr_add_dot(graph, expr_mul(graph, rates[3], n[i]), by_axis + 3 * i, rates, 3);
+        rotation.spin[i] =
+            expr_add_dot(graph, expr_mul(graph, rates[3], n[i]), by_axis + 3 * i, rates, 3);
     return rotation;
 }
 
@@ -107,14 +108,16 @@ Value rotation_multiply(Graph *graph, Value rotation, Value factor)
     Value product = {.size = factor.size};
     if (factor.size != ROTATION_SIZE) {
         for (size_t i = 0; i < 3; i++)
-            product.component[i] = expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i, factor.component, 3);
+            product.component[i] =
+                expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i, factor.component, 3);
         return product;
     }
     for (size_t j = 0; j < 3; j++) {
         Expr column[3];
         column_of(&factor, j, column);
         for (size_t i = 0; i < 3; i++)
-            product.component[3 * i + j] = expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i, column, 3);
+            product.component[3 * i + j] =
+                expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i, column, 3);
         if (rotation.spin[0] && factor.spin[0])
             product.spin[j] = expr_add_dot(graph, factor.spin[j], column, rotation.spin, 3);
     }
@@ -129,7 +132,9 @@ Value rotation_inverse(Graph *graph, Value rotation)
     for (size_t i = 0; i < 3; i++) {
         column_of(&rotation, i, inverse.component + 3 * i);
         if (rotation.spin[0])
-            inverse.spin[i] = expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i, rotation.spin, 3));
+            inverse.spin[i] =
+                expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, rotation.component + 3 * i,
+                                             rotation.spin, 3));
     }
     conjugate(graph, rotation.quaternion, inverse.quaternion);
     return inverse;

@@ -71,11 +71,15 @@ void scope_differentiate(const Scope *scope, Graph *graph, const Expr *exprs, si
 
 const char *name_kind_text(NameKind kind)
 {
-    static const char *const texts[] = {
-        [NAME_PARAMETER] = "a parameter", [NAME_COORDINATE] = "a coordinate",
-        [NAME_VELOCITY] = "a velocity",   [NAME_STATE] = "a first-order state",
-        [NAME_INPUT] = "an input",        [NAME_LET] = "a let",
-        [NAME_OUTPUT] = "an output", [NAME_ORIENTATION] = "an orientation", [NAME_FUNCTION] = "a let with arguments"};
+    static const char *const texts[] = {[NAME_PARAMETER] = "a parameter",
+                                        [NAME_COORDINATE] = "a coordinate",
+                                        [NAME_VELOCITY] = "a velocity",
+                                        [NAME_STATE] = "a first-order state",
+                                        [NAME_INPUT] = "an input",
+                                        [NAME_LET] = "a let",
+                                        [NAME_OUTPUT] = "an output",
+                                        [NAME_ORIENTATION] = "an orientation",
+                                        [NAME_FUNCTION] = "a let with arguments"};
     return texts[kind];
 }
 

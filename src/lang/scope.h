@@ -31,8 +31,8 @@ enum { LET_MAX_ARGUMENTS = 12 };
 typedef struct {
     const char *arguments[LET_MAX_ARGUMENTS];
     size_t argument_count;
-    const char *body; /* in the source's text */
-    Position position; /* of the body */
+    const char *body;    /* in the source's text */
+    Position position;   /* of the body */
     const Local *locals; /* the indices of the loops around it */
 } LetFunction;
 

@@ -46,7 +46,8 @@ static bool accept_another(Parser *parser)
 
 static bool names_spin(const Token *token)
 {
-    return token->kind == TOKEN_NAME && !strcmp(token->content, "spin") && token[1].kind == TOKEN_OPEN;
+    return token->kind == TOKEN_NAME && !strcmp(token->content, "spin") &&
+           token[1].kind == TOKEN_OPEN;
 }
 
 /* spin-assignment = "spin" "(" target ")" "=" expression
@@ -56,25 +57,31 @@ static bool parse_spin_assignment(Builder *builder, bool is_goal)
     Parser *parser = &builder->parser;
     const Token *at = parser->token += 2;
     const Name *name = builder_parse_target(builder, 1u << NAME_ORIENTATION, "an orientation");
-    if (!name || !parser_expect(parser, TOKEN_CLOSE, "')'") || !parser_expect(parser, TOKEN_EQUALS, "'='"))
+    if (!name || !parser_expect(parser, TOKEN_CLOSE, "')'") ||
+        !parser_expect(parser, TOKEN_EQUALS, "'='"))
         return false;
     const Token *start = parser->token;
     Value spin;
     if (!expression_parse(parser, expression_context(USE_CONSTANT), &spin))
         return false;
     if (spin.size != 3)
-        return parser_fail(parser, start, "a spin is a vector of 3 components, in the body's own axes");
+        return parser_fail(parser, start,
+                           "a spin is a vector of 3 components, in the body's own axes");
     Expr quaternion[4], rate[4];
     for (size_t i = 0; i < 4; i++) {
         const Variable *coordinate = &builder->coordinates[name->index + i];
-        quaternion[i] = !is_goal ? coordinate->start : coordinate->goal ? coordinate->goal : i ? EXPR_ZERO : EXPR_ONE;
+        quaternion[i] = !is_goal           ? coordinate->start
+                        : coordinate->goal ? coordinate->goal
+                        : i                ? EXPR_ZERO
+                                           : EXPR_ONE;
     }
     quaternion_rate(parser->graph, quaternion, spin.component, rate);
     for (size_t i = 0; i < 4; i++) {
         Variable *velocity = &builder->velocities[name->index + i];
         Expr *value = is_goal ? &velocity->goal : &velocity->start;
         if (*value)
-            return parser_fail(parser, at, "spin(%s) already has a '%s'", name->text, builder->keyword->content);
+            return parser_fail(parser, at, "spin(%s) already has a '%s'", name->text,
+                               builder->keyword->content);
         *value = rate[i];
     }
     return true;
@@ -86,7 +93,8 @@ static bool parse_start_item(Builder *builder)
     const Token *at = builder->parser.token;
     if (names_spin(at))
         return parse_spin_assignment(builder, false);
-    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION, "a velocity, such as x'");
+    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION,
+                                            "a velocity, such as x'");
     if (!name)
         return false;
     if (name->kind != NAME_VELOCITY)
@@ -94,8 +102,10 @@ static bool parse_start_item(Builder *builder)
                            "'%s' gets its start value where it is declared, on line %u; "
                            "'start' is for a velocity, as in %s",
                            name->text, name->position.line,
-                           name->kind == NAME_ORIENTATION ? "start spin(R) = (0, 0, 1)" : "start x' = 1");
-    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT), &builder_variable(builder, name)->start);
+                           name->kind == NAME_ORIENTATION ? "start spin(R) = (0, 0, 1)"
+                                                          : "start x' = 1");
+    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
+                            &builder_variable(builder, name)->start);
 }
 
 /* start = "start" start-item {"," start-item} tail */
@@ -132,12 +142,14 @@ static bool parse_goal_item(Builder *builder)
     const Token *at = builder->parser.token;
     if (names_spin(at))
         return parse_spin_assignment(builder, true);
-    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION, "a coordinate, a velocity or a state");
+    const Name *name = builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_ORIENTATION,
+                                            "a coordinate, a velocity or a state");
     if (!name)
         return false;
     if (name->kind == NAME_ORIENTATION)
         return parse_goal_attitude(builder, at, name);
-    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT), &builder_variable(builder, name)->goal);
+    return parse_assignment(builder, at, name, expression_context(USE_CONSTANT),
+                            &builder_variable(builder, name)->goal);
 }
 
 /* goal = "goal" goal-item {"," goal-item} tail */
@@ -180,7 +192,8 @@ static bool parse_setting(Builder *builder, Preset *preset)
     Arena *arena = &builder->description->arena;
     const Token *at = parser->token;
     if (names_spin(at))
-        return parser_fail(parser, at, "a preset sets scalars; write the start spin in parameters, and set those");
+        return parser_fail(
+            parser, at, "a preset sets scalars; write the start spin in parameters, and set those");
     const Name *name =
         builder_parse_target(builder, VARIABLE_KINDS | 1u << NAME_PARAMETER | 1u << NAME_INPUT,
                              "a parameter, a start value or an input");
@@ -280,14 +293,17 @@ static bool parse_shape_value(Builder *builder, const StatementOption *option)
     if (wanted->kind == SHAPE_WORD)
         return parse_word(parser, wanted, value);
     parser->drawing = true;
-    bool ok = (wanted->kind == SHAPE_ROTATION ? expression_parse_rotation : expression_parse)(parser, &context, value);
+    bool ok = (wanted->kind == SHAPE_ROTATION ? expression_parse_rotation
+                                              : expression_parse)(parser, &context, value);
     parser->drawing = false;
     if (ok && usage_of(parser, *value) & USES(SYMBOL_ACCELERATION))
         builder->drawn_acceleration = start->position;
     if (ok && wanted->kind == SHAPE_SCALAR && value->size != 1)
-        return parser_fail(parser, start, "'%s' must be a scalar, but this is %s", wanted->name, value_kind_text(*value));
+        return parser_fail(parser, start, "'%s' must be a scalar, but this is %s", wanted->name,
+                           value_kind_text(*value));
     if (ok && wanted->kind == SHAPE_VECTOR && (value->size == 1 || value->size == ROTATION_SIZE))
-        return parser_fail(parser, start, "'%s' must be a vector, such as (x, 0), but this is %s", wanted->name, value_kind_text(*value));
+        return parser_fail(parser, start, "'%s' must be a vector, such as (x, 0), but this is %s",
+                           wanted->name, value_kind_text(*value));
     return ok;
 }
 
@@ -316,9 +332,11 @@ static bool settle_box(Builder *builder, const Token *at, Value *options)
 {
     const Value size = options[BOX_OPTION_SIZE];
     if (!size.size)
-        return options[BOX_OPTION_WIDTH].size || parser_fail(&builder->parser, at, "'draw box' needs the option 'width' or 'size'");
+        return options[BOX_OPTION_WIDTH].size ||
+               parser_fail(&builder->parser, at, "'draw box' needs the option 'width' or 'size'");
     if (options[BOX_OPTION_WIDTH].size || options[BOX_OPTION_HEIGHT].size)
-        return parser_fail(&builder->parser, at, "give a box its 'size', or its 'width' and 'height', but not both");
+        return parser_fail(&builder->parser, at,
+                           "give a box its 'size', or its 'width' and 'height', but not both");
     options[BOX_OPTION_WIDTH] = value_scalar(size.component[0]);
     options[BOX_OPTION_HEIGHT] = value_scalar(size.component[1]);
     return true;

@@ -14,7 +14,10 @@
     {                                                                                              \
         "style", SHAPE_WORD, OPTIONAL, words, SLOT_STYLE                                           \
     }
-#define ROTATION {"rotation", SHAPE_ROTATION, OPTIONAL, NULL, SLOT_ROTATION}
+#define ROTATION                                                                                   \
+    {                                                                                              \
+        "rotation", SHAPE_ROTATION, OPTIONAL, NULL, SLOT_ROTATION                                  \
+    }
 #define AT VECTOR("at", NEEDED, SLOT_AT)
 #define FROM_TO VECTOR("from", NEEDED, SLOT_AT), VECTOR("to", NEEDED, SLOT_TO)
 
@@ -34,7 +37,8 @@ const Shape shapes[DRAW_KIND_COUNT] = {
     [DRAW_CART] = {"cart",
                    {AT, SCALAR("width", NEEDED, SLOT_SIZE), SCALAR("height", NEEDED, SLOT_HEIGHT)}},
     [DRAW_BOX] = {"box",
-                  {AT, SCALAR("width", OPTIONAL, SLOT_SIZE), SCALAR("height", OPTIONAL, SLOT_HEIGHT), VECTOR("size", OPTIONAL, SLOT_VECTOR),
+                  {AT, SCALAR("width", OPTIONAL, SLOT_SIZE),
+                   SCALAR("height", OPTIONAL, SLOT_HEIGHT), VECTOR("size", OPTIONAL, SLOT_VECTOR),
                    SCALAR("angle", OPTIONAL, SLOT_ANGLE), STYLE(box_styles), ROTATION}},
     [DRAW_RING] = {"ring",
                    {AT, SCALAR("radius", NEEDED, SLOT_SIZE), VECTOR("axis", OPTIONAL, SLOT_VECTOR),

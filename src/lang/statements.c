@@ -66,7 +66,8 @@ bool statements_parse(Builder *builder)
     const Description *description = builder->description;
     Parser *parser = &builder->parser;
     while (parser_read_statement(parser)) {
-        if (parser->token->kind == TOKEN_END || (parser->locals && starts_with(parser->token, "end")))
+        if (parser->token->kind == TOKEN_END ||
+            (parser->locals && starts_with(parser->token, "end")))
             return true;
         if (!parse_statement(builder))
             return false;
@@ -85,7 +86,8 @@ static bool skip_body(Parser *parser, const Token *at)
         if (!parser_read_statement(parser))
             return false;
         if (parser->token->kind == TOKEN_END)
-            return parser_fail(parser, at, "this 'for' has no 'end'; close it with a line that says end");
+            return parser_fail(parser, at,
+                               "this 'for' has no 'end'; close it with a line that says end");
         open += starts_with(parser->token, "for");
         open -= starts_with(parser->token, "end");
     }
@@ -109,9 +111,11 @@ static bool statement_for(Builder *builder)
     if (!expression_parse_range(parser, &range) || !builder_check_free(builder, name, range.name))
         return false;
     if (parser_find_local(parser, range.name))
-        return parser_fail(parser, name, "'%s' is already the index of a loop around this one", range.name);
+        return parser_fail(parser, name, "'%s' is already the index of a loop around this one",
+                           range.name);
     if (parser->depth >= MODEL_MAX_NESTING)
-        return parser_fail(parser, &at, "this is nested over the limit of %d deep", MODEL_MAX_NESTING);
+        return parser_fail(parser, &at, "this is nested over the limit of %d deep",
+                           MODEL_MAX_NESTING);
     const Lexer body = parser->lexer;
     if (!parser_expect(parser, TOKEN_END, "the end of the line") || !skip_body(parser, &at))
         return false;

@@ -19,8 +19,8 @@ extern const size_t keyword_count;
 bool statements_parse(Builder *builder);
 
 /* declarations.c: statements that introduce a name. */
-StatementParser statement_param, statement_count, statement_orientation, statement_coord, statement_angle, statement_state, statement_input,
-    statement_let, statement_output;
+StatementParser statement_param, statement_count, statement_orientation, statement_coord,
+    statement_angle, statement_state, statement_input, statement_let, statement_output;
 bool statement_add_output(Builder *builder, Label label, Expr value);
 
 /* dynamics.c: statements that say how the model moves. */

@@ -373,14 +373,16 @@ static bool derive_restrictions(Derivation *derivation, Model *model)
 static bool is_constrained(const Model *model, size_t coordinate)
 {
     for (size_t k = 0; k < model->description.constraint_count; k++)
-        if (!model->description.constraints[k].is_unit_length && sparse_entry(model->constraints[k].gradient, coordinate) != EXPR_ZERO)
+        if (!model->description.constraints[k].is_unit_length &&
+            sparse_entry(model->constraints[k].gradient, coordinate) != EXPR_ZERO)
             return true;
     return false;
 }
 
 static bool lacks_inertia(const Model *model, size_t coordinate)
 {
-    return sparse_entry(model->mass_rows[coordinate], coordinate) == EXPR_ZERO && !is_constrained(model, coordinate);
+    return sparse_entry(model->mass_rows[coordinate], coordinate) == EXPR_ZERO &&
+           !is_constrained(model, coordinate);
 }
 
 static bool check_inertia(const Model *model, Error *error)
@@ -390,14 +392,17 @@ static bool check_inertia(const Model *model, Error *error)
         const Label *label = &description->orientations[i].label;
         if (lacks_inertia(model, description->orientations[i].coordinate))
             return description_fail(description, label->position, error,
-                "'%s' has no inertia: it needs a kinetic energy such as I*dot(spin(%s), spin(%s))/2", label->name, label->name, label->name);
+                                    "'%s' has no inertia: it needs a kinetic energy such as "
+                                    "I*dot(spin(%s), spin(%s))/2",
+                                    label->name, label->name, label->name);
     }
     for (size_t i = 0; i < description->coordinate_count; i++) {
         const Label *label = &description->variables[i].label;
         if (lacks_inertia(model, i))
-            return description_fail(description, label->position, error,
-                          "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
-                          description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
+            return description_fail(
+                description, label->position, error,
+                "'%s' has no inertia: the %s needs a term such as m*%s'^2/2", label->name,
+                description->has_energies ? "kinetic energy" : "Lagrangian", label->name);
     }
     return true;
 }

@@ -195,9 +195,10 @@ static bool check_value(const Draft *draft, size_t setting, Error *error)
     const Parameter *parameters = draft->description->parameters;
     if (setting < draft->description->parameter_count && parameters[setting].is_count &&
         value != draft_evaluate(draft, parameters[setting].value))
-        return error_set(error, ERROR_INPUT,
-                         "%s is a count, which changes the equations, so it can be set only for a new run",
-                         parameters[setting].label.name);
+        return error_set(
+            error, ERROR_INPUT,
+            "%s is a count, which changes the equations, so it can be set only for a new run",
+            parameters[setting].label.name);
     return is_allowed(draft, setting) ||
            refuse_value(draft, setting, isfinite(value) ? number_text(value).text : NULL, error);
 }

@@ -377,9 +377,13 @@ static const char *model_with(const Shape *shape, bool is_3d)
                                    is_3d ? ", 0" : "", shape->name);
     for (int i = 0; shape->options[i].name; i++) {
         const ShapeOption *option = &shape->options[i];
-        const char *value = option->kind == SHAPE_WORD     ? option->words[is_3d]
-                            : option->kind == SHAPE_SCALAR ? (i % 2 ? "b" : "d")
-                                                           : (i % 2 ? "(c, d)" : "(a, b)");
+        if (shape == &shapes[DRAW_BOX] && i >= BOX_OPTION_WIDTH && i <= BOX_OPTION_SIZE &&
+            is_3d != (i == BOX_OPTION_SIZE))
+            continue;
+        const char *value = option->kind == SHAPE_WORD       ? option->words[is_3d]
+                            : option->kind == SHAPE_ROTATION ? "turn(a, (b, c, d))"
+                            : option->kind == SHAPE_SCALAR   ? (i % 2 ? "b" : "d")
+                                                             : (i % 2 ? "(c, d)" : "(a, b)");
         text = test_format("%s, %s = %s", text, option->name, value);
     }
     return test_format("%s \"label\"\n", text);

@@ -37,7 +37,8 @@ TEST(the_manual_states_the_limits)
 {
     const int limits[] = {MODEL_MAX_BYTES,          MODEL_MAX_NESTING,     MODEL_MAX_NAME_BYTES,
                           MODEL_MAX_LABEL_BYTES,    MODEL_MAX_COORDINATES, MODEL_MAX_STATES,
-                          MODEL_MAX_LETS,           MODEL_MAX_ITEMS,       MODEL_MAX_NODES, MODEL_MAX_PARTS, MODEL_MAX_EXPANDED, LET_MAX_ARGUMENTS,
+                          MODEL_MAX_LETS,           MODEL_MAX_ITEMS,       MODEL_MAX_NODES,
+                          MODEL_MAX_PARTS,          MODEL_MAX_EXPANDED,    LET_MAX_ARGUMENTS,
                           MODEL_MAX_DIFFERENTIATED, GRAPH_MAX_NODES};
     const char *page = read_page();
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)

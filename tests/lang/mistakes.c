@@ -73,7 +73,7 @@ static const struct {
     {"rate x = 1", 6, "needs a first-order state, but 'x' is a coordinate"},
     {"state i = 0", 7, "has no rate"},
     {"force bob = F", 13, "a vector of 2 components"},
-    {"force m = F", 7, "needs a coordinate or a point"},
+    {"force m = F", 7, "needs a coordinate, a point or a rotation"},
     {"roll x' = theta'", 1, "is a 'constraint'"},
     {"constraint x'' = 1", 14, "cannot depend on an acceleration; integrate it once"},
     {"constraint norm(bob') = 1", 12, "linear in the velocities"},
@@ -170,21 +170,20 @@ TEST(limits_are_refused_by_name)
     assert_contains(refusal(repeated("param a = ", "-", 100000, "1")), "limit of 200 deep");
     assert_contains(refusal(repeated("param a = ", "2^", 100000, "1")), "limit of 200 deep");
     assert_contains(refusal(repeated("param ", "a", 65, " = 1")), "limit of 64 bytes");
-    assert_contains(refusal(repeated("", "coord x@ = 0\n", 129, "")),
-                    "coordinates: the limit is 128");
-    assert_contains(refusal(repeated("", "state x@ = 0\n", 257, "")), "states: the limit is 256");
+    assert_contains(refusal(repeated("", "coord x@ = 0\n", 2001, "")),
+                    "coordinates: the limit is 2000");
+    assert_contains(refusal(repeated("", "state x@ = 0\n", 2001, "")), "states: the limit is 2000");
     assert_contains(refusal(repeated("", "param x@ = 0\n", 1001, "")), "the limit is 1000");
-    assert_int_equal(parsed(repeated("", "coord x@ = 0\n", 128, ""))->coordinate_count, 128);
+    assert_int_equal(parsed(repeated("", "coord x@ = 0\n", 2000, ""))->coordinate_count, 2000);
     parsed(
         repeated(repeated("coord x = ", "(", MODEL_MAX_NESTING, "1"), ")", MODEL_MAX_NESTING, ""));
 }
 
-TEST(endless_derivatives_are_refused_before_they_are_taken)
+TEST(endless_derivatives_are_refused)
 {
     const char *lets = repeated("coord a0 = 0\n", "let a$ = sin(a@) + cos(a@) + t\n", 5000,
                                 "let p = (a5000, 0)\n");
-    assert_contains(refusal(repeated(lets, "coord x@ = 0\n", 127, "force p = (1, 1)")),
-                    "too many derivatives");
+    assert_contains(refusal(repeated(lets, "force p = (1, 1)\n", 127, "")), "too many derivatives");
 }
 
 TEST(lets_that_double_at_each_line_stay_small)
