@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "models/catalogue.h"
+#include "sim/counts.h"
 #include "sim/sim.h"
 
 struct pendula_sim {
@@ -118,9 +119,11 @@ pendula_status pendula_use_preset(pendula_sim *sim, const char *preset)
 {
     if (!is_given(sim, preset, "the preset"))
         return PENDULA_BAD_INPUT;
-    Setup *setup = copy_setup(sim);
-    const bool ready = setup && setup_use_preset(setup, preset, &sim->error);
-    return status_of(sim, start_from(sim, setup, ready));
+    const Setup *old = has_model(sim) ? sim_setup(sim->running) : NULL;
+    Setup *setup = old ? setup_configure(old->model, preset, NULL, 0, &sim->error) : NULL;
+    if (setup)
+        setup->integration = old->integration;
+    return status_of(sim, start_from(sim, setup, true));
 }
 
 pendula_status pendula_restart(pendula_sim *sim)
@@ -146,10 +149,17 @@ pendula_status pendula_set_expression(pendula_sim *sim, const char *name, const 
         return status_of(sim, sim_apply(sim->running, &command, &sim->error));
     }
     /* Before the run this is a setting, as on the command line, and no edit that adds to `work`. */
-    Setup *setup = copy_setup(sim);
+    const Setup *old = has_model(sim) ? sim_setup(sim->running) : NULL;
     size_t setting = 0;
-    const bool ready = setup && setup_find(setup, name, &setting, &sim->error) &&
-                       setup_set(setup, setting, expression, &sim->error);
+    if (!old || !setup_find(old, name, &setting, &sim->error))
+        return status_of(sim, false);
+    if (setup_is_count(old, setting))
+        return status_of(sim, start_from(sim,
+                                         setup_recount(old, setting, expression,
+                                                       RECOUNT_KEEPS_START, &sim->error),
+                                         true));
+    Setup *setup = copy_setup(sim);
+    const bool ready = setup && setup_set(setup, setting, expression, &sim->error);
     return status_of(sim, start_from(sim, setup, ready));
 }
 

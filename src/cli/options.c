@@ -8,6 +8,7 @@
 #include "models/catalogue.h"
 #include "native/system_compiler.h"
 #include "sim/columns.h"
+#include "sim/counts.h"
 
 const Option option_preset = {"--preset", "NAME", "start from one of the model's presets",
                               OPTION_PLAIN};
@@ -97,15 +98,13 @@ static bool read_integration(const Arguments *arguments, Integration *integratio
 Setup *options_read_setup(const Arguments *arguments, Error *error)
 {
     const Model *model = read_model(arguments, error);
-    Setup *setup = model ? setup_create(model, error) : NULL;
-    model_release(model);
-    if (!setup)
-        return NULL;
     const char *preset = arguments_value(arguments, &option_preset);
     const size_t first = names_model(arguments) ? 1 : 0;
-    if ((!preset || setup_use_preset(setup, preset, error)) &&
-        setup_assign(setup, arguments->words + first, arguments->word_count - first, error) &&
-        read_integration(arguments, &setup->integration, error))
+    Setup *setup = model ? setup_configure(model, preset, arguments->words + first,
+                                           arguments->word_count - first, error)
+                         : NULL;
+    model_release(model);
+    if (setup && read_integration(arguments, &setup->integration, error))
         return setup;
     setup_destroy(setup);
     return NULL;

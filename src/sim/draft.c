@@ -241,6 +241,11 @@ static bool draft_resolve(Draft *draft, Error *error)
 bool draft_commit(Draft *draft, Error *error)
 {
     Setup *setup = draft->setup;
+    /* Whatever is restored to its default, a count keeps the text that the model was derived with.
+     */
+    for (size_t i = 0; i < draft->description->parameter_count; i++)
+        if (!draft->texts[i])
+            draft->texts[i] = draft->description->parameters[i].count_text;
     if (!draft_resolve(draft, error))
         return false;
     char **copies = ARENA_NEW(&draft->arena, char *, setup->setting_count);

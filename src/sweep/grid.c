@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "lang/limits.h"
+#include "sim/counts.h"
 
 /* Centuries of work, and still exact as a double. */
 static const double MAX_POINTS = 1e15;
@@ -20,6 +21,11 @@ static bool check_setting(const Grid *grid, const Setup *setup, size_t setting, 
                          "%s is an input; sweep a parameter that it uses, as in "
                          "--param level=0 %s=level --over level=...",
                          name, name);
+    if (setup_is_count(setup, setting))
+        return error_set(error, ERROR_INPUT,
+                         "%s is a count, which changes the columns, so it cannot be swept; run "
+                         "the command once for each value",
+                         name);
     for (size_t i = 0; i < grid->axis_count; i++)
         if (grid->axes[i].setting == setting)
             return error_set(error, ERROR_INPUT, "%s is swept twice", name);

@@ -38,9 +38,13 @@ static const Model *find_model(ModelCache *cache, const Opening *opening, Error 
                                 .parameters = opening->parameters.items,
                                 .parameter_count = opening->parameters.count,
                                 .outputs = opening->outputs.items,
-                                .output_count = opening->outputs.count};
+                                .output_count = opening->outputs.count,
+                                .settings = opening->settings.items,
+                                .setting_count = opening->settings.count};
     for (size_t i = 0; i < cache->count; i++)
-        if (same_source(&cache->models[i]->description.source, &source))
+        if (same_source(&cache->models[i]->description.source, &source) &&
+            description_has_counts(&cache->models[i]->description, source.settings,
+                                   source.setting_count))
             return cache->models[i];
     const Model **models = (const Model **)array_reserve((void *)cache->models, &cache->capacity,
                                                          cache->count + 1, sizeof(const Model *));

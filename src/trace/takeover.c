@@ -61,7 +61,8 @@ Sim *takeover_from_row(const Setup *setup, const Controller *controller, const d
                        Error *error)
 {
     const Columns columns = columns_of(setup->model);
-    Sim *sim = sim_create_at(setup, row[0], row + columns.state, row[columns.work], NULL, error);
+    Sim *sim = sim_create_at(setup, row[0], row + columns.state, column_value(row, columns.work),
+                             NULL, error);
     Command command = {.kind = COMMAND_CONTROL, .controller = controller};
     if (sim && (!controller || sim_apply(sim, &command, error)))
         return sim;

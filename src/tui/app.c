@@ -115,8 +115,7 @@ void app_clear_history(App *app)
 {
     if (app->must_quit)
         return;
-    app->energy_range =
-        (EnergyRange){.baseline = app->row[app->columns.energy] - app->row[app->columns.work]};
+    app->energy_range = (EnergyRange){.baseline = column_balance(&app->columns, app->row)};
     app->last_observed = -HUGE_VAL;
     plotter_forget(&app->plotter);
     if (app->scene)
@@ -126,9 +125,10 @@ void app_clear_history(App *app)
 
 static void widen_energy_range(EnergyRange *energy_range, Columns columns, const double *row)
 {
-    double lowest = row[columns.potential == COLUMN_ABSENT ? columns.energy : columns.potential];
+    double lowest =
+        column_value(row, columns.potential == COLUMN_ABSENT ? columns.energy : columns.potential);
     energy_range->floor = fmin(energy_range->floor, lowest);
-    energy_range->ceiling = fmax(energy_range->ceiling, row[columns.energy]);
+    energy_range->ceiling = fmax(energy_range->ceiling, column_value(row, columns.energy));
 }
 
 void app_observe(App *app, const double *row)

@@ -1,7 +1,9 @@
 #include "tui/editing.h"
 
 #include "expr/calculus.h"
+#include "sim/counts.h"
 #include "tui/live.h"
+#include "tui/loading.h"
 #include "tui/numerals.h"
 #include "tui/steering.h"
 
@@ -37,6 +39,8 @@ static bool is_editable(App *app)
 static bool set_selected(App *app, const char *text)
 {
     size_t item = app->view.selected;
+    if (setup_is_count(app_setup(app), item))
+        return loading_recount(app, item, text);
     Command command = {.kind = COMMAND_SET, .name = app_item_label(app, item)->name, .text = text};
     if (!live_apply(app, &command))
         return false;
@@ -80,7 +84,7 @@ static double stepped_parameter(const App *app, size_t index, int steps)
     double least_size = usual > 0 ? usual : size_from_zero;
     if (value - above < step_for(least_size))
         least_size = 10 * (value - above);
-    double result = stepped(value, least_size, steps);
+    double result = parameter->is_count ? value + steps : stepped(value, least_size, steps);
     if (result <= above)
         result = (value + above) / 2;
     return fmin(fmax(result, evaluate(app, parameter->min, -HUGE_VAL)),

@@ -92,7 +92,7 @@ bool ghosts_spawn(Ghosts *ghosts, const Sim *original, const double *row, const 
     size_t count = ghosts->kind == GHOSTS_TWINS ? twins : ARRAY_LENGTH(compared_methods);
     ghosts->time = sim_time(original);
     ghosts->step = setup->integration.step > 0 ? setup->integration.step : default_step;
-    ghosts->baseline = row[columns.energy] - row[columns.work];
+    ghosts->baseline = column_balance(&columns, row);
 
     bool is_sound = samples_reset(&ghosts->log, 1 + count) || error_no_memory(error);
     while (is_sound && ghosts->count < count)
@@ -164,11 +164,10 @@ void ghosts_measure(Ghosts *ghosts, const Model *model, const double *row)
         Error failure;
         if (!member->sim || !sim_read_row(member->sim, member->row, &failure))
             retire(member);
-        else if (ghosts->kind == GHOSTS_TWINS)
+        else if (ghosts_measure_separation(ghosts, model))
             member->measure = distance(model, member->row, row);
         else
-            member->measure =
-                member->row[columns.energy] - member->row[columns.work] - ghosts->baseline;
+            member->measure = column_balance(&columns, member->row) - ghosts->baseline;
         entry[1 + i] = fabs(member->measure);
     }
     samples_add(&ghosts->log, entry);

@@ -42,4 +42,10 @@ bool ghosts_advance(Ghosts *ghosts, double time, size_t step_budget);
 /* Reads their rows and measures, if they are level with the original's `row`. */
 void ghosts_measure(Ghosts *ghosts, const Model *model, const double *row);
 
+/* Whether a ghost's measure is its distance from the original, or else its drift of energy. */
+static inline bool ghosts_measure_separation(const Ghosts *ghosts, const Model *model)
+{
+    return ghosts->kind == GHOSTS_TWINS || model->description.coordinate_count == 0;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "tui/loading.h"
 
+#include "sim/counts.h"
 #include "tui/live.h"
 #include "tui/steering.h"
 
@@ -91,9 +92,10 @@ void loading_next_preset(App *app)
     const Label *label = entry->preset ? &description->presets[entry->preset - 1].label : NULL;
     ControlMode mode = steering_mode(app);
     Error error;
-    Setup *setup = setup_create(app->model, &error);
-    if (setup && (!label || setup_use_preset(setup, label->name, &error)) &&
-        load(app, setup, &error)) {
+    /* A preset may set a count, and then the label's model is replaced. */
+    const Model *labelled = model_retain(app->model);
+    Setup *setup = setup_configure(app->model, label ? label->name : NULL, NULL, 0, &error);
+    if (setup && load(app, setup, &error)) {
         if (label)
             app_note(app, "preset %s%s%s", label->name, *label->description ? ": " : "",
                      label->description);
@@ -104,4 +106,22 @@ void loading_next_preset(App *app)
         app_complain(app, &error);
     }
     setup_destroy(setup);
+    model_release(labelled);
+}
+
+/* Start values that were dragged or typed for one size make no sense for another. */
+bool loading_recount(App *app, size_t setting, const char *text)
+{
+    ControlMode mode = steering_mode(app);
+    Error error;
+    Setup *setup = setup_recount(app_setup(app), setting, text, RECOUNT_FORGETS_START, &error);
+    const bool loaded = setup && load(app, setup, &error);
+    setup_destroy(setup);
+    if (!loaded) {
+        app_complain(app, &error);
+        return false;
+    }
+    app->view.selected = setting;
+    steering_redesign(app, mode);
+    return true;
 }

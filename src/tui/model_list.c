@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "models/catalogue.h"
+#include "sim/counts.h"
 
 static bool same_text(const ModelSource *source, const char *text, size_t length)
 {
@@ -94,6 +95,24 @@ static bool carry_setting(const Setup *old, size_t setting, Setup *fresh)
             setup_set(fresh, found, old->texts[setting], &refusal));
 }
 
+/* The counts come first, since they decide which other settings there are. */
+static Setup *carry_counts(const Setup *old, Setup *fresh)
+{
+    for (size_t i = 0; i < old->setting_count; i++) {
+        Error refusal;
+        size_t found;
+        if (!old->texts[i] || !setup_find(fresh, setup_label(old, i)->name, &found, &refusal) ||
+            !setup_is_count(fresh, found))
+            continue;
+        Setup *resized = setup_recount(fresh, found, old->texts[i], RECOUNT_KEEPS_START, &refusal);
+        if (resized) {
+            setup_destroy(fresh);
+            fresh = resized;
+        }
+    }
+    return fresh;
+}
+
 /* A setting may be out of bounds until a later one is in place, so there are two rounds. */
 static void carry_settings(const Setup *old, Setup *fresh, Text *dropped)
 {
@@ -125,6 +144,7 @@ bool model_list_reread(const Setup *old, Setup **fresh, Text *dropped, Error *er
         setup_destroy(*fresh);
         *fresh = NULL;
     } else {
+        *fresh = carry_counts(old, *fresh);
         carry_settings(old, *fresh, dropped);
     }
     return true;

@@ -25,7 +25,9 @@ void panels_request_rows(const App *app, LayoutRequest *request)
     size_t parameters = app->model->description.parameter_count;
     request->rows[PANEL_PARAMETERS] = (int)parameters;
     request->rows[PANEL_STATE] = (int)(app_item_count(app) - parameters);
-    request->rows[PANEL_ENERGY] = ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
+    request->rows[PANEL_ENERGY] = app->columns.energy == COLUMN_ABSENT
+                                      ? 0
+                                      : ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
     request->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
     request->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
 }
@@ -175,7 +177,8 @@ static void draw_ghosts(App *app)
     const Ghosts *ghosts = &app->ghosts;
     Rect box = app->view.layout.panels[PANEL_GHOSTS], inside = rect_inset(box, 1, 1);
     bool are_twins = ghosts->kind == GHOSTS_TWINS;
-    Pen title = box_title(surface, box, are_twins ? "Separation" : "Drift");
+    bool are_apart = ghosts_measure_separation(ghosts, app->model);
+    Pen title = box_title(surface, box, are_apart ? "Separation" : "Drift");
     char detail[2 * NUMBER_TEXT_SIZE];
     if (are_twins)
         snprintf(detail, sizeof detail, "nudge %s ", number_rounded(app->launch->nudge, 3).text);
@@ -193,7 +196,7 @@ static void draw_ghosts(App *app)
         pen_write(&pen, STYLE_PLAIN, are_twins ? "twin" : member->name);
         if (member->sim)
             draw_numeral(&pen, app->view.ghost_readings[i],
-                         are_twins ? "" : column_label(app->model, app->columns.energy).unit);
+                         are_apart ? "" : column_label(app->model, app->columns.energy).unit);
         else
             pen_right(&pen, STYLE_ERROR, "diverged ", pen_room(&pen));
     }
@@ -204,6 +207,7 @@ void panels_draw(App *app)
     size_t parameters = app->model->description.parameter_count;
     draw_items(app, PANEL_PARAMETERS, "Parameters", 0, (int)parameters);
     draw_items(app, PANEL_STATE, "State", parameters, (int)(app_item_count(app) - parameters));
-    draw_energy(app);
+    if (app->columns.energy != COLUMN_ABSENT)
+        draw_energy(app);
     draw_ghosts(app);
 }

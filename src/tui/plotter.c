@@ -78,6 +78,8 @@ void plotter_follow(Plotter *plotter, size_t column)
     plotter->time_column = column;
     plotter->phase_x = has_partner ? first + (column - first) % coordinates : first;
     plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
+    if (plotter->phase_y == plotter->phase_x && plotter->model->description.variable_count > 1)
+        plotter->phase_y++;
     fit_afresh(plotter);
 }
 
@@ -173,9 +175,11 @@ static void draft_energy(Draft *draft, const Plotter *plotter)
 
 static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *ghosts)
 {
-    const char *unit = column_label(plotter->model, columns_of(plotter->model).energy).unit;
-    draft->chart.y = ghosts->kind == GHOSTS_TWINS ? (Axis){.name = "separation"}
-                                                  : (Axis){.name = "drift", .unit = unit};
+    const size_t energy = columns_of(plotter->model).energy;
+    draft->chart.y =
+        ghosts_measure_separation(ghosts, plotter->model)
+            ? (Axis){.name = "separation"}
+            : (Axis){.name = "drift", .unit = column_label(plotter->model, energy).unit};
     draft->chart.y.logarithmic = true;
     draft->chart.sweep = ghost_sweep;
     for (size_t i = 0; i < ghosts->count && i < MAX_SERIES; i++)
@@ -204,7 +208,7 @@ void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts)
                           .memory = &pane->memory};
     if (kind == PLOT_PHASE)
         draft_phase(&draft, plotter);
-    else if (kind == PLOT_ENERGY)
+    else if (kind == PLOT_ENERGY && columns_of(plotter->model).energy != COLUMN_ABSENT)
         draft_energy(&draft, plotter);
     else if (kind == PLOT_GHOSTS)
         draft_ghosts(&draft, plotter, ghosts);

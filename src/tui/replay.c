@@ -67,7 +67,7 @@ static bool find_baseline(App *app, double *baseline, Error *error)
         return false;
     const PlayerStatus first = player_status(player);
     Columns columns = columns_of(first.setup->model);
-    *baseline = first.row[columns.energy] - first.row[columns.work];
+    *baseline = column_balance(&columns, first.row);
     return player_seek(player, here.position, error);
 }
 

@@ -62,6 +62,8 @@ void viewing_next_chart(App *app)
     PlotKind kind = plotter->kind;
     if (plotter->was_asked_for || !rect_is_empty(app->view.layout.chart))
         kind = (kind + 1) % PLOT_KINDS;
+    if (kind == PLOT_ENERGY && app->columns.energy == COLUMN_ABSENT)
+        kind = PLOT_GHOSTS;
     if (kind == PLOT_GHOSTS && app->ghosts.kind == GHOSTS_NONE)
         kind = PLOT_NONE;
     plotter_show(plotter, kind);
