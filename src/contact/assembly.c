@@ -7,7 +7,7 @@
 enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12 };
 
 /* Near a singular position, mending a row would magnify rounding by more than it takes away. */
-static const double WEAKEST_PIVOT = 1e-6;
+static const double WEAKEST_PIVOT = 1e-10;
 /* In units of rounding: a miss that Newton's method should not have left, and one that shows that
  * a row which was set aside was needed. */
 static const double LEFT_OVER = 1e4, GROSS_MISS = 1e8;

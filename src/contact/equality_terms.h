@@ -32,7 +32,7 @@ typedef enum {
 
 /* At a singular position a pivot vanishes. Each row gives way by this share of its strength, and
  * by the rounding of its mobility; each sweep of refinement then takes back all but that share. */
-#define EQUALITY_SOFTNESS 1e-10
+#define EQUALITY_SOFTNESS 2e-9
 #define EQUALITY_ROUNDING 1e-14
 enum { EQUALITY_SWEEPS = 2 };
 
