@@ -1,33 +1,50 @@
 #include "event/branches.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "base/arena.h"
 #include "base/number.h"
+#include "event/search.h"
 #include "expr/calculus.h"
-#include "kernel/interval.h"
 
-/* exp(-40) is lost in rounding. A step may cross from one band of the argument to the next. */
+/* exp(-40) is lost in rounding, so beyond it there is one band only. */
 #define BAND_WIDTH 8.0
 #define OUTERMOST_BAND 5.0
 /* A power this high makes a pulse of a sine. */
 #define SHARP_EXPONENT 32.0
+/* An open end of a range. Sums of a few stay finite. */
+#define UNBOUNDED (DBL_MAX / 64)
 
-/* Bounds that stay too wide, as for a - b where the two move together, are given up on after this
- * many tries. A change between two ends that differ is still found. */
-enum { SEARCH_BUDGET = 400 };
+/* How the number of a branch divides up the values of its selector. */
+typedef enum {
+    RANGE_BELOW_ZERO, /* 1 if it is negative, and otherwise 0 */
+    RANGE_SIGN,
+    RANGE_WHOLE, /* its floor */
+    RANGE_BAND,
+    RANGE_LOG_BAND
+} RangeKind;
+
+typedef struct {
+    RangeKind kind;
+    bool flips;
+    double number; /* of the branch in hand; NaN where it is undefined, as in an unused arm */
+} Branch;
+
+enum { READ_SELECTOR, READ_NUMBER, READ_COUNT };
+enum { RANGE_LOW, RANGE_HIGH, RANGE_IS_DEFINED, RANGE_SIZE };
 
 struct Branches {
-    Program program; /* its results are the operations that have branches */
-    Interval *slots;
-    const uint32_t *uses;
+    Arena arena;
+    Branch *list;
+    size_t count, argument_count;
     bool reads_state, can_jump;
-    size_t size;
-    double *state;
-
-    /* Of the present search. */
-    double *first; /* the branches at its start */
-    const EventStep *step;
-    int budget;
+    EventFunctions *readings, *guards;
+    double *values; /* the arguments, and then each branch's range */
+    EventStep step;
+    EventSearch search;
 };
 
 static bool is_sharp(const Graph *graph, Node node)
@@ -62,53 +79,123 @@ static size_t list_operations(const KernelSpec *rates, BranchSet set, const bool
     return count;
 }
 
-static const Operation *operation_at(const Branches *branches, size_t index)
+/* The periods are counted from the remainder itself, so that the two change at the same point. */
+static void read_remainder(Graph *graph, Expr expr, Expr *reading)
 {
-    const Program *program = &branches->program;
-    return &program->operations[program->results[index] - program_slot(program, 0)];
+    const Node node = graph_node(graph, expr);
+    const Expr half = expr_constant(graph, 0.5);
+    const Expr period = node.op == OP_MOD ? node.operand[1] : expr_constant(graph, 2 * NUMBER_PI);
+    const Expr whole = expr_div(graph, expr_sub(graph, node.operand[0], expr), period);
+    reading[READ_SELECTOR] = expr_add(graph, expr_div(graph, node.operand[0], period),
+                                      node.op == OP_MOD ? EXPR_ZERO : half);
+    reading[READ_NUMBER] = expr_unary(graph, OP_FLOOR, expr_add(graph, whole, half));
 }
 
-static bool compile(Branches **built, const KernelSpec *spec, size_t size, Arena *arena,
+/* Gives the continuous quantity that selects an operation's branch, and the branch's number. */
+static RangeKind read_operation(Graph *graph, Expr expr, Expr *reading)
+{
+    const Node node = graph_node(graph, expr);
+    const Expr a = node.operand[0], b = node.operand[1];
+    reading[READ_SELECTOR] = a;
+    reading[READ_NUMBER] = expr;
+    if (node.op == OP_POW) {
+        reading[READ_SELECTOR] = expr_unary(graph, OP_ABS, expr);
+        return RANGE_LOG_BAND;
+    }
+    if (!op_has_branches(node.op))
+        return RANGE_BAND;
+    if (node.op == OP_MOD || node.op == OP_WRAP)
+        read_remainder(graph, expr, reading);
+    if (node.op == OP_MOD || node.op == OP_WRAP || node.op == OP_FLOOR)
+        return RANGE_WHOLE;
+    if (op_arity(node.op) == 1) {
+        reading[READ_NUMBER] = expr_unary(graph, OP_SIGN, a);
+        return RANGE_SIGN;
+    }
+    reading[READ_SELECTOR] = node.op == OP_MAX ? expr_sub(graph, b, a) : expr_sub(graph, a, b);
+    if (!op_is_condition(node.op))
+        reading[READ_NUMBER] = expr_binary(graph, OP_LESS, reading[READ_SELECTOR], EXPR_ZERO);
+    return RANGE_BELOW_ZERO;
+}
+
+static bool compile(Branches *branches, Graph *graph, const KernelSpec *rates, const Expr *list,
                     Error *error)
 {
-    Branches *branches = ARENA_NEW(arena, Branches, 1);
-    if (!branches)
-        return error_no_memory(error);
-    if (!program_build(&branches->program, spec, arena, error))
-        return false;
-    branches->size = size;
-    branches->slots = ARENA_NEW(arena, Interval, program_slot_count(&branches->program));
-    branches->uses = program_count_uses(&branches->program, arena);
-    branches->state = ARENA_NEW(arena, double, size);
-    branches->first = ARENA_NEW(arena, double, spec->result_count);
+    Arena *arena = &branches->arena;
+    const size_t count = branches->count, given = rates->argument_count;
+    const size_t total = given + RANGE_SIZE * count;
+    Expr *arguments = ARENA_NEW(arena, Expr, total);
+    Expr *readings = ARENA_NEW(arena, Expr, count * READ_COUNT);
+    Expr *guards = ARENA_NEW(arena, Expr, count * 2);
+    branches->list = ARENA_NEW(arena, Branch, count);
+    branches->values = ARENA_NEW(arena, double, total);
     if (arena->failed)
         return error_no_memory(error);
-    for (size_t i = 0; i < size; i++)
-        branches->reads_state |= branches->uses[1 + i] > 0;
-    for (size_t i = 0; i < spec->result_count; i++)
-        branches->can_jump |= op_traits[operation_at(branches, i)->op].piecewise >= PIECEWISE_JUMP;
-    *built = branches;
-    return true;
+    memcpy(arguments, rates->arguments, given * sizeof *arguments);
+    if (!event_new_symbols(graph, total - given, arguments + given, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const Op op = graph_node(graph, list[i]).op;
+        const Expr *range = arguments + given + RANGE_SIZE * i;
+        branches->list[i].kind = read_operation(graph, list[i], readings + READ_COUNT * i);
+        branches->list[i].flips = op_traits[op].piecewise == PIECEWISE_STEP && op != OP_FLOOR;
+        branches->can_jump |= op_traits[op].piecewise >= PIECEWISE_JUMP;
+        const Expr selector = readings[READ_COUNT * i + READ_SELECTOR];
+        guards[2 * i] = expr_sub(graph, selector, range[RANGE_LOW]);
+        guards[2 * i + 1] = expr_sub(graph, range[RANGE_HIGH], selector);
+        for (size_t k = 2 * i; k < 2 * i + 2; k++)
+            guards[k] = expr_if(graph, range[RANGE_IS_DEFINED], guards[k], EXPR_ONE);
+    }
+    const KernelSpec of_readings = {graph, arguments, given, readings, count * READ_COUNT};
+    branches->readings = event_functions_create(&of_readings, error);
+    if (branches->readings)
+        branches->guards =
+            event_functions_create_unitless(&(KernelSpec){graph, arguments, total, guards, 2 * count}, error);
+    return branches->guards != NULL;
 }
 
-bool branches_build(Branches **branches, const KernelSpec *rates, BranchSet set, Arena *arena,
-                    Error *error)
+static Branches *create(const KernelSpec *rates, const Expr *list, size_t count, Error *error)
+{
+    Branches *branches = calloc(1, sizeof *branches);
+    Graph *graph = graph_fork(rates->graph);
+    if (branches)
+        *branches = (Branches){.count = count, .argument_count = rates->argument_count};
+    const bool built =
+        branches && graph ? compile(branches, graph, rates, list, error) : error_no_memory(error);
+    graph_destroy(graph);
+    if (built)
+        return branches;
+    branches_destroy(branches);
+    return NULL;
+}
+
+bool branches_build(Branches **branches, const KernelSpec *rates, BranchSet set, Error *error)
 {
     Arena scratch = {0};
     bool *reached = ARENA_NEW(&scratch, bool, graph_size(rates->graph));
     unsigned char *variation = ARENA_NEW(&scratch, unsigned char, graph_size(rates->graph));
     Expr *list = ARENA_NEW(&scratch, Expr, graph_size(rates->graph));
-    KernelSpec spec = {rates->graph, rates->arguments, rates->argument_count, list, 0};
-    bool built = !scratch.failed || error_no_memory(error);
-    if (built) {
+    size_t count = 0;
+    const bool listed = !scratch.failed || error_no_memory(error);
+    if (listed) {
         expr_mark_reachable(rates->graph, rates->results, rates->result_count, reached);
-        spec.result_count = list_operations(rates, set, reached, variation, list);
+        count = list_operations(rates, set, reached, variation, list);
     }
-    *branches = NULL;
-    if (spec.result_count)
-        built = compile(branches, &spec, rates->result_count, arena, error);
+    *branches = count ? create(rates, list, count, error) : NULL;
+    for (size_t i = 0; *branches && i < count; i++)
+        (*branches)->reads_state |= (variation[list[i]] & VARIES_WITH_STATE) != 0;
     arena_free(&scratch);
-    return built;
+    return listed && (!count || *branches);
+}
+
+void branches_destroy(Branches *branches)
+{
+    if (!branches)
+        return;
+    event_functions_destroy(branches->readings);
+    event_functions_destroy(branches->guards);
+    arena_free(&branches->arena);
+    free(branches);
 }
 
 bool branches_can_jump(const Branches *branches)
@@ -121,115 +208,109 @@ bool branches_read_state(const Branches *branches)
     return branches->reads_state;
 }
 
-static double band_of(double exponent)
+static double number_of(const Branches *branches, const EventValue *readings, size_t index)
 {
-    const double band = round(exponent / BAND_WIDTH);
-    return fabs(band) > OUTERMOST_BAND ? copysign(OUTERMOST_BAND, band) : band;
+    const RangeKind kind = branches->list[index].kind;
+    const double selector = readings[READ_COUNT * index + READ_SELECTOR].value;
+    if (!isfinite(selector))
+        return NAN;
+    if (kind != RANGE_BAND && kind != RANGE_LOG_BAND)
+        return readings[READ_COUNT * index + READ_NUMBER].value;
+    const double band = round((kind == RANGE_BAND ? selector : log(selector)) / BAND_WIDTH);
+    return fmax(-OUTERMOST_BAND, fmin(band, OUTERMOST_BAND));
 }
 
-/* A number for the branch that is taken. It is monotonic in each of `a`, `b` and `value`. */
-static double branch_of(Op op, double a, double b, double value)
+/* Where a branch ends, on the side that `direction`, 1 or -1, points to. */
+static double edge_of(const Branch *branch, double direction)
 {
-    if (!op_has_branches(op))
-        return band_of(op == OP_POW ? log(fabs(value)) : a);
-    if (op_traits[op].piecewise == PIECEWISE_STEP)
-        return value;
-    if (op_traits[op].piecewise == PIECEWISE_JUMP)
-        return round((a - op_evaluate(op, a, b, 0)) / (op == OP_MOD ? b : 2 * NUMBER_PI));
-    return op == OP_MIN ? a < b : op == OP_MAX ? b < a : op_evaluate(OP_SIGN, a, 0, 0);
+    const double number = branch->number, open = direction * UNBOUNDED;
+    if (branch->kind == RANGE_WHOLE)
+        return number + (direction > 0);
+    if (branch->kind == RANGE_SIGN)
+        return number == direction ? open : 0;
+    if (branch->kind == RANGE_BELOW_ZERO)
+        return (number != 0) == (direction < 0) ? open : 0;
+    if (number == direction * OUTERMOST_BAND)
+        return open;
+    const double edge = (number + direction / 2) * BAND_WIDTH;
+    return branch->kind == RANGE_BAND ? edge : exp(edge);
 }
 
-static double branch_at_corner(const Branches *branches, size_t index, bool high_a, bool high_b)
+/* Takes up the branches at a position. Returns whether any differs from the one that was held. */
+static bool take_branches(Branches *branches, BranchChange *at)
 {
-    const Operation *operation = operation_at(branches, index);
-    const Interval a = branches->slots[operation->operand[0]];
-    const Interval b = branches->slots[operation->operand[1]];
-    const Interval value = branches->slots[branches->program.results[index]];
-    return branch_of(operation->op, high_a ? a.high : a.low, high_b ? b.high : b.low,
-                     high_a ? value.high : value.low);
+    const EventValue *readings =
+        event_values_in_step(branches->readings, &branches->step, at->position);
+    bool changed = false;
+    for (size_t i = 0; i < branches->count; i++) {
+        Branch *branch = &branches->list[i];
+        double *range = branches->values + branches->argument_count + RANGE_SIZE * i;
+        const double number = number_of(branches, readings, i);
+        if (islessgreater(number, branch->number)) {
+            changed = true;
+            at->flips |= branch->flips;
+ at->is_steep |= branch->kind == RANGE_BAND || branch->kind == RANGE_LOG_BAND;
+        }
+        branch->number = number;
+        range[RANGE_LOW] = edge_of(branch, -1);
+        range[RANGE_HIGH] = edge_of(branch, 1);
+        range[RANGE_IS_DEFINED] = !isnan(number);
+    }
+    return changed;
 }
 
-/* Whether the slots, as last evaluated, allow a branch other than the first. Where an operation is
- * undefined its value is unused, or error control will notice. */
-static bool may_differ(const Branches *branches, size_t index)
+void branches_start(Branches *branches, const EventStep *step)
 {
-    for (int corner = 0; corner < 4; corner++)
-        if (islessgreater(branch_at_corner(branches, index, corner & 1, corner & 2),
-                          branches->first[index]))
+    double *held = branches->values + 1 + step->size;
+    for (size_t i = 0; 1 + step->size + i < branches->argument_count; i++)
+        held[i] = step->held[i];
+    branches->step = *step;
+    branches->step.held = held;
+    branches->search = (EventSearch){0};
+    (void)take_branches(branches, &(BranchChange){0});
+}
+
+/* A guard may fall by rounding alone, with no change. Ever longer skips keep that from recurring.
+ */
+bool branches_next(Branches *branches, BranchChange *change)
+{
+    EventSearch *search = &branches->search;
+    double skip = 0;
+    while (search->position < 1) {
+        event_search_start(search, fmin(search->position + skip, 1));
+        while (!event_search_done(search))
+            event_search_stretch(search, branches->guards, &branches->step);
+        *change = (BranchChange){.position = search->position};
+        if (take_branches(branches, change))
+            return true;
+        skip = fmax(2 * skip, DBL_EPSILON * search->position + DBL_MIN);
+    }
+    return false;
+}
+
+static bool differs_at(Branches *branches, double time)
+{
+    branches->values[0] = time;
+    const EventValue *readings = event_values(branches->readings, branches->values);
+    for (size_t i = 0; i < branches->count; i++)
+        if (islessgreater(number_of(branches, readings, i), branches->list[i].number))
             return true;
     return false;
 }
 
-/* Encloses an entry of the state, given its values at the fractions `from` and `to`. */
-static Interval enclose(const EventStep *step, size_t index, double from, double to, double first,
-                        double last)
+/* The search has cleared all that lies before the change, and leaves only its last bits open. */
+bool branches_first_instant(Branches *branches, double *before, double *after)
 {
-    Interval slope = {0, 0};
-    for (size_t k = step->degree; k > 0; k--) {
-        const double term = (double)k * step->coefficients[k * step->size + index];
-        slope.low = slope.low * (slope.low < 0 ? to : from) + term;
-        slope.high = slope.high * (slope.high < 0 ? from : to) + term;
+    BranchChange change;
+    if (!branches_next(branches, &change))
+        return false;
+    *before = branches->step.start;
+    *after = event_step_time(&branches->step, change.position);
+    (void)take_branches(branches, &(BranchChange){0});
+    for (;;) {
+        const double middle = *before + (*after - *before) / 2;
+        if (middle <= *before || middle >= *after || *after - *before <= MIN_STEP_LENGTH)
+            return true;
+        *(differs_at(branches, middle) ? after : before) = middle;
     }
-    const double turning = slope.low < 0 && slope.high > 0 ? fmin(-slope.low, slope.high) : 0;
-    const double margin = turning * (to - from);
-    return (Interval){fmin(first, last) - margin, fmax(first, last) + margin};
-}
-
-static void enclose_state(const Branches *branches, double from, double to)
-{
-    const EventStep *step = branches->step;
-    Interval *bounds = branches->slots + 1;
-    event_step_interpolate(step, from, branches->state);
-    for (size_t i = 0; i < step->size; i++)
-        bounds[i] = (Interval){branches->state[i], branches->state[i]};
-    if (from == to)
-        return;
-    event_step_interpolate(step, to, branches->state);
-    const double h = step->end - step->start;
-    for (size_t i = 0; i < step->size; i++)
-        if (branches->uses[1 + i])
-            bounds[i] = enclose(step, i, (from - step->start) / h, (to - step->start) / h,
-                                bounds[i].low, branches->state[i]);
-}
-
-static void evaluate_over(const Branches *branches, double from, double to)
-{
-    branches->slots[0] = (Interval){from, to};
-    if (branches->reads_state)
-        enclose_state(branches, from, to);
-    interval_run(&branches->program, branches->slots);
-}
-
-/* The branches at `from` are the first ones. The depth is at most the bits of a time. */
-static bool bisect(Branches *branches, double from, double to, BranchChange *found)
-{
-    const double middle = from + (to - from) / 2;
-    const bool finest = middle <= from || middle >= to || to - from <= BRANCH_RESOLUTION;
-    const bool ends_only = finest || branches->budget-- <= 0;
-    evaluate_over(branches, ends_only ? to : from, to);
-    bool differs = false, flips = false;
-    for (size_t i = 0; i < branches->program.result_count; i++) {
-        if (!may_differ(branches, i))
-            continue;
-        if (!finest)
-            return bisect(branches, from, middle, found) || bisect(branches, middle, to, found);
-        const Op op = operation_at(branches, i)->op;
-        differs = true;
-        flips |= op_traits[op].piecewise == PIECEWISE_STEP && op != OP_FLOOR;
-    }
-    *found = (BranchChange){from, to, flips};
-    return differs;
-}
-
-bool branches_find(Branches *branches, const EventStep *step, double from, double to,
-                   BranchChange *found)
-{
-    branches->step = step;
-    branches->budget = SEARCH_BUDGET;
-    for (size_t i = 0; 1 + branches->size + i < branches->program.argument_count; i++)
-        branches->slots[1 + branches->size + i] = (Interval){step->held[i], step->held[i]};
-    evaluate_over(branches, from, from);
-    for (size_t i = 0; i < branches->program.result_count; i++)
-        branches->first[i] = branch_at_corner(branches, i, false, false);
-    return bisect(branches, from, to, found);
 }

@@ -7,7 +7,7 @@
 
 #include "kernel/rounding.h"
 
-/* A value such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
+/* A gap such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
 static const double MIN_ROUNDING = 1e-15;
 
 /* The arguments and the operations that some results need, in order. */
@@ -24,9 +24,22 @@ struct EventFunctions {
     bool *marks;       /* room to work in, for each slot */
     Needs all, single; /* of every function, and of the function `chosen` */
     size_t chosen;
+    bool is_unitless;
     EventValue *result_values;
     Bound *result_bounds;
 };
+
+bool event_new_symbols(Graph *graph, size_t count, Expr *symbols, Error *error)
+{
+    const size_t existing = graph_size(graph);
+    for (size_t i = 0, index = 0; i < count; index++) {
+        symbols[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
+        if (!graph_check(graph, error))
+            return false;
+        i += symbols[i] >= existing;
+    }
+    return true;
+}
 
 static void list_needs(const EventFunctions *functions, size_t first, size_t count, Needs *needs)
 {
@@ -94,6 +107,14 @@ void event_functions_destroy(EventFunctions *functions)
     free(functions);
 }
 
+EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *error)
+{
+    EventFunctions *functions = event_functions_create(spec, error);
+    if (functions)
+        functions->is_unitless = true;
+    return functions;
+}
+
 size_t event_functions_count(const EventFunctions *functions)
 {
     return functions->program.result_count;
@@ -110,6 +131,13 @@ static Rounded horner(const EventStep *step, size_t index, double s)
     return (Rounded){value, DBL_EPSILON * size};
 }
 
+/* An entry that starts a step at zero still has the rounding of the motion that brought it there. */
+static double inherited_rounding(const EventStep *step, size_t index)
+{
+    const double earlier = fmin(1, fabs(step->start) / (step->end - step->start));
+    return step->degree ? 4 * DBL_EPSILON * earlier * fabs(step->coefficients[step->size + index]) : 0;
+}
+
 static Rounded argument_at(const EventStep *step, size_t argument, double s)
 {
     if (argument == 0)
@@ -121,8 +149,12 @@ static Rounded argument_at(const EventStep *step, size_t argument, double s)
 
 static void evaluate(EventFunctions *functions, const Needs *needs, const EventStep *step, double s)
 {
-    for (size_t i = 0; i < needs->argument_count; i++)
-        functions->numbers[needs->slots[i]] = argument_at(step, needs->slots[i], s);
+    for (size_t i = 0; i < needs->argument_count; i++) {
+        const Slot slot = needs->slots[i];
+        functions->numbers[slot] = argument_at(step, slot, s);
+        if (functions->is_unitless && slot > 0 && slot <= step->size)
+            functions->numbers[slot].error += inherited_rounding(step, slot - 1);
+    }
     for (size_t i = needs->argument_count; i < needs->count; i++)
         functions->numbers[needs->slots[i]] =
             rounding_apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
@@ -131,8 +163,8 @@ static void evaluate(EventFunctions *functions, const Needs *needs, const EventS
 static EventValue result(const EventFunctions *functions, size_t index)
 {
     const Rounded number = functions->numbers[functions->program.results[index]];
-    return (EventValue){number.value,
-                        (isfinite(number.error) ? 2 * number.error : 0) + MIN_ROUNDING};
+    const double least = functions->is_unitless ? DBL_MIN : MIN_ROUNDING;
+    return (EventValue){number.value, (isfinite(number.error) ? 2 * number.error : 0) + least};
 }
 
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)

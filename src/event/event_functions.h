@@ -16,9 +16,15 @@ typedef struct {
     double rounding; /* a value within this of zero cannot be told from zero */
 } EventValue;
 
+/* Symbols that the graph has not had before, for values to be held. */
+bool event_new_symbols(Graph *graph, size_t count, Expr *symbols, Error *error);
+
 /* The functions need the graph no longer. */
 EventFunctions *event_functions_create(const KernelSpec *spec, Error *error);
 void event_functions_destroy(EventFunctions *functions);
+/* Every rounding has a fixed floor, which contacts need. This one has instead what the state
+ * inherits from the motion before the step, which is the same in any units. */
+EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *error);
 size_t event_functions_count(const EventFunctions *functions);
 
 /* Each gives one entry for each function, which lasts until the next call that returns the same

@@ -11,7 +11,7 @@ enum {
 };
 
 static const double GROWTH = 3, SHRINKAGE = 0.25;
-static const double FINEST_STRETCH = 0x1p-60;
+static const double FINEST_STRETCH = 0x1p-120;
 /* A located zero that is this many tolerances from zero was a jump. The rounding is read a little
  * aside, since at a pole it is as large as the value. */
 static const double JUMP_TOLERANCES = 1000, ASIDE = 0x1p-20;

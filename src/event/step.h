@@ -7,6 +7,9 @@
 
 enum { MAX_STEP_DEGREE = 32 };
 
+/* Near t = 0 doubles are ever finer. This ends a search there, far below any unit of time. */
+#define MIN_STEP_LENGTH 1e-100
+
 typedef struct {
     const double *coefficients; /* that of s^k in entry i is at k * size + i */
     size_t degree, size;

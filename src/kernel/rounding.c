@@ -61,3 +61,11 @@ Rounded rounding_apply_function(Op op, Rounded a, Rounded b, Rounded c)
     const double carried = carried_error(op, value, a, b, c);
     return rounding_of(value, isfinite(carried) ? carried : 0);
 }
+
+void rounding_run(const Program *program, Rounded *slots)
+{
+    for (size_t i = 0; i < program->constant_count; i++)
+        slots[program->argument_count + i] = (Rounded){program->constants[i], 0};
+    for (size_t i = 0; i < program->operation_count; i++)
+        slots[program_slot(program, i)] = rounding_apply(&program->operations[i], slots);
+}

@@ -34,4 +34,7 @@ static inline Rounded rounding_apply(const Operation *operation, const Rounded *
     return rounding_apply_function(op, a, b, slots[operation->operand[2]]);
 }
 
+/* `slots` has room for all of the program's, and starts with the arguments. */
+void rounding_run(const Program *program, Rounded *slots);
+
 #endif

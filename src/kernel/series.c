@@ -93,7 +93,7 @@ INLINE void sum_products(UnalignedLanes *sums, const Lanes *rows, size_t groups,
         sum_block(sums + at, left + at, right + at, stride, k, 1);
 }
 
-INLINE void expand_orders(const TaylorSeries *series)
+INLINE void expand_orders(const TaylorSeries *series, double time_unit)
 {
     const size_t size = series->size, stride = series->stride;
     const size_t groups = series->recurrence.sum_count / RECURRENCE_GROUP;
@@ -102,8 +102,8 @@ INLINE void expand_orders(const TaylorSeries *series)
     for (size_t k = 1; k < series->order; k++) {
         arguments[ORDER_K] = (double)(int)k;
         arguments[ORDER_INVERSE] = series->inverses[k];
-        arguments[ORDER_NEXT_INVERSE] = series->inverses[k + 1];
-        arguments[ORDER_IS_FIRST] = k == 1;
+        arguments[ORDER_NEXT_INVERSE] = series->inverses[k + 1] * time_unit;
+        arguments[ORDER_IS_FIRST] = k == 1 ? time_unit : 0;
         const double *state = series_state(series, k);
         for (size_t i = 0; i < size; i++)
             arguments[ORDER_ARGUMENTS + i] = state[i];
@@ -112,18 +112,19 @@ INLINE void expand_orders(const TaylorSeries *series)
     }
 }
 
-WIDE_TARGET static void expand_orders_wide(const TaylorSeries *series)
+WIDE_TARGET static void expand_orders_wide(const TaylorSeries *series, double time_unit)
 {
-    expand_orders(series);
+    expand_orders(series, time_unit);
 }
 
-void series_expand(const TaylorSeries *series, const double *rates, const double *seeds)
+void series_expand(const TaylorSeries *series, const double *rates, const double *seeds, double time_unit)
 {
-    memcpy(series_state(series, 1), rates, series->size * sizeof *rates);
+    for (size_t i = 0; i < series->size; i++)
+        series_state(series, 1)[i] = rates[i] * time_unit;
     memcpy(series->arguments + ORDER_ARGUMENTS + series->size, seeds,
            series->recurrence.seed_count * sizeof *seeds);
     if (HAS_WIDE_TARGET())
-        expand_orders_wide(series);
+        expand_orders_wide(series, time_unit);
     else
-        expand_orders(series);
+        expand_orders(series, time_unit);
 }

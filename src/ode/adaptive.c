@@ -3,31 +3,37 @@
 #include <float.h>
 #include <math.h>
 
+#include "ode/error_scale.h"
+#include "ode/pivots.h"
 #include "ode/stall.h"
 #include "ode/trial.h"
 
 #define SHRINK_AFTER_FAULT 0.25
-#define VANISHED_PIVOT 1e-8
-/* A jump in the rates moves the state by less than this in the shortest step; a pole by more. */
+/* In a step near the shortest, sound motion changes by less than this share; at a pole, by more. */
 #define SLIGHT_CHANGE 1e-6
+#define NEAR_SHORTEST 64.0
+/* An entry may start from nothing at a change of branch. This many shortest steps let it grow. */
+#define ONSET_STEPS 1e9
+
+/* A step ends at this many changes of branch, even if none of them matters. */
+enum { MAX_CHANGES = 16 };
 
 bool adaptive_prepare(Stepper *stepper, const Problem *problem, Error *error)
 {
     Arena *arena = &stepper->arena;
     const KernelSpec rates = problem_spec(problem, arena);
     stepper->scales = ARENA_NEW(arena, double, stepper->size);
-    stepper->rounded =
-        ARENA_NEW(arena, Rounded, program_slot_count(kernel_program(stepper->rates)));
+    stepper->sample = ARENA_NEW(arena, double, stepper->size + stepper->result_count);
     if (arena->failed)
         return error_no_memory(error);
-    return branches_build(&stepper->timed_jumps, &rates, BRANCHES_TIMED, arena, error) &&
-           branches_build(&stepper->branches, &rates, BRANCHES_OTHERS, arena, error);
+    return branches_build(&stepper->timed_jumps, &rates, BRANCHES_TIMED, error) &&
+           branches_build(&stepper->branches, &rates, BRANCHES_OTHERS, error);
 }
 
 static double shortest_step(double time)
 {
     const double resolution = 4 * DBL_EPSILON * fabs(time);
-    return resolution > BRANCH_RESOLUTION ? resolution : BRANCH_RESOLUTION;
+    return resolution > MIN_STEP_LENGTH ? resolution : MIN_STEP_LENGTH;
 }
 
 /* Nothing else limits the steps of a body at rest or in free flight. */
@@ -38,7 +44,8 @@ static double longest_step(double time)
 
 static double relative_to_state(const Stepper *stepper, const double *values, size_t index)
 {
-    return fabs(values[index]) / fmax(1, fabs(stepper->start.state[index]));
+    const double size = fmax(stepper->history.largest_state[index], fabs(stepper->start.state[index]));
+    return size > 0 ? fabs(values[index]) / size : 0;
 }
 
 static size_t largest_entry(const Stepper *stepper, const double *values)
@@ -54,51 +61,96 @@ static size_t largest_entry(const Stepper *stepper, const double *values)
 static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failure)
 {
     *failure = (StepFailure){cause, largest_entry(stepper, stepper->start.results)};
-    for (size_t i = 0; i < stepper->pivot_count; i++)
-        if (stepper->start.results[stepper->size + i] < VANISHED_PIVOT * stepper->first_pivots[i])
-            *failure = (StepFailure){STEP_SINGULAR, i};
+    size_t pivot;
+    if (cause != STEP_CHATTER && pivots_blame(stepper, &pivot))
+        *failure = (StepFailure){STEP_SINGULAR, pivot};
     return false;
 }
 
-/* Error control deals with a change of branch that the end of a step can see. Two in one step may
- * hide a pulse, so this returns a time between them, or else the end. */
-static double end_before_second_change(Stepper *stepper)
+/* Whether the step's polynomial obeys the rates between two fractions of the step. The samples lie
+ * off centre, since a force may vanish at the centre and at the edges of a bump. */
+static bool follows_rates(Stepper *stepper, double from, double to, double weight)
 {
-    const double start = *stepper->start.time, end = *stepper->end.time;
-    BranchChange first, second;
-    const EventStep step = branches_read_state(stepper->branches)
-                               ? trial_dense_output(stepper)
-                               : (EventStep){.held = stepper->end.held};
-    bool found = branches_find(stepper->branches, &step, start, end, &first);
-    const bool flips = found && first.flips;
-    if (found) {
-        const double apart = first.after + shortest_step(first.after);
-        found = apart < end && branches_find(stepper->branches, &step, apart, end, &second);
+    static const double shares[] = {0.3819660112501051, 0.7071067811865476};
+    const EventStep step = trial_dense_output(stepper);
+    const double h = step.end - step.start;
+    double *slopes = stepper->sample, *rates = slopes + step.size;
+    for (size_t n = 0; n < sizeof shares / sizeof *shares; n++) {
+        const double s = from + shares[n] * (to - from);
+        for (size_t i = 0; i < step.size; i++) {
+            slopes[i] = 0;
+            for (size_t k = step.degree; k > 0; k--)
+                slopes[i] = slopes[i] * s + (double)k * step.coefficients[k * step.size + i];
+            slopes[i] /= h;
+        }
+        event_step_state(&step, s, stage_state(stepper));
+        stepper->stage[0] = fmin(event_step_time(&step, s), stepper->latest);
+        stepper->counts.evaluations++;
+        kernel_run(stepper->rates, stepper->stage, rates);
+        if (defect_judge(stepper, slopes, rates, weight * (to - from) * h) == DEFECT_LARGE)
+            return false;
     }
-    if (found)
-        return first.after + (second.before - first.after) / 2;
-    stepper->end.memory[MEMORY_WINDOW_FLIPS] += flips;
-    return end;
+    return true;
+}
+
+static EventStep start_branches(Stepper *stepper, Branches *branches, double end)
+{
+    const EventStep step = branches_read_state(branches)
+                               ? trial_dense_output(stepper)
+                               : (EventStep){.held = stepper->start.state, .start = *stepper->start.time, .end = end};
+    branches_start(branches, &step);
+    return step;
+}
+
+/* An error estimate knows only the branches that the method happened to sample. So each piece of a
+ * step that changes branch is checked. This returns the change that bounds the first piece that the
+ * step does not follow, or else the end. */
+static double end_of_followed_pieces(Stepper *stepper, bool *flips)
+{
+    const EventStep step = start_branches(stepper, stepper->branches, *stepper->end.time);
+    BranchChange change;
+    if (!branches_next(stepper->branches, &change))
+        return step.end;
+    stepper->history.last_change = step.start;
+    *flips = change.flips;
+    if (!follows_rates(stepper, 0, change.position, 1))
+        return event_step_time(&step, change.position);
+    for (int count = 1; change.position < 1; count++) {
+        const double from = change.position;
+        const bool was_steep = change.is_steep, is_inner = branches_next(stepper->branches, &change);
+        if (!is_inner)
+            change.position = 1;
+        else if (was_steep && change.is_steep)
+            return event_step_time(&step, (from + change.position) / 2);
+        /* The method may not have seen an inner piece at all, so that gets no allowance. */
+        const double weight = is_inner ? DEFECT_ALLOWANCE : 1;
+        if (count == MAX_CHANGES || !follows_rates(stepper, from, change.position, weight))
+            return event_step_time(&step, from);
+    }
+    return step.end;
 }
 
 /* A jump at a known time ends the step, which sees only the rates from before it. */
 static double end_at_timed_jump(Stepper *stepper, double end)
 {
-    const EventStep step = {.held = stepper->end.held};
-    BranchChange jump;
-    if (!branches_find(stepper->timed_jumps, &step, *stepper->start.time, end, &jump))
+    double before, after;
+    (void)start_branches(stepper, stepper->timed_jumps, end);
+    if (!branches_first_instant(stepper->timed_jumps, &before, &after))
         return end;
-    stepper->latest = jump.before;
-    return jump.after;
+    stepper->latest = before;
+    return after;
 }
 
-static bool changes_slightly(const Stepper *stepper)
+static bool is_at_pole(const Stepper *stepper)
 {
+    const double start = *stepper->start.time;
+    if (start - stepper->history.last_change <= ONSET_STEPS * shortest_step(start))
+        return false;
     const size_t largest = largest_entry(stepper, stepper->end.change);
-    return relative_to_state(stepper, stepper->end.change, largest) < SLIGHT_CHANGE;
+    return relative_to_state(stepper, stepper->end.change, largest) > SLIGHT_CHANGE;
 }
 
-/* Tries shorter and shorter steps, the first to `end`, until one is good. */
+/* Tries shorter and shorter steps, the first to `end`, until one is good or the shortest. */
 static bool try_until_accepted(Stepper *stepper, double end, double *next, StepFailure *failure)
 {
     const double start = *stepper->start.time, shortest = start + shortest_step(start);
@@ -107,25 +159,43 @@ static bool try_until_accepted(Stepper *stepper, double end, double *next, StepF
         *next = h * SHRINK_AFTER_FAULT;
         const bool sound = trial_step(stepper, end, failure);
         const bool accurate = sound && stepper->scheme->judge(stepper, h, next);
-        if (accurate) {
-            const double clear = stepper->branches ? end_before_second_change(stepper) : end;
-            if (clear == end || end <= shortest)
-                return true;
-            end = fmax(clear, shortest);
-        } else if (end > shortest) {
+        if (!accurate && end > shortest) {
             end = fmax(fmin(start + *next, nextafter(end, start)), shortest);
-        } else if (sound && changes_slightly(stepper)) {
-            return true;
-        } else {
-            return sound ? give_up(stepper, STEP_UNDERFLOW, failure) : false;
+            continue;
         }
+        if (!sound)
+            return false;
+        bool flips = false;
+        const double followed = stepper->branches ? end_of_followed_pieces(stepper, &flips) : end;
+        if (end <= shortest || followed >= end - shortest_step(end)) {
+            stepper->end.memory[MEMORY_WINDOW_FLIPS] += flips;
+            break;
+        }
+        end = fmax(followed, shortest);
     }
+    if (end - start <= NEAR_SHORTEST * shortest_step(start) && is_at_pole(stepper))
+        return give_up(stepper, STEP_UNDERFLOW, failure);
+    return true;
+}
+
+static void remember_step(Stepper *stepper)
+{
+    double *largest = stepper->history.largest_state;
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double size = fabs(stepper->start.state[i]);
+        largest[i] = size > largest[i] ? size : largest[i];
+    }
+    if (*stepper->end.time > stepper->latest)
+        stepper->history.last_change = *stepper->end.time;
+    pivots_follow(stepper);
 }
 
 bool adaptive_step(Stepper *stepper, double limit, StepFailure *failure)
 {
     const double start = *stepper->start.time;
     stepper->latest = INFINITY;
+    if (stepper->history.longest_step == 0)
+        stepper->history.last_change = start;
     StepCause cause;
     if (stall_detect(stepper, &cause))
         return give_up(stepper, cause, failure);
@@ -155,6 +225,7 @@ bool adaptive_step(Stepper *stepper, double limit, StepFailure *failure)
         next = fmax(next, h);
     stepper->end.memory[MEMORY_NEXT_STEP] = next;
     stepper->end.memory[MEMORY_WINDOW_STEPS] += *stepper->end.time < limit;
+    remember_step(stepper);
     stepper->evaluated = *stepper->end.time <= stepper->latest;
     return true;
 }

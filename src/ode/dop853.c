@@ -9,6 +9,10 @@ enum { DEGREE = 7 };
 
 /* Below this the error estimate is mostly rounding. */
 #define FINEST_TOLERANCE 1e-15
+/* In squares. A fifth-order estimate that is this close to the third-order one may be noise, and
+ * one that is this small a share of what is allowed does not shorten the next step. */
+#define NOISY_RATIO 1e-5
+#define HARMLESS_ERROR 0.1
 #define SAFETY 0.9
 #define MAX_SHRINKAGE 0.2
 #define MAX_GROWTH 6.0
@@ -73,7 +77,7 @@ static double propose(Stepper *stepper)
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */
-static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales)
+static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales, const double *noise)
 {
     const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
     const double common = scale_common(stepper);
@@ -81,19 +85,34 @@ static double squared_error(Stepper *stepper, const double *weights, double h, c
     combine(stepper, weights, END_STAGE, 0, h, errors);
     for (size_t i = 0; i < stepper->size; i++) {
         const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
-        const double share = errors[i] / (tolerance * ((scales ? scales[i] : common) + size));
+        const double allowed = tolerance * ((scales ? scales[i] : common) + size);
+        const bool is_noisy = noise && h * noise[i] > allowed;
+        const double share = errors[i] / (is_noisy ? h * noise[i] : allowed);
+        if (is_noisy)
+            stepper->end.memory[MEMORY_IS_NOISY] = 1;
         sum += share * share;
     }
     return sum;
 }
 
+static double blend(const Stepper *stepper, double fifth, double third)
+{
+    return fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
+}
+
 static bool judge(Stepper *stepper, double h, double *next)
 {
     const double *scales = scales_with_tiny(stepper, h);
-    const double fifth = squared_error(stepper, fifth_order_error, h, scales);
-    const double third = squared_error(stepper, third_order_error, h, scales);
-    const double error =
-        fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
+    const double fifth = squared_error(stepper, fifth_order_error, h, scales, NULL);
+    const double third = squared_error(stepper, third_order_error, h, scales, NULL);
+    double error = blend(stepper, fifth, third);
+    stepper->end.memory[MEMORY_IS_NOISY] = 0;
+    if (stepper->start.memory[MEMORY_IS_NOISY] != 0 ||
+        (error > HARMLESS_ERROR && fifth > NOISY_RATIO * third)) {
+        const double *noise = rate_noise_in_step(stepper);
+        error = blend(stepper, squared_error(stepper, fifth_order_error, h, scales, noise),
+                      squared_error(stepper, third_order_error, h, scales, noise));
+    }
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
     *next = h * fmin(fmax(factor, MAX_SHRINKAGE), MAX_GROWTH);
     return error <= 1;

@@ -2,19 +2,18 @@
 
 #include <math.h>
 
-/* The common scale follows a small motion down to here, which is clear of noise in most rates. */
-#define SMALLEST_COMMON 1e-3
-/* A motion that dies away, or grows out of nothing, is not followed below this. */
+/* A motion that dies away, or grows out of nothing, is not followed below this, which is ten decades
+ * under a femtometre in a petasecond. */
 #define NEGLIGIBLE 1e-40
-/* About the root of DBL_EPSILON, as usual for a forward difference. */
-#define NUDGE 1e-8
+/* An ill-conditioned mass matrix often leaves this share of noise, which needs no analysis. */
+#define USUAL_NOISE 1e-9
 
 /* Within a step noise spreads from entry to entry, and fades like the terms of a series. */
 enum { MAX_SPREADS = 6 };
 
 double scale_common(const Stepper *stepper)
 {
-    double largest = SMALLEST_COMMON;
+    double largest = SCALE_TINY;
     for (size_t i = 0; i < stepper->size; i++)
         if (fabs(stepper->start.state[i]) > largest)
             largest = fabs(stepper->start.state[i]);
@@ -33,26 +32,14 @@ static double magnitude(Rounded number)
     return number.error / DBL_EPSILON;
 }
 
-/* Stored traces chose their steps by these rules for products and functions, which differ a little
- * from those of kernel/rounding.h. The error is not finite at the edge of a domain. */
-static Rounded apply(const Operation *operation, const Rounded *slots)
+/* The time and the state are rounded anew at each stage, but the held values are not. */
+static void place(const Stepper *stepper, double time, const double *state)
 {
-    const Op op = operation->op;
-    const Slot *operand = operation->operand;
-    const Rounded a = slots[operand[0]], b = slots[operand[1]];
-    if (op == OP_MUL)
-        return (Rounded){a.value * b.value, a.error * fabs(b.value) + fabs(a.value) * b.error};
-    if (op == OP_ADD || op == OP_SUB || op == OP_NEG)
-        return rounding_apply(operation, slots);
-    double at[3] = {a.value, b.value, slots[operand[2]].value};
-    const double value = op_evaluate(op, at[0], at[1], at[2]);
-    double size = fabs(value);
-    for (size_t i = 0; i < op_arity(op) && i < 3; i++) {
-        at[i] += NUDGE * magnitude(slots[operand[i]]);
-        size += fabs(op_evaluate(op, at[0], at[1], at[2]) - value) / NUDGE;
-        at[i] = slots[operand[i]].value;
-    }
-    return (Rounded){value, DBL_EPSILON * size};
+    stepper->rounded[0] = rounding_of(time, 0);
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->rounded[1 + i] = rounding_of(state[i], 0);
+    for (size_t i = 0; i < stepper->held_count; i++)
+        stepper->rounded[1 + stepper->size + i] = (Rounded){stepper->start.held[i], 0};
 }
 
 /* Adds the noise of each rate to its entry. Returns whether doing so again might matter. */
@@ -60,10 +47,7 @@ static bool spread_noise(const Stepper *stepper, double h, double common)
 {
     const Program *program = kernel_program(stepper->rates);
     Rounded *slots = stepper->rounded, *state = slots + 1;
-    for (size_t i = 0; i < program->constant_count; i++)
-        slots[program->argument_count + i] = (Rounded){program->constants[i], 0};
-    for (size_t i = 0; i < program->operation_count; i++)
-        slots[program_slot(program, i)] = apply(&program->operations[i], slots);
+    rounding_run(program, slots);
     for (size_t i = 0; i < stepper->size; i++) {
         const double noise = h * magnitude(slots[program->results[i]]);
         stepper->scales[i] = isfinite(noise) ? fabs(state[i].value) + noise : common;
@@ -85,11 +69,8 @@ const double *scales_with_tiny(const Stepper *stepper, double h)
     if (first == stepper->size)
         return NULL;
 
-    /* The time and the state are rounded anew at each stage, but the held values are not. */
-    const double *arguments = stepper->start.time, common = scale_common(stepper);
-    for (size_t i = 0; i < 1 + stepper->size + stepper->held_count; i++)
-        stepper->rounded[i] =
-            i <= stepper->size ? rounding_of(arguments[i], 0) : (Rounded){arguments[i], 0};
+    const double common = scale_common(stepper);
+    place(stepper, *stepper->start.time, stepper->start.state);
     for (int spreads = 1; spreads <= MAX_SPREADS; spreads++)
         if (!spread_noise(stepper, h / spreads, common))
             break;
@@ -98,4 +79,64 @@ const double *scales_with_tiny(const Stepper *stepper, double h)
         stepper->scales[i] = is_tiny(stepper, i) ? fmin(own, common) : common;
     }
     return stepper->scales;
+}
+
+static double noise_of(const Stepper *stepper, size_t index)
+{
+    const double noise = stepper->rounded[kernel_program(stepper->rates)->results[index]].error;
+    return isfinite(noise) ? noise : 0;
+}
+
+const double *rate_noise_at(const Stepper *stepper, double time, const double *state)
+{
+    place(stepper, time, state);
+    rounding_run(kernel_program(stepper->rates), stepper->rounded);
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->noise[i] = noise_of(stepper, i);
+    return stepper->noise;
+}
+
+/* The lesser of two places, so that a step that lands on a noisy spot is tried again. */
+const double *rate_noise_in_step(const Stepper *stepper)
+{
+    const double end = fmin(*stepper->end.time, stepper->latest);
+    (void)rate_noise_at(stepper, end, stepper->end.state);
+    stepper->rounded[0] = rounding_of((*stepper->start.time + end) / 2, 0);
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->rounded[1 + i] = rounding_of(stepper->start.state[i] + stepper->end.change[i] / 2, 0);
+    rounding_run(kernel_program(stepper->rates), stepper->rounded);
+    for (size_t i = 0; i < stepper->size; i++)
+        stepper->noise[i] = fmin(stepper->noise[i], noise_of(stepper, i));
+    return stepper->noise;
+}
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* Each dearer allowance is worked out only if the cheaper ones fall short. */
+Defect defect_judge(const Stepper *stepper, const double *slopes, const double *rates, double length)
+{
+    const double h = *stepper->end.time - *stepper->start.time;
+    const double tolerance = DEFECT_ALLOWANCE * larger(DBL_EPSILON, stepper->tolerance);
+    /* A late time is known only roughly, and so is any force that depends on it. */
+    const double usual = 8 * DBL_EPSILON * fabs(*stepper->end.time) + USUAL_NOISE * length;
+    const double *scales = NULL, *noise = NULL;
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double size = larger(fabs(stepper->start.state[i]), fabs(stepper->end.change[i]));
+        const double excess = length * fabs(rates[i] - slopes[i]) -
+                              usual * (fabs(slopes[i]) + fabs(stepper->start.results[i]));
+        if (excess <= tolerance * size)
+            continue;
+        if (!scales && is_tiny(stepper, i))
+            scales = scales_with_tiny(stepper, h);
+        const double least = scales ? scales[i] : size > 0 ? scale_common(stepper) : NEGLIGIBLE;
+        if (excess <= tolerance * least)
+            continue;
+        noise = noise ? noise : rate_noise_in_step(stepper);
+        if (!(excess <= DEFECT_ALLOWANCE * length * noise[i]))
+            return DEFECT_LARGE;
+    }
+    return noise ? DEFECT_NOISE : DEFECT_SMALL;
 }

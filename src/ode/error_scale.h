@@ -2,14 +2,16 @@
  *
  * An entry's error is measured against its own size, but against no less than a least scale, since
  * it may pass through zero or be mere noise. A tiny entry, such as picometres in SI units, would
- * escape control that way. So its least scale comes from the rounding errors in its own rate. */
+ * escape control that way. So its least scale comes from the rounding errors in its own rate. Nor
+ * is an entry of any size asked for more accuracy than those errors allow. */
 #ifndef PENDULA_ODE_ERROR_SCALE_H
 #define PENDULA_ODE_ERROR_SCALE_H
 
 #include "ode/scheme.h"
 
-/* An entry is tiny if it is smaller than this all through a step. */
-#define SCALE_TINY 1e-6
+/* An entry is tiny if it is smaller than this all through a step. This only spares entries near 1
+ * the cost of the analysis: the common scale serves them as well as their own. */
+#define SCALE_TINY 1e-3
 
 /* The least scale of an entry that is not tiny. */
 double scale_common(const Stepper *stepper);
@@ -17,5 +19,21 @@ double scale_common(const Stepper *stepper);
 /* That of each entry, for the step of h that makes the end's `change`. They last until the next
  * call. NULL if no entry is tiny. */
 const double *scales_with_tiny(const Stepper *stepper, double h);
+
+/* Bounds on the rounding errors of the rates at a time and a state, and over the step that is being
+ * tried. Both last until the next call of either. */
+const double *rate_noise_at(const Stepper *stepper, double time, const double *state);
+const double *rate_noise_in_step(const Stepper *stepper);
+
+/* The slope of a polynomial's first neglected term is about its order times the term; the rest is
+ * for noise. */
+#define DEFECT_ALLOWANCE 256.0
+
+typedef enum { DEFECT_SMALL, DEFECT_NOISE, DEFECT_LARGE } Defect;
+
+/* Judges how far the step polynomial's slopes are from the true rates at one point, which stands
+ * for `length` of the step that is being tried. */
+Defect defect_judge(const Stepper *stepper, const double *slopes, const double *rates,
+                    double length);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PENDULA_ODE_FAILURE_H
 #define PENDULA_ODE_FAILURE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -19,6 +20,14 @@ typedef struct {
     StepCause cause;
     size_t index;
 } StepFailure;
+
+/* The first time that the motion passed close to where the mass matrix is singular. */
+typedef struct {
+    bool is_seen;
+    double time;
+    size_t pivot;
+    double share; /* of the largest that the pivot has been */
+} PolePassage;
 
 static inline bool step_fail(StepFailure *failure, StepCause cause, size_t index)
 {

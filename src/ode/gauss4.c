@@ -20,6 +20,8 @@ static const double coupling[STAGES][STAGES] = {{0.25, 0.25 - ROOT_3 / 6},
 #define SLOW_CONVERGENCE 0.1
 /* Corrections this small that no longer shrink are noise. */
 #define NOISE 1e-10
+/* So are those of equations that hold to this many times their rounding error. */
+#define ROUNDINGS 4.0
 
 typedef struct {
     Kernel *derivative; /* of the rates, along a direction that follows its other arguments */
@@ -27,6 +29,7 @@ typedef struct {
     double *matrix;
     size_t *swaps;
     double *offsets, *correction; /* of each stage from the start */
+    double *sizes, *row_scales; /* of each unknown, and of each equation */
     bool can_jump, stiff;
 } Gauss;
 
@@ -61,13 +64,16 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
     gauss->swaps = ARENA_NEW(arena, size_t, unknowns);
     gauss->offsets = ARENA_NEW(arena, double, unknowns);
     gauss->correction = ARENA_NEW(arena, double, unknowns);
+    gauss->sizes = ARENA_NEW(arena, double, unknowns);
+    gauss->row_scales = ARENA_NEW(arena, double, unknowns);
     const KernelSpec rates = problem_spec(problem, arena);
     if (arena->failed)
         return error_no_memory(error);
     Branches *branches;
-    if (!branches_build(&branches, &rates, BRANCHES_OTHERS, arena, error))
+    if (!branches_build(&branches, &rates, BRANCHES_OTHERS, error))
         return false;
     gauss->can_jump = branches_can_jump(branches);
+    branches_destroy(branches);
     return build_derivative(stepper, graph, problem, error);
 }
 
@@ -104,6 +110,28 @@ static void fill_column(const Stepper *stepper, size_t stage, size_t entry, doub
     }
 }
 
+/* Divides each equation by the size of its terms (Skeel), so that units do not choose the pivots. A
+ * second pass reaches the entries that start from rest. */
+static void scale_rows(const Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size, unknowns = STAGES * size;
+    for (size_t j = 0; j < unknowns; j++)
+        gauss->sizes[j] = fabs(stepper->start.state[j % size]) + h * fabs(stepper->start.results[j % size]);
+    for (size_t pass = 0; pass < 2; pass++)
+        for (size_t row = 0; row < unknowns; row++) {
+            double sum = 0;
+            for (size_t j = 0; j < unknowns; j++)
+                sum += fabs(gauss->matrix[row * unknowns + j]) * gauss->sizes[j];
+            gauss->row_scales[row] = isnormal(sum) ? 1 / sum : 1;
+            if (gauss->sizes[row] == 0)
+                gauss->sizes[row] = sum;
+        }
+    for (size_t row = 0; row < unknowns; row++)
+        for (size_t j = 0; j < unknowns; j++)
+            gauss->matrix[row * unknowns + j] *= gauss->row_scales[row];
+}
+
 static bool factor_matrix(const Stepper *stepper, double h)
 {
     Gauss *gauss = stepper->workspace;
@@ -115,18 +143,19 @@ static bool factor_matrix(const Stepper *stepper, double h)
         for (size_t entry = 0; entry < size; entry++)
             fill_column(stepper, stage, entry, h);
     }
+    scale_rows(stepper, h);
     if (!lu_factor(gauss->matrix, STAGES * size, gauss->swaps))
         return false;
     /* The determinant is close to 1 unless some motion is faster than the step. */
-    double determinant = 1;
+    double log_determinant = 0;
     for (size_t i = 0; i < STAGES * size; i++)
-        determinant *= gauss->matrix[i * STAGES * size + i];
-    gauss->stiff = fabs(determinant) > 2;
+        log_determinant += log(fabs(gauss->matrix[i * STAGES * size + i] / gauss->row_scales[i]));
+    gauss->stiff = log_determinant > log(2);
     return true;
 }
 
-/* One iteration. Returns the relative size of its correction. */
-static double correct_stages(Stepper *stepper, double h)
+/* Leaves in `correction` what the stages' equations lack. */
+static void find_residuals(Stepper *stepper, double h)
 {
     const Gauss *gauss = stepper->workspace;
     const size_t size = stepper->size;
@@ -140,16 +169,34 @@ static double correct_stages(Stepper *stepper, double h)
             gauss->correction[stage * size + i] =
                 h * (coupling[stage][0] * slopes[0][i] + coupling[stage][1] * slopes[1][i]) -
                 gauss->offsets[stage * size + i];
-    lu_solve(gauss->matrix, STAGES * size, gauss->swaps, gauss->correction);
+}
 
-    const double least_scale = scale_common(stepper);
+static bool holds_to_rounding(Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    find_residuals(stepper, h);
+    const double *noise = rate_noise_at(stepper, stepper->stage[0], stage_state(stepper));
+    for (size_t j = 0; j < STAGES * stepper->size; j++)
+        if (!(fabs(gauss->correction[j]) <= ROUNDINGS * (h * noise[j % stepper->size] + DBL_EPSILON * fabs(gauss->offsets[j]))))
+            return false;
+    return true;
+}
+
+/* One iteration. Returns the size of its correction, relative to each entry's own. */
+static double correct_stages(Stepper *stepper, double h)
+{
+    const Gauss *gauss = stepper->workspace;
+    const size_t size = stepper->size;
+    find_residuals(stepper, h);
+    for (size_t j = 0; j < STAGES * size; j++)
+        gauss->correction[j] *= gauss->row_scales[j];
+    lu_solve(gauss->matrix, STAGES * size, gauss->swaps, gauss->correction);
+    for (size_t j = 0; j < STAGES * size; j++)
+        gauss->offsets[j] += gauss->correction[j];
     double total = 0;
-    for (size_t stage = 0; stage < STAGES; stage++)
-        for (size_t i = 0; i < size; i++) {
-            const double correction = gauss->correction[stage * size + i];
-            gauss->offsets[stage * size + i] += correction;
-            total += fabs(correction) / (least_scale + fabs(stepper->start.state[i]));
-        }
+    for (size_t i = 0; i < size; i++)
+        total += (fabs(gauss->correction[i]) + fabs(gauss->correction[size + i])) /
+                 (fabs(stepper->start.state[i]) + fabs(gauss->offsets[i]) + fabs(gauss->offsets[size + i]) + DBL_MIN / DBL_EPSILON);
     return total;
 }
 
@@ -164,8 +211,12 @@ static bool solve_stages(Stepper *stepper, double h)
         const double size = correct_stages(stepper, h);
         if (size <= DBL_EPSILON || (size < NOISE && size >= previous))
             return true;
-        if (size > SLOW_CONVERGENCE * previous && size >= NOISE && !factor_matrix(stepper, h))
-            return false;
+        if (size > SLOW_CONVERGENCE * previous && size >= NOISE) {
+            if (holds_to_rounding(stepper, h))
+                return true;
+            if (!factor_matrix(stepper, h))
+                return false;
+        }
         early = iteration == 1 ? early + size : early;
         previous = size;
     }

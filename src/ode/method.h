@@ -29,6 +29,8 @@ typedef struct {
 
 #define METHOD_AUTO_NAME "auto"
 #define METHOD_DEFAULT_STEP 0.001
+/* What a run with no known end is taken to last. */
+#define METHOD_USUAL_DURATION 10.0
 /* What a user may ask for. dop853 treats any tolerance below 1e-15 as that. */
 #define METHOD_MIN_TOLERANCE 1e-20
 #define METHOD_MAX_TOLERANCE 0.1

@@ -1,5 +1,7 @@
 #include "ode/scheme.h"
 
+#include "event/event_functions.h"
+
 static Expr *join(Arena *arena, const Expr *first, size_t first_count, const Expr *second,
                   size_t second_count)
 {
@@ -52,14 +54,7 @@ Expr *stepper_new_symbols(Stepper *stepper, Graph *graph, size_t count, Error *e
         (void)error_no_memory(error);
         return NULL;
     }
-    const size_t existing = graph_size(graph);
-    for (size_t i = 0, index = 0; i < count; index++) {
-        symbols[i] = expr_symbol(graph, SYMBOL_AUXILIARY, index);
-        if (!graph_check(graph, error))
-            return NULL;
-        i += symbols[i] >= existing;
-    }
-    return symbols;
+    return event_new_symbols(graph, count, symbols, error) ? symbols : NULL;
 }
 
 StepPointLayout stepper_point_layout(const Stepper *stepper)

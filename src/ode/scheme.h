@@ -7,6 +7,7 @@
 
 #include "event/branches.h"
 #include "kernel/rounding.h"
+#include "ode/failure.h"
 #include "ode/method.h"
 #include "ode/problem.h"
 
@@ -18,8 +19,19 @@ enum {
     MEMORY_WINDOW_START, /* progress is judged over a window of steps */
     MEMORY_WINDOW_STEPS,
     MEMORY_WINDOW_FLIPS,
-    MEMORY_COUNT
+    MEMORY_COUNT,
+    /* Adaptive methods have no grid. 1 if the rates' rounding limited the last step's accuracy. */
+    MEMORY_IS_NOISY = MEMORY_GRID_STEPS
 };
+
+/* What adaptive steps have met since the stepper last forgot. It explains failures, and chooses no
+ * step, so checkpoints do without it. */
+typedef struct {
+    double *largest_pivots, *largest_state;
+    double longest_step;
+    double last_change; /* the time of a change of branch, or of the first step */
+    PolePassage pole;
+} StepHistory;
 
 /* All but `memory` lie together, in this order, so that kernels can work on them in place. */
 typedef struct {
@@ -54,9 +66,10 @@ struct Stepper {
     size_t order; /* of a series */
 
     Branches *timed_jumps, *branches; /* NULL if there are none */
-    double *first_pivots;             /* as they were after the restart, to explain a failure */
-    bool pivots_known;
-    double *scales; /* with `rounded`, room for error_scale.c to work in */
+    StepHistory history;
+    double duration;          /* see stepper_expect */
+    double *sample;           /* the slopes and the rates at a point within a step */
+    double *scales, *noise; /* with `rounded`, room for error_scale.c to work in */
     Rounded *rounded;
     StepperCounts counts;
     void *workspace; /* the method's own */

@@ -7,19 +7,20 @@
 
 enum { WINDOW_STEPS = 10000, MIN_CHATTERING_FLIPS = 100 };
 
-/* Steps are short under a microsecond, and a relay is fast over ten thousand flips a second. */
-#define SHORT_STEP 1e-6
-#define SHORT_DWELL 1e-4
+/* These lengths are shares of the run's duration. In a run of ten seconds, steps are short under a
+ * microsecond, and a relay is fast over ten thousand flips a second. */
+#define SHORT_STEP 1e-7
+#define SHORT_DWELL 1e-5
 /* Each is some seconds of work: steps times entries, and steps that search for changes of branch.
  */
 #define MAX_ENTRY_STEPS 2e7
 #define MAX_SWITCHING_STEPS 1e6
 /* Steps this short are all spent on crossing jumps, and so, in any unit, are those that hardly move
  * the time on. */
-#define STEP_AT_A_JUMP 1e-11
+#define STEP_AT_A_JUMP 1e-12
 #define STUCK_SHARE 1e-12
 /* A step this short that leaves the state all but still is held back by stiffness alone. */
-#define STIFF_STEP 1e-8
+#define STIFF_STEP 1e-9
 #define STILL_CHANGE 1e-3
 
 void stall_open_window(double *memory, double time)
@@ -36,21 +37,27 @@ static bool is_still(const Stepper *stepper, double h)
     return true;
 }
 
+/* Steps that are slow but not hopeless do not end a run merely because it is a long one. */
+static double impatience(const Stepper *stepper)
+{
+    return fmin(stepper->duration, METHOD_USUAL_DURATION);
+}
+
 static bool chatters(const Stepper *stepper, double time, double mean_step)
 {
     const double flips = stepper->end.memory[MEMORY_WINDOW_FLIPS];
     if (branches_can_jump(stepper->branches) &&
-        mean_step < fmax(STEP_AT_A_JUMP, STUCK_SHARE * time))
+        mean_step < fmax(STEP_AT_A_JUMP * stepper->duration, STUCK_SHARE * time))
         return true;
-    return flips >= MIN_CHATTERING_FLIPS && WINDOW_STEPS * mean_step < flips * SHORT_DWELL &&
+    return flips >= MIN_CHATTERING_FLIPS && WINDOW_STEPS * mean_step < flips * SHORT_DWELL * impatience(stepper) &&
            time > MAX_SWITCHING_STEPS * mean_step;
 }
 
 static bool stalls(const Stepper *stepper, double time, double mean_step)
 {
-    if (mean_step < STUCK_SHARE * time || (mean_step < STIFF_STEP && is_still(stepper, mean_step)))
+    if (mean_step < STUCK_SHARE * time || (mean_step < STIFF_STEP * stepper->duration && is_still(stepper, mean_step)))
         return true;
-    return mean_step < SHORT_STEP && time * (double)stepper->size > MAX_ENTRY_STEPS * mean_step;
+    return mean_step < SHORT_STEP * impatience(stepper) && time * (double)stepper->size > MAX_ENTRY_STEPS * mean_step;
 }
 
 bool stall_detect(Stepper *stepper, StepCause *cause)

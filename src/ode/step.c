@@ -50,12 +50,8 @@ static void swap_ends(Stepper *stepper)
 
 static bool evaluate_point(Stepper *stepper, StepFailure *failure)
 {
-    if (!trial_evaluate_end(stepper, failure))
-        return false;
-    for (size_t i = 0; !stepper->pivots_known && i < stepper->pivot_count; i++)
-        stepper->first_pivots[i] = stepper->end.results[stepper->size + i];
-    stepper->evaluated = stepper->pivots_known = true;
-    return true;
+    stepper->evaluated = trial_evaluate_end(stepper, failure);
+    return stepper->evaluated;
 }
 
 /* Within a step a NaN spreads to every entry. One Euler step may show where it began. */

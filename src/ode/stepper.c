@@ -41,7 +41,12 @@ static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Erro
     stepper->stage = ARENA_NEW(arena, double, problem_argument_count(problem));
     stepper->slopes = ARENA_NEW(arena, double, stage_count * stepper->result_count);
     stepper->coefficients = ARENA_NEW(arena, double, (MAX_STEP_DEGREE + 1) * stepper->size);
-    stepper->first_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
+    stepper->history.largest_pivots = ARENA_NEW(arena, double, stepper->pivot_count);
+    stepper->history.largest_state = ARENA_NEW(arena, double, stepper->size);
+    stepper->noise = ARENA_NEW(arena, double, stepper->size);
+    if (!stepper->method->tableau)
+        stepper->rounded =
+            ARENA_NEW(arena, Rounded, program_slot_count(kernel_program(stepper->rates)));
     return !arena->failed || error_no_memory(error);
 }
 
@@ -65,6 +70,7 @@ Stepper *stepper_create(const Problem *problem, const StepperOptions *options, E
                          .tolerance = tolerance,
                          .compiler = options->compiler,
                          .latest = INFINITY,
+.duration = METHOD_USUAL_DURATION,
                          .scheme = method->scheme,
                          .arena = arena};
     Graph *graph = graph_fork(problem->graph);
@@ -86,6 +92,8 @@ void stepper_destroy(Stepper *stepper)
         return;
     if (stepper->workspace && stepper->method->scheme->release)
         stepper->method->scheme->release(stepper);
+    branches_destroy(stepper->timed_jumps);
+    branches_destroy(stepper->branches);
     kernel_destroy(stepper->rates);
     kernel_destroy(stepper->explicit_step);
     arena_free(&stepper->arena);
@@ -99,6 +107,26 @@ const Method *stepper_method(const Stepper *stepper)
 StepperCounts stepper_counts(const Stepper *stepper)
 {
     return stepper->counts;
+}
+
+void stepper_expect(Stepper *stepper, double duration)
+{
+    stepper->duration = duration > 0 && isfinite(duration) ? duration : METHOD_USUAL_DURATION;
+}
+
+const PolePassage *stepper_pole(const Stepper *stepper)
+{
+    return &stepper->history.pole;
+}
+
+double stepper_longest_step(const Stepper *stepper)
+{
+    return stepper->history.longest_step;
+}
+
+double stepper_tolerance(const Stepper *stepper)
+{
+    return stepper->tolerance;
 }
 
 void stepper_hold(Stepper *stepper, const double *held)
@@ -120,16 +148,20 @@ void stepper_restart(Stepper *stepper, double time, const double *state, const d
         point->carry[i] = 0;
     }
     point->memory[MEMORY_GRID_ORIGIN] = time;
-    point->memory[MEMORY_GRID_STEPS] = 0;
+    if (!stepper->method->adaptive)
+        point->memory[MEMORY_GRID_STEPS] = 0;
     if (time < point->memory[MEMORY_WINDOW_START])
         stall_open_window(point->memory, time);
-    stepper->pivots_known = false;
     stepper_hold(stepper, held ? held : point->held);
 }
 
 void stepper_forget(Stepper *stepper)
 {
     memset(stepper->end.memory, 0, MEMORY_COUNT * sizeof(double));
+    StepHistory *history = &stepper->history;
+    memset(history->largest_pivots, 0, stepper->pivot_count * sizeof(double));
+    memset(history->largest_state, 0, stepper->size * sizeof(double));
+    *history = (StepHistory){.largest_pivots = history->largest_pivots, .largest_state = history->largest_state};
     stepper->readable = false;
 }
 
@@ -183,6 +215,5 @@ void stepper_restore(Stepper *stepper, const double *memory)
     const size_t count = stepper_memory_size(stepper) - MEMORY_COUNT;
     memcpy(stepper->end.time, memory, count * sizeof *memory);
     memcpy(stepper->end.memory, memory + count, MEMORY_COUNT * sizeof *memory);
-    stepper->pivots_known = false;
     stepper_hold(stepper, stepper->end.held);
 }

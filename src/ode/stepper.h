@@ -25,6 +25,14 @@ void stepper_destroy(Stepper *stepper);
 const Method *stepper_method(const Stepper *stepper);
 StepperCounts stepper_counts(const Stepper *stepper);
 
+/* Says how long the run is to last. Steps are too short only in comparison with that. It decides
+ * when the stepper gives up, and changes no step. 0 stands for METHOD_USUAL_DURATION. */
+void stepper_expect(Stepper *stepper, double duration);
+/* What an adaptive method has seen since it last forgot, and the longest step that it took. */
+const PolePassage *stepper_pole(const Stepper *stepper);
+double stepper_longest_step(const Stepper *stepper);
+double stepper_tolerance(const Stepper *stepper);
+
 /* Moves to a new point; fixed steps then end at time + n dt. The size of the last adaptive step is
  * remembered. `state` and `held` may be the stepper's own; a NULL `held` keeps the values. */
 void stepper_restart(Stepper *stepper, double time, const double *state, const double *held);

@@ -3,7 +3,8 @@
  *
  * Their step rests on the last two coefficients, which say nothing when they vanish, as for t^25 at
  * t = 0. So each step is also checked against the rates at its end, which the next step needs.
- * Where there is no series, as for sqrt(t) at t = 0, or it overflows, dop853 takes the step. */
+ * Where there is no series, as for sqrt(t) at t = 0, or it overflows, dop853 takes the step. So it
+ * does where the rates lose their digits, since a series takes that noise for a pole. */
 #include <float.h>
 #include <math.h>
 
@@ -13,14 +14,12 @@
 enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 
 #define SAFETY 0.9
-/* The slope of the first neglected term is about `order` times the term; the rest is for noise. */
-#define DEFECT_ALLOWANCE 256.0
-/* An ill-conditioned mass matrix leaves this much noise in the rates, which no shorter step cures.
- */
-#define RATE_NOISE 1e-9
+/* Steps within this factor of 1 keep every order in range without a unit of their own. */
+#define PLAIN_STEP_RANGE 0x1p20
 
 typedef struct {
     TaylorSeries series;
+    double time_unit; /* of the series */
     double *end_slopes;
 } Taylor;
 
@@ -77,6 +76,8 @@ static bool advance(Stepper *stepper, double h)
 {
     const Taylor *taylor = stepper->workspace;
     const TaylorSeries *series = &taylor->series;
+    const double per_unit = 1 / taylor->time_unit;
+    h *= per_unit;
     for (size_t i = 0; i < stepper->size; i++) {
         const double *term = series_state(series, series->order) + i;
         double value = *term, slope = 0;
@@ -86,7 +87,7 @@ static bool advance(Stepper *stepper, double h)
             value = value * h + *term;
         }
         stepper->end.change[i] = value * h;
-        taylor->end_slopes[i] = slope * h + value;
+        taylor->end_slopes[i] = (slope * h + value) * per_unit;
     }
     return true;
 }
@@ -94,8 +95,9 @@ static bool advance(Stepper *stepper, double h)
 /* Without `scales`, every entry has the common one. NaN if the series overflows. */
 static double reach(const Stepper *stepper, const double *scales)
 {
+    const Taylor *taylor = stepper->workspace;
     const double common = scale_common(stepper);
-    const double h = SAFETY * exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
+    const double h = SAFETY * taylor->time_unit * exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
                                          log_reach(stepper, stepper->order, scales, common)));
     return h > 0 ? h : NAN;
 }
@@ -123,33 +125,24 @@ static double shorten_for_tiny(Stepper *stepper, double h)
 
 static double propose(Stepper *stepper)
 {
-    const Taylor *taylor = stepper->workspace;
-    const double *rates = stepper->start.results;
-    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count);
+    Taylor *taylor = stepper->workspace;
+    const double *rates = stepper->start.results, last = stepper->start.memory[MEMORY_NEXT_STEP];
+    if (stepper->start.memory[MEMORY_IS_NOISY] != 0)
+        return NAN;
+    const bool is_plain = last == 0 || (last < PLAIN_STEP_RANGE && last > 1 / PLAIN_STEP_RANGE);
+    taylor->time_unit = is_plain ? 1 : ldexp(1, ilogb(last));
+    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count, taylor->time_unit);
     stepper->counts.evaluations += stepper->order - 1;
     const double h = reach(stepper, NULL);
     return any_starts_tiny(stepper) ? shorten_for_tiny(stepper, h) : h;
 }
 
-static bool rates_agree(const Stepper *stepper, double h)
-{
-    const Taylor *taylor = stepper->workspace;
-    const double tolerance = DEFECT_ALLOWANCE * at_least(DBL_EPSILON, stepper->tolerance);
-    /* A late time is known only roughly, and so is any force that depends on it. */
-    const double noise = 8 * DBL_EPSILON * fabs(*stepper->end.time) + RATE_NOISE * h;
-    for (size_t i = 0; i < stepper->size; i++) {
-        const double slope = taylor->end_slopes[i], first = stepper->start.results[i];
-        const double scale = at_least(at_least(1, stepper->start.state[i]), stepper->end.change[i]);
-        const double allowed = tolerance * scale + noise * (fabs(slope) + fabs(first));
-        if (!(h * fabs(stepper->end.results[i] - slope) <= allowed))
-            return false;
-    }
-    return true;
-}
-
 static bool judge(Stepper *stepper, double h, double *next)
 {
-    const bool accurate = rates_agree(stepper, h);
+    const Taylor *taylor = stepper->workspace;
+    const Defect defect = defect_judge(stepper, taylor->end_slopes, stepper->end.results, h);
+    const bool accurate = defect != DEFECT_LARGE;
+    stepper->end.memory[MEMORY_IS_NOISY] = defect == DEFECT_NOISE;
     *next = accurate ? h : h / 2;
     return accurate;
 }
@@ -159,7 +152,7 @@ static void expand(Stepper *stepper, double h)
     const Taylor *taylor = stepper->workspace;
     double power = 1;
     for (size_t k = 1; k <= stepper->order; k++) {
-        power = lesser(power * h, DBL_MAX);
+        power = lesser(power * (h / taylor->time_unit), DBL_MAX);
         for (size_t i = 0; i < stepper->size; i++)
             stepper->coefficients[k * stepper->size + i] =
                 series_state(&taylor->series, k)[i] * power;

@@ -29,8 +29,10 @@ static bool parse(System *system, WatchKind kind, const char *text, Expr *expr, 
 static EventFunctions *build(const Sim *sim, WatchKind kind, const char *text, Error *error)
 {
     Expr expr;
-    if (parse(sim->phase->system, kind, text, &expr, error))
-        return phase_functions(sim->phase, &expr, 1, error);
+    if (parse(sim->phase->system, kind, text, &expr, error)) {
+        const KernelSpec spec = system_spec(sim->phase->system, &expr, 1);
+        return event_functions_create_unitless(&spec, error);
+    }
     error_format_prefix(error, "%s: ", WATCH_NAMES[kind]);
     return NULL;
 }

@@ -34,13 +34,22 @@ static bool has_friction(System *system, const Description *description)
     return false;
 }
 
+/* Ends the walk at an operation that can hold a value constant for a while. */
+static uint32_t stop_at_plateau(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)operands;
+    const Op op = graph_node(context, expr).op;
+    return op_traits[op].piecewise == PIECEWISE_SMOOTH || op == OP_ABS;
+}
+
+/* A difference would miss a condition that holds with a margin of exactly 0, as floor(t) >= 2. */
 static uint32_t margin_of_leaf(void *context, Expr condition)
 {
     Graph *graph = context;
     Node node = graph_node(graph, condition);
     if (node.op == OP_AND || node.op == OP_OR)
         return 0;
-    if (node.op == OP_LESS || node.op == OP_LESS_EQUAL)
+    if (node.op == OP_LESS || (node.op == OP_LESS_EQUAL && expr_walk(graph, node.operand, 2, &(Visitor){stop_at_plateau, NULL, graph}, NULL)))
         return expr_sub(graph, node.operand[1], node.operand[0]);
     Expr half = expr_constant(graph, 0.5);
     return expr_if(graph, condition, half, expr_neg(graph, half));
@@ -117,7 +126,7 @@ bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *er
     const Tableau *tableau = setup->integration.method ? setup->integration.method->tableau : NULL;
     const size_t parameters = description->parameter_count, size = description->variable_count + 1;
     *flow = (Flow){.column_count = columns_of(setup->model).count};
-    if (!tableau || spec->design || description->contact_count)
+    if (!tableau || spec->design || description->contact_count || description->constraint_count)
         return true;
 
     Arena *arena = &flow->arena;

@@ -1,27 +1,25 @@
 #include "sweep/lane_events.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/hermite.h"
 #include "ode/failure.h"
 
-enum { CUBIC_TERMS = 4, MAX_SECANT_STEPS = 10 };
+enum { CUBIC_TERMS = 4 };
 
 static bool build_functions(LaneEvents *events, Error *error)
 {
     const Flow *flow = events->flow;
-    const Expr until[] = {flow->until, flow->margin};
 #define SPEC(results, count)                                                                       \
     (&(KernelSpec){flow->system->graph, flow->arguments, flow->argument_count, results, count})
     return (events->rates = kernel_build(SPEC(flow->rates, flow->size + 1), error)) &&
            (events->columns = kernel_build(SPEC(flow->columns, flow->column_count), error)) &&
            (!flow->until ||
-            ((events->until = kernel_build(SPEC(until, 2), error)) &&
-             (events->margin = event_functions_create(SPEC(&flow->margin, 1), error)))) &&
+            ((events->until = kernel_build(SPEC(&flow->until, 1), error)) &&
+             (events->margin = event_functions_create_unitless(SPEC(&flow->margin, 1), error)))) &&
            (!flow->section ||
-            (events->section = event_functions_create(SPEC(&flow->section, 1), error)));
+            (events->section = event_functions_create_unitless(SPEC(&flow->section, 1), error)));
 #undef SPEC
 }
 
@@ -128,57 +126,15 @@ static double search_step(const LaneEvents *events, EventSearch *search, EventFu
     return search->found ? event_step_time(&events->step, search->position) : INFINITY;
 }
 
-typedef struct {
-    double time;
-    bool holds;
-    double margin;
-} Reading;
-
-static Reading read_until(const LaneEvents *events, double time)
-{
-    double results[2];
-    kernel_run(events->until, point_at(events, time), results);
-    return (Reading){time, results[0] != 0, results[1]};
-}
-
-/* Most runs end on a margin that is nearly straight over the step. The secant method settles that
- * several times faster than a full search, which counts in a map of short runs. */
-static bool find_plain_crossing(const LaneEvents *events, double *time)
-{
-    const double start = events->step.start, end = events->step.end;
-    const Reading first = read_until(events, start);
-    Reading last = read_until(events, end), next = read_until(events, (start + end) / 2);
-    const double rise = last.margin - first.margin;
-    if (first.holds || !last.holds || !(fabs(next.margin - first.margin - rise / 2) < rise / 16))
-        return false;
-    const double resolution = 2 * DBL_EPSILON * end;
-    for (int i = 0; i < MAX_SECANT_STEPS && fabs(next.time - last.time) > resolution; i++) {
-        *time = next.time - next.margin * (next.time - last.time) / (next.margin - last.margin);
-        if (!(*time > start && *time <= end))
-            return false;
-        last = next;
-        next = read_until(events, *time);
-    }
-    *time = next.holds ? next.time : fmin(next.time + resolution, end);
-    return fabs(next.time - last.time) <= resolution && read_until(events, *time).holds;
-}
-
-/* The margin is quick to search, but misses a condition that comes true with a margin of exactly
- * zero, such as floor(t) >= 2. Bisection finds those. */
+/* At the step's end the condition may hold by less than the margin's rounding. */
 static double find_until(const LaneEvents *events)
 {
-    double low = events->step.start, high;
-    if (find_plain_crossing(events, &high))
-        return high;
-    high = search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
-    if (isfinite(high) || !read_until(events, events->step.end).holds)
-        return high;
-    high = events->step.end;
-    for (int i = 0; i < DBL_MANT_DIG; i++) {
-        double middle = low + (high - low) / 2;
-        *(read_until(events, middle).holds ? &high : &low) = middle;
-    }
-    return high;
+    const double time = search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
+    if (isfinite(time))
+        return time;
+    double holds;
+    kernel_run(events->until, events->after, &holds);
+    return holds != 0 ? events->step.end : INFINITY;
 }
 
 /* It looks by turns for a fall and for a rise, so each crossing counts once. */
@@ -203,10 +159,34 @@ static bool add_statistics(LaneEvents *events, double end, Error *error)
     return tally_add(&events->tally, &piece, spec->spacing, error);
 }
 
+/* The model may be undefined past the end of the run, so a last step that fails is taken again, to
+ * end there. */
+static bool step_to_duration(LaneEvents *events, Error *error)
+{
+    const Tableau *tableau = events->flow->tableau;
+    const double *before = events->before, length = events->spec->duration - before[0];
+    double *point = events->point, *after = events->after, *slope = events->first_rates;
+    if (!(length > 0 && after[0] > events->spec->duration))
+        return false;
+    memcpy(point, before, events->flow->argument_count * sizeof *point);
+    memcpy(after, before, events->flow->argument_count * sizeof *after);
+    after[0] = events->spec->duration;
+    for (size_t stage = 0; stage < tableau->stage_count; stage++) {
+        const double ahead = tableau->nodes[stage] * length;
+        point[0] = fmin(before[0] + ahead, after[0]);
+        for (size_t i = 0; stage && i < events->flow->size; i++)
+            point[1 + i] = before[1 + i] + ahead * slope[i];
+        kernel_run(events->rates, point, slope);
+        for (size_t i = 0; i < events->flow->size; i++)
+            after[1 + i] += length * tableau->weights[stage] / tableau->total_weight * slope[i];
+    }
+    return expand(events, error);
+}
+
 LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error)
 {
     const SweepSpec *spec = events->spec;
-    if (!expand(events, error))
+    if (!expand(events, error) && !step_to_duration(events, error))
         return LANE_FAILED;
     const double stop = fmin(events->until ? find_until(events) : INFINITY, spec->duration);
     const double end = fmin(stop, events->step.end);

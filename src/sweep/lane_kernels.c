@@ -2,11 +2,8 @@
 
 #include <float.h>
 
+#include "event/enclosure.h"
 #include "expr/calculus.h"
-
-/* A function that peaks within a step stays below its tangent at the start. This many steps along
- * that tangent leaves room for one that is not quite concave. */
-static const double REACH = 1.25;
 
 typedef struct {
     const Flow *flow;
@@ -15,6 +12,7 @@ typedef struct {
     Expr *slot;     /* the symbols */
     Expr *meanings; /* of the flow's arguments */
     Expr *results;
+    Ball *balls; /* of the flow's arguments, over the step */
 } Builder;
 
 static void read_flow_from(const Builder *builder, Expr time, size_t state)
@@ -133,20 +131,68 @@ static void require(Graph *graph, Expr *condition, Expr a, Op op, Expr b)
     *condition = expr_binary(graph, OP_AND, *condition, expr_binary(graph, op, a, b));
 }
 
-/* An event is where `sense` times the function turns positive. A NaN fails both tests. */
-static void build_watch(const Builder *builder, Expr function, Expr sense, Expr *no_event,
-                        Expr *none_ahead)
+static bool is_watched(const Flow *flow, size_t entry)
 {
-    Graph *graph = builder->graph;
-    Expr value = in_slots(builder, function);
-    Expr slope = in_slots(builder, flow_slope(builder->flow, function));
-    Expr ahead =
-        add_product(graph, value, slope, expr_constant(graph, REACH * builder->flow->step));
-    require(graph, no_event, expr_mul(graph, sense, value), OP_LESS, EXPR_ZERO);
-    require(graph, none_ahead, expr_mul(graph, sense, ahead), OP_LESS, EXPR_ZERO);
+    const Graph *graph = flow->system->graph;
+    const Expr symbol = flow->arguments[1 + entry];
+    return (flow->until && expr_depends_on(graph, flow->until, symbol)) ||
+           (flow->section && expr_depends_on(graph, flow->section, symbol));
 }
 
-static size_t build_survey(const Builder *builder, const SweepSpec *spec)
+/* Hermite's cubic differs from its chord by s (1 - s) times a line through these two bends. */
+static Ball enclose_cubic(Graph *graph, Expr length, const Expr *values, const Expr *rates)
+{
+    const Expr change = expr_sub(graph, values[1], values[0]);
+    Expr bends = EXPR_ZERO;
+    for (size_t i = 0; i < 2; i++) {
+        const Expr bend = expr_sub(graph, expr_mul(graph, length, rates[i]), change);
+        bends = expr_add(graph, bends, expr_unary(graph, OP_ABS, bend));
+    }
+    const Expr half = expr_constant(graph, 0.5);
+    return (Ball){add_product(graph, values[0], half, change),
+                  add_product(graph, scale(graph, 4.0 / 27, bends), half, expr_unary(graph, OP_ABS, change))};
+}
+
+/* Encloses the step's dense output, and carries the rates at its end on to the next step. */
+static void enclose_step(const Builder *builder, Expr *after)
+{
+    Graph *graph = builder->graph;
+    const Flow *flow = builder->flow;
+    const Expr *before = builder->slot + builder->slots.before, length = step_length(builder);
+    for (size_t i = 0; i < flow->argument_count; i++)
+        builder->balls[i] = (Ball){builder->meanings[i], EXPR_ZERO};
+    const Expr half = scale(graph, 0.5, length);
+    builder->balls[0] = (Ball){expr_add(graph, before[CARRIED_START], half), half};
+    for (size_t i = 0, at = builder->slots.carried_rates; i < flow->size; i++) {
+        if (!is_watched(flow, i))
+            continue;
+        after[at] = in_slots(builder, flow->rates[i]);
+        const Expr values[] = {before[builder->slots.carried_state + i], builder->meanings[1 + i]};
+        builder->balls[1 + i] = enclose_cubic(graph, length, values, (const Expr[]){before[at], after[at]});
+        at++;
+    }
+}
+
+/* Requires that --until holds nowhere in the step, and that the section keeps to its side. A NaN
+ * fails both tests. False without memory. */
+static bool build_screen(const Builder *builder, Expr *no_event)
+{
+    Graph *graph = builder->graph;
+    const Flow *flow = builder->flow;
+    const Expr watches[] = {flow->until, flow->section};
+    Enclosure found[2];
+    if (!enclose_expressions(graph, flow->arguments, builder->balls, flow->argument_count, watches, 2, found))
+        return false;
+    if (flow->until)
+        *no_event = expr_binary(graph, OP_AND, *no_event, found[0].is_zero);
+    if (flow->section) {
+        const Ball ball = found[1].ball;
+        require(graph, no_event, add_product(graph, ball.radius, builder->slot[SLOT_SENSE], ball.centre), OP_LESS, EXPR_ZERO);
+    }
+    return true;
+}
+
+static bool build_survey(const Builder *builder, const SweepSpec *spec)
 {
     Graph *graph = builder->graph;
     const Flow *flow = builder->flow;
@@ -158,7 +204,6 @@ static size_t build_survey(const Builder *builder, const SweepSpec *spec)
     after[CARRIED_START] = before[CARRIED_END];
     after[CARRIED_COUNT] = expr_add(graph, before[CARRIED_COUNT], EXPR_ONE);
     after[CARRIED_END] = scale(graph, flow->step, after[CARRIED_COUNT]);
-    after[CARRIED_NONE_AHEAD] = EXPR_ONE;
 
     Expr sum = EXPR_ZERO; /* is finite only if all its terms are */
     for (size_t i = 0; i < flow->size; i++)
@@ -168,20 +213,20 @@ static size_t build_survey(const Builder *builder, const SweepSpec *spec)
         build_tally(builder, &spec->statistics[i], before + at, after + at);
         sum = expr_add(graph, sum, after[at + TALLY_VALUE]);
     }
-    *no_event = expr_binary(graph, OP_AND, before[CARRIED_NONE_AHEAD], is_finite(graph, sum));
+    *no_event = is_finite(graph, sum);
     require(graph, no_event, EXPR_ZERO, OP_LESS, slot[SLOT_PIVOT]);
     require(graph, no_event, before[CARRIED_END], OP_LESS, slot[SLOT_STOP_TIME]);
-    if (flow->until)
-        build_watch(builder, flow->margin, EXPR_ONE, no_event, &after[CARRIED_NONE_AHEAD]);
-    if (flow->section)
-        build_watch(builder, flow->section, slot[SLOT_SENSE], no_event, &after[CARRIED_NONE_AHEAD]);
-    return slots->carried_state + 1;
+    enclose_step(builder, after);
+    return build_screen(builder, no_event);
 }
 
 static Slots lay_out(const SweepSpec *spec, const Flow *flow)
 {
     Slots slots = {.before = SLOT_FIXED_COUNT,
-                   .carried_state = CARRIED_TALLY + TALLY_SIZE * spec->statistic_count};
+                   .carried_rates = CARRIED_TALLY + TALLY_SIZE * spec->statistic_count};
+    slots.carried_state = slots.carried_rates;
+    for (size_t i = 0; i < flow->size; i++)
+        slots.carried_state += is_watched(flow, i);
     slots.carried_count = slots.carried_state + flow->size;
     slots.after = slots.before + slots.carried_count;
     slots.point = slots.after + slots.carried_count;
@@ -208,12 +253,14 @@ bool step_kernels_build(StepKernels *kernels, const SweepSpec *spec, const Flow 
                        kernels->slots,
                        .slot = ARENA_NEW(&arena, Expr, count),
                        .meanings = ARENA_NEW(&arena, Expr, flow->argument_count),
-                       .results = ARENA_NEW(&arena, Expr, count)};
+                       .results = ARENA_NEW(&arena, Expr, count),
+.balls = ARENA_NEW(&arena, Ball, flow->argument_count)};
     for (size_t i = 0; !arena.failed && i < count; i++)
         builder.slot[i] = expr_symbol(builder.graph, SYMBOL_AUXILIARY, i);
     bool built = (!arena.failed || error_no_memory(error)) &&
                  (kernels->stage = build(&builder, build_stage(&builder), error)) &&
-                 (kernels->survey = build(&builder, build_survey(&builder, spec), error));
+                 (build_survey(&builder, spec) || error_no_memory(error)) &&
+(kernels->survey = build(&builder, kernels->slots.carried_state + 1, error));
     arena_free(&arena);
     return built;
 }

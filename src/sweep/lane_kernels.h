@@ -14,8 +14,7 @@ enum {
     CARRIED_START, /* of the next step */
     CARRIED_END,
     CARRIED_COUNT,      /* of the steps up to that end */
-    CARRIED_NONE_AHEAD, /* 1 unless --until or a crossing is within the next step's reach */
-    CARRIED_TALLY       /* then three for each statistic, and then what is integrated */
+    CARRIED_TALLY /* then three for each statistic, the watched rates, and what is integrated */
 };
 enum { TALLY_TOTAL, TALLY_VALUE, TALLY_SLOPE, TALLY_SIZE };
 
@@ -33,7 +32,7 @@ enum {
 /* Where the other slots start. */
 typedef struct {
     size_t before, after; /* what is carried, into the step and out of it */
-    size_t carried_count, carried_state;
+    size_t carried_count, carried_rates, carried_state;
     size_t point, sum; /* where a stage evaluates, and the step's result so far */
     size_t parameters, count;
 } Slots;

@@ -149,7 +149,6 @@ static void load(const Lanes *lanes, LaneRow *carried, size_t lane, const Setup 
     const Slots *slots = &lanes->kernels->slots;
     for (size_t i = 0; i < slots->carried_count; i++)
         carried[i].lane[lane] = 0;
-    carried[CARRIED_NONE_AHEAD].lane[lane] = 1;
     for (size_t i = 0; i < setup->model->description.variable_count; i++)
         carried[slots->carried_state + i].lane[lane] = setup->start[i];
     for (size_t i = 0; i < lanes->flow->parameter_count; i++)
@@ -211,9 +210,6 @@ static void search_lane(Lanes *lanes, const Turn *turn, size_t lane, SweepQueue 
     for (size_t i = 0; i < events->tally.count; i++)
         turn->after[CARRIED_TALLY + i * TALLY_SIZE + TALLY_TOTAL].lane[lane] =
             events->tally.totals[i];
-    /* The survey looked ahead for the other kind of crossing. */
-    if (events->rising != (*sense > 0))
-        turn->after[CARRIED_NONE_AHEAD].lane[lane] = 0;
     *sense = events->rising ? 1 : -1;
     set_stop_time(lanes, lane, events->after[0]);
 }

@@ -177,3 +177,36 @@ TEST(a_rate_that_becomes_undefined_stops_the_run)
     assert_int_equal(result.failure.index, 1);
     assert_near(result.time, 1.5, 1e-12);
 }
+
+TEST(a_bump_is_felt_although_its_force_vanishes_at_its_centre)
+{
+    static const char *const forces[] = {
+        "8*x*max(0, 1 - x^2)", "800*x*max(0, 1 - 100*x^2)", "if(abs(x) < 0.1, 400*x, 0)",
+        "-800*x*min(0, 100*x^2 - 1)^3", "400*x*(1 - sign(abs(x) - 0.1))"};
+    for (size_t k = 0; k < ARRAY_LENGTH(forces); k++)
+        for (size_t i = 0; i < ARRAY_LENGTH(adaptive); i++) {
+            const Equations glider = {.rates = {"y", forces[k]}, .start = {-10, 1}};
+            const Result result = rig_run(&glider, (StepperOptions){.method = adaptive[i]}, 20);
+            test_near(result.state[1], -1, 1e-9, forces[k], __FILE__, __LINE__);
+        }
+}
+
+TEST(rates_that_lose_their_digits_are_passed)
+{
+    /* The integral from -0.7 to 1.3, by its series. */
+    double expected = 0, factor = 1;
+    for (int k = 2; k < 30; k += 2) {
+        factor /= -k * (k - 1);
+        expected -= factor * (pow(1.3, k - 1) + pow(0.7, k - 1)) / (k - 1);
+    }
+    check_integral("(1 - cos(x - 0.7))/(x - 0.7)^2", 2, expected, 1e-9);
+}
+
+TEST(a_pulse_is_the_same_in_any_unit_of_time)
+{
+    for (int digits = -15; digits <= 15; digits += 30) {
+        const double unit = pow(10, digits);
+        check_integral(test_format("if(abs(t/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit, 1, 1e-9);
+        check_integral(test_format("if(abs(x/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit, 1, 1e-9);
+    }
+}
