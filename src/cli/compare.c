@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
@@ -192,6 +193,9 @@ static bool compare_methods(const Arguments *arguments, Error *error)
     comparison.study.meter = progress_meter(&progress);
     done = done && convergence_run(&comparison.study, compiler, error);
     progress_erase(&progress);
+    if (done && comparison.study.reference.warning.kind != ERROR_NONE)
+        output_message("pendula: warning: in the reference run, %s",
+                       comparison.study.reference.warning.message);
     done = done && write_report(&comparison, arguments, error);
     options_note_engine(arguments);
     reference_free(&comparison.study.reference);

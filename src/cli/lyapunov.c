@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
@@ -62,7 +63,9 @@ static bool write_table(const void *context, bool csv, FILE *file, Error *error)
 static void write_verdict(const Study *study, FILE *file)
 {
     const Exponent *largest = study->spectrum.exponents;
-    if (largest->value > 2 * largest->uncertainty)
+    if (study->spectrum.is_unresolved)
+        fputs("Undecided: the step cannot resolve every exponent.\n", file);
+    else if (largest->value > 2 * largest->uncertainty)
         fprintf(file, "Chaotic or unstable: a small difference doubles every %s s.\n",
                 number_rounded(log(2) / largest->value, 2).text);
     else if (largest->value > largest->uncertainty)
@@ -114,6 +117,21 @@ static bool write_report(const Study *study, const Arguments *arguments, Error *
     return report_write(&(Report){&chart, write_table, write_findings, study}, arguments, error);
 }
 
+static void warn(const Study *study)
+{
+    const LyapunovSpectrum *spectrum = &study->spectrum;
+    if (spectrum->warning.kind != ERROR_NONE)
+        output_message("pendula: warning: %s", spectrum->warning.message);
+    if (!spectrum->is_unresolved)
+        return;
+    const char *remedy =
+        spectrum->method->adaptive ? "lower --tol" : "lower --dt, or use an adaptive method";
+    output_message("pendula: warning: the step cannot resolve every exponent: all of them must sum "
+                   "to the mean divergence, %s, and those found sum to %s; %s",
+                   number_rounded(spectrum->divergence, 6).text,
+                   number_rounded(spectrum_sum(spectrum), 6).text, remedy);
+}
+
 static bool find_spectrum(const Arguments *arguments, Error *error)
 {
     Setup *setup = options_read_setup(arguments, error);
@@ -126,6 +144,8 @@ static bool find_spectrum(const Arguments *arguments, Error *error)
         study.request.meter = progress_meter(&progress);
         done = lyapunov_compute(&study.spectrum, setup, &study.request, error);
         progress_erase(&progress);
+        if (done)
+            warn(&study);
         done = done && write_report(&study, arguments, error);
         options_note_engine(arguments);
     }

@@ -77,8 +77,11 @@ static void end_recording(void *session)
 static bool start_recording(Run *run, const Arguments *arguments, Error *error)
 {
     const char *trace = arguments_value(arguments, &option_record);
-    if (!trace)
+    /* A trace holds every column. */
+    if (!trace) {
+        sim_require_outputs(session_sim(run->session), run->picks, run->pick_count);
         return true;
+    }
     run->recording = (Cleanup){.run = end_recording, .context = run->session};
     ending_add(&run->recording);
     return session_record(run->session, trace, arguments_has(arguments, &option_force), error);
@@ -104,6 +107,9 @@ static bool simulate(Run *run, Error *error)
     progress_postpone(&run->progress);
     while (status == SIM_BUSY && !interrupt_pending(run->output.file)) {
         status = session_advance(run->session, run->rows.end, STEP_BUDGET, error);
+        const char *warning = sim_take_warning(session_sim(run->session));
+        if (warning)
+            output_message("pendula: warning: %s", warning);
         if (status == SIM_BUSY && run->rows.end > 0)
             meter_report(&meter, sim_time(session_sim(run->session)) / run->rows.end);
     }

@@ -25,8 +25,8 @@ typedef struct {
     Heatmap *map;
     bool is_png;
     OutputFile output;
-    uint64_t failures;
-    Error first_failure;
+    uint64_t failures, warnings;
+    Error first_failure, first_warning;
 } Job;
 
 static Axis heading(Job *job, const char *prefix, Label label, const char *suffix)
@@ -78,13 +78,10 @@ static bool prepare_map(Job *job, const Arguments *arguments, Error *error)
     return (!job->is_png || bitmap_check_png(error)) && (job->map = heatmap_create(&spec, error));
 }
 
-static void note_failure(Job *job, const SweepResult *result)
+/* Keeps the words of the point in hand, after its swept values. */
+static void note_first(const Job *job, Error *first, const char *message)
 {
-    if (job->failures++)
-        return;
-    Error *first = &job->first_failure;
-    error_format(first, ERROR_FAILED, "%s",
-                 result->failure ? result->failure->message : "out of memory");
+    error_format(first, ERROR_FAILED, "%s", message);
     for (size_t i = job->request.spec.grid.axis_count, last = i - 1; i-- > 0;)
         error_format_prefix(first, "%s=%s%s", job->headings[i].name, number_text(job->line[i]).text,
                             i == last ? ": " : " ");
@@ -97,8 +94,11 @@ static bool take_result(Job *job, const SweepResult *result, Error *error)
     const size_t cell_count = job->width - grid->axis_count;
     for (size_t i = 0; i < grid->axis_count; i++)
         job->line[i] = grid_value(grid, result->point, i);
-    if (result->failed)
-        note_failure(job, result);
+    if (result->failed && !job->failures++)
+        note_first(job, &job->first_failure,
+                   result->failure ? result->failure->message : "out of memory");
+    if (!result->failed && result->warning && !job->warnings++)
+        note_first(job, &job->first_warning, result->warning);
     for (size_t row = 0; row < result->row_count + result->failed; row++) {
         double *cells = job->line + grid->axis_count;
         for (size_t i = 0; i < cell_count; i++)
@@ -149,6 +149,10 @@ static bool draw_map(const Job *job, Error *error)
 static bool report_failures(const Job *job, Error *error)
 {
     const uint64_t points = job->request.spec.end - job->request.spec.first;
+    if (job->warnings)
+        output_message("pendula: warning: %" PRIu64 " of %" PRIu64
+                       " points may be wrong; the first is %s",
+                       job->warnings, points, job->first_warning.message);
     if (!job->failures)
         return true;
     error_format(error, ERROR_FAILED,

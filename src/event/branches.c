@@ -149,8 +149,8 @@ static bool compile(Branches *branches, Graph *graph, const KernelSpec *rates, c
     const KernelSpec of_readings = {graph, arguments, given, readings, count * READ_COUNT};
     branches->readings = event_functions_create(&of_readings, error);
     if (branches->readings)
-        branches->guards =
-            event_functions_create_unitless(&(KernelSpec){graph, arguments, total, guards, 2 * count}, error);
+        branches->guards = event_functions_create_unitless(
+            &(KernelSpec){graph, arguments, total, guards, 2 * count}, error);
     return branches->guards != NULL;
 }
 
@@ -249,7 +249,7 @@ static bool take_branches(Branches *branches, BranchChange *at)
         if (islessgreater(number, branch->number)) {
             changed = true;
             at->flips |= branch->flips;
- at->is_steep |= branch->kind == RANGE_BAND || branch->kind == RANGE_LOG_BAND;
+            at->is_steep |= branch->kind == RANGE_BAND || branch->kind == RANGE_LOG_BAND;
         }
         branch->number = number;
         range[RANGE_LOW] = edge_of(branch, -1);

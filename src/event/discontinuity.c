@@ -22,6 +22,7 @@ struct Discontinuities {
     EventFunctions *guards, *pieces; /* of a point and then the sides */
     double *remembered, *trial;      /* a point and then the sides */
     double *before, *change;
+    EventValue *after;
     Jump jump;
 };
 
@@ -144,6 +145,7 @@ static bool compile(Discontinuities *set, Graph *graph, const KernelSpec *spec, 
     set->remembered = ARENA_NEW(arena, double, size + most);
     set->trial = ARENA_NEW(arena, double, size + most);
     set->before = ARENA_NEW(arena, double, count);
+    set->after = ARENA_NEW(arena, EventValue, count);
     set->change = ARENA_NEW(arena, double, count);
     if (arena->failed)
         return error_no_memory(error);
@@ -236,14 +238,15 @@ const Jump *discontinuities_jump(Discontinuities *set, const double *arguments)
     const size_t count = event_functions_count(set->pieces);
     const EventValue *values = event_values(set->pieces, set->trial);
     for (size_t i = 0; i < count; i++)
-        set->change[i] = values[i].value;
+        set->after[i] = values[i];
     memcpy(sides, old_sides, set->count * sizeof *sides);
     values = event_values(set->pieces, set->trial);
     bool jumps = false;
     for (size_t i = 0; i < count; i++) {
-        const double change = set->change[i] - values[i].value;
+        const double change = set->after[i].value - values[i].value;
+        const double rounding = fmax(set->after[i].rounding, values[i].rounding);
         set->before[i] = values[i].value;
-        set->change[i] = fabs(change) > JUMP_ROUNDINGS * values[i].rounding ? change : 0;
+        set->change[i] = fabs(change) > JUMP_ROUNDINGS * rounding ? change : 0;
         jumps |= set->change[i] != 0;
     }
     set->jump = (Jump){timed, set->before, set->change};

@@ -70,7 +70,8 @@ static Expr clearance(Graph *graph, Ball a)
 static Ball quotient(Graph *graph, Ball a, Ball b)
 {
     const Expr centre = expr_div(graph, a.centre, b.centre);
-    const Expr spread = expr_add(graph, a.radius, expr_mul(graph, size_of(graph, centre), b.radius));
+    const Expr spread =
+        expr_add(graph, a.radius, expr_mul(graph, size_of(graph, centre), b.radius));
     return (Ball){centre, expr_div(graph, spread, clearance(graph, b))};
 }
 
@@ -92,7 +93,8 @@ static Ball power(Graph *graph, Ball a, Ball b)
         return apply_monotonic(graph, OP_EXP, product(graph, apply_monotonic(graph, OP_LOG, a), b));
     const Ball ends = between(graph, expr_binary(graph, OP_POW, lowest(graph, a), b.centre),
                               expr_binary(graph, OP_POW, highest(graph, a), b.centre));
-    return provided(graph, expr_binary(graph, OP_LESS, EXPR_ZERO, clearance(graph, a)), ends, DBL_MAX);
+    return provided(graph, expr_binary(graph, OP_LESS, EXPR_ZERO, clearance(graph, a)), ends,
+                    DBL_MAX);
 }
 
 /* The angle turns by no more than the distance moved over the distance from the origin. */
@@ -110,7 +112,8 @@ static Ball wrapped(Graph *graph, Ball a)
 {
     const Ball moved = gentle(graph, OP_WRAP, a);
     const Expr most = expr_add(graph, size_of(graph, moved.centre), moved.radius);
-    return provided(graph, expr_binary(graph, OP_LESS, most, expr_constant(graph, NUMBER_PI)), moved, 2 * NUMBER_PI);
+    return provided(graph, expr_binary(graph, OP_LESS, most, expr_constant(graph, NUMBER_PI)),
+                    moved, 2 * NUMBER_PI);
 }
 
 static Ball extreme(Graph *graph, Op op, Ball a, Ball b)
@@ -124,8 +127,9 @@ static Ball selection(Graph *graph, const Enclosure *condition, Ball then, Ball 
     Ball either = between(graph, then.centre, otherwise.centre);
     either.radius = expr_add(graph, either.radius, expr_add(graph, then.radius, otherwise.radius));
     const Expr yes = condition->is_nonzero, no = condition->is_zero;
-    return (Ball){expr_if(graph, yes, then.centre, expr_if(graph, no, otherwise.centre, either.centre)),
-                  expr_if(graph, yes, then.radius, expr_if(graph, no, otherwise.radius, either.radius))};
+    return (Ball){
+        expr_if(graph, yes, then.centre, expr_if(graph, no, otherwise.centre, either.centre)),
+        expr_if(graph, yes, then.radius, expr_if(graph, no, otherwise.radius, either.radius))};
 }
 
 static Ball enclose_number(Graph *graph, Op op, const Enclosure *operands)
@@ -168,7 +172,8 @@ static Ball enclose_number(Graph *graph, Op op, const Enclosure *operands)
     case OP_MAX:
         return extreme(graph, op, a, b);
     case OP_MOD:
-        return sum(graph, OP_SUB, a, product(graph, apply_monotonic(graph, OP_FLOOR, quotient(graph, a, b)), b));
+        return sum(graph, OP_SUB, a,
+                   product(graph, apply_monotonic(graph, OP_FLOOR, quotient(graph, a, b)), b));
     case OP_WRAP:
         return wrapped(graph, a);
     case OP_IF:
@@ -187,8 +192,9 @@ static Ball enclose_number(Graph *graph, Op op, const Enclosure *operands)
 static Enclosure of_number(Graph *graph, Ball ball)
 {
     const Expr size = size_of(graph, ball.centre);
-    return (Enclosure){ball, expr_binary(graph, OP_LESS_EQUAL, expr_add(graph, size, ball.radius), EXPR_ZERO),
-                       expr_binary(graph, OP_LESS, ball.radius, size)};
+    return (Enclosure){
+        ball, expr_binary(graph, OP_LESS_EQUAL, expr_add(graph, size, ball.radius), EXPR_ZERO),
+        expr_binary(graph, OP_LESS, ball.radius, size)};
 }
 
 static Enclosure enclose_condition(Graph *graph, Op op, const Enclosure *a, const Enclosure *b)
@@ -198,7 +204,8 @@ static Enclosure enclose_condition(Graph *graph, Op op, const Enclosure *a, cons
         never = expr_binary(graph, op == OP_AND ? OP_OR : OP_AND, a->is_zero, b->is_zero);
         always = expr_binary(graph, op, a->is_nonzero, b->is_nonzero);
     } else {
-        never = expr_binary(graph, op == OP_LESS ? OP_LESS_EQUAL : OP_LESS, highest(graph, b->ball), lowest(graph, a->ball));
+        never = expr_binary(graph, op == OP_LESS ? OP_LESS_EQUAL : OP_LESS, highest(graph, b->ball),
+                            lowest(graph, a->ball));
         always = expr_binary(graph, op, highest(graph, a->ball), lowest(graph, b->ball));
     }
     return (Enclosure){between(graph, always, expr_sub(graph, EXPR_ONE, never)), never, always};

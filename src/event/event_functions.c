@@ -131,11 +131,13 @@ static Rounded horner(const EventStep *step, size_t index, double s)
     return (Rounded){value, DBL_EPSILON * size};
 }
 
-/* An entry that starts a step at zero still has the rounding of the motion that brought it there. */
+/* An entry that starts a step at zero still has the rounding of the motion that brought it there.
+ */
 static double inherited_rounding(const EventStep *step, size_t index)
 {
     const double earlier = fmin(1, fabs(step->start) / (step->end - step->start));
-    return step->degree ? 4 * DBL_EPSILON * earlier * fabs(step->coefficients[step->size + index]) : 0;
+    return step->degree ? 4 * DBL_EPSILON * earlier * fabs(step->coefficients[step->size + index])
+                        : 0;
 }
 
 static Rounded argument_at(const EventStep *step, size_t argument, double s)

@@ -117,7 +117,8 @@ WIDE_TARGET static void expand_orders_wide(const TaylorSeries *series, double ti
     expand_orders(series, time_unit);
 }
 
-void series_expand(const TaylorSeries *series, const double *rates, const double *seeds, double time_unit)
+void series_expand(const TaylorSeries *series, const double *rates, const double *seeds,
+                   double time_unit)
 {
     for (size_t i = 0; i < series->size; i++)
         series_state(series, 1)[i] = rates[i] * time_unit;

@@ -19,7 +19,8 @@ bool series_build(TaylorSeries *series, Graph *graph, const SeriesSpec *spec, si
 
 /* Takes the rates and the recurrence's seeds at the point. The series is in the time divided by
  * `time_unit`, which keeps its terms in range however fast or slow the motion is. */
-void series_expand(const TaylorSeries *series, const double *rates, const double *seeds, double time_unit);
+void series_expand(const TaylorSeries *series, const double *rates, const double *seeds,
+                   double time_unit);
 
 /* The state's coefficients k, for 0 < k <= order. */
 static inline double *series_state(const TaylorSeries *series, size_t k)

@@ -15,6 +15,12 @@
 /* An entry may start from nothing at a change of branch. This many shortest steps let it grow. */
 #define ONSET_STEPS 1e9
 
+/* Off centre, since a force may vanish at the centre of a bump as well as at its edges. */
+#define FIRST_SAMPLE 0.3819660112501051
+#define SECOND_SAMPLE 0.7071067811865476
+/* A piece narrower than this share of its step is a passing event, and no part of a chatter. */
+#define NARROW_PIECE 1e-3
+
 /* A step ends at this many changes of branch, even if none of them matters. */
 enum { MAX_CHANGES = 16 };
 
@@ -44,7 +50,8 @@ static double longest_step(double time)
 
 static double relative_to_state(const Stepper *stepper, const double *values, size_t index)
 {
-    const double size = fmax(stepper->history.largest_state[index], fabs(stepper->start.state[index]));
+    const double size =
+        fmax(stepper->history.largest_state[index], fabs(stepper->start.state[index]));
     return size > 0 ? fabs(values[index]) / size : 0;
 }
 
@@ -67,37 +74,38 @@ static bool give_up(const Stepper *stepper, StepCause cause, StepFailure *failur
     return false;
 }
 
-/* Whether the step's polynomial obeys the rates between two fractions of the step. The samples lie
- * off centre, since a force may vanish at the centre and at the edges of a bump. */
-static bool follows_rates(Stepper *stepper, double from, double to, double weight)
+/* Whether the step's polynomial obeys the rates at a fraction that stands for `share` of it. */
+static bool follows_rates_at(Stepper *stepper, double s, double share)
 {
-    static const double shares[] = {0.3819660112501051, 0.7071067811865476};
     const EventStep step = trial_dense_output(stepper);
     const double h = step.end - step.start;
     double *slopes = stepper->sample, *rates = slopes + step.size;
-    for (size_t n = 0; n < sizeof shares / sizeof *shares; n++) {
-        const double s = from + shares[n] * (to - from);
-        for (size_t i = 0; i < step.size; i++) {
-            slopes[i] = 0;
-            for (size_t k = step.degree; k > 0; k--)
-                slopes[i] = slopes[i] * s + (double)k * step.coefficients[k * step.size + i];
-            slopes[i] /= h;
-        }
-        event_step_state(&step, s, stage_state(stepper));
-        stepper->stage[0] = fmin(event_step_time(&step, s), stepper->latest);
-        stepper->counts.evaluations++;
-        kernel_run(stepper->rates, stepper->stage, rates);
-        if (defect_judge(stepper, slopes, rates, weight * (to - from) * h) == DEFECT_LARGE)
-            return false;
+    for (size_t i = 0; i < step.size; i++) {
+        double slope = 0;
+        for (size_t k = step.degree; k > 0; k--)
+            slope = slope * s + (double)k * step.coefficients[k * step.size + i];
+        slopes[i] = slope / h;
     }
-    return true;
+    event_step_state(&step, s, stage_state(stepper));
+    stepper->stage[0] = fmin(event_step_time(&step, s), stepper->latest);
+    stepper->counts.evaluations++;
+    kernel_run(stepper->rates, stepper->stage, rates);
+    return defect_judge(stepper, slopes, rates, share * h) != DEFECT_LARGE;
+}
+
+static bool follows_rates(Stepper *stepper, double from, double to, double weight)
+{
+    const double width = to - from;
+    return follows_rates_at(stepper, from + FIRST_SAMPLE * width, weight * width) &&
+           follows_rates_at(stepper, from + SECOND_SAMPLE * width, weight * width);
 }
 
 static EventStep start_branches(Stepper *stepper, Branches *branches, double end)
 {
-    const EventStep step = branches_read_state(branches)
-                               ? trial_dense_output(stepper)
-                               : (EventStep){.held = stepper->start.state, .start = *stepper->start.time, .end = end};
+    const EventStep step =
+        branches_read_state(branches)
+            ? trial_dense_output(stepper)
+            : (EventStep){.held = stepper->start.state, .start = *stepper->start.time, .end = end};
     branches_start(branches, &step);
     return step;
 }
@@ -109,21 +117,27 @@ static double end_of_followed_pieces(Stepper *stepper, bool *flips)
 {
     const EventStep step = start_branches(stepper, stepper->branches, *stepper->end.time);
     BranchChange change;
-    if (!branches_next(stepper->branches, &change))
-        return step.end;
+    if (!branches_next(stepper->branches, &change)) {
+        /* A stage that only the dense output has may fall on another branch, and bend it away. */
+        const bool is_bent = step.degree && stepper->scheme->stage_count &&
+                             !follows_rates_at(stepper, FIRST_SAMPLE, 1 / DEFECT_ALLOWANCE);
+        return is_bent ? event_step_time(&step, FIRST_SAMPLE) : step.end;
+    }
     stepper->history.last_change = step.start;
     *flips = change.flips;
     if (!follows_rates(stepper, 0, change.position, 1))
         return event_step_time(&step, change.position);
     for (int count = 1; change.position < 1; count++) {
         const double from = change.position;
-        const bool was_steep = change.is_steep, is_inner = branches_next(stepper->branches, &change);
+        const bool was_steep = change.is_steep,
+                   is_inner = branches_next(stepper->branches, &change);
         if (!is_inner)
             change.position = 1;
         else if (was_steep && change.is_steep)
             return event_step_time(&step, (from + change.position) / 2);
-        /* The method may not have seen an inner piece at all, so that gets no allowance. */
-        const double weight = is_inner ? DEFECT_ALLOWANCE : 1;
+        /* The allowance would let steps ride a chatter, which must shrink them to be noticed. */
+        const double weight =
+            is_inner && change.position - from > NARROW_PIECE ? DEFECT_ALLOWANCE : 1;
         if (count == MAX_CHANGES || !follows_rates(stepper, from, change.position, weight))
             return event_step_time(&step, from);
     }

@@ -77,7 +77,8 @@ static double propose(Stepper *stepper)
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */
-static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales, const double *noise)
+static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales,
+                            const double *noise)
 {
     const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
     const double common = scale_common(stepper);

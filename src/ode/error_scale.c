@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* A motion that dies away, or grows out of nothing, is not followed below this, which is ten decades
- * under a femtometre in a petasecond. */
+/* A motion that dies away, or grows out of nothing, is not followed below this, which is ten
+ * decades under a femtometre in a petasecond. */
 #define NEGLIGIBLE 1e-40
 /* An ill-conditioned mass matrix often leaves this share of noise, which needs no analysis. */
 #define USUAL_NOISE 1e-9
@@ -103,7 +103,8 @@ const double *rate_noise_in_step(const Stepper *stepper)
     (void)rate_noise_at(stepper, end, stepper->end.state);
     stepper->rounded[0] = rounding_of((*stepper->start.time + end) / 2, 0);
     for (size_t i = 0; i < stepper->size; i++)
-        stepper->rounded[1 + i] = rounding_of(stepper->start.state[i] + stepper->end.change[i] / 2, 0);
+        stepper->rounded[1 + i] =
+            rounding_of(stepper->start.state[i] + stepper->end.change[i] / 2, 0);
     rounding_run(kernel_program(stepper->rates), stepper->rounded);
     for (size_t i = 0; i < stepper->size; i++)
         stepper->noise[i] = fmin(stepper->noise[i], noise_of(stepper, i));
@@ -116,7 +117,8 @@ static double larger(double a, double b)
 }
 
 /* Each dearer allowance is worked out only if the cheaper ones fall short. */
-Defect defect_judge(const Stepper *stepper, const double *slopes, const double *rates, double length)
+Defect defect_judge(const Stepper *stepper, const double *slopes, const double *rates,
+                    double length)
 {
     const double h = *stepper->end.time - *stepper->start.time;
     const double tolerance = DEFECT_ALLOWANCE * larger(DBL_EPSILON, stepper->tolerance);

@@ -8,8 +8,10 @@ void step_failure_describe(const StepFailure *failure, const char *name, Error *
         error_format(error, ERROR_FAILED, "%s or its rate is no longer finite", subject);
         break;
     case STEP_SINGULAR:
-        error_format(error, ERROR_FAILED, "the mass matrix is singular: %s has no inertia here, as at a pole of the coordinates",
-                     name ? name : "a coordinate");
+        error_format(
+            error, ERROR_FAILED,
+            "the mass matrix is singular: %s has no inertia here, as at a pole of the coordinates",
+            name ? name : "a coordinate");
         break;
     case STEP_UNDERFLOW:
         error_format(error, ERROR_FAILED,

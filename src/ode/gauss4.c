@@ -29,7 +29,7 @@ typedef struct {
     double *matrix;
     size_t *swaps;
     double *offsets, *correction; /* of each stage from the start */
-    double *sizes, *row_scales; /* of each unknown, and of each equation */
+    double *sizes, *row_scales;   /* of each unknown, and of each equation */
     bool can_jump, stiff;
 } Gauss;
 
@@ -117,7 +117,8 @@ static void scale_rows(const Stepper *stepper, double h)
     const Gauss *gauss = stepper->workspace;
     const size_t size = stepper->size, unknowns = STAGES * size;
     for (size_t j = 0; j < unknowns; j++)
-        gauss->sizes[j] = fabs(stepper->start.state[j % size]) + h * fabs(stepper->start.results[j % size]);
+        gauss->sizes[j] =
+            fabs(stepper->start.state[j % size]) + h * fabs(stepper->start.results[j % size]);
     for (size_t pass = 0; pass < 2; pass++)
         for (size_t row = 0; row < unknowns; row++) {
             double sum = 0;
@@ -177,7 +178,8 @@ static bool holds_to_rounding(Stepper *stepper, double h)
     find_residuals(stepper, h);
     const double *noise = rate_noise_at(stepper, stepper->stage[0], stage_state(stepper));
     for (size_t j = 0; j < STAGES * stepper->size; j++)
-        if (!(fabs(gauss->correction[j]) <= ROUNDINGS * (h * noise[j % stepper->size] + DBL_EPSILON * fabs(gauss->offsets[j]))))
+        if (!(fabs(gauss->correction[j]) <=
+              ROUNDINGS * (h * noise[j % stepper->size] + DBL_EPSILON * fabs(gauss->offsets[j]))))
             return false;
     return true;
 }
@@ -196,7 +198,8 @@ static double correct_stages(Stepper *stepper, double h)
     double total = 0;
     for (size_t i = 0; i < size; i++)
         total += (fabs(gauss->correction[i]) + fabs(gauss->correction[size + i])) /
-                 (fabs(stepper->start.state[i]) + fabs(gauss->offsets[i]) + fabs(gauss->offsets[size + i]) + DBL_MIN / DBL_EPSILON);
+                 (fabs(stepper->start.state[i]) + fabs(gauss->offsets[i]) +
+                  fabs(gauss->offsets[size + i]) + DBL_MIN / DBL_EPSILON);
     return total;
 }
 

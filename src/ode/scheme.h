@@ -67,8 +67,8 @@ struct Stepper {
 
     Branches *timed_jumps, *branches; /* NULL if there are none */
     StepHistory history;
-    double duration;          /* see stepper_expect */
-    double *sample;           /* the slopes and the rates at a point within a step */
+    double duration;        /* see stepper_expect */
+    double *sample;         /* the slopes and the rates at a point within a step */
     double *scales, *noise; /* with `rounded`, room for error_scale.c to work in */
     Rounded *rounded;
     StepperCounts counts;

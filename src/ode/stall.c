@@ -49,15 +49,18 @@ static bool chatters(const Stepper *stepper, double time, double mean_step)
     if (branches_can_jump(stepper->branches) &&
         mean_step < fmax(STEP_AT_A_JUMP * stepper->duration, STUCK_SHARE * time))
         return true;
-    return flips >= MIN_CHATTERING_FLIPS && WINDOW_STEPS * mean_step < flips * SHORT_DWELL * impatience(stepper) &&
+    return flips >= MIN_CHATTERING_FLIPS &&
+           WINDOW_STEPS * mean_step < flips * SHORT_DWELL * impatience(stepper) &&
            time > MAX_SWITCHING_STEPS * mean_step;
 }
 
 static bool stalls(const Stepper *stepper, double time, double mean_step)
 {
-    if (mean_step < STUCK_SHARE * time || (mean_step < STIFF_STEP * stepper->duration && is_still(stepper, mean_step)))
+    if (mean_step < STUCK_SHARE * time ||
+        (mean_step < STIFF_STEP * stepper->duration && is_still(stepper, mean_step)))
         return true;
-    return mean_step < SHORT_STEP * impatience(stepper) && time * (double)stepper->size > MAX_ENTRY_STEPS * mean_step;
+    return mean_step < SHORT_STEP * impatience(stepper) &&
+           time * (double)stepper->size > MAX_ENTRY_STEPS * mean_step;
 }
 
 bool stall_detect(Stepper *stepper, StepCause *cause)

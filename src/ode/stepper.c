@@ -70,7 +70,7 @@ Stepper *stepper_create(const Problem *problem, const StepperOptions *options, E
                          .tolerance = tolerance,
                          .compiler = options->compiler,
                          .latest = INFINITY,
-.duration = METHOD_USUAL_DURATION,
+                         .duration = METHOD_USUAL_DURATION,
                          .scheme = method->scheme,
                          .arena = arena};
     Graph *graph = graph_fork(problem->graph);
@@ -161,7 +161,8 @@ void stepper_forget(Stepper *stepper)
     StepHistory *history = &stepper->history;
     memset(history->largest_pivots, 0, stepper->pivot_count * sizeof(double));
     memset(history->largest_state, 0, stepper->size * sizeof(double));
-    *history = (StepHistory){.largest_pivots = history->largest_pivots, .largest_state = history->largest_state};
+    *history = (StepHistory){.largest_pivots = history->largest_pivots,
+                             .largest_state = history->largest_state};
     stepper->readable = false;
 }
 

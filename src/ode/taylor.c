@@ -97,8 +97,9 @@ static double reach(const Stepper *stepper, const double *scales)
 {
     const Taylor *taylor = stepper->workspace;
     const double common = scale_common(stepper);
-    const double h = SAFETY * taylor->time_unit * exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
-                                         log_reach(stepper, stepper->order, scales, common)));
+    const double h = SAFETY * taylor->time_unit *
+                     exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
+                                log_reach(stepper, stepper->order, scales, common)));
     return h > 0 ? h : NAN;
 }
 
@@ -131,7 +132,8 @@ static double propose(Stepper *stepper)
         return NAN;
     const bool is_plain = last == 0 || (last < PLAIN_STEP_RANGE && last > 1 / PLAIN_STEP_RANGE);
     taylor->time_unit = is_plain ? 1 : ldexp(1, ilogb(last));
-    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count, taylor->time_unit);
+    series_expand(&taylor->series, rates, rates + stepper->size + stepper->pivot_count,
+                  taylor->time_unit);
     stepper->counts.evaluations += stepper->order - 1;
     const double h = reach(stepper, NULL);
     return any_starts_tiny(stepper) ? shorten_for_tiny(stepper, h) : h;

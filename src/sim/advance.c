@@ -62,6 +62,28 @@ static bool needs_search(const Sim *sim)
     return sim->phase->guards || sim->phase->discontinuities || is_watched(sim);
 }
 
+/* A step may fail where nobody asked it to go, as for sqrt(1 - t) in a run of one second. It is
+ * then tried again, to end at the goal. */
+static bool take_step(Sim *sim, double limit, double goal, Error *error)
+{
+    Stepper *stepper = sim->phase->stepper;
+    StepFailure failure, again;
+    if (stepper_step(stepper, limit, &failure))
+        return true;
+    const bool may_have_passed = goal < limit && goal > stepper_time(stepper) &&
+                                 failure.cause != STEP_STALLED && failure.cause != STEP_CHATTER;
+    return (may_have_passed && stepper_step(stepper, goal, &again)) ||
+           fail_step(sim, &failure, error);
+}
+
+static bool watch_drift(Sim *sim, Error *error)
+{
+    const Stepper *stepper = sim->phase->stepper;
+    const size_t work = sim->engine->at.work - 1;
+    const double work_done = work < sim->phase->integrated ? stepper_state(stepper)[work] : 0;
+    return !monitor_count_step(&sim->monitor, stepper, work_done) || sim_show_monitor(sim, error);
+}
+
 /* Takes a step, and while nothing can happen in them, all the steps up to the goal. */
 static bool take_steps(Sim *sim, Goal *goal, Error *error)
 {
@@ -70,6 +92,8 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     const double limit = control_tick_time(&sim->control);
     const double plain_until =
         needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
+    const bool is_adaptive = stepper_method(stepper)->adaptive;
+    stepper_expect(stepper, sim->options.duration);
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
@@ -77,9 +101,8 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
                 take_turns(sim, angles[i]);
                 state = stepper_state(stepper);
             }
-        StepFailure failure;
-        if (!stepper_step(stepper, limit, &failure))
-            return fail_step(sim, &failure, error);
+        if ((is_adaptive && !watch_drift(sim, error)) || !take_step(sim, limit, goal->time, error))
+            return false;
         sim->counts.steps++;
         const double end = stepper_time(stepper);
         if (end >= plain_until || goal->budget < 2)

@@ -71,6 +71,7 @@ static void commit(Sim *sim, Change *change)
     const Change old = {
         .setup = sim->setup, .engine = sim->engine, .phase = sim->phase, .control = sim->control};
     sim->note = change->note;
+    monitor_restart(&sim->monitor, sim->engine == change->engine);
     sim->setup = change->setup;
     sim->engine = change->engine;
     sim->control = change->control;
@@ -160,6 +161,7 @@ void sim_destroy(Sim *sim)
     if (!sim)
         return;
     watch_clear(sim);
+    monitor_restart(&sim->monitor, false);
     control_stop(&sim->control);
     engine_destroy(sim->engine);
     setup_destroy(sim->setup);

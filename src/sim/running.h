@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "sim/assembling.h"
+#include "sim/monitor.h"
 #include "sim/sim.h"
 
 typedef struct {
@@ -43,6 +44,11 @@ struct Sim {
     SwitchTally tally;
     Watch watches[WATCH_COUNT];
 
+    Monitor monitor;
+    bool reads_few_outputs; /* see sim_require_outputs */
+    const size_t *required;
+    size_t required_count;
+
     SimCounts counts;
     uint64_t evaluations_before; /* by the stepper in use, when it was taken up */
 };
@@ -66,6 +72,9 @@ bool sim_read_point(Sim *sim, double time, double *point, Error *error);
 
 /* The same as the method left it. */
 void sim_read_raw_point(const Sim *sim, double time, double *point);
+
+/* Shows the monitor the reading point. False without memory. */
+bool sim_show_monitor(Sim *sim, Error *error);
 
 /* Restarts the method at a point, in the same mode. */
 void sim_carry_on(Sim *sim, const double *point);

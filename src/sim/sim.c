@@ -99,6 +99,40 @@ static bool fail_column(const Sim *sim, size_t column, double value, Error *erro
     return sim_fail(sim, error);
 }
 
+void sim_require_outputs(Sim *sim, const size_t *columns, size_t count)
+{
+    sim->reads_few_outputs = true;
+    sim->required = columns;
+    sim->required_count = count;
+}
+
+static bool is_required(const Sim *sim, size_t column)
+{
+    for (size_t i = 0; i < sim->required_count; i++)
+        if (sim->required[i] == column)
+            return true;
+    return !sim->reads_few_outputs || column < columns_of(sim->setup->model).outputs;
+}
+
+bool sim_show_monitor(Sim *sim, Error *error)
+{
+    sim_read_raw_point(sim, sim->time, sim->engine->point);
+    return monitor_read(&sim->monitor, sim->setup->model, sim->phase->system, sim->phase->stepper,
+                        sim->engine->point, error);
+}
+
+/* A monitor that has read once needs no more memory. */
+const char *sim_take_warning(Sim *sim)
+{
+    Monitor *monitor = &sim->monitor;
+    Error ignored;
+    if (monitor->has_balance && (monitor->steps > 0 || stepper_pole(sim->phase->stepper)->is_seen))
+        (void)sim_show_monitor(sim, &ignored);
+    const bool is_pending = monitor->is_pending;
+    monitor->is_pending = false;
+    return is_pending ? monitor->warning.message : NULL;
+}
+
 bool sim_peek_row(Sim *sim, double time, double *row, Error *error)
 {
     const double *columns = read_columns(sim, time, error);
@@ -106,7 +140,7 @@ bool sim_peek_row(Sim *sim, double time, double *row, Error *error)
         return sim_fail(sim, error);
     const size_t count = columns_of(sim->setup->model).count;
     for (size_t i = 0; i < count; i++)
-        if (!isfinite(columns[i]))
+        if (!isfinite(columns[i]) && is_required(sim, i))
             return fail_column(sim, i, columns[i], error);
     /* Adding zero turns -0 into 0. */
     for (size_t i = 0; i < count; i++)

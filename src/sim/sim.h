@@ -24,6 +24,7 @@ typedef struct {
     const KernelCompiler *compiler;                         /* NULL runs bytecode */
     void (*on_notice)(void *context, const Notice *notice); /* as the reading point passes it */
     void *context;
+    double duration; /* how long the run is to last, if known; see stepper_expect */
 } SimOptions;
 
 typedef enum {
@@ -70,6 +71,14 @@ bool sim_read_row(Sim *sim, double *row, Error *error);
  * 1 passes over part of one step only, in which nothing jumps; but one that ends exactly on a
  * controller's tick has left its step. */
 bool sim_peek_row(Sim *sim, double time, double *row, Error *error);
+
+/* From now on an output may be undefined or infinite in a row, unless it is among these columns.
+ * The list is borrowed. */
+void sim_require_outputs(Sim *sim, const size_t *columns, size_t count);
+
+/* Why what follows may be wrong, if that has come to light since the last call; otherwise NULL. See
+ * sim/monitor.h. The words last until the next advance. */
+const char *sim_take_warning(Sim *sim);
 
 double sim_time(const Sim *sim);
 const Setup *sim_setup(const Sim *sim);   /* valid until the next command */

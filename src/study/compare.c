@@ -29,8 +29,12 @@ static bool run_start(Run *run, const ReferenceRun *reference, Integration integ
     if (!setup)
         return false;
     setup->integration = integration;
-    run->sim = sim_create(setup, &(SimOptions){.compiler = reference->compiler}, error);
+    run->sim = sim_create(
+        setup, &(SimOptions){.compiler = reference->compiler, .duration = reference->duration},
+        error);
     setup_destroy(setup);
+    if (run->sim)
+        sim_require_outputs(run->sim, NULL, 0);
     run->row = calloc(run->columns.count, sizeof *run->row);
     return run->sim && (run->row || error_no_memory(error));
 }
@@ -92,6 +96,9 @@ static bool sample_reference(ReferenceRun *reference, size_t *trusted, Error *er
     bool done = run_start(&run, reference, exact, error) &&
                 run_start(&second, reference, second_opinion, error) &&
                 run_both(reference, &run, &second, trusted, error);
+    const char *warning = done ? sim_take_warning(run.sim) : NULL;
+    error_format(&reference->warning, warning ? ERROR_FAILED : ERROR_NONE, "%s",
+                 warning ? warning : "");
     run_free(&run);
     run_free(&second);
     return done;

@@ -21,6 +21,7 @@ typedef struct {
     double uncertainty; /* how far a second run, with other steps, strays from it */
     double size;        /* the largest magnitude in the state */
     double *states;
+    Error warning; /* see sim_take_warning; ERROR_NONE for none */
 } ReferenceRun;
 
 /* The setup and the meter must outlast the reference. Free it even if this fails. */

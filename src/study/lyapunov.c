@@ -68,6 +68,30 @@ static int compare_exponents(const void *left, const void *right)
     return (a->value < b->value) - (a->value > b->value);
 }
 
+/* A step that cannot follow a fast contraction shows it as a slow one, so the sum comes out wrong.
+ * What is missing could belong to the last exponent. A part of the spectrum has no sum to check,
+ * but the fastest contraction is no slower than the mean of them all. */
+static void check_volume(LyapunovSpectrum *spectrum, const Setup *setup, VolumeGrowth volume,
+                         double span)
+{
+    const size_t size = setup->model->description.variable_count;
+    spectrum->divergence = volume.growth / span;
+    if (spectrum->count < size) {
+        const double step =
+            setup->integration.step > 0 ? setup->integration.step : METHOD_DEFAULT_STEP;
+        spectrum->is_unresolved =
+            !spectrum->method->adaptive && step * fabs(spectrum->divergence) > (double)size;
+        return;
+    }
+    const double missing = fabs(spectrum_sum(spectrum) - spectrum->divergence);
+    double explained = volume.error / span;
+    for (size_t k = 0; k < size; k++)
+        explained += spectrum->exponents[k].uncertainty;
+    spectrum->is_unresolved = missing > explained;
+    if (spectrum->is_unresolved)
+        spectrum->exponents[size - 1].uncertainty += missing;
+}
+
 bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
                       const LyapunovRequest *request, Error *error)
 {
@@ -76,7 +100,7 @@ bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
     double *growth = calloc(count, sizeof *growth);
     Variational *variational = NULL;
     if ((spectrum->exponents && growth) || error_no_memory(error))
-        variational = variational_create(setup, count, request->compiler, error);
+        variational = variational_create(setup, count, request->end, request->compiler, error);
     bool done = variational && record_estimates(spectrum, variational, request, growth, error);
     if (done) {
         spectrum->method = variational_method(variational);
@@ -87,6 +111,9 @@ bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
                 fmax(batch_means_error(exponent), late_drift(exponent)) + linear_bias(request);
         }
         qsort(spectrum->exponents, spectrum->count, sizeof(Exponent), compare_exponents);
+        check_volume(spectrum, setup, variational_volume(variational),
+                     request->end - request->from);
+        spectrum->warning = *variational_warning(variational);
     }
     variational_destroy(variational);
     free(growth);

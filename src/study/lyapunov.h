@@ -28,6 +28,9 @@ typedef struct {
     double times[LYAPUNOV_MARKS];
     const Method *method;
     bool may_miss_jumps; /* see variational_may_miss_jumps */
+    double divergence;   /* its mean, to which all the exponents must sum */
+    bool is_unresolved;  /* the steps are too long for some exponent */
+    Error warning;       /* of a pole; ERROR_NONE for none */
 } LyapunovSpectrum;
 
 /* Free the spectrum even if this fails. */

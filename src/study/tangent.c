@@ -105,6 +105,23 @@ Kernel *tangent_impact_kernel(Equations *equations, const Model *model, size_t c
     return equations_kernel(equations, results, 2 * system->size, error);
 }
 
+/* The trace of the Jacobian is that in coordinates and velocities. Momenta add the rate of the
+ * logarithm of the mass matrix's determinant, which is the product of its pivots. */
+Kernel *tangent_divergence_kernel(Equations *equations, Error *error)
+{
+    const System *system = equations->system;
+    Graph *graph = system->graph;
+    Expr logarithm = EXPR_ZERO, sum;
+    for (size_t i = 0; i < system->pivot_count; i++)
+        logarithm = expr_add(graph, logarithm, expr_unary(graph, OP_LOG, system->pivots[i]));
+    expr_differentiate_along(graph, &logarithm, 1, system->state, system->rates, system->size,
+                             &sum);
+    sum = expr_add(graph, sum, expr_differentiate(graph, logarithm, system->time));
+    for (size_t i = 0; i < system->size; i++)
+        sum = expr_add(graph, sum, expr_differentiate(graph, system->rates[i], system->state[i]));
+    return equations_kernel(equations, &sum, 1, error);
+}
+
 static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)
 {
     (void)operands;

@@ -15,6 +15,9 @@ Kernel *tangent_momentum_kernel(Equations *equations, const Model *model, Error 
 Kernel *tangent_impact_kernel(Equations *equations, const Model *model, size_t contact,
                               Error *error);
 
+/* The rate at which volumes grow, in coordinates and momenta. */
+Kernel *tangent_divergence_kernel(Equations *equations, Error *error);
+
 /* True if the rates hold a function of the state that may jump, which derivatives do not see. */
 bool tangent_may_miss_jumps(const System *system);
 

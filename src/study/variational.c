@@ -7,8 +7,10 @@
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "ode/stepper.h"
+#include "sim/monitor.h"
 #include "sim/sim.h"
 #include "study/tangent.h"
+#include "study/weights.h"
 
 /* A free flight that ends further than this from the simulation's was not free. */
 #define GUIDE_AGREEMENT 1e-6
@@ -19,11 +21,17 @@ struct Variational {
     size_t size, count;
     Equations equations;
     Stepper *stepper;
-    Kernel *momenta, **impacts;
-    double *point;  /* the time, the state and the vectors */
-    double *images; /* the vectors in coordinates and momenta */
-    double *masses; /* at the start, to bring momenta to the size of velocities */
+    Kernel *momenta, *divergence, **impacts;
+    double *point;   /* the time, the state and the vectors */
+    double *images;  /* the vectors in coordinates and momenta */
+    double *masses;  /* at the start, to bring momenta to the size of velocities */
+    double *weights; /* see study/weights.h */
     double *results;
+    double *sample; /* the state and the vectors within a step */
+    double duration;
+    double largest; /* of the weighted state so far */
+    VolumeGrowth volume;
+    Error warning;
 
     /* A model with contacts or discontinuities follows a simulation, which finds the impacts and
      * jumps. */
@@ -70,6 +78,8 @@ static bool orthonormalise(Variational *variational, double *growth, Error *erro
         memcpy(image, variational->results, size * sizeof *image);
         for (size_t i = 0; i < n; i++)
             image[n + i] /= variational->masses[i];
+        for (size_t i = 0; i < size; i++)
+            image[i] *= variational->weights[i];
         double before = sqrt(linear_dot(image, image, size));
         for (size_t j = 0; j < k; j++)
             combine(variational, k, 1, j, -linear_dot(image, &variational->images[j * size], size));
@@ -86,7 +96,26 @@ static bool orthonormalise(Variational *variational, double *growth, Error *erro
     return true;
 }
 
-static bool take_step(Variational *variational, double limit, Error *error)
+/* Simpson's rule, whose distance from the trapezium rule is taken as its error. */
+static void add_volume(Variational *variational)
+{
+    Stepper *stepper = variational->stepper;
+    const double start = stepper_start_time(stepper), end = stepper_time(stepper);
+    const double times[] = {start, (start + end) / 2, end};
+    double rates[3];
+    for (size_t i = 0; i < 3; i++) {
+        stepper_interpolate(stepper, times[i], variational->sample);
+        equations_run(&variational->equations, variational->divergence, times[i],
+                      variational->sample, NULL, &rates[i]);
+    }
+    const double bend = (end - start) * (2 * rates[1] - rates[0] - rates[2]) / 3;
+    if (!isfinite(bend))
+        return;
+    variational->volume.growth += (end - start) * (rates[0] + rates[2]) / 2 + bend;
+    variational->volume.error += fabs(bend);
+}
+
+static bool take_step(Variational *variational, double limit, bool measures, Error *error)
 {
     Stepper *stepper = variational->stepper;
     StepFailure failure;
@@ -97,6 +126,11 @@ static bool take_step(Variational *variational, double limit, Error *error)
                               error);
         return error_prefix(error, "at t = %s: ", number_rounded(*variational->point, 6).text);
     }
+    if (stepper_pole(stepper)->is_seen && variational->warning.kind == ERROR_NONE)
+        pole_describe(variational->model, variational->equations.system, stepper,
+                      &variational->warning);
+    if (measures && variational->divergence)
+        add_volume(variational);
     *variational->point = stepper_time(stepper);
     memcpy(variational->point + 1, stepper_state(stepper),
            (1 + variational->count) * variational->size * sizeof(double));
@@ -106,7 +140,8 @@ static bool take_step(Variational *variational, double limit, Error *error)
 static bool fly_to(Variational *variational, double time, double *growth, Error *error)
 {
     while (*variational->point < time)
-        if (!take_step(variational, time, error) || !orthonormalise(variational, growth, error))
+        if (!take_step(variational, time, growth != NULL, error) ||
+            !orthonormalise(variational, growth, error))
             return false;
     return true;
 }
@@ -125,7 +160,13 @@ static bool strike(Variational *variational, size_t contact, double *growth, Err
         memcpy(vector_at(variational, k), variational->results + size, size * sizeof(double));
     }
     memcpy(variational->point + 1, variational->results, size * sizeof(double));
-    return orthonormalise(variational, growth, error);
+    /* An impact has no step to resolve, so its change of volume is taken as the vectors give it. */
+    for (size_t k = 0; growth && k < variational->count; k++)
+        variational->volume.growth -= growth[k];
+    const bool done = orthonormalise(variational, growth, error);
+    for (size_t k = 0; growth && k < variational->count; k++)
+        variational->volume.growth += growth[k];
+    return done;
 }
 
 static void take_notice(void *context, const Notice *notice)
@@ -170,9 +211,12 @@ static bool follow_guide(Variational *variational, double limit, double *growth,
     if (!fly_to(variational, sim_time(variational->guide), growth, error))
         return false;
     const double *guided = variational->row + columns_of(variational->model).state;
+    for (size_t i = 0; i < variational->size; i++)
+        variational->largest =
+            fmax(variational->largest, variational->weights[i] * fabs(guided[i]));
     for (size_t i = 0; i < variational->size; i++) {
-        if (fabs(variational->point[1 + i] - guided[i]) >
-            GUIDE_AGREEMENT * fmax(1, fabs(guided[i])))
+        if (variational->weights[i] * fabs(variational->point[1 + i] - guided[i]) >
+            GUIDE_AGREEMENT * variational->largest)
             return refuse_disagreement(variational, began, error);
         variational->point[1 + i] = guided[i];
     }
@@ -183,7 +227,8 @@ bool variational_step(Variational *variational, double limit, double *growth, Er
 {
     if (variational->guide)
         return follow_guide(variational, limit, growth, error);
-    return take_step(variational, limit, error) && orthonormalise(variational, growth, error);
+    return take_step(variational, limit, growth != NULL, error) &&
+           orthonormalise(variational, growth, error);
 }
 
 static bool can_follow_guide(const Integration *integration)
@@ -218,6 +263,8 @@ static bool allocate(Variational *variational, Error *error)
     variational->point = ARENA_NEW(arena, double, 1 + (1 + variational->count) * size);
     variational->images = ARENA_NEW(arena, double, variational->count *size);
     variational->masses = ARENA_NEW(arena, double, size);
+    variational->weights = ARENA_NEW(arena, double, size);
+    variational->sample = ARENA_NEW(arena, double, (1 + variational->count) * size);
     variational->results = ARENA_NEW(arena, double, 2 * size);
     variational->row = ARENA_NEW(arena, double, columns_of(variational->model).count);
     return !arena->failed || error_no_memory(error);
@@ -229,7 +276,10 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
     const Integration *integration = &setup->integration;
     StepperOptions options = {integration->method, integration->step, integration->tolerance,
                               compiler};
-    SimOptions guiding = {.compiler = compiler, .on_notice = take_notice, .context = variational};
+    SimOptions guiding = {.compiler = compiler,
+                          .on_notice = take_notice,
+                          .context = variational,
+                          .duration = variational->duration};
     Problem problem;
     /* Friction has been refused, and the guide finds the impacts. */
     SystemOptions flight = {.omit_contacts_and_friction = true, .extra_count = variational->size};
@@ -244,11 +294,22 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
     if (!variational->momenta)
         return false;
     kernel_use_compiler(variational->momenta, compiler);
+    stepper_expect(variational->stepper, variational->duration);
+    /* With some exponents only, the divergence can judge a fixed step, and nothing else. */
+    if (variational->count == variational->size ||
+        !stepper_method(variational->stepper)->adaptive) {
+        variational->divergence = tangent_divergence_kernel(&variational->equations, error);
+        if (!variational->divergence)
+            return false;
+        kernel_use_compiler(variational->divergence, compiler);
+    }
     if (setup->model->description.contact_count == 0 &&
         !(system_has_discontinuities(variational->equations.system) &&
           can_follow_guide(integration)))
         return true;
     variational->guide = sim_create(setup, &guiding, error);
+    if (variational->guide)
+        sim_require_outputs(variational->guide, NULL, 0);
     return variational->guide != NULL;
 }
 
@@ -269,6 +330,13 @@ static bool start(Variational *variational, const Setup *setup, Error *error)
             return error_set(error, ERROR_FAILED, "at t = 0: the mass matrix is singular for %s",
                              setup->model->description.variables[i].label.name);
     }
+    if (!weights_choose(&variational->equations, setup->start, variational->masses,
+                        setup->model->description.coordinate_count, variational->duration,
+                        variational->weights, error))
+        return false;
+    for (size_t k = 0; k < variational->count; k++)
+        for (size_t i = 0; i < size; i++)
+            vector_at(variational, k)[i] /= variational->weights[i];
     return orthonormalise(variational, NULL, error);
 }
 
@@ -280,8 +348,8 @@ static bool find_missed_jumps(Variational *variational, Error *error)
     return graph_check(system->graph, error);
 }
 
-Variational *variational_create(const Setup *setup, size_t count, const KernelCompiler *compiler,
-                                Error *error)
+Variational *variational_create(const Setup *setup, size_t count, double duration,
+                                const KernelCompiler *compiler, Error *error)
 {
     Arena arena = {0};
     Variational *variational = ARENA_NEW(&arena, Variational, 1);
@@ -292,7 +360,8 @@ Variational *variational_create(const Setup *setup, size_t count, const KernelCo
     *variational = (Variational){.arena = arena,
                                  .model = setup->model,
                                  .size = setup->model->description.variable_count,
-                                 .count = count};
+                                 .count = count,
+                                 .duration = duration};
     if (check_suitable(setup, error) && allocate(variational, error) &&
         build(variational, setup, compiler, error) && start(variational, setup, error) &&
         find_missed_jumps(variational, error))
@@ -325,4 +394,14 @@ const Method *variational_method(const Variational *variational)
 bool variational_may_miss_jumps(const Variational *variational)
 {
     return variational->may_miss_jumps;
+}
+
+VolumeGrowth variational_volume(const Variational *variational)
+{
+    return variational->volume;
+}
+
+const Error *variational_warning(const Variational *variational)
+{
+    return &variational->warning;
 }

@@ -10,14 +10,24 @@ typedef struct Variational Variational;
 
 /* `count` is at most the size of the state. The setup must outlast the result. Dry friction is
  * refused. */
-Variational *variational_create(const Setup *setup, size_t count, const KernelCompiler *compiler,
-                                Error *error);
+Variational *variational_create(const Setup *setup, size_t count, double duration,
+                                const KernelCompiler *compiler, Error *error);
 void variational_destroy(Variational *variational);
 
 double variational_time(const Variational *variational);
 const Method *variational_method(const Variational *variational);
 /* True if the forces may jump with the state, which the vectors would not feel. */
 bool variational_may_miss_jumps(const Variational *variational);
+
+/* The logarithm of the growth of volumes, by Liouville's formula, over the steps that were given a
+ * `growth`; and the likely error of that integral. */
+typedef struct {
+    double growth, error;
+} VolumeGrowth;
+
+VolumeGrowth variational_volume(const Variational *variational);
+/* The first pole that the run passed; ERROR_NONE for none. */
+const Error *variational_warning(const Variational *variational);
 
 /* Takes one step towards `limit`, and makes the vectors orthonormal again. The logarithm of what
  * each had grown by is added to `growth`.

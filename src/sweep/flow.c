@@ -49,7 +49,9 @@ static uint32_t margin_of_leaf(void *context, Expr condition)
     Node node = graph_node(graph, condition);
     if (node.op == OP_AND || node.op == OP_OR)
         return 0;
-    if (node.op == OP_LESS || (node.op == OP_LESS_EQUAL && expr_walk(graph, node.operand, 2, &(Visitor){stop_at_plateau, NULL, graph}, NULL)))
+    if (node.op == OP_LESS ||
+        (node.op == OP_LESS_EQUAL &&
+         expr_walk(graph, node.operand, 2, &(Visitor){stop_at_plateau, NULL, graph}, NULL)))
         return expr_sub(graph, node.operand[1], node.operand[0]);
     Expr half = expr_constant(graph, 0.5);
     return expr_if(graph, condition, half, expr_neg(graph, half));

@@ -129,7 +129,8 @@ static double search_step(const LaneEvents *events, EventSearch *search, EventFu
 /* At the step's end the condition may hold by less than the margin's rounding. */
 static double find_until(const LaneEvents *events)
 {
-    const double time = search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
+    const double time =
+        search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
     if (isfinite(time))
         return time;
     double holds;

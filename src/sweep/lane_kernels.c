@@ -149,8 +149,9 @@ static Ball enclose_cubic(Graph *graph, Expr length, const Expr *values, const E
         bends = expr_add(graph, bends, expr_unary(graph, OP_ABS, bend));
     }
     const Expr half = expr_constant(graph, 0.5);
-    return (Ball){add_product(graph, values[0], half, change),
-                  add_product(graph, scale(graph, 4.0 / 27, bends), half, expr_unary(graph, OP_ABS, change))};
+    return (Ball){
+        add_product(graph, values[0], half, change),
+        add_product(graph, scale(graph, 4.0 / 27, bends), half, expr_unary(graph, OP_ABS, change))};
 }
 
 /* Encloses the step's dense output, and carries the rates at its end on to the next step. */
@@ -168,7 +169,8 @@ static void enclose_step(const Builder *builder, Expr *after)
             continue;
         after[at] = in_slots(builder, flow->rates[i]);
         const Expr values[] = {before[builder->slots.carried_state + i], builder->meanings[1 + i]};
-        builder->balls[1 + i] = enclose_cubic(graph, length, values, (const Expr[]){before[at], after[at]});
+        builder->balls[1 + i] =
+            enclose_cubic(graph, length, values, (const Expr[]){before[at], after[at]});
         at++;
     }
 }
@@ -181,13 +183,16 @@ static bool build_screen(const Builder *builder, Expr *no_event)
     const Flow *flow = builder->flow;
     const Expr watches[] = {flow->until, flow->section};
     Enclosure found[2];
-    if (!enclose_expressions(graph, flow->arguments, builder->balls, flow->argument_count, watches, 2, found))
+    if (!enclose_expressions(graph, flow->arguments, builder->balls, flow->argument_count, watches,
+                             2, found))
         return false;
     if (flow->until)
         *no_event = expr_binary(graph, OP_AND, *no_event, found[0].is_zero);
     if (flow->section) {
         const Ball ball = found[1].ball;
-        require(graph, no_event, add_product(graph, ball.radius, builder->slot[SLOT_SENSE], ball.centre), OP_LESS, EXPR_ZERO);
+        require(graph, no_event,
+                add_product(graph, ball.radius, builder->slot[SLOT_SENSE], ball.centre), OP_LESS,
+                EXPR_ZERO);
     }
     return true;
 }
@@ -254,13 +259,13 @@ bool step_kernels_build(StepKernels *kernels, const SweepSpec *spec, const Flow 
                        .slot = ARENA_NEW(&arena, Expr, count),
                        .meanings = ARENA_NEW(&arena, Expr, flow->argument_count),
                        .results = ARENA_NEW(&arena, Expr, count),
-.balls = ARENA_NEW(&arena, Ball, flow->argument_count)};
+                       .balls = ARENA_NEW(&arena, Ball, flow->argument_count)};
     for (size_t i = 0; !arena.failed && i < count; i++)
         builder.slot[i] = expr_symbol(builder.graph, SYMBOL_AUXILIARY, i);
     bool built = (!arena.failed || error_no_memory(error)) &&
                  (kernels->stage = build(&builder, build_stage(&builder), error)) &&
                  (build_survey(&builder, spec) || error_no_memory(error)) &&
-(kernels->survey = build(&builder, kernels->slots.carried_state + 1, error));
+                 (kernels->survey = build(&builder, kernels->slots.carried_state + 1, error));
     arena_free(&arena);
     return built;
 }

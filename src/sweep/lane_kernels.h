@@ -13,8 +13,8 @@
 enum {
     CARRIED_START, /* of the next step */
     CARRIED_END,
-    CARRIED_COUNT,      /* of the steps up to that end */
-    CARRIED_TALLY /* then three for each statistic, the watched rates, and what is integrated */
+    CARRIED_COUNT, /* of the steps up to that end */
+    CARRIED_TALLY  /* then three for each statistic, the watched rates, and what is integrated */
 };
 enum { TALLY_TOTAL, TALLY_VALUE, TALLY_SLOPE, TALLY_SIZE };
 

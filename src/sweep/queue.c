@@ -46,6 +46,8 @@ static void clear(Slot *slot)
 {
     free(slot->result.cells);
     free(slot->result.failure);
+    free(slot->result.warning);
+    slot->result.warning = NULL;
     *slot = (Slot){0};
 }
 

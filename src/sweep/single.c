@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/sim.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     Sim *sim;
     double *row;
     Tally tally;
+    size_t *required; /* the columns that are read */
 } Run;
 
 static bool start_controller(const SweepSpec *spec, Sim *sim, Error *error)
@@ -35,7 +37,13 @@ static bool start_controller(const SweepSpec *spec, Sim *sim, Error *error)
 static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *error)
 {
     if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
-             : !(*sim = sim_create(setup, &(SimOptions){.compiler = spec->compiler}, error)))
+             : !(*sim =
+                     sim_create(setup,
+                                &(SimOptions){.compiler = spec->compiler,
+                                              .duration = spec->until ? fmin(spec->duration,
+                                                                             METHOD_USUAL_DURATION)
+                                                                      : spec->duration},
+                                error)))
         return false;
     return sim_watch(*sim, spec->until, spec->section, error) &&
            start_controller(spec, *sim, error);
@@ -82,6 +90,10 @@ static bool simulate(Run *run, Error *error)
 {
     const SweepSpec *spec = run->spec;
     SimStatus status = SIM_REACHED;
+    for (size_t i = 0; i < spec->column_count + spec->statistic_count; i++)
+        run->required[i] = i < spec->column_count ? spec->columns[i]
+                                                  : spec->statistics[i - spec->column_count].column;
+    sim_require_outputs(run->sim, run->required, spec->column_count + spec->statistic_count);
     tally_start(&run->tally, spec->statistics, spec->statistic_count);
     if (spec->statistic_count)
         status = advance(run, spec->from, false, error);
@@ -90,20 +102,25 @@ static bool simulate(Run *run, Error *error)
         status = advance(run, nextafter(spec->duration, 0), true, error);
     if (status == SIM_REACHED)
         status = advance(run, spec->duration, false, error);
+    const char *warning = sim_take_warning(run->sim);
+    if (warning && !(run->result->warning = strdup(warning)))
+        return error_no_memory(error);
     return status != SIM_FAILED && (spec->section || add_row(run, error));
 }
 
 void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)
 {
     double *row = calloc(columns_of(setup->model).count, sizeof *row);
-    Run run = {spec, queue, .row = row};
+    size_t *required = calloc(spec->column_count + MAX_STATISTICS, sizeof *required);
+    Run run = {spec, queue, .row = row, .required = required};
     while ((run.result = queue_take(queue, true))) {
         Error error;
-        bool done = (row || error_no_memory(&error)) &&
+        bool done = ((row && required) || error_no_memory(&error)) &&
                     grid_apply(&spec->grid, run.result->point, setup, &error) &&
                     start(spec, setup, &run.sim, &error) && simulate(&run, &error);
         queue_finish(queue, run.result, done ? NULL : &error);
     }
     sim_destroy(run.sim);
     free(row);
+    free(required);
 }

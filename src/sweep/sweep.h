@@ -43,6 +43,7 @@ typedef struct {
     size_t capacity;
     bool failed;
     Error *failure; /* why, if there was memory to keep it */
+    char *warning;  /* see sim_take_warning; NULL for none */
 } SweepResult;
 
 typedef struct Sweep Sweep;

@@ -89,7 +89,10 @@ static Session *start(const Setup *setup, const Checkpoint *checkpoint,
     rows->until = rows->until ? arena_copy_string(&session->arena, rows->until) : NULL;
     rows->section = rows->section ? arena_copy_string(&session->arena, rows->section) : NULL;
     session->sim_options =
-        (SimOptions){.compiler = options->compiler, .on_notice = take_notice, .context = session};
+        (SimOptions){.compiler = options->compiler,
+                     .on_notice = take_notice,
+                     .context = session,
+                     .duration = rows->until ? fmin(rows->end, METHOD_USUAL_DURATION) : rows->end};
     session->sim = checkpoint ? sim_restore(checkpoint, &session->sim_options, error)
                               : sim_create(setup, &session->sim_options, error);
     if (session->sim && (!session->arena.failed || error_no_memory(error)) &&

@@ -53,6 +53,9 @@ static bool advance(App *app, double time, size_t step_budget)
         return false;
     Error error;
     SimStatus status = session_advance(app->session, time, step_budget, &error);
+    const char *warning = sim_take_warning(session_sim(app->session));
+    if (warning)
+        app_show_problem(app, "warning: %s", warning);
     if (status == SIM_FAILED) {
         app_fail(app, &error);
         return true;

@@ -206,7 +206,9 @@ TEST(a_pulse_is_the_same_in_any_unit_of_time)
 {
     for (int digits = -15; digits <= 15; digits += 30) {
         const double unit = pow(10, digits);
-        check_integral(test_format("if(abs(t/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit, 1, 1e-9);
-        check_integral(test_format("if(abs(x/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit, 1, 1e-9);
+        check_integral(test_format("if(abs(t/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit,
+                       1, 1e-9);
+        check_integral(test_format("if(abs(x/%g - 7) < 0.001, 500/%g, 0)", unit, unit), 10 * unit,
+                       1, 1e-9);
     }
 }
