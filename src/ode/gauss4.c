@@ -116,9 +116,9 @@ static void scale_rows(const Stepper *stepper, double h)
 {
     const Gauss *gauss = stepper->workspace;
     const size_t size = stepper->size, unknowns = STAGES * size;
-    for (size_t j = 0; j < unknowns; j++)
-        gauss->sizes[j] =
-            fabs(stepper->start.state[j % size]) + h * fabs(stepper->start.results[j % size]);
+    for (size_t i = 0; i < size; i++)
+        gauss->sizes[i] = gauss->sizes[size + i] =
+            fabs(stepper->start.state[i]) + h * fabs(stepper->start.results[i]);
     for (size_t pass = 0; pass < 2; pass++)
         for (size_t row = 0; row < unknowns; row++) {
             double sum = 0;
@@ -179,7 +179,8 @@ static bool holds_to_rounding(Stepper *stepper, double h)
     const double *noise = rate_noise_at(stepper, stepper->stage[0], stage_state(stepper));
     for (size_t j = 0; j < STAGES * stepper->size; j++)
         if (!(fabs(gauss->correction[j]) <=
-              ROUNDINGS * (h * noise[j % stepper->size] + DBL_EPSILON * fabs(gauss->offsets[j]))))
+              ROUNDINGS * (h * noise[j < stepper->size ? j : j - stepper->size] +
+                           DBL_EPSILON * fabs(gauss->offsets[j]))))
             return false;
     return true;
 }

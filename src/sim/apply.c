@@ -71,11 +71,11 @@ static void commit(Sim *sim, Change *change)
     const Change old = {
         .setup = sim->setup, .engine = sim->engine, .phase = sim->phase, .control = sim->control};
     sim->note = change->note;
-    monitor_restart(&sim->monitor, sim->engine == change->engine);
     sim->setup = change->setup;
     sim->engine = change->engine;
     sim->control = change->control;
     sim_enter(sim, change->phase, change->engine->point);
+    monitor_restart(&sim->monitor, old.engine == sim->engine);
     sim->guards = (EventSearch){0};
     sim->last_switch = -DBL_MAX;
     sim->tally = (SwitchTally){.since = sim->time};
