@@ -44,6 +44,7 @@ static void list_parameters(Table *table, const Setup *setup)
     for (size_t i = 0; i < description->parameter_count; i++) {
         const Parameter *parameter = &description->parameters[i];
         Text bounds = {0};
+        text_append(&bounds, parameter->is_count ? "a count" : "");
         add_bound(&bounds, setup, "above", parameter->above);
         add_bound(&bounds, setup, "at least", parameter->min);
         add_bound(&bounds, setup, "at most", parameter->max);
@@ -98,8 +99,27 @@ static void list_contacts(Table *table, const Setup *setup)
             expr_evaluate(setup->model->graph, contact->restitution, setup->parameters);
         table_text(table, "%s", contact->label.name);
         table_text(table, "restitution %s", number_rounded(restitution, DIGITS).text);
+        Text roughness = {0};
+        if (contact->slip.size) {
+            add_bound(&roughness, setup, "friction", contact->sliding_coefficient);
+            if (contact->static_coefficient != contact->sliding_coefficient)
+                add_bound(&roughness, setup, "static", contact->static_coefficient);
+            table_text(table, "%s", text_string(&roughness));
+        }
+        text_free(&roughness);
         table_end_row(table);
     }
+}
+
+/* The components of a statement share its name, and are listed once. */
+static void list_constraints(Table *table, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    const Constraint *constraints = description->constraints;
+    for (size_t i = 0; i < description->constraint_count; i++)
+        if (i == 0 || constraints[i].label.name != constraints[i - 1].label.name)
+            table_row(table, constraints[i].label.name,
+                      constraints[i].on_velocities ? "on velocities" : "on positions");
 }
 
 static void list_presets(Table *table, const Setup *setup)
@@ -127,9 +147,10 @@ static bool print_overview(const Setup *setup, FILE *file, Error *error)
     static const struct {
         const char *heading;
         void (*list)(Table *table, const Setup *setup);
-    } sections[] = {{"Parameters", list_parameters}, {"Start", list_start},
-                    {"Inputs", list_inputs},         {"Outputs", list_outputs},
-                    {"Contacts", list_contacts},     {"Presets", list_presets}};
+    } sections[] = {{"Parameters", list_parameters},   {"Start", list_start},
+                    {"Inputs", list_inputs},           {"Outputs", list_outputs},
+                    {"Constraints", list_constraints}, {"Contacts", list_contacts},
+                    {"Presets", list_presets}};
     for (size_t i = 0; i < ARRAY_LENGTH(sections); i++) {
         Table table = {.indent = 2};
         sections[i].list(&table, setup);

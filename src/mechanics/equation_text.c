@@ -2,6 +2,7 @@
  * speed, with sines of differences multiplied out. */
 #include "mechanics/equation_text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -23,12 +24,16 @@ typedef struct {
     Text line;
     size_t start; /* of what this writes, within `text` */
     const Expr *momentum;
-    Expr momentum_rate[MODEL_MAX_COORDINATES];
+    Arena arena;
+    Expr *momentum_rate;
+    Expr *reactions;          /* the constraints' force on each coordinate */
+    const char **multipliers; /* their names */
 } Writer;
 
 static SymbolName name_of(const void *context, Symbol symbol)
 {
-    const Description *description = context;
+    const Writer *writer = context;
+    const Description *description = writer->description;
     const Variable *variables = description->variables;
     switch (symbol.kind) {
     case SYMBOL_PARAMETER:
@@ -44,24 +49,70 @@ static SymbolName name_of(const void *context, Symbol symbol)
                             0};
     case SYMBOL_INPUT:
         return (SymbolName){description->inputs[symbol.index].label.name, 0};
+    case SYMBOL_MULTIPLIER:
+        return (SymbolName){writer->multipliers[symbol.index], 0};
     default:
         return (SymbolName){"t", 0};
     }
 }
 
-/* One that, followed by a digit, is nowhere in the model. */
-static const char *unused_prefix(const Description *description)
+/* The first that, followed by a digit or an index, is nowhere in the model; or else the last. */
+static const char *unused_prefix(const Description *description, const char *const *prefix)
 {
-    static const char *const prefixes[] = {"u", "w", "z", "aux", "part", NULL};
-    for (const char *const *prefix = prefixes; *prefix; prefix++) {
+    for (; prefix[1]; prefix++) {
         const char *at = description->source.text;
         size_t length = strlen(*prefix);
-        while ((at = strstr(at, *prefix)) && !strspn(at + length, "_0123456789"))
+        while ((at = strstr(at, *prefix)) && !strspn(at + length, "_[0123456789"))
             at += length;
         if (!at)
             return *prefix;
     }
-    return "subexpression";
+    return *prefix;
+}
+
+/* A multiplier is called by its column, or else numbered. */
+static bool name_multipliers(Writer *writer)
+{
+    static const char *const prefixes[] = {"lambda", "mu", "multiplier", NULL};
+    const Description *description = writer->description;
+    const char *prefix = unused_prefix(description, prefixes);
+    writer->multipliers = ARENA_NEW(&writer->arena, const char *, description->constraint_count);
+    for (size_t k = 0, unnamed = 0; !writer->arena.failed && k < description->constraint_count;
+         k++) {
+        const char *column = description->constraints[k].column;
+        char name[MODEL_MAX_NAME_BYTES];
+        if (!column)
+            snprintf(name, sizeof name, "%s%zu", prefix, ++unnamed);
+        writer->multipliers[k] = column ? column : arena_copy_string(&writer->arena, name);
+    }
+    return !writer->arena.failed;
+}
+
+static bool derive(Writer *writer)
+{
+    const Description *description = writer->description;
+    const size_t size = description->coordinate_count;
+    Graph *graph = writer->graph;
+    writer->momentum_rate = ARENA_NEW(&writer->arena, Expr, size);
+    writer->reactions = ARENA_NEW(&writer->arena, Expr, size);
+    if (writer->arena.failed)
+        return false;
+    scope_differentiate(description->scope, graph, writer->momentum, size, writer->momentum_rate);
+    for (size_t i = 0; i < size; i++)
+        writer->reactions[i] = EXPR_ZERO;
+    for (size_t k = 0; k < description->constraint_count; k++) {
+        const Constraint *constraint = &description->constraints[k];
+        const Expr multiplier = expr_symbol(graph, SYMBOL_MULTIPLIER, k);
+        SparseRow gradient;
+        expr_jacobian(graph, &constraint->residual, 1,
+                      constraint->on_velocities ? SYMBOL_VELOCITY : SYMBOL_COORDINATE,
+                      JACOBIAN_WHOLE, &writer->arena, &gradient);
+        for (size_t i = 0; i < gradient.count; i++) {
+            Expr *reaction = &writer->reactions[gradient.columns[i]];
+            *reaction = expr_add(graph, *reaction, expr_mul(graph, multiplier, gradient.values[i]));
+        }
+    }
+    return true;
 }
 
 static bool is_full(const Writer *writer)
@@ -150,10 +201,9 @@ static void add_momentum_rate(Writer *writer, const char *name)
     text_append(&writer->line, latex ? "" : ")");
 }
 
-static void write_steps(Writer *writer, size_t index, Expr slope, Expr damping)
+static void write_steps(Writer *writer, size_t index, Expr slope, Expr damping, Expr force)
 {
     const char *name = writer->description->variables[index].label.name;
-    Expr force = writer->description->forces[index];
     write_heading(writer, "Derivatives for", name);
     add_partial(writer, 'L', name, 1);
     write_value(writer, writer->momentum[index]);
@@ -184,13 +234,14 @@ static void write_motion(Writer *writer, size_t index)
     Expr velocity = coordinate[description->coordinate_count].symbol;
     Expr slope = expr_differentiate(graph, description->lagrangian, coordinate->symbol);
     Expr damping = expr_differentiate(graph, description->dissipation, velocity);
+    Expr force = expr_add(graph, description->forces[index], writer->reactions[index]);
     if (writer->style->steps)
-        write_steps(writer, index, slope, damping);
+        write_steps(writer, index, slope, damping, force);
     else
         write_heading(writer, "Equation for", coordinate->label.name);
     Expr left = expr_add(graph, expr_sub(graph, writer->momentum_rate[index], slope), damping);
     printer_write(writer->printer, left, &writer->line);
-    write_value(writer, description->forces[index]);
+    write_value(writer, force);
     for (size_t i = 0; i < description->friction_count; i++)
         if (description->frictions[i].coordinate == index) {
             text_append(writer->text, "  Dry friction adds to the right side.\n");
@@ -205,18 +256,34 @@ static void write_rate(Writer *writer, const Variable *state)
     write_value(writer, state->rate);
 }
 
+static void write_constraint(Writer *writer, size_t index)
+{
+    const Constraint *constraint = &writer->description->constraints[index];
+    write_heading(writer, "Constraint held by", writer->multipliers[index]);
+    printer_write(writer->printer, constraint->residual, &writer->line);
+    write_value(writer, EXPR_ZERO);
+}
+
 static void write_all(Writer *writer)
 {
     const Description *description = writer->description;
     size_t size = description->coordinate_count;
-    scope_differentiate(description->scope, writer->graph, writer->momentum, size,
-                        writer->momentum_rate);
-    if (writer->style->steps)
+    const bool steps = writer->style->steps;
+    if (steps && size > 0)
         write_energies(writer);
+    /* A derivation starts from the constraints; a summary ends with them. */
+    for (size_t k = 0; steps && k < description->constraint_count && !is_full(writer); k++)
+        write_constraint(writer, k);
+    if (steps && description->constraint_count)
+        text_append(writer->text,
+                    "\nEach adds to the right sides its multiplier times its derivative by the\n"
+                    "coordinate, or by the velocity if it has any.\n");
     for (size_t i = 0; i < size && !is_full(writer); i++)
         write_motion(writer, i);
     for (size_t i = 2 * size; i < description->variable_count && !is_full(writer); i++)
         write_rate(writer, &description->variables[i]);
+    for (size_t k = 0; !steps && k < description->constraint_count && !is_full(writer); k++)
+        write_constraint(writer, k);
     if (printer_owes_definition(writer->printer))
         write_heading(writer, "Where", NULL);
     while (printer_owes_definition(writer->printer) && !is_full(writer)) {
@@ -232,21 +299,23 @@ static void write_all(Writer *writer)
 bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error)
 {
     const Description *description = &model->description;
-    PrintStyle print_style = {name_of, description, unused_prefix(description), model->written,
-                              style->latex};
+    static const char *const prefixes[] = {"u", "w", "z", "aux", "part", "subexpression", NULL};
     Writer writer = {.description = description,
                      .style = style,
                      .graph = graph_fork(model->graph),
                      .text = text,
                      .start = text->length,
                      .momentum = model->momentum};
+    PrintStyle print_style = {name_of, &writer, unused_prefix(description, prefixes),
+                              model->written, style->latex};
     writer.printer = writer.graph ? printer_create(writer.graph, &print_style) : NULL;
-    bool ready = writer.printer != NULL;
+    bool ready = writer.printer && name_multipliers(&writer) && derive(&writer);
     if (ready)
         write_all(&writer);
     printer_destroy(writer.printer);
     bool done = ready && !text->failed ? graph_check(writer.graph, error) : error_no_memory(error);
     text_free(&writer.line);
+    arena_free(&writer.arena);
     graph_destroy(writer.graph);
     return done;
 }

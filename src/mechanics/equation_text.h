@@ -12,8 +12,8 @@ typedef struct {
     size_t width;
 } EquationStyle;
 
-/* Appends whole lines: an equation for each coordinate, then for each first-order state. Plain text
- * is ASCII but for the model's own names. */
+/* Appends whole lines: an equation for each coordinate, then for each first-order state, and the
+ * constraints. Plain text is ASCII but for the model's own names. */
 bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error);
 
 /* The parameters and the equations as a whole LaTeX document. */
