@@ -31,10 +31,20 @@ struct Session {
     size_t waiting_count, waiting_capacity;
 };
 
+/* Held for each flush, and for each use of the writer while marked lines wait for one. */
+static void hold_file(Session *session)
+{
+    while (atomic_exchange(&session->file_is_held, true))
+        sched_yield();
+}
+
 static void pass_notice(Session *session, const Notice *notice)
 {
-    if (session->writer)
+    if (session->writer) {
+        hold_file(session);
         writer_notice(session->writer, notice);
+        session->file_is_held = false;
+    }
     if (session->options.on_notice)
         session->options.on_notice(session->options.context, notice);
 }
@@ -132,12 +142,6 @@ Sim *session_sim(const Session *session)
     return session->sim;
 }
 
-static void hold_file(Session *session)
-{
-    while (atomic_exchange(&session->file_is_held, true))
-        sched_yield();
-}
-
 /* A failure stops the recording. */
 static bool write_out(Session *session, Error *error)
 {
@@ -166,8 +170,12 @@ static bool flush(Session *session, Error *error)
 
 static bool deliver_row(Session *session, Error *error)
 {
-    if (session->writer)
+    if (session->writer) {
+        hold_file(session);
         writer_row(session->writer, session->row);
+        writer_mark(session->writer, sim_time(session->sim));
+        session->file_is_held = false;
+    }
     if (!session->options.on_row || session->sampler.last_row <= session->last_told)
         return true;
     session->last_told = session->sampler.last_row;
@@ -183,8 +191,11 @@ static SimStatus advance(Session *session, double time, size_t budget, Error *er
         const SampleStatus status =
             sampler_next(&session->sampler, sim, time,
                          in_pieces ? STEPS_BETWEEN_FLUSH_CHECKS : budget, session->row, error);
-        if (status == SAMPLE_FAILED && session->writer)
+        if (status == SAMPLE_FAILED && session->writer) {
+            hold_file(session);
             writer_failure(session->writer, sim_time(sim), error);
+            session->file_is_held = false;
+        }
         if (status == SAMPLE_FAILED || (status == SAMPLE_ROW && !deliver_row(session, error)) ||
             !follow_history(session, error))
             return SIM_FAILED;

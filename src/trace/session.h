@@ -48,7 +48,7 @@ bool session_record(Session *session, const char *path, bool replace, Error *err
 /* Marks the clean end and closes the file. With no recording it does nothing. */
 bool session_stop_recording(Session *session, Error *error);
 /* For a program that is about to end, while another thread may be deep in any call but
- * session_destroy: marks the clean end after what has been written out. The session's next write
+ * session_destroy: marks the clean end after the last row or command. The session's next write
  * never returns. */
 void session_abandon_recording(Session *session);
 /* The path being recorded to, or NULL. */

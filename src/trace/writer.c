@@ -24,7 +24,9 @@ struct TraceWriter {
     Text header; /* the one in force */
     size_t segment, column_count;
     double flushed_wall, flushed_simulated;
-    bool can_be_closed; /* the file ends within a segment, and no write has failed */
+    size_t marked_length; /* of `pending` */
+    double marked_time;
+    bool can_be_closed; /* at the mark */
     Error failure;
 };
 
@@ -97,7 +99,7 @@ bool writer_flush(TraceWriter *writer, double simulated_time, Error *error)
     write_pending(writer);
     writer->flushed_wall = clock_now();
     writer->flushed_simulated = simulated_time;
-    writer->can_be_closed = writer->segment > 0 && !writer->failure.kind;
+    writer_mark(writer, simulated_time);
     return report(writer, error);
 }
 
@@ -112,12 +114,20 @@ bool writer_close(TraceWriter *writer, Error *error)
     return succeeded;
 }
 
+void writer_mark(TraceWriter *writer, double simulated_time)
+{
+    writer->can_be_closed = writer->segment > 0 && !writer->failure.kind && !writer->pending.failed;
+    writer->marked_length = writer->pending.length;
+    writer->marked_time = simulated_time;
+}
+
 void writer_abandon(const TraceWriter *writer)
 {
     char lines[sizeof "# close \n# end\n" + NUMBER_TEXT_SIZE];
-    snprintf(lines, sizeof lines, "# close %s\n# end\n",
-             number_text(writer->flushed_simulated).text);
-    if (writer->can_be_closed)
+    snprintf(lines, sizeof lines, "# close %s\n# end\n", number_text(writer->marked_time).text);
+    if (writer->can_be_closed &&
+        (writer->marked_length == 0 ||
+         descriptor_write(writer->file, writer->pending.data, writer->marked_length)))
         descriptor_write(writer->file, lines, strlen(lines));
 }
 

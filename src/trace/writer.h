@@ -11,8 +11,9 @@ typedef struct TraceWriter TraceWriter;
 TraceWriter *writer_open(const char *path, bool replace, Error *error);
 /* Marks the clean end, unless a write has failed, and frees the writer. */
 bool writer_close(TraceWriter *writer, Error *error);
-/* Marks the clean end after what has been flushed. Another thread may be gathering lines meanwhile,
- * but must never flush or close. */
+/* Notes that the trace could end here, as a flush does. */
+void writer_mark(TraceWriter *writer, double simulated_time);
+/* Ends the file cleanly at the last such place. */
 void writer_abandon(const TraceWriter *writer);
 const char *writer_path(const TraceWriter *writer);
 
