@@ -52,7 +52,7 @@ static const struct {
     {'}', "group with round brackets"},
     {']', "group with round brackets; square ones hold a unit or an index, and do not nest"},
     {'\\', "a line goes on while a bracket is open, and names need no backslash"},
-    {':', "give a value with '='"},
+    {':', "give a value with '=', and write a range as 1..N"},
     {'?', "write if(condition, a, b) for a choice"},
     {'`', "a time derivative is written with a prime, as in x'"},
     {0x307, "a time derivative is written with a prime, as in x'"},

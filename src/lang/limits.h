@@ -12,7 +12,7 @@ enum {
     MODEL_MAX_LETS = 20000,
     MODEL_MAX_ITEMS = 1000,       /* of parameters, inputs or presets */
     MODEL_MAX_PARTS = 10000,      /* of outputs, contacts, components of constraints, or drawings */
-    MODEL_MAX_EXPANDED = 8000000, /* bytes read again, by loops, sums and lets with arguments */
+    MODEL_MAX_EXPANDED = 4000000, /* bytes read again, by loops, sums and lets with arguments */
     MODEL_MAX_DIFFERENTIATED = 2000000, /* operations, summed over every derivative taken */
     MODEL_MAX_NODES = 500000            /* in the statements, before any equation is derived */
 };

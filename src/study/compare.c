@@ -146,11 +146,13 @@ static bool measure(Trial *trial, const ReferenceRun *reference, Run *run, Error
     for (size_t sample = 0; sample <= COMPARE_SAMPLES; sample++) {
         if (!run_to_sample(run, reference, sample, error))
             return false;
-        double now = run->row[run->columns.energy] - run->row[run->columns.work];
+        double now = column_balance(&run->columns, run->row);
         balance = sample ? balance : now;
         trial->drift = fmax(trial->drift, fabs(now - balance));
         trial->error = fmax(trial->error, distance(reference, sample, run));
     }
+    if (run->columns.energy == COLUMN_ABSENT)
+        trial->drift = NAN;
     trial->seconds = (double)(clock() - began) / CLOCKS_PER_SEC;
     SimCounts counts = sim_counts(run->sim);
     trial->steps = (double)counts.steps;

@@ -146,3 +146,22 @@ TEST(null_is_bad_input)
     assert_near(get(sim, "x"), cos(1), 1e-12);
     pendula_destroy(sim);
 }
+
+TEST(a_count_can_be_set_until_the_run_begins)
+{
+    pendula_sim *sim = pendula_create();
+    assert_done(pendula_load_text(sim, "row",
+                                  "count N = 1\nparam k = 1\nfor i = 1..N\nstate x[i] = i\n"
+                                  "rate x[i] = -k*x[i]\nend\npreset two, N = 2\n"));
+    assert_done(pendula_use_preset(sim, "two"));
+    assert_near(get(sim, "x2"), 2, 0);
+    assert_done(pendula_set(sim, "k", 2));
+    assert_done(pendula_set(sim, "x1", 5));
+    assert_done(pendula_set(sim, "N", 3));
+    assert_done(pendula_advance_to(sim, 1));
+    assert_near(get(sim, "x1"), 5 * exp(-2), 1e-12);
+    assert_near(get(sim, "x[3]"), 3 * exp(-2), 1e-12);
+    assert_int_equal(pendula_set(sim, "N", 4), PENDULA_BAD_INPUT);
+    assert_contains(pendula_error(sim), "N is a count");
+    pendula_destroy(sim);
+}
