@@ -122,8 +122,7 @@ static bool read_rows(Loading *loading, Error *error)
         if (item == CSV_FAILED || (item == CSV_ROW && !add_row(loading, error)))
             return false;
     }
-    if (csv->was_cut)
-        text_format(notes, "%s ends early, in the middle of a row\n", csv_name(csv));
+    csv_add_notes(csv, notes);
     if (loading->untimed_rows > 0)
         text_format(notes, "%s: rows with no time are left out (%zu)\n", csv_name(csv),
                     loading->untimed_rows);

@@ -1,16 +1,15 @@
 #include "table/cells.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/array.h"
-#include "base/number.h"
+#include "table/cell.h"
 
-enum { MAX_CELLS = 1 << 16, MAX_QUOTED_CELL = 1 << 16, MAX_NUMBER_BYTES = 128 };
+enum { MAX_CELLS = 1 << 16, MAX_QUOTED_CELL = 1 << 16 };
 
-#define MINUS_SIGN "\xE2\x88\x92"
+/* What Arduino's serial monitor puts between its clock and each line. */
+#define CLOCK_ARROW " -> "
 
 typedef struct {
     Lines *lines;
@@ -80,22 +79,34 @@ static bool take_quoted(Cursor *cursor, Text *bytes, bool may_go_on, Error *erro
     }
 }
 
+static size_t clock_length(const Cursor *cursor)
+{
+    const char *text = cursor->lines->text + cursor->at;
+    const size_t length = at_end(cursor) ? 0 : strspn(text, "0123456789:.");
+    return memchr(text, ':', length) && !strncmp(text + length, CLOCK_ARROW, strlen(CLOCK_ARROW)) ? length : 0;
+}
+
 static bool take_cell(Cells *cells, Cursor *cursor, bool may_go_on, Error *error)
 {
     if (cells->count == MAX_CELLS)
         return lines_refuse(cursor->lines, error, "there are more than %d cells", MAX_CELLS);
-    if (!ARRAY_RESERVE(cells->starts, cells->capacity, cells->count + 1))
+    if (!ARRAY_RESERVE(cells->places, cells->capacity, cells->count + 1))
         return error_no_memory(error);
     Text *bytes = &cells->bytes;
-    const size_t start = cells->starts[cells->count++] = bytes->length;
-
+    const size_t start = bytes->length, before = cursor->at;
     skip_blanks(cursor);
+    cells->places[cells->count++] = (CellPlace){
+        .start = start,
+        .follows_one_space = cursor->at == before && before > 0 && cursor->lines->text[before - 1] == ' '};
     if (!at_end(cursor) && current(cursor) == '"' && !take_quoted(cursor, bytes, may_go_on, error))
         return false;
     const size_t plain = cursor->at;
-    while (!at_end(cursor) && !at_separator(cursor))
+    const size_t clock = cells->count == 1 ? clock_length(cursor) : 0;
+    while (!clock && !at_end(cursor) && !at_separator(cursor))
         cursor->at++;
-    text_append_span(bytes, cursor->lines->text + plain, cursor->at - plain);
+    text_append_span(bytes, cursor->lines->text + plain, clock ? clock : cursor->at - plain);
+    if (clock)
+        cursor->at += clock + strlen(CLOCK_ARROW) - 1;
     if (bytes->failed)
         return error_no_memory(error);
     if (memchr(bytes->data + start, '\0', bytes->length - start))
@@ -123,40 +134,32 @@ bool cells_split(Cells *cells, Lines *lines, char separator, bool may_go_on, Err
 void cells_free(Cells *cells)
 {
     text_free(&cells->bytes);
-    free(cells->starts);
+    free(cells->places);
     *cells = (Cells){0};
 }
 
 const char *cells_at(const Cells *cells, size_t index)
 {
-    return index < cells->count ? cells->bytes.data + cells->starts[index] : "";
+    return index < cells->count ? cells->bytes.data + cells->places[index].start : "";
 }
 
-static bool is_missing(const char *cell)
+bool cells_follows_one_space(const Cells *cells, size_t index)
 {
-    static const char *const spellings[] = {"", "nan", "-nan", "na", "n/a", "#n/a", "null"};
-    for (size_t i = 0; i < ARRAY_LENGTH(spellings); i++)
-        if (!strcasecmp(cell, spellings[i]))
-            return true;
-    return false;
+    return cells->places[index].follows_one_space;
 }
 
-CellKind cell_read(const char *cell, bool decimal_comma, double *value)
+void cells_join(Cells *cells, bool (*joins_previous)(const Cells *cells, size_t index))
 {
-    const bool has_minus_sign = !strncmp(cell, MINUS_SIGN, strlen(MINUS_SIGN));
-    const char *digits = has_minus_sign ? cell + strlen(MINUS_SIGN) : cell;
-    const size_t length = strlen(digits);
-    *value = NAN;
-    if (length >= MAX_NUMBER_BYTES || strchr(digits, decimal_comma ? '.' : ','))
-        return CELL_WORDS;
-    char plain[MAX_NUMBER_BYTES + 1] = "-";
-    memcpy(plain + has_minus_sign, digits, length + 1);
-    char *comma = strchr(plain, ',');
-    if (comma)
-        *comma = '.';
-    if (number_parse(plain, value))
-        return CELL_NUMBER;
-    return is_missing(cell) ? CELL_EMPTY : CELL_WORDS;
+    for (size_t i = 1; i < cells->width; i++)
+        cells->places[i].is_joined = joins_previous(cells, i);
+    size_t kept = 0;
+    for (size_t i = 0; i < cells->width; i++) {
+        if (cells->places[i].is_joined)
+            cells->bytes.data[cells->places[i].start - 1] = ' ';
+        else
+            cells->places[kept++] = cells->places[i];
+    }
+    cells->count = cells->width = kept;
 }
 
 static size_t remark_start(const Lines *lines)
@@ -167,22 +170,12 @@ static size_t remark_start(const Lines *lines)
     return at + (at < lines->length && lines->text[at] == '"');
 }
 
-/* A row whose first cell is one of these has lost a number, and must not pass for a remark. */
-static bool is_spreadsheet_error(const char *text, size_t length)
-{
-    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                         "#NUM!",   "#REF!", "#VALUE!"};
-    for (size_t i = 0; i < ARRAY_LENGTH(errors); i++)
-        if (length >= strlen(errors[i]) && !memcmp(text, errors[i], strlen(errors[i])))
-            return true;
-    return false;
-}
-
+/* A row that starts with a spreadsheet's error has lost a number, and is no remark. */
 bool line_is_remark(const Lines *lines)
 {
     const size_t at = remark_start(lines);
     return at < lines->length && lines->text[at] == '#' &&
-           !is_spreadsheet_error(lines->text + at, lines->length - at);
+           !starts_with_spreadsheet_error(lines->text + at, lines->length - at);
 }
 
 void line_copy_remark(const Lines *lines, Text *remark)

@@ -5,21 +5,19 @@
 #include "table/lines.h"
 
 typedef struct {
-    char separator; /* a space stands for any run of blanks */
-    bool decimal_comma;
-} Dialect;
+    size_t start;
+    bool follows_one_space, is_joined;
+} CellPlace;
 
 typedef struct {
     Text bytes;
-    size_t *starts;
+    CellPlace *places;
     size_t capacity;
     size_t count;
     size_t width; /* up to the last cell that is not empty */
 } Cells;
 
-typedef enum { CELL_NUMBER, CELL_EMPTY, CELL_WORDS } CellKind;
-
-/* Cuts up the latest line, removing quotes and outer blanks. With `may_go_on`, a quoted cell that
+/* Cuts up the latest line, removing quotes and outer blanks. A space for the separator stands for any run of blanks. With `may_go_on`, a quoted cell that
  * is open at the line's end takes in further lines. */
 bool cells_split(Cells *cells, Lines *lines, char separator, bool may_go_on, Error *error);
 void cells_free(Cells *cells);
@@ -27,8 +25,9 @@ void cells_free(Cells *cells);
 /* Past the last cell it gives an empty one. */
 const char *cells_at(const Cells *cells, size_t index);
 
-/* `value` is NaN for all but a finite number. "NaN" and "n/a" count as empty. */
-CellKind cell_read(const char *cell, bool decimal_comma, double *value);
+bool cells_follows_one_space(const Cells *cells, size_t index);
+/* Makes one cell of those that belong together, with spaces between. */
+void cells_join(Cells *cells, bool (*joins_previous)(const Cells *cells, size_t index));
 
 /* Whether the latest line starts with '#', perhaps inside a spreadsheet's quotes. */
 bool line_is_remark(const Lines *lines);

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "table/csv.h"
+#include "table/labels.h"
 
 enum { MAX_VALUES = 1 << 24 };
 
@@ -49,8 +50,11 @@ static bool read_rows(Dataset *dataset, Csv *csv, Error *error)
     const size_t count = dataset->column_count = csv->column_count;
     ColumnContent *contents = ARENA_NEW(&dataset->arena, ColumnContent, count);
     dataset->names = ARENA_NEW(&dataset->arena, const char *, count);
-    for (size_t i = 0; dataset->names && i < count; i++)
+    dataset->labels = ARENA_NEW(&dataset->arena, const char *, count);
+    for (size_t i = 0; !dataset->arena.failed && i < count; i++) {
         dataset->names[i] = arena_copy_string(&dataset->arena, csv->names[i]);
+        dataset->labels[i] = arena_copy_string(&dataset->arena, csv->labels[i]);
+    }
     if (dataset->arena.failed)
         return error_no_memory(error);
 
@@ -75,6 +79,7 @@ bool dataset_read(Dataset *dataset, const char *path, Error *error)
     dataset->path = arena_copy_string(&dataset->arena, path);
     Csv csv;
     const bool succeeded = csv_open(&csv, path, error) && read_rows(dataset, &csv, error);
+    csv_add_notes(&csv, &dataset->notes);
     csv_close(&csv);
     return succeeded;
 }
@@ -83,22 +88,24 @@ void dataset_free(Dataset *dataset)
 {
     arena_free(&dataset->arena);
     free(dataset->values);
+    text_free(&dataset->notes);
     *dataset = (Dataset){0};
 }
 
 size_t dataset_find(const Dataset *dataset, const char *name)
 {
-    for (size_t i = 0; i < dataset->column_count; i++)
-        if (!strcmp(dataset->names[i], name))
-            return i;
-    return SIZE_MAX;
+    size_t column = 0;
+    return labels_look_up(dataset->labels, dataset->column_count, name, &column) == 1 ? column : SIZE_MAX;
 }
 
 bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *name, double *into,
                          size_t stride, Error *error)
 {
-    const size_t column = dataset_find(dataset, name);
-    if (column == SIZE_MAX)
+    size_t column = 0;
+    const size_t ties = labels_look_up(dataset->labels, dataset->column_count, name, &column);
+    if (ties > 1)
+        return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", dataset->path, ties, name);
+    if (ties == 0)
         return error_set(error, ERROR_INPUT, "%s is no %s: it has no column '%s' in its header",
                          dataset->path, kind, name);
     for (size_t row = 0; row < dataset->row_count; row++) {

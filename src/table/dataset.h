@@ -3,12 +3,13 @@
 #define PENDULA_TABLE_DATASET_H
 
 #include "base/arena.h"
-#include "base/error.h"
+#include "base/text.h"
 
 typedef struct {
     Arena arena;
     const char *path; /* NULL in a zeroed Dataset, which stands for no table */
-    const char **names;
+    const char **names, **labels;
+    Text notes; /* see csv_add_notes */
     size_t column_count, row_count;
     double *values; /* row by row; NaN for an empty cell, and throughout a column of words */
 } Dataset;
@@ -17,7 +18,7 @@ typedef struct {
 bool dataset_read(Dataset *dataset, const char *path, Error *error);
 void dataset_free(Dataset *dataset);
 
-/* The column with this name, or SIZE_MAX. */
+/* The one column that answers to this name, as table/labels.h has it, or SIZE_MAX. */
 size_t dataset_find(const Dataset *dataset, const char *name);
 
 /* Copies a named column, which must be all numbers, to every `stride`th place of `into`. `kind`

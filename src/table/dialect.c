@@ -1,195 +1,16 @@
 #include "table/dialect.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Enough lines for the rows to outvote any title. */
-enum { SAMPLE_LINES = 256 };
-
-/* In the order that settles a tie: "0,5;1,5" has a number on either reading. */
-static const char separators[] = "\t;|, ";
-
-typedef struct {
-    LinePlace place, after;
-    size_t width, numbers, words;
-} LineShape;
-
-/* The first lines that are neither blank nor remarks, as one separator cuts them. */
-typedef struct {
-    LineShape shapes[SAMPLE_LINES];
-    size_t count;
-    size_t score; /* one for each line of several cells with a number, two if it has no words */
-    size_t points, commas, sure_commas;
-} Sample;
-
-/* "1,234" is a thousand to some and just over one to others. */
-static bool may_be_grouped(const char *number)
-{
-    number += *number == '-' || *number == '+';
-    const size_t whole = strspn(number, "0123456789");
-    return whole >= 1 && whole <= 3 && number[0] != '0' && number[whole] == ',' &&
-           strspn(number + whole + 1, "0123456789") == 3 && !number[whole + 4];
-}
-
-static void add_line(Sample *sample, const Cells *cells, LinePlace place, LinePlace after)
-{
-    LineShape shape = {place, after, cells->width, 0, 0};
-    for (size_t i = 0; i < cells->width; i++) {
-        const char *cell = cells_at(cells, i);
-        const bool has_comma = strchr(cell, ',') != NULL;
-        double value;
-        const CellKind kind = cell_read(cell, has_comma, &value);
-        shape.words += kind == CELL_WORDS;
-        if (kind != CELL_NUMBER)
-            continue;
-        shape.numbers++;
-        sample->points += strchr(cell, '.') != NULL;
-        sample->commas += has_comma;
-        sample->sure_commas += has_comma && !may_be_grouped(cell);
-    }
-    if (shape.numbers > 0 && shape.width > 1)
-        sample->score += shape.words > 0 ? 1 : 2;
-    if (shape.width > 0)
-        sample->shapes[sample->count++] = shape;
-}
-
-/* A line that cannot be read ends the sample. It is reported when the table is read. */
-static void take_sample(Sample *sample, Lines *lines, char separator)
-{
-    *sample = (Sample){0};
-    Cells cells = {0};
-    Error ignored;
-    lines->next = lines->first;
-    while (sample->count < SAMPLE_LINES && lines_read(lines, &ignored) == LINES_READ) {
-        const LinePlace place = lines->place;
-        if (line_is_remark(lines))
-            continue;
-        if (!cells_split(&cells, lines, separator, true, &ignored))
-            break;
-        add_line(sample, &cells, place, lines->next);
-    }
-    cells_free(&cells);
-}
-
-static char choose_separator(Sample *sample, Lines *lines)
-{
-    char best = ',';
-    size_t best_score = 0;
-    for (const char *separator = separators; *separator; separator++) {
-        take_sample(sample, lines, *separator);
-        /* Blanks also part the words of a title, and follow other separators. */
-        if (*separator == ' ' &&
-            (2 * sample->score < sample->count || sample->score <= 2 * best_score))
-            continue;
-        if (sample->score > best_score) {
-            best = *separator;
-            best_score = sample->score;
-        }
-    }
-    return best;
-}
-
-static size_t commonest_width(const Sample *sample)
-{
-    size_t best = 0, most = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        size_t alike = 0;
-        for (size_t k = 0; k < sample->count; k++)
-            alike +=
-                sample->shapes[k].numbers > 0 && sample->shapes[k].width == sample->shapes[i].width;
-        if (alike > 0 && (alike > most || (alike == most && sample->shapes[i].width > best))) {
-            best = sample->shapes[i].width;
-            most = alike;
-        }
-    }
-    return best;
-}
-
-static bool is_heading(const LineShape *shape, size_t width)
-{
-    return shape->numbers == 0 && shape->words > 0 && shape->width >= width;
-}
-
-static bool is_bracketed(Lines *lines, LinePlace place)
-{
-    Error ignored;
-    lines->next = place;
-    if (lines_read(lines, &ignored) != LINES_READ)
-        return false;
-    size_t at = 0;
-    while (at < lines->length && !isalnum((unsigned char)lines->text[at]) &&
-           lines->text[at] != '(' && lines->text[at] != '[')
-        at++;
-    return at < lines->length && !isalnum((unsigned char)lines->text[at]);
-}
-
-/* The header is the last full line of words before the numbers, unless that is a row of units. A
- * line above it that fills three columns or more is no title. */
-static void find_header(TableLayout *layout, const Sample *sample, Lines *lines)
-{
-    const LineShape *shapes = sample->shapes, *header = NULL;
-    size_t first_row = 0;
-    for (; first_row < sample->count; first_row++) {
-        const LineShape *shape = &shapes[first_row];
-        if (shape->numbers > 0 && (shape->words == 0 || shape->numbers > shape->words ||
-                                   (header && shape->width >= layout->width)))
-            break;
-        if (!is_heading(shape, layout->width))
-            continue;
-        const bool is_units = header && header + 1 == shape &&
-                              ((header->words >= 3 && header->words >= shape->words &&
-                                header->width == shape->width) ||
-                               is_bracketed(lines, shape->place));
-        header = is_units ? header : shape;
-        layout->body = shape->after;
-        if (layout->width == 0)
-            break;
-    }
-    /* A header that is too short still shows which rows to refuse. */
-    if (!header && first_row > 0) {
-        header = &shapes[first_row - 1];
-        layout->body = header->after;
-    }
-    layout->header_kind = header ? HEADER_ROW : HEADER_NONE;
-    if (header)
-        layout->header = header->place;
-}
-
-bool layout_split_header(const TableLayout *layout, Lines *lines, Cells *cells, Error *error)
-{
-    lines->next = layout->header;
-    if (lines_read(lines, error) != LINES_READ)
-        return false;
-    if (layout->header_kind == HEADER_REMARK && lines->text[0] == '#') {
-        lines->text++;
-        lines->length--;
-    }
-    return cells_split(cells, lines, layout->dialect.separator, !layout->is_trace, error);
-}
-
-static void find_remark_header(TableLayout *layout, const Sample *sample, Lines *lines)
-{
-    Error ignored;
-    TableLayout trial = *layout;
-    lines->next = lines->first;
-    while (lines->next.line < sample->shapes[0].place.line &&
-           lines_read(lines, &ignored) == LINES_READ) {
-        if (line_is_remark(lines)) {
-            trial.header_kind = HEADER_REMARK;
-            trial.header = lines->place;
-        }
-    }
-    Cells cells = {0};
-    if (trial.header_kind == HEADER_REMARK &&
-        layout_split_header(&trial, lines, &cells, &ignored) && cells.width == layout->width)
-        *layout = trial;
-    cells_free(&cells);
-}
+enum { MAX_LINES_BEFORE_SIGNATURE = 256 };
 
 static char separator_after_time(const Lines *lines)
 {
     for (size_t i = 0; i < lines->length; i++)
-        if (lines->text[i] && lines->text[i] != ' ' && strchr(separators, lines->text[i]))
+        if (lines->text[i] && lines->text[i] != ' ' && strchr(TABLE_SEPARATORS, lines->text[i]))
             return lines->text[i];
     return '\0';
 }
@@ -206,16 +27,16 @@ static bool has_letters(const Lines *lines)
 static bool find_trace_header(TableLayout *layout, Lines *lines, Error *error)
 {
     Text remark = {0};
-    TableLayout found = {.header_kind = HEADER_NONE};
+    TableLayout found = {0};
     LinesStatus status = LINES_READ;
-    while (!found.is_trace && lines->next.line < SAMPLE_LINES &&
+    while (!found.is_trace && lines->next.line < MAX_LINES_BEFORE_SIGNATURE &&
            (status = lines_read(lines, error)) == LINES_READ) {
         if (line_is_remark(lines)) {
             line_copy_remark(lines, &remark);
             found.is_trace =
                 !strncmp(text_string(&remark), TRACE_SIGNATURE " ", sizeof TRACE_SIGNATURE);
         } else if (has_letters(lines)) {
-            found = (TableLayout){.dialect.separator = separator_after_time(lines),
+            found = (TableLayout){.separator = separator_after_time(lines),
                                   .header = lines->place,
                                   .body = lines->next};
         }
@@ -226,30 +47,123 @@ static bool find_trace_header(TableLayout *layout, Lines *lines, Error *error)
         return error_no_memory(error);
     if (!found.is_trace)
         return status != LINES_FAILED;
-    if (!found.dialect.separator)
+    if (!found.separator)
         return lines_refuse(lines, error, "a trace's header row should come before this line");
     *layout = found;
     return true;
 }
 
-bool layout_detect(TableLayout *layout, Lines *lines, Error *error)
+/* What rows parted by commas say for the commas being decimal marks instead. */
+typedef struct {
+    bool is_possible;  /* there are only digits after each comma, and no decimal point */
+    bool is_certain;   /* a whole number would not be written 05 or -0 */
+    bool clock_rises;  /* the first cell, as a time would */
+} CommaEvidence;
+
+static CommaEvidence weigh_commas(const Survey *survey, Lines *lines)
 {
-    *layout = (TableLayout){.body = lines->first};
+    CommaEvidence evidence = {.is_possible = survey->separator == ',', .clock_rises = true};
+    double previous = -INFINITY;
+    Error ignored;
+    for (size_t i = survey->first_row; evidence.is_possible && i < survey->count; i++) {
+        lines->next = survey->lines[i].place;
+        if (survey->lines[i].texts > 0 || lines_read(lines, &ignored) != LINES_READ)
+            continue;
+        const char *text = lines->text, *comma = memchr(text, ',', lines->length);
+        evidence.is_possible = strspn(text, "0123456789,+-eE") == lines->length &&
+                               (!comma || survey->row.width > 2 || isdigit((unsigned char)comma[1]));
+        evidence.is_certain |= !strncmp(text, "-0,", 3) ||
+                               (comma && comma[1] == '0' && isdigit((unsigned char)comma[2]));
+        const double first = (double)strtoll(text, NULL, 10);
+        evidence.clock_rises &= first > previous;
+        previous = first;
+    }
+    return evidence;
+}
+
+/* One word, perhaps with a unit, and not a sentence such as "Starting...". */
+static bool is_under_one_name(const Survey *survey, Lines *lines)
+{
+    Error ignored;
+    if (survey->first_row == 0 || survey->lines[survey->first_row - 1].count != 1)
+        return false;
+    lines->next = survey->lines[survey->first_row - 1].place;
+    if (lines_read(lines, &ignored) != LINES_READ)
+        return false;
+    const char last = lines->text[lines->length - 1];
+    return last == ')' || last == ']' ||
+           (!memchr(lines->text, ' ', lines->length) && !strchr(".:!", last));
+}
+
+/* Rows such as "1,5" may be two columns, or one with a decimal comma. */
+static bool read_pairs(Survey *survey, CommaEvidence evidence, Lines *lines, Text *notes,
+                       Error *error)
+{
+    const char *file = text_string(&lines->name);
+    const bool has_one_name = is_under_one_name(survey, lines);
+    if (has_one_name && !evidence.is_certain && evidence.clock_rises)
+        return lines_refuse(lines, error,
+                            "one name stands over what may be two columns, or one with decimal "
+                            "commas; add a second name, or write decimal points");
+    if (!has_one_name && !evidence.is_certain)
+        return true;
+    text_format(notes, "%s is read as one column, with decimal commas\n", file);
+    return survey_take(survey, lines, '\t', error);
+}
+
+static bool find_table(Survey *survey, Header *header, Lines *lines, Arena *arena, Text *notes,
+                       Error *error)
+{
+    if (!survey_take(survey, lines, '\0', error))
+        return false;
+    /* With no numbers in sight, the first line is the header. */
+    if (survey->first_row == survey->count) {
+        survey->first_row = survey->count > 0;
+        survey->row.width = survey->count > 0 ? survey->lines[0].width : 0;
+    }
+    if (!header_find(header, survey, lines, arena, notes, error))
+        return false;
+    const size_t width = survey->row.width, named = header->named_count;
+    const CommaEvidence evidence = weigh_commas(survey, lines);
+    if (!evidence.is_possible || named >= width)
+        return true;
+    if (named == 0 && width == 2)
+        return read_pairs(survey, evidence, lines, notes, error) &&
+               header_find(header, survey, lines, arena, notes, error);
+    if (2 * named < width)
+        return true;
+    lines->next = survey->lines[survey->first_row].after;
+    return lines_refuse(lines, error,
+                        "this row has %zu cells, but the header has %zu names; name them all, or "
+                        "if some commas are decimal marks, part the cells by semicolons",
+                        width, named);
+}
+
+bool layout_detect(TableLayout *layout, Header *header, Lines *lines, Arena *arena, Text *notes,
+                   Error *error)
+{
+    *layout = (TableLayout){0};
     if (!find_trace_header(layout, lines, error))
         return false;
-    Sample sample;
-    Dialect *dialect = &layout->dialect;
-    if (!layout->is_trace)
-        dialect->separator = choose_separator(&sample, lines);
-    take_sample(&sample, lines, dialect->separator);
-    dialect->decimal_comma = dialect->separator == ';'
-                                 ? sample.commas >= sample.points
-                                 : sample.sure_commas > 0 && sample.commas > sample.points;
     if (layout->is_trace)
         return true;
-    layout->width = commonest_width(&sample);
-    find_header(layout, &sample, lines);
-    if (layout->header_kind == HEADER_NONE && layout->width > 0)
-        find_remark_header(layout, &sample, lines);
-    return true;
+    Survey *survey = calloc(1, sizeof *survey);
+    if (!survey)
+        return error_no_memory(error);
+    const bool found = find_table(survey, header, lines, arena, notes, error);
+    *layout = (TableLayout){.separator = survey->separator,
+                            .body = survey->first_row > 0 ? survey->lines[survey->first_row - 1].after : lines->first,
+                            .row = survey->row,
+                            .is_ragged = survey->is_ragged};
+    /* Lines that are plainly a preamble or a header need no remark, but these look like rows. */
+    for (size_t i = survey->first_row; found && i-- > 0;) {
+        const LineShape *line = &survey->lines[i];
+        if (line->values > 0 && line->texts == 0) {
+            text_format(notes, "%s, line %llu: these numbers are taken as part of the preamble\n",
+                        text_string(&lines->name), (unsigned long long)line->after.line);
+            break;
+        }
+    }
+    free(survey);
+    return found;
 }

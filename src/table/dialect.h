@@ -1,30 +1,24 @@
-/* Working out from its first lines how a table was saved, and where its header is. */
+/* Working out from its first lines how a table was saved: first where its numbers are, and then
+ * the header above them. */
 #ifndef PENDULA_TABLE_DIALECT_H
 #define PENDULA_TABLE_DIALECT_H
 
-#include "table/cells.h"
+#include "table/header.h"
 
 /* The remark that marks a table as a trace, whose header may change. */
 #define TRACE_SIGNATURE "pendula trace"
 
-typedef enum {
-    HEADER_ROW,
-    HEADER_REMARK, /* "# t x", as NumPy and gnuplot write it */
-    HEADER_NONE
-} HeaderKind;
-
 typedef struct {
-    Dialect dialect;
+    char separator;
     bool is_trace;
-    HeaderKind header_kind;
-    LinePlace header;
-    LinePlace body; /* past any title, header and row of units */
-    size_t width;   /* of the commonest row */
+    LinePlace header; /* of a trace */
+    LinePlace body;   /* past any preamble and header */
+    LineShape row;    /* these two as in a Survey, and zero for a trace */
+    bool is_ragged;
 } TableLayout;
 
-bool layout_detect(TableLayout *layout, Lines *lines, Error *error);
-
-/* Cuts up the header, which is not HEADER_NONE. */
-bool layout_split_header(const TableLayout *layout, Lines *lines, Cells *cells, Error *error);
+/* Gives the header too, unless it is a trace's. Adds lines to `notes` on what was doubtful. */
+bool layout_detect(TableLayout *layout, Header *header, Lines *lines, Arena *arena, Text *notes,
+                   Error *error);
 
 #endif

@@ -12,7 +12,7 @@
 #include "base/descriptor.h"
 #include "base/utf16.h"
 
-enum { BLOCK_BYTES = 1 << 16, MAX_LINE_BYTES = 1 << 23, MAX_SIGNATURE_BYTES = 4 };
+enum { BLOCK_BYTES = 1 << 16, MAX_LINE_BYTES = 1 << 23, SNIFFED_BYTES = 64 };
 
 static const struct {
     const char *signature, *what;
@@ -96,18 +96,32 @@ static bool replace_by_copy(Lines *lines, Recoding recoding, Error *error)
     return copied;
 }
 
+/* Digits and separators in UTF-16 have a zero for every other byte, which no other text has. */
+static bool is_mostly_zero(const char *bytes, size_t length, size_t parity)
+{
+    size_t zeros = 0, others = 0;
+    for (size_t i = 0; i < length; i++) {
+        zeros += i % 2 == parity && !bytes[i];
+        others += i % 2 != parity && !bytes[i];
+    }
+    return others == 0 && 4 * zeros > length;
+}
+
 static bool settle_encoding(Lines *lines, Error *error)
 {
-    char start[MAX_SIGNATURE_BYTES] = {0};
-    if (pread(lines->file, start, sizeof start, 0) < 0)
+    char start[SNIFFED_BYTES] = {0};
+    const ssize_t length = pread(lines->file, start, sizeof start, 0);
+    if (length < 0)
         return refuse_read(lines, error);
     for (size_t i = 0; i < ARRAY_LENGTH(foreign_files); i++)
         if (!memcmp(start, foreign_files[i].signature, strlen(foreign_files[i].signature)))
             return error_set(error, ERROR_INPUT, "%s is %s", text_string(&lines->name),
                              foreign_files[i].what);
-    const bool is_little = !memcmp(start, "\xFF\xFE", 2), is_big = !memcmp(start, "\xFE\xFF", 2);
+    bool is_little = !memcmp(start, "\xFF\xFE", 2), is_big = !memcmp(start, "\xFE\xFF", 2);
     if (is_little || is_big || !memcmp(start, "\xEF\xBB\xBF", 3))
         lines->first.offset = lines->next.offset = 3; /* a byte order mark, in UTF-8 */
+    is_little |= is_mostly_zero(start, (size_t)length, 1);
+    is_big |= is_mostly_zero(start, (size_t)length, 0);
     if (!is_little && !is_big)
         return true;
     return (lseek(lines->file, 0, SEEK_SET) == 0 || refuse_read(lines, error)) &&

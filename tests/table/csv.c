@@ -101,13 +101,13 @@ TEST(line_endings_may_straddle_the_read_buffer)
         text_format(&text, "#%*s\r\na,b\r\n", 70000 + shift, "");
         for (int i = 0; i < 30000; i++)
             text_append(&text, "10,20\r\n");
-        text_append(&text, "1\r\n");
+        text_append(&text, "1,2,3\r\n");
         test_write_file("table.csv", text_string(&text));
         text_free(&text);
         Error error;
         Dataset dataset;
         assert_false(dataset_read(&dataset, "table.csv", &error));
-        assert_contains(error.message, "line 30003: this row has 1 cell");
+        assert_contains(error.message, "line 30003: this row has 3 cells");
         dataset_free(&dataset);
     }
 }
