@@ -89,7 +89,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
 {
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
-    const double limit = control_tick_time(&sim->control);
+    const double limit = sim_tick_time(sim);
     const double plain_until =
         needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
     const bool is_adaptive = stepper_method(stepper)->adaptive;
@@ -241,8 +241,7 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
     if (sim->guards.found)
         *end = event_step_time(&step, sim->guards.position);
     if (*end > sim->time && --goal->budget <= 0)
-        pause_at(sim, goal,
-                 *end < control_tick_time(&sim->control) ? *end : nextafter(*end, -INFINITY));
+        pause_at(sim, goal, *end < sim_tick_time(sim) ? *end : nextafter(*end, -INFINITY));
     return (!sim->watches[WATCH_UNTIL].text || watch_until(sim, &step, goal, error)) &&
            (!sim->watches[WATCH_SECTION].text || watch_section(sim, &step, goal, error));
 }
@@ -255,7 +254,7 @@ static bool goal_is_in_step(const Sim *sim, const Goal *goal, double end)
         return goal->time < end;
     if (sim->guards.found)
         return goal->time <= same_instant(end);
-    return goal->time < end || (goal->time == end && end < control_tick_time(&sim->control));
+    return goal->time < end || (goal->time == end && end < sim_tick_time(sim));
 }
 
 static bool leave_step(Sim *sim, double end, Error *error)

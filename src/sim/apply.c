@@ -75,6 +75,7 @@ static void commit(Sim *sim, Change *change)
     sim->engine = change->engine;
     sim->control = change->control;
     sim_enter(sim, change->phase, change->engine->point);
+    sim->next_knot = signal_next_knot(sim->setup->signal, sim->time);
     monitor_restart(&sim->monitor, old.engine == sim->engine);
     sim->guards = (EventSearch){0};
     sim->last_switch = -DBL_MAX;
@@ -107,6 +108,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     memset(engine->point, 0, engine->at.count * sizeof *engine->point);
     memcpy(engine->point + engine->at.state, state, size * sizeof *state);
     engine->point[0] = time;
+    signal_read_piece(change->setup->signal, time, engine->point + engine->at.signal);
     const Setup *setup = change->setup;
     double *parameter = engine->point + engine->at.parameters;
     for (size_t i = 0; setup->free_parameters && i < setup->model->description.parameter_count; i++)
@@ -180,7 +182,7 @@ Sim *sim_create_at(const Setup *setup, double time, const double *state, double 
 
 Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error)
 {
-    return sim_create_at(setup, 0, setup->start, 0, options, error);
+    return sim_create_at(setup, setup_start_time(setup), setup->start, 0, options, error);
 }
 
 bool sim_restart_at(Sim *sim, const Setup *setup, double time, const double *state, Error *error)
@@ -280,6 +282,7 @@ static bool carry_over(Sim *sim, Change *change, const Command *command, Error *
         memcpy(change->control.memory, sim->control.memory,
                controller_memory_size(controller) * sizeof(double));
     }
+    signal_read_piece(change->setup->signal, sim->time, engine->point + engine->at.signal);
     return true;
 }
 
@@ -326,11 +329,11 @@ bool sim_apply(Sim *sim, Command *command, Error *error)
 {
     command->time = sim->time;
     if (command->kind == COMMAND_LOAD)
-        return start(sim, command->setup, NULL, 0, command->setup->start, 0,
-                     command->setup == sim->setup, error);
+        return start(sim, command->setup, NULL, setup_start_time(command->setup),
+                     command->setup->start, 0, command->setup == sim->setup, error);
     if (command->kind == COMMAND_RESTART)
-        return start(sim, sim->setup, sim->control.controller, 0, sim->setup->start, 0, true,
-                     error);
+        return start(sim, sim->setup, sim->control.controller, setup_start_time(sim->setup),
+                     sim->setup->start, 0, true, error);
 
     Change change = {.setup = setup_copy(sim->setup, error)};
     const bool ready = change.setup && prepare_change(sim, &change, command, error);

@@ -33,6 +33,7 @@ struct Sim {
     Engine *engine;
     Phase *phase;
     Control control;
+    double next_knot; /* of the set-up's signal, after the piece that is held */
     AssemblyNote note;
 
     double time;        /* the reading point */
@@ -93,7 +94,9 @@ void sim_enter(Sim *sim, Phase *phase, const double *point);
 /* Reports how one mode differs from the one before. */
 void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after);
 
-/* Lets the controller act, if one of its ticks is due where the stepper stands. */
+/* When the held inputs next change: at a controller's tick, or a signal's knot. */
+double sim_tick_time(const Sim *sim);
+/* Changes them, if that is due where the stepper stands. */
 bool sim_tick(Sim *sim, Error *error);
 
 /* Puts the time before the message, and returns false. */

@@ -120,6 +120,7 @@ Setup *setup_copy(const Setup *setup, Error *error)
     if (!copy)
         return NULL;
     copy->integration = setup->integration;
+    copy->signal = signal_retain(setup->signal);
     copy->free_parameters = setup->free_parameters;
     memcpy(copy->parameters, setup->parameters, setup_input_setting(setup, 0) * sizeof(double));
     for (size_t i = 0; i < setup->setting_count; i++) {
@@ -132,6 +133,11 @@ Setup *setup_copy(const Setup *setup, Error *error)
     return copy;
 }
 
+double setup_start_time(const Setup *setup)
+{
+    return setup->signal ? setup->signal->times[0] : 0;
+}
+
 void setup_destroy(Setup *setup)
 {
     if (!setup)
@@ -140,6 +146,7 @@ void setup_destroy(Setup *setup)
         free(setup->texts[i]);
     free(setup->texts);
     free(setup->parameters);
+    signal_release(setup->signal);
     model_release(setup->model);
     free(setup);
 }

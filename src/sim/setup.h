@@ -6,6 +6,7 @@
 
 #include "mechanics/model.h"
 #include "ode/method.h"
+#include "sim/signal.h"
 
 typedef struct {
     const Method *method; /* NULL for `auto` */
@@ -23,6 +24,9 @@ typedef struct {
     /* Borrowed, or NULL for none: marks the parameters that a simulation takes as arguments, so
      * that it can start again with other values and build nothing. */
     const bool *free_parameters;
+    /* Retained, or NULL. Runs start at its first knot, and it gives each of its inputs that has no
+     * text. */
+    const Signal *signal;
 } Setup;
 
 typedef enum { SETTING_PARAMETER, SETTING_START, SETTING_INPUT } SettingKind;
@@ -30,6 +34,8 @@ typedef enum { SETTING_PARAMETER, SETTING_START, SETTING_INPUT } SettingKind;
 Setup *setup_create(const Model *model, Error *error);
 Setup *setup_copy(const Setup *setup, Error *error);
 void setup_destroy(Setup *setup);
+
+double setup_start_time(const Setup *setup);
 
 /* Finds NAME, NAME_dot or NAME'. The error suggests the nearest name. */
 bool setup_find(const Setup *setup, const char *name, size_t *setting, Error *error);

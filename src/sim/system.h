@@ -31,7 +31,8 @@ typedef struct {
      * is `near`, once assembled, or the start if it is NULL; unless the point holds the tuning. */
     const double *near;
     bool holds_tuning;
-    size_t extra_count; /* of SYMBOL_AUXILIARY, for the caller's own use */
+    bool follows_signal; /* or else the inputs of the set-up's signal are as the model has them */
+    size_t extra_count;  /* of SYMBOL_AUXILIARY, for the caller's own use */
 } SystemOptions;
 
 /* Where each part of a point starts, after the time. Split angles are remainders in the state, and
@@ -39,6 +40,7 @@ typedef struct {
  * which means what InputUse says, and one for each free parameter. */
 typedef struct {
     size_t state, work, turns, tuning, inputs, parameters, extras;
+    size_t signal; /* its piece; see sim/signal.h */
     size_t count;
 } PointLayout;
 

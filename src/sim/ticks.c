@@ -1,4 +1,4 @@
-/* When a controller acts. */
+/* When a controller acts, and when a signal moves on to its next piece. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -55,15 +55,10 @@ static bool answer_tick(Sim *sim, double *point, Error *error)
     return true;
 }
 
-bool sim_tick(Sim *sim, Error *error)
+static bool run_controller(Sim *sim, double *point, Error *error)
 {
     Control *control = &sim->control;
     Engine *engine = sim->engine;
-    if (control_tick_time(control) > sim->time)
-        return true;
-    double *point = engine->point;
-    if (!sim_read_point(sim, sim->time, point, error))
-        return false;
     double *held = point + engine->at.inputs;
     controller_tick(control->run, sim->time, engine_whole_state(engine, point), control->memory,
                     held);
@@ -75,6 +70,27 @@ bool sim_tick(Sim *sim, Error *error)
     control_schedule(control, nextafter(sim->time, INFINITY));
     if (control_tick_time(control) <= sim->time)
         return error_set(error, ERROR_FAILED, "the controller's ticks are too close to tell apart");
+    return true;
+}
+
+double sim_tick_time(const Sim *sim)
+{
+    const double tick = control_tick_time(&sim->control);
+    return tick < sim->next_knot ? tick : sim->next_knot;
+}
+
+bool sim_tick(Sim *sim, Error *error)
+{
+    if (sim_tick_time(sim) > sim->time)
+        return true;
+    double *point = sim->engine->point;
+    if (!sim_read_point(sim, sim->time, point, error) ||
+        (control_tick_time(&sim->control) <= sim->time && !run_controller(sim, point, error)))
+        return false;
+    if (sim->next_knot <= sim->time) {
+        signal_read_piece(sim->setup->signal, sim->time, point + sim->engine->at.signal);
+        sim->next_knot = signal_next_knot(sim->setup->signal, sim->time);
+    }
     stepper_hold(sim->phase->stepper, point + 1 + sim->phase->integrated);
     return answer_tick(sim, point, error);
 }

@@ -10,8 +10,8 @@ typedef enum {
     CELL_EMPTY,   /* also "NaN", "n/a" and dashes */
     CELL_CLIPPED, /* out of an instrument's range: "inf", "OL" and the like */
     CELL_NUMBER,
-    CELL_TAGGED, /* a number after its name, as in "x:1.5" or "x=1.5" */
-    CELL_STAMP,  /* a date, a time of day or both, as ISO 8601 writes them */
+    CELL_TAGGED,  /* a number after its name, as in "x:1.5" or "x=1.5" */
+    CELL_STAMP,   /* a date, a time of day or both, as ISO 8601 writes them */
     CELL_DAMAGED, /* words that start like a number, or a spreadsheet's error */
     CELL_WORDS
 } CellKind;

@@ -83,7 +83,9 @@ static size_t clock_length(const Cursor *cursor)
 {
     const char *text = cursor->lines->text + cursor->at;
     const size_t length = at_end(cursor) ? 0 : strspn(text, "0123456789:.");
-    return memchr(text, ':', length) && !strncmp(text + length, CLOCK_ARROW, strlen(CLOCK_ARROW)) ? length : 0;
+    return memchr(text, ':', length) && !strncmp(text + length, CLOCK_ARROW, strlen(CLOCK_ARROW))
+               ? length
+               : 0;
 }
 
 static bool take_cell(Cells *cells, Cursor *cursor, bool may_go_on, Error *error)
@@ -95,9 +97,10 @@ static bool take_cell(Cells *cells, Cursor *cursor, bool may_go_on, Error *error
     Text *bytes = &cells->bytes;
     const size_t start = bytes->length, before = cursor->at;
     skip_blanks(cursor);
-    cells->places[cells->count++] = (CellPlace){
-        .start = start,
-        .follows_one_space = cursor->at == before && before > 0 && cursor->lines->text[before - 1] == ' '};
+    cells->places[cells->count++] =
+        (CellPlace){.start = start,
+                    .follows_one_space = cursor->at == before && before > 0 &&
+                                         cursor->lines->text[before - 1] == ' '};
     if (!at_end(cursor) && current(cursor) == '"' && !take_quoted(cursor, bytes, may_go_on, error))
         return false;
     const size_t plain = cursor->at;

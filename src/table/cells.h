@@ -17,8 +17,9 @@ typedef struct {
     size_t width; /* up to the last cell that is not empty */
 } Cells;
 
-/* Cuts up the latest line, removing quotes and outer blanks. A space for the separator stands for any run of blanks. With `may_go_on`, a quoted cell that
- * is open at the line's end takes in further lines. */
+/* Cuts up the latest line, removing quotes and outer blanks. A space for the separator stands for
+ * any run of blanks. With `may_go_on`, a quoted cell that is open at the line's end takes in
+ * further lines. */
 bool cells_split(Cells *cells, Lines *lines, char separator, bool may_go_on, Error *error);
 void cells_free(Cells *cells);
 

@@ -25,12 +25,13 @@ bool column_readers_settle(ColumnReader *readers, size_t count, char separator)
         all.sure_commas += readers[i].seen.sure_commas;
     }
     /* Semicolons are what spreadsheets turn to when the comma is taken. */
-    const bool has_commas =
-        separator == ';' ? all.commas >= all.points : all.sure_commas > 0 && all.commas > all.points;
+    const bool has_commas = separator == ';' ? all.commas >= all.points
+                                             : all.sure_commas > 0 && all.commas > all.points;
     bool is_plain = true;
     for (ColumnReader *reader = readers; reader < readers + count; reader++) {
         const MarkCount own = reader->seen;
-        const bool is_clear = own.points > 0 ? own.sure_points > 0 && own.commas == 0 : own.sure_commas > 0;
+        const bool is_clear =
+            own.points > 0 ? own.sure_points > 0 && own.commas == 0 : own.sure_commas > 0;
         const bool has_comma = is_clear ? own.commas > 0 : has_commas;
         reader->mark = has_comma ? ',' : '.';
         reader->is_sure = has_comma ? all.sure_commas > 0 : all.sure_points > 0 || separator == ',';
@@ -39,8 +40,8 @@ bool column_readers_settle(ColumnReader *readers, size_t count, char separator)
     return is_plain;
 }
 
-/* Whole numbers beside marks that might part thousands are doubtful if they come near a thousand, or
- * if the writer keeps zeros after the mark and so would have written 5 as 5.000. */
+/* Whole numbers beside marks that might part thousands are doubtful if they come near a thousand,
+ * or if the writer keeps zeros after the mark and so would have written 5 as 5.000. */
 static bool is_ambiguous(ColumnReader *reader, const char *text, const Cell *cell)
 {
     if (reader->is_sure)

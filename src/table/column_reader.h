@@ -1,5 +1,5 @@
-/* Turning one column's cells into numbers. That takes more than the cell: the column's decimal mark,
- * and its first time stamp. */
+/* Turning one column's cells into numbers. That takes more than the cell: the column's decimal
+ * mark, and its first time stamp. */
 #ifndef PENDULA_TABLE_COLUMN_READER_H
 #define PENDULA_TABLE_COLUMN_READER_H
 

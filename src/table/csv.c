@@ -24,9 +24,9 @@ static bool adopt_header(Csv *csv, Error *error)
         return error_no_memory(error);
     csv->column_count = count;
     for (size_t i = 0; i < count; i++)
-        csv->readers[i] = (ColumnReader){
-            .name = csv->names[i],
-            .holds_stamps = i < SHAPE_CELLS && csv->layout.row.kinds[i] == CELL_STAMP};
+        csv->readers[i] = (ColumnReader){.name = csv->names[i],
+                                         .holds_stamps = i < SHAPE_CELLS &&
+                                                         csv->layout.row.kinds[i] == CELL_STAMP};
     return true;
 }
 
@@ -153,10 +153,9 @@ static void note_oddity(Csv *csv, OddityKind kind, uint64_t line)
 
 static CsvItem refuse_width(const Csv *csv, size_t count, const char *advice, Error *error)
 {
-    (void)lines_refuse(&csv->lines, error,
-                       "this row has %zu cell%s, but the table has %zu column%s%s", count,
-                       count == 1 ? "" : "s", csv->column_count, csv->column_count == 1 ? "" : "s",
-                       advice);
+    (void)lines_refuse(
+        &csv->lines, error, "this row has %zu cell%s, but the table has %zu column%s%s", count,
+        count == 1 ? "" : "s", csv->column_count, csv->column_count == 1 ? "" : "s", advice);
     return CSV_FAILED;
 }
 
@@ -232,7 +231,8 @@ static bool pass_over(Csv *csv, LinePlace place)
     if (row->values == 0 || line_is_row(&shape, row))
         return false;
     const bool is_footer = !rows_follow(csv);
-    const bool is_message = shape.values < shape.texts + (row->kinds[0] == CELL_STAMP) && shape.width != row->width;
+    const bool is_message =
+        shape.values < shape.texts + (row->kinds[0] == CELL_STAMP) && shape.width != row->width;
     if (is_footer || is_message)
         note_oddity(csv, is_footer ? ODD_FOOTER : ODD_MESSAGE, place.line + 1);
     return is_footer || is_message;

@@ -1,7 +1,7 @@
 /* Streaming any table of numbers, as people, spreadsheets and instruments save them.
  *
- * pendula-data(7) lists the forms. A column with no name is called by its number, from 1. A trace is
- * read strictly: its rows are whole, and nothing is passed over. */
+ * pendula-data(7) lists the forms. A column with no name is called by its number, from 1. A trace
+ * is read strictly: its rows are whole, and nothing is passed over. */
 #ifndef PENDULA_TABLE_CSV_H
 #define PENDULA_TABLE_CSV_H
 

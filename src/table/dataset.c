@@ -95,7 +95,8 @@ void dataset_free(Dataset *dataset)
 size_t dataset_find(const Dataset *dataset, const char *name)
 {
     size_t column = 0;
-    return labels_look_up(dataset->labels, dataset->column_count, name, &column) == 1 ? column : SIZE_MAX;
+    return labels_look_up(dataset->labels, dataset->column_count, name, &column) == 1 ? column
+                                                                                      : SIZE_MAX;
 }
 
 bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *name, double *into,
@@ -104,7 +105,8 @@ bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *n
     size_t column = 0;
     const size_t ties = labels_look_up(dataset->labels, dataset->column_count, name, &column);
     if (ties > 1)
-        return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", dataset->path, ties, name);
+        return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", dataset->path, ties,
+                         name);
     if (ties == 0)
         return error_set(error, ERROR_INPUT, "%s is no %s: it has no column '%s' in its header",
                          dataset->path, kind, name);

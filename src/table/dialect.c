@@ -55,9 +55,9 @@ static bool find_trace_header(TableLayout *layout, Lines *lines, Error *error)
 
 /* What rows parted by commas say for the commas being decimal marks instead. */
 typedef struct {
-    bool is_possible;  /* there are only digits after each comma, and no decimal point */
-    bool is_certain;   /* a whole number would not be written 05 or -0 */
-    bool clock_rises;  /* the first cell, as a time would */
+    bool is_possible; /* there are only digits after each comma, and no decimal point */
+    bool is_certain;  /* a whole number would not be written 05 or -0 */
+    bool clock_rises; /* the first cell, as a time would */
 } CommaEvidence;
 
 static CommaEvidence weigh_commas(const Survey *survey, Lines *lines)
@@ -70,8 +70,9 @@ static CommaEvidence weigh_commas(const Survey *survey, Lines *lines)
         if (survey->lines[i].texts > 0 || lines_read(lines, &ignored) != LINES_READ)
             continue;
         const char *text = lines->text, *comma = memchr(text, ',', lines->length);
-        evidence.is_possible = strspn(text, "0123456789,+-eE") == lines->length &&
-                               (!comma || survey->row.width > 2 || isdigit((unsigned char)comma[1]));
+        evidence.is_possible =
+            strspn(text, "0123456789,+-eE") == lines->length &&
+            (!comma || survey->row.width > 2 || isdigit((unsigned char)comma[1]));
         evidence.is_certain |= !strncmp(text, "-0,", 3) ||
                                (comma && comma[1] == '0' && isdigit((unsigned char)comma[2]));
         const double first = (double)strtoll(text, NULL, 10);
@@ -151,10 +152,11 @@ bool layout_detect(TableLayout *layout, Header *header, Lines *lines, Arena *are
     if (!survey)
         return error_no_memory(error);
     const bool found = find_table(survey, header, lines, arena, notes, error);
-    *layout = (TableLayout){.separator = survey->separator,
-                            .body = survey->first_row > 0 ? survey->lines[survey->first_row - 1].after : lines->first,
-                            .row = survey->row,
-                            .is_ragged = survey->is_ragged};
+    *layout = (TableLayout){
+        .separator = survey->separator,
+        .body = survey->first_row > 0 ? survey->lines[survey->first_row - 1].after : lines->first,
+        .row = survey->row,
+        .is_ragged = survey->is_ragged};
     /* Lines that are plainly a preamble or a header need no remark, but these look like rows. */
     for (size_t i = survey->first_row; found && i-- > 0;) {
         const LineShape *line = &survey->lines[i];

@@ -72,10 +72,10 @@ static bool is_bracketed(const char *cell)
 static bool is_unit(const char *cell)
 {
     static const char *const units[] = {
-        "s",   "ms",     "us",      "µs",  "ns",      "sec",    "second", "seconds", "min",   "m",
-        "cm",  "mm",     "px",      "rad", "radians", "deg",    "degree", "degrees", "V",     "mV",
-        "A",   "mA",     "Volt",    "N",   "Nm",      "kg",     "g",      "Hz",      "rpm",   "J",
-        "W",   "counts", "Ampere",  "K",   "Pa",      "kPa",    "degC",   "%",       "Volts", "-"};
+        "s",  "ms",     "us",     "µs",  "ns",      "sec", "second", "seconds", "min",   "m",
+        "cm", "mm",     "px",     "rad", "radians", "deg", "degree", "degrees", "V",     "mV",
+        "A",  "mA",     "Volt",   "N",   "Nm",      "kg",  "g",      "Hz",      "rpm",   "J",
+        "W",  "counts", "Ampere", "K",   "Pa",      "kPa", "degC",   "%",       "Volts", "-"};
     const size_t length = strcspn(cell, "/ *^");
     for (size_t i = 0; i < ARRAY_LENGTH(units); i++)
         if (strlen(units[i]) == length && !strncasecmp(cell, units[i], length) &&
@@ -122,7 +122,8 @@ static bool is_ruler(const Lines *lines)
 static bool opens_unit(const Cells *words, size_t word)
 {
     const char *before = cells_at(words, word - 1), *text = cells_at(words, word);
-    return is_bracketed(text) || strchr(")]/", *text) || strchr("([/", before[strlen(before) - 1]) ||
+    return is_bracketed(text) || strchr(")]/", *text) ||
+           strchr("([/", before[strlen(before) - 1]) ||
            (strpbrk(text, ")]") && !strpbrk(text, "(["));
 }
 
@@ -231,7 +232,8 @@ static bool gather_rows(Search *search, Error *error)
         if (row->cells.width == 0)
             continue;
         const char *line = search->header->lines[search->row_count];
-        row->shift = line && row->cells.count + 1 == survey->row.width && lacks_row_names(search, line);
+        row->shift =
+            line && row->cells.count + 1 == survey->row.width && lacks_row_names(search, line);
         const bool is_lowest = search->row_count == 0;
         if (spans_table(search, row) && (is_lowest || stacks_on(search, row)))
             search->row_count++;
@@ -353,7 +355,8 @@ static bool name_columns(const Search *search, Error *error)
         else
             name_from_row(search, i, &name);
         header->names[i] = printable_cell(search->arena, text_string(&name));
-        header->labels[i] = printable_cell(search->arena, text_string(label.length ? &label : &name));
+        header->labels[i] =
+            printable_cell(search->arena, text_string(label.length ? &label : &name));
     }
     const bool has_memory = !name.failed && !label.failed && !search->arena->failed;
     text_free(&name);

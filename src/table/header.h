@@ -19,8 +19,8 @@ typedef struct {
 /* From one row of names. */
 bool header_from_cells(Header *header, const Cells *cells, Arena *arena, Error *error);
 
-/* From the lines above the survey's first row. A column with no name gets its number, from 1. Adds a
- * line to `notes` where the header does not fit the rows. */
+/* From the lines above the survey's first row. A column with no name gets its number, from 1. Adds
+ * a line to `notes` where the header does not fit the rows. */
 bool header_find(Header *header, const Survey *survey, Lines *lines, Arena *arena, Text *notes,
                  Error *error);
 

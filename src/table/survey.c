@@ -224,9 +224,11 @@ static void find_first_row(Survey *survey, Pattern pattern)
     size_t first = full;
     while (first > 0 && full < survey->count && line_is_row(&lines[first - 1], &survey->row))
         first--;
-    /* Short lines are rows only under a header: otherwise they are a count, or a log's torn start. */
+    /* Short lines are rows only under a header: otherwise they are a count, or a log's torn start.
+     */
     const bool is_headed = first > 0 && lines[first - 1].width >= survey->row.width;
-    while (first < full && (lines[first].values == 0 || (!is_headed && lines[first].count < survey->row.width)))
+    while (first < full &&
+           (lines[first].values == 0 || (!is_headed && lines[first].count < survey->row.width)))
         first++;
     survey->first_row = first;
     survey->is_ragged = false;
