@@ -33,14 +33,14 @@ static bool adopt_header(Csv *csv, Error *error)
 /* The header of a trace is the one row that has just been cut up. Its decimal mark stays. */
 static bool adopt_trace_header(Csv *csv, Error *error)
 {
-    const char mark = csv->column_count > 0 ? csv->readers[0].mark : '.';
+    const bool has_comma = csv->column_count > 0 && csv->readers[0].mark == ',';
     arena_free(&csv->arena);
     csv->column_count = 0;
     if (!header_from_cells(&csv->header, &csv->cells, &csv->arena, error) ||
         !adopt_header(csv, error))
         return false;
     for (size_t i = 0; i < csv->column_count; i++) {
-        csv->readers[i].mark = mark;
+        csv->readers[i].mark = has_comma ? ',' : '.';
         csv->readers[i].is_sure = true;
     }
     return true;
