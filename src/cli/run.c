@@ -61,9 +61,13 @@ static bool start_session(Run *run, const Arguments *arguments, Error *error)
 {
     SessionOptions options = {.rows = run->rows, .on_row = print_row, .context = run};
     ControlRequest request;
-    const bool started = control_options_read(arguments, run->setup, &request, error) &&
+    const bool created = control_options_read(arguments, run->setup, &request, error) &&
                          options_read_engine(arguments, &options.compiler, error) &&
-                         (run->session = session_create(run->setup, &options, error)) &&
+                         (run->session = session_create(run->setup, &options, error));
+    const char *moved = created ? sim_assembly_note(session_sim(run->session)) : NULL;
+    if (moved)
+        output_message("pendula: note: the start was moved to meet the constraints: %s", moved);
+    const bool started = created &&
                          start_controller(run, &request, error);
     control_request_free(&request);
     return started;

@@ -4,13 +4,60 @@
 #include "base/linear.h"
 #include "contact/equality_workspace.h"
 
-enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12 };
+enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12, MAX_SLIDES = 100 };
 
 /* Near a singular position, mending a row would magnify rounding by more than it takes away. */
 static const double WEAKEST_PIVOT = 1e-10;
 /* In units of rounding: a miss that Newton's method should not have left, and one that shows that
  * a row which was set aside was needed. */
 static const double LEFT_OVER = 1e4, GROSS_MISS = 1e8;
+/* A slide that must be cut to this share of its length is given up. */
+static const double LEAST_SLIDE = 1.0 / 64;
+
+/* Leaves in `saved` the part of the way back to the origin that keeps to the rows, and returns its
+ * length, or 0 if that is only rounding. */
+static double find_slide(EqualitySolver *solver, double *point, const bool *locked)
+{
+    const EqualityLayout *layout = solver->layout;
+    const double *positions = level_values(solver, point, LEVEL_POSITIONS);
+    double *slide = solver->saved;
+    memcpy(slide, level_values(solver, solver->origin, LEVEL_POSITIONS),
+           layout->coordinates * sizeof *slide);
+    linear_add_scaled(slide, -1, positions, layout->coordinates);
+    equality_evaluate(solver, point);
+    rows_factor(solver, &(RowChoice){LEVEL_POSITIONS, locked, .with_redundant = true,
+                                     .damping = EQUALITY_ROUNDING});
+    const double scale = inertial_norm(solver, positions) + inertial_norm(solver, slide);
+    for (size_t k = 0; k < layout->rows; k++) {
+        const SparseRow *row = equality_gradient(layout, k);
+        solver->miss[k] = 0;
+        for (size_t a = 0; a < row->count; a++)
+            solver->miss[k] += solver->terms[layout->gradients[k][a]] * slide[row->columns[a]];
+    }
+    rows_solve_misses(solver);
+    linear_add_scaled(slide, 1, solver->unknowns, layout->coordinates);
+    const double length = inertial_norm(solver, slide);
+    return length > LEFT_OVER * DBL_EPSILON * scale ? length : 0;
+}
+
+/* The search lands near the nearest position, and this slides along the rows to it. */
+static void slide_to_nearest(EqualitySolver *solver, double *point, const bool *locked)
+{
+    double *trial = solver->neighbour, share = 1;
+    for (int i = 0; i < MAX_SLIDES && share > LEAST_SLIDE; i++) {
+        const double length = find_slide(solver, point, locked);
+        if (length == 0)
+            return;
+        copy_point(solver, trial, point);
+        linear_add_scaled(level_values(solver, trial, LEVEL_POSITIONS), share, solver->saved,
+                          solver->layout->coordinates);
+        if (rows_search(solver, trial, LEVEL_POSITIONS, locked) &&
+            find_slide(solver, trial, locked) < (1 - share / 8) * length)
+            copy_point(solver, point, trial);
+        else
+            share /= 2;
+    }
+}
 
 /* The search stops where the misses are level, as they are when all links lie in line. So it is
  * tried again from starts that are scattered further and further. */
@@ -21,8 +68,10 @@ static bool search_positions(EqualitySolver *solver, double *point, const bool *
         if (i > 0)
             point_scatter(solver, point, locked, (double)(i * i) / (4 * MAX_SCATTERS), i);
         tune_mobilities(solver, point);
-        if (rows_search(solver, point, LEVEL_POSITIONS, locked))
+        if (rows_search(solver, point, LEVEL_POSITIONS, locked)) {
+            slide_to_nearest(solver, point, locked);
             return true;
+        }
     }
     return false;
 }
@@ -35,6 +84,15 @@ static const bool *unless_empty(const bool *mask, size_t count)
 static RowChoice firm_rows(Level level, const bool *locked)
 {
     return (RowChoice){level, locked, .damping = EQUALITY_ROUNDING, .weakest = WEAKEST_PIVOT};
+}
+
+void equality_cancel(EqualitySolver *solver, bool velocities, const double *misses, double *change)
+{
+    const RowChoice choice = firm_rows(velocities ? LEVEL_VELOCITIES : LEVEL_POSITIONS, NULL);
+    rows_factor(solver, &choice);
+    memcpy(solver->miss, misses, solver->layout->rows * sizeof *misses);
+    rows_solve_misses(solver);
+    linear_add_scaled(change, 1, solver->unknowns, solver->layout->coordinates);
 }
 
 typedef struct {
@@ -90,13 +148,13 @@ bool equality_assemble(EqualitySolver *solver, double *point, const bool *kept, 
     copy_point(solver, solver->origin, point);
     if (!(positions && search_positions(solver, point, positions)) &&
         !search_positions(solver, point, NULL))
-        return rows_fail(solver, ERROR_INPUT, "cannot be met by any position",
-                         "cannot be met together: no position was found that does", error);
+        return rows_fail(solver, ERROR_INPUT, "cannot be met: no position was found that meets it",
+                         "contradict each other: no position was found that meets them", error);
     tune_afresh(solver, point);
     if (!(unless_empty(velocities, n) && search_velocities(solver, point, velocities)) &&
         !search_velocities(solver, point, NULL))
         return rows_fail(solver, ERROR_INPUT, "cannot be met by any velocity here",
-                         "cannot be met together by any velocity here", error);
+                         "contradict each other: no velocity meets them here", error);
     return true;
 }
 

@@ -28,7 +28,7 @@ bool equality_project(EqualitySolver *solver, double *point, const bool *locked,
 /* Blames the rows that have all but lost their hold at the point, if there are any. */
 bool equality_blame_lock(EqualitySolver *solver, const double *point, Error *error);
 
-/* Evaluates the terms at a point that is tuned, for the three functions below. */
+/* Evaluates the terms at a point that is tuned, for the functions below. */
 void equality_evaluate(EqualitySolver *solver, const double *point);
 
 /* Readies equality_move. False if the rows leave a motion that has no inertia. */
@@ -37,6 +37,10 @@ bool equality_prepare(EqualitySolver *solver, const bool *locked);
 /* As equality_respond: forces to accelerations, or impulses to changes of velocity. It returns the
  * power that moving rows would give, or the work. */
 double equality_move(EqualitySolver *solver, bool whole, double *vector);
+
+/* Adds to a change of the coordinates, or of the velocities, the least that takes away what it adds
+ * to each row's gap, or rate. */
+void equality_cancel(EqualitySolver *solver, bool velocities, const double *misses, double *change);
 
 /* A positive measure of each coordinate's inertia, with what the rows lend to it. */
 const double *equality_inertia(EqualitySolver *solver);

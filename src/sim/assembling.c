@@ -76,3 +76,39 @@ bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *
     describe_move(engine, before, note);
     return true;
 }
+
+static bool assemble_start(Engine *engine, const Setup *setup, Error *error)
+{
+    const size_t size = engine->at.work - engine->at.state;
+    double *point = engine->spare_point;
+    memset(point, 0, engine->at.parameters * sizeof *point);
+    memcpy(point + engine->at.parameters, engine->point + engine->at.parameters,
+           (engine->at.count - engine->at.parameters) * sizeof *point);
+    memcpy(point + engine->at.state, setup->start, size * sizeof *point);
+    const bool met = equality_assemble(engine->equalities, point, engine->kept, error);
+    memset(engine->kept, 0, size * sizeof *engine->kept);
+    return met;
+}
+
+bool engine_reconcile_start(Engine *engine, Setup *setup, size_t entry, Error *error)
+{
+    if (!engine->equalities)
+        return true;
+    const Description *description = &setup->model->description;
+    const double *state = engine->spare_point + engine->at.state;
+    mark_given_starts(setup, engine->kept);
+    if (!assemble_start(engine, setup, error))
+        return false;
+    if (state[entry] == setup->start[entry])
+        return true;
+    engine->kept[entry] = true;
+    if (!assemble_start(engine, setup, error))
+        return false;
+    for (size_t i = 0; i < description->variable_count; i++) {
+        const size_t setting = description->parameter_count + i;
+        if (i != entry && setup->texts[setting] && state[i] != setup->start[i] &&
+            !setup_set(setup, setting, number_text(state[i]).text, error))
+            return false;
+    }
+    return true;
+}

@@ -13,4 +13,8 @@ typedef struct {
  * also leaves any contact that it has been moved into. */
 bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *error);
 
+/* After one start value of `setup` has been set: changes any that were set before it and cannot
+ * stay with it, so that a restart keeps the newest. */
+bool engine_reconcile_start(Engine *engine, Setup *setup, size_t entry, Error *error);
+
 #endif

@@ -19,7 +19,8 @@ struct Constraints {
     EqualitySolver *solver; /* NULL without constraints */
     Jacobian jacobian;      /* of every gap and then every rate */
     Kernel *slopes;
-    double *values;
+    double *values, *misses;
+    bool *given;
 };
 
 static bool prepare(Constraints *constraints, const Setup *setup, const bool *free_parameters,
@@ -31,6 +32,9 @@ static bool prepare(Constraints *constraints, const Setup *setup, const bool *fr
     Equations *equations = &constraints->equations;
     if (!equations_build(equations, setup, &options, error))
         return false;
+    constraints->given = ARENA_NEW(&equations->arena, bool, equations->system->size);
+    if (!constraints->given)
+        return error_no_memory(error);
     double *parameter = constraints_parameters(constraints);
     for (size_t i = 0; free_parameters && i < constraints->description->parameter_count; i++)
         if (free_parameters[i])
@@ -102,6 +106,15 @@ bool constraints_project(Constraints *constraints, double time, double *state, E
     return give_state(constraints, state);
 }
 
+bool constraints_assemble_start(Constraints *constraints, const Setup *setup, double *state,
+                                Error *error)
+{
+    memcpy(state, setup->start, constraints->description->variable_count * sizeof *state);
+    mark_given_starts(setup, constraints->given);
+    return constraints_assemble(constraints, 0, state, constraints->given, error) ||
+           error_prefix(error, "at the start, ");
+}
+
 bool constraints_start(const Setup *setup, double *state, Error *error)
 {
     const size_t size = setup->model->description.variable_count;
@@ -109,13 +122,7 @@ bool constraints_start(const Setup *setup, double *state, Error *error)
     if (setup->model->description.constraint_count == 0)
         return true;
     Constraints *constraints = constraints_create(setup, NULL, error);
-    if (!constraints)
-        return false;
-    bool *kept = ARENA_NEW(&constraints->equations.arena, bool, size);
-    if (kept)
-        mark_given_starts(setup, kept);
-    const bool done =
-        kept ? constraints_assemble(constraints, 0, state, kept, error) : error_no_memory(error);
+    const bool done = constraints && constraints_assemble_start(constraints, setup, state, error);
     constraints_destroy(constraints);
     return done;
 }
@@ -129,13 +136,23 @@ bool constraints_respond(Constraints *constraints, double *vector, Error *error)
     return true;
 }
 
+const double *constraints_tuning(const Constraints *constraints)
+{
+    return constraints->equations.point + constraints->equations.system->at.tuning;
+}
+
+const double *constraints_inertia(Constraints *constraints)
+{
+    equality_evaluate(constraints->solver, constraints->equations.point);
+    return equality_inertia(constraints->solver);
+}
+
 /* How many of the conditions before this one are independent. */
 static size_t conditions_before(const Constraints *constraints, size_t condition)
 {
     const Description *description = constraints->description;
     const size_t rows = description->constraint_count;
-    const double *holds = constraints->equations.point + constraints->equations.system->at.tuning +
-                          TUNING_HOLDS * rows;
+    const double *holds = constraints_tuning(constraints) + TUNING_HOLDS * rows;
     size_t count = 0;
     for (size_t i = 0; i < condition; i++)
         count += i < rows ? holds[i] != 0 && !description->constraints[i].on_velocities
@@ -158,19 +175,27 @@ static bool differentiate(Constraints *constraints, Error *error)
                          2 * given->layout->rows, jacobian, error))
         return false;
     constraints->values = ARENA_NEW(&equations->arena, double, jacobian->count);
+    constraints->misses = ARENA_NEW(&equations->arena, double, given->layout->rows);
     constraints->slopes = equations_kernel(equations, jacobian->values, jacobian->count, error);
     return constraints->slopes != NULL;
+}
+
+static bool evaluate_slopes(Constraints *constraints, Error *error)
+{
+    if (!constraints->slopes && !differentiate(constraints, error))
+        return false;
+    kernel_run(constraints->slopes, constraints->equations.point, constraints->values);
+    return true;
 }
 
 bool constraints_jacobian(Constraints *constraints, double *jacobian, Error *error)
 {
     if (!constraints->solver)
         return true;
-    if (!constraints->slopes && !differentiate(constraints, error))
+    if (!evaluate_slopes(constraints, error))
         return false;
     const size_t size = constraints->description->variable_count;
     memset(jacobian, 0, (size - constraints_dimension(constraints)) * size * sizeof *jacobian);
-    kernel_run(constraints->slopes, constraints->equations.point, constraints->values);
     for (size_t i = 0; i < constraints->jacobian.count; i++) {
         const JacobianEntry at = constraints->jacobian.entries[i];
         const size_t row = conditions_before(constraints, at.row);
@@ -235,8 +260,7 @@ static bool reduce(Constraints *constraints, Reduction *reduction, Error *error)
         return true;
     if (!constraints_jacobian(constraints, reduction->matrix, error))
         return false;
-    equality_evaluate(constraints->solver, constraints->equations.point);
-    reduction->inertia = equality_inertia(constraints->solver);
+    reduction->inertia = constraints_inertia(constraints);
     for (size_t row = 0; row < reduction->rows; row++)
         reduction->first_slopes[row] = largest_slope(reduction, row, false);
     for (size_t row = 0; row < reduction->rows; row++)
@@ -275,4 +299,35 @@ bool constraints_basis(Constraints *constraints, const bool *preferred, double *
     }
     arena_free(&scratch);
     return done;
+}
+
+/* Takes away what some of the conditions' slopes find in a change of the state, from the half of
+ * it that those conditions govern. */
+static void confine_level(Constraints *constraints, double *vector, bool velocities)
+{
+    const Description *description = constraints->description;
+    const size_t rows = description->constraint_count, first = velocities ? rows : 0;
+    memset(constraints->misses, 0, rows * sizeof(double));
+    for (size_t i = 0; i < constraints->jacobian.count; i++) {
+        const JacobianEntry at = constraints->jacobian.entries[i];
+        if (at.row >= first && at.row < first + rows && at.column < description->variable_count)
+            constraints->misses[at.row - first] += constraints->values[i] * vector[at.column];
+    }
+    equality_cancel(constraints->solver, velocities, constraints->misses,
+                    vector + (velocities ? description->coordinate_count : 0));
+}
+
+bool constraints_confine(Constraints *constraints, double *vectors, size_t count, Error *error)
+{
+    if (!constraints->solver)
+        return true;
+    if (!evaluate_slopes(constraints, error))
+        return false;
+    equality_evaluate(constraints->solver, constraints->equations.point);
+    for (size_t k = 0; k < count; k++) {
+        double *vector = vectors + k * constraints->description->variable_count;
+        confine_level(constraints, vector, false);
+        confine_level(constraints, vector, true);
+    }
+    return true;
 }

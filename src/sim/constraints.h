@@ -23,7 +23,10 @@ double *constraints_parameters(Constraints *constraints);
 bool constraints_assemble(Constraints *constraints, double time, double *state, const bool *kept,
                           Error *error);
 
-/* The state that a run starts from: the start values, assembled, keeping those that were set. */
+/* The state that a run starts from: the start values, assembled, keeping those that were set. The
+ * second is for a caller that needs nothing more. */
+bool constraints_assemble_start(Constraints *constraints, const Setup *setup, double *state,
+                                Error *error);
 bool constraints_start(const Setup *setup, double *state, Error *error);
 
 /* The rest is about the state last assembled. */
@@ -49,5 +52,13 @@ bool constraints_jacobian(Constraints *constraints, double *jacobian, Error *err
  * be. It fails at a singular position. */
 bool constraints_basis(Constraints *constraints, const bool *preferred, double *basis,
                        size_t *independent, Error *error);
+
+/* Takes from each of `count` changes of the state what the constraints do not allow. */
+bool constraints_confine(Constraints *constraints, double *vectors, size_t count, Error *error);
+
+/* These need a model with constraints. The first is for a System that holds its tuning, and the
+ * second is a positive measure of each coordinate's inertia, even if it has none of its own. */
+const double *constraints_tuning(const Constraints *constraints);
+const double *constraints_inertia(Constraints *constraints);
 
 #endif

@@ -61,6 +61,10 @@ static bool write_function(const Setup *setup, System *system, Arena *arena, Tex
                 description->contact_count || description->friction_count
                     ? "\nContact forces and dry friction are left out."
                     : "");
+    if (description->constraint_count)
+        text_append(&comment,
+                    "\nThe state must meet the constraints. These rates keep it on them, but do "
+                    "not\nmend an integrator's drift from them.");
     const StandaloneGroup inputs[] = {
         {"t", 1, true}, {"state", system->size, false}, {"input", description->input_count, false}};
     StandaloneNames names = {.function = text_string(&function),

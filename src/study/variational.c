@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "expr/calculus.h"
 #include "ode/stepper.h"
+#include "sim/constraints.h"
 #include "sim/monitor.h"
 #include "sim/sim.h"
 #include "study/tangent.h"
@@ -20,6 +21,7 @@ struct Variational {
     const Model *model;
     size_t size, count;
     Equations equations;
+    Constraints *constraints; /* NULL for none */
     Stepper *stepper;
     Kernel *momenta, *divergence, **impacts;
     double *point;   /* the time, the state and the vectors */
@@ -115,11 +117,26 @@ static void add_volume(Variational *variational)
     variational->volume.error += fabs(bend);
 }
 
+static double *tuning_of(const Variational *variational)
+{
+    return variational->equations.point + variational->equations.system->at.tuning;
+}
+
+/* Keeps the vectors to the motions that the constraints allow at the state, which meets them. */
+static bool confine(Variational *variational, Error *error)
+{
+    const PointLayout *at = &variational->equations.system->at;
+    memcpy(tuning_of(variational), constraints_tuning(variational->constraints),
+           (at->inputs - at->tuning) * sizeof(double));
+    return constraints_confine(variational->constraints, vector_at(variational, 0),
+                               variational->count, error);
+}
+
 static bool take_step(Variational *variational, double limit, bool measures, Error *error)
 {
     Stepper *stepper = variational->stepper;
     StepFailure failure;
-    stepper_restart(stepper, *variational->point, variational->point + 1, NULL);
+    stepper_restart(stepper, *variational->point, variational->point + 1, tuning_of(variational));
     if (!stepper_step(stepper, limit, &failure)) {
         const Variable *variables = variational->model->description.variables;
         step_failure_describe(&failure, variables[failure.index % variational->size].label.name,
@@ -134,7 +151,12 @@ static bool take_step(Variational *variational, double limit, bool measures, Err
     *variational->point = stepper_time(stepper);
     memcpy(variational->point + 1, stepper_state(stepper),
            (1 + variational->count) * variational->size * sizeof(double));
-    return true;
+    if (!variational->constraints)
+        return true;
+    if (!constraints_project(variational->constraints, *variational->point, variational->point + 1,
+                             error))
+        return error_at_time(error, *variational->point);
+    return confine(variational, error);
 }
 
 static bool fly_to(Variational *variational, double time, double *growth, Error *error)
@@ -282,7 +304,7 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
                           .duration = variational->duration};
     Problem problem;
     /* Friction has been refused, and the guide finds the impacts. */
-    SystemOptions flight = {.omit_contacts_and_friction = true, .extra_count = variational->size};
+    SystemOptions flight = {.omit_contacts_and_friction = true, .holds_tuning = true, .extra_count = variational->size};
     if (!equations_build(&variational->equations, setup, &flight, error) ||
         !tangent_problem(variational->equations.system, variational->count, &variational->arena,
                          &problem, error))
@@ -318,26 +340,35 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
 static bool start(Variational *variational, const Setup *setup, Error *error)
 {
     size_t size = variational->size;
-    memcpy(variational->point + 1, setup->start, size * sizeof(double));
+    double *state = variational->point + 1;
+    memcpy(state, setup->start, size * sizeof *state);
+    if (setup->model->description.constraint_count &&
+        (!(variational->constraints = constraints_create(setup, NULL, error)) ||
+         !constraints_assemble_start(variational->constraints, setup, state, error) ||
+         !confine(variational, error)))
+        return false;
     for (size_t k = 0; k < variational->count; k++)
         for (size_t i = 0; i < size; i++)
             vector_at(variational, k)[i] =
                 cos(NUMBER_PI * ((double)i + 0.41) * ((double)k + 0.47) / (double)size);
     run_on_vector(variational, variational->momenta, 0);
+    const double *masses = variational->constraints ? constraints_inertia(variational->constraints)
+                                                    : variational->results + size;
     for (size_t i = 0; i < setup->model->description.coordinate_count; i++) {
-        variational->masses[i] = variational->results[size + i];
+        variational->masses[i] = masses[i];
         if (!(variational->masses[i] > 0))
             return error_set(error, ERROR_FAILED, "at t = 0: the mass matrix is singular for %s",
                              setup->model->description.variables[i].label.name);
     }
-    if (!weights_choose(&variational->equations, setup->start, variational->masses,
+    if (!weights_choose(&variational->equations, state, variational->masses,
                         setup->model->description.coordinate_count, variational->duration,
                         variational->weights, error))
         return false;
     for (size_t k = 0; k < variational->count; k++)
         for (size_t i = 0; i < size; i++)
             vector_at(variational, k)[i] /= variational->weights[i];
-    return orthonormalise(variational, NULL, error);
+    return (!variational->constraints || confine(variational, error)) &&
+ orthonormalise(variational, NULL, error);
 }
 
 static bool find_missed_jumps(Variational *variational, Error *error)
@@ -375,6 +406,7 @@ void variational_destroy(Variational *variational)
     if (!variational)
         return;
     sim_destroy(variational->guide);
+    constraints_destroy(variational->constraints);
     stepper_destroy(variational->stepper);
     equations_free(&variational->equations);
     Arena arena = variational->arena;

@@ -128,6 +128,9 @@ bool live_try(App *app, Command *command, Error *error)
         app->motion.paused = false;
     take_up_change(app);
     app_observe_command(app, command);
+    const char *moved = sim_assembly_note(session_sim(app->session));
+    if (moved && command->kind != COMMAND_PLACE)
+        app_note(app, "moved to meet the constraints: %s", moved);
     if (starts_over) {
         app_clear_history(app);
         motion_sync_clock(app);
