@@ -67,8 +67,7 @@ static bool start_session(Run *run, const Arguments *arguments, Error *error)
     const char *moved = created ? sim_assembly_note(session_sim(run->session)) : NULL;
     if (moved)
         output_message("pendula: note: the start was moved to meet the constraints: %s", moved);
-    const bool started = created &&
-                         start_controller(run, &request, error);
+    const bool started = created && start_controller(run, &request, error);
     control_request_free(&request);
     return started;
 }

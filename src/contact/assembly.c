@@ -203,6 +203,7 @@ static bool project(EqualitySolver *solver, double *point, Level level, const bo
 bool equality_project(EqualitySolver *solver, double *point, const bool *locked, Error *error)
 {
     locked = unless_empty(locked, solver->layout->coordinates);
+    take_tuning(solver, point);
     if (!project(solver, point, LEVEL_POSITIONS, locked, error) ||
         !project(solver, point, LEVEL_VELOCITIES, locked, error))
         return false;

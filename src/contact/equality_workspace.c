@@ -29,7 +29,6 @@ static bool allocate(EqualitySolver *solver)
                   {&solver->inverses, size},
                   {&solver->unknowns, size},
                   {&solver->miss, rows},
-                  {&solver->rounding, rows},
                   {&solver->blame, rows},
                   {&solver->old_holds, rows},
                   {&solver->trial, solver->point_size},
@@ -93,11 +92,16 @@ void copy_point(const EqualitySolver *solver, double *to, const double *from)
     memcpy(to, from, solver->point_size * sizeof *to);
 }
 
+void take_tuning(EqualitySolver *solver, const double *point)
+{
+    memcpy(solver->tuning, point + solver->tuning_start,
+           TUNING_PARTS * solver->layout->rows * sizeof *point);
+}
+
 void equality_evaluate(EqualitySolver *solver, const double *point)
 {
     kernel_run(solver->kernel, point, solver->terms);
-    memcpy(solver->tuning, point + solver->tuning_start,
-           TUNING_PARTS * solver->layout->rows * sizeof *point);
+    take_tuning(solver, point);
 }
 
 static double row_weight(const EqualitySolver *solver, size_t row)
@@ -168,13 +172,15 @@ bool rows_measure(EqualitySolver *solver, const double *point, Level level)
     for (size_t i = 0; i < program->operation_count; i++)
         *slot++ = rounding_apply(&program->operations[i], solver->slots);
     bool misses = false;
+    double blur = 0;
     for (size_t k = 0; k < solver->layout->rows; k++) {
         const Rounded miss = solver->slots[program->results[k]];
         solver->miss[k] = miss.value;
-        solver->rounding[k] = miss.error;
+        blur = fmax(blur, miss.error * miss.error / row_tuning(solver, TUNING_MOBILITY, k));
         /* The bound is a worst case, which real errors stay well within. */
         misses |= !(fabs(miss.value) <= miss.error / 4);
     }
+    solver->blur = sqrt(blur);
     return misses;
 }
 
@@ -197,10 +203,11 @@ double inertial_norm(const EqualitySolver *solver, const double *vector)
 
 double row_excess(const EqualitySolver *solver, size_t row, double norm)
 {
-    const double spread = DBL_EPSILON * norm * sqrt(row_tuning(solver, TUNING_MOBILITY, row));
+    const double spread =
+        (DBL_EPSILON * norm + solver->blur) * sqrt(row_tuning(solver, TUNING_MOBILITY, row));
     if (!isfinite(solver->miss[row]))
         return INFINITY;
-    return fabs(solver->miss[row]) / (solver->rounding[row] + spread + DBL_MIN);
+    return fabs(solver->miss[row]) / (spread + DBL_MIN);
 }
 
 bool rows_fail(const EqualitySolver *solver, ErrorKind kind, const char *one, const char *several,

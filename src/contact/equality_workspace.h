@@ -28,12 +28,13 @@ struct EqualitySolver {
     Program misses[LEVEL_COUNT];
     Rounded *slots;
 
-    double *terms, *tuning;               /* at the point last evaluated */
-    double *inertia;                      /* the diagonal of the matrix last factored */
-    double *factors, *least, *inverses;   /* see sparse_factor */
-    double *miss, *rounding;              /* of each row, as last measured */
-    double *unknowns;                     /* the coordinates' and then the rows' */
-    double *trial, *origin, *neighbour;   /* points */
+    double *terms, *tuning;             /* at the point last evaluated */
+    double *inertia;                    /* the diagonal of the matrix last factored */
+    double *factors, *least, *inverses; /* see sparse_factor */
+    double *miss;                       /* of each row, as last measured */
+    double blur;                        /* the largest rounding of a miss, as an inertial length */
+    double *unknowns;                   /* the coordinates' and then the rows' */
+    double *trial, *origin, *neighbour; /* points */
     double *other_terms, *masses, *blame; /* room for the tuning and the messages */
     double *old_holds, *saved;
 };
@@ -72,10 +73,13 @@ static inline bool row_is_solved(const EqualitySolver *solver, size_t row)
 
 void copy_point(const EqualitySolver *solver, double *to, const double *from);
 
+/* As equality_evaluate does, but without the terms. */
+void take_tuning(EqualitySolver *solver, const double *point);
+
 /* Factors the terms last evaluated. */
 void rows_factor(EqualitySolver *solver, const RowChoice *choice);
 
-/* Finds each row's miss, and its rounding. A miss within that is 0. False if all are. */
+/* Finds each row's miss, and its rounding. False if that explains every miss. */
 bool rows_measure(EqualitySolver *solver, const double *point, Level level);
 
 /* Leaves in `unknowns` the least move that takes away the misses. */
@@ -84,7 +88,7 @@ void rows_solve_misses(EqualitySolver *solver);
 /* The length of a vector of the coordinates, by their inertia. */
 double inertial_norm(const EqualitySolver *solver, const double *vector);
 
-/* A miss over what rounding explains, in the row itself or in values of that inertial norm. */
+/* A miss over what rounding explains, in any row or in values of that inertial norm. */
 double row_excess(const EqualitySolver *solver, size_t row, double norm);
 
 /* Says "the constraints A and B " and then the rest, of the rows with a fair share of `blame`. The

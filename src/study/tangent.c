@@ -26,8 +26,8 @@ bool tangent_problem(System *system, size_t count, Arena *arena, Problem *proble
                          .rates = rates,
                          .size = (1 + count) * size,
                          .held = system->arguments + system->at.tuning,
-.held_count = system->at.inputs - system->at.tuning,
-.pivots = system->pivots,
+                         .held_count = system->at.inputs - system->at.tuning,
+                         .pivots = system->pivots,
                          .pivot_count = system->pivot_count};
     return graph_check(system->graph, error) ||
            error_prefix(error, "with %zu tangent vectors, one for each exponent, ", count);

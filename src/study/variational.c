@@ -304,7 +304,8 @@ static bool build(Variational *variational, const Setup *setup, const KernelComp
                           .duration = variational->duration};
     Problem problem;
     /* Friction has been refused, and the guide finds the impacts. */
-    SystemOptions flight = {.omit_contacts_and_friction = true, .holds_tuning = true, .extra_count = variational->size};
+    SystemOptions flight = {
+        .omit_contacts_and_friction = true, .holds_tuning = true, .extra_count = variational->size};
     if (!equations_build(&variational->equations, setup, &flight, error) ||
         !tangent_problem(variational->equations.system, variational->count, &variational->arena,
                          &problem, error))
@@ -368,7 +369,7 @@ static bool start(Variational *variational, const Setup *setup, Error *error)
         for (size_t i = 0; i < size; i++)
             vector_at(variational, k)[i] /= variational->weights[i];
     return (!variational->constraints || confine(variational, error)) &&
- orthonormalise(variational, NULL, error);
+           orthonormalise(variational, NULL, error);
 }
 
 static bool find_missed_jumps(Variational *variational, Error *error)
