@@ -131,6 +131,15 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
            (value->size != ROTATION_SIZE || parser_allow_derivatives(parser, name, *value, 1));
 }
 
+/* A function's unit and description label nothing, but may be written. */
+static bool skip_labels(Parser *parser)
+{
+    while (parser->token->kind == TOKEN_UNIT || parser->token->kind == TOKEN_STRING ||
+           parser->token->kind == TOKEN_COMMA)
+        parser_advance(parser);
+    return parser_expect(parser, TOKEN_END, "the end of the line");
+}
+
 static bool parse_body(Parser *parser, const Token *at, const Name *name, const Local *locals,
                        Value *value)
 {
@@ -142,9 +151,8 @@ static bool parse_body(Parser *parser, const Token *at, const Name *name, const 
     Parser inner = parser_enter(parser, function->body, function->position);
     inner.locals = locals;
     inner.call = &call;
-    const bool parsed = parser_read_statement(&inner) && parse_disjunction(&inner, value) &&
-                        (inner.token->kind == TOKEN_UNIT || inner.token->kind == TOKEN_STRING ||
-                         parser_expect(&inner, TOKEN_END, "the end of the line"));
+    const bool parsed =
+        parser_read_statement(&inner) && parse_disjunction(&inner, value) && skip_labels(&inner);
     const double length = (double)(inner.lexer.cursor - function->body);
     parser_leave(parser, &inner);
     return parsed && parser_allow_expansion(parser, at, length);
@@ -238,7 +246,8 @@ static bool parse_primary(Parser *parser, Value *value)
         return parse_reference(parser, value);
     if (token->kind == TOKEN_OPEN)
         return parse_group(parser, value);
-    if (token->kind == TOKEN_END && parser->in_file && token[-1].kind > TOKEN_EQUALS)
+    if (token->kind == TOKEN_END && parser->in_file && token > parser->lexer.tokens &&
+        token[-1].kind > TOKEN_EQUALS)
         return parser_fail(parser, token,
                            "expected a value; a line goes on only while a bracket is open");
     *value = value_scalar(expr_constant(parser->graph, token->number));

@@ -97,18 +97,29 @@ bool index_parse_new_name(Parser *parser, Rule *rule, BracketUse use, IndexedNam
     return true;
 }
 
+/* True for a bracket such as [i - 1], which nobody means as a unit. */
+static bool starts_with_index(const Parser *parser, const Token *bracket)
+{
+    char first[MODEL_MAX_NAME_BYTES + 1];
+    snprintf(first, sizeof first, "%.*s", (int)strcspn(bracket->content, " ,+-*/"),
+             bracket->content);
+    const Local *local = parser_find_local(parser, first);
+    return local && local->is_index;
+}
+
 bool index_parse_name(Parser *parser, Rule *rule, IndexedName *name)
 {
-    const char *stem = parser->token->content;
+    const Token *token = parser->token;
+    const char *stem = token->content;
     const Scope *scope = parser_scope(parser);
-    const bool is_declared =
-        has_bracket(parser->token) &&
+    const bool may_be_unit =
+        has_bracket(token) && !starts_with_index(parser, token + 1) &&
         (scope_find(scope, stem) || parser_find_local(parser, stem) || name_is_built_in(stem));
-    if (is_declared && !scope_find_family(scope, stem)) {
+    if (may_be_unit && !scope_find_family(scope, stem)) {
         read_stem(parser, name);
         return true;
     }
-    return index_parse_new_name(parser, rule, is_declared ? BRACKET_MAY_BE_UNIT : BRACKET_IS_INDEX,
+    return index_parse_new_name(parser, rule, may_be_unit ? BRACKET_MAY_BE_UNIT : BRACKET_IS_INDEX,
                                 name);
 }
 

@@ -20,7 +20,7 @@ typedef enum {
 /* Reads a name, which must come next, and any index that follows without a space. */
 bool index_parse_new_name(Parser *parser, Rule *rule, BracketUse use, IndexedName *name);
 /* The same for a name in use. After one that is declared, a bracket is a unit, unless that name is
- * also the stem of a family. */
+ * also the stem of a family, or the bracket starts with a loop's index. */
 bool index_parse_name(Parser *parser, Rule *rule, IndexedName *name);
 
 typedef struct {

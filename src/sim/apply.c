@@ -290,7 +290,7 @@ static bool read_energy(Engine *engine, Phase *phase, double *energy, Error *err
 {
     const double *columns = engine_columns(engine, phase, engine->point, error);
     if (columns)
-        *energy = columns[columns_of(engine->setup->model).energy];
+        *energy = column_value(columns, columns_of(engine->setup->model).energy);
     return columns != NULL;
 }
 

@@ -189,16 +189,21 @@ static bool is_allowed(const Draft *draft, size_t setting)
            (parameter->max == EXPR_NONE || value <= draft_evaluate(draft, parameter->max));
 }
 
+static bool refuse_recount(const Parameter *count, Error *error)
+{
+    return error_set(
+        error, ERROR_INPUT,
+        "%s is a count, which changes the equations, so it can be set only for a new run",
+        count->label.name);
+}
+
 static bool check_value(const Draft *draft, size_t setting, Error *error)
 {
     double value = draft->values[setting];
     const Parameter *parameters = draft->description->parameters;
     if (setting < draft->description->parameter_count && parameters[setting].is_count &&
         value != draft_evaluate(draft, parameters[setting].value))
-        return error_set(
-            error, ERROR_INPUT,
-            "%s is a count, which changes the equations, so it can be set only for a new run",
-            parameters[setting].label.name);
+        return refuse_recount(&parameters[setting], error);
     return is_allowed(draft, setting) ||
            refuse_value(draft, setting, isfinite(value) ? number_text(value).text : NULL, error);
 }
@@ -280,6 +285,10 @@ static const char *copy_trimmed(Draft *draft, const char *text, size_t length)
 
 bool draft_set(Draft *draft, size_t setting, const char *text, Error *error)
 {
+    const Description *description = draft->description;
+    if (!text && setting < description->parameter_count &&
+        description->parameters[setting].count_text)
+        return refuse_recount(&description->parameters[setting], error);
     draft->texts[setting] = text ? copy_trimmed(draft, text, strlen(text)) : NULL;
     if (text && !draft->texts[setting])
         return error_no_memory(error);
