@@ -12,7 +12,7 @@ static void note_omissions(const Linearization *linearization)
         output_message("pendula: the linear system leaves out Coulomb friction");
     if (linearization->plant.uses_time)
         output_message("pendula: the equations use t; this is the system at t = 0, with inputs "
-                       "that use t at 0");
+                       "that use t at 0, and its modes do not decide stability");
 }
 
 bool linear_report_read(const Arguments *arguments, bool for_controller, Linearization *result,
@@ -38,6 +38,13 @@ void linear_report_point(const Linearization *linearization, FILE *file)
         fprintf(file, " %s=%s", description->inputs[j].label.name,
                 number_rounded(linearization->point.inputs[j], REPORT_DIGITS).text);
     fputc('\n', file);
+    if (linearization->point.moves)
+        fputs("This is a steady motion, and the state is measured from where it has got to.\n",
+              file);
+    if (linearization->plant.uses_time)
+        fputs("The equations use t and are frozen at t = 0, so these modes do not decide "
+              "stability.\n",
+              file);
 }
 
 void linear_report_poles(const char *heading, const Spectrum *poles, FILE *file)

@@ -11,18 +11,44 @@ typedef struct {
     Spectrum poles, fixed_poles;
     NaturalMode *modes;
     size_t mode_count;
+    Subspace shown; /* the coordinates in a mode's shape, among the whole state */
 } Analysis;
 
 typedef const char *NameOf(const Linearization *linearization, size_t index);
 
+/* All but the spare coordinate of each orientation, which is the one that it is solved for. */
+static bool is_shown(const Linearization *linear, size_t coordinate)
+{
+    for (size_t k = 0; k < linear->point.system.a.rows; k++)
+        if (linear->point.allowed.kept[k] == coordinate)
+            return true;
+    for (size_t k = 0; k < linear->description->orientation_count; k++)
+        if (coordinate - linear->description->orientations[k].coordinate < 4)
+            return false;
+    return true;
+}
+
+static const char *shown_name(const Analysis *analysis, size_t index)
+{
+    return analysis->linear.description->variables[analysis->shown.kept[index]].label.name;
+}
+
 static bool analyse(Analysis *analysis, Error *error)
 {
     Linearization *linear = &analysis->linear;
-    if (!factor_spectrum(&linear->arena, linear->point.system.a, &analysis->poles, error) ||
+    if (!spectrum_find(&linear->arena, linear->point.system.a, &analysis->poles, error) ||
         !linear_fixed_poles(&linear->arena, linear->point.system, &analysis->fixed_poles, error))
         return false;
-    analysis->modes = natural_modes(&linear->arena, &analysis->poles,
-                                    linear->description->coordinate_count, &analysis->mode_count);
+    Echelon axes =
+        echelon_of(&linear->arena, matrix_identity(&linear->arena, linear->plant.state_size), 0);
+    for (size_t i = 0; !linear->arena.failed && i < linear->description->coordinate_count; i++)
+        if (is_shown(linear, i))
+            echelon_pivot(&axes, i, i);
+    analysis->shown = echelon_row_space(&linear->arena, &axes);
+    analysis->modes =
+        natural_modes(&linear->arena, &analysis->poles,
+                      subspace_rows(&linear->arena, analysis->shown, linear->point.allowed.basis),
+                      &analysis->mode_count);
     return analysis->modes || error_no_memory(error);
 }
 
@@ -48,7 +74,7 @@ static bool print_matrix(const Linearization *linear, const char *name, Matrix m
 
 static bool print_modes(const Analysis *analysis, FILE *file, Error *error)
 {
-    size_t coordinates = analysis->linear.description->coordinate_count;
+    size_t coordinates = analysis->shown.basis.columns;
     fputs("\nNatural frequencies and mode shapes\n", file);
     if (!analysis->mode_count) {
         fputs("  none: no mode oscillates here\n", file);
@@ -59,7 +85,7 @@ static bool print_modes(const Analysis *analysis, FILE *file, Error *error)
     table_text(&table, "Hz");
     table_text(&table, "damping");
     for (size_t i = 0; i < coordinates; i++)
-        table_text(&table, "%s", linearization_state_name(&analysis->linear, i));
+        table_text(&table, "%s", shown_name(analysis, i));
     table_end_row(&table);
     for (size_t k = 0; k < analysis->mode_count; k++) {
         const NaturalMode *mode = &analysis->modes[k];
@@ -119,8 +145,8 @@ static void add_mode_entries(const Analysis *analysis, size_t index, Table *tabl
     NumberText number = number_text((double)index + 1);
     add_entry(table, "mode", number.text, "frequency", mode->frequency);
     add_entry(table, "mode", number.text, "damping", mode->damping_ratio);
-    for (size_t i = 0; i < analysis->linear.description->coordinate_count; i++) {
-        const char *name = linearization_state_name(&analysis->linear, i);
+    for (size_t i = 0; i < analysis->shown.basis.columns; i++) {
+        const char *name = shown_name(analysis, i);
         add_entry(table, "shape", number.text, name, mode->shape[i].real);
         add_entry(table, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
     }
@@ -134,7 +160,7 @@ static bool print_csv(const Analysis *analysis, FILE *file, Error *error)
     Table *table = &(Table){.csv = true};
     table_row(table, "quantity", "row", "column", "value");
     for (size_t i = 0; i < description->variable_count; i++)
-        add_entry(table, "goal", linearization_state_name(linear, i), "", linear->point.state[i]);
+        add_entry(table, "goal", description->variables[i].label.name, "", linear->point.state[i]);
     for (size_t j = 0; j < description->input_count; j++)
         add_entry(table, "input", description->inputs[j].label.name, "", linear->point.inputs[j]);
     add_matrix_entries(linear, "A", linear->point.system.a, linearization_state_name, table);
@@ -150,6 +176,8 @@ static bool print_csv(const Analysis *analysis, FILE *file, Error *error)
     size_t fixed = analysis->fixed_poles.count;
     add_entry(table, "rank", "", "", (double)(analysis->poles.count - fixed));
     add_entry(table, "controllable", "", "", fixed == 0);
+    if (linear->plant.uses_time)
+        add_entry(table, "modes_decide_stability", "", "", 0);
     return table_print(table, file, error);
 }
 

@@ -7,8 +7,23 @@
 #include "cli/output.h"
 #include "cli/subcommand.h"
 
-static bool print_gain(const Linearization *linear, Matrix gain, bool csv, FILE *file, Error *error)
+/* People are spared the rounding errors where an entry should be 0. Entries are compared for errors
+ * of equal cost, since their units differ. */
+static bool is_rounding(const Regulator *regulator, size_t row, size_t column)
 {
+    const double *gain = &MATRIX_AT(regulator->gain, row, 0);
+    for (size_t i = 0; i < regulator->gain.columns; i++)
+        if (MATRIX_AT(regulator->cost, i, i) > 0 &&
+            fabs(gain[column]) * sqrt(MATRIX_AT(regulator->cost, i, i)) <
+                1e-13 * fabs(gain[i]) * sqrt(MATRIX_AT(regulator->cost, column, column)))
+            return true;
+    return false;
+}
+
+static bool print_gain(const Linearization *linear, const Regulator *regulator, bool csv,
+                       FILE *file, Error *error)
+{
+    const Matrix gain = regulator->gain;
     Table table = {.csv = csv};
     if (!csv)
         table_text(&table, "K");
@@ -18,13 +33,9 @@ static bool print_gain(const Linearization *linear, Matrix gain, bool csv, FILE 
     for (size_t k = 0; k < gain.rows; k++) {
         if (!csv)
             table_text(&table, "  %s", linearization_actuator_name(linear, k));
-        /* People are spared the rounding errors where an entry should be 0. */
-        double noise =
-            csv ? 0 : 1e-13 * matrix_largest((Matrix){1, gain.columns, &MATRIX_AT(gain, k, 0)});
-        for (size_t i = 0; i < gain.columns; i++) {
-            double entry = MATRIX_AT(gain, k, i);
-            table_number(&table, fabs(entry) < noise ? 0 : entry, REPORT_DIGITS);
-        }
+        for (size_t i = 0; i < gain.columns; i++)
+            table_number(&table, !csv && is_rounding(regulator, k, i) ? 0 : MATRIX_AT(gain, k, i),
+                         REPORT_DIGITS);
         table_end_row(&table);
     }
     return table_print(&table, file, error);
@@ -43,7 +54,7 @@ static bool print_for_people(const Linearization *linear, const Regulator *regul
         fprintf(file, "in discrete time at %s Hz\n\n", number_text(rate).text);
     else
         fputs("in continuous time\n\n", file);
-    if (!print_gain(linear, regulator->gain, false, file, error))
+    if (!print_gain(linear, regulator, false, file, error))
         return false;
     linear_report_poles(rate > 0 ? "Closed-loop poles, in z" : "Closed-loop poles",
                         &regulator->poles, file);
@@ -57,12 +68,12 @@ static bool run_lqr(const Arguments *arguments, Error *error)
     OutputFile output = {0};
     bool done = linear_report_read(arguments, true, &linear, error) &&
                 choices_require_inputs(&linear.choices, linear.setup, error) &&
-                regulator_design(&linear.arena, linear.point.system, linear.choices.weights,
-                                 linear.request.rate > 0 ? 1 / linear.request.rate : 0, &regulator,
-                                 error) &&
+                operating_point_regulate(
+                    &linear.arena, &linear.point, &linear.choices, linear.description,
+                    linear.request.rate > 0 ? 1 / linear.request.rate : 0, &regulator, error) &&
                 output_open(&output, arguments, error) &&
                 (arguments_has(arguments, &option_csv)
-                     ? print_gain(&linear, regulator.gain, true, output.file, error)
+                     ? print_gain(&linear, &regulator, true, output.file, error)
                      : print_for_people(&linear, &regulator, output.file, error));
     linearization_free(&linear);
     return output_close(&output, done, error);

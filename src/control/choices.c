@@ -98,6 +98,8 @@ static bool read_goal(Arena *arena, const char *text, const Setup *setup, Choice
     if (!choices_read_state(arena, "--goal", text, setup, choices->goal, choices->is_given, error))
         return false;
     for (size_t i = 0; i < description->variable_count; i++)
+        choices->is_named[i] = choices->is_given[i] || description->variables[i].has_goal;
+    for (size_t i = 0; i < description->variable_count; i++)
         if (!isfinite(choices->goal[i]))
             return error_set(error, ERROR_INPUT, "the goal for %s is not a finite number",
                              description->variables[i].label.name);
@@ -197,8 +199,11 @@ static bool read_weights(Arena *arena, const char *text, const Setup *setup, Cho
         return error_no_memory(error);
     if (!split_list(arena, text, &list, error))
         return false;
-    /* One number does for all the actuators. */
-    if (text && list.count != count && (of_state || list.count != 1)) {
+    if (of_state)
+        choices->weight_count = list.count;
+    /* One number does for all the actuators, and constraints may leave less of the state. */
+    const bool may_be_fewer = of_state ? description->constraint_count > 0 : list.count == 1;
+    if (text && list.count != count && !(may_be_fewer && (list.count < count || !of_state))) {
         Text names = {0};
         for (size_t i = 0; i < count; i++)
             text_format(&names, "%s%s", i ? "," : "",
@@ -229,6 +234,7 @@ bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setu
                          .low = ARENA_NEW(arena, double, width),
                          .high = ARENA_NEW(arena, double, width),
                          .goal = ARENA_NEW(arena, double, description->variable_count),
+                         .is_named = ARENA_NEW(arena, bool, description->variable_count),
                          .is_given = ARENA_NEW(arena, bool, description->variable_count)};
     if (arena->failed)
         return error_no_memory(error);
@@ -242,6 +248,27 @@ bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setu
            read_limits(arena, request->limits, setup, choices, error) &&
            read_weights(arena, request->state_weights, setup, choices, true, error) &&
            read_weights(arena, request->input_weights, setup, choices, false, error);
+}
+
+bool choices_weights(const Choices *choices, const Description *description, Subspace allowed,
+                     Weights *weights, Error *error)
+{
+    *weights = choices->weights;
+    if (!choices->weight_count || choices->weight_count == allowed.basis.columns)
+        return true;
+    if (choices->weight_count == allowed.basis.rows) {
+        weights->outputs = allowed.basis;
+        return true;
+    }
+    Text names = {0};
+    for (size_t i = 0; i < allowed.basis.columns; i++)
+        text_format(&names, "%s%s", i ? "," : "",
+                    description->variables[allowed.kept[i]].label.name);
+    error_format(
+        error, ERROR_INPUT, "--q takes %zu numbers, for %s, or %zu for the whole state, not %zu",
+        allowed.basis.columns, text_string(&names), allowed.basis.rows, choices->weight_count);
+    text_free(&names);
+    return false;
 }
 
 bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *error)

@@ -9,10 +9,12 @@
 typedef struct {
     size_t *inputs; /* the actuators, in column order */
     size_t input_count;
-    double *low, *high; /* for the state and then every input; infinite where there is no limit */
-    Weights weights;    /* for the state and the actuators */
+    double *low, *high;  /* for the state and then every input; infinite where there is no limit */
+    Weights weights;     /* for the state and the actuators; see choices_weights */
+    size_t weight_count; /* how many --q gave; 0 without it */
     double *goal;
-    bool *is_given; /* false where the goal is 0 because nobody named it */
+    bool *is_given; /* by the user, or by the model as something other than 0 */
+    bool *is_named; /* by either, as anything */
 } Choices;
 
 /* Without --inputs the actuators are those marked in `usual_inputs`, or all if that is NULL. The
@@ -23,6 +25,11 @@ bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setu
 /* Reads NAME=VALUE,... into a state, and marks the entries that it names. `list` may be NULL. */
 bool choices_read_state(Arena *arena, const char *option, const char *list, const Setup *setup,
                         double *state, bool *is_given, Error *error);
+
+/* The weights for a linear system on the motions that the constraints allow. --q may be for the
+ * entries that those keep, or for the whole state. */
+bool choices_weights(const Choices *choices, const Description *description, Subspace allowed,
+                     Weights *weights, Error *error);
 
 bool choices_require_inputs(const Choices *choices, const Setup *setup, Error *error);
 

@@ -12,6 +12,8 @@
 #define TRIAL_TIME_CONSTANTS 20.0
 /* Its step, in time constants of the fastest pole. */
 #define TRIAL_STEP 0.3
+/* A plan that ends within this share of its own extent from 0 means 0. */
+#define PLAN_PRECISION 1e-9
 
 typedef struct {
     Arena arena;
@@ -23,7 +25,8 @@ typedef struct {
     Reference reference;
     Choices choices;
     OperatingPoint point;
-    Regulator regulator;
+    Regulator regulator; /* on the motions that the constraints allow */
+    Matrix gain;         /* on the whole state */
 } Design;
 
 static bool check_request(const Design *design, Error *error)
@@ -33,6 +36,9 @@ static bool check_request(const Design *design, Error *error)
         return error_set(error, ERROR_INPUT,
                          "%s has no goal to balance at; give --goal, or add a 'goal' line",
                          design->description->source.name);
+    if (request->mode == CONTROL_FOLLOW && design->description->constraint_count)
+        return error_set(error, ERROR_INPUT,
+                         "--follow cannot track a plan for a model with constraints");
     if (request->mode == CONTROL_FOLLOW && !request->plan.path)
         return error_set(error, ERROR_INPUT, "there is no plan to follow; give --follow PLAN");
     return true;
@@ -78,8 +84,13 @@ static bool aim_at_end_of_plan(Design *design, Error *error)
     Choices *choices = &design->choices;
     Matrix states = design->reference.states;
     for (size_t i = 0; i < states.columns; i++) {
-        choices->goal[i] = MATRIX_AT(states, states.rows - 1, i);
+        double largest = 0;
+        for (size_t row = 0; row < states.rows; row++)
+            largest = fmax(largest, fabs(MATRIX_AT(states, row, i)));
+        const double end = MATRIX_AT(states, states.rows - 1, i);
+        choices->goal[i] = fabs(end) > PLAN_PRECISION * largest ? end : 0;
         choices->is_given[i] = false;
+        choices->is_named[i] = true;
     }
     return choices_read_state(&design->arena, "--goal", design->request->goal, design->setup,
                               choices->goal, choices->is_given, error);
@@ -119,14 +130,23 @@ static bool read_gain(Design *design, Error *error)
                          "%s needs a row for each input in use: %zu, not %zu; --inputs picks them",
                          rows->path, choices->input_count, rows->row_count);
     Matrix all = matrix_zero(&design->arena, rows->row_count, size);
-    Matrix gain = design->regulator.gain = matrix_zero(&design->arena, choices->input_count, size);
+    Matrix gain = design->gain = matrix_zero(&design->arena, choices->input_count, size);
     if (design->arena.failed)
         return error_no_memory(error);
-    for (size_t i = 0; i < size; i++)
-        if (!dataset_copy_column(rows, "gain for this model", description->variables[i].label.name,
-                                 all.entries + i, size, error))
+    const Subspace allowed = design->point.allowed;
+    size_t found = 0;
+    for (size_t i = 0, next = 0; i < size; i++) {
+        /* An entry that the constraints are solved for may be left out. */
+        const char *name = description->variables[i].label.name;
+        const bool is_needed = next < allowed.basis.columns && allowed.kept[next] == i;
+        next += is_needed;
+        if (!is_needed && dataset_find(rows, name) == SIZE_MAX)
+            continue;
+        if (!dataset_copy_column(rows, "gain for this model", name, all.entries + i, size, error))
             return false;
-    if (rows->column_count != size + starts_with_labels(rows))
+        found++;
+    }
+    if (rows->column_count != found + starts_with_labels(rows))
         return error_set(error, ERROR_INPUT, "%s has %zu columns, but the state of %s has %zu",
                          rows->path, rows->column_count, description->source.name, size);
     for (size_t k = 0; k < gain.rows; k++)
@@ -147,10 +167,13 @@ static bool design_balance(Design *design, Error *error)
                    : false;
     /* Tracking needs the regulator's cost even where the user's gain does the balancing. */
     if ((follows || !request->gain.path) &&
-        !regulator_design(&design->arena, design->point.system, design->choices.weights,
-                          1 / design->rate, &design->regulator, error))
+        !operating_point_regulate(&design->arena, &design->point, &design->choices,
+                                  design->description, 1 / design->rate, &design->regulator, error))
         return false;
-    return !request->gain.path || read_gain(design, error);
+    if (request->gain.path)
+        return read_gain(design, error);
+    design->gain = subspace_widen(&design->arena, design->point.allowed, design->regulator.gain);
+    return !design->arena.failed || error_no_memory(error);
 }
 
 static void fill_balance(const Design *design, Controller *controller)
@@ -160,12 +183,14 @@ static void fill_balance(const Design *design, Controller *controller)
     controller->rate = design->rate;
     controller->delay = design->request->delay;
     memcpy(controller->goal, design->point.state, size * sizeof(double));
+    memcpy(controller->drift, design->plant.rates,
+           design->description->coordinate_count * sizeof(double));
     for (size_t k = 0; k < choices->input_count; k++) {
         size_t input = choices->inputs[k];
         controller->steady[input] = design->point.steady[input];
         controller->low[input] = choices->low[size + input];
         controller->high[input] = choices->high[size + input];
-        memcpy(controller->gain + input * size, &MATRIX_AT(design->regulator.gain, k, 0),
+        memcpy(controller->gain + input * size, &MATRIX_AT(design->gain, k, 0),
                size * sizeof(double));
     }
 }
@@ -181,17 +206,27 @@ static double fastest_pole(const Spectrum *poles)
 static bool fill_swingup(Design *design, Controller *controller, Error *error)
 {
     LinearSystem system = design->point.system;
+    const Subspace allowed = design->point.allowed;
+    const size_t count = design->description->coordinate_count;
     /* An angle on which nothing depends, like that of a turning arm, is as good anywhere. */
-    double negligible = 1e-9 * matrix_largest(system.a);
-    for (size_t j = 0; j < design->description->coordinate_count; j++)
-        for (size_t i = 0; design->description->variables[j].is_angle && i < system.a.rows; i++)
-            if (i < 2 * design->description->coordinate_count &&
-                fabs(MATRIX_AT(system.a, i, j)) > negligible)
-                controller->can_fall[j] = 1;
+    bool can_fall = false;
+    for (size_t j = 0; j < system.a.rows; j++)
+        for (size_t i = 0; i < system.a.rows && allowed.kept[i] < 2 * count; i++)
+            if (design->description->variables[allowed.kept[j]].is_angle &&
+                MATRIX_AT(system.a, i, j) != 0) {
+                controller->can_fall[allowed.kept[j]] = 1;
+                can_fall = true;
+            }
+    if (!can_fall && design->description->constraint_count)
+        return error_set(error, ERROR_INPUT,
+                         "swinging up needs an angle that can fall among the coordinates that the "
+                         "constraints leave free; declare one first, or use --control balance");
 
     Spectrum open, closed;
-    if (!factor_spectrum(&design->arena, system.a, &open, error) ||
-        !linear_closed_poles(&design->arena, system, design->regulator.gain, &closed, error))
+    if (!spectrum_find(&design->arena, system.a, &open, error) ||
+        !linear_closed_poles(&design->arena, system,
+                             matrix_product(&design->arena, design->gain, allowed.basis), &closed,
+                             error))
         return false;
     double ticks = design->rate * TRIAL_STEP / fmax(fastest_pole(&open), fastest_pole(&closed));
     ticks = ticks >= 1 ? floor(fmin(ticks, design->rate + 1)) : 1 / ceil(1 / ticks);

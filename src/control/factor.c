@@ -4,11 +4,8 @@
 
 #ifdef HAVE_LAPACKE
 
-#include <float.h>
 #include <lapacke.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool factor_available(Error *error)
 {
@@ -41,40 +38,30 @@ bool factor_solve(Arena *arena, Matrix a, Matrix b, Matrix *x, Error *error)
         "a matrix is singular", error);
 }
 
+bool factor_inverse(Arena *arena, Matrix a, Matrix *inverse, double *mean, Error *error)
+{
+    lapack_int *pivots = ARENA_NEW(arena, lapack_int, a.rows), size = (lapack_int)a.rows;
+    *inverse = matrix_identity(arena, a.rows);
+    if (!working_copy(arena, a, &a, error) ||
+        !check_status(LAPACKE_dgesv(LAPACK_ROW_MAJOR, size, size, a.entries, size, pivots,
+                                    inverse->entries, size),
+                      "a matrix is singular", error))
+        return false;
+    *mean = 1;
+    for (size_t i = 0; i < a.rows; i++)
+        *mean *= pow(fabs(MATRIX_AT(a, i, i)), 1 / (double)a.rows);
+    return true;
+}
+
 bool factor_least_squares(Arena *arena, Matrix a, Matrix b, Matrix *x, Error *error)
 {
-    const double negligible = 1e-13; /* of a singular value, beside the largest */
-    Matrix room = matrix_zero(arena, a.rows > a.columns ? a.rows : a.columns, b.columns);
-    double *singular_values = ARENA_NEW(arena, double, a.rows);
     if (!working_copy(arena, a, &a, error) || !working_copy(arena, b, &b, error))
         return false;
-    memcpy(room.entries, b.entries, b.rows * b.columns * sizeof(double));
-    lapack_int columns = (lapack_int)a.columns, count = (lapack_int)b.columns, rank;
-    *x = (Matrix){a.columns, b.columns, room.entries};
-    return check_status(LAPACKE_dgelss(LAPACK_ROW_MAJOR, (lapack_int)a.rows, columns, count,
-                                       a.entries, columns, room.entries, count, singular_values,
-                                       negligible, &rank),
-                        "the singular values did not converge", error);
-}
-
-typedef struct {
-    Complex value;
-    size_t column;
-} Eigenvalue;
-
-static int compare_eigenvalues(const void *left, const void *right)
-{
-    const Eigenvalue *a = left, *b = right;
-    if (a->value.real != b->value.real)
-        return a->value.real > b->value.real ? -1 : 1;
-    if (fabs(a->value.imaginary) != fabs(b->value.imaginary))
-        return fabs(a->value.imaginary) < fabs(b->value.imaginary) ? -1 : 1;
-    return a->column < b->column ? -1 : 1;
-}
-
-static double without_noise(double value, double noise)
-{
-    return fabs(value) <= noise ? 0 : value;
+    lapack_int columns = (lapack_int)a.columns, count = (lapack_int)b.columns;
+    *x = (Matrix){a.columns, b.columns, b.entries};
+    return check_status(LAPACKE_dgels(LAPACK_ROW_MAJOR, 'N', (lapack_int)a.rows, columns, count,
+                                      a.entries, columns, b.entries, count),
+                        "a matrix is singular", error);
 }
 
 /* LAPACK keeps a pair's vector as two real columns, the first under the positive imaginary part. */
@@ -87,12 +74,10 @@ static Complex vector_entry(Matrix vectors, size_t row, size_t column, double im
     return (Complex){MATRIX_AT(vectors, row, column), 0};
 }
 
-bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
+bool factor_eigenvectors(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
 {
     size_t count = a.rows;
-    double noise = 64 * DBL_EPSILON * matrix_largest(a);
     double *real = ARENA_NEW(arena, double, count), *imaginary = ARENA_NEW(arena, double, count);
-    Eigenvalue *sorted = ARENA_NEW(arena, Eigenvalue, count);
     Matrix vectors = matrix_zero(arena, count, count);
     *spectrum = (Spectrum){count, ARENA_NEW(arena, Complex, count),
                            ARENA_NEW(arena, Complex, (count * count))};
@@ -103,67 +88,12 @@ bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
                                              real, imaginary, NULL, size, vectors.entries, size),
                                "the eigenvalues did not converge", error))
         return false;
-    for (size_t i = 0; i < count; i++)
-        sorted[i] =
-            (Eigenvalue){{without_noise(real[i], noise), without_noise(imaginary[i], noise)}, i};
-    qsort(sorted, count, sizeof *sorted, compare_eigenvalues);
     for (size_t i = 0; i < count; i++) {
-        size_t column = sorted[i].column;
-        spectrum->values[i] = sorted[i].value;
+        spectrum->values[i] = (Complex){real[i], imaginary[i]};
         for (size_t row = 0; row < count; row++)
-            spectrum->vectors[i * count + row] =
-                vector_entry(vectors, row, column, imaginary[column]);
+            spectrum->vectors[i * count + row] = vector_entry(vectors, row, i, imaginary[i]);
     }
     return true;
-}
-
-static lapack_logical is_stable(const double *real, const double *imaginary)
-{
-    (void)imaginary;
-    return *real < 0;
-}
-
-bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error)
-{
-    double *real = ARENA_NEW(arena, double, a.rows), *imaginary = ARENA_NEW(arena, double, a.rows);
-    double *scales = ARENA_NEW(arena, double, a.rows);
-    Matrix vectors = matrix_zero(arena, a.rows, a.rows);
-    if (!working_copy(arena, a, &a, error))
-        return false;
-    lapack_int size = (lapack_int)a.rows, first, last, stable_count = 0;
-    lapack_int status =
-        LAPACKE_dgebal(LAPACK_ROW_MAJOR, 'S', size, a.entries, size, &first, &last, scales);
-    if (status == 0)
-        status = LAPACKE_dgees(LAPACK_ROW_MAJOR, 'V', 'S', is_stable, size, a.entries, size,
-                               &stable_count, real, imaginary, vectors.entries, size);
-    if (!check_status(status, "the Schur form could not be ordered", error))
-        return false;
-    *basis = matrix_product(arena, matrix_diagonal(arena, scales, a.rows),
-                            matrix_block(arena, vectors, 0, 0, a.rows, (size_t)stable_count));
-    return !arena->failed || error_no_memory(error);
-}
-
-bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error)
-{
-    double *real = ARENA_NEW(arena, double, a.rows), *imaginary = ARENA_NEW(arena, double, a.rows);
-    Matrix vectors = matrix_zero(arena, a.rows, a.rows);
-    lapack_int size = (lapack_int)a.rows, unsorted;
-    if (!working_copy(arena, a, &a, error) ||
-        !check_status(LAPACKE_dgees(LAPACK_ROW_MAJOR, 'V', 'N', NULL, size, a.entries, size,
-                                    &unsorted, real, imaginary, vectors.entries, size),
-                      "the Schur form did not converge", error))
-        return false;
-    Matrix inverse = matrix_transposed(arena, vectors);
-    double scale = 1;
-    if (!working_copy(arena, matrix_product(arena, inverse, matrix_product(arena, c, vectors)), &c,
-                      error) ||
-        !check_status(LAPACKE_dtrsyl(LAPACK_ROW_MAJOR, 'T', 'N', 1, size, size, a.entries, size,
-                                     a.entries, size, c.entries, size, &scale),
-                      "a pole lies on the edge of stability", error))
-        return false;
-    *x = matrix_scaled(arena, 1 / scale,
-                       matrix_product(arena, vectors, matrix_product(arena, c, inverse)));
-    return !arena->failed || error_no_memory(error);
 }
 
 #else
@@ -185,20 +115,16 @@ bool factor_least_squares(Arena *arena, Matrix a, Matrix b, Matrix *x, Error *er
     return factor_solve(arena, a, b, x, error);
 }
 
-bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
+bool factor_eigenvectors(Arena *arena, Matrix a, Spectrum *spectrum, Error *error)
 {
     (void)arena, (void)a, (void)spectrum;
     return factor_available(error);
 }
 
-bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error)
+bool factor_inverse(Arena *arena, Matrix a, Matrix *inverse, double *mean, Error *error)
 {
-    return factor_solve(arena, a, a, basis, error);
-}
-
-bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error)
-{
-    return factor_solve(arena, a, c, x, error);
+    *mean = 0;
+    return factor_solve(arena, a, a, inverse, error);
 }
 
 #endif

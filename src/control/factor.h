@@ -10,7 +10,6 @@ typedef struct {
     double real, imaginary;
 } Complex;
 
-/* Sorted by falling real part, and within a pair the positive imaginary part first. */
 typedef struct {
     size_t count;
     Complex *values;
@@ -22,14 +21,11 @@ bool factor_available(Error *error);
 
 /* a x = b */
 bool factor_solve(Arena *arena, Matrix a, Matrix b, Matrix *x, Error *error);
-/* The shortest x among those that bring a x nearest to b. */
+/* Also gives the geometric mean of the magnitudes of a's eigenvalues. */
+bool factor_inverse(Arena *arena, Matrix a, Matrix *inverse, double *mean, Error *error);
+/* The x that brings a x nearest to b, where a has independent columns. */
 bool factor_least_squares(Arena *arena, Matrix a, Matrix b, Matrix *x, Error *error);
-/* Parts that are only rounding come out as 0. */
-bool factor_spectrum(Arena *arena, Matrix a, Spectrum *spectrum, Error *error);
-/* Columns that span the invariant subspace of the eigenvalues with negative real parts, from the
- * ordered real Schur form. */
-bool factor_stable_subspace(Arena *arena, Matrix a, Matrix *basis, Error *error);
-/* a'x + x a = c, by Bartels and Stewart's method. */
-bool factor_lyapunov(Arena *arena, Matrix a, Matrix c, Matrix *x, Error *error);
+/* As the QR algorithm leaves them, with each pair together. spectrum_find does better. */
+bool factor_eigenvectors(Arena *arena, Matrix a, Spectrum *spectrum, Error *error);
 
 #endif

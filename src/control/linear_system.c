@@ -3,83 +3,104 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/linear.h"
 #include "base/number.h"
+#include "control/balance.h"
 
-/* A direction counts as reached if this share of it is new. Rounding stays well below. */
+/* A direction counts as reached if this share of its terms is left. Rounding stays well below. */
 #define NEW_SHARE 1e-10
 
-LinearSystem linear_sampled(Arena *arena, LinearSystem continuous, double period)
+/* [A B; 0 0] */
+static Matrix joint_matrix(Arena *arena, LinearSystem system)
 {
-    size_t size = continuous.a.rows, inputs = continuous.b.columns;
-    Matrix joint =
-        matrix_from_blocks(arena, continuous.a, continuous.b, matrix_zero(arena, inputs, size),
-                           matrix_zero(arena, inputs, inputs));
-    Matrix step = matrix_exponential(arena, matrix_scaled(arena, period, joint));
+    size_t size = system.a.rows, inputs = system.b.columns;
+    return matrix_from_blocks(arena, system.a, system.b, matrix_zero(arena, inputs, size),
+                              matrix_zero(arena, inputs, inputs));
+}
+
+LinearSystem linear_increments(Arena *arena, LinearSystem continuous, double period)
+{
+    size_t size = continuous.a.rows;
+    Matrix step =
+        matrix_expm1(arena, matrix_scaled(arena, period, joint_matrix(arena, continuous)));
     return (LinearSystem){matrix_block(arena, step, 0, 0, size, size),
-                          matrix_block(arena, step, 0, size, size, inputs)};
+                          matrix_block(arena, step, 0, size, size, continuous.b.columns)};
 }
 
-/* Adds what is new in `vector` as a further orthonormal row, if that is longer than `least`. */
-static void extend_basis(Matrix *basis, double *vector, double least)
+/* Adds A times `vector` as the next row, if that is new. */
+static void add_image(Echelon *reached, Matrix a, const double *vector)
 {
-    size_t size = basis->columns;
-    /* Gram-Schmidt keeps orthogonality only when done twice. */
-    for (size_t pass = 0; pass < 2 * basis->rows; pass++) {
-        const double *row = &MATRIX_AT(*basis, pass % basis->rows, 0);
-        linear_add_scaled(vector, -linear_dot(row, vector, size), row, size);
+    const size_t row = reached->rank;
+    for (size_t i = 0; i < a.rows; i++) {
+        double value = 0, error = 0;
+        for (size_t j = 0; j < a.columns; j++) {
+            value += MATRIX_AT(a, i, j) * vector[j];
+            error += NEW_SHARE * fabs(MATRIX_AT(a, i, j) * vector[j]);
+        }
+        MATRIX_AT(reached->rows, row, i) = fabs(value) > error ? value : 0;
+        MATRIX_AT(reached->errors, row, i) = error;
     }
-    double length = sqrt(linear_dot(vector, vector, size));
-    if (basis->rows == size || !(length > least))
-        return;
-    for (size_t i = 0; i < size; i++)
-        MATRIX_AT(*basis, basis->rows, i) = vector[i] / length;
-    basis->rows++;
+    echelon_reduce(reached, row);
+    echelon_pivot_largest(reached, row + 1, a.rows);
+    echelon_reset_errors(reached, NEW_SHARE);
 }
 
-/* The orthogonal staircase: powers of A, as in the textbook's rank test, would lose the slow modes
- * to rounding. */
+/* The staircase algorithm: powers of A, as in the textbook's rank test, would lose the slow modes
+ * to rounding. The rows span what is reached, in the user's units. */
+static Echelon find_reached(Arena *arena, LinearSystem system)
+{
+    const size_t size = system.a.rows;
+    const double *units = balance_units(arena, joint_matrix(arena, system));
+    Matrix a = balance_apply(arena, system.a, units, units);
+    Matrix b = balance_apply(arena, system.b, units, NULL);
+    Matrix axes = matrix_identity(arena, b.columns);
+    Echelon reached = echelon_of(arena, matrix_zero(arena, size, size), NEW_SHARE);
+    if (arena->failed)
+        return reached;
+    for (size_t j = 0; j < b.columns && reached.rank < size; j++)
+        add_image(&reached, b, &MATRIX_AT(axes, j, 0));
+    for (size_t k = 0; k < reached.rank && reached.rank < size; k++)
+        add_image(&reached, a, &MATRIX_AT(reached.rows, k, 0));
+    for (size_t k = 0; k < reached.rank; k++)
+        for (size_t i = 0; i < size; i++)
+            MATRIX_AT(reached.rows, k, i) *= units[i] / units[reached.pivots[k]];
+    return reached;
+}
+
+Subspace linear_reachable(Arena *arena, LinearSystem system)
+{
+    Echelon reached = find_reached(arena, system);
+    if (arena->failed)
+        return (Subspace){0};
+    const size_t count = reached.rank;
+    reached.rank = 0;
+    echelon_reset_errors(&reached, NEW_SHARE);
+    for (size_t j = 0; j < system.a.rows; j++)
+        for (size_t i = reached.rank; i < count; i++)
+            if (MATRIX_AT(reached.rows, i, j) != 0)
+                echelon_pivot(&reached, i, j);
+    return echelon_row_space(arena, &reached);
+}
+
+LinearSystem linear_restricted(Arena *arena, LinearSystem system, Subspace subspace)
+{
+    return (LinearSystem){subspace_restrict(arena, subspace, system.a, SPECTRUM_PRECISION),
+                          subspace_rows(arena, subspace, system.b)};
+}
+
+/* They belong to the combinations of the state that are 0 wherever the inputs can take it. */
 bool linear_fixed_poles(Arena *arena, LinearSystem system, Spectrum *poles, Error *error)
 {
-    size_t size = system.a.rows;
-    Matrix basis = matrix_zero(arena, size, size);
-    Matrix inputs = matrix_transposed(arena, system.b), axes = matrix_identity(arena, size);
-    double *image = ARENA_NEW(arena, double, size);
-    if (arena->failed)
-        return error_no_memory(error);
-    basis.rows = 0;
-    for (size_t j = 0; j < inputs.rows; j++) {
-        double *column = &MATRIX_AT(inputs, j, 0);
-        extend_basis(&basis, column, NEW_SHARE * sqrt(linear_dot(column, column, size)));
-    }
-    double scale = matrix_largest(system.a);
-    for (size_t k = 0; k < basis.rows; k++) {
-        for (size_t i = 0; i < size; i++)
-            image[i] = linear_dot(&MATRIX_AT(system.a, i, 0), &MATRIX_AT(basis, k, 0), size);
-        extend_basis(&basis, image, NEW_SHARE * scale);
-    }
-    size_t reached = basis.rows;
-    /* While the basis is short, some axis has at least 1/sqrt(size) outside it. */
-    for (size_t i = 0; i < size; i++)
-        extend_basis(&basis, &MATRIX_AT(axes, i, 0), 0.5 / sqrt((double)size));
-    Matrix rest = matrix_block(arena, basis, reached, 0, size - reached, size);
-    Matrix fixed = matrix_product(arena, matrix_product(arena, rest, system.a),
-                                  matrix_transposed(arena, rest));
-    if (!factor_spectrum(arena, fixed, poles, error))
-        return false;
-    /* Rounding splits a double pole at 0, such as a free body has, by the square root of itself. */
-    double noise = fmax(1e-7 * sqrt(scale), 1e-14 * scale);
-    for (size_t i = 0; i < poles->count; i++)
-        if (hypot(poles->values[i].real, poles->values[i].imaginary) <= noise)
-            poles->values[i] = (Complex){0, 0};
-    return true;
+    const Echelon reached = find_reached(arena, system);
+    Matrix fixed = subspace_restrict(arena, echelon_null_space(arena, &reached),
+                                     matrix_transposed(arena, system.a), NEW_SHARE);
+    return spectrum_find(arena, fixed, poles, error);
 }
 
 bool linear_closed_poles(Arena *arena, LinearSystem system, Matrix gain, Spectrum *poles,
                          Error *error)
 {
     Matrix closed = matrix_sum(arena, system.a, -1, matrix_product(arena, system.b, gain));
-    return factor_spectrum(arena, closed, poles, error);
+    return spectrum_find(arena, closed, poles, error);
 }
 
 ComplexText complex_text(Complex value, int significant_digits)

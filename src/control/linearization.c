@@ -25,7 +25,7 @@ static void suggest_rest(Linearization *linearization, Error *error)
     Columns columns = columns_of(linearization->setup->model);
     double *row = ARENA_NEW(&linearization->arena, double, columns.count);
     double *rest = ARENA_NEW(&linearization->arena, double, description->coordinate_count);
-    if (!row || !rest || description->contact_count)
+    if (!row || !rest || description->contact_count || !description->coordinate_count)
         return;
     memcpy(row + columns.state, linearization->setup->start,
            description->variable_count * sizeof(double));
@@ -34,7 +34,7 @@ static void suggest_rest(Linearization *linearization, Error *error)
         return;
     Text goal = {0};
     for (size_t i = 0; i < description->coordinate_count; i++)
-        if (fabs(rest[i]) > EQUILIBRIUM_NUDGE)
+        if (rest[i] != 0 && rest[i] != EQUILIBRIUM_NUDGE)
             text_format(&goal, "%s%s=%s", goal.length ? "," : "",
                         description->variables[i].label.name, number_rounded(rest[i], 7).text);
     if (goal.length)
@@ -74,7 +74,8 @@ void linearization_free(Linearization *linearization)
 
 const char *linearization_state_name(const Linearization *linearization, size_t index)
 {
-    return linearization->description->variables[index].label.name;
+    return linearization->description->variables[linearization->point.allowed.kept[index]]
+        .label.name;
 }
 
 const char *linearization_actuator_name(const Linearization *linearization, size_t index)

@@ -19,6 +19,7 @@ typedef struct {
 bool linearization_find(Linearization *result, bool for_controller, Error *error);
 void linearization_free(Linearization *linearization);
 
+/* Of the linear system's own state, which the constraints may have made shorter. */
 const char *linearization_state_name(const Linearization *linearization, size_t index);
 const char *linearization_actuator_name(const Linearization *linearization, size_t index);
 

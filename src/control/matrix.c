@@ -56,8 +56,27 @@ Matrix matrix_product(Arena *arena, Matrix a, Matrix b)
     Matrix result = matrix_zero(arena, a.rows, b.columns);
     for (size_t i = 0; i < result.rows; i++)
         for (size_t k = 0; k < a.columns; k++)
-            for (size_t j = 0; j < result.columns; j++)
-                MATRIX_AT(result, i, j) += MATRIX_AT(a, i, k) * MATRIX_AT(b, k, j);
+            if (MATRIX_AT(a, i, k) != 0)
+                linear_add_scaled(&MATRIX_AT(result, i, 0), MATRIX_AT(a, i, k), &MATRIX_AT(b, k, 0),
+                                  result.columns);
+    return result;
+}
+
+Matrix matrix_magnitudes(Arena *arena, Matrix a)
+{
+    Matrix result = matrix_zero(arena, a.rows, a.columns);
+    for (size_t i = 0; i < result.rows * result.columns; i++)
+        result.entries[i] = fabs(a.entries[i]);
+    return result;
+}
+
+Matrix matrix_product_within(Arena *arena, Matrix a, Matrix b, double precision)
+{
+    Matrix result = matrix_product(arena, a, b);
+    Matrix sizes = matrix_product(arena, matrix_magnitudes(arena, a), matrix_magnitudes(arena, b));
+    for (size_t i = 0; i < sizes.rows * sizes.columns; i++)
+        if (fabs(result.entries[i]) < precision * sizes.entries[i])
+            result.entries[i] = 0;
     return result;
 }
 
@@ -95,7 +114,7 @@ double matrix_largest(Matrix a)
 }
 
 /* Scaling and squaring. With a norm below 1/2, these terms of the series reach rounding. */
-Matrix matrix_exponential(Arena *arena, Matrix a)
+Matrix matrix_expm1(Arena *arena, Matrix a)
 {
     enum { TERMS = 14 };
     int squarings = 0;
@@ -105,9 +124,10 @@ Matrix matrix_exponential(Arena *arena, Matrix a)
     Matrix small = matrix_scaled(arena, ldexp(1, -squarings), a);
     Matrix identity = matrix_identity(arena, a.rows);
     Matrix result = identity;
-    for (int k = TERMS; k > 0; k--)
+    for (int k = TERMS; k > 1; k--)
         result = matrix_sum(arena, identity, 1.0 / k, matrix_product(arena, small, result));
+    result = matrix_product(arena, small, result);
     for (int i = 0; i < squarings; i++)
-        result = matrix_product(arena, result, result);
+        result = matrix_sum(arena, matrix_product(arena, result, result), 2, result);
     return result;
 }

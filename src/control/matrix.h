@@ -21,10 +21,14 @@ Matrix matrix_transposed(Arena *arena, Matrix a);
 /* a + factor b */
 Matrix matrix_sum(Arena *arena, Matrix a, double factor, Matrix b);
 Matrix matrix_product(Arena *arena, Matrix a, Matrix b);
+/* The same, with 0 for each entry whose terms cancel to within `precision` of their sizes. */
+Matrix matrix_product_within(Arena *arena, Matrix a, Matrix b, double precision);
+Matrix matrix_magnitudes(Arena *arena, Matrix a);
 Matrix matrix_block(Arena *arena, Matrix a, size_t top, size_t left, size_t rows, size_t columns);
 /* [a b; c d] */
 Matrix matrix_from_blocks(Arena *arena, Matrix a, Matrix b, Matrix c, Matrix d);
-Matrix matrix_exponential(Arena *arena, Matrix a);
+/* exp(a) - I, which keeps the digits of a slow mode. */
+Matrix matrix_expm1(Arena *arena, Matrix a);
 
 /* The largest magnitude of an entry; NaN if there is one. */
 double matrix_largest(Matrix a);

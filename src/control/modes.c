@@ -3,33 +3,39 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Beside a mode's largest entry, one this small is rounding. */
+/* Of the terms that make an entry of a shape, this share is rounding. */
 #define NEGLIGIBLE 1e-10
 
-static double magnitude(Complex value)
+static double unless_negligible(double value, double size)
 {
-    return hypot(value.real, value.imaginary);
+    return fabs(value) < NEGLIGIBLE * size ? 0 : value;
 }
 
-static double unless_negligible(double value)
+static void find_shape(Matrix coordinates, const Complex *vector, Complex *shape)
 {
-    return fabs(value) < NEGLIGIBLE ? 0 : value;
+    for (size_t i = 0; i < coordinates.rows; i++) {
+        double size = 0;
+        for (size_t j = 0; j < coordinates.columns; j++) {
+            shape[i].real += MATRIX_AT(coordinates, i, j) * vector[j].real;
+            shape[i].imaginary += MATRIX_AT(coordinates, i, j) * vector[j].imaginary;
+            size += fabs(MATRIX_AT(coordinates, i, j)) * complex_magnitude(vector[j]);
+        }
+        if (unless_negligible(complex_magnitude(shape[i]), size) == 0)
+            shape[i] = (Complex){0, 0};
+    }
 }
 
-static void normalise(const Complex *vector, size_t count, Complex *shape)
+/* A mode of the first-order states alone keeps a shape of zeros. */
+static void normalise(Complex *shape, size_t count)
 {
     Complex unit = {0, 0};
     for (size_t i = 0; i < count; i++)
-        if (magnitude(vector[i]) > (1 + NEGLIGIBLE) * magnitude(unit))
-            unit = vector[i];
-    double square = unit.real * unit.real + unit.imaginary * unit.imaginary;
-    /* The vector has length 1, so a mode of the first-order states alone keeps a shape of zeros. */
-    for (size_t i = 0; magnitude(unit) > NEGLIGIBLE && i < count; i++) {
-        Complex entry = vector[i];
-        shape[i].real =
-            unless_negligible((entry.real * unit.real + entry.imaginary * unit.imaginary) / square);
-        shape[i].imaginary =
-            unless_negligible((entry.imaginary * unit.real - entry.real * unit.imaginary) / square);
+        if (complex_magnitude(shape[i]) > (1 + NEGLIGIBLE) * complex_magnitude(unit))
+            unit = shape[i];
+    for (size_t i = 0; complex_magnitude(unit) > 0 && i < count; i++) {
+        const Complex entry = complex_quotient(shape[i], unit);
+        shape[i].real = unless_negligible(entry.real, complex_magnitude(entry)) + 0.0;
+        shape[i].imaginary = unless_negligible(entry.imaginary, complex_magnitude(entry)) + 0.0;
     }
 }
 
@@ -39,9 +45,10 @@ static int compare_frequencies(const void *left, const void *right)
     return (a->frequency > b->frequency) - (a->frequency < b->frequency);
 }
 
-NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, size_t coordinate_count,
+NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, Matrix coordinates,
                            size_t *count)
 {
+    const size_t coordinate_count = coordinates.rows;
     NaturalMode *modes = ARENA_NEW(arena, NaturalMode, spectrum->count);
     Complex *shapes = ARENA_NEW(arena, Complex, (spectrum->count * coordinate_count));
     if (!modes || !shapes)
@@ -52,9 +59,10 @@ NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, size_t coordi
         if (value.imaginary <= 0)
             continue;
         NaturalMode *mode = &modes[(*count)++];
-        *mode = (NaturalMode){magnitude(value), unless_negligible(-value.real / magnitude(value)),
-                              shapes + i * coordinate_count};
-        normalise(spectrum->vectors + i * spectrum->count, coordinate_count, mode->shape);
+        const double frequency = complex_magnitude(value);
+        *mode = (NaturalMode){frequency, 0 - value.real / frequency, shapes + i * coordinate_count};
+        find_shape(coordinates, spectrum->vectors + i * spectrum->count, mode->shape);
+        normalise(mode->shape, coordinate_count);
     }
     qsort(modes, *count, sizeof *modes, compare_frequencies);
     return modes;

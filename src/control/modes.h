@@ -2,7 +2,7 @@
 #ifndef PENDULA_CONTROL_MODES_H
 #define PENDULA_CONTROL_MODES_H
 
-#include "control/factor.h"
+#include "control/spectrum.h"
 
 typedef struct {
     double frequency; /* the natural one, in rad/s: the eigenvalue's magnitude */
@@ -10,8 +10,9 @@ typedef struct {
     Complex *shape; /* for each coordinate; the largest is 1 */
 } NaturalMode;
 
-/* One for each pair of complex eigenvalues, the slowest first. NULL without memory. */
-NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, size_t coordinate_count,
+/* One for each pair of complex eigenvalues, the slowest first. `coordinates` gives each
+ * coordinate in terms of the linear system's state. NULL without memory. */
+NaturalMode *natural_modes(Arena *arena, const Spectrum *spectrum, Matrix coordinates,
                            size_t *count);
 
 #endif

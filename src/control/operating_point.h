@@ -1,4 +1,4 @@
-/* A goal at which a plant can rest, and the linear system about it, at t = 0.
+/* A goal at which a plant can rest or move steadily, and the linear system about it, at t = 0.
  *
  * An input that varies with time is a disturbance, and counts as 0 here. */
 #ifndef PENDULA_CONTROL_OPERATING_POINT_H
@@ -8,10 +8,12 @@
 #include "control/plant.h"
 
 typedef struct {
-    double *state;       /* the goal, with the first-order states that holding it takes */
-    double *inputs;      /* the value of every input there */
-    double *steady;      /* the part of each that a controller must add */
-    LinearSystem system; /* for the actuators */
+    double *state;  /* the goal, with the open entries that holding it takes */
+    double *inputs; /* the value of every input there */
+    double *steady; /* the part of each that a controller must add */
+    bool moves;
+    Subspace allowed;    /* by the constraints */
+    LinearSystem system; /* on those motions, for the actuators */
 } OperatingPoint;
 
 typedef enum {
@@ -22,5 +24,11 @@ typedef enum {
 /* A goal that is no equilibrium is refused with its residual. */
 bool operating_point_find(Arena *arena, Plant *plant, const Choices *choices, Holding holding,
                           OperatingPoint *point, Error *error);
+
+/* The regulator for the point's system. In a steady motion or under rolling constraints, motions
+ * that no input can cause and that neither grow nor decay are left to drift. */
+bool operating_point_regulate(Arena *arena, const OperatingPoint *point, const Choices *choices,
+                              const Description *description, double period, Regulator *regulator,
+                              Error *error);
 
 #endif

@@ -7,10 +7,11 @@
 #include "base/hermite.h"
 #include "base/number.h"
 
-/* Between nodes this close, in seconds, a mechanism's path is as good as straight. */
-#define NODE_SPACING 0.01
+/* Nodes lie as close as the plan's own rows, and a coarse plan still has this many. */
+#define MIN_NODES 100.0
 
-/* Shorter steps of the Riccati recursion than a tenth of that would change no gain to speak of. */
+/* Shorter steps of the Riccati recursion than a tenth of a node's would change no gain to speak of.
+ */
 enum { MAX_STEPS_PER_NODE = 10 };
 
 static const char PLAN_FILE[] = "plan for this model";
@@ -47,7 +48,7 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
         efforts[j] -= plant->inputs[j];
         bool is_set = setup->texts[setup_input_setting(setup, j)] != NULL;
         MATRIX_AT(reference->ahead, row, j) = is_set ? planned : efforts[j];
-        reference->is_used[j] |= planned != 0 && fabs(efforts[j]) > 1e-9 * (1 + fabs(planned));
+        reference->is_used[j] |= planned != 0 && fabs(efforts[j]) > 1e-9 * fabs(planned);
     }
     if (!plant_evaluate(plant, reference->times[row], state, efforts, error))
         return false;
@@ -124,14 +125,16 @@ static double interpolate_input(Matrix inputs, Place place, size_t input)
     return before + place.share * (MATRIX_AT(inputs, place.row + 1, input) - before);
 }
 
-static double ticks_per_node(double rate)
+static double ticks_per_node(const Reference *reference, double rate)
 {
-    return fmax(1, round(NODE_SPACING * rate));
+    const double intervals =
+        fmin(fmax((double)reference->states.rows - 1, MIN_NODES), CONTROLLER_MAX_NODES / 2.0);
+    return fmax(1, round(reference->duration / intervals * rate));
 }
 
 size_t reference_node_count(const Reference *reference, double rate)
 {
-    double intervals = ceil(reference->duration * rate / ticks_per_node(rate));
+    double intervals = ceil(reference->duration * rate / ticks_per_node(reference, rate));
     return 1 + (size_t)fmin(fmax(intervals, 1), CONTROLLER_MAX_NODES);
 }
 
@@ -151,9 +154,9 @@ static bool step_back_interval(const Reference *reference, const Choices *choice
         point[plant->state_size + j] = interpolate_input(reference->efforts, place, j);
     if (!plant_evaluate(plant, middle, point, point + plant->state_size, error))
         return false;
-    int steps = (int)fmin(ticks_per_node(controller->rate), MAX_STEPS_PER_NODE);
+    int steps = (int)fmin(ticks_per_node(reference, controller->rate), MAX_STEPS_PER_NODE);
     double period = controller->node_spacing / steps;
-    LinearSystem sampled = linear_sampled(
+    LinearSystem sampled = linear_increments(
         arena, plant_linear(plant, arena, choices->inputs, choices->input_count), period);
     do {
         if (!regulator_step_back(arena, sampled, choices->weights, period, gain, cost, error))
@@ -184,7 +187,7 @@ bool reference_track(const Reference *reference, const Choices *choices, Matrix 
                      Controller *controller, Error *error)
 {
     controller->duration = reference->duration;
-    controller->node_spacing = ticks_per_node(controller->rate) / controller->rate;
+    controller->node_spacing = ticks_per_node(reference, controller->rate) / controller->rate;
     Arena later = {0}; /* holds `cost` */
     Matrix cost = final_cost;
     bool good = true;

@@ -5,9 +5,10 @@
 
 #include "control/linear_system.h"
 
-/* The diagonals of Q and R. */
+/* The diagonals of Q and R. If there are `outputs`, Q weighs their product with the state. */
 typedef struct {
     const double *state, *input;
+    Matrix outputs;
 } Weights;
 
 typedef struct {
@@ -22,8 +23,12 @@ typedef struct {
 bool regulator_design(Arena *arena, LinearSystem system, Weights weights, double period,
                       Regulator *regulator, Error *error);
 
+/* The same, but only for the motions in `part`, which include all that the inputs can cause. */
+bool regulator_design_within(Arena *arena, LinearSystem system, Subspace part, Weights weights,
+                             double period, Regulator *regulator, Error *error);
+
 /* One step of the discrete Riccati recursion: the gain and cost a period before `cost` applies. */
-bool regulator_step_back(Arena *arena, LinearSystem sampled, Weights weights, double period,
+bool regulator_step_back(Arena *arena, LinearSystem increments, Weights weights, double period,
                          Matrix *gain, Matrix *cost, Error *error);
 
 #endif

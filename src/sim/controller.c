@@ -8,7 +8,8 @@
 #include "sim/controller_data.h"
 #include "sim/equations.h"
 
-/* The memory ends with the efforts that the delay holds back, oldest first. */
+/* The memory ends with the efforts that the delay holds back, oldest first, and then, if the goal
+ * moves, the time at which it set out. */
 enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_WAS_AT_REST, MEMORY_DELAYED };
 
 /* Beyond this error, in radians, an angle has fallen, and a linear law means little. */
@@ -22,6 +23,7 @@ struct ControllerRun {
     const Controller *controller;
     const Model *model;
     double *errors, *node;
+    double departure;    /* when a goal that moves set out */
     Equations equations; /* only to swing up */
     Kernel *pumps, *rates;
     double *trial, *trial_efforts;
@@ -29,7 +31,8 @@ struct ControllerRun {
 
 size_t controller_memory_size(const Controller *controller)
 {
-    return MEMORY_DELAYED + controller->delay * controller->shape.input_count;
+    return MEMORY_DELAYED + controller->delay * controller->shape.input_count +
+           controller_drifts(controller);
 }
 
 const char *controller_phase(const Controller *controller, const double *memory)
@@ -118,6 +121,28 @@ static void measure_errors(ControllerRun *run, const double *state, const double
     }
 }
 
+static void measure_from_goal(ControllerRun *run, double time, const double *state)
+{
+    const Controller *controller = run->controller;
+    for (size_t i = 0; i < controller->shape.state_size; i++)
+        run->node[i] = controller->goal[i] + controller->drift[i] * (time - run->departure);
+    measure_errors(run, state, run->node);
+}
+
+/* A goal that moves sets out at t = 0. Balancing that begins later joins it where the first of the
+ * moving coordinates then is, and does not race to make up the way. */
+static void place_goal(ControllerRun *run, double time, const double *state, double *memory)
+{
+    const Controller *controller = run->controller;
+    double *departure = &memory[controller_memory_size(controller) - 1];
+    size_t first = 0;
+    while (controller->drift[first] == 0)
+        first++;
+    if (memory[MEMORY_BALANCING] == 0 && time > 0)
+        *departure = time - (state[first] - controller->goal[first]) / controller->drift[first];
+    run->departure = *departure;
+}
+
 static void feed_back(const ControllerRun *run, const double *feedforward, const double *gain,
                       double *efforts)
 {
@@ -129,10 +154,10 @@ static void feed_back(const ControllerRun *run, const double *feedforward, const
     }
 }
 
-static bool has_fallen(ControllerRun *run, const double *state)
+static bool has_fallen(ControllerRun *run, double time, const double *state)
 {
     const Controller *controller = run->controller;
-    measure_errors(run, state, controller->goal);
+    measure_from_goal(run, time, state);
     for (size_t i = 0; i < controller->shape.state_size; i++)
         if (!isfinite(run->errors[i]) ||
             controller->can_fall[i] * fabs(run->errors[i]) > FALLEN_ANGLE)
@@ -149,7 +174,8 @@ static bool balancing_would_hold(ControllerRun *run, double time, const double *
     double steps_per_tick = 1 / (controller->rate * controller->trial_step);
     size_t hold = (size_t)clamp(round(steps_per_tick), 1, CONTROLLER_MAX_TRIAL_STEPS);
     memcpy(run->trial, state, controller->shape.state_size * sizeof(double));
-    for (size_t step = 0; !has_fallen(run, run->trial); step++) {
+    for (size_t step = 0;
+         !has_fallen(run, time + (double)step * controller->trial_step, run->trial); step++) {
         if (step == controller->trial_steps)
             return true;
         if (step % hold == 0) {
@@ -171,7 +197,7 @@ static bool balancing_would_hold(ControllerRun *run, double time, const double *
 static bool swingup_is_balancing(ControllerRun *run, double time, const double *state,
                                  double *memory)
 {
-    if (has_fallen(run, state))
+    if (has_fallen(run, time, state))
         return false;
     if (memory[MEMORY_BALANCING] != 0)
         return true;
@@ -233,11 +259,13 @@ void controller_tick(ControllerRun *run, double time, const double *state, doubl
 {
     const Controller *controller = run->controller;
     ControlLaw law = controller->shape.law;
+    if (controller_drifts(controller))
+        place_goal(run, time, state, memory);
     bool balancing = law == LAW_BALANCE || (law == LAW_FOLLOW && time >= controller->duration) ||
                      (law == LAW_SWINGUP && swingup_is_balancing(run, time, state, memory));
     memory[MEMORY_BALANCING] = balancing;
     if (balancing) {
-        measure_errors(run, state, controller->goal);
+        measure_from_goal(run, time, state);
         feed_back(run, controller->steady, controller->gain, held);
     } else if (law == LAW_SWINGUP) {
         equations_run(&run->equations, run->pumps, time, state, NULL, held);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/linear.h"
+
 size_t controller_node_size(const ControllerShape *shape)
 {
     return shape->state_size + shape->input_count + shape->input_count * shape->state_size;
@@ -18,6 +20,7 @@ Controller *controller_create(ControllerShape shape, Error *error)
     controller->shape = shape;
     Arena *arena = &controller->arena;
     controller->goal = ARENA_NEW(arena, double, shape.state_size);
+    controller->drift = ARENA_NEW(arena, double, shape.state_size);
     controller->can_fall = ARENA_NEW(arena, double, shape.state_size);
     controller->steady = ARENA_NEW(arena, double, shape.input_count);
     controller->low = ARENA_NEW(arena, double, shape.input_count);
@@ -46,6 +49,11 @@ void controller_release(const Controller *controller)
         arena_free(&owned->arena);
         free(owned);
     }
+}
+
+bool controller_drifts(const Controller *controller)
+{
+    return linear_largest(controller->drift, controller->shape.state_size) > 0;
 }
 
 double controller_rate(const Controller *controller)

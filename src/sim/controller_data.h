@@ -32,6 +32,7 @@ struct Controller {
     double rate;
     size_t delay; /* in ticks */
     double *goal, *steady;
+    double *drift;      /* how fast each entry of the goal moves, in a steady motion */
     double *gain;       /* a row for each input */
     double *low, *high; /* both 0 for an input that it leaves alone */
 
@@ -48,6 +49,7 @@ struct Controller {
 
 /* All its numbers are 0. */
 Controller *controller_create(ControllerShape shape, Error *error);
+bool controller_drifts(const Controller *controller);
 size_t controller_node_size(const ControllerShape *shape);
 
 #endif

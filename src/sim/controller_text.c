@@ -31,6 +31,8 @@ void controller_format(const Controller *controller, Text *text)
     write_line(text, "rate", &controller->rate, 1);
     text_format(text, "delay %zu\n", controller->delay);
     write_line(text, "goal", controller->goal, shape->state_size);
+    if (controller_drifts(controller))
+        write_line(text, "drift", controller->drift, shape->state_size);
     write_line(text, "steady", controller->steady, shape->input_count);
     write_line(text, "low", controller->low, shape->input_count);
     write_line(text, "high", controller->high, shape->input_count);
@@ -136,13 +138,20 @@ static bool read_shape(Reader *reader, ControllerShape *shape)
     return gains * (double)(shape->node_count + 1) <= (double)room;
 }
 
+static bool read_drift(Reader *reader, Controller *controller)
+{
+    Reader ahead = *reader;
+    return !accept_word(&ahead, "drift") ||
+           read_line(reader, "drift", controller->drift, controller->shape.state_size);
+}
+
 static bool read_balance(Reader *reader, Controller *controller)
 {
     size_t states = controller->shape.state_size, inputs = controller->shape.input_count;
     bool good =
         read_between(reader, "rate", CONTROLLER_MIN_RATE, CONTROLLER_MAX_RATE, &controller->rate) &&
         read_count(reader, "delay", 0, CONTROLLER_MAX_DELAY, &controller->delay) &&
-        read_line(reader, "goal", controller->goal, states) &&
+        read_line(reader, "goal", controller->goal, states) && read_drift(reader, controller) &&
         read_line(reader, "steady", controller->steady, inputs) &&
         read_limits(reader, "low", -INFINITY, controller->low, inputs) &&
         read_limits(reader, "high", INFINITY, controller->high, inputs);

@@ -1,5 +1,6 @@
 #include "statics/descent.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -293,6 +294,17 @@ static bool clear_contacts(Descent *descent, double *coordinates)
     return false;
 }
 
+/* Well above the cost's own slope and curvature, whatever the unit of energy. */
+static void choose_penalty(Descent *descent, const double *coordinates)
+{
+    descent->penalty = DBL_MIN;
+    merit(descent, coordinates, descent->gradient);
+    measure_hessian(descent, coordinates);
+    const double scale = linear_largest(descent->gradient, descent->size) +
+                         linear_largest(descent->hessian, descent->size * descent->size);
+    descent->penalty = isnormal(scale) ? 10 * scale : 1;
+}
+
 bool descent_run(Descent *descent, const double *row, double *coordinates)
 {
     Columns columns = columns_of(descent->model);
@@ -303,7 +315,7 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
     for (size_t i = 0; i < size; i++)
         coordinates[i] = row[columns.state + i] / unit_of(descent, i);
 
-    descent->penalty = 10 * (1 + linear_largest(evaluate(descent, coordinates) + 1, size));
+    choose_penalty(descent, coordinates);
     bool found = minimise(descent, coordinates);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         if (update_multipliers(descent, coordinates) <

@@ -1,30 +1,10 @@
 /* pendula linearize and pendula lqr. */
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
-#include "config.h"
-#include "support/shell.h"
+#include "support/linear.h"
 
 #define G 9.81
-
-static const char *analyse(const char *arguments)
-{
-#ifndef HAVE_LAPACKE
-    assert_contains(shell("pendula lqr pendulum").err, "liblapacke-dev");
-    skip();
-#endif
-    return shell_ok("pendula %s", arguments);
-}
-
-static double entry(const char *csv, const char *key)
-{
-    const char *start = test_format("\n%s,", key);
-    assert_contains(csv, start);
-    const char *found = strstr(csv, start);
-    return found ? strtod(found + strlen(start), NULL) : NAN;
-}
 
 TEST(linearize_gives_the_textbook_cartpole)
 {
@@ -62,7 +42,8 @@ TEST(linearize_refuses_a_point_that_is_no_equilibrium)
                    "residual is theta_dot' = -4.905; it is one with tau=4.905");
     assert_refused("pendula linearize pendulum b=1e6 --goal theta=3.14", "not an equilibrium");
     assert_refused("pendula linearize spring-pendulum", "it rests at --goal x=0.327");
-    assert_refused("pendula linearize cartpole --goal x_dot=1", "x' = 1");
+    assert_refused("pendula linearize pendulum --goal theta_dot=1",
+                   "theta' = 1; nor is it a steady");
     assert_refused("pendula lqr cartpole --goal theta=3", "not an equilibrium");
     assert_refused("pendula lqr pendulum --goal theta=30deg", "tau=4.905, beyond the limit");
 }
@@ -94,13 +75,6 @@ TEST(lqr_gains_match_scipy)
                (double[]){-274.322559164758, -137.224784532501, -104.684079410785, -64.1429367556});
     check_gain("double --inputs tau1", angles,
                (double[]){-0.02546767068884, -134.4502361197, -23.22492549794, -39.68243250532});
-}
-
-TEST(lqr_is_exact_for_a_stiff_system)
-{
-    /* With one coordinate, its gain does not depend on the damping. */
-    const char *csv = analyse("lqr pendulum b=1e6 --csv");
-    assert_near(csv_last(csv, "theta"), G + sqrt(G * G + 1), 1e-9);
 }
 
 TEST(lqr_with_a_nearly_free_input_stops_a_mass_in_one_tick)

@@ -23,8 +23,8 @@ TEST(sampling_an_oscillator_gives_a_rotation)
 {
     Arena arena = {0};
     double a[] = {0, 1, -1, 0}, b[] = {0, 1};
-    LinearSystem sampled = linear_sampled(&arena, (LinearSystem){{2, 2, a}, {2, 1, b}}, 30);
-    assert_near(MATRIX_AT(sampled.a, 0, 0), cos(30), 1e-13);
+    LinearSystem sampled = linear_increments(&arena, (LinearSystem){{2, 2, a}, {2, 1, b}}, 30);
+    assert_near(MATRIX_AT(sampled.a, 0, 0), cos(30) - 1, 1e-13);
     assert_near(MATRIX_AT(sampled.a, 0, 1), sin(30), 1e-13);
     assert_near(MATRIX_AT(sampled.b, 0, 0), 1 - cos(30), 1e-13);
     arena_free(&arena);
@@ -39,8 +39,8 @@ TEST(the_gain_of_a_double_integrator_has_its_closed_form)
         Error error;
         Regulator regulator;
         const double q[] = {1, 3}, r = pow(10, power);
-        assert_ok(regulator_design(&arena, (LinearSystem){{2, 2, a}, {2, 1, b}}, (Weights){q, &r},
-                                   0, &regulator, &error),
+        assert_ok(regulator_design(&arena, (LinearSystem){{2, 2, a}, {2, 1, b}},
+                                   (Weights){.state = q, .input = &r}, 0, &regulator, &error),
                   &error);
         assert_near(regulator.gain.entries[0] * sqrt(r), 1, 1e-6);
         assert_near(regulator.gain.entries[1] / sqrt(3 / r + 2 / sqrt(r)), 1, 1e-6);
@@ -52,8 +52,10 @@ TEST(the_gain_of_a_double_integrator_has_its_closed_form)
 static double riccati_residual(Arena *arena, LinearSystem system, Weights weights, double period,
                                const Regulator *regulator)
 {
-    if (period > 0)
-        system = linear_sampled(arena, system, period);
+    if (period > 0) {
+        system = linear_increments(arena, system, period);
+        system.a = matrix_sum(arena, system.a, 1, matrix_identity(arena, system.a.rows));
+    }
     Matrix gain = regulator->gain, cost = regulator->cost;
     Matrix closed = matrix_sum(arena, system.a, -1, matrix_product(arena, system.b, gain));
     Matrix effort = matrix_product(arena, matrix_diagonal(arena, weights.input, gain.rows), gain);
@@ -79,9 +81,12 @@ TEST(random_regulators_satisfy_their_riccati_equations)
         LinearSystem system = {.a = random_matrix(&arena, size, size, &seed)};
         system.b = random_matrix(&arena, size, 1 + trial % 2, &seed);
         double period = periods[trial % 3];
-        assert_ok(regulator_design(&arena, system, (Weights){q, r}, period, &regulator, &error),
+        assert_ok(regulator_design(&arena, system, (Weights){.state = q, .input = r}, period,
+                                   &regulator, &error),
                   &error);
-        assert_near(riccati_residual(&arena, system, (Weights){q, r}, period, &regulator), 0, 1e-7);
+        assert_near(
+            riccati_residual(&arena, system, (Weights){.state = q, .input = r}, period, &regulator),
+            0, 1e-7);
         arena_free(&arena);
     }
 }
@@ -96,11 +101,13 @@ TEST(a_fixed_pole_is_allowed_only_if_it_is_stable)
     double a[] = {-1, 2, 2, -1}, b[] = {1, 1};
     const double ones[] = {1, 1};
     LinearSystem system = {{2, 2, a}, {2, 1, b}};
-    assert_ok(regulator_design(&arena, system, (Weights){ones, ones}, 0, &regulator, &error),
+    assert_ok(regulator_design(&arena, system, (Weights){.state = ones, .input = ones}, 0,
+                               &regulator, &error),
               &error);
     assert_near(regulator.poles.values[1].real, -3, 1e-12);
     b[1] = -1;
-    assert_false(regulator_design(&arena, system, (Weights){ones, ones}, 0, &regulator, &error));
+    assert_false(regulator_design(&arena, system, (Weights){.state = ones, .input = ones}, 0,
+                                  &regulator, &error));
     assert_contains(error.message, "unstabilisable: no input can move its pole at 1");
     arena_free(&arena);
 }
