@@ -6,24 +6,9 @@
 #include "base/number.h"
 #include "lang/functions.h"
 #include "lang/mistakes.h"
-#include "lang/rotation.h"
+#include "lang/operands.h"
 
 static Rule parse_disjunction, parse_unary;
-
-static bool require_scalar(const Parser *parser, const Token *at, Value value, const char *what)
-{
-    if (value.size == 1)
-        return true;
-    if (value.size == ROTATION_SIZE)
-        return parser_fail(parser, at,
-                           "%s must be a scalar, but this is a rotation; turn a vector with it, as "
-                           "in (R*(0, 0, 1)).z",
-                           what);
-    return parser_fail(parser, at,
-                       "%s must be a scalar, but this is a vector; take a component, as in v.y, "
-                       "or use dot(u, v) or norm(v)%s",
-                       what, parser_comma_advice(parser));
-}
 
 /* list = "(" disjunction {"," disjunction} ")"
  * Keeps the first `room` items, with their first tokens, and counts them all. */
@@ -59,41 +44,11 @@ static bool parse_group(Parser *parser, Value *value)
                            parser_comma_advice(parser));
     *value = count == 1 ? items[0] : (Value){.size = count};
     for (size_t i = 0; count > 1 && i < count; i++) {
-        if (!require_scalar(parser, starts[i], items[i], "a component"))
+        if (!operand_require_scalar(parser, starts[i], items[i], "a component"))
             return false;
         value->component[i] = items[i].component[0];
     }
     return true;
-}
-
-static bool check_axis(const Parser *parser, const Token *at, Value axis)
-{
-    if (axis.size != 3)
-        return parser_fail(
-            parser, at,
-            "an axis is a vector of 3 components, as in turn(angle, (0, 0, 1)); in a "
-            "plane, use rotate(v, angle)");
-    const Expr *n = axis.component;
-    return n[0] != EXPR_ZERO || n[1] != EXPR_ZERO || n[2] != EXPR_ZERO ||
-           parser_fail(parser, at, "an axis cannot be the zero vector");
-}
-
-static bool check_argument(const Parser *parser, const Token *at, const Function *function,
-                           char wanted, Value argument)
-{
-    if (wanted == 's')
-        return require_scalar(parser, at, argument, "this argument");
-    if (wanted == 'x')
-        return check_axis(parser, at, argument);
-    const bool is_rotation = argument.size == ROTATION_SIZE;
-    if (is_rotation == (wanted == 'r') && (wanted != 'v' || argument.size > 1))
-        return true;
-    return parser_fail(parser, at, "%s(%s) needs %s here, not %s", function_name(function),
-                       function->arguments,
-                       wanted == 'r'   ? "a rotation"
-                       : wanted == 'v' ? "a vector"
-                                       : "a scalar or a vector",
-                       value_kind_text(argument));
 }
 
 /* call = NAME list */
@@ -114,7 +69,7 @@ static bool parse_call(Parser *parser, const Function *function, Value *value)
                            parser_comma_advice(parser));
     for (size_t i = 0; i < count && i < FUNCTION_MAX_ARGUMENTS; i++) {
         char wanted = function->signature[i];
-        if (!check_argument(parser, starts[i], function, wanted, arguments[i]))
+        if (!operand_check_argument(parser, starts[i], function, wanted, arguments[i]))
             return false;
         if (wanted != 's' && size && size != arguments[i].size)
             return parser_fail(parser, starts[i], "%s(%s) needs equal sizes, not %zu and %zu",
@@ -308,51 +263,12 @@ static bool parse_postfix(Parser *parser, Value *value)
     return ok;
 }
 
-static const char *size_fault(Op op, size_t left, size_t right)
-{
-    if (left == 1 && right == 1)
-        return NULL;
-    if (left == ROTATION_SIZE || right == ROTATION_SIZE)
-        return op == OP_MUL && left == ROTATION_SIZE && right >= 3 ? NULL
-               : op == OP_DIV || op == OP_POW
-                   ? "does not apply to a rotation; inverse(R) undoes one"
-                   : "does not apply to these; a rotation multiplies a rotation or a 3-vector on "
-                     "its right, as in R*(0, 0, 1)";
-    if (op == OP_ADD || op == OP_SUB)
-        return left == right ? NULL
-               : left == 1 || right == 1
-                   ? "cannot join a scalar and a vector; take a component, as in v.y"
-                   : "cannot join vectors of 2 and 3 components";
-    if (op == OP_MUL)
-        return left == 1 || right == 1
-                   ? NULL
-                   : "cannot multiply two vectors; use dot(u, v) or cross(u, v)";
-    if (op == OP_DIV)
-        return right == 1 ? NULL : "cannot divide by a vector";
-    if (op == OP_POW)
-        return "needs scalars, not a vector; the square of a vector is dot(v, v)";
-    return "needs scalars, not a vector; take a component, as in v.y, or norm(v)";
-}
-
-static bool combine(Parser *parser, const Token *at, Op op, Value left, Value right, Value *value)
-{
-    const char *fault = size_fault(op, left.size, right.size);
-    if (fault)
-        return parser_fail(parser, at, "'%s' %s%s", at->text, fault, parser_comma_advice(parser));
-    if (left.size == ROTATION_SIZE) {
-        *value = rotation_multiply(parser->graph, left, right);
-        return parser_allow_expansion(parser, at, (double)(3 * right.size));
-    }
-    *value = value_combine(parser->graph, op, left, right);
-    return true;
-}
-
 /* Reads the operator that comes next and its right operand, and applies it to `value`. */
 static bool parse_operation(Parser *parser, Op op, Rule *operand, Value *value)
 {
     const Token *at = parser_advance(parser);
     Value right;
-    return operand(parser, &right) && combine(parser, at, op, *value, right, value);
+    return operand(parser, &right) && operands_combine(parser, at, op, *value, right, value);
 }
 
 /* power = postfix [("^" | "**") unary | SUPERSCRIPT] */
@@ -362,8 +278,8 @@ static bool parse_power(Parser *parser, Value *value)
         return false;
     const Token *at = parser->token;
     if (parser_accept(parser, TOKEN_SUPERSCRIPT))
-        return combine(parser, at, OP_POW, *value,
-                       value_scalar(expr_constant(parser->graph, at->number)), value);
+        return operands_combine(parser, at, OP_POW, *value,
+                                value_scalar(expr_constant(parser->graph, at->number)), value);
     return at->kind != TOKEN_POWER || parse_operation(parser, OP_POW, parse_unary, value);
 }
 
@@ -450,8 +366,8 @@ static bool parse_comparison(Parser *parser, Value *value)
         return parser_fail(parser, parser->token,
                            "comparisons cannot be chained; write a < b and b < c");
     Op op = at->kind == TOKEN_LESS || at->kind == TOKEN_GREATER ? OP_LESS : OP_LESS_EQUAL;
-    return at->kind >= TOKEN_GREATER ? combine(parser, at, op, right, *value, value)
-                                     : combine(parser, at, op, *value, right, value);
+    return at->kind >= TOKEN_GREATER ? operands_combine(parser, at, op, right, *value, value)
+                                     : operands_combine(parser, at, op, *value, right, value);
 }
 
 /* conjunction = comparison {"and" comparison} */
@@ -493,7 +409,7 @@ static bool parse_checked_scalar(Parser *parser, Rule *rule, const Context *cont
     const Token *start = parser->token;
     Value value;
     if (!parse_checked(parser, rule, context, &value) ||
-        !require_scalar(parser, start, value, context->what))
+        !operand_require_scalar(parser, start, value, context->what))
         return false;
     *expr = value.component[0];
     return true;

@@ -6,6 +6,7 @@
 #include "expr/calculus.h"
 #include "expr/simplify.h"
 #include "lang/limits.h"
+#include "mechanics/sides.h"
 
 enum { MAX_FLOWING = MODEL_MAX_COORDINATES + MODEL_MAX_STATES + 1 };
 
@@ -101,48 +102,6 @@ static void simplify(Derivation *derivation, Expr *exprs, size_t count)
     expr_simplify(derivation->graph, derivation->written, exprs, count);
 }
 
-typedef struct {
-    size_t row, column;
-} Entry;
-
-/* The two sides of M q'' = f, as one list: f, then the nonzeros of M's lower triangle. */
-typedef struct {
-    Expr *exprs;
-    Entry *entries; /* for those of M, row by row */
-    size_t entry_count;
-} Sides;
-
-static bool allocate_sides(Derivation *derivation, size_t entry_count, Sides *sides)
-{
-    *sides = (Sides){new_exprs(derivation, derivation->size + entry_count),
-                     ARENA_NEW(&derivation->description->arena, Entry, entry_count), entry_count};
-    return sides->exprs && sides->entries;
-}
-
-/* Lists the transpose of an upper triangle, by a counting sort. */
-static bool list_mass(Derivation *derivation, const SparseRow *upper, Sides *sides)
-{
-    const size_t size = derivation->size;
-    size_t *next = ARENA_NEW(&derivation->description->arena, size_t, size + 1);
-    if (!next)
-        return false;
-    for (size_t i = 0; i < size; i++)
-        for (size_t k = 0; k < upper[i].count; k++)
-            next[upper[i].columns[k] + 1]++;
-    for (size_t i = 0; i < size; i++)
-        next[i + 1] += next[i];
-    if (!allocate_sides(derivation, next[size], sides))
-        return false;
-    for (size_t i = 0; i < size; i++) {
-        for (size_t k = 0; k < upper[i].count; k++) {
-            const size_t at = next[upper[i].columns[k]]++;
-            sides->entries[at] = (Entry){upper[i].columns[k], i};
-            sides->exprs[size + at] = upper[i].values[k];
-        }
-    }
-    return true;
-}
-
 /* What one term of the Lagrangian gives. The terms are simplified apart, so that a potential best
  * left as written does not hold back the rest. */
 static bool derive_term(Derivation *derivation, Expr term, Expr *momentum, Sides *sides)
@@ -155,7 +114,7 @@ static bool derive_term(Derivation *derivation, Expr term, Expr *momentum, Sides
         return false;
     const SparseRow *upper =
         jacobian(derivation, own_momentum, size, SYMBOL_VELOCITY, JACOBIAN_UPPER_TRIANGLE);
-    if (!upper || !list_mass(derivation, upper, sides))
+    if (!upper || !sides_from_triangle(&derivation->description->arena, upper, size, sides))
         return false;
     along_flow(derivation, own_momentum, size, sides->exprs);
     for (size_t i = 0; i < size; i++) {
@@ -164,67 +123,6 @@ static bool derive_term(Derivation *derivation, Expr term, Expr *momentum, Sides
     }
     simplify(derivation, sides->exprs, size + sides->entry_count);
     return true;
-}
-
-static bool comes_before(Entry a, Entry b)
-{
-    return a.row != b.row ? a.row < b.row : a.column < b.column;
-}
-
-/* Leaves out the entries that come to zero. */
-static bool add_sides(Derivation *derivation, const Sides *a, const Sides *b, Sides *sum)
-{
-    const size_t size = derivation->size;
-    if (!allocate_sides(derivation, a->entry_count + b->entry_count, sum))
-        return false;
-    for (size_t i = 0; i < size; i++)
-        sum->exprs[i] = expr_add(derivation->graph, a->exprs[i], b->exprs[i]);
-    sum->entry_count = 0;
-    const Entry end = {size, 0};
-    for (size_t i = 0, j = 0; i < a->entry_count || j < b->entry_count;) {
-        const Entry in_a = i < a->entry_count ? a->entries[i] : end;
-        const Entry in_b = j < b->entry_count ? b->entries[j] : end;
-        const Expr left = comes_before(in_b, in_a) ? EXPR_ZERO : a->exprs[size + i++];
-        const Expr right = comes_before(in_a, in_b) ? EXPR_ZERO : b->exprs[size + j++];
-        const Expr value = expr_add(derivation->graph, left, right);
-        if (value == EXPR_ZERO)
-            continue;
-        sum->exprs[size + sum->entry_count] = value;
-        sum->entries[sum->entry_count++] = comes_before(in_a, in_b) ? in_a : in_b;
-    }
-    return true;
-}
-
-/* Both triangles. NULL without memory. */
-static const SparseRow *mass_rows(Derivation *derivation, const Sides *sides)
-{
-    Arena *arena = &derivation->description->arena;
-    const size_t size = derivation->size;
-    SparseRow *rows = ARENA_NEW(arena, SparseRow, size);
-    size_t *starts = ARENA_NEW(arena, size_t, size + 1);
-    size_t *columns = ARENA_NEW(arena, size_t, 2 * sides->entry_count);
-    Expr *values = new_exprs(derivation, 2 * sides->entry_count);
-    if (arena->failed)
-        return NULL;
-    for (size_t k = 0; k < sides->entry_count; k++) {
-        const Entry entry = sides->entries[k];
-        starts[entry.row + 1]++;
-        starts[entry.column + 1] += entry.row != entry.column;
-    }
-    for (size_t i = 0; i < size; i++) {
-        rows[i] = (SparseRow){starts[i + 1], columns + starts[i], values + starts[i]};
-        starts[i + 1] += starts[i];
-    }
-    for (size_t k = 0; k < sides->entry_count; k++) {
-        const Entry entry = sides->entries[k];
-        columns[starts[entry.row]] = entry.column;
-        values[starts[entry.row]++] = sides->exprs[size + k];
-        if (entry.row != entry.column) {
-            columns[starts[entry.column]] = entry.row;
-            values[starts[entry.column]++] = sides->exprs[size + k];
-        }
-    }
-    return rows;
 }
 
 /* Adds Q - dD/dq' to the forces, and gives the rate of work. */
@@ -273,16 +171,17 @@ static bool derive_motion(Derivation *derivation, Model *model)
     Sides of_first, of_second, sides;
     if (!momentum || !mass || !derive_term(derivation, first, momentum, &of_first) ||
         !derive_term(derivation, second, momentum, &of_second) ||
-        !add_sides(derivation, &of_first, &of_second, &sides) ||
+        !sides_add(derivation->graph, &derivation->description->arena, &of_first, &of_second,
+                   &sides) ||
         !add_applied_forces(derivation, sides.exprs, &model->power))
         return false;
     expr_share_sines(derivation->graph, sides.exprs, size + sides.entry_count);
     for (size_t k = 0; k < sides.entry_count; k++) {
-        const Entry at = sides.entries[k];
+        const MassEntry at = sides.entries[k];
         mass[at.row * size + at.column] = mass[at.column * size + at.row] = sides.exprs[size + k];
     }
     model->mass = mass;
-    model->mass_rows = mass_rows(derivation, &sides);
+    model->mass_rows = sides_mass_rows(&derivation->description->arena, &sides);
     model->force = sides.exprs;
     model->momentum = momentum;
     model->energy = hamiltonian(derivation, momentum);

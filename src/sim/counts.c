@@ -101,6 +101,23 @@ static bool has_setting(const Setup *setup, const char *name)
     return false;
 }
 
+/* A signal knows its inputs by their numbers. */
+static bool carry_signal(const Setup *old, Setup *setup, Error *error)
+{
+    const Description *before = &old->model->description, *after = &setup->model->description;
+    for (size_t i = 0; old->signal && i < old->signal->channel_count; i++) {
+        const size_t input = old->signal->channels[i].input;
+        const char *name = before->inputs[input].label.name;
+        if (input >= after->input_count || strcmp(after->inputs[input].label.name, name) != 0)
+            return error_set(
+                error, ERROR_INPUT,
+                "this count moves or removes the measured input %s; set it on the command line",
+                name);
+    }
+    setup->signal = signal_retain(old->signal);
+    return true;
+}
+
 Setup *setup_recount(const Setup *old, size_t setting, const char *text, RecountStart start,
                      Error *error)
 {
@@ -125,7 +142,7 @@ Setup *setup_recount(const Setup *old, size_t setting, const char *text, Recount
     for (size_t i = 0; setup && i < count; i++)
         if (has_setting(setup, names[i]))
             assignments[kept++] = assignments[i];
-    if (setup && setup_assign(setup, assignments, kept, error)) {
+    if (setup && setup_assign(setup, assignments, kept, error) && carry_signal(old, setup, error)) {
         setup->integration = old->integration;
     } else {
         setup_destroy(setup);

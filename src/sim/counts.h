@@ -13,8 +13,8 @@ Setup *setup_configure(const Model *model, const char *preset, const char *const
 
 typedef enum { RECOUNT_KEEPS_START, RECOUNT_FORGETS_START } RecountStart;
 
-/* `old` with another text for one count, or NULL for its default. It keeps the method, and the
- * settings whose names still exist. */
+/* `old` with another text for one count, or NULL for its default. It keeps the method, the signal,
+ * and the settings whose names still exist. */
 Setup *setup_recount(const Setup *old, size_t setting, const char *text, RecountStart start,
                      Error *error);
 
