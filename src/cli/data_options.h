@@ -4,6 +4,7 @@
 
 #include "cli/arguments.h"
 #include "sim/measurements.h"
+#include "sim/table_view.h"
 
 extern const Option option_data, option_column, option_hold;
 
@@ -13,6 +14,11 @@ extern OptionList data_options; /* those three; --from and --time choose the par
  * even if this fails. */
 bool data_options_read(const Arguments *arguments, size_t n, const Model *model,
                        Measurements *measurements, Error *error);
+
+/* The table with the columns that --column gives. Close the view even if this fails. */
+bool data_options_view(const Arguments *arguments, const Csv *csv, TableView *view, Error *error);
+/* Says what was doubtful in a table, or left out of it. */
+void data_options_note_table(const Csv *csv);
 
 /* Prints each line as a message. */
 void data_options_print_notes(const Text *notes);

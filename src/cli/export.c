@@ -1,4 +1,6 @@
-/* pendula export: the rows of a trace as plain CSV, or the source of its model. */
+/* pendula export: the rows of a trace or of any table as plain CSV, or the source of a model. */
+#include "cli/data_options.h"
+#include "cli/export_table.h"
 #include "cli/output.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
@@ -9,7 +11,9 @@ static const Option option_source = {"--source", NULL, "print the model's source
                                      OPTION_PLAIN};
 
 typedef struct {
+    const Arguments *arguments;
     TraceReader reader;
+    TableView view;
     ModelCache models;
     bool with_parameters;
     Setup *setup; /* only with parameters */
@@ -24,9 +28,10 @@ static size_t parameter_count(const Export *export)
 
 static bool print_header(Export *export, Error *error)
 {
-    const Csv *csv = &export->reader.csv;
-    for (size_t i = 0; i < csv->column_count; i++)
-        csv_put_text(&export->output.row, csv->names[i]);
+    if (!data_options_view(export->arguments, &export->reader.csv, &export->view, error))
+        return false;
+    for (size_t i = 0; i < export->view.column_count; i++)
+        csv_put_text(&export->output.row, export->view.names[i]);
     for (size_t i = 0; i < parameter_count(export); i++)
         csv_put_text(&export->output.row, setup_label(export->setup, i)->name);
     export->has_header = true;
@@ -46,8 +51,9 @@ static bool open_segment(Export *export, Error *error)
 
 static bool print_row(Export *export, Error *error)
 {
-    const Csv *csv = &export->reader.csv;
-    csv_put_numbers(&export->output.row, csv->row, csv->column_count);
+    if (!table_view_take_row(&export->view, error))
+        return false;
+    csv_put_numbers(&export->output.row, export->view.row, export->view.column_count);
     if (export->setup)
         csv_put_numbers(&export->output.row, export->setup->parameters, parameter_count(export));
     return output_end_row(&export->output, error);
@@ -81,28 +87,46 @@ static bool print_source(Export *export, Error *error)
     return export->setup != NULL;
 }
 
+static bool export_trace(Export *export, Error *error)
+{
+    const Arguments *arguments = export->arguments;
+    const bool wants_source = arguments_has(arguments, &option_source);
+    size_t last = 0;
+    return segment_option_apply(&export->reader, arguments,
+                                export->with_parameters || wants_source ? &export->models : NULL,
+                                &last, error) &&
+           output_open(&export->output, arguments, error) &&
+           (wants_source ? print_source(export, error) : print_rows(export, last, error));
+}
+
+static bool export_file(Export *export, Error *error)
+{
+    const Arguments *arguments = export->arguments;
+    const bool needs_trace = export->with_parameters || arguments_has(arguments, &option_source) ||
+                             arguments_has(arguments, &option_segment);
+    if (!(needs_trace ? trace_open : trace_open_table)(&export->reader, arguments->words[0], error))
+        return false;
+    Csv *csv = &export->reader.csv;
+    if (csv->lines.size == 0)
+        return error_set(error, ERROR_INPUT, "%s is empty: it ends early, before its header", csv_name(csv));
+    return trace_is_recording(csv) ? export_trace(export, error) : export_table(csv, arguments, error);
+}
+
 static bool run_export(const Arguments *arguments, Error *error)
 {
-    const bool wants_source = arguments_has(arguments, &option_source);
-    Export export = {.with_parameters = arguments_has(arguments, &option_params)};
-    size_t last = 0;
-    bool done = trace_open(&export.reader, arguments->words[0], error) &&
-                segment_option_apply(&export.reader, arguments,
-                                     export.with_parameters || wants_source ? &export.models : NULL,
-                                     &last, error) &&
-                output_open(&export.output, arguments, error) &&
-                (wants_source ? print_source(&export, error) : print_rows(&export, last, error));
-    done = output_close(&export.output, done, error);
+    Export export = {arguments, .with_parameters = arguments_has(arguments, &option_params)};
+    const bool done = output_close(&export.output, export_file(&export, error), error);
+    table_view_close(&export.view);
     setup_destroy(export.setup);
     model_cache_free(&export.models);
     trace_close(&export.reader);
     return done;
 }
 
-static OptionList export_options = {&option_segment, &option_params, &option_source, NULL};
+static OptionList export_options = {&option_segment, &option_params, &option_source, &option_column, NULL};
 
 const Subcommand export_subcommand = {.name = "export",
-                                      .operands = "TRACE",
-                                      .summary = "Print the rows of a recording as plain CSV",
+                                      .operands = "FILE",
+                                      .summary = "Print a recording, or any table, as plain CSV",
                                       .options = {export_options, file_options},
                                       .run = run_export};

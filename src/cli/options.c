@@ -53,15 +53,6 @@ static bool names_model(const Arguments *arguments)
     return arguments->word_count > 0 && !is_setting(arguments->words[0]);
 }
 
-static const char **all_values(Arena *arena, const Arguments *arguments, const Option *option,
-                               size_t *count)
-{
-    const char **values = ARENA_NEW(arena, const char *, arguments->given_count + 1);
-    while (values && (values[*count] = arguments_nth(arguments, option, *count)))
-        ++*count;
-    return values;
-}
-
 static const Model *read_model(const Arguments *arguments, Error *error)
 {
     const char *name = names_model(arguments) ? arguments->words[0] : catalogue[0].name;
@@ -73,8 +64,8 @@ static const Model *read_model(const Arguments *arguments, Error *error)
                               .path = found.is_file ? name : NULL,
                               .text = text_string(&found.text),
                               .length = found.text.length};
-        source.parameters = all_values(&arena, arguments, &option_param, &source.parameter_count);
-        source.outputs = all_values(&arena, arguments, &option_output, &source.output_count);
+        source.parameters = arguments_all_values(&arena, arguments, &option_param, &source.parameter_count);
+        source.outputs = arguments_all_values(&arena, arguments, &option_output, &source.output_count);
         if (!arena.failed || error_no_memory(error))
             model = model_load(&source, error);
         arena_free(&arena);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "cli/data_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
@@ -24,6 +25,7 @@ enum { MAX_POINTS = 8 * CURVE_DEFAULT_LIMIT };
 typedef struct {
     const Arguments *arguments;
     TraceReader reader; /* of a plain table, only `csv` is used */
+    TableView view;
     size_t last_segment;
     CurveStyle style;
     PlotColumns columns;
@@ -40,7 +42,7 @@ static const char *name_of(Plot *plot, PlotColumn column)
 {
     return column.index == PLOT_ROW_NUMBER
                ? "row"
-               : arena_copy_string(&plot->arena, plot->reader.csv.names[column.index]);
+               : arena_copy_string(&plot->arena, plot->view.names[column.index]);
 }
 
 /* A trace's model knows the units. A chart does without them if that cannot be loaded. */
@@ -50,13 +52,13 @@ static bool find_units(Plot *plot, Error *error)
     Setup *setup = reconstruct_setup(&plot->reader, &models, error);
     const bool is_sound = setup || !strstr(error->message, "out of memory");
     const size_t known = setup ? columns_of(setup->model).count : 0;
-    if (plot->columns.x.index < known)
+    if (plot->columns.x.index < known && !table_view_is_derived(&plot->view, plot->columns.x.index))
         plot->x.unit =
             arena_copy_string(&plot->arena, column_label(setup->model, plot->columns.x.index).unit);
     const char *shared = NULL;
     for (size_t i = 0; i < plot->columns.count; i++) {
         const size_t index = plot->columns.y[i].index;
-        const char *unit = index < known ? column_label(setup->model, index).unit : "";
+        const char *unit = index < known && !table_view_is_derived(&plot->view, index) ? column_label(setup->model, index).unit : "";
         shared = !shared || !strcmp(shared, unit) ? unit : "";
     }
     plot->y.unit = arena_copy_string(&plot->arena, shared ? shared : "");
@@ -74,12 +76,12 @@ static bool start_curves(Plot *plot, Error *error)
 {
     PlotColumns *columns = &plot->columns;
     const Arguments *arguments = plot->arguments;
-    if (!plot_columns_choose(columns, &plot->reader.csv, arguments_value(arguments, &option_x),
+    if (!plot_columns_choose(columns, &plot->view, arguments_value(arguments, &option_x),
                              arguments->words + 1, arguments->word_count - 1, note_skipped, error))
         return false;
     const char *list;
     for (size_t i = 0; (list = arguments_nth(arguments, &option_wrap, i)); i++)
-        if (!plot_columns_wrap(columns, &plot->reader.csv, list, error))
+        if (!plot_columns_wrap(columns, &plot->view, list, error))
             return false;
     const size_t share = MAX_POINTS / columns->count;
     for (size_t i = 0; i < columns->count; i++) {
@@ -99,15 +101,14 @@ static bool start_curves(Plot *plot, Error *error)
 
 static bool read_value(const Plot *plot, PlotColumn column, double *value, Error *error)
 {
-    const Csv *csv = &plot->reader.csv;
     if (column.index == PLOT_ROW_NUMBER) {
         *value = (double)plot->row_count;
         return true;
     }
-    *value = csv->row[column.index];
+    *value = plot->view.row[column.index];
     if (column.is_wrapped)
         *value = op_evaluate(OP_WRAP, *value, 0, 0);
-    return csv_check_cell(csv, column.index, error);
+    return table_view_check_cell(&plot->view, column.index, error);
 }
 
 static bool jumps(PlotColumn column, double from, double to)
@@ -119,7 +120,10 @@ static bool add_row(Plot *plot, Error *error)
 {
     const PlotColumns *columns = &plot->columns;
     Point point;
-    if ((plot->row_count++ == 0 && !start_curves(plot, error)) ||
+    const bool is_first = plot->row_count++ == 0;
+    if (is_first && !data_options_view(plot->arguments, &plot->reader.csv, &plot->view, error))
+        return false;
+    if (!table_view_take_row(&plot->view, error) || (is_first && !start_curves(plot, error)) ||
         !read_value(plot, columns->x, &point.x, error))
         return false;
     for (size_t i = 0; i < columns->count; i++) {
@@ -176,8 +180,7 @@ static bool read_table(Plot *plot, Error *error)
         if (item == CSV_FAILED || (item == CSV_ROW && !add_row(plot, error)))
             return false;
     }
-    if (csv->was_cut)
-        output_message("pendula: %s ends early, in the middle of a row", csv_name(csv));
+    data_options_note_table(csv);
     return true;
 }
 
@@ -237,12 +240,13 @@ static bool run_plot(const Arguments *arguments, Error *error)
     for (size_t i = 0; i < PLOT_MAX_SERIES; i++)
         curve_destroy(plot.curves[i]);
     arena_free(&plot.arena);
+    table_view_close(&plot.view);
     trace_close(&plot.reader);
     return done;
 }
 
 static OptionList plot_options = {&option_x,     &option_points, &option_wrap, &option_segment,
-                                  &option_title, &option_glyphs, NULL};
+                                  &option_title, &option_glyphs, &option_column, NULL};
 
 const Subcommand plot_subcommand = {.name = "plot",
                                     .operands = "FILE [COLUMN...]",

@@ -106,7 +106,8 @@ static LabelMatch match_of(const Matching *matching, size_t column, size_t cell)
     /* "Time" is a better sign of t than "T" is, which may be a temperature. */
     if (column == 0 && match <= MATCH_ANY_CASE && label_match(label, "time") != MATCH_NONE)
         return MATCH_PART;
-    return match;
+    const bool is_clock = column == 0 && matching->csv->readers[cell].holds_stamps;
+    return is_clock && match == MATCH_NONE ? MATCH_ANY_CASE : match;
 }
 
 static bool add_by_name(Matching *matching, size_t column, LabelMatch quality, Error *error)

@@ -210,7 +210,8 @@ static bool rows_follow(Csv *csv)
         const bool is_sound = status == LINES_READ &&
                               cells_split(&cells, lines, csv->layout.separator, true, &ignored);
         const LineShape shape = line_shape(&cells, lines, place);
-        if (!is_sound || (shape.values > 0 && line_is_row(&shape, &csv->layout.row)))
+        if (!is_sound || (shape.values > 0 && line_is_row(&shape, &csv->layout.row) &&
+ (shape.count >= csv->layout.row.width || shape.values > 1)))
             csv->rows_resume = place.offset > here.offset ? place.offset : here.offset;
     }
     cells_free(&cells);
@@ -235,6 +236,8 @@ static bool pass_over(Csv *csv, LinePlace place)
         shape.values < shape.texts + (row->kinds[0] == CELL_STAMP) && shape.width != row->width;
     if (is_footer || is_message)
         note_oddity(csv, is_footer ? ODD_FOOTER : ODD_MESSAGE, place.line + 1);
+    if (is_footer)
+        csv->lines.next.offset = csv->lines.size;
     return is_footer || is_message;
 }
 
@@ -294,7 +297,7 @@ void csv_add_notes(const Csv *csv, Text *notes)
         [ODD_SHORT_ROW] = "a short row is filled with empty cells",
         [ODD_CLIPPED] = "a cell that is out of range is taken as empty",
         [ODD_MESSAGE] = "a line of words between the rows is left out",
-        [ODD_FOOTER] = "a line after the last row is left out"};
+        [ODD_FOOTER] = "all from here on is left out, as a footer"};
     text_append(notes, text_string(&csv->layout_notes));
     for (size_t i = 0; i < ODDITY_KINDS; i++) {
         const Oddity oddity = csv->oddities[i];
@@ -303,7 +306,7 @@ void csv_add_notes(const Csv *csv, Text *notes)
         text_format(notes, "%s, line %llu: %s", csv_name(csv), (unsigned long long)oddity.line,
                     reports[i]);
         if (oddity.count > 1)
-            text_format(notes, ", as are %llu more", (unsigned long long)oddity.count - 1);
+            text_format(notes, " (%llu in all)", (unsigned long long)oddity.count);
         text_append(notes, "\n");
     }
     if (csv->was_cut)

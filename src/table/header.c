@@ -374,6 +374,10 @@ static bool search_header(Search *search, Text *notes, Error *error)
         !cells_split(&search->first, search->lines, survey->separator, true, error) ||
         !gather_rows(search, error))
         return false;
+    if (search->row_count > 1 && search->rows->has_values)
+        text_format(notes, "%s, line %llu: this starts with a word, and is taken as part of the header\n",
+                    text_string(&search->lines->name),
+                    (unsigned long long)survey->lines[survey->first_row - 1].after.line);
     if (search->row_count == 0 && !gather_remark(search, error))
         return false;
     if (search->row_count == 0 && !gather_short_row(search, notes, error))

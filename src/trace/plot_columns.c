@@ -4,70 +4,38 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/suggest.h"
 #include "lang/description.h"
+#include "table/labels.h"
 #include "trace/format.h"
 
-enum { MAX_DEFAULT_SERIES = 8, MAX_LISTING_BYTES = 400 };
+enum { MAX_DEFAULT_SERIES = 8 };
 
 #define NO_COLUMN SIZE_MAX
 
-/* "Theta (rad)" and "theta [rad]" are both theta. */
-static bool matches_loosely(const char *name, const char *typed)
+/* x' is x_dot, unless a column has that very name. */
+static bool find_column(const TableView *table, const char *typed, size_t *column, Error *error)
 {
-    const size_t length = strlen(typed);
-    if (strncasecmp(name, typed, length) != 0)
-        return false;
-    const char next = name[length + strspn(name + length, " ")];
-    return next == '\0' || next == '(' || next == '[';
+    const PlainName plain = description_plain_name(typed, strlen(typed));
+    const bool is_plain = labels_look_up(table->labels, table->column_count, typed, column) == 0 &&
+                          labels_look_up(table->labels, table->column_count, plain.text, column) > 0;
+    return labels_find(csv_name(table->csv), table->labels, table->column_count,
+                       is_plain ? plain.text : typed, column, error);
 }
 
-static bool matches_exactly(const char *name, const char *typed)
+static bool has_column(const TableView *table, const char *name, size_t *column)
 {
-    return !strcmp(name, typed) || !strcmp(name, description_plain_name(typed, strlen(typed)).text);
-}
-
-/* Returns how many columns answer to the name equally well. */
-static size_t look_up(const Csv *csv, const char *typed, size_t *column)
-{
-    size_t count = 0;
-    for (int is_loose = 0; is_loose <= 1 && count == 0; is_loose++)
-        for (size_t i = 0; i < csv->column_count; i++)
-            if ((is_loose ? matches_loosely : matches_exactly)(csv->names[i], typed) && !count++)
-                *column = i;
-    return count;
-}
-
-static bool find_column(const Csv *csv, const char *typed, size_t *column, Error *error)
-{
-    const size_t count = look_up(csv, typed, column);
-    if (count > 1)
-        return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", csv_name(csv), count,
-                         typed);
-    if (count == 1)
-        return true;
-    Suggestion suggestion = {.typed = typed};
-    Text listing = {0};
-    for (size_t i = 0; i < csv->column_count; i++) {
-        suggestion_consider(&suggestion, csv->names[i]);
-        if (listing.length < MAX_LISTING_BYTES)
-            text_format(&listing, "%s%.40s", i ? ", " : "; it has ", csv->names[i]);
-    }
-    error_format(error, ERROR_INPUT, "%s has no column '%s'%s", csv_name(csv), typed,
-                 suggestion.best ? suggestion_hint(&suggestion).text : text_string(&listing));
-    text_free(&listing);
-    return false;
+    return labels_look_up(table->labels, table->column_count, name, column) == 1;
 }
 
 /* Time, if it starts at 0, or else the first column: a sweep's t is a result. */
-static size_t default_x(const Csv *csv)
+static size_t default_x(const TableView *table)
 {
     size_t column = 0, named = 0;
-    if ((look_up(csv, "t", &column) == 1 || look_up(csv, "time", &column) == 1) &&
-        csv->row[column] == 0 && csv->column_count > 1)
+    if ((has_column(table, "t", &column) || has_column(table, "time", &column)) &&
+        (table->row[column] == 0 || table_view_is_derived(table, column)) && table->column_count > 1)
         return column;
-    for (size_t i = csv->column_count; i-- > 0;) {
-        if (*csv->names[i]) {
+    for (size_t i = table->column_count; i-- > 0;) {
+        if (*table->names[i]) {
             column = i;
             named++;
         }
@@ -75,63 +43,76 @@ static size_t default_x(const Csv *csv)
     return named > 1 ? column : PLOT_ROW_NUMBER;
 }
 
-static size_t velocity_of(const Csv *csv, size_t column)
+static size_t velocity_of(const TableView *table, size_t column)
 {
-    const size_t length = strlen(csv->names[column]);
-    for (size_t i = 0; i < csv->column_count; i++)
-        if (!strncmp(csv->names[i], csv->names[column], length) &&
-            !strcasecmp(csv->names[i] + length, "_dot"))
+    const size_t length = strlen(table->names[column]);
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!strncmp(table->names[i], table->names[column], length) &&
+            !strcasecmp(table->names[i] + length, "_dot"))
             return i;
     return NO_COLUMN;
 }
 
-static bool is_candidate(const PlotColumns *columns, const Csv *csv, size_t column)
+static bool is_candidate(const PlotColumns *columns, const TableView *table, size_t column)
 {
-    return column != columns->x.index && *csv->names[column] &&
-           strcmp(csv->names[column], TRACE_SEGMENT_COLUMN) != 0;
+    /* A formula for x has taken over the columns that it uses. */
+    if (columns->x.index != PLOT_ROW_NUMBER && formula_uses(&table->formulas[columns->x.index], column))
+        return false;
+    return column != columns->x.index && *table->names[column] &&
+           strcmp(table->names[column], TRACE_SEGMENT_COLUMN) != 0;
 }
 
-static bool has_coordinates(const PlotColumns *columns, const Csv *csv)
+static bool has_coordinates(const PlotColumns *columns, const TableView *table)
 {
-    for (size_t i = 0; i < csv->column_count; i++)
-        if (is_candidate(columns, csv, i) && velocity_of(csv, i) != NO_COLUMN)
+    for (size_t i = 0; i < table->column_count; i++)
+        if (is_candidate(columns, table, i) && velocity_of(table, i) != NO_COLUMN)
             return true;
     return false;
 }
 
 /* The first row decides, where the fault may be one mistyped number, so a refusal is told. */
-static void add_every_column(PlotColumns *columns, const Csv *csv, void (*on_skip)(const Error *))
+static void add_every_column(PlotColumns *columns, const TableView *table, void (*on_skip)(const Error *))
 {
-    const bool coordinates_only = has_coordinates(columns, csv);
-    for (size_t i = 0; i < csv->column_count && columns->count < MAX_DEFAULT_SERIES; i++) {
-        if (!is_candidate(columns, csv, i) ||
-            (coordinates_only && velocity_of(csv, i) == NO_COLUMN))
+    const bool coordinates_only = has_coordinates(columns, table);
+    for (size_t i = 0; i < table->column_count && columns->count < MAX_DEFAULT_SERIES; i++) {
+        if (!is_candidate(columns, table, i) ||
+            (coordinates_only && velocity_of(table, i) == NO_COLUMN))
             continue;
         Error why;
-        if (csv_check_cell(csv, i, &why))
+        if (table_view_check_cell(table, i, &why))
             columns->y[columns->count++].index = i;
         else
             on_skip(&why);
     }
 }
 
-/* Against a coordinate its velocity; otherwise the coordinates, or failing those all. */
-static bool choose_default_series(PlotColumns *columns, const Csv *csv,
+static void add_derived_columns(PlotColumns *columns, const TableView *table)
+{
+    for (size_t i = 0; i < table->column_count && columns->count < PLOT_MAX_SERIES; i++)
+        if (i != columns->x.index && table_view_is_derived(table, i))
+            columns->y[columns->count++].index = i;
+}
+
+/* What formulas give; or against a coordinate its velocity; otherwise the coordinates, or failing those all. */
+static bool choose_default_series(PlotColumns *columns, const TableView *table,
                                   void (*on_skip)(const Error *), Error *error)
 {
     const size_t x = columns->x.index;
-    if (x != PLOT_ROW_NUMBER && velocity_of(csv, x) != NO_COLUMN)
-        columns->y[columns->count++].index = velocity_of(csv, x);
+    add_derived_columns(columns, table);
+    if (columns->count > 0)
+        return true;
+    if (x != PLOT_ROW_NUMBER && velocity_of(table, x) != NO_COLUMN)
+        columns->y[columns->count++].index = velocity_of(table, x);
     else
-        add_every_column(columns, csv, on_skip);
+        add_every_column(columns, table, on_skip);
     return columns->count > 0 ||
-           error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(csv));
+           error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(table->csv));
 }
 
-static bool wrap_column(PlotColumns *columns, const Csv *csv, const char *name, Error *error)
+static bool wrap_column(PlotColumns *columns, const TableView *table, const char *name, Error *error)
 {
     size_t index = 0;
-    if (!find_column(csv, name, &index, error))
+    if (!find_column(table, name, &index, error))
         return false;
     bool is_charted = false;
     for (size_t i = 0; i <= columns->count; i++) {
@@ -143,33 +124,33 @@ static bool wrap_column(PlotColumns *columns, const Csv *csv, const char *name, 
            error_set(error, ERROR_INPUT, "--wrap names %s, which is not charted", name);
 }
 
-bool plot_columns_wrap(PlotColumns *columns, const Csv *csv, const char *list, Error *error)
+bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list, Error *error)
 {
     char *names = strdup(list), *rest = NULL;
     bool wrapped = names || error_no_memory(error);
     for (char *name = names ? strtok_r(names, ",", &rest) : NULL; name && wrapped;
          name = strtok_r(NULL, ",", &rest))
-        wrapped = wrap_column(columns, csv, name, error);
+        wrapped = wrap_column(columns, table, name, error);
     free(names);
     return wrapped;
 }
 
-bool plot_columns_choose(PlotColumns *columns, const Csv *csv, const char *x,
+bool plot_columns_choose(PlotColumns *columns, const TableView *table, const char *x,
                          const char *const *names, size_t count, void (*on_skip)(const Error *why),
                          Error *error)
 {
-    *columns = (PlotColumns){.x.index = default_x(csv), .count = count};
+    *columns = (PlotColumns){.x.index = default_x(table), .count = count};
     if (columns->count > PLOT_MAX_SERIES)
         return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MAX_SERIES);
-    if (x && !find_column(csv, x, &columns->x.index, error))
+    if (x && !find_column(table, x, &columns->x.index, error))
         return false;
-    if (!x && columns->x.index != PLOT_ROW_NUMBER && !csv_check_cell(csv, columns->x.index, error))
+    if (!x && columns->x.index != PLOT_ROW_NUMBER && !table_view_check_cell(table, columns->x.index, error))
         return error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
                          error->message);
     for (size_t i = 0; i < columns->count; i++)
-        if (!find_column(csv, names[i], &columns->y[i].index, error))
+        if (!find_column(table, names[i], &columns->y[i].index, error))
             return false;
     if (!x && columns->count == 1 && columns->y[0].index == columns->x.index)
         columns->x.index = PLOT_ROW_NUMBER;
-    return columns->count > 0 || choose_default_series(columns, csv, on_skip, error);
+    return columns->count > 0 || choose_default_series(columns, table, on_skip, error);
 }

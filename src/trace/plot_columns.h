@@ -2,7 +2,7 @@
 #ifndef PENDULA_TRACE_PLOT_COLUMNS_H
 #define PENDULA_TRACE_PLOT_COLUMNS_H
 
-#include "table/csv.h"
+#include "sim/table_view.h"
 
 enum { PLOT_MAX_SERIES = 32 };
 
@@ -21,10 +21,10 @@ typedef struct {
 
 /* With no `x`, or no `names`, it takes the usual ones, and tells `on_skip` why it passes over one.
  * The table stands on its first row. */
-bool plot_columns_choose(PlotColumns *columns, const Csv *csv, const char *x,
+bool plot_columns_choose(PlotColumns *columns, const TableView *table, const char *x,
                          const char *const *names, size_t count, void (*on_skip)(const Error *why),
                          Error *error);
 /* Marks the charted columns that a list with commas names. */
-bool plot_columns_wrap(PlotColumns *columns, const Csv *csv, const char *list, Error *error);
+bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list, Error *error);
 
 #endif
