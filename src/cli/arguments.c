@@ -184,7 +184,7 @@ bool arguments_choice(const Arguments *arguments, const Option *option, const ch
 }
 
 const char **arguments_all_values(Arena *arena, const Arguments *arguments, const Option *option,
-                               size_t *count)
+                                  size_t *count)
 {
     const char **values = ARENA_NEW(arena, const char *, arguments->given_count + 1);
     while (values && (values[*count] = arguments_nth(arguments, option, *count)))

@@ -49,7 +49,8 @@ bool arguments_has(const Arguments *arguments, const Option *option);
 const char *arguments_value(const Arguments *arguments, const Option *option);
 const char *arguments_nth(const Arguments *arguments, const Option *option, size_t n);
 /* Every value given, and then NULL; NULL without memory. `count` must start at 0. */
-const char **arguments_all_values(Arena *arena, const Arguments *arguments, const Option *option, size_t *count);
+const char **arguments_all_values(Arena *arena, const Arguments *arguments, const Option *option,
+                                  size_t *count);
 
 /* These leave `value` alone if the option is absent. A number may be an expression, like 2*pi. */
 bool arguments_number(const Arguments *arguments, const Option *option, NumberRule rule,

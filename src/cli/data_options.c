@@ -36,7 +36,8 @@ bool data_options_view(const Arguments *arguments, const Csv *csv, TableView *vi
     Arena arena = {0};
     size_t count = 0;
     const char **formulas = arguments_all_values(&arena, arguments, &option_column, &count);
-    const bool opened = formulas ? table_view_open(view, csv, formulas, error) : error_no_memory(error);
+    const bool opened =
+        formulas ? table_view_open(view, csv, formulas, error) : error_no_memory(error);
     arena_free(&arena);
     return opened;
 }
@@ -47,7 +48,8 @@ bool data_options_read(const Arguments *arguments, size_t n, const Model *model,
     *measurements = (Measurements){0};
     Arena arena = {0};
     MeasurementOptions options = {.end = INFINITY};
-    options.formulas = arguments_all_values(&arena, arguments, &option_column, &options.formula_count);
+    options.formulas =
+        arguments_all_values(&arena, arguments, &option_column, &options.formula_count);
     options.held = arguments_all_values(&arena, arguments, &option_hold, &options.held_count);
     const bool succeeded =
         (!arena.failed || error_no_memory(error)) &&

@@ -108,8 +108,10 @@ static bool export_file(Export *export, Error *error)
         return false;
     Csv *csv = &export->reader.csv;
     if (csv->lines.size == 0)
-        return error_set(error, ERROR_INPUT, "%s is empty: it ends early, before its header", csv_name(csv));
-    return trace_is_recording(csv) ? export_trace(export, error) : export_table(csv, arguments, error);
+        return error_set(error, ERROR_INPUT, "%s is empty: it ends early, before its header",
+                         csv_name(csv));
+    return trace_is_recording(csv) ? export_trace(export, error)
+                                   : export_table(csv, arguments, error);
 }
 
 static bool run_export(const Arguments *arguments, Error *error)
@@ -123,7 +125,8 @@ static bool run_export(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList export_options = {&option_segment, &option_params, &option_source, &option_column, NULL};
+static OptionList export_options = {&option_segment, &option_params, &option_source, &option_column,
+                                    NULL};
 
 const Subcommand export_subcommand = {.name = "export",
                                       .operands = "FILE",

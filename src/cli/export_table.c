@@ -26,9 +26,8 @@ static bool visit_rows(TableExport *export, RowVisitor *visit, Error *error)
     csv_rewind(export->csv);
     export->view.rows_read = 0;
     for (CsvItem item; (item = csv_read(export->csv, error)) != CSV_END;)
-        if (item == CSV_FAILED ||
-            (item == CSV_ROW &&
-             (!table_view_take_row(&export->view, error) || !visit(export, error))))
+        if (item == CSV_FAILED || (item == CSV_ROW && (!table_view_take_row(&export->view, error) ||
+                                                       !visit(export, error))))
             return false;
     return true;
 }
@@ -42,7 +41,7 @@ static bool count_cells(TableExport *export, Error *error)
             return csv_check_cell(csv, i, error);
         export->contents[i].words += is_own && csv->readers[i].outcome == READ_WORDS;
         if (!isnan(export->view.row[i]))
- export->contents[i].numbers++;
+            export->contents[i].numbers++;
     }
     return true;
 }
@@ -79,7 +78,8 @@ static void put_words(Text *row, const char *words)
     Arena arena = {0};
     Text cell = {0};
     const char *printable = printable_cell(&arena, words);
-    const bool needs_guard = *words && strchr("=+-@", *words) && cell_is_text(cell_read(words).kind);
+    const bool needs_guard =
+        *words && strchr("=+-@", *words) && cell_is_text(cell_read(words).kind);
     text_format(&cell, "%s%s", needs_guard ? "'" : "", printable ? printable : "");
     csv_put_text(row, text_string(&cell));
     row->failed |= cell.failed || arena.failed;

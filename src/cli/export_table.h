@@ -5,7 +5,8 @@
 #include "cli/arguments.h"
 #include "table/csv.h"
 
-/* `csv` is a plain table that has just been opened. Nothing is printed unless all of it is sound. */
+/* `csv` is a plain table that has just been opened. Nothing is printed unless all of it is sound.
+ */
 bool export_table(Csv *csv, const Arguments *arguments, Error *error);
 
 #endif

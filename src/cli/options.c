@@ -64,8 +64,10 @@ static const Model *read_model(const Arguments *arguments, Error *error)
                               .path = found.is_file ? name : NULL,
                               .text = text_string(&found.text),
                               .length = found.text.length};
-        source.parameters = arguments_all_values(&arena, arguments, &option_param, &source.parameter_count);
-        source.outputs = arguments_all_values(&arena, arguments, &option_output, &source.output_count);
+        source.parameters =
+            arguments_all_values(&arena, arguments, &option_param, &source.parameter_count);
+        source.outputs =
+            arguments_all_values(&arena, arguments, &option_output, &source.output_count);
         if (!arena.failed || error_no_memory(error))
             model = model_load(&source, error);
         arena_free(&arena);

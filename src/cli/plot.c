@@ -58,7 +58,9 @@ static bool find_units(Plot *plot, Error *error)
     const char *shared = NULL;
     for (size_t i = 0; i < plot->columns.count; i++) {
         const size_t index = plot->columns.y[i].index;
-        const char *unit = index < known && !table_view_is_derived(&plot->view, index) ? column_label(setup->model, index).unit : "";
+        const char *unit = index < known && !table_view_is_derived(&plot->view, index)
+                               ? column_label(setup->model, index).unit
+                               : "";
         shared = !shared || !strcmp(shared, unit) ? unit : "";
     }
     plot->y.unit = arena_copy_string(&plot->arena, shared ? shared : "");
@@ -245,7 +247,7 @@ static bool run_plot(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList plot_options = {&option_x,     &option_points, &option_wrap, &option_segment,
+static OptionList plot_options = {&option_x,     &option_points, &option_wrap,   &option_segment,
                                   &option_title, &option_glyphs, &option_column, NULL};
 
 const Subcommand plot_subcommand = {.name = "plot",

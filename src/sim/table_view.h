@@ -1,5 +1,5 @@
-/* A table with the columns that formulas give. One named like a column of the table takes its place,
- * and the others come last. */
+/* A table with the columns that formulas give. One named like a column of the table takes its
+ * place, and the others come last. */
 #ifndef PENDULA_SIM_TABLE_VIEW_H
 #define PENDULA_SIM_TABLE_VIEW_H
 

@@ -20,7 +20,7 @@ static const char *after_sign(const char *text)
     return text + (*text == '-' || *text == '+');
 }
 
-static bool read_number(const char *text, Cell *cell)
+static bool read_number(const char *text, CellValue *cell)
 {
     const bool has_minus_sign = !strncmp(text, MINUS_SIGN, strlen(MINUS_SIGN));
     const char *digits = has_minus_sign ? text + strlen(MINUS_SIGN) : text;
@@ -37,11 +37,11 @@ static bool read_number(const char *text, Cell *cell)
     double value;
     if (!number_parse(plain, &value))
         return false;
-    *cell = (Cell){.kind = CELL_NUMBER, .value = value, .mark = found};
+    *cell = (CellValue){.kind = CELL_NUMBER, .value = value, .mark = found};
     return true;
 }
 
-static bool read_tagged(const char *text, Cell *cell)
+static bool read_tagged(const char *text, CellValue *cell)
 {
     size_t length = strcspn(text, ":=");
     if (!isalpha((unsigned char)*text) || !text[length] ||
@@ -134,12 +134,12 @@ static bool is_one_of(const char *text, const char *const *words)
     return false;
 }
 
-Cell cell_read(const char *text)
+CellValue cell_read(const char *text)
 {
     static const char *const missing[] = {"nan", "na", "n/a", "#n/a", "null", NULL};
     static const char *const clipped[] = {"inf",      "infinity", "∞",         "ovf", "ol",
                                           "overload", "overflow", "overrange", NULL};
-    Cell cell = {.value = NAN};
+    CellValue cell = {.value = NAN};
     const char *bare = after_sign(text);
     if (read_number(text, &cell) || !text[strspn(text, "-")] || is_one_of(bare, missing) ||
         read_tagged(text, &cell))

@@ -27,10 +27,10 @@ typedef struct {
     char mark;         /* such a number's decimal point or comma, or NUL */
     size_t tag_length; /* of its name */
     Stamp stamp;
-} Cell;
+} CellValue;
 
 /* It takes either decimal mark, and leaves the caller to judge which is right. */
-Cell cell_read(const char *text);
+CellValue cell_read(const char *text);
 
 static inline bool cell_has_value(CellKind kind)
 {

@@ -42,7 +42,7 @@ bool column_readers_settle(ColumnReader *readers, size_t count, char separator)
 
 /* Whole numbers beside marks that might part thousands are doubtful if they come near a thousand,
  * or if the writer keeps zeros after the mark and so would have written 5 as 5.000. */
-static bool is_ambiguous(ColumnReader *reader, const char *text, const Cell *cell)
+static bool is_ambiguous(ColumnReader *reader, const char *text, const CellValue *cell)
 {
     if (reader->is_sure)
         return false;
@@ -72,7 +72,7 @@ static double seconds_since_first(ColumnReader *reader, Stamp stamp)
            1e9;
 }
 
-static ReadOutcome judge(ColumnReader *reader, const char *text, const Cell *cell)
+static ReadOutcome judge(ColumnReader *reader, const char *text, const CellValue *cell)
 {
     if (cell->kind == CELL_EMPTY)
         return READ_SOUND;
@@ -93,7 +93,7 @@ static ReadOutcome judge(ColumnReader *reader, const char *text, const Cell *cel
 
 double column_reader_read(ColumnReader *reader, const char *text)
 {
-    const Cell cell = cell_read(text);
+    const CellValue cell = cell_read(text);
     reader->outcome = judge(reader, text, &cell);
     if (reader->outcome != READ_SOUND)
         return NAN;

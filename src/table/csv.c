@@ -211,7 +211,7 @@ static bool rows_follow(Csv *csv)
                               cells_split(&cells, lines, csv->layout.separator, true, &ignored);
         const LineShape shape = line_shape(&cells, lines, place);
         if (!is_sound || (shape.values > 0 && line_is_row(&shape, &csv->layout.row) &&
- (shape.count >= csv->layout.row.width || shape.values > 1)))
+                          (shape.count >= csv->layout.row.width || shape.values > 1)))
             csv->rows_resume = place.offset > here.offset ? place.offset : here.offset;
     }
     cells_free(&cells);

@@ -160,7 +160,7 @@ bool layout_detect(TableLayout *layout, Header *header, Lines *lines, Arena *are
     /* Lines that are plainly a preamble or a header need no remark, but these look like rows. */
     for (size_t i = survey->first_row; found && i-- > 0;) {
         const LineShape *line = &survey->lines[i];
-        if (line->values > 0 && line->texts == 0) {
+        if (line->values > 0 && line->texts == 0 && line_is_row(line, &survey->row)) {
             text_format(notes, "%s, line %llu: these numbers are taken as part of the preamble\n",
                         text_string(&lines->name), (unsigned long long)line->after.line);
             break;

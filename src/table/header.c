@@ -325,7 +325,7 @@ static void name_from_row(const Search *search, size_t column, Text *name)
     const char *text = cells_at(&search->first, column);
     const char *before = column > 0 ? cells_at(&search->first, column - 1) : "";
     const size_t length = strlen(before);
-    const Cell cell = cell_read(text);
+    const CellValue cell = cell_read(text);
     if (cell.kind == CELL_TAGGED)
         text_append_span(name, text, cell.tag_length);
     else if (length > 1 && strchr(":=", before[length - 1]))
@@ -375,7 +375,8 @@ static bool search_header(Search *search, Text *notes, Error *error)
         !gather_rows(search, error))
         return false;
     if (search->row_count > 1 && search->rows->has_values)
-        text_format(notes, "%s, line %llu: this starts with a word, and is taken as part of the header\n",
+        text_format(notes,
+                    "%s, line %llu: this starts with a word, and is taken as part of the header\n",
                     text_string(&search->lines->name),
                     (unsigned long long)survey->lines[survey->first_row - 1].after.line);
     if (search->row_count == 0 && !gather_remark(search, error))

@@ -16,8 +16,9 @@ enum { MAX_DEFAULT_SERIES = 8 };
 static bool find_column(const TableView *table, const char *typed, size_t *column, Error *error)
 {
     const PlainName plain = description_plain_name(typed, strlen(typed));
-    const bool is_plain = labels_look_up(table->labels, table->column_count, typed, column) == 0 &&
-                          labels_look_up(table->labels, table->column_count, plain.text, column) > 0;
+    const bool is_plain =
+        labels_look_up(table->labels, table->column_count, typed, column) == 0 &&
+        labels_look_up(table->labels, table->column_count, plain.text, column) > 0;
     return labels_find(csv_name(table->csv), table->labels, table->column_count,
                        is_plain ? plain.text : typed, column, error);
 }
@@ -32,7 +33,8 @@ static size_t default_x(const TableView *table)
 {
     size_t column = 0, named = 0;
     if ((has_column(table, "t", &column) || has_column(table, "time", &column)) &&
-        (table->row[column] == 0 || table_view_is_derived(table, column)) && table->column_count > 1)
+        (table->row[column] == 0 || table_view_is_derived(table, column)) &&
+        table->column_count > 1)
         return column;
     for (size_t i = table->column_count; i-- > 0;) {
         if (*table->names[i]) {
@@ -56,7 +58,8 @@ static size_t velocity_of(const TableView *table, size_t column)
 static bool is_candidate(const PlotColumns *columns, const TableView *table, size_t column)
 {
     /* A formula for x has taken over the columns that it uses. */
-    if (columns->x.index != PLOT_ROW_NUMBER && formula_uses(&table->formulas[columns->x.index], column))
+    if (columns->x.index != PLOT_ROW_NUMBER &&
+        formula_uses(&table->formulas[columns->x.index], column))
         return false;
     return column != columns->x.index && *table->names[column] &&
            strcmp(table->names[column], TRACE_SEGMENT_COLUMN) != 0;
@@ -71,7 +74,8 @@ static bool has_coordinates(const PlotColumns *columns, const TableView *table)
 }
 
 /* The first row decides, where the fault may be one mistyped number, so a refusal is told. */
-static void add_every_column(PlotColumns *columns, const TableView *table, void (*on_skip)(const Error *))
+static void add_every_column(PlotColumns *columns, const TableView *table,
+                             void (*on_skip)(const Error *))
 {
     const bool coordinates_only = has_coordinates(columns, table);
     for (size_t i = 0; i < table->column_count && columns->count < MAX_DEFAULT_SERIES; i++) {
@@ -93,7 +97,8 @@ static void add_derived_columns(PlotColumns *columns, const TableView *table)
             columns->y[columns->count++].index = i;
 }
 
-/* What formulas give; or against a coordinate its velocity; otherwise the coordinates, or failing those all. */
+/* What formulas give; or against a coordinate its velocity; otherwise the coordinates, or failing
+ * those all. */
 static bool choose_default_series(PlotColumns *columns, const TableView *table,
                                   void (*on_skip)(const Error *), Error *error)
 {
@@ -109,7 +114,8 @@ static bool choose_default_series(PlotColumns *columns, const TableView *table,
            error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(table->csv));
 }
 
-static bool wrap_column(PlotColumns *columns, const TableView *table, const char *name, Error *error)
+static bool wrap_column(PlotColumns *columns, const TableView *table, const char *name,
+                        Error *error)
 {
     size_t index = 0;
     if (!find_column(table, name, &index, error))
@@ -144,7 +150,8 @@ bool plot_columns_choose(PlotColumns *columns, const TableView *table, const cha
         return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MAX_SERIES);
     if (x && !find_column(table, x, &columns->x.index, error))
         return false;
-    if (!x && columns->x.index != PLOT_ROW_NUMBER && !table_view_check_cell(table, columns->x.index, error))
+    if (!x && columns->x.index != PLOT_ROW_NUMBER &&
+        !table_view_check_cell(table, columns->x.index, error))
         return error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
                          error->message);
     for (size_t i = 0; i < columns->count; i++)

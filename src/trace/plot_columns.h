@@ -25,6 +25,7 @@ bool plot_columns_choose(PlotColumns *columns, const TableView *table, const cha
                          const char *const *names, size_t count, void (*on_skip)(const Error *why),
                          Error *error);
 /* Marks the charted columns that a list with commas names. */
-bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list, Error *error);
+bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list,
+                       Error *error);
 
 #endif

@@ -29,7 +29,8 @@ TEST(a_table_has_its_header_found_above_its_numbers)
          "Time: t (s),Angle: a (deg)\n0,1.5\n", NULL},
         {"Run 1,Run 1\nTime (s),Angle (rad)\n0,1.5\n", "Time (s),Angle (rad)\n0,1.5\n", NULL},
         {",A,,B,\nt,x,y,x,y\n0,1,2,3,4\n", "t,A: x,A: y,B: x,B: y\n0,1,2,3,4\n", NULL},
-        {"axis,1,2\nsecond,Volt,Volt\n0,1.5,2\n", "axis (second),1 (Volt),2 (Volt)\n0,1.5,2\n", NULL},
+        {"axis,1,2\nsecond,Volt,Volt\n0,1.5,2\n", "axis (second),1 (Volt),2 (Volt)\n0,1.5,2\n",
+         NULL},
         {"nm\t400\t500\n0\t1.5\t2\n", "nm,400,500\n0,1.5,2\n", NULL},
         {"Operator,Ann\nt,x\n0,1\n", "t,x\n0,1\n", NULL},
         {"Time   Big Angle\n----   -----\n0 1.5\n1 2\n", "Time,Big Angle\n0,1.5\n1,2\n", NULL},
@@ -46,7 +47,8 @@ TEST(a_table_has_its_header_found_above_its_numbers)
 TEST(a_table_may_have_odd_rows_and_cells)
 {
     static const Reading cases[] = {
-        {"bob\nt\tx\tvx\n0\t1\n1\t2\t3\n2\t5\n", "t,x,vx\n0,1,\n1,2,3\n2,5,\n", "line 3: a short row"},
+        {"bob\nt\tx\tvx\n0\t1\n1\t2\t3\n2\t5\n", "t,x,vx\n0,1,\n1,2,3\n2,5,\n",
+         "line 3: a short row"},
         {"t,x\n0,1\n1,2\n\nmean\n1.5\n", "t,x\n0,1\n1,2\n", "line 5: all from here on"},
         {"t,x\n0,-∞\n1,2\n2,ovf\n", "t,x\n0,\n1,2\n2,\n", "out of range is taken as empty (2 in"},
         {"0,1,,\n1,,2,\n2,,,3.5\n", "$1,$2,$3,$4\n0,1,,\n1,,2,\n2,,,3.5\n", NULL},
@@ -60,8 +62,9 @@ TEST(a_table_may_have_odd_rows_and_cells)
         {"t;x\n0;1.250\n1;2.500\n", "t,x\n0,1.25\n1,2.5\n", NULL},
         {"x\n0,05\n1\n-2,5\n", "x\n0.05\n1\n-2.5\n", "one column, with decimal commas"}};
     check_readings(cases, ARRAY_LENGTH(cases));
-    assert_string_equal(shell_ok("printf 't\\0,\\0x\\0\\n\\0001\\0,\\0002\\0\\n\\0' | pendula export -"),
-                        "t,x\n1,2\n");
+    assert_string_equal(
+        shell_ok("printf 't\\0,\\0x\\0\\n\\0001\\0,\\0002\\0\\n\\0' | pendula export -"),
+        "t,x\n1,2\n");
 }
 
 TEST(a_doubtful_table_is_refused)
@@ -87,7 +90,8 @@ TEST(a_doubtful_table_is_refused)
 
 TEST(a_table_gains_columns_from_formulas_and_answers_to_any_case)
 {
-    test_write_file("lab.txt", "Time\tAngle\tSpeed\nt\ta\tw\nms\tdeg\trad/s\n0\t180\t1\n500\t\t2\n");
+    test_write_file("lab.txt",
+                    "Time\tAngle\tSpeed\nt\ta\tw\nms\tdeg\trad/s\n0\t180\t1\n500\t\t2\n");
     assert_string_equal(shell_ok("pendula export lab.txt --column 'Time=$t/1000' "
                                  "--column 'half=$ANGLE/2 + $0' | cut -d, -f1,4"),
                         "Time,half\n0,90\n0.5,\n");
