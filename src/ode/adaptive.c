@@ -177,8 +177,9 @@ static bool try_until_accepted(Stepper *stepper, double end, double *next, StepF
             end = fmax(fmin(start + *next, nextafter(end, start)), shortest);
             continue;
         }
+        size_t pivot;
         if (!sound)
-            return false;
+            return pivots_blame(stepper, &pivot) ? step_fail(failure, STEP_SINGULAR, pivot) : false;
         bool flips = false;
         const double followed = stepper->branches ? end_of_followed_pieces(stepper, &flips) : end;
         if (end <= shortest || followed >= end - shortest_step(end)) {

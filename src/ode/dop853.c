@@ -13,8 +13,12 @@ enum { DEGREE = 7 };
  * one that is this small a share of what is allowed does not shorten the next step. */
 #define NOISY_RATIO 1e-5
 #define HARMLESS_ERROR 0.1
+/* About what the weights of the estimates, and stages on noisier spots, make of the rates' noise. */
+#define NOISE_GAIN 16.0
 #define SAFETY 0.9
 #define MAX_SHRINKAGE 0.2
+/* Moving the stages a little takes them off a noisy spot, where a short step would creep into it. */
+#define NOISY_SHRINKAGE 0.9
 #define MAX_GROWTH 6.0
 
 static const double *slope_of(const Stepper *stepper, size_t stage)
@@ -77,10 +81,8 @@ static double propose(Stepper *stepper)
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */
-static double squared_error(Stepper *stepper, const double *weights, double h, const double *scales,
-                            const double *noise)
+static double squared_error(Stepper *stepper, const double *weights, double h, double tolerance, const double *scales, const double *noise)
 {
-    const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
     const double common = scale_common(stepper);
     double *errors = stage_state(stepper), sum = 0;
     combine(stepper, weights, END_STAGE, 0, h, errors);
@@ -88,7 +90,7 @@ static double squared_error(Stepper *stepper, const double *weights, double h, c
         const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
         const double allowed = tolerance * ((scales ? scales[i] : common) + size);
         const bool is_noisy = noise && h * noise[i] > allowed;
-        const double share = errors[i] / (is_noisy ? h * noise[i] : allowed);
+        const double share = errors[i] / (is_noisy ? NOISE_GAIN * h * noise[i] : allowed);
         if (is_noisy)
             stepper->end.memory[MEMORY_IS_NOISY] = 1;
         sum += share * share;
@@ -101,21 +103,32 @@ static double blend(const Stepper *stepper, double fifth, double third)
     return fifth == 0 ? 0 : fifth / sqrt((fifth + 0.01 * third) * (double)stepper->size);
 }
 
+/* The bound on the noise may be far too high, and must not excuse a step that is too long. The
+ * third-order estimate, which goes as the root of the step's error, still sees that. */
+static double error_beyond_noise(Stepper *stepper, double h, double tolerance, const double *scales)
+{
+    const double *noise = rate_noise_in_step(stepper);
+    const double error = blend(stepper, squared_error(stepper, fifth_order_error, h, tolerance, scales, noise),
+                      squared_error(stepper, third_order_error, h, tolerance, scales, noise));
+    if (stepper->end.memory[MEMORY_IS_NOISY] == 0)
+        return error;
+    const double smooth = squared_error(stepper, third_order_error, h, sqrt(tolerance), scales, noise);
+    return isnan(error) ? error : fmax(error, smooth);
+}
+
 static bool judge(Stepper *stepper, double h, double *next)
 {
+    const double tolerance = fmax(stepper->tolerance, FINEST_TOLERANCE);
     const double *scales = scales_with_tiny(stepper, h);
-    const double fifth = squared_error(stepper, fifth_order_error, h, scales, NULL);
-    const double third = squared_error(stepper, third_order_error, h, scales, NULL);
+    const double fifth = squared_error(stepper, fifth_order_error, h, tolerance, scales, NULL);
+    const double third = squared_error(stepper, third_order_error, h, tolerance, scales, NULL);
     double error = blend(stepper, fifth, third);
     stepper->end.memory[MEMORY_IS_NOISY] = 0;
-    if (stepper->start.memory[MEMORY_IS_NOISY] != 0 ||
-        (error > HARMLESS_ERROR && fifth > NOISY_RATIO * third)) {
-        const double *noise = rate_noise_in_step(stepper);
-        error = blend(stepper, squared_error(stepper, fifth_order_error, h, scales, noise),
-                      squared_error(stepper, third_order_error, h, scales, noise));
-    }
+    if (stepper->start.memory[MEMORY_IS_NOISY] != 0 || (error > HARMLESS_ERROR && fifth > NOISY_RATIO * third))
+        error = error_beyond_noise(stepper, h, tolerance, scales);
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
-    *next = h * fmin(fmax(factor, MAX_SHRINKAGE), MAX_GROWTH);
+    const double least = stepper->end.memory[MEMORY_IS_NOISY] != 0 ? NOISY_SHRINKAGE : MAX_SHRINKAGE;
+    *next = h * fmin(fmax(factor, least), MAX_GROWTH);
     return error <= 1;
 }
 

@@ -96,7 +96,9 @@ const double *rate_noise_at(const Stepper *stepper, double time, const double *s
     return stepper->noise;
 }
 
-/* The lesser of two places, so that a step that lands on a noisy spot is tried again. */
+/* The noise at the start cannot be avoided. Of the middle and the end the lesser counts, so that a
+ * step that lands on a noisy spot is tried again. Within the step, noise in a velocity reaches its
+ * coordinate's rate too. */
 const double *rate_noise_in_step(const Stepper *stepper)
 {
     const double end = fmin(*stepper->end.time, stepper->latest);
@@ -108,6 +110,14 @@ const double *rate_noise_in_step(const Stepper *stepper)
     rounding_run(kernel_program(stepper->rates), stepper->rounded);
     for (size_t i = 0; i < stepper->size; i++)
         stepper->noise[i] = fmin(stepper->noise[i], noise_of(stepper, i));
+    place(stepper, *stepper->start.time, stepper->start.state);
+    for (size_t pass = 0; pass < 2; pass++) {
+        rounding_run(kernel_program(stepper->rates), stepper->rounded);
+        for (size_t i = 0; i < stepper->size; i++)
+            stepper->noise[i] = fmax(stepper->noise[i], noise_of(stepper, i));
+        for (size_t i = 0; i < stepper->size; i++)
+            stepper->rounded[1 + i].error += (end - *stepper->start.time) * stepper->noise[i];
+    }
     return stepper->noise;
 }
 

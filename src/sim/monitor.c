@@ -12,11 +12,13 @@
 /* Often enough that the energy's terms change by a few decades at most, and at 1% of the cost. */
 enum { STEPS_PER_READING = 16, MAX_NAMED = 6 };
 
-/* Each step may err by its tolerance, on a scale up to 1000 times an entry's own. */
-static const double DRIFT_MARGIN = 1e4;
+/* Each step may err by its tolerance, on a scale that can be larger than an entry's own. */
+static const double DRIFT_MARGIN = 100;
+/* A drift under this share of the motion's energy leaves most digits right, whatever caused it. */
+static const double SLIGHT_DRIFT = 1e-7;
 /* Terms that outgrow the motion's energy and their own first size by this much are losing digits,
  * which is what should be reported, and explains nothing. */
-static const double MAX_CANCELLATION = 1e3;
+static const double MAX_CANCELLATION = 10;
 /* An angle that would turn this many radians in the longest step is spun by the pole. */
 static const double SPINNING = 100;
 
@@ -27,7 +29,7 @@ void monitor_restart(Monitor *monitor, bool keeps_equations)
         monitor->energy = NULL;
     }
     monitor->has_balance = monitor->has_warned = monitor->is_pending = false;
-    monitor->allowed = monitor->size = monitor->ceiling = monitor->largest_work = 0;
+    monitor->allowed = monitor->size = monitor->first_size = monitor->largest = monitor->largest_work = 0;
     monitor->steps = monitor->readings = 0;
 }
 
@@ -99,10 +101,10 @@ static bool read_drift(Monitor *monitor, const Model *model, const System *syste
     if (!isfinite(energy.value))
         return false;
     const double work = point[system->at.work], terms = energy.rounding / DBL_EPSILON;
-    const double held =
-        fabs(energy.value) + fabs(values[1].value) + (monitor->readings++ < 2 ? terms : 0);
-    monitor->ceiling = fmax(monitor->ceiling, MAX_CANCELLATION * held);
-    const double size = fmin(terms, monitor->ceiling) + fabs(work);
+    monitor->largest = fmax(monitor->largest, fabs(energy.value) + fabs(values[1].value));
+    if (monitor->readings++ < 2)
+        monitor->first_size = fmax(monitor->first_size, terms);
+    const double size = fmin(terms, MAX_CANCELLATION * (monitor->largest + monitor->first_size)) + fabs(work);
     if (!monitor->has_balance)
         monitor->balance = energy.value - work;
     monitor->has_balance = true;
@@ -112,9 +114,9 @@ static bool read_drift(Monitor *monitor, const Model *model, const System *syste
     monitor->largest_work = 0;
     monitor->steps = 0;
     const double drift = energy.value - work - monitor->balance;
-    if (!(fabs(drift) > monitor->allowed + 2 * energy.rounding))
-        return false;
     const size_t n = model->description.coordinate_count;
+    if (n == 0 || !(fabs(drift) > monitor->allowed + 2 * energy.rounding + SLIGHT_DRIFT * monitor->largest))
+        return false;
     const size_t coordinate =
         busiest(monitor, n, point + system->at.state + n, point, energy.value);
     error_format(&monitor->warning, ERROR_FAILED,
@@ -135,7 +137,8 @@ static bool build_energy(Monitor *monitor, const Model *model, const System *sys
         return error_no_memory(error);
     for (size_t i = 0; i < n; i++)
         zeros[i] = EXPR_ZERO;
-    Expr parts[2] = {system->columns[columns_of(model).energy]};
+    const size_t column = columns_of(model).energy;
+    Expr parts[2] = {column == COLUMN_ABSENT ? EXPR_ZERO : system->columns[column]};
     expr_substitute(system->graph, parts, 1, system->state + n, zeros, n, parts + 1);
     parts[1] = expr_sub(system->graph, parts[0], parts[1]);
     arena_free(&scratch);

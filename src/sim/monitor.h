@@ -15,7 +15,8 @@ typedef struct {
     double balance; /* energy - work, at first */
     double allowed; /* the drift that the steps so far explain */
     double size;    /* of the energy's terms, at the last reading */
-    double ceiling; /* of that size */
+    double first_size;
+    double largest; /* of the energy and its kinetic part together */
     size_t readings;
     double largest_work; /* since then */
     size_t steps;        /* since then */
