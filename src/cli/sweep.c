@@ -151,7 +151,7 @@ static bool report_failures(const Job *job, Error *error)
     const uint64_t points = job->request.spec.end - job->request.spec.first;
     if (job->warnings)
         output_message("pendula: warning: %" PRIu64 " of %" PRIu64
-                       " points may be wrong; the first is %s",
+                       " points have a warning; the first is %s",
                        job->warnings, points, job->first_warning.message);
     if (!job->failures)
         return true;

@@ -161,3 +161,9 @@ bool monitor_read(Monitor *monitor, const Model *model, const System *system,
     monitor->has_warned = monitor->is_pending = true;
     return true;
 }
+
+void column_describe_gap(const Model *model, size_t column, double time, Error *warning)
+{
+    error_format(warning, ERROR_FAILED, "%s is undefined at this instant, and is left empty", column_label(model, column).name);
+    error_format_time(warning, time);
+}

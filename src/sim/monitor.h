@@ -37,4 +37,7 @@ bool monitor_read(Monitor *monitor, const Model *model, const System *system,
 void pole_describe(const Model *model, const System *system, const Stepper *stepper,
                    Error *warning);
 
+/* Words for an output that has no value at one instant. */
+void column_describe_gap(const Model *model, size_t column, double time, Error *warning);
+
 #endif

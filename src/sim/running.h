@@ -46,6 +46,8 @@ struct Sim {
     Watch watches[WATCH_COUNT];
 
     Monitor monitor;
+    Error gap; /* the warning of the first output that was left empty */
+    bool gap_is_pending;
     bool reads_few_outputs; /* see sim_require_outputs */
     const size_t *required;
     size_t required_count;

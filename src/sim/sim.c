@@ -128,29 +128,82 @@ const char *sim_take_warning(Sim *sim)
     Error ignored;
     if (monitor->has_balance && (monitor->steps > 0 || stepper_pole(sim->phase->stepper)->is_seen))
         (void)sim_show_monitor(sim, &ignored);
-    const bool is_pending = monitor->is_pending;
-    monitor->is_pending = false;
-    return is_pending ? monitor->warning.message : NULL;
+    const bool has_warning = monitor->is_pending, has_gap = sim->gap_is_pending;
+    monitor->is_pending = sim->gap_is_pending = false;
+    if (has_warning && has_gap)
+        error_format_prefix(&monitor->warning, "%s; and ", sim->gap.message);
+    return has_warning ? monitor->warning.message : has_gap ? sim->gap.message : NULL;
 }
 
-bool sim_peek_row(Sim *sim, double time, double *row, Error *error)
+/* The columns a moment after the engine's point. A few of Euler's steps let a motion that starts
+ * from rest reach every entry. */
+static const double *columns_just_after(Sim *sim, Error *error)
+{
+    enum { STEPS = 4 };
+    const double share_of_run = 1e-9, duration = sim->options.duration;
+    Engine *engine = sim->engine;
+    const System *system = sim->phase->system;
+    Kernel *kernel = system_kernel(system, system->rates, system->size, error);
+    if (!kernel)
+        return NULL;
+    double *point = engine->spare_point, *rates = engine->whole_state;
+    memcpy(point, engine->point, engine->at.count * sizeof *point);
+    const double h = share_of_run * (point[0] > 0 ? point[0] : duration > 0 && isfinite(duration) ? duration : METHOD_USUAL_DURATION);
+    for (size_t step = 0; step < STEPS; step++) {
+        kernel_run(kernel, point, rates);
+        point[0] += h;
+        for (size_t i = 0; i < system->size; i++)
+            point[engine->at.state + i] += h * rates[i];
+    }
+    kernel_destroy(kernel);
+    return engine_columns(engine, sim->phase, point, error);
+}
+
+/* Empties a cell that is not finite, if it is an output that is so at this instant only. */
+static bool leave_gap(Sim *sim, size_t column, double *cell, Error *error)
+{
+    const Model *model = sim->setup->model;
+    if (column < columns_of(model).outputs)
+        return fail_column(sim, column, *cell, error);
+    const double *later = columns_just_after(sim, error);
+    if (!later)
+        return sim_fail(sim, error);
+    if (!isfinite(later[column]))
+        return fail_column(sim, column, *cell, error);
+    if (sim->gap.kind == ERROR_NONE) {
+        column_describe_gap(model, column, sim->engine->point[0], &sim->gap);
+        sim->gap_is_pending = true;
+    }
+    *cell = NAN;
+    return true;
+}
+
+static bool read_row(Sim *sim, double time, bool allows_gaps, double *row, Error *error)
 {
     const double *columns = read_columns(sim, time, error);
     if (!columns)
         return sim_fail(sim, error);
     const size_t count = columns_of(sim->setup->model).count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; !allows_gaps && i < count; i++)
         if (!isfinite(columns[i]) && is_required(sim, i))
             return fail_column(sim, i, columns[i], error);
     /* Adding zero turns -0 into 0. */
     for (size_t i = 0; i < count; i++)
         row[i] = columns[i] + 0.0;
+    for (size_t i = 0; allows_gaps && i < count; i++)
+        if (!isfinite(row[i]) && is_required(sim, i) && !leave_gap(sim, i, &row[i], error))
+            return false;
     return true;
+}
+
+bool sim_peek_row(Sim *sim, double time, double *row, Error *error)
+{
+    return read_row(sim, time, false, row, error);
 }
 
 bool sim_read_row(Sim *sim, double *row, Error *error)
 {
-    return sim_peek_row(sim, sim->time, row, error);
+    return read_row(sim, sim->time, sim->options.allows_gaps, row, error);
 }
 
 double sim_time(const Sim *sim)

@@ -25,6 +25,8 @@ typedef struct {
     void (*on_notice)(void *context, const Notice *notice); /* as the reading point passes it */
     void *context;
     double duration; /* how long the run is to last, if known; see stepper_expect */
+    /* sim_read_row gives NaN, with a warning, for an output that has a value just after the row. */
+    bool allows_gaps;
 } SimOptions;
 
 typedef enum {

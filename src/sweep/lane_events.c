@@ -5,6 +5,7 @@
 
 #include "base/hermite.h"
 #include "ode/failure.h"
+#include "sim/monitor.h"
 
 enum { CUBIC_TERMS = 4 };
 
@@ -34,6 +35,7 @@ bool lane_events_build(LaneEvents *events, const SweepSpec *spec, const Flow *fl
     events->last_rates = ARENA_NEW(arena, double, flow->size + 1);
     events->coefficients = ARENA_NEW(arena, double, flow->size *CUBIC_TERMS);
     events->row = ARENA_NEW(arena, double, flow->column_count);
+    events->later_row = ARENA_NEW(arena, double, flow->column_count);
     tally_start(&events->tally, spec->statistics, spec->statistic_count);
     return arena->failed ? error_no_memory(error) : build_functions(events, error);
 }
@@ -111,10 +113,36 @@ static bool read_row(void *context, double time, double *row, Error *error)
     return true;
 }
 
+/* Whether the columns that are not finite in the row are outputs that are so at this instant only.
+ * Those are left empty, with a warning. */
+static bool leave_gaps(LaneEvents *events, double time, SweepResult *result)
+{
+    const double moment = 1e-6; /* of a step */
+    const Model *model = events->spec->setup->model;
+    const EventStep *step = &events->step;
+    memcpy(events->point, events->before, events->flow->argument_count * sizeof(double));
+    events->point[0] = time + moment * events->flow->step;
+    event_step_state(step, (events->point[0] - step->start) / (step->end - step->start), events->point + 1);
+    kernel_run(events->columns, events->point, events->later_row);
+    for (size_t i = 0; i < events->flow->column_count; i++) {
+        if (isfinite(events->row[i]))
+            continue;
+        if (i < columns_of(model).outputs || !isfinite(events->later_row[i]))
+            return false;
+        events->row[i] = NAN;
+        Error warning;
+        column_describe_gap(model, i, time, &warning);
+        if (!result->warning)
+            result->warning = strdup(warning.message);
+    }
+    return true;
+}
+
 static bool add_row(LaneEvents *events, double time, SweepResult *result, Error *error)
 {
-    return read_row(events, time, events->row, error) &&
-           result_add_row(result, events->spec, events->row, &events->tally, error);
+    if (!read_row(events, time, events->row, error) && !leave_gaps(events, time, result))
+        return false;
+    return result_add_row(result, events->spec, events->row, &events->tally, error);
 }
 
 /* The time of the next event, or infinity. */

@@ -19,7 +19,7 @@ typedef struct {
     Kernel *rates, *columns, *until;
     EventFunctions *margin, *section;
     EventStep step;
-    double *first_rates, *last_rates, *coefficients, *point, *row;
+    double *first_rates, *last_rates, *coefficients, *point, *row, *later_row;
 } LaneEvents;
 
 typedef enum { LANE_RUNNING, LANE_FINISHED, LANE_FAILED } LaneStatus;

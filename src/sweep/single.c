@@ -39,7 +39,7 @@ static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *e
     if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
              : !(*sim =
                      sim_create(setup,
-                                &(SimOptions){.compiler = spec->compiler,
+                                &(SimOptions){.compiler = spec->compiler, .allows_gaps = true,
                                               .duration = spec->until ? fmin(spec->duration,
                                                                              METHOD_USUAL_DURATION)
                                                                       : spec->duration},
@@ -102,10 +102,11 @@ static bool simulate(Run *run, Error *error)
         status = advance(run, nextafter(spec->duration, 0), true, error);
     if (status == SIM_REACHED)
         status = advance(run, spec->duration, false, error);
+    if (status == SIM_FAILED || (!spec->section && !add_row(run, error)))
+        return false;
     const char *warning = sim_take_warning(run->sim);
-    if (warning && !(run->result->warning = strdup(warning)))
-        return error_no_memory(error);
-    return status != SIM_FAILED && (spec->section || add_row(run, error));
+    run->result->warning = warning ? strdup(warning) : NULL;
+    return !warning || run->result->warning || error_no_memory(error);
 }
 
 void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)

@@ -111,13 +111,26 @@ static bool move_to(TraceReader *reader, double time, Error *error)
     return true;
 }
 
+/* Only an output may be empty. The outputs follow the work, where there is one. */
+static bool may_be_empty(const Csv *csv, size_t column)
+{
+    for (size_t i = column; i < csv->column_count; i++)
+        if (strcmp(csv->names[i], "work") == 0)
+            return false;
+    return column > 0 && column + 1 < csv->column_count;
+}
+
 static bool take_row(TraceReader *reader, Error *error)
 {
     const Csv *csv = &reader->csv;
-    for (size_t i = 0; i < csv->column_count; i++)
-        if (isnan(csv->row[i]))
-            return csv_check_cell(csv, i, error) &&
-                   lines_refuse(&csv->lines, error, "column %s has no number", csv->names[i]);
+    for (size_t i = 0; i < csv->column_count; i++) {
+        if (!isnan(csv->row[i]))
+            continue;
+        if (!csv_check_cell(csv, i, error))
+            return false;
+        if (!may_be_empty(csv, i))
+            return lines_refuse(&csv->lines, error, "column %s has no number", csv->names[i]);
+    }
     if (!expect_stage(reader, STAGE_ROWS, "a row", error) || !move_to(reader, csv->row[0], error))
         return lines_blame(&csv->lines, error);
     return csv->row[csv->column_count - 1] == (double)reader->place.segment ||

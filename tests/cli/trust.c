@@ -113,11 +113,22 @@ TEST(a_force_need_not_be_defined_past_the_end)
     assert_int_equal(shell("pendula run free.model 'F=sqrt(1-t)' --time 1.1").status, 1);
 }
 
-TEST(an_undefined_output_stops_only_a_run_that_prints_it)
+TEST(an_output_that_is_undefined_at_one_instant_is_left_empty)
 {
-    const char *run = "pendula run pendulum theta=0 --output mean=theta/t";
-    assert_near(csv_last(shell_ok("%s --columns t,theta", run), "t"), 10, 0);
-    assert_says(shell("%s", run), "mean is undefined");
+    const char *run = "pendula run pendulum --output mean=theta/t";
+    assert_string_equal(shell("%s --columns t,theta", run).err, "");
+    const Outcome printed = shell("%s --record mean.csv && pendula verify mean.csv >&2", run);
+    assert_int_equal(printed.status, 0);
+    assert_says(printed, "at t = 0: mean is undefined");
+    assert_true(isnan(csv_column(printed.out, "mean")[0]));
+    assert_near(csv_last(printed.out, "mean"), csv_last(printed.out, "theta") / 10, 1e-15);
+    assert_int_equal(shell("pendula run pendulum --output 'root=sqrt(1-t)'").status, 1);
+    for (int i = 0; i < 2; i++) {
+        const Outcome swept = shell("pendula sweep pendulum --over theta=1:1:1 --time 1 --output "
+                                    "'pole=1/(1-t)' --method %s", i ? "rk4" : "auto");
+        assert_says(swept, "at t = 1: pole is undefined at this instant");
+        assert_near(csv_last(swept.out, "t"), 1, 0);
+    }
 }
 
 TEST(a_strip_bends_through_straight)
