@@ -10,6 +10,10 @@ static double carried_error(Op op, double value, Rounded a, Rounded b, Rounded c
         return fabs(value) * (fabs(b.value / a.value) * a.error + b.error);
     case OP_TAN:
         return (1 + value * value) * a.error;
+    case OP_ATAN:
+        return a.error / (1 + a.value * a.value);
+    case OP_TANH:
+        return (1 - value * value) * a.error;
     case OP_ASIN:
     case OP_ACOS:
         return a.error / sqrt(1 - a.value * a.value + a.error);
@@ -38,8 +42,6 @@ static double carried_error(Op op, double value, Rounded a, Rounded b, Rounded c
         return 0;
     case OP_SIN:
     case OP_COS:
-    case OP_ATAN:
-    case OP_TANH:
     case OP_ABS:
     case OP_MOD:
     case OP_WRAP:

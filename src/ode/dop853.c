@@ -13,11 +13,13 @@ enum { DEGREE = 7 };
  * one that is this small a share of what is allowed does not shorten the next step. */
 #define NOISY_RATIO 1e-5
 #define HARMLESS_ERROR 0.1
-/* About what the weights of the estimates, and stages on noisier spots, make of the rates' noise. */
-#define NOISE_GAIN 16.0
+/* About what the weights of the estimates, and stages on noisier spots, make of the rates' noise.
+ */
+#define NOISE_GAIN 8.0
 #define SAFETY 0.9
 #define MAX_SHRINKAGE 0.2
-/* Moving the stages a little takes them off a noisy spot, where a short step would creep into it. */
+/* Moving the stages a little takes them off a noisy spot, where a short step would creep into it.
+ */
 #define NOISY_SHRINKAGE 0.9
 #define MAX_GROWTH 6.0
 
@@ -81,7 +83,8 @@ static double propose(Stepper *stepper)
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */
-static double squared_error(Stepper *stepper, const double *weights, double h, double tolerance, const double *scales, const double *noise)
+static double squared_error(Stepper *stepper, const double *weights, double h, double tolerance,
+                            const double *scales, const double *noise)
 {
     const double common = scale_common(stepper);
     double *errors = stage_state(stepper), sum = 0;
@@ -108,11 +111,13 @@ static double blend(const Stepper *stepper, double fifth, double third)
 static double error_beyond_noise(Stepper *stepper, double h, double tolerance, const double *scales)
 {
     const double *noise = rate_noise_in_step(stepper);
-    const double error = blend(stepper, squared_error(stepper, fifth_order_error, h, tolerance, scales, noise),
-                      squared_error(stepper, third_order_error, h, tolerance, scales, noise));
+    const double error =
+        blend(stepper, squared_error(stepper, fifth_order_error, h, tolerance, scales, noise),
+              squared_error(stepper, third_order_error, h, tolerance, scales, noise));
     if (stepper->end.memory[MEMORY_IS_NOISY] == 0)
         return error;
-    const double smooth = squared_error(stepper, third_order_error, h, sqrt(tolerance), scales, noise);
+    const double smooth =
+        squared_error(stepper, third_order_error, h, sqrt(tolerance), scales, noise);
     return isnan(error) ? error : fmax(error, smooth);
 }
 
@@ -124,10 +129,12 @@ static bool judge(Stepper *stepper, double h, double *next)
     const double third = squared_error(stepper, third_order_error, h, tolerance, scales, NULL);
     double error = blend(stepper, fifth, third);
     stepper->end.memory[MEMORY_IS_NOISY] = 0;
-    if (stepper->start.memory[MEMORY_IS_NOISY] != 0 || (error > HARMLESS_ERROR && fifth > NOISY_RATIO * third))
+    if (stepper->start.memory[MEMORY_IS_NOISY] != 0 ||
+        (error > HARMLESS_ERROR && fifth > NOISY_RATIO * third))
         error = error_beyond_noise(stepper, h, tolerance, scales);
     const double factor = SAFETY / sqrt(sqrt(sqrt(error)));
-    const double least = stepper->end.memory[MEMORY_IS_NOISY] != 0 ? NOISY_SHRINKAGE : MAX_SHRINKAGE;
+    const double least =
+        stepper->end.memory[MEMORY_IS_NOISY] != 0 ? NOISY_SHRINKAGE : MAX_SHRINKAGE;
     *next = h * fmin(fmax(factor, least), MAX_GROWTH);
     return error <= 1;
 }

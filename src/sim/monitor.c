@@ -29,7 +29,8 @@ void monitor_restart(Monitor *monitor, bool keeps_equations)
         monitor->energy = NULL;
     }
     monitor->has_balance = monitor->has_warned = monitor->is_pending = false;
-    monitor->allowed = monitor->size = monitor->first_size = monitor->largest = monitor->largest_work = 0;
+    monitor->allowed = monitor->size = monitor->first_size = monitor->largest =
+        monitor->largest_work = 0;
     monitor->steps = monitor->readings = 0;
 }
 
@@ -104,18 +105,21 @@ static bool read_drift(Monitor *monitor, const Model *model, const System *syste
     monitor->largest = fmax(monitor->largest, fabs(energy.value) + fabs(values[1].value));
     if (monitor->readings++ < 2)
         monitor->first_size = fmax(monitor->first_size, terms);
-    const double size = fmin(terms, MAX_CANCELLATION * (monitor->largest + monitor->first_size)) + fabs(work);
+    const double size =
+        fmin(terms, MAX_CANCELLATION * (monitor->largest + monitor->first_size)) + fabs(work);
     if (!monitor->has_balance)
         monitor->balance = energy.value - work;
     monitor->has_balance = true;
-    monitor->allowed += DRIFT_MARGIN * fmax(tolerance, DBL_EPSILON) * (double)monitor->steps *
+    monitor->allowed += DRIFT_MARGIN * fmax(tolerance, DBL_EPSILON) *
+                        fmax(1, (double)monitor->steps) *
                         (fmax(size, monitor->size) + monitor->largest_work);
     monitor->size = size;
     monitor->largest_work = 0;
     monitor->steps = 0;
     const double drift = energy.value - work - monitor->balance;
     const size_t n = model->description.coordinate_count;
-    if (n == 0 || !(fabs(drift) > monitor->allowed + 2 * energy.rounding + SLIGHT_DRIFT * monitor->largest))
+    if (n == 0 ||
+        !(fabs(drift) > monitor->allowed + 2 * energy.rounding + SLIGHT_DRIFT * monitor->largest))
         return false;
     const size_t coordinate =
         busiest(monitor, n, point + system->at.state + n, point, energy.value);
@@ -164,6 +168,7 @@ bool monitor_read(Monitor *monitor, const Model *model, const System *system,
 
 void column_describe_gap(const Model *model, size_t column, double time, Error *warning)
 {
-    error_format(warning, ERROR_FAILED, "%s is undefined at this instant, and is left empty", column_label(model, column).name);
+    error_format(warning, ERROR_FAILED, "%s is undefined at this instant, and is left empty",
+                 column_label(model, column).name);
     error_format_time(warning, time);
 }

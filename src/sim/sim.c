@@ -126,7 +126,7 @@ const char *sim_take_warning(Sim *sim)
 {
     Monitor *monitor = &sim->monitor;
     Error ignored;
-    if (monitor->has_balance && (monitor->steps > 0 || stepper_pole(sim->phase->stepper)->is_seen))
+    if (monitor->has_balance)
         (void)sim_show_monitor(sim, &ignored);
     const bool has_warning = monitor->is_pending, has_gap = sim->gap_is_pending;
     monitor->is_pending = sim->gap_is_pending = false;
@@ -148,7 +148,9 @@ static const double *columns_just_after(Sim *sim, Error *error)
         return NULL;
     double *point = engine->spare_point, *rates = engine->whole_state;
     memcpy(point, engine->point, engine->at.count * sizeof *point);
-    const double h = share_of_run * (point[0] > 0 ? point[0] : duration > 0 && isfinite(duration) ? duration : METHOD_USUAL_DURATION);
+    const double h = share_of_run * (point[0] > 0                         ? point[0]
+                                     : duration > 0 && isfinite(duration) ? duration
+                                                                          : METHOD_USUAL_DURATION);
     for (size_t step = 0; step < STEPS; step++) {
         kernel_run(kernel, point, rates);
         point[0] += h;

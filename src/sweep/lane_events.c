@@ -122,7 +122,8 @@ static bool leave_gaps(LaneEvents *events, double time, SweepResult *result)
     const EventStep *step = &events->step;
     memcpy(events->point, events->before, events->flow->argument_count * sizeof(double));
     events->point[0] = time + moment * events->flow->step;
-    event_step_state(step, (events->point[0] - step->start) / (step->end - step->start), events->point + 1);
+    event_step_state(step, (events->point[0] - step->start) / (step->end - step->start),
+                     events->point + 1);
     kernel_run(events->columns, events->point, events->later_row);
     for (size_t i = 0; i < events->flow->column_count; i++) {
         if (isfinite(events->row[i]))

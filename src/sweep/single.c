@@ -39,7 +39,8 @@ static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *e
     if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
              : !(*sim =
                      sim_create(setup,
-                                &(SimOptions){.compiler = spec->compiler, .allows_gaps = true,
+                                &(SimOptions){.compiler = spec->compiler,
+                                              .allows_gaps = true,
                                               .duration = spec->until ? fmin(spec->duration,
                                                                              METHOD_USUAL_DURATION)
                                                                       : spec->duration},

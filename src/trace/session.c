@@ -100,7 +100,8 @@ static Session *start(const Setup *setup, const Checkpoint *checkpoint,
     rows->section = rows->section ? arena_copy_string(&session->arena, rows->section) : NULL;
     session->sim_options =
         (SimOptions){.compiler = options->compiler,
-                     .on_notice = take_notice, .allows_gaps = true,
+                     .on_notice = take_notice,
+                     .allows_gaps = true,
                      .context = session,
                      .duration = rows->until ? fmin(rows->end, METHOD_USUAL_DURATION) : rows->end};
     session->sim = checkpoint ? sim_restore(checkpoint, &session->sim_options, error)

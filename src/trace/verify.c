@@ -183,7 +183,8 @@ static void compare_row(Verifier *verifier)
         return;
     }
     for (size_t i = 0; verifier->sim && i + 1 < csv->column_count; i++)
-        if (!same_bits(csv->row[i], verifier->row[i]) && !(isnan(csv->row[i]) && isnan(verifier->row[i])))
+        if (!same_bits(csv->row[i], verifier->row[i]) &&
+            !(isnan(csv->row[i]) && isnan(verifier->row[i])))
             measure_cell(verifier, i);
     compare_notices(verifier, time);
     verifier->last_row = time;
@@ -276,8 +277,10 @@ bool trace_verify(TraceReader *reader, const KernelCompiler *compiler, Verificat
 {
     *verification = (Verification){0};
     Verifier verifier = {.reader = reader, .result = verification};
-    verifier.options = (SimOptions){
-        .compiler = compiler, .on_notice = take_simulated_notice, .allows_gaps = true, .context = &verifier};
+    verifier.options = (SimOptions){.compiler = compiler,
+                                    .on_notice = take_simulated_notice,
+                                    .allows_gaps = true,
+                                    .context = &verifier};
     bool is_sound = true;
     while (is_sound && (verification->is_foreign || !verification->difference.kind)) {
         const TraceItem item = trace_read(reader, error);

@@ -72,7 +72,8 @@ TEST(a_pole_is_named_by_every_command_that_passes_it)
 TEST(drift_beyond_the_tolerance_is_reported)
 {
     /* No step can see a cliff this narrow, and it is 0.1 pi high. */
-    test_write_file("cliff.model", "coord x = -1\nstart x' = 1\nkinetic x'^2/2\npotential 0.1*atan(1e30*x)\n");
+    test_write_file("cliff.model",
+                    "coord x = -1\nstart x' = 1\nkinetic x'^2/2\npotential 0.1*atan(1e30*x)\n");
     const Outcome outcome = shell("pendula run cliff.model --time 3 --method dop853");
     assert_says(outcome, "drifted by 0.31");
     assert_says(outcome, "motion in x");
@@ -107,7 +108,8 @@ TEST(a_force_need_not_be_defined_past_the_end)
         "sweep free.model --over x=0:0:1 --method rk4 --dt 3e-4"};
     test_write_file("free.model", FREE_MASS);
     for (size_t i = 0; i < ARRAY_LENGTH(commands); i++) {
-        const char *csv = shell_ok("pendula %s 'F=sqrt(1-t)' --time 1 --columns x_dot", commands[i]);
+        const char *csv =
+            shell_ok("pendula %s 'F=sqrt(1-t)' --time 1 --columns x_dot", commands[i]);
         assert_near(csv_last(csv, "x_dot"), 2.0 / 3, i < 2 ? 1e-10 : 1e-6);
     }
     assert_int_equal(shell("pendula run free.model 'F=sqrt(1-t)' --time 1.1").status, 1);
@@ -125,7 +127,8 @@ TEST(an_output_that_is_undefined_at_one_instant_is_left_empty)
     assert_int_equal(shell("pendula run pendulum --output 'root=sqrt(1-t)'").status, 1);
     for (int i = 0; i < 2; i++) {
         const Outcome swept = shell("pendula sweep pendulum --over theta=1:1:1 --time 1 --output "
-                                    "'pole=1/(1-t)' --method %s", i ? "rk4" : "auto");
+                                    "'pole=1/(1-t)' --method %s",
+                                    i ? "rk4" : "auto");
         assert_says(swept, "at t = 1: pole is undefined at this instant");
         assert_near(csv_last(swept.out, "t"), 1, 0);
     }
