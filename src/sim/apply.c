@@ -224,7 +224,8 @@ static bool set_value(Change *change, size_t setting, Error *error)
             engine->point[engine->at.turns + index] = 0;
         engine->kept[index] = engine->equalities != NULL;
     }
-    if (!engine_assemble(engine, kind == SETTING_PARAMETER, &change->note, error))
+    if (!engine_assemble(engine, kind == SETTING_PARAMETER, &change->note, error) ||
+        (kind == SETTING_START && !engine_reconcile_start(engine, change->setup, index, error)))
         return false;
     if (check_contacts(engine, error))
         return true;

@@ -84,6 +84,7 @@ static bool assemble_start(Engine *engine, const Setup *setup, Error *error)
     memset(point, 0, engine->at.parameters * sizeof *point);
     memcpy(point + engine->at.parameters, engine->point + engine->at.parameters,
            (engine->at.count - engine->at.parameters) * sizeof *point);
+    point[0] = setup_start_time(setup);
     memcpy(point + engine->at.state, setup->start, size * sizeof *point);
     const bool met = equality_assemble(engine->equalities, point, engine->kept, error);
     memset(engine->kept, 0, size * sizeof *engine->kept);

@@ -111,7 +111,8 @@ bool constraints_assemble_start(Constraints *constraints, const Setup *setup, do
 {
     memcpy(state, setup->start, constraints->description->variable_count * sizeof *state);
     mark_given_starts(setup, constraints->given);
-    return constraints_assemble(constraints, 0, state, constraints->given, error) ||
+    return constraints_assemble(constraints, setup_start_time(setup), state, constraints->given,
+                                error) ||
            error_prefix(error, "at the start, ");
 }
 

@@ -1,6 +1,6 @@
 """MuJoCo on the double four-bar, Bricard and Andrews: CPU time against drift, loop gap and error.
 
-usage: python mujoco_loops.py [fourbar|bricard|andrews ...]
+usage: python mujoco_loops.py [--finest] [fourbar|bricard|andrews ...]
 CPU time is for one mj_step(nstep) call, with no Python in the loop. Drift and gap are the largest
 over 1000 samples of a second run. "stiff" is the hardest constraint that MuJoCo's documentation
 advises (time constant 2 dt, impedance 0.9999).
@@ -114,10 +114,11 @@ def main() -> None:
     print("MuJoCo", mujoco.__version__)
     steps = {"fourbar": [0.01, 0.002, 0.001, 1e-4], "bricard": [0.01, 0.001, 1e-4],
              "andrews": [1e-4, 1e-5, 1e-6]}
-    for name in sys.argv[1:] or list(steps):
-        if name == "fourbar":
+    finest = "--finest" in sys.argv
+    for name in [word for word in sys.argv[1:] if word != "--finest"] or list(steps):
+        if name == "fourbar" and not finest:
             measure(name, 0.002, "Euler", False)
-        for dt in steps[name]:
+        for dt in steps[name][-1 if finest else 0:]:
             measure(name, dt, "RK4", True)
 
 
