@@ -16,6 +16,7 @@ enum { DEGREE = 7 };
 /* About what the weights of the estimates, and stages on noisier spots, make of the rates' noise.
  */
 #define NOISE_GAIN 8.0
+#define CLEAR_OF_NOISE 1e3
 #define SAFETY 0.9
 #define MAX_SHRINKAGE 0.2
 /* Moving the stages a little takes them off a noisy spot, where a short step would creep into it.
@@ -93,7 +94,9 @@ static double squared_error(Stepper *stepper, const double *weights, double h, d
         const double size = fmax(fabs(stepper->start.state[i]), fabs(stepper->end.state[i]));
         const double allowed = tolerance * ((scales ? scales[i] : common) + size);
         const bool is_noisy = noise && h * noise[i] > allowed;
-        const double share = errors[i] / (is_noisy ? NOISE_GAIN * h * noise[i] : allowed);
+        /* An entry that is little but noise gets no gain, which would let it build up. */
+        const double gain = is_noisy && size > CLEAR_OF_NOISE * h * noise[i] ? NOISE_GAIN : 1;
+        const double share = errors[i] / (is_noisy ? gain * h * noise[i] : allowed);
         if (is_noisy)
             stepper->end.memory[MEMORY_IS_NOISY] = 1;
         sum += share * share;
