@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Of a row whose largest entry was 1. */
+/* Of the terms that were taken from it, so that the unknowns' units do not matter. */
 static const double SMALLEST_PIVOT = 1e-13;
 
 double linear_dot(const double *a, const double *b, size_t size)
@@ -136,9 +136,13 @@ bool linear_solve(double *matrix, size_t size, size_t *swaps, double *vectors, s
     scale_rows(matrix, size, vectors, count);
     if (!lu_factor(matrix, size, swaps))
         return false;
-    for (size_t k = 0; k < size; k++)
-        if (!(fabs(matrix[k * size + k]) > SMALLEST_PIVOT))
+    for (size_t k = 0; k < size; k++) {
+        double taken = 0;
+        for (size_t j = 0; j < k; j++)
+            taken += fabs(matrix[k * size + j] * matrix[j * size + k]);
+        if (!(fabs(matrix[k * size + k]) > SMALLEST_PIVOT * taken))
             return false;
+    }
     for (size_t v = 0; v < count; v++)
         lu_solve(matrix, size, swaps, vectors + v * size);
     return true;

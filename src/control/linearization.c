@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "control/trim.h"
 #include "sim/columns.h"
 #include "statics/equilibrium.h"
 
@@ -16,6 +17,15 @@ static bool is_left_to_model(const Linearization *linearization)
         if (setup->texts[setup_input_setting(setup, j)])
             return false;
     return linearization->description->has_goal && !linearization->request.goal;
+}
+
+static bool meets_constraints(Linearization *linearization, const double *coordinates)
+{
+    Trim trim = trim_create(&linearization->arena, &linearization->plant);
+    if (linearization->arena.failed)
+        return false;
+    memcpy(trim.point, coordinates, linearization->description->coordinate_count * sizeof(double));
+    return trim_solve(&trim, (RowRange){trim.plant->state_size, trim.plant->jacobian.rows});
 }
 
 /* Whoever wants the modes of a model without a goal mostly wants them about where it hangs. */
@@ -30,7 +40,8 @@ static void suggest_rest(Linearization *linearization, Error *error)
     memcpy(row + columns.state, linearization->setup->start,
            description->variable_count * sizeof(double));
     Error first = *error, ignored;
-    if (!equilibrium_find(linearization->setup, row, rest, &ignored))
+    if (!equilibrium_find(linearization->setup, row, rest, &ignored) ||
+        (description->constraint_count && !meets_constraints(linearization, rest)))
         return;
     Text goal = {0};
     for (size_t i = 0; i < description->coordinate_count; i++)

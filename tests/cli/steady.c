@@ -107,6 +107,19 @@ TEST(steady_orientation_has_no_spare_coordinate)
     assert_null(strstr(csv, "shape,1,R_w"));
 }
 
+TEST(steady_parallelogram_swings_as_one_pendulum)
+{
+    test_write_file("four.model",
+                    "angle a = -1.2\nangle b = 0.1\nangle c = -1.3\n"
+                    "let A = (cos(a), sin(a))\nlet B = A + 2*(cos(b), sin(b))\n"
+                    "kinetic (dot(A', A') + dot(B', B'))/2\npotential 9.81*(A.y + B.y)\n"
+                    "constraint B = (2, 0) + (cos(c), sin(c))\n");
+    const char *csv = analyse("linearize four.model --goal a=-pi/2 --csv");
+    assert_near(entry(csv, "mode,1,frequency"), sqrt(G), 1e-12);
+    assert_near(entry(csv, "shape,1,c"), 1, 1e-12);
+    assert_null(strstr(shell("pendula linearize four.model").err, "b=-1.57"));
+}
+
 TEST(steady_first_order_states_alone_linearise)
 {
     test_write_file("lorenz.model", "state x = 1\nstate y = 1\nstate z = 1\nrate x = 10*(y - x)\n"

@@ -108,6 +108,16 @@ TEST(units_change_nothing_in_a_run)
     }
 }
 
+TEST(units_change_nothing_in_an_impact)
+{
+    write_cart();
+    shell_ok("echo 'contact x >= 0.25*m, restitution = 0.5' >> cart.model");
+    const char *usual = shell_ok("pendula run cart.model --time 2 --every 2");
+    const Units u = {1e-15, 1e15, 1, "kg=1e-15 m=1e15"};
+    const char *csv = shell_ok("pendula run cart.model %s --time 2 --every 2", u.settings);
+    assert_ratio(csv_last(csv, "a"), csv_last(usual, "a"), 1e-7, &u);
+}
+
 TEST(units_change_nothing_in_lyapunov)
 {
     write_cart();
