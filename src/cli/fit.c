@@ -1,0 +1,151 @@
+/* pendula fit: parameters from measured motion. */
+#include "fit/fit.h"
+
+#include <string.h>
+
+#include "cli/data_options.h"
+#include "cli/fit_report.h"
+#include "cli/options.h"
+#include "cli/picture.h"
+#include "cli/progress.h"
+#include "cli/subcommand.h"
+
+static const Option option_fit = {"--fit", "A,B", "the parameters to estimate", OPTION_REPEATS};
+
+typedef struct {
+    Arena arena;
+    FitRequest request;
+    Measurements *files;
+    size_t *parameters;
+} Job;
+
+static bool add_parameter(Job *job, const char *name, Error *error)
+{
+    FitRequest *request = &job->request;
+    size_t setting, index;
+    if (!setup_find(request->setup, name, &setting, error))
+        return error_prefix(error, "--fit: ");
+    const SettingKind kind = setup_kind(request->setup, setting, &index);
+    if (kind == SETTING_START)
+        return error_set(
+            error, ERROR_INPUT,
+            "--fit: %s is part of the start state, which is always estimated; leave it out", name);
+    if (kind == SETTING_INPUT)
+        return error_set(error, ERROR_INPUT,
+                         "--fit: %s is an input; write it in a parameter and fit that, as in "
+                         "--param level=1 %s=level --fit level",
+                         name, name);
+    for (size_t j = 0; j < request->parameter_count; j++)
+        if (job->parameters[j] == index)
+            return true;
+    job->parameters[request->parameter_count++] = index;
+    return true;
+}
+
+static bool ask_for_parameters(const Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    Text names = {0};
+    for (size_t i = 0; i < description->parameter_count; i++)
+        text_format(&names, "%s%s", i ? ", " : "", description->parameters[i].label.name);
+    error_format(error, ERROR_INPUT, "fit needs --fit with the parameters to estimate; %s has %s",
+                 description->source.name, names.length ? text_string(&names) : "none");
+    text_free(&names);
+    return false;
+}
+
+static bool read_parameters(Job *job, const Arguments *arguments, Error *error)
+{
+    const Setup *setup = job->request.setup;
+    job->request.parameters = job->parameters =
+        ARENA_NEW(&job->arena, size_t, setup->model->description.parameter_count);
+    const char *list;
+    for (size_t n = 0; (list = arguments_nth(arguments, &option_fit, n)); n++)
+        while (*(list += strspn(list, ", "))) {
+            const size_t length = strcspn(list, ", ");
+            const char *name = arena_copy_span(&job->arena, list, length);
+            if (job->arena.failed)
+                return error_no_memory(error);
+            if (!add_parameter(job, name, error))
+                return false;
+            list += length;
+        }
+    return job->request.parameter_count || ask_for_parameters(setup, error);
+}
+
+static bool read_files(Job *job, const Arguments *arguments, Error *error)
+{
+    FitRequest *request = &job->request;
+    request->files = job->files = ARENA_NEW(&job->arena, Measurements, arguments->given_count);
+    if (!job->files)
+        return error_no_memory(error);
+    while (arguments_nth(arguments, &option_data, request->file_count)) {
+        const size_t n = request->file_count++;
+        if (!data_options_read(arguments, n, request->setup->model, &job->files[n], error))
+            return false;
+    }
+    return request->file_count ||
+           error_set(error, ERROR_INPUT, "fit needs --data with a file of measurements");
+}
+
+static bool check_picture(const Arguments *arguments, Error *error)
+{
+    return !picture_has_extension(arguments_value(arguments, &option_file), ".png") ||
+           error_set(error, ERROR_INPUT,
+                     "a chart is saved as SVG: give -o a name that ends in .svg");
+}
+
+static bool show_progress(void *context, double share, const double *values)
+{
+    (void)values;
+    meter_report(context, share);
+    return true;
+}
+
+static bool run_job(Job *job, const Arguments *arguments, Error *error)
+{
+    Progress progress;
+    Meter meter = progress_meter(&progress);
+    FitRequest request = job->request;
+    request.on_progress = show_progress;
+    request.context = &meter;
+    Fit fit;
+    bool done = fit_run(&fit, &request, error);
+    progress_erase(&progress);
+    if (done) {
+        done = fit_report_write(&fit, &request, arguments, error);
+        fflush(stdout);
+        data_options_print_notes(&fit.warnings);
+        options_note_engine(arguments);
+    }
+    fit_free(&fit);
+    return done;
+}
+
+static bool fit_model(const Arguments *arguments, Error *error)
+{
+    Setup *setup = options_read_setup(arguments, error);
+    Job job = {.request = {.setup = setup}};
+    bool done = setup && read_parameters(&job, arguments, error) &&
+                check_picture(arguments, error) &&
+                options_read_engine(arguments, &job.request.compiler, error) &&
+                read_files(&job, arguments, error);
+    if (done) {
+        options_note_unused(&setup->integration);
+        done = run_job(&job, arguments, error);
+    }
+    for (size_t k = 0; k < job.request.file_count; k++)
+        measurements_free(&job.files[k]);
+    arena_free(&job.arena);
+    setup_destroy(setup);
+    return done;
+}
+
+static OptionList fit_options = {&option_fit, &option_from, &option_time, &option_csv, NULL};
+
+const Subcommand fit_subcommand = {
+    .name = "fit",
+    .operands = "MODEL [SETTING...]",
+    .summary = "Estimate parameters from measured motion",
+    .options = {model_options, data_options, fit_options, integration_options, file_options},
+    .run = fit_model};

@@ -1,0 +1,50 @@
+/* A fit in progress, shared by the files that implement fit.h. */
+#ifndef PENDULA_FIT_FITTING_H
+#define PENDULA_FIT_FITTING_H
+
+#include "fit/fit.h"
+#include "fit/inversion.h"
+#include "fit/shot.h"
+
+/* How the model compares with one measured column. */
+typedef struct {
+    double sigma;   /* of its residuals: the inverse of its weight */
+    double *fitted; /* for each row; NaN where the simulation failed */
+    bool *wild;
+} Agreement;
+
+/* All that belongs to one file. */
+typedef struct {
+    Record record;
+    Inversion inversion;
+    Shooter *shooter;
+    Agreement *agreements; /* for each response */
+} Track;
+
+typedef struct {
+    const FitRequest *request;
+    Arena *arena; /* the result's */
+    Unknowns unknowns;
+    GradientOptions options;
+    Track *tracks;
+    size_t track_count;
+    size_t size, width; /* of the state, and of that with the unknowns */
+    double *values;     /* of the unknowns */
+    double *parameters; /* room for all the model's */
+    double share;       /* of the work that is done */
+    bool used_differences;
+} Fitting;
+
+/* Free it even if this fails. */
+bool fitting_create(Fitting *fitting, const FitRequest *request, Arena *arena, Error *error);
+void fitting_free(Fitting *fitting);
+
+/* Gives all the model's parameters to each track. */
+void fitting_choose(const Fitting *fitting, const double *parameters);
+/* The same for its own values. False if they are not allowed. */
+bool fitting_choose_values(const Fitting *fitting);
+
+/* Reports progress, and fails if the fit is cancelled. */
+bool fitting_poll(const Fitting *fitting, Error *error);
+
+#endif

@@ -1,0 +1,20 @@
+/* One file of measurements, ready to be fitted. */
+#ifndef PENDULA_FIT_RECORD_H
+#define PENDULA_FIT_RECORD_H
+
+#include "fit/channel.h"
+
+typedef struct {
+    Arena arena;
+    const Measurements *file;
+    Channel *responses, *inputs;
+    size_t response_count, input_count;
+    double duration;
+    double time_scale; /* about a twelfth of the quickest column's period, and at least a row */
+} Record;
+
+/* The file must outlast the record. Free it even if this fails. */
+bool record_create(Record *record, const Model *model, const Measurements *file, Error *error);
+void record_free(Record *record);
+
+#endif
