@@ -19,6 +19,8 @@ const char *const trace_command_words[] = {
     [COMMAND_SET] = "set",       [COMMAND_PLACE] = "place",     [COMMAND_PUSH] = "push",
     [COMMAND_METHOD] = "method", [COMMAND_CONTROL] = "control", NULL};
 
+const char *const trace_channel_words[] = {"linear", "held", NULL};
+
 static const char hex_digits[] = "0123456789ABCDEF";
 
 int trace_word_find(const char *const *words, const char *word)

@@ -4,7 +4,7 @@
 
 #include "table/dialect.h"
 
-enum { TRACE_FORMAT_VERSION = 1 };
+enum { TRACE_FORMAT_VERSION = 2 };
 
 #define TRACE_SEGMENT_COLUMN "segment"
 
@@ -15,6 +15,8 @@ typedef enum { CAUSE_START, CAUSE_RESTART, CAUSE_LOAD, CAUSE_REWIND } SegmentCau
 extern const char *const trace_cause_words[];
 extern const char *const trace_notice_words[];
 extern const char *const trace_command_words[];
+/* Indexed by a signal channel's `is_held`. */
+extern const char *const trace_channel_words[];
 
 /* The index of `word`, or -1. */
 int trace_word_find(const char *const *words, const char *word);

@@ -149,9 +149,9 @@ static bool take_signature(TraceReader *reader, char *rest, Error *error)
     if (version > TRACE_FORMAT_VERSION)
         return error_set(
             error, ERROR_INPUT,
-            "this is trace format %s, and needs a newer pendula; this one reads format %d",
+            "this is trace format %s, and needs a newer pendula; this one reads up to format %d",
             number_text(version).text, TRACE_FORMAT_VERSION);
-    if (version != TRACE_FORMAT_VERSION)
+    if (version < 1 || version != floor(version))
         return error_set(error, ERROR_INPUT, "there is no trace format %s",
                          number_text(version).text);
     reader->place.stage = STAGE_BETWEEN;

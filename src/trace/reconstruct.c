@@ -87,6 +87,17 @@ static void follow_method(const RecordedMethod *method, Setup *setup)
         setup->integration = (Integration){0};
 }
 
+static bool adopt_signal(Setup *setup, const Signal *signal, Error *error)
+{
+    for (size_t i = 0; signal && i < signal->channel_count; i++)
+        if (signal->channels[i].input >= setup->model->description.input_count)
+            return error_set(error, ERROR_INPUT,
+                             "the signal gives input %zu, which the model lacks",
+                             signal->channels[i].input + 1);
+    setup->signal = signal_retain(signal);
+    return true;
+}
+
 static bool blame_opening(const TraceReader *reader, Error *error)
 {
     return error_prefix(error,
@@ -100,7 +111,8 @@ Setup *reconstruct_setup(const TraceReader *reader, ModelCache *cache, Error *er
     const Model *model = find_model(cache, opening, error);
     Setup *setup =
         model && check_header(&reader->csv, model, error) ? setup_create(model, error) : NULL;
-    if (setup && setup_assign(setup, opening->settings.items, opening->settings.count, error)) {
+    if (setup && setup_assign(setup, opening->settings.items, opening->settings.count, error) &&
+        adopt_signal(setup, opening->signal, error)) {
         follow_method(&opening->method, setup);
         return setup;
     }

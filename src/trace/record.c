@@ -117,6 +117,51 @@ static bool read_time(char **rest, double *time, Error *error)
            (*time >= 0 || error_set(error, ERROR_INPUT, "the time is negative"));
 }
 
+static bool read_channel(char **rest, SignalChannel *channel, Error *error)
+{
+    double number;
+    if (!record_number(rest, "the number of an input", &number, error))
+        return false;
+    const int kind = trace_word_find(trace_channel_words, record_word(rest));
+    if (number < 1 || number > MAX_EVENT_SOURCES || number != floor(number) || kind < 0)
+        return error_set(error, ERROR_INPUT, "expected an input's number, and linear or held");
+    *channel = (SignalChannel){(size_t)number - 1, kind > 0};
+    return true;
+}
+
+static bool read_signal(Opening *opening, char *rest, Error *error)
+{
+    if (opening->signal)
+        return error_set(error, ERROR_INPUT, "the segment has a signal already");
+    SignalChannel *channels = ARENA_NEW(&opening->arena, SignalChannel, strlen(rest) / 2 + 1);
+    if (!channels)
+        return error_no_memory(error);
+    size_t count = 0;
+    while (*rest)
+        if (!read_channel(&rest, &channels[count++], error))
+            return false;
+    opening->signal = signal_create(channels, count, error);
+    return opening->signal != NULL;
+}
+
+static bool read_knot(Signal *signal, char *rest, Error *error)
+{
+    if (!signal)
+        return error_set(error, ERROR_INPUT, "a knot comes with no `# signal` line before it");
+    Arena arena = {0};
+    double time;
+    const double *values;
+    size_t count;
+    bool is_sound =
+        read_time(&rest, &time, error) && read_values(&arena, rest, &values, &count, error);
+    if (is_sound && count != signal->channel_count)
+        is_sound = error_set(error, ERROR_INPUT, "expected a value for each of %zu inputs",
+                             signal->channel_count);
+    is_sound = is_sound && signal_add_knot(signal, time, values, error);
+    arena_free(&arena);
+    return is_sound;
+}
+
 static bool complete(Opening *opening, char *rest, Error *error)
 {
     const char *missing = !opening->model_name               ? "model"
@@ -125,6 +170,8 @@ static bool complete(Opening *opening, char *rest, Error *error)
                           : opening->schedule.every == 0     ? "rows"
                           : !opening->checkpoint.field_count ? "checkpoint"
                                                              : NULL;
+    if (opening->signal && opening->signal->knot_count == 0)
+        missing = "knot";
     if (missing)
         return error_set(error, ERROR_INPUT, "the segment begins with no `# %s` line", missing);
     opening->is_complete = true;
@@ -134,6 +181,9 @@ static bool complete(Opening *opening, char *rest, Error *error)
 bool opening_add_line(Opening *opening, const char *kind, char *rest, Error *error)
 {
     Arena *arena = &opening->arena;
+    /* A signal is as long as the measurements were, and takes no more room than its lines do. */
+    if (!strcmp(kind, "knot"))
+        return read_knot(opening->signal, rest, error);
     opening->bytes += strlen(rest) + sizeof(max_align_t);
     if (opening->bytes > MAX_OPENING_BYTES)
         return error_set(error, ERROR_INPUT, "the segment's opening is longer than %d bytes",
@@ -148,6 +198,8 @@ bool opening_add_line(Opening *opening, const char *kind, char *rest, Error *err
         return add_string(opening, &opening->outputs, rest, error);
     if (!strcmp(kind, "setting"))
         return add_string(opening, &opening->settings, rest, error);
+    if (!strcmp(kind, "signal"))
+        return read_signal(opening, rest, error);
     if (!strcmp(kind, "method"))
         return read_method(arena, rest, &opening->method, error);
     if (!strcmp(kind, "rows"))
@@ -171,6 +223,7 @@ void opening_free(Opening *opening)
     free((void *)opening->parameters.items);
     free((void *)opening->outputs.items);
     free((void *)opening->settings.items);
+    signal_release(opening->signal);
     checkpoint_free(&opening->checkpoint);
     *opening = (Opening){0};
 }

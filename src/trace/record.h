@@ -25,6 +25,7 @@ typedef struct {
     const char *model_name;
     Text source, controller;
     StringList parameters, outputs, settings;
+    Signal *signal; /* or NULL */
     RecordedMethod method;
     Schedule schedule;
     Checkpoint checkpoint; /* its time and fields alone */

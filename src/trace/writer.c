@@ -206,6 +206,20 @@ static void put_header(TraceWriter *writer, const Model *model)
     writer->header = header;
 }
 
+static void put_signal(Text *out, const Signal *signal)
+{
+    text_append(out, "# signal");
+    for (size_t i = 0; i < signal->channel_count; i++)
+        text_format(out, " %zu %s", signal->channels[i].input + 1,
+                    trace_channel_words[signal->channels[i].is_held]);
+    for (size_t knot = 0; knot < signal->knot_count; knot++) {
+        text_append(out, "\n# knot");
+        put_numbers(out, &signal->times[knot], 1);
+        put_numbers(out, signal->values + knot * signal->channel_count, signal->channel_count);
+    }
+    text_append(out, "\n");
+}
+
 static void put_setup(Text *out, const Setup *setup)
 {
     const ModelSource *source = &setup->model->description.source;
@@ -261,6 +275,8 @@ void writer_open_segment(TraceWriter *writer, SegmentCause cause, const Sim *sim
     Checkpoint checkpoint = {0};
     if (!writer->failure.kind && sim_checkpoint(sim, &checkpoint, &writer->failure)) {
         put_setup(out, checkpoint.setup);
+        if (checkpoint.setup->signal)
+            put_signal(out, checkpoint.setup->signal);
         text_append(out, "# method");
         put_method(out, sim);
         text_append(out, "\n");

@@ -18,7 +18,7 @@ TEST(a_recorded_run_verifies_and_exports_the_rows_it_printed)
 {
     const char *rows = shell_ok("pendula run jack --time 2.005 --record a.csv");
     assert_contains(shell_ok("pendula verify a.csv"), "202 rows match bit for bit");
-    assert_string_equal(shell_ok("sed -n 2p a.csv"), "# pendula trace 1\n");
+    assert_string_equal(shell_ok("sed -n 2p a.csv"), "# pendula trace 2\n");
     assert_string_equal(shell_ok("pendula export a.csv | sed 's/,[^,]*$//'"), rows);
     assert_string_equal(shell_ok("cat a.csv | pendula export -"), shell_ok("grep -v '^#' a.csv"));
 }
@@ -69,7 +69,7 @@ TEST(a_damaged_trace_exports_nothing)
     assert_refused("pendula export b.csv", "b.csv, line 90:");
     assert_refused("pendula verify b.csv", "b.csv, line 90:");
     assert_refused("pendula plot b.csv", "b.csv, line 90:");
-    assert_refused("sed '2s/1/12/' a.csv | pendula export -", "trace format 12");
+    assert_refused("sed '2s/2/12/' a.csv | pendula export -", "trace format 12");
     assert_refused("pendula run pendulum --record -", "the name of a file");
     assert_refused("pendula export .", "Is a directory");
 }

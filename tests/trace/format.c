@@ -152,7 +152,7 @@ TEST(a_damaged_line_is_reported_by_its_number)
         {"# event", "# event 1 impact 0 1\n", "there is no contact or friction number 0"},
         {"# segment 2", "# segment 3 rewind\n", "expected segment 2"},
         {"# close", "# end\n", "expected `# close`"},
-        {"# pendula", "# pendula trace 2\n", "this is trace format 2, and needs a newer pendula"}};
+        {"# pendula", "# pendula trace 3\n", "this is trace format 3, and needs a newer pendula"}};
     const char *text = fixture_text();
     for (size_t i = 0; i < ARRAY_LENGTH(damages); i++) {
         const char *line = line_starting(text, damages[i][0]);
