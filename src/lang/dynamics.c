@@ -183,11 +183,10 @@ static bool parse_load(Builder *builder, const StatementOption *option)
     if (!option_parse_scalar(builder, option) ||
         !parser_allow_derivatives(parser, start, value_scalar(*load), 1))
         return false;
-    return expr_is_affine(parser->graph, *load, USES_SOLUTION) ||
-           parser_fail(
-               parser, start,
-               "a load must be linear in the accelerations and contact forces; it needs no abs(), "
-               "since friction uses its size");
+    return usage_require_affine(
+        parser, start, value_scalar(*load), USES_SOLUTION,
+        "a load must be linear in the accelerations and contact forces; it needs no "
+        "abs(), since friction uses its size");
 }
 
 /* friction = "friction" target tail, with the options static, sliding and load */

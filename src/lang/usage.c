@@ -48,3 +48,13 @@ bool usage_check(const Parser *parser, const Context *context, Value value)
     }
     return true;
 }
+
+bool usage_require_affine(const Parser *parser, const Token *at, Value value, unsigned usage,
+                          const char *message)
+{
+    for (size_t i = 0; i < value.size; i++)
+        if (!expr_is_affine(parser->graph, value.component[i], usage))
+            return graph_check(parser->graph, parser->error) &&
+                   parser_fail(parser, at, "%s", message);
+    return true;
+}

@@ -29,5 +29,8 @@ unsigned usage_of(const Parser *parser, Value value);
 void usage_note(Parser *parser, const Token *at, Value value);
 
 bool usage_check(const Parser *parser, const Context *context, Value value);
+/* The value must be linear in what `usage` names, or else `message` is the error. */
+bool usage_require_affine(const Parser *parser, const Token *at, Value value, unsigned usage,
+                          const char *message);
 
 #endif
