@@ -4,7 +4,7 @@
 #include "base/linear.h"
 #include "contact/equality_workspace.h"
 
-enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12, MAX_SLIDES = 100 };
+enum { MAX_NEWTON_STEPS = 8, MAX_SCATTERS = 12, MAX_SCATTERED_STEPS = 2000, MAX_SLIDES = 100 };
 
 /* Near a singular position, mending a row would magnify rounding by more than it takes away. */
 static const double WEAKEST_PIVOT = 1e-10;
@@ -13,6 +13,8 @@ static const double WEAKEST_PIVOT = 1e-10;
 static const double LEFT_OVER = 1e4, GROSS_MISS = 1e8;
 /* A slide that must be cut to this share of its length is given up. */
 static const double LEAST_SLIDE = 1.0 / 64;
+
+#define TOO_LIGHT "masses that differ too widely; give the lightest link no mass at all"
 
 /* Leaves in `saved` the part of the way back to the origin that keeps to the rows, and returns its
  * length, or 0 if that is only rounding. */
@@ -63,7 +65,8 @@ static void slide_to_nearest(EqualitySolver *solver, double *point, const bool *
  * tried again from starts that are scattered further and further. */
 static bool search_positions(EqualitySolver *solver, double *point, const bool *locked)
 {
-    for (size_t i = 0; i <= MAX_SCATTERS; i++) {
+    solver->search_steps = 0;
+    for (size_t i = 0; i <= MAX_SCATTERS && solver->search_steps < MAX_SCATTERED_STEPS; i++) {
         copy_point(solver, point, solver->origin);
         if (i > 0)
             point_scatter(solver, point, locked, (double)(i * i) / (4 * MAX_SCATTERS), i);
@@ -150,7 +153,8 @@ bool equality_assemble(EqualitySolver *solver, double *point, const bool *kept, 
         !search_positions(solver, point, NULL))
         return rows_fail(solver, ERROR_INPUT, "cannot be met: no position was found that meets it",
                          "contradict each other: no position was found that meets them", error);
-    tune_afresh(solver, point);
+    if (!tune_afresh(solver, point))
+        return rows_fail(solver, ERROR_INPUT, "ties " TOO_LIGHT, "tie " TOO_LIGHT, error);
     if (!(unless_empty(velocities, n) && search_velocities(solver, point, velocities)) &&
         !search_velocities(solver, point, NULL))
         return rows_fail(solver, ERROR_INPUT, "cannot be met by any velocity here",
@@ -180,8 +184,8 @@ static bool take_up_rows(EqualitySolver *solver, double *point, Level level, dou
     for (size_t k = 0; k < solver->layout->rows; k++)
         solver->blame[k] = row_excess(solver, k, 0) > LEFT_OVER;
     return rows_fail(solver, ERROR_FAILED,
-                     "would need an infinite force here, as a taut chain does; leave some slack",
-                     "would need infinite forces here, as a taut chain does; leave some slack",
+                     "would need an infinite force here, as a taut chain does, or ties " TOO_LIGHT,
+                     "would need an infinite force here, as a taut chain does, or tie " TOO_LIGHT,
                      error);
 }
 

@@ -1,9 +1,12 @@
 /* Finding a state that meets the rows, by the method of Levenberg and Marquardt. Newton's alone
  * leaps by many turns from a rough start, and has no step where rows are redundant. */
+#include <string.h>
+
 #include "base/linear.h"
 #include "contact/equality_workspace.h"
 
-enum { MAX_SEARCH_STEPS = 400 };
+enum { MAX_SEARCH_STEPS = 200, MAX_STAGE_STEPS = 30, MAX_STAGES = 300 };
+static const double FIRST_STAGE = 0.125, LEAST_STAGE = 1e-5;
 static const double FIRST_DAMPING = 0.1, MAX_DAMPING = 1e10;
 /* The shares of the foreseen gain for which a step is taken, and the next is made bolder. */
 static const double POOR_GAIN = 0.25, GOOD_GAIN = 0.75;
@@ -29,19 +32,22 @@ static double foreseen_merit(const EqualitySolver *solver, double damping)
     return sum;
 }
 
-bool rows_search(EqualitySolver *solver, double *point, Level level, const bool *locked)
+typedef enum { SEARCH_MET, SEARCH_STUCK, SEARCH_SLOW } SearchEnd;
+
+static SearchEnd descend(EqualitySolver *solver, double *point, RowChoice choice, int max_steps)
 {
     const size_t n = solver->layout->coordinates;
+    const Level level = choice.level;
     double *values = level_values(solver, point, level), norm = 0;
-    RowChoice choice = {level, locked, .with_redundant = true, .damping = FIRST_DAMPING};
     for (int i = 0;; i++) {
         equality_evaluate(solver, point);
         if (!rows_measure(solver, point, level))
-            return true;
+            return SEARCH_MET;
         rows_factor(solver, &choice);
         norm = fmax(norm, inertial_norm(solver, values));
-        if (i == MAX_SEARCH_STEPS || choice.damping > MAX_DAMPING)
+        if (i == max_steps || choice.damping > MAX_DAMPING)
             break;
+        solver->search_steps++;
         rows_solve_misses(solver);
         const double before = merit(solver), foreseen = foreseen_merit(solver, choice.damping);
         copy_point(solver, solver->trial, point);
@@ -62,7 +68,39 @@ bool rows_search(EqualitySolver *solver, double *point, Level level, const bool 
                                ? INFINITY
                                : solver->miss[k] / sqrt(row_tuning(solver, TUNING_MOBILITY, k));
     }
-    return met;
+    return met ? SEARCH_MET : choice.damping > MAX_DAMPING ? SEARCH_STUCK : SEARCH_SLOW;
+}
+
+/* A long chain that is far from its place only creeps there, since large misses hide the rows'
+ * curvature. So they are taken away in stages, each small enough for Newton's method. */
+static void approach_in_stages(EqualitySolver *solver, double *point, RowChoice choice)
+{
+    rows_measure(solver, point, choice.level);
+    memcpy(solver->first_miss, solver->miss, solver->layout->rows * sizeof(double));
+    choice.damping = EQUALITY_SOFTNESS;
+    double left = 1, stride = FIRST_STAGE;
+    for (int i = 0; i < MAX_STAGES && left > 0 && stride > LEAST_STAGE; i++) {
+        copy_point(solver, solver->stage, point);
+        solver->allowed_share = fmax(left - stride, 0);
+        if (descend(solver, solver->stage, choice, MAX_STAGE_STEPS) == SEARCH_MET) {
+            copy_point(solver, point, solver->stage);
+            left = solver->allowed_share;
+            stride *= 2;
+        } else {
+            stride /= 4;
+        }
+    }
+    solver->allowed_share = 0;
+}
+
+bool rows_search(EqualitySolver *solver, double *point, Level level, const bool *locked)
+{
+    const RowChoice choice = {level, locked, .with_redundant = true, .damping = FIRST_DAMPING};
+    const SearchEnd end = descend(solver, point, choice, MAX_SEARCH_STEPS);
+    if (end != SEARCH_SLOW)
+        return end == SEARCH_MET;
+    approach_in_stages(solver, point, choice);
+    return descend(solver, point, choice, MAX_SEARCH_STEPS) == SEARCH_MET;
 }
 
 /* The largest coordinate of a row that is no angle. */

@@ -27,6 +27,7 @@ typedef enum {
     TUNING_HOLDS,    /* 1, or 0 for a redundant row, which is set aside */
     TUNING_MOBILITY, /* a typical G M^-1 G' of the row alone: its scale, and 1 / W */
     TUNING_STRENGTH, /* the largest that its pivot has been, to tell a singular position by */
+    TUNING_CEILING,  /* the most that its strength may count as */
     TUNING_PARTS
 } TuningPart;
 

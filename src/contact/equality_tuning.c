@@ -14,7 +14,10 @@ static const double NEIGHBOUR_CHANGE = 0.1 * 0.1;
 /* Among redundant rows, the choice is made again once a pivot has this share of its strength. One
  * that is set aside stays so unless another is clearly the better, so that forces seldom jump. */
 static const double FADED = 0.05, LOYALTY = 3;
-enum { INVERSE_ITERATIONS = 3, SEARCHED_BITS = 120 };
+/* A link that is nearly massless makes rows nearly dependent at every position, and their softness
+ * has to stay clear of that eigenvalue. Below the second, too few digits are left. */
+static const double CLEARANCE = 1000, HOPELESS = 1e-9;
+enum { CEILING_SAMPLES = 2, INVERSE_ITERATIONS = 3, SEARCHED_BITS = 120 };
 
 static double *tuning_of(const EqualitySolver *solver, double *point, TuningPart part)
 {
@@ -76,6 +79,7 @@ void tune_mobilities(EqualitySolver *solver, double *point)
         tuning_of(solver, point, TUNING_HOLDS)[k] = 1;
         tuning_of(solver, point, TUNING_MOBILITY)[k] = isnormal(mobility) ? mobility : 1;
         tuning_of(solver, point, TUNING_STRENGTH)[k] = 0;
+        tuning_of(solver, point, TUNING_CEILING)[k] = DBL_MAX;
     }
     equality_evaluate(solver, point);
 }
@@ -140,7 +144,7 @@ static void note_strengths(const EqualitySolver *solver, double *point)
     double *strength = tuning_of(solver, point, TUNING_STRENGTH);
     for (size_t k = 0; k < solver->layout->rows; k++)
         if (row_is_solved(solver, k) && row_pivot(solver, k) > strength[k])
-            strength[k] = row_pivot(solver, k);
+            strength[k] = fmin(row_pivot(solver, k), tuning_of(solver, point, TUNING_CEILING)[k]);
 }
 
 /* Returns the least eigenvalue that it met. */
@@ -206,11 +210,11 @@ static bool find_neighbour(EqualitySolver *solver, double *point, double *neighb
 
 /* Rows that are dependent at a singular position alone are needed as soon as it is left, so the
  * tuning is checked against a neighbour's. */
-void tune_afresh(EqualitySolver *solver, double *point)
+static void consult_neighbour(EqualitySolver *solver, double *point)
 {
     const size_t rows = solver->layout->rows;
     double *neighbour = solver->neighbour;
-    if (tune_here(solver, point) > SUSPECT || !find_neighbour(solver, point, neighbour))
+    if (!find_neighbour(solver, point, neighbour))
         return;
     tune_here(solver, neighbour);
     if (count_redundant(solver, neighbour, LEVEL_VELOCITIES) <
@@ -220,6 +224,37 @@ void tune_afresh(EqualitySolver *solver, double *point)
     double *strength = tuning_of(solver, point, TUNING_STRENGTH);
     for (size_t k = 0; k < rows; k++)
         strength[k] = fmax(strength[k], tuning_of(solver, neighbour, TUNING_STRENGTH)[k]);
+}
+
+/* Scattered positions are not singular ones, so what dependence shows there is the masses' doing. */
+static bool limit_strengths(EqualitySolver *solver, double *point)
+{
+    const size_t rows = solver->layout->rows;
+    double *sample = solver->neighbour, *ceiling = tuning_of(solver, point, TUNING_CEILING);
+    double *strength = tuning_of(solver, point, TUNING_STRENGTH), best = 0;
+    for (size_t seed = 1; seed <= CEILING_SAMPLES; seed++) {
+        copy_point(solver, sample, point);
+        point_scatter(solver, sample, NULL, SAMPLE_SHARE, seed);
+        tune_mobilities(solver, sample);
+        memcpy(tuning_part(solver, solver->tuning, TUNING_HOLDS),
+               tuning_of(solver, point, TUNING_HOLDS), rows * sizeof *point);
+        const double eigenvalue = find_dependence(solver, LEVEL_VELOCITIES);
+        if (!(eigenvalue > best))
+            continue;
+        best = eigenvalue;
+        for (size_t k = 0; k < rows; k++)
+            ceiling[k] = fmin(CLEARANCE * best * row_tuning(solver, TUNING_MOBILITY, k), DBL_MAX);
+    }
+    for (size_t k = 0; k < rows; k++)
+        strength[k] = fmin(strength[k], ceiling[k]);
+    return best == 0 || best > HOPELESS;
+}
+
+bool tune_afresh(EqualitySolver *solver, double *point)
+{
+    if (tune_here(solver, point) <= SUSPECT)
+        consult_neighbour(solver, point);
+    return limit_strengths(solver, point);
 }
 
 static bool any_row_has_faded(const EqualitySolver *solver)

@@ -29,6 +29,8 @@ static bool allocate(EqualitySolver *solver)
                   {&solver->inverses, size},
                   {&solver->unknowns, size},
                   {&solver->miss, rows},
+{&solver->first_miss, rows},
+{&solver->stage, solver->point_size},
                   {&solver->blame, rows},
                   {&solver->old_holds, rows},
                   {&solver->trial, solver->point_size},
@@ -174,7 +176,9 @@ bool rows_measure(EqualitySolver *solver, const double *point, Level level)
     bool misses = false;
     double blur = 0;
     for (size_t k = 0; k < solver->layout->rows; k++) {
-        const Rounded miss = solver->slots[program->results[k]];
+        Rounded miss = solver->slots[program->results[k]];
+        if (solver->allowed_share > 0)
+            miss.value -= solver->allowed_share * solver->first_miss[k];
         solver->miss[k] = miss.value;
         blur = fmax(blur, miss.error * miss.error / row_tuning(solver, TUNING_MOBILITY, k));
         /* The bound is a worst case, which real errors stay well within. */

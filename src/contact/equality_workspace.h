@@ -33,8 +33,10 @@ struct EqualitySolver {
     double *factors, *least, *inverses; /* see sparse_factor */
     double *miss;                       /* of each row, as last measured */
     double blur;                        /* the largest rounding of a miss, as an inertial length */
+    double *first_miss, allowed_share; /* a miss counts from that share of the first */
+    size_t search_steps; /* taken so far, for a caller to limit its tries by */
     double *unknowns;                   /* the coordinates' and then the rows' */
-    double *trial, *origin, *neighbour; /* points */
+    double *trial, *origin, *neighbour, *stage; /* points */
     double *other_terms, *masses, *blame; /* room for the tuning and the messages */
     double *old_holds, *saved;
 };
@@ -105,8 +107,9 @@ void point_scatter(const EqualitySolver *solver, double *point, const bool *lock
                    size_t seed);
 
 void tune_mobilities(EqualitySolver *solver, double *point);
-/* The whole tuning, from nothing, at a point that meets the rows on positions. */
-void tune_afresh(EqualitySolver *solver, double *point);
+/* The whole tuning, from nothing, at a point that meets the rows on positions. False, with
+ * `blame` set, if the masses differ too widely to be solved for. */
+bool tune_afresh(EqualitySolver *solver, double *point);
 /* Follows the motion. The rows that hold have just been factored, on the level of velocities. */
 void tune_onward(EqualitySolver *solver, double *point, const bool *locked);
 size_t count_redundant(const EqualitySolver *solver, const double *point, Level level);

@@ -312,6 +312,29 @@ TEST(a_start_is_moved_to_the_nearest_state_on_the_constraints)
     assert_string_equal(run_point("x=1 y=1.00001", "constraint y = x", "--time 0").err, "");
 }
 
+TEST(a_long_rope_is_assembled_to_a_tip_that_is_far_from_its_constraints)
+{
+    const char *csv = run("rope", "N=100 x100=0.2 y100=-0.3 --time 0");
+    assert_true(csv_last(csv, "tip_x") == 0.2 && csv_last(csv, "tip_y") == -0.3);
+    for (int i = 2; i <= 100; i++) {
+        const double x = csv_last(csv, test_format("x%d", i)) - csv_last(csv, test_format("x%d", i - 1));
+        const double y = csv_last(csv, test_format("y%d", i)) - csv_last(csv, test_format("y%d", i - 1));
+        assert_near(hypot(x, y), 0.01, 1e-14);
+    }
+}
+
+/* The slider's speed is prescribed, so no inertia of the links can change it. */
+TEST(a_link_that_is_nearly_massless_is_followed_or_refused)
+{
+    const char *text = test_read_file(fixture_path("driven-crank"));
+    test_write_file("light.model",
+                    test_format("%sparam e = 1\nkinetic e*(phi'^2 + psi'^2)\n", text));
+    const char *csv = shell_ok("pendula run light.model e=1e-7 --time 1");
+    assert_near(csv_last(csv, "x"), 1.04282606006653, 1e-12);
+    assert_near(csv_last(csv, "torque"), -0.108557130323607, 1e-5);
+    assert_refused("pendula run light.model e=1e-11", "masses that differ too widely");
+}
+
 TEST(constraints_that_cannot_hold_are_named)
 {
     const Outcome start = run_point(
