@@ -5,7 +5,7 @@
 #include "base/linear.h"
 #include "contact/equality_workspace.h"
 
-enum { MAX_SEARCH_STEPS = 200, MAX_STAGE_STEPS = 30, MAX_STAGES = 300 };
+enum { MAX_SEARCH_STEPS = 200, MAX_STAGE_STEPS = 30, MAX_STAGES = 1500 };
 static const double FIRST_STAGE = 0.125, LEAST_STAGE = 1e-5;
 static const double FIRST_DAMPING = 0.1, MAX_DAMPING = 1e10;
 /* The shares of the foreseen gain for which a step is taken, and the next is made bolder. */

@@ -226,7 +226,8 @@ static void consult_neighbour(EqualitySolver *solver, double *point)
         strength[k] = fmax(strength[k], tuning_of(solver, neighbour, TUNING_STRENGTH)[k]);
 }
 
-/* Scattered positions are not singular ones, so what dependence shows there is the masses' doing. */
+/* Scattered positions are not singular ones, so what dependence shows there is the masses' doing.
+ */
 static bool limit_strengths(EqualitySolver *solver, double *point)
 {
     const size_t rows = solver->layout->rows;

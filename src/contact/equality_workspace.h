@@ -33,11 +33,11 @@ struct EqualitySolver {
     double *factors, *least, *inverses; /* see sparse_factor */
     double *miss;                       /* of each row, as last measured */
     double blur;                        /* the largest rounding of a miss, as an inertial length */
-    double *first_miss, allowed_share; /* a miss counts from that share of the first */
-    size_t search_steps; /* taken so far, for a caller to limit its tries by */
+    double *first_miss, allowed_share;  /* a miss counts from that share of the first */
+    size_t search_steps;                /* taken so far, for a caller to limit its tries by */
     double *unknowns;                   /* the coordinates' and then the rows' */
     double *trial, *origin, *neighbour, *stage; /* points */
-    double *other_terms, *masses, *blame; /* room for the tuning and the messages */
+    double *other_terms, *masses, *blame;       /* room for the tuning and the messages */
     double *old_holds, *saved;
 };
 

@@ -317,8 +317,10 @@ TEST(a_long_rope_is_assembled_to_a_tip_that_is_far_from_its_constraints)
     const char *csv = run("rope", "N=100 x100=0.2 y100=-0.3 --time 0");
     assert_true(csv_last(csv, "tip_x") == 0.2 && csv_last(csv, "tip_y") == -0.3);
     for (int i = 2; i <= 100; i++) {
-        const double x = csv_last(csv, test_format("x%d", i)) - csv_last(csv, test_format("x%d", i - 1));
-        const double y = csv_last(csv, test_format("y%d", i)) - csv_last(csv, test_format("y%d", i - 1));
+        const double x =
+            csv_last(csv, test_format("x%d", i)) - csv_last(csv, test_format("x%d", i - 1));
+        const double y =
+            csv_last(csv, test_format("y%d", i)) - csv_last(csv, test_format("y%d", i - 1));
         assert_near(hypot(x, y), 0.01, 1e-14);
     }
 }
