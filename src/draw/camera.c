@@ -127,6 +127,12 @@ double camera_nearness(const Camera *camera, Vector point)
     return vector_dot(vector_minus(point, camera->target), camera->back);
 }
 
+Vector camera_towards_eye(const Camera *camera, Vector point)
+{
+    Vector eye = vector_along(camera->target, camera->back, camera->distance);
+    return camera->is_3d ? vector_unit(vector_minus(eye, point)) : camera->back;
+}
+
 Sightline camera_sightline(const Camera *camera, Point at)
 {
     Point flat = point_minus(at, camera->centre);

@@ -32,6 +32,8 @@ Point camera_project(const Camera *camera, Vector point);
 double camera_scale_at(const Camera *camera, Vector point);
 /* Grows towards the viewer. */
 double camera_nearness(const Camera *camera, Vector point);
+/* Of length 1. */
+Vector camera_towards_eye(const Camera *camera, Vector point);
 Sightline camera_sightline(const Camera *camera, Point at);
 
 #endif

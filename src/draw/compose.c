@@ -1,5 +1,6 @@
 /* One frame of a scene, from back to front. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "draw/marks.h"
 #include "draw/scene.h"
@@ -18,6 +19,21 @@ Painter scene_painter(const Scene *scene)
 static void place(Scene *scene, const double *row)
 {
     figures_place(&scene->figures, scene->setup->parameters, row);
+}
+
+/* If they cannot be found, their arrows are left out. */
+static void solve_multipliers(Scene *scene, const double *row)
+{
+    const Model *model = scene->setup->model;
+    double *forces = readout_extras(scene->figures.readout), *state = scene->scratch_row;
+    Error ignored;
+    if (!scene->constraints)
+        scene->constraints = constraints_create(scene->setup, NULL, &ignored);
+    memcpy(state, row + columns_of(model).state, model->description.variable_count * sizeof *row);
+    if (!scene->constraints ||
+        !constraints_assemble(scene->constraints, row[0], state, NULL, &ignored) ||
+        !constraints_forces(scene->constraints, forces, &ignored))
+        memset(forces, 0, model->description.constraint_count * sizeof *forces);
 }
 
 static void raise_to(double *largest, double value)
@@ -52,7 +68,9 @@ static double rank_of(const Scene *scene, const Figure *figure)
     if (!scene->figures.is_3d)
         return paint_layer(figure);
     double nearness = camera_nearness(&scene->camera, figure->pose.at);
-    if (figure_has(figure, SLOT_TO))
+    if (figure->kind == DRAW_CONE)
+        nearness = (nearness + camera_nearness(&scene->camera, figure->pose.to)) / 2;
+    else if (figure_has(figure, SLOT_TO))
         nearness = fmin(nearness, camera_nearness(&scene->camera, figure->pose.to));
     if (figure->kind == DRAW_RING)
         nearness -= fabs(figure->pose.size);
@@ -121,6 +139,16 @@ static void paint_flashes(const Scene *scene, const Painter *painter)
     }
 }
 
+static void paint_touches(const Scene *scene, const Painter *painter)
+{
+    for (size_t c = 0; c < scene->setup->model->description.contact_count; c++) {
+        const TouchStyle style = touch_style(scene->touches.all[c]);
+        if (scene->touches.all[c] != TOUCH_NONE && scene->struck[c])
+            canvas_symbol(painter->canvas, painter_project(painter, scene->struck[c]->pose.at),
+                          style.symbol, style.ink);
+    }
+}
+
 static Axis portrait_axis(const Scene *scene, size_t which)
 {
     Label label = column_label(scene->setup->model, scene->figures.portrait_columns[which]);
@@ -153,12 +181,16 @@ static void draw_portrait(Scene *scene, const SceneFrame *frame, Canvas *canvas)
 
 void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
 {
+    touches_update(&scene->touches, scene->setup->parameters, frame->row,
+                   vector_length(extent_size(scene->framing.first)));
     if (canvas->columns == 0)
         return;
     if (scene->figures.is_portrait) {
         draw_portrait(scene, frame, canvas);
         return;
     }
+    if (frame->forces && scene->figures.needs_multipliers)
+        solve_multipliers(scene, frame->row);
     place(scene, frame->row);
     measure_forces(scene);
     if (!scene->drag)
@@ -176,4 +208,5 @@ void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
     paint_layers(scene, &painter, LAYER_LINKS, LAYER_BOBS);
     if (frame->forces)
         paint_layers(scene, &painter, LAYER_FORCES, LAYER_FORCES);
+    paint_touches(scene, &painter);
 }

@@ -1,5 +1,4 @@
-/* The shapes of a model's picture, and their places for a row. They are its `draw` lines, or else
- * are made up from its vector lets, or else are one trail through its phase plane. */
+/* The shapes of a model's picture, and their places for a row. */
 #ifndef PENDULA_DRAW_FIGURES_H
 #define PENDULA_DRAW_FIGURES_H
 
@@ -7,35 +6,43 @@
 #include "sim/readout.h"
 #include "sim/setup.h"
 
-/* The options' values, by ShapeSlot. One that is not given is zero. */
+/* The options' values, by ShapeSlot. One that is not given is zero, or no turn. `to` is where it
+ * lies after the turn. */
 typedef struct {
     Vector at, to, vector;
-    double amount, size, height, angle, style;
+    double amount, size, height, angle, style, colour;
+    Attitude attitude;
 } Pose;
 
 typedef struct {
     ShapeKind kind;
     const char *label;
-    unsigned line;
+    size_t contacts_before;
     Value slots[SLOT_COUNT];
     bool moves;       /* `at` depends on the coordinates */
+    bool turns;       /* its rotation does */
     bool shows_input; /* a force or torque that uses an input */
     Pose pose;
 } Figure;
 
 typedef struct {
     const Model *model; /* borrowed */
+    Graph *graph;       /* a fork of its graph, which the slots are in */
     Figure *all;
     size_t count, capacity;
     bool failed; /* memory ran out while adding */
     bool is_3d, is_portrait;
+    bool needs_multipliers; /* an arrow uses the readout's extras, one for each constraint */
     size_t portrait_columns[2];
     Readout *readout;
 } Figures;
 
-/* Free them even if this fails. */
-bool figures_build(Figures *figures, const Setup *setup, Error *error);
+/* These build them; see draw/scenery.h. Compile after the last one is added. */
+void figures_add(Figures *figures, Figure figure);
+bool figures_compile(Figures *figures, Error *error);
 void figures_free(Figures *figures);
+/* As from expr_symbol_kinds, for all its components. */
+unsigned figures_symbol_kinds(const Figures *figures, const Value *value);
 
 /* Sets every pose. */
 void figures_place(Figures *figures, const double *parameters, const double *row);
@@ -51,7 +58,5 @@ static inline bool figure_has(const Figure *figure, ShapeSlot slot)
 
 /* Whether it has a bulk that can be grabbed. */
 bool figure_is_body(const Figure *figure);
-/* A box's corners, or those of a cart's body, in order round it. */
-void figure_corners(const Figure *figure, Vector corners[4]);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
+#include "draw/geometry.h"
 
 enum { SAMPLES = 96, ALIGNED_SAMPLES = 8 };
 
@@ -43,29 +45,6 @@ static void include_point(Extent *extent, Vector point, double beyond)
     widen(&extent->low.z, &extent->high.z, point.z, beyond);
 }
 
-/* Lists the points that bound a figure, and returns how many there are. */
-static size_t outline(const Figure *figure, bool is_3d, Vector points[4])
-{
-    const Pose *pose = &figure->pose;
-    points[0] = pose->at;
-    points[1] = pose->to;
-    if (figure->kind == DRAW_BOX || figure->kind == DRAW_CART) {
-        figure_corners(figure, points);
-        return 4;
-    }
-    if (figure_is_body(figure) || figure->kind == DRAW_FLOOR) {
-        double radius = pose->size, up = is_3d && figure->kind != DRAW_FLOOR ? radius : 0;
-        for (int i = 0; i < 4; i++)
-            points[i] = vector_along(
-                pose->at, i < 2 ? (Vector){radius, 0, up} : (Vector){0, radius, 0}, i % 2 ? 1 : -1);
-        return 4;
-    }
-    if (figure->kind == DRAW_VIEW)
-        return 0;
-    return figure_has(figure, SLOT_TO) ? 2
-                                       : figure->kind == DRAW_PIVOT || figure->kind == DRAW_TRAIL;
-}
-
 static const Figure *followed_view(const Figures *figures)
 {
     const Figure *view = figures_find(figures, DRAW_VIEW);
@@ -75,8 +54,8 @@ static const Figure *followed_view(const Figures *figures)
 static Extent extent_of_poses(const Figures *figures, Extent extent)
 {
     for (size_t f = 0; f < figures->count; f++) {
-        Vector points[4];
-        size_t count = outline(&figures->all[f], figures->is_3d, points);
+        Vector points[MAX_OUTLINE];
+        size_t count = figure_outline(&figures->all[f], figures->is_3d, points);
         for (size_t i = 0; i < count; i++)
             include_point(&extent, points[i], 0);
         if (figures->all[f].kind == DRAW_TRACK) {
@@ -100,6 +79,15 @@ static Extent extent_after_start(Figures *figures, const Setup *setup, double *r
     return extent_of_poses(figures, extent);
 }
 
+static void scatter_quaternion(double quaternion[4], int sample)
+{
+    for (int i = 0; i < 4; i++)
+        quaternion[i] = sin((sample + 1) * sqrt(2.1 + i));
+    const double length = sqrt(linear_dot(quaternion, quaternion, 4));
+    for (int i = 0; i < 4; i++)
+        quaternion[i] /= length;
+}
+
 /* First with all the angles equal, which stretches a chain out, then with scattered ones. */
 static Extent reach(Figures *figures, const Setup *setup, double *row)
 {
@@ -113,6 +101,9 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
             if (description->variables[i].is_angle)
                 coordinates[i] = 2 * NUMBER_PI * turns;
         }
+        for (size_t i = 0; i < description->orientation_count; i++)
+            scatter_quaternion(coordinates + description->orientations[i].coordinate,
+                               sample + (int)i * SAMPLES);
         figures_place(figures, setup->parameters, row);
         extent = extent_of_poses(figures, extent);
     }
@@ -138,16 +129,27 @@ static Extent fill_out(Extent extent, bool is_3d)
     return extent_about(centre, size);
 }
 
-static double shortest_rod(const Figures *figures)
+/* A fifth of the shortest rod, or less if bobs of no set size would then run together. */
+static double clearance(const Figures *figures)
 {
-    double shortest = INFINITY;
+    const double rod_share = 0.2, spacing_share = 0.4;
+    double least = INFINITY;
+    const Figure *previous = NULL;
     for (size_t f = 0; f < figures->count; f++) {
-        const Pose *pose = &figures->all[f].pose;
-        double length = vector_length(vector_minus(pose->to, pose->at));
-        if (figures->all[f].kind == DRAW_ROD && length > 0)
-            shortest = fmin(shortest, length);
+        const Figure *figure = &figures->all[f];
+        const Pose *pose = &figure->pose;
+        double room = 0;
+        if (figure->kind == DRAW_ROD)
+            room = rod_share * vector_length(vector_minus(pose->to, pose->at));
+        if (figure->kind == DRAW_BOB && figure_has(figure, SLOT_COLOUR)) {
+            if (previous)
+                room = spacing_share * vector_length(vector_minus(pose->at, previous->pose.at));
+            previous = figure;
+        }
+        if (room > 0)
+            least = fmin(least, room);
     }
-    return shortest;
+    return least;
 }
 
 Framing framing_start(Figures *figures, const Setup *setup, double *row)
@@ -159,7 +161,7 @@ Framing framing_start(Figures *figures, const Setup *setup, double *row)
     figures_place(figures, setup->parameters, row);
 
     const Figure *view = figures_find(figures, DRAW_VIEW);
-    double rod = shortest_rod(figures);
+    double room = clearance(figures);
     Extent extent = NOTHING;
     if (view) {
         include_point(&extent, view->pose.at, 0);
@@ -172,8 +174,8 @@ Framing framing_start(Figures *figures, const Setup *setup, double *row)
     double radius = BOB_SHARE * sqrt(size.x) * sqrt(figures->is_3d ? size.z : size.y);
     return (Framing){.extent = extent,
                      .first = extent,
-                     .shortest_rod = rod,
-                     .bob_radius = fmax(fmin(radius, rod / 5), radius / 8)};
+                     .clearance = room,
+                     .bob_radius = fmax(fmin(radius, room), radius / 8)};
 }
 
 static bool contains(Extent outer, Extent inner)
@@ -196,14 +198,14 @@ void framing_carry_over(Framing *framing, const Framing *old)
     }
 }
 
-/* The first cart or box, or the first rod that is loose at both ends. A lone point is never
+/* The first body other than a bob, or rod that is loose at both ends. A lone point is never
  * followed: with nothing beside it, its motion would not show. */
 static const Figure *body_to_follow(const Figures *figures)
 {
     for (size_t f = 0; f < figures->count; f++) {
         const Figure *figure = &figures->all[f];
         ShapeKind kind = figure->kind;
-        if (figure->moves && (kind == DRAW_CART || kind == DRAW_BOX || kind == DRAW_ROD))
+        if (figure->moves && (kind == DRAW_ROD || (figure_is_body(figure) && kind != DRAW_BOB)))
             return figure;
     }
     return NULL;
@@ -232,9 +234,9 @@ static void take_in_poses(Framing *framing, const Figures *figures, bool followi
                                     vector_times(extent_size(framing->extent), 1.02));
     for (size_t f = 0; f < figures->count; f++) {
         const Figure *figure = &figures->all[f];
-        Vector points[4];
-        bool counts = figure->moves || (!following && figure->kind == DRAW_PIVOT);
-        size_t count = outline(figure, figures->is_3d, points);
+        Vector points[MAX_OUTLINE];
+        bool counts = figure->moves || figure->turns || (!following && figure->kind == DRAW_PIVOT);
+        size_t count = figure_outline(figure, figures->is_3d, points);
         if (figure_has(figure, SLOT_TO) && figure->kind == DRAW_ROD && !following)
             counts = true;
         for (size_t i = 0; counts && i < count; i++) {

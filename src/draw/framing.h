@@ -14,7 +14,7 @@ typedef struct {
     Vector anchor;     /* the origin, or the point that is followed */
     Extent first;      /* the extent before any growth */
     bool follows_body; /* the mechanism has run away, so a body of it is followed */
-    double shortest_rod;
+    double clearance;  /* the greatest radius of a bob that leaves the others clear */
     double bob_radius; /* of the heaviest bob at its default mass */
 } Framing;
 

@@ -202,6 +202,29 @@ void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
     }
 }
 
+void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count)
+{
+    Rectangle bounds = RECTANGLE_EMPTY;
+    for (size_t i = 0; i < count; i++) {
+        if (!point_is_finite(corners[i]))
+            return;
+        rectangle_include(&bounds, corners[i]);
+    }
+    DotRange dots = dots_in(canvas, bounds);
+    for (int y = dots.top; y <= dots.bottom; y++) {
+        Rectangle span = RECTANGLE_EMPTY;
+        for (size_t i = 0; i < count; i++) {
+            Point from = corners[i], to = corners[(i + 1) % count];
+            if ((from.y <= y) != (to.y <= y))
+                rectangle_include(&span, point_along(from, point_minus(to, from),
+                                                     (y - from.y) / (to.y - from.y)));
+        }
+        DotRange inside = dots_in(canvas, span);
+        for (int x = inside.left; x <= inside.right; x++)
+            canvas_erase_dot(canvas, (Point){x, y});
+    }
+}
+
 void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink)
 {
     Point start = from, along = unit_towards(from, to), behind = right_of(along);

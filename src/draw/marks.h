@@ -13,6 +13,8 @@ void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_
 void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, Ink ink);
 /* An upright rectangle that hides what is behind it. */
 void mark_panel(Canvas *canvas, Rectangle area, Ink ink);
+/* Hides what is behind a convex polygon. */
+void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count);
 /* A line hatched on its right, looking along it. One hatch starts at `from`. */
 void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink);
 void mark_arrowhead(Canvas *canvas, Point tip, Point direction, Ink ink);

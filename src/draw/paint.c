@@ -2,22 +2,13 @@
 
 #include "base/number.h"
 #include "draw/marks.h"
+#include "draw/solids.h"
 
-enum { USUAL_COILS = 8, MAX_COILS = 200, ARC_PIECES = 48 };
+enum { USUAL_COILS = 8, MAX_COILS = 200, USUAL_SPOKES = 3, MAX_SPOKES = 64 };
 
 static const double TURN = 2 * NUMBER_PI;
 static const double WHEEL_SHARE = 0.3; /* a wheel's radius, of its cart's height */
 static const double ARROW_SHARE = 0.3; /* of the canvas's shorter side, for the largest force */
-
-/* A circle in space: `first` and `second` are radii a quarter turn apart. */
-typedef struct {
-    Vector centre, first, second;
-} Circle;
-
-static Point project(const Painter *painter, Vector point)
-{
-    return camera_project(painter->camera, point);
-}
 
 static double dots_for(const Painter *painter, double length, Vector at)
 {
@@ -29,45 +20,12 @@ static Ink ink_or_ghost(const Painter *painter, Ink ink)
     return painter->is_ghost ? painter->ghost_ink : ink;
 }
 
-static void stroke(const Painter *painter, Vector from, Vector to, Ink ink)
-{
-    if (painter->is_ghost)
-        canvas_dotted_line(painter->canvas, project(painter, from), project(painter, to), 2,
-                           painter->ghost_ink);
-    else
-        canvas_line(painter->canvas, project(painter, from), project(painter, to), ink);
-}
-
-/* About `axis`, or about z if that is zero. */
-static Circle circle_about(Vector centre, Vector axis, double radius)
-{
-    axis = vector_length(axis) > 0 ? vector_unit(axis) : (Vector){0, 0, 1};
-    Vector level = fabs(axis.z) > 0.999 ? (Vector){1, 0, 0} : (Vector){-axis.y, axis.x, 0};
-    Vector first = vector_times(vector_unit(level), radius);
-    return (Circle){centre, first, vector_cross(axis, first)};
-}
-
-static Vector on_circle(Circle circle, double angle)
-{
-    return vector_along(vector_along(circle.centre, circle.first, cos(angle)), circle.second,
-                        sin(angle));
-}
-
-static void stroke_arc(const Painter *painter, Circle circle, double from, double to, Ink ink)
-{
-    Polyline line = polyline_start(painter->canvas, ink);
-    for (int i = 0; i <= ARC_PIECES; i++)
-        polyline_to(&line,
-                    project(painter, on_circle(circle, from + (to - from) * i / ARC_PIECES)));
-    polyline_end(&line);
-}
-
 static void stroke_thick(const Painter *painter, Vector from, Vector to, double half, Ink ink)
 {
     if (painter->is_ghost)
-        stroke(painter, from, to, ink);
+        painter_stroke(painter, from, to, ink);
     else
-        mark_bar(painter->canvas, project(painter, from), project(painter, to),
+        mark_bar(painter->canvas, painter_project(painter, from), painter_project(painter, to),
                  fmax(dots_for(painter, half, from), 0.9), fmax(dots_for(painter, half, to), 0.9),
                  ink);
 }
@@ -76,9 +34,10 @@ static void paint_rod(const Painter *painter, const Figure *figure)
 {
     const Pose *pose = &figure->pose;
     if (pose->style == ROD_THICK)
-        stroke_thick(painter, pose->at, pose->to, 0.27 * painter->framing->bob_radius, INK_BODY);
+        stroke_thick(painter, pose->at, pose->to, 0.27 * painter->framing->bob_radius,
+                     figure_ink(figure, INK_BODY));
     else
-        stroke(painter, pose->at, pose->to, INK_ROD);
+        painter_stroke(painter, pose->at, pose->to, figure_ink(figure, INK_ROD));
 }
 
 /* A slack string hangs as the parabola of about its length. */
@@ -92,8 +51,9 @@ static void paint_string(const Painter *painter, const Figure *figure)
     int pieces = dots_for(painter, sag, pose->at) > 0.5 ? ARC_PIECES / 2 : 1;
     for (int i = 0; i <= pieces; i++) {
         double share = (double)i / pieces;
-        polyline_to(&line, project(painter, vector_along(vector_along(pose->at, chord, share), down,
-                                                         4 * sag * share * (1 - share))));
+        polyline_to(&line,
+                    painter_project(painter, vector_along(vector_along(pose->at, chord, share),
+                                                          down, 4 * sag * share * (1 - share))));
     }
     polyline_end(&line);
 }
@@ -102,13 +62,13 @@ static void paint_spring(const Painter *painter, const Figure *figure)
 {
     const Pose *pose = &figure->pose;
     if (painter->is_ghost) {
-        stroke(painter, pose->at, pose->to, INK_SPRING);
+        painter_stroke(painter, pose->at, pose->to, INK_SPRING);
         return;
     }
     double coils = figure_has(figure, SLOT_AMOUNT) ? pose->amount : USUAL_COILS;
     double radius = figure_has(figure, SLOT_SIZE) ? pose->size / 2 : painter->framing->bob_radius;
-    mark_coil(painter->canvas, project(painter, pose->at), project(painter, pose->to),
-              (int)clamp_between(coils, 1, MAX_COILS),
+    mark_coil(painter->canvas, painter_project(painter, pose->at),
+              painter_project(painter, pose->to), (int)clamp_between(coils, 1, MAX_COILS),
               fmax(dots_for(painter, radius, pose->at), 1.5), INK_SPRING);
 }
 
@@ -118,26 +78,26 @@ double paint_radius(const Painter *painter, const Figure *figure)
     if (figure_has(figure, SLOT_SIZE))
         return dots_for(painter, pose->size, pose->at);
     double ratio = figure_has(figure, SLOT_AMOUNT) ? cbrt(pose->amount / painter->bob_mass) : 1;
-    /* Two dots make a bob that looks round, if its rods leave room for that. */
-    double least = fmin(2, dots_for(painter, painter->framing->shortest_rod / 5, pose->at));
+    /* Two dots make a bob that looks round, if its rods and neighbours leave room for that. */
+    double least = fmin(2, dots_for(painter, painter->framing->clearance, pose->at));
     return fmax(dots_for(painter, painter->framing->bob_radius, pose->at), least) *
            clamp_between(ratio, 0.3, 3);
 }
 
 static void paint_bob(const Painter *painter, const Figure *figure)
 {
-    Point centre = project(painter, figure->pose.at);
+    Point centre = painter_project(painter, figure->pose.at);
     double radius = paint_radius(painter, figure);
     if (painter->is_ghost)
         mark_circle(painter->canvas, centre, radius, painter->ghost_ink);
     else
-        mark_disc(painter->canvas, centre, radius, INK_BOB);
+        mark_disc(painter->canvas, centre, radius, figure_ink(figure, INK_BOB));
 }
 
 /* One that moves is a joint, which belongs to its rod, and is left out of a small picture. */
 static void paint_pivot(const Painter *painter, const Figure *figure)
 {
-    Point centre = project(painter, figure->pose.at);
+    Point centre = painter_project(painter, figure->pose.at);
     double radius = dots_for(painter, 0.55 * painter->framing->bob_radius, figure->pose.at);
     Ink ink = figure->moves ? INK_ROD : INK_BODY;
     if (painter->is_ghost)
@@ -150,21 +110,25 @@ static void paint_pivot(const Painter *painter, const Figure *figure)
 
 static void paint_box(const Painter *painter, const Figure *figure)
 {
-    Vector corners[4];
-    figure_corners(figure, corners);
+    Vector corners[BOX_CORNERS];
+    const Ink ink = figure_ink(figure, INK_BODY);
+    if (figure_corners(figure, corners) == BOX_CORNERS) {
+        paint_block(painter, figure);
+        return;
+    }
     for (int i = 0; i < 4; i++)
-        stroke(painter, corners[i], corners[(i + 1) % 4], INK_BODY);
+        painter_stroke(painter, corners[i], corners[(i + 1) % 4], ink);
     if (painter->is_ghost)
         return;
     for (int i = 0; painter->canvas->glyphs == GLYPHS_ASCII && i < 4; i++)
-        canvas_dot(painter->canvas, project(painter, corners[i]), '+', INK_BODY);
+        canvas_dot(painter->canvas, painter_project(painter, corners[i]), '+', ink);
     if (figure->pose.style == BOX_BODY) {
-        stroke(painter, corners[0], corners[2], INK_BODY);
-        stroke(painter, corners[1], corners[3], INK_BODY);
+        painter_stroke(painter, corners[0], corners[2], ink);
+        painter_stroke(painter, corners[1], corners[3], ink);
     } else {
         /* One corner is marked, or a square would look the same after each quarter turn. */
-        mark_disc(painter->canvas, project(painter, corners[2]),
-                  dots_for(painter, figure->pose.size / 50, corners[2]), INK_BODY);
+        mark_disc(painter->canvas, painter_project(painter, corners[2]),
+                  dots_for(painter, figure->pose.size / 50, corners[2]), ink);
     }
 }
 
@@ -172,7 +136,7 @@ static void paint_box(const Painter *painter, const Figure *figure)
 static void paint_wheel(const Painter *painter, Vector foot, double radius)
 {
     double dots = fmax(1, floor(dots_for(painter, radius, foot) - 0.2));
-    Point hub = point_rounded(project(painter, foot));
+    Point hub = point_rounded(painter_project(painter, foot));
     hub.y -= dots + 1;
     mark_circle(painter->canvas, hub, dots, INK_FRAME);
     Point spoke = {cos(foot.x / radius), sin(foot.x / radius)};
@@ -187,11 +151,11 @@ static void paint_cart(const Painter *painter, const Figure *figure)
         paint_box(painter, figure);
         return;
     }
-    Vector corners[4];
+    Vector corners[BOX_CORNERS];
     Rectangle area = RECTANGLE_EMPTY;
     figure_corners(figure, corners);
     for (int i = 0; i < 4; i++)
-        rectangle_include(&area, project(painter, corners[i]));
+        rectangle_include(&area, painter_project(painter, corners[i]));
     mark_panel(painter->canvas, area, INK_BODY);
     for (int side = -1; side <= 1; side += 2) {
         Vector offset = {0.3 * side * pose->size, -pose->height, 0};
@@ -201,11 +165,15 @@ static void paint_cart(const Painter *painter, const Figure *figure)
 
 static void paint_ring(const Painter *painter, const Figure *figure)
 {
-    const Pose *pose = &figure->pose;
-    Circle circle = circle_about(pose->at, pose->vector, pose->size);
-    stroke_arc(painter, circle, 0, TURN, ink_or_ghost(painter, INK_BODY));
-    for (int i = 0; figure_has(figure, SLOT_ANGLE) && i < 3; i++)
-        stroke(painter, pose->at, on_circle(circle, pose->angle + TURN * i / 3), INK_BODY);
+    const Ink ink = figure_ink(figure, INK_BODY);
+    const bool shows_turn = figure_has(figure, SLOT_ANGLE) || figure_has(figure, SLOT_ROTATION);
+    int spokes = shows_turn ? USUAL_SPOKES : 0;
+    if (figure_has(figure, SLOT_AMOUNT))
+        spokes = (int)clamp_between(figure->pose.amount, 0, MAX_SPOKES);
+    Circle circle = figure_circle(figure);
+    painter_arc(painter, circle, 0, TURN, ink);
+    for (int i = 0; i < spokes; i++)
+        painter_stroke(painter, circle.centre, circle_point(circle, TURN * i / spokes), ink);
 }
 
 static double hatch_depth(const Painter *painter)
@@ -216,7 +184,7 @@ static double hatch_depth(const Painter *painter)
 /* The hatches are fixed to the ground, so they slide by when the camera follows a cart. */
 static void paint_track(const Painter *painter, const Figure *figure)
 {
-    Point at = project(painter, figure->pose.at);
+    Point at = painter_project(painter, figure->pose.at);
     double spacing = 4 * hatch_depth(painter), width = painter->canvas->columns * CELL_WIDTH;
     double start = fmod(round(at.x), spacing) - 2 * spacing;
     mark_hatched(painter->canvas, (Point){start, at.y}, (Point){width + spacing, at.y}, spacing,
@@ -227,8 +195,9 @@ static void paint_wall(const Painter *painter, const Figure *figure)
 {
     double spacing =
         painter->canvas->glyphs == GLYPHS_ASCII ? CELL_HEIGHT : 2 * hatch_depth(painter);
-    mark_hatched(painter->canvas, project(painter, figure->pose.at),
-                 project(painter, figure->pose.to), spacing, hatch_depth(painter), INK_FRAME);
+    mark_hatched(painter->canvas, painter_project(painter, figure->pose.at),
+                 painter_project(painter, figure->pose.to), spacing, hatch_depth(painter),
+                 INK_FRAME);
 }
 
 /* A dotted rim, which stays behind the mechanism even without colour. */
@@ -239,8 +208,8 @@ static void paint_floor(const Painter *painter, const Figure *figure)
     int count = (int)clamp_between(TURN * dots_for(painter, figure->pose.size, rim.centre) / apart,
                                    ARC_PIECES / 4.0, 10 * ARC_PIECES);
     for (int i = 0; i < count; i++)
-        canvas_dot(painter->canvas, project(painter, on_circle(rim, TURN * i / count)), 0,
-                   INK_FAINT);
+        canvas_dot(painter->canvas, painter_project(painter, circle_point(rim, TURN * i / count)),
+                   0, INK_FAINT);
 }
 
 static void paint_grid(const Painter *painter, const Figure *figure)
@@ -260,7 +229,7 @@ static void paint_grid(const Painter *painter, const Figure *figure)
     for (int i = -reach; i <= reach; i++) {
         for (int j = -reach; j <= reach; j++) {
             Vector node = {(nearest.x + i) * spacing, (nearest.y + j) * spacing, 0};
-            canvas_dot(painter->canvas, project(painter, node), '.', INK_FAINT);
+            canvas_dot(painter->canvas, painter_project(painter, node), '.', INK_FAINT);
         }
     }
 }
@@ -278,7 +247,7 @@ static void finish_arrow(const Painter *painter, const Figure *figure, Point bef
         return;
     canvas_line(painter->canvas, before, tip, ink);
     mark_arrowhead(painter->canvas, tip, point_minus(tip, before), ink);
-    mark_label(painter->canvas, tip, point_minus(tip, project(painter, figure->pose.at)),
+    mark_label(painter->canvas, tip, point_minus(tip, painter_project(painter, figure->pose.at)),
                figure->label, ink);
 }
 
@@ -303,8 +272,8 @@ static void paint_arrow(const Painter *painter, const Figure *figure)
     double dots = fmax(least, share * ARROW_SHARE * shorter_side(painter->canvas));
     Vector dot_long = vector_times(vector_unit(pose->vector), 1 / painter->camera->scale);
     Vector tail = vector_along(pose->at, dot_long, bob_radius_at(painter, pose->at) + 1);
-    finish_arrow(painter, figure, project(painter, tail),
-                 project(painter, vector_along(tail, dot_long, dots)));
+    finish_arrow(painter, figure, painter_project(painter, tail),
+                 painter_project(painter, vector_along(tail, dot_long, dots)));
 }
 
 static void paint_torque(const Painter *painter, const Figure *figure)
@@ -316,24 +285,25 @@ static void paint_torque(const Painter *painter, const Figure *figure)
     double dots = fmax(6, 0.12 * shorter_side(painter->canvas));
     Circle circle = circle_about(pose->at, pose->vector, dots / painter->camera->scale);
     double half = copysign(0.5, share) + 1.7 * share, top = TURN / 4;
-    stroke_arc(painter, circle, top - half, top + half,
-               figure->shows_input ? INK_INPUT : INK_FORCE);
+    painter_arc(painter, circle, top - half, top + half,
+                figure->shows_input ? INK_INPUT : INK_FORCE);
     finish_arrow(painter, figure,
-                 project(painter, on_circle(circle, top + half - copysign(0.4, half))),
-                 project(painter, on_circle(circle, top + half)));
+                 painter_project(painter, circle_point(circle, top + half - copysign(0.4, half))),
+                 painter_project(painter, circle_point(circle, top + half)));
 }
 
 static const struct {
     Layer layer;
     void (*paint)(const Painter *painter, const Figure *figure);
 } looks[DRAW_KIND_COUNT] = {
-    [DRAW_ROD] = {LAYER_RODS, paint_rod},        [DRAW_STRING] = {LAYER_RODS, paint_string},
-    [DRAW_SPRING] = {LAYER_LINKS, paint_spring}, [DRAW_BOB] = {LAYER_BOBS, paint_bob},
-    [DRAW_PIVOT] = {LAYER_BOBS, paint_pivot},    [DRAW_CART] = {LAYER_BODIES, paint_cart},
-    [DRAW_BOX] = {LAYER_BODIES, paint_box},      [DRAW_RING] = {LAYER_BODIES, paint_ring},
-    [DRAW_TRACK] = {LAYER_SETTING, paint_track}, [DRAW_WALL] = {LAYER_SETTING, paint_wall},
-    [DRAW_FLOOR] = {LAYER_SETTING, paint_floor}, [DRAW_GRID] = {LAYER_SETTING, paint_grid},
-    [DRAW_ARROW] = {LAYER_FORCES, paint_arrow},  [DRAW_TORQUE] = {LAYER_FORCES, paint_torque},
+    [DRAW_ROD] = {LAYER_RODS, paint_rod},         [DRAW_STRING] = {LAYER_RODS, paint_string},
+    [DRAW_SPRING] = {LAYER_LINKS, paint_spring},  [DRAW_BOB] = {LAYER_BOBS, paint_bob},
+    [DRAW_PIVOT] = {LAYER_BOBS, paint_pivot},     [DRAW_CART] = {LAYER_BODIES, paint_cart},
+    [DRAW_BOX] = {LAYER_BODIES, paint_box},       [DRAW_RING] = {LAYER_BODIES, paint_ring},
+    [DRAW_SPHERE] = {LAYER_BODIES, paint_sphere}, [DRAW_CONE] = {LAYER_BODIES, paint_cone},
+    [DRAW_TRACK] = {LAYER_SETTING, paint_track},  [DRAW_WALL] = {LAYER_SETTING, paint_wall},
+    [DRAW_FLOOR] = {LAYER_SETTING, paint_floor},  [DRAW_GRID] = {LAYER_SETTING, paint_grid},
+    [DRAW_ARROW] = {LAYER_FORCES, paint_arrow},   [DRAW_TORQUE] = {LAYER_FORCES, paint_torque},
 };
 
 Layer paint_layer(const Figure *figure)
@@ -348,9 +318,9 @@ void paint_figure(const Painter *painter, const Figure *figure)
     looks[figure->kind].paint(painter, figure);
     if (paint_layer(figure) == LAYER_FORCES || painter->is_ghost)
         return;
-    Point at = project(painter, figure->pose.at);
+    Point at = painter_project(painter, figure->pose.at);
     if (figure_has(figure, SLOT_TO))
-        at = point_along(at, point_minus(project(painter, figure->pose.to), at), 0.5);
+        at = point_along(at, point_minus(painter_project(painter, figure->pose.to), at), 0.5);
     else if (figure->kind == DRAW_BOB)
         at.x += paint_radius(painter, figure);
     mark_label(painter->canvas, at, (Point){1, 0}, figure->label, INK_TEXT);
@@ -360,14 +330,21 @@ void paint_shadow(const Painter *painter, const Figure *figure, double floor_hei
 {
     Vector at = figure->pose.at, to = figure->pose.to;
     at.z = to.z = floor_height;
-    Point foot = project(painter, at);
+    Point foot = painter_project(painter, at);
     if (paint_layer(figure) == LAYER_RODS || paint_layer(figure) == LAYER_LINKS) {
-        canvas_dotted_line(painter->canvas, foot, project(painter, to),
+        canvas_dotted_line(painter->canvas, foot, painter_project(painter, to),
                            painter->canvas->glyphs == GLYPHS_BRAILLE ? 1 : 2, INK_FAINT);
+    } else if (figure->kind == DRAW_RING || figure->kind == DRAW_CONE ||
+               figure->kind == DRAW_SPHERE) {
+        Circle rim = figure->kind == DRAW_SPHERE ? circle_about(at, (Vector){0}, figure->pose.size)
+                                                 : figure_circle(figure);
+        rim.centre.z = floor_height;
+        rim.first.z = rim.second.z = 0;
+        painter_arc(painter, rim, 0, TURN, INK_FAINT);
     } else if (figure->kind == DRAW_BOB) {
         double radius = paint_radius(painter, figure);
-        canvas_dotted_line(painter->canvas, project(painter, figure->pose.at), foot, CELL_HEIGHT,
-                           INK_FAINT);
+        canvas_dotted_line(painter->canvas, painter_project(painter, figure->pose.at), foot,
+                           CELL_HEIGHT, INK_FAINT);
         mark_bar(painter->canvas, (Point){foot.x - 0.6 * radius, foot.y},
                  (Point){foot.x + 0.6 * radius, foot.y}, 0.4 * radius, 0.4 * radius, INK_FAINT);
     }

@@ -2,7 +2,7 @@
 #ifndef PENDULA_DRAW_PAINT_H
 #define PENDULA_DRAW_PAINT_H
 
-#include "draw/camera.h"
+#include "draw/painter.h"
 
 /* From back to front. */
 typedef enum {
@@ -15,23 +15,12 @@ typedef enum {
     LAYER_FORCES
 } Layer;
 
-typedef struct {
-    Canvas *canvas;
-    const Camera *camera;
-    const Figures *figures;
-    const Framing *framing;
-    double bob_mass;                      /* of a bob of the usual size */
-    double largest_force, largest_torque; /* these get the longest arrows */
-    bool is_ghost;
-    Ink ghost_ink;
-} Painter;
-
 Layer paint_layer(const Figure *figure);
 void paint_figure(const Painter *painter, const Figure *figure);
 /* On a floor at that height, with a plumb line from a bob. */
 void paint_shadow(const Painter *painter, const Figure *figure, double floor_height);
 
-/* Of a bob or a ring, in dots. */
+/* Of a bob, or anything round, in dots. */
 double paint_radius(const Painter *painter, const Figure *figure);
 
 #endif

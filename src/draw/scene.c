@@ -4,8 +4,9 @@
 
 #include "draw/scene.h"
 #include "draw/scene_private.h"
+#include "draw/scenery.h"
 
-enum { TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900 };
+enum { TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900, MAX_TRAIL_FRAMES = 3600, FRAME_RATE = 30 };
 
 static const double FORCE_FADING = 0.998; /* a frame, so that one jolt does not dwarf all later */
 
@@ -29,18 +30,28 @@ static double usual_bob_mass(Scene *scene)
     return heaviest > 0 ? heaviest : 1;
 }
 
+static size_t trail_frames(const Figures *figures, const Figure *trail)
+{
+    if (figure_has(trail, SLOT_AMOUNT))
+        return (size_t)clamp_between(trail->pose.amount * FRAME_RATE, 1, MAX_TRAIL_FRAMES);
+    return figures->is_portrait ? PORTRAIT_FRAMES : TRAIL_FRAMES;
+}
+
 static bool allocate_parts(Scene *scene, Error *error)
 {
     const Figures *figures = &scene->figures;
     size_t contact_count = figures->model->description.contact_count;
-    size_t frames = figures->is_portrait ? PORTRAIT_FRAMES : TRAIL_FRAMES;
     Arena *arena = &scene->arena;
     scene->memories = ARENA_NEW(arena, FigureMemory, figures->count);
     scene->struck = ARENA_NEW(arena, const Figure *, contact_count);
     scene->queue = ARENA_NEW(arena, Queued, figures->count);
     scene->scratch_row = ARENA_NEW(arena, double, columns_of(figures->model).count);
-    scene->portrait_points = ARENA_NEW(arena, Point, figures->is_portrait ? frames + 1 : 0);
+    scene->portrait_points =
+        ARENA_NEW(arena, Point, figures->is_portrait ? PORTRAIT_FRAMES + 1 : 0);
+    if (!arena->failed)
+        restart_framing(scene);
     for (size_t f = 0; f < figures->count && !arena->failed; f++) {
+        const size_t frames = trail_frames(figures, &figures->all[f]);
         if (figures->all[f].kind == DRAW_TRAIL)
             scene->memories[f].trail = (Trail){ARENA_NEW(arena, Vector, frames), frames, 0, 0};
     }
@@ -62,8 +73,8 @@ Scene *scene_create(const Setup *setup, Error *error)
         return NULL;
     }
     scene->setup = setup_copy(setup, error);
-    if (scene->setup && figures_build(&scene->figures, setup, error) &&
-        allocate_parts(scene, error))
+    if (scene->setup && scenery_build(&scene->figures, setup, error) &&
+        touches_build(&scene->touches, setup->model, error) && allocate_parts(scene, error))
         return scene;
     scene_destroy(scene);
     return NULL;
@@ -73,7 +84,9 @@ void scene_destroy(Scene *scene)
 {
     if (!scene)
         return;
-    descent_destroy(scene->drag);
+    drag_destroy(scene->drag);
+    constraints_destroy(scene->constraints);
+    touches_free(&scene->touches);
     figures_free(&scene->figures);
     setup_destroy(scene->setup);
     arena_free(&scene->arena);
@@ -109,6 +122,8 @@ bool scene_update(Scene *scene, const Setup *setup, Error *error)
     Setup *copy = setup_copy(setup, error);
     if (!copy)
         return false;
+    constraints_destroy(scene->constraints);
+    scene->constraints = NULL;
     setup_destroy(scene->setup);
     scene->setup = copy;
     scene_release(scene);
@@ -160,6 +175,11 @@ void scene_flash(Scene *scene, size_t contact)
         scene->memories[scene->struck[contact] - scene->figures.all].flash = FLASH_FRAMES;
 }
 
+Touch scene_touch(const Scene *scene, size_t contact)
+{
+    return scene->touches.all[contact];
+}
+
 void scene_move_camera(Scene *scene, int right, int up)
 {
     camera_controls_move(&scene->controls, scene->figures.is_3d, right, up, 0);
@@ -184,6 +204,6 @@ bool scene_has_forces(const Scene *scene)
 
 void scene_release(Scene *scene)
 {
-    descent_destroy(scene->drag);
+    drag_destroy(scene->drag);
     scene->drag = NULL;
 }

@@ -5,6 +5,7 @@
 #define PENDULA_DRAW_SCENE_H
 
 #include "draw/canvas.h"
+#include "draw/touches.h"
 #include "sim/setup.h"
 
 typedef struct Scene Scene;
@@ -42,13 +43,16 @@ void scene_flash(Scene *scene, size_t contact);
 
 void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas);
 
+/* In the frame last drawn. */
+Touch scene_touch(const Scene *scene, size_t contact);
+
 /* Moves the camera by steps of one key press: it orbits a 3-D scene, and pans a flat one. */
 void scene_move_camera(Scene *scene, int right, int up);
 void scene_zoom(Scene *scene, int steps); /* positive is closer */
 void scene_reset_camera(Scene *scene);
 bool scene_has_forces(const Scene *scene);
 
-/* Dragging, in cells of the canvas last drawn. scene_grab takes the nearest bob or body, and is
+/* Dragging, in cells of the canvas last drawn. scene_grab takes the nearest body or joint, and is
  * false if there is none. The view holds still until scene_release. */
 bool scene_grab(Scene *scene, const double *row, int cell_column, int cell_row);
 /* Gives the coordinates, for COMMAND_PLACE, that bring it nearest to the pointer without crossing a

@@ -5,6 +5,7 @@
 #include "draw/chart.h"
 #include "draw/paint.h"
 #include "draw/trail.h"
+#include "sim/constraints.h"
 
 enum { FLASH_FRAMES = 6 };
 
@@ -25,6 +26,8 @@ struct Scene {
     Figures figures;
     FigureMemory *memories; /* for each figure */
     const Figure **struck;  /* for each contact, or NULL */
+    Touches touches;
+    Constraints *constraints; /* for the forces that no column has; made when first needed */
     Queued *queue;
     double *scratch_row;
     double time; /* of the row last observed */
@@ -37,7 +40,7 @@ struct Scene {
     Point *portrait_points;
     ChartMemory portrait_ranges;
 
-    Descent *drag;
+    Drag *drag;
     Point grab_offset; /* from the pointer to the held point */
 };
 

@@ -44,4 +44,22 @@ static inline Vector vector_unit(Vector a)
     return vector_times(a, 1 / vector_length(a));
 }
 
+/* A rotation, as the rows of its matrix. */
+typedef struct {
+    Vector x, y, z;
+} Attitude;
+
+/* From the body's axes to the world's. */
+static inline Vector attitude_apply(const Attitude *attitude, Vector own)
+{
+    return (Vector){vector_dot(attitude->x, own), vector_dot(attitude->y, own),
+                    vector_dot(attitude->z, own)};
+}
+
+static inline Vector attitude_undo(const Attitude *attitude, Vector world)
+{
+    return vector_along(vector_along(vector_times(attitude->x, world.x), attitude->y, world.y),
+                        attitude->z, world.z);
+}
+
 #endif

@@ -181,7 +181,7 @@ bool statement_contact(Builder *builder)
 }
 
 /* equality = side "=" side */
-static bool parse_equality(Parser *parser, Value *residual)
+static bool parse_equality(Parser *parser, Value *first, Value *residual)
 {
     static const Context context = {
         "a constraint",
@@ -211,6 +211,7 @@ static bool parse_equality(Parser *parser, Value *residual)
                            "the sides must be of one size, not %zu and %zu components; the zero "
                            "vector is (0, 0) or (0, 0, 0)",
                            left.size, right.size);
+    *first = left;
     *residual = value_combine(parser->graph, OP_SUB, left, right);
     if (!(usage_of(parser, *residual) & (USES(SYMBOL_COORDINATE) | USES(SYMBOL_VELOCITY))))
         return parser_fail(parser, start, "a constraint must depend on a coordinate or a velocity");
@@ -230,8 +231,8 @@ bool statement_constraint(Builder *builder)
     Label label = builder_blank_label(builder);
     ForceName force = {0};
     StatementOption option = {"force", parse_force_name, NULL, &force, false};
-    Value residual;
-    if (!parse_equality(parser, &residual) ||
+    Value left, residual;
+    if (!parse_equality(parser, &left, &residual) ||
         !parse_named_tail(builder, start, &option, 1, &label) ||
         !declare_force(builder, &force, &label, SYMBOL_MULTIPLIER, description->constraint_count,
                        residual.size))
@@ -239,9 +240,12 @@ bool statement_constraint(Builder *builder)
     for (size_t i = 0; i < residual.size; i++) {
         const Expr component = residual.component[i];
         Constraint constraint = {
-            label, component,
+            label,
+            component,
             option.given ? description->outputs[first_column + i].label.name : NULL,
-            .on_velocities = usage_of(parser, value_scalar(component)) & USES(SYMBOL_VELOCITY)};
+            .on_velocities = usage_of(parser, value_scalar(component)) & USES(SYMBOL_VELOCITY),
+            .left = left.component[i],
+            .size = left.size};
         if (!BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_PARTS))
             return false;
     }

@@ -210,6 +210,7 @@ bool statement_orientation(Builder *builder)
         rate[i] = builder->velocities[orientation.coordinate + i].symbol;
     }
     const Value value = rotation_of_quaternion(parser->graph, quaternion, rate);
+    orientation.rotation = value;
     return add_unit_length(builder, *label, quaternion) &&
            builder_declare(builder, *label, NAME_ORIENTATION, orientation.coordinate, value,
                            value) &&

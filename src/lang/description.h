@@ -92,6 +92,8 @@ typedef struct {
     const char *column;  /* of its force, or NULL */
     bool on_velocities;  /* and then linear in them */
     bool is_unit_length; /* an orientation's own */
+    Expr left;           /* A */
+    size_t size;         /* of A: how many components the statement has */
 } Constraint;
 
 /* A free attitude: a unit quaternion in four coordinates, NAME_w, NAME_x, NAME_y and NAME_z. */
@@ -99,6 +101,7 @@ typedef struct {
     Label label;
     size_t coordinate; /* the first of the four */
     size_t constraint; /* that keeps their length */
+    Value rotation;
 } Orientation;
 
 typedef struct {
@@ -119,6 +122,7 @@ typedef struct {
     const Shape *shape;
     Label label;
     Value options[SHAPE_MAX_OPTIONS]; /* in the shape's order; a word is its index, as a constant */
+    size_t contacts_before;           /* how many were declared above it */
 } Drawing;
 
 typedef struct Scope Scope;

@@ -346,7 +346,8 @@ static bool settle_box(Builder *builder, const Token *at, Value *options)
 bool statement_draw(Builder *builder)
 {
     const Token *at = builder->parser.token;
-    Drawing drawing = {.label = builder_blank_label(builder)};
+    Drawing drawing = {.label = builder_blank_label(builder),
+                       .contacts_before = builder->description->contact_count};
     const Shape *shape = drawing.shape = parse_shape(&builder->parser);
     if (!shape)
         return false;

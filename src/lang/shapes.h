@@ -17,6 +17,8 @@ typedef enum {
     DRAW_CART,
     DRAW_BOX,
     DRAW_RING,
+    DRAW_SPHERE,
+    DRAW_CONE,
     DRAW_TRACK,
     DRAW_WALL,
     DRAW_FLOOR,
@@ -34,11 +36,12 @@ typedef enum {
     SLOT_AT,
     SLOT_TO,
     SLOT_VECTOR, /* a force, an axis, the sides of a box, or the point to follow */
-    SLOT_AMOUNT, /* a mass, a torque, or a number of coils */
+    SLOT_AMOUNT, /* a mass, a torque, a duration, or a number of coils or spokes */
     SLOT_SIZE,   /* a radius, a width, a length or a spacing */
     SLOT_HEIGHT,
     SLOT_ANGLE,
     SLOT_STYLE,
+    SLOT_COLOUR,
     SLOT_ROTATION,
     SLOT_COUNT
 } ShapeSlot;

@@ -18,7 +18,7 @@ struct Constraints {
     const Description *description;
     EqualitySolver *solver; /* NULL without constraints */
     Jacobian jacobian;      /* of every gap and then every rate */
-    Kernel *slopes;
+    Kernel *slopes, *forces;
     double *values, *misses;
     bool *given;
 };
@@ -146,6 +146,30 @@ const double *constraints_inertia(Constraints *constraints)
 {
     equality_evaluate(constraints->solver, constraints->equations.point);
     return equality_inertia(constraints->solver);
+}
+
+static Kernel *compile_forces(Constraints *constraints, Error *error)
+{
+    Equations *equations = &constraints->equations;
+    System *system = equations->system;
+    const size_t count = constraints->description->constraint_count;
+    Expr *forces = ARENA_NEW(&equations->arena, Expr, count);
+    if (!forces) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
+        forces[i] = system_lower(system, expr_symbol(system->graph, SYMBOL_MULTIPLIER, i));
+    return equations_kernel(equations, forces, count, error);
+}
+
+bool constraints_forces(Constraints *constraints, double *forces, Error *error)
+{
+    if (!constraints->forces)
+        constraints->forces = compile_forces(constraints, error);
+    if (constraints->forces)
+        kernel_run(constraints->forces, constraints->equations.point, forces);
+    return constraints->forces != NULL;
 }
 
 /* How many of the conditions before this one are independent. */

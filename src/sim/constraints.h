@@ -38,6 +38,9 @@ bool constraints_project(Constraints *constraints, double time, double *state, E
  * is sparse, so it suits the largest models. The model must have constraints. */
 bool constraints_respond(Constraints *constraints, double *vector, Error *error);
 
+/* The force of each constraint, without contacts and friction. The model must have constraints. */
+bool constraints_forces(Constraints *constraints, double *forces, Error *error);
+
 /* The number of ways that the state can change: its size, less two for each independent row on
  * positions, and one for each on velocities. */
 size_t constraints_dimension(const Constraints *constraints);

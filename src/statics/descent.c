@@ -9,7 +9,7 @@
 #include "expr/calculus.h"
 #include "sim/readout.h"
 
-enum { MAX_STEPS = 300, MAX_ROUNDS = 12, MAX_PROJECTIONS = 100 };
+enum { CREEPING_STEPS = 30, MAX_STEPS = 300, MAX_ROUNDS = 12, MAX_PROJECTIONS = 100 };
 
 static const double MAX_TURN = 0.4;      /* in one step, so that it stays in the nearest valley */
 static const double MAX_DISTANCE = 1e12; /* a descent that gets here has no bottom */
@@ -244,7 +244,11 @@ static bool minimise(Descent *descent, double *coordinates)
         double curvature = fmax(linear_largest(descent->hessian, size * size), 1e-3 * slope);
         if (curvature == 0 || distance > MAX_DISTANCE)
             return curvature == 0;
-        moved = false;
+        /* Along a ridge the damping must outweigh the downward curvature, so steps stay short. */
+        moved = (steps + 1) % CREEPING_STEPS == 0 &&
+                leave_saddle(descent, curvature, coordinates, &height);
+        if (moved)
+            continue;
         if (cholesky_factor(descent->hessian, size, damping * curvature, descent->factors) ==
             size) {
             for (size_t i = 0; i < size; i++)

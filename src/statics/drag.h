@@ -2,7 +2,9 @@
 #ifndef PENDULA_STATICS_DRAG_H
 #define PENDULA_STATICS_DRAG_H
 
-#include "statics/descent.h"
+#include "sim/setup.h"
+
+typedef struct Drag Drag;
 
 /* The line of sight under the pointer. For a flat model it runs along z. */
 typedef struct {
@@ -10,10 +12,18 @@ typedef struct {
     double direction[3]; /* of length 1 */
 } Sightline;
 
-/* `point` is in the model's graph, and uses parameters and columns alone. */
-Descent *drag_create(const Setup *setup, const Value *point, Error *error);
+/* The point that is held: `at`, plus `arm` in the axes of `rotation` if that is not NULL. They are
+ * in the model's graph, and use parameters and columns alone. */
+typedef struct {
+    const Value *at, *rotation;
+    double arm[3];
+} Handle;
 
-/* Starts from `row`, changes only the coordinates that move the point, and crosses no contact. */
-void drag_solve(Descent *drag, const double *row, const Sightline *pointer, double *coordinates);
+Drag *drag_create(const Setup *setup, const Handle *handle, Error *error);
+void drag_destroy(Drag *drag);
+
+/* Starts from `row`, and crosses no contact. It changes only the coordinates that move the point,
+ * unless the model has constraints: then the rest follows, as if the point were pulled slowly. */
+void drag_solve(Drag *drag, const double *row, const Sightline *pointer, double *coordinates);
 
 #endif

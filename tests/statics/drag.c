@@ -14,10 +14,10 @@ static void drag_along(const char *model, const char *settings, const char *poin
     const Let *let = setup->model->description.lets;
     while (strcmp(let->label.name, point) != 0)
         let++;
-    Descent *drag = drag_create(setup, &let->value, &error);
+    Drag *drag = drag_create(setup, &(Handle){.at = &let->value}, &error);
     assert_ok(drag, &error);
     drag_solve(drag, test_start_row(setup), &pointer, coordinates);
-    descent_destroy(drag);
+    drag_destroy(drag);
     setup_destroy(setup);
 }
 
@@ -45,7 +45,7 @@ TEST(a_drag_keeps_whole_turns)
 TEST(a_double_pendulum_reaches_any_point_in_range)
 {
     uint64_t seed = 1;
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 500; i++) {
         double radius = random_between(&seed, 0.1, 2.5), angle = random_between(&seed, -3, 3), q[2];
         drag_along("double", "", "bob2", flat(radius * cos(angle), radius * sin(angle)), q);
         assert_near(sin(q[0]) + sin(q[1]), fmin(radius, 2) * cos(angle), 1e-7);

@@ -1,0 +1,28 @@
+#include "draw/painter.h"
+
+void painter_stroke(const Painter *painter, Vector from, Vector to, Ink ink)
+{
+    Point start = painter_project(painter, from), end = painter_project(painter, to);
+    if (painter->is_ghost)
+        canvas_dotted_line(painter->canvas, start, end, 2, painter->ghost_ink);
+    else
+        canvas_line(painter->canvas, start, end, ink);
+}
+
+void painter_arc(const Painter *painter, Circle circle, double from, double to, Ink ink)
+{
+    Polyline line = polyline_start(painter->canvas, painter->is_ghost ? painter->ghost_ink : ink);
+    for (int i = 0; i <= ARC_PIECES; i++) {
+        double angle = from + (to - from) * i / ARC_PIECES;
+        polyline_to(&line, painter_project(painter, circle_point(circle, angle)));
+    }
+    polyline_end(&line);
+}
+
+Ink figure_ink(const Figure *figure, Ink usual)
+{
+    const double colour = figure->pose.colour;
+    if (!isfinite(colour) || colour < 1)
+        return usual;
+    return ink_series((size_t)fmod(colour - 1, INK_SERIES_COUNT));
+}

@@ -1,0 +1,33 @@
+/* Lines in a model's space, put on a canvas through a camera. */
+#ifndef PENDULA_DRAW_PAINTER_H
+#define PENDULA_DRAW_PAINTER_H
+
+#include "draw/camera.h"
+#include "draw/geometry.h"
+
+enum { ARC_PIECES = 48 };
+
+typedef struct {
+    Canvas *canvas;
+    const Camera *camera;
+    const Figures *figures;
+    const Framing *framing;
+    double bob_mass;                      /* of a bob of the usual size */
+    double largest_force, largest_torque; /* these get the longest arrows */
+    bool is_ghost;
+    Ink ghost_ink;
+} Painter;
+
+static inline Point painter_project(const Painter *painter, Vector point)
+{
+    return camera_project(painter->camera, point);
+}
+
+/* A ghost has its own ink, and its straight lines are dotted. */
+void painter_stroke(const Painter *painter, Vector from, Vector to, Ink ink);
+void painter_arc(const Painter *painter, Circle circle, double from, double to, Ink ink);
+
+/* That of its `colour`, if it has one. */
+Ink figure_ink(const Figure *figure, Ink usual);
+
+#endif
