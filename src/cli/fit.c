@@ -1,16 +1,13 @@
 /* pendula fit: parameters from measured motion. */
 #include "fit/fit.h"
 
-#include <string.h>
-
 #include "cli/data_options.h"
+#include "cli/fit_options.h"
 #include "cli/fit_report.h"
 #include "cli/options.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
 #include "cli/subcommand.h"
-
-static const Option option_fit = {"--fit", "A,B", "the parameters to estimate", OPTION_REPEATS};
 
 typedef struct {
     Arena arena;
@@ -18,29 +15,6 @@ typedef struct {
     Measurements *files;
     size_t *parameters;
 } Job;
-
-static bool add_parameter(Job *job, const char *name, Error *error)
-{
-    FitRequest *request = &job->request;
-    size_t setting, index;
-    if (!setup_find(request->setup, name, &setting, error))
-        return error_prefix(error, "--fit: ");
-    const SettingKind kind = setup_kind(request->setup, setting, &index);
-    if (kind == SETTING_START)
-        return error_set(
-            error, ERROR_INPUT,
-            "--fit: %s is part of the start state, which is always estimated; leave it out", name);
-    if (kind == SETTING_INPUT)
-        return error_set(error, ERROR_INPUT,
-                         "--fit: %s is an input; write it in a parameter and fit that, as in "
-                         "--param level=1 %s=level --fit level",
-                         name, name);
-    for (size_t j = 0; j < request->parameter_count; j++)
-        if (job->parameters[j] == index)
-            return true;
-    job->parameters[request->parameter_count++] = index;
-    return true;
-}
 
 static bool ask_for_parameters(const Setup *setup, Error *error)
 {
@@ -59,17 +33,10 @@ static bool read_parameters(Job *job, const Arguments *arguments, Error *error)
     const Setup *setup = job->request.setup;
     job->request.parameters = job->parameters =
         ARENA_NEW(&job->arena, size_t, setup->model->description.parameter_count);
-    const char *list;
-    for (size_t n = 0; (list = arguments_nth(arguments, &option_fit, n)); n++)
-        while (*(list += strspn(list, ", "))) {
-            const size_t length = strcspn(list, ", ");
-            const char *name = arena_copy_span(&job->arena, list, length);
-            if (job->arena.failed)
-                return error_no_memory(error);
-            if (!add_parameter(job, name, error))
-                return false;
-            list += length;
-        }
+    if (!job->parameters)
+        return error_no_memory(error);
+    if (!fit_options_read(arguments, setup, job->parameters, &job->request.parameter_count, error))
+        return false;
     return job->request.parameter_count || ask_for_parameters(setup, error);
 }
 

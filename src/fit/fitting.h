@@ -33,6 +33,7 @@ typedef struct {
     double *parameters; /* room for all the model's */
     double share;       /* of the work that is done */
     bool used_differences;
+    bool is_searching; /* so that many pieces may still be wrong altogether */
 } Fitting;
 
 /* Free it even if this fails. */

@@ -3,16 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "fit/differences.h"
 
 /* In time scales: a quarter of a swing, and more where the columns do not show the whole state. */
 static const double SHORTEST = 3, SHORTEST_INDIRECT = 6;
 /* A piece has at least this many measurements of each column for each entry of its state that the
  * column has to show. */
-enum { MEASUREMENTS_PER_ENTRY = 3, RUN_OF_PIECES = 8, TRIAL_STATES = 6 };
-/* A sound piece costs about 1 for each measurement. */
-static const double BAD_COST = 3;
+enum { MEASUREMENTS_PER_ENTRY = 3, RUN_OF_PIECES = 8 };
 
 typedef struct {
     Fitting *fitting;
@@ -60,16 +57,6 @@ double piece_duration(const Fitting *fitting, const FitPiece *piece)
     return times[piece->end - 1] - times[piece->first];
 }
 
-static size_t count_measurements(const Record *record, size_t first, size_t end)
-{
-    size_t count = 0;
-    for (size_t c = 0; c < record->response_count; c++)
-        for (size_t row = first; row < end; row++)
-            if (!isnan(record->responses[c].values[row]))
-                count++;
-    return count;
-}
-
 /* Where a piece that starts at a row has both its length and its measurements; 0 if nowhere. */
 static size_t find_end(const Record *record, size_t first, double duration, size_t least)
 {
@@ -78,7 +65,7 @@ static size_t find_end(const Record *record, size_t first, double duration, size
     for (size_t row = first; row < file->row_count; row++) {
         if (count >= least && file->times[row] - file->times[first] >= duration)
             return row;
-        count += count_measurements(record, row, row + 1);
+        count += record_count(record, row, row + 1);
     }
     return count >= least ? file->row_count : 0;
 }
@@ -98,14 +85,13 @@ static void cut_track(Cut *cut, const Fitting *fitting, size_t track, size_t lea
 bool cut_shortest(Cut *cut, const Fitting *fitting, Error *error)
 {
     const size_t least = MEASUREMENTS_PER_ENTRY * fitting->size;
-    const size_t n = fitting->request->setup->model->description.coordinate_count;
+
     double length = SHORTEST;
     size_t most = 0;
     for (size_t k = 0; k < fitting->track_count; k++) {
         const Record *record = &fitting->tracks[k].record;
         if (!fitting->tracks[k].inversion.is_direct)
-            length = fmax(length,
-                          SHORTEST_INDIRECT * fmax(1, (double)n / (double)record->response_count));
+            length = SHORTEST_INDIRECT;
         most += 2 + (size_t)(record->duration / (SHORTEST * record->time_scale));
     }
     if (!cut_reserve(cut, most, length, fitting, error))
@@ -150,7 +136,7 @@ bool cut_double(Cut *doubled, const Cut *cut, const Fitting *fitting, Error *err
     return true;
 }
 
-static bool guess_state(Fitting *fitting, const FitPiece *piece, double *state, Error *error)
+bool piece_guess_state(Fitting *fitting, const FitPiece *piece, double *state, Error *error)
 {
     Track *track = &fitting->tracks[piece->track];
     return inversion_find(&track->inversion, track->record.file->times[piece->first], state, error);
@@ -163,7 +149,7 @@ bool cut_guess_states(Cut *cut, Fitting *fitting, Error *error)
         double *state = state_of(cut, fitting, k);
         memcpy(state, k && piece->first ? state - fitting->size : fitting->request->setup->start,
                fitting->size * sizeof *state);
-        if (!guess_state(fitting, piece, state, error) || !fitting_poll(fitting, error))
+        if (!piece_guess_state(fitting, piece, state, error) || !fitting_poll(fitting, error))
             return false;
     }
     return true;
@@ -240,77 +226,12 @@ bool cut_solve(Cut *cut, Fitting *fitting, Stopping stopping, Error *error)
     return solver_run(&problem, stopping, fitting->values, cut->states, error);
 }
 
-static void ignore_row(void *context, size_t row, const double *values, const double *derivatives)
+bool cut_settle(Cut *cut, Fitting *fitting, size_t index, double *state, double *cost, Error *error)
 {
-    (void)context;
-    (void)row;
-    (void)values;
-    (void)derivatives;
-}
-
-/* The trial states of a piece are where the one before it leads, what the data show for the present
- * parameters, and then that with other angles, which is tried only if the data leave them open. */
-static bool find_trial(const Shooting *shooting, size_t index, size_t nth, double *trial,
-                       Error *error)
-{
-    Fitting *fitting = shooting->fitting;
-    const FitPiece *piece = &shooting->cut->pieces[index];
-    const Variable *variables = fitting->request->setup->model->description.variables;
-    const bool follows = index && piece[-1].track == piece->track && piece[-1].end == piece->first;
-    memcpy(trial, state_of(shooting->cut, fitting, index), fitting->size * sizeof *trial);
-    if (nth == 0 && follows) {
-        const Shot shot = {.first = piece[-1].first,
-                           .end = piece->first + 1,
-                           .state = state_of(shooting->cut, fitting, index - 1),
-                           .last_state = trial,
-                           .on_row = ignore_row};
-        return shooter_shoot(fitting->tracks[piece->track].shooter, &shot, error) == SHOT_DONE;
-    }
-    for (size_t i = 0; nth != 1 && i < fitting->size; i++)
-        trial[i] = variables[i].is_angle ? NUMBER_PI * trial_number(index + nth, i)
-                                         : trial[i] * 2 * trial_number(index + nth, i);
-    return guess_state(fitting, piece, trial, error);
-}
-
-static bool mend_piece(Shooting *shooting, size_t index, double *trial, bool *mended, Error *error)
-{
-    static const Stopping stopping = {12, 0.1, 0.01};
-    const Fitting *fitting = shooting->fitting;
-    const BlockProblem problem = problem_of(shooting);
-    const FitPiece *piece = &shooting->cut->pieces[index];
-    const Track *track = &fitting->tracks[piece->track];
-    const double count = (double)count_measurements(&track->record, piece->first, piece->end);
-    const bool direct = track->inversion.is_direct;
-    double *state = state_of(shooting->cut, fitting, index), cost;
-    if (!solver_settle(&problem, stopping, index, state, &cost, error))
-        return false;
-    for (size_t nth = 0; nth < (direct ? 2 : TRIAL_STATES); nth++) {
-        /* Without a direct view all the pieces may be wrong together, and so look sound. */
-        if (cost <= BAD_COST * count && (direct || nth > 0))
-            break;
-        double trial_cost;
-        if (!find_trial(shooting, index, nth, trial, error) ||
-            !solver_settle(&problem, stopping, index, trial, &trial_cost, error))
-            return false;
-        *mended |= trial_cost < cost / 2;
-        if (trial_cost < cost) {
-            cost = trial_cost;
-            memcpy(state, trial, fitting->size * sizeof *state);
-        }
-    }
-    return true;
-}
-
-bool cut_mend(Cut *cut, Fitting *fitting, bool *mended, Error *error)
-{
+    static const Stopping stopping = {10, 0.1, 0.02};
     Shooting shooting = {fitting, cut};
-    Arena arena = {0};
-    double *trial = ARENA_NEW(&arena, double, fitting->size);
-    bool done = trial || error_no_memory(error);
-    for (size_t k = 0; done && k < cut->count; k++)
-        done = mend_piece(&shooting, k, trial, mended, error);
-    arena_free(&arena);
-    return done;
+    const BlockProblem problem = problem_of(&shooting);
+    return solver_settle(&problem, stopping, index, state, cost, error);
 }
 
 static void keep_row(void *context, size_t row, const double *values, const double *derivatives)

@@ -32,12 +32,14 @@ double piece_duration(const Fitting *fitting, const FitPiece *piece);
 
 /* The rest use the parameters last chosen. */
 
-/* Reads each piece's state from the data. */
+/* These read states from the data. The first starts from the `state` that it is given. */
+bool piece_guess_state(Fitting *fitting, const FitPiece *piece, double *state, Error *error);
 bool cut_guess_states(Cut *cut, Fitting *fitting, Error *error);
 /* Improves the states and the fitting's values. */
 bool cut_solve(Cut *cut, Fitting *fitting, Stopping stopping, Error *error);
-/* Tries other states for the pieces that fit badly. `mended` is set if one fits far better. */
-bool cut_mend(Cut *cut, Fitting *fitting, bool *mended, Error *error);
+/* Improves a state for one piece alone, and gives its cost. */
+bool cut_settle(Cut *cut, Fitting *fitting, size_t index, double *state, double *cost,
+                Error *error);
 /* Fills in the agreements' fitted values. */
 bool cut_simulate(Cut *cut, Fitting *fitting, Error *error);
 

@@ -31,3 +31,13 @@ void record_free(Record *record)
 {
     arena_free(&record->arena);
 }
+
+size_t record_count(const Record *record, size_t first, size_t end)
+{
+    size_t count = 0;
+    for (size_t c = 0; c < record->response_count; c++)
+        for (size_t row = first; row < end; row++)
+            if (!isnan(record->responses[c].values[row]))
+                count++;
+    return count;
+}

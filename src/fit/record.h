@@ -17,4 +17,7 @@ typedef struct {
 bool record_create(Record *record, const Model *model, const Measurements *file, Error *error);
 void record_free(Record *record);
 
+/* The cells of the responses that are not empty, from one row to before another. */
+size_t record_count(const Record *record, size_t first, size_t end);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fit/balance.h"
+#include "fit/mending.h"
 
 /* Guesses are tried on this many short pieces, however long the files. */
 enum { SAMPLED_PIECES = 96, MAX_ATTEMPTS = 10, MAX_REWEIGHINGS = 6 };
@@ -30,7 +31,7 @@ static bool refine(Cut *cut, Fitting *fitting, bool mends, int most, Misfit *mis
     for (int round = 0; round < most; round++) {
         const double before = misfit->residual;
         bool mended = false;
-        if ((mends && round && !cut_mend(cut, fitting, &mended, error)) ||
+        if ((mends && round && !mend_pieces(cut, fitting, &mended, error)) ||
             !cut_solve(cut, fitting, ROUGHLY, error) ||
             !weights_update(cut, fitting, misfit, error))
             return false;
@@ -132,16 +133,17 @@ static bool find_start(Fitting *fitting, Cut *cut, Misfit *misfit, Error *error)
                     .states = ARENA_NEW(fitting->arena, double, (SAMPLED_PIECES * fitting->size))};
     if (fitting->arena->failed)
         return error_no_memory(error);
+    fitting->is_searching = true;
     Balance *balance = balance_create(fitting, error);
     bool done = balance && cut_shortest(cut, fitting, error) &&
                 cut_sample(&sample, cut, SAMPLED_PIECES, fitting, error) &&
                 try_guesses(fitting, balance, &sample, &best, error);
-    if (done && sample.count == cut->count) {
+    if (done && sample.count == cut->count)
         swap_cuts(cut, &sample);
-        done = weights_update(cut, fitting, misfit, error);
-    } else if (done) {
+    else if (done)
         done = fit_from_data(cut, fitting, misfit, error);
-    }
+    fitting->is_searching = false;
+    done = done && weights_update(cut, fitting, misfit, error);
     balance_destroy(balance);
     cut_free(&sample);
     return done;
@@ -178,6 +180,12 @@ static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit 
         Misfit after = *misfit;
         memcpy(kept, fitting->values, bytes);
         if (!refine(doubled, fitting, false, 2, &after, error))
+            return false;
+        const bool lost_hold = after.strays > misfit->strays + MAX_NEW_STRAYS;
+        bool mended = false;
+        if (lost_hold && doubled->length <= LONG_PIECE &&
+            (!mend_pieces(doubled, fitting, &mended, error) ||
+             (mended && !refine(doubled, fitting, false, 2, &after, error))))
             return false;
         *outgrown = is_outgrown(doubled, misfit, &after);
         if (*outgrown || drowns_an_unknown(cut, doubled, fitting->unknowns.count)) {

@@ -15,8 +15,10 @@ static const double TOLERANCE = 1e-8;
  * several within any step whose length was the method's own choice. */
 static const double MAX_PHASE = 0.25;
 enum { STEPS_PER_STRETCH = 2, MAX_STEPS_PER_STRETCH = 10000 };
-/* A wild guess can make a model so stiff that a piece never ends. */
-enum { STRETCHES_PER_SHOT = 2000, STRETCHES_PER_ROW = 50, STRETCHES_PER_TIME_SCALE = 200 };
+/* A wild trial can make a model so fast that a piece never ends. So a shot may take only some times
+ * as many stretches as the user's guess needs, or as any motion does, besides those for events. */
+enum { PATIENCE = 20, USUAL_STRETCHES = 3, MAX_TRIED_STRETCHES = 10000, STRETCHES_PER_EVENT = 4 };
+enum { SWITCHES_PER_TIME_SCALE = 1000 };
 /* A switch agrees with the map that is differentiated if the velocities do to this share. */
 static const double AGREEMENT = 1e-4;
 /* What is left of a condition's gradient, or of a projection's entry, below this is rounding. */
@@ -32,6 +34,7 @@ struct Shooter {
     PointLayout at;
     size_t size, width, entries; /* of the state, with the unknowns, and their product */
     Error failure;
+    double patience; /* in stretches for each time scale */
 
     const Shot *shot;
     size_t row; /* the next */
@@ -69,6 +72,14 @@ static bool allocate(Shooter *shooter)
     return !arena->failed;
 }
 
+static void find_patience(Shooter *shooter)
+{
+    const double end = sim_time(shooter->sim) + shooter->record->time_scale;
+    Error ignored;
+    (void)sim_advance(shooter->sim, end, MAX_TRIED_STRETCHES, &ignored);
+    shooter->patience = PATIENCE * fmax((double)sim_counts(shooter->sim).steps, USUAL_STRETCHES);
+}
+
 /* Whether a friction is on is settled when the simulation is built, so a coefficient that is to be
  * estimated must not be 0 then. */
 static bool create_sim(Shooter *shooter, Error *error)
@@ -83,6 +94,7 @@ static bool create_sim(Shooter *shooter, Error *error)
     shooter->sim = sim_create(setup, &watching, error);
     if (!shooter->sim)
         return false;
+    find_patience(shooter);
     shooter->at = sim_place(shooter->sim).system->at;
     shooter->point = ARENA_NEW(&shooter->arena, double, shooter->at.count);
     shooter->row_point = ARENA_NEW(&shooter->arena, double, shooter->at.count);
@@ -379,13 +391,13 @@ static ShotStatus follow(Shooter *shooter, Error *error)
     ShotStatus status = enter_mode(shooter, &place, NO_GUARD, error);
     if (status == SHOT_DONE)
         begin(shooter, time);
-    const Integration *integration = &shooter->setup->integration;
-    double left = integration->method->adaptive ? STRETCHES_PER_SHOT : INFINITY;
-    left += STRETCHES_PER_TIME_SCALE * (last - time) / record->time_scale +
-            STRETCHES_PER_ROW * (double)(shot->end - shot->first);
+    const double scales = 1 + (last - time) / record->time_scale;
+    const size_t knots = record->input_count ? shot->end - shot->first : 0;
+    double left = shooter->patience * scales + STRETCHES_PER_EVENT * (double)knots;
+    double switches_left = SWITCHES_PER_TIME_SCALE * scales;
     while (status == SHOT_DONE && shooter->row < shot->end) {
         memset(shooter->struck, 0, shooter->terms.contacts * sizeof *shooter->struck);
-        if (--left < 0) {
+        if (--left < 0 || switches_left < 0) {
             error_format(&shooter->failure, ERROR_FAILED,
                          "the model moves far faster than the data");
             break;
@@ -395,8 +407,11 @@ static ShotStatus follow(Shooter *shooter, Error *error)
             break;
         const SimPlace before = place;
         place = sim_place(shooter->sim);
-        if (place.last_switch != before.last_switch)
+        if (place.last_switch != before.last_switch) {
             status = enter_mode(shooter, &place, before.guard, error);
+            switches_left--;
+            left += STRETCHES_PER_EVENT;
+        }
         const double end = fmin(sim_time(shooter->sim), last);
         if (status == SHOT_DONE)
             follow_stretch(shooter, time, end);

@@ -102,12 +102,11 @@ static void advise(Fit *fit, const Fitting *fitting, const Channel *channel)
 {
     const char *name = column_label(fitting->request->setup->model, channel->column).name;
     fit->is_poor = true;
+    text_append(&fit->warnings, "; check the columns' units, signs and zeros, and whether the "
+                                "model lacks something, or start from a better guess\n");
     if (looks_like_degrees(channel))
         text_format(&fit->warnings,
-                    "; if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n", name, name);
-    else
-        text_append(&fit->warnings, "; check the columns' units, signs and zeros, and whether the "
-                                    "model lacks something, or start from a better guess\n");
+                    "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n", name, name);
 }
 
 void verdict_on_residuals(Fit *fit, const Fitting *fitting, const Cut *cut, const Misfit *misfit,

@@ -6,6 +6,9 @@
 /* A median would take the quiet end of a decay for the whole. Nine normal values in ten lie within
  * this many standard deviations. */
 static const double SHARE = 0.9, SHARE_WIDTH = 1.645;
+/* During the search the sound pieces set the weights, even if they are few. This many times that
+ * share of normal values is a little more than nine in ten. */
+static const double SEARCH_SHARE = 0.3, SEARCH_WIDTH = 5;
 /* In standard deviations: normal noise gets so far once in two million rows. */
 static const double FAR = 5;
 enum { NEIGHBOURS = 12, WINDOW = 2 * NEIGHBOURS };
@@ -58,7 +61,10 @@ static void weigh_track(const Cut *cut, Fitting *fitting, size_t track, double *
             continue;
         const double size = fmin(factor * quantile(misses, count, SHARE), 1e6 * channel->scale);
         const double sigma = fmax(size, channel->least_noise);
-        fitting->tracks[track].agreements[c].sigma = sigma;
+        const double lenient = SEARCH_WIDTH * factor * quantile(misses, count, SEARCH_SHARE);
+        const double wanted =
+            fitting->is_searching ? fmin(sigma, fmax(lenient, channel->noise)) : sigma;
+        fitting->tracks[track].agreements[c].sigma = fmin(wanted, 2 * channel->scale);
         sums->rows += (double)count;
         sums->log_residual += (double)count * log(sigma / channel->scale);
         sums->log_excess += (double)count * log(fmax(sigma / channel->noise, 1));
