@@ -3,37 +3,51 @@
 #include "contact/complementarity.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/linear.h"
 
 static const double ROUNDING = 1e-12;
-/* A row with less than this share of its own stiffness left depends on the basis. */
-static const double DEPENDENT = 1e-11;
+/* A reaction this much smaller than the force that causes it is rounding. */
+static const double NEGLIGIBLE = 1e-11;
 /* Dependent rows that disagree by no more than this are taken to agree. */
 static const double DISAGREEMENT = 1e-8;
 
-void complementarity_allocate(Complementarity *problem, Arena *arena, size_t capacity)
+void complementarity_allocate(Complementarity *problem, Arena *arena, size_t capacity,
+                              size_t coordinates)
 {
     *problem = (Complementarity){
-        .matrix = ARENA_NEW(arena, double, (capacity * capacity)),
+        .coordinates = coordinates,
         .offset = ARENA_NEW(arena, double, capacity),
         .low = ARENA_NEW(arena, double, capacity),
         .high = ARENA_NEW(arena, double, capacity),
         .scale = ARENA_NEW(arena, double, capacity),
         .x = ARENA_NEW(arena, double, capacity),
         .status = ARENA_NEW(arena, BasisStatus, capacity),
-        .basis = ARENA_NEW(arena, size_t, capacity),
-        .swaps = ARENA_NEW(arena, size_t, capacity),
-        .block = ARENA_NEW(arena, double, (capacity * capacity)),
-        .direction = ARENA_NEW(arena, double, capacity),
+        .motion = ARENA_NEW(arena, double, coordinates),
+        .motion_size = ARENA_NEW(arena, double, coordinates),
+        .stiffness = ARENA_NEW(arena, double, capacity),
+        .reactions = ARENA_NEW(arena, double, capacity),
     };
+    row_basis_allocate(&problem->basis, arena, capacity, coordinates);
+}
+
+static const double *gradient_of(const Complementarity *problem, size_t row)
+{
+    return problem->jacobian + row * problem->coordinates;
+}
+
+static const double *mobility_of(const Complementarity *problem, size_t row)
+{
+    return problem->mobility + row * problem->coordinates;
 }
 
 static double residual_beyond(const Complementarity *problem, size_t row, double share)
 {
-    const double *entries = problem->matrix + row * problem->size;
-    const double w = problem->offset[row] + linear_dot(entries, problem->x, problem->size);
-    const double scale = problem->scale[row] + linear_dot_size(entries, problem->x, problem->size);
+    const double *gradient = gradient_of(problem, row);
+    const size_t n = problem->coordinates;
+    const double w = problem->offset[row] + linear_dot(gradient, problem->motion, n);
+    const double scale = problem->scale[row] + linear_dot_size(gradient, problem->motion_size, n);
     return fabs(w) <= share * scale ? 0 : w;
 }
 
@@ -42,29 +56,40 @@ double complementarity_residual(const Complementarity *problem, size_t row)
     return residual_beyond(problem, row, ROUNDING);
 }
 
-/* Lists the basis, and finds how it must fall for each unit that `row` rises. */
-static bool find_direction(Complementarity *problem, size_t row, size_t *count, double *stiffness)
+static void add_motion(Complementarity *problem, double force, const double *mobility)
 {
-    const size_t size = problem->size;
-    size_t n = 0;
-    for (size_t i = 0; i < size; i++)
-        if (problem->status[i] == BASIC)
-            problem->basis[n++] = i;
-    for (size_t i = 0; i < n; i++) {
-        const double *entries = problem->matrix + problem->basis[i] * size;
-        problem->direction[i] = entries[row];
-        for (size_t j = 0; j < n; j++)
-            problem->block[i * n + j] = entries[problem->basis[j]];
+    for (size_t i = 0; force != 0 && i < problem->coordinates; i++) {
+        problem->motion[i] += force * mobility[i];
+        problem->motion_size[i] += fabs(force * mobility[i]);
     }
-    if (!linear_solve(problem->block, n, problem->swaps, problem->direction, 1))
-        return false;
-    const double own = problem->matrix[row * size + row];
-    double left = own;
-    for (size_t i = 0; i < n; i++)
-        left -= problem->matrix[row * size + problem->basis[i]] * problem->direction[i];
-    *stiffness = left > DEPENDENT * own ? left : 0;
-    *count = n;
-    return true;
+}
+
+void complementarity_move(Complementarity *problem)
+{
+    memset(problem->motion, 0, problem->coordinates * sizeof *problem->motion);
+    memset(problem->motion_size, 0, problem->coordinates * sizeof *problem->motion_size);
+    for (size_t row = 0; row < problem->size; row++)
+        add_motion(problem, problem->x[row], mobility_of(problem, row));
+}
+
+static double try_row(Complementarity *problem, size_t row)
+{
+    return row_basis_try(&problem->basis, gradient_of(problem, row), mobility_of(problem, row));
+}
+
+/* The rows that came after the one that leaves are orthogonalised again. */
+static void leave_basis(Complementarity *problem, size_t row)
+{
+    RowBasis *basis = &problem->basis;
+    const size_t count = basis->count;
+    basis->count = 0;
+    while (basis->rows[basis->count] != row)
+        basis->count++;
+    for (size_t k = basis->count + 1; k < count; k++)
+        if (try_row(problem, basis->rows[k]) > 0)
+            row_basis_accept(basis, basis->rows[k]);
+        else
+            problem->status[basis->rows[k]] = AT_LOW;
 }
 
 typedef struct {
@@ -81,25 +106,32 @@ static void stop_at_bound(const Complementarity *problem, size_t row, double rat
         *stop = (Stop){length, row, rate > 0 ? AT_HIGH : AT_LOW};
 }
 
+/* How far a row's force can be driven before it, or one of the basis, changes its status. */
+static Stop find_stop(const Complementarity *problem, size_t row, double sign, double length)
+{
+    Stop stop = {length, row, BASIC};
+    stop_at_bound(problem, row, sign, &stop);
+    for (size_t i = 0; i < problem->basis.count; i++) {
+        const size_t other = problem->basis.rows[i];
+        const double rate = -sign * problem->reactions[i];
+        if (rate * rate * problem->stiffness[other] >
+            NEGLIGIBLE * NEGLIGIBLE * problem->stiffness[row])
+            stop_at_bound(problem, other, rate, &stop);
+    }
+    return stop;
+}
+
 static bool drive(Complementarity *problem, size_t row)
 {
-    const size_t diagonal = problem->size + 1;
+    RowBasis *basis = &problem->basis;
     const double sign = complementarity_residual(problem, row) > 0 ? -1 : 1;
-    for (;;) {
-        size_t count;
-        double stiffness;
-        if (!find_direction(problem, row, &count, &stiffness))
-            return false;
+    /* Each turn but the last takes a row out of the basis. */
+    for (size_t turns = basis->count + 1; turns > 0; turns--) {
+        const double stiffness = try_row(problem, row);
+        row_basis_reactions(basis, problem->reactions);
         const double shortfall = fmax(-sign * residual_beyond(problem, row, 0), 0);
-        Stop stop = {stiffness > 0 ? shortfall / stiffness : INFINITY, row, BASIC};
-        stop_at_bound(problem, row, sign, &stop);
-        for (size_t i = 0; i < count; i++) {
-            const size_t other = problem->basis[i];
-            const double rate = -sign * problem->direction[i];
-            if (rate * rate * problem->matrix[other * diagonal] >
-                DEPENDENT * DEPENDENT * problem->matrix[row * diagonal])
-                stop_at_bound(problem, other, rate, &stop);
-        }
+        const Stop stop =
+            find_stop(problem, row, sign, stiffness > 0 ? shortfall / stiffness : INFINITY);
         if (!isfinite(stop.length)) {
             if (!problem->solvable && residual_beyond(problem, row, DISAGREEMENT) != 0)
                 return false;
@@ -108,14 +140,19 @@ static bool drive(Complementarity *problem, size_t row)
         }
 
         problem->x[row] += sign * stop.length;
-        for (size_t i = 0; i < count; i++)
-            problem->x[problem->basis[i]] -= sign * stop.length * problem->direction[i];
+        for (size_t i = 0; i < basis->count; i++)
+            problem->x[basis->rows[i]] -= sign * stop.length * problem->reactions[i];
+        add_motion(problem, stiffness > 0 ? sign * stop.length : 0, row_basis_motion(basis));
         problem->status[stop.row] = stop.status;
-        if (stop.status != BASIC)
+        if (stop.status == BASIC)
+            row_basis_accept(basis, row);
+        else
             problem->x[stop.row] = (stop.status == AT_LOW ? problem->low : problem->high)[stop.row];
         if (stop.row == row)
             return true;
+        leave_basis(problem, stop.row);
     }
+    return false;
 }
 
 /* The row whose violation holds the most energy, or `size` if there is none. */
@@ -128,7 +165,7 @@ static size_t worst_row(const Complementarity *problem)
             continue;
         const double w = complementarity_residual(problem, i);
         const double violation = problem->status[i] == AT_LOW ? -w : w;
-        const double weighted = violation / sqrt(problem->matrix[i * problem->size + i]);
+        const double weighted = violation / sqrt(problem->stiffness[i]);
         if (weighted > most) {
             most = weighted;
             worst = i;
@@ -142,7 +179,11 @@ bool complementarity_solve(Complementarity *problem)
     for (size_t i = 0; i < problem->size; i++) {
         problem->x[i] = fmin(fmax(0, problem->low[i]), problem->high[i]);
         problem->status[i] = AT_LOW;
+        problem->stiffness[i] =
+            linear_dot(gradient_of(problem, i), mobility_of(problem, i), problem->coordinates);
     }
+    problem->basis.count = 0;
+    complementarity_move(problem);
     /* Entries that act both ways go first, so that they are basic unless a bound stops them. */
     for (size_t i = 0; i < problem->size; i++) {
         const bool one_sided = problem->low[i] == 0 && isinf(problem->high[i]);

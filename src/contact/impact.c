@@ -9,6 +9,7 @@
 
 #include "base/linear.h"
 #include "base/tableau.h"
+#include "contact/rough.h"
 
 /* Rounds go on for ever in an inelastic collapse or a jam, whose limit is a plastic impact. */
 enum { MAX_ROUNDS = 1000 };
@@ -22,15 +23,9 @@ enum { MAX_SHARES = 100000 };
  * merely drifted shut, and that is not reported as an impact. */
 static const double DRIFT_ACCELERATION = 1;
 
-double impact_gap_tolerance(const Switch *change, size_t contact)
-{
-    return change->rounding[contact] * (CLOSED_FACTOR + change->tolerance_factor);
-}
-
-bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact)
-{
-    return solver->terms[solver->layout.gap + contact] <= impact_gap_tolerance(change, contact);
-}
+static const double RATE_ROUNDING = 64 * DBL_EPSILON;
+/* A jam is found by letting the forces act until they change the velocities by this share. */
+static const double JAM_NUDGE = 1e-7;
 
 bool impact_is_drift(const Switch *change, size_t contact, double rate)
 {
@@ -38,13 +33,19 @@ bool impact_is_drift(const Switch *change, size_t contact, double rate)
            DRIFT_ACCELERATION * change->rounding[contact] * (1 + change->tolerance_factor);
 }
 
+static double rate_beyond(const ContactSolver *solver, size_t row, double speed, double share)
+{
+    const double rate = solver->terms[solver->layout.rate + row];
+    const double scale =
+        linear_largest(workspace_gradient(solver, row), solver->layout.coordinates) * speed +
+        fabs(solver->terms[solver->layout.wall_rate + row]);
+    return fabs(rate) <= share * scale ? 0 : rate;
+}
+
 double impact_rate(const ContactSolver *solver, size_t contact, double speed)
 {
-    const double rate = solver->terms[solver->layout.rate + contact];
-    const double scale =
-        linear_largest(workspace_gradient(solver, contact), solver->layout.coordinates) * speed +
-        fabs(solver->terms[solver->layout.wall_rate + contact]);
-    return fabs(rate) <= 64 * DBL_EPSILON * scale ? 0 : rate;
+    return rate_beyond(solver, contact, speed,
+                       solver->is_rough ? 16 * COULOMB_ROUNDING : RATE_ROUNDING);
 }
 
 /* The change of velocity from `push`, which may be NULL, and from the rows' impulses, if the mass
@@ -68,7 +69,8 @@ static void account(ContactSolver *solver, double share, const double *velocitie
     for (size_t row = 0; row < solver->problem.size; row++) {
         const double impulse = share * solver->problem.x[row];
         solver->impulses[row] += impulse;
-        *work += impulse * linear_dot(solver->jacobian + row * n, velocities, n);
+        *work += impulse *
+                 (linear_dot(solver->jacobian + row * n, velocities, n) + solver->drive_work[row]);
     }
 }
 
@@ -118,18 +120,38 @@ static bool follow_path(ContactSolver *solver, double *point, const double *push
            error_set(error, ERROR_FAILED, "no velocity has the momentum of that impulse");
 }
 
+static void apply_jump(ContactSolver *solver, double *point, const double *jump, double *work)
+{
+    double *velocities = point_velocities(solver, point);
+    memset(solver->impulses, 0, solver->problem.size * sizeof *solver->impulses);
+    account(solver, 0.5, velocities, work);
+    linear_add_scaled(velocities, 1, jump, solver->layout.coordinates);
+    account(solver, 0.5, velocities, work);
+}
+
 static bool strike(ContactSolver *solver, double *point, const double *push, double *work,
                    Error *error)
 {
     memset(solver->impulses, 0, solver->problem.size * sizeof *solver->impulses);
     if (solver->mass_varies)
         return follow_path(solver, point, push, work, error);
-    double *velocities = point_velocities(solver, point), *jump = solver->vectors;
-    if (!find_jump(solver, push, jump, error))
+    if (!find_jump(solver, push, solver->vectors, error))
         return false;
-    account(solver, 0.5, velocities, work);
-    linear_add_scaled(velocities, 1, jump, solver->layout.coordinates);
-    account(solver, 0.5, velocities, work);
+    apply_jump(solver, point, solver->vectors, work);
+    return true;
+}
+
+static bool strike_rough(ContactSolver *solver, Switch *change, Error *error)
+{
+    if (solver->mass_varies)
+        return error_set(error, ERROR_FAILED,
+                         "an impact on the rough contact \"%s\" needs a kinetic energy that is "
+                         "quadratic in the velocities",
+                         solver->in_hand[solver->problem.size - 1]->name);
+    if (!workspace_couple(solver, NULL, error) ||
+        !rough_strike(solver, solver->restitutions, error))
+        return false;
+    apply_jump(solver, change->point, solver->problem.motion, &change->work);
     return true;
 }
 
@@ -139,15 +161,26 @@ static bool gather_round(ContactSolver *solver, const Switch *change, double spe
     bool closing = false;
     solver->problem.size = 0;
     for (size_t i = 0; i < solver->layout.contacts; i++) {
-        if (!impact_is_closed(solver, change, i))
+        if (!workspace_is_closed(solver, change, i))
             continue;
         const double rate = impact_rate(solver, i, speed);
-        const double restitution = plastic ? 0 : solver->terms[solver->layout.restitution + i];
+        const double restitution = solver->restitutions[i] =
+            plastic || solver->spent[i] ? 0 : solver->terms[solver->layout.restitution + i];
         closing |= rate < 0;
-        if (rate < 0 || plastic || (rate == 0 && (mode_holds(change->mode[i]) || restitution == 0)))
-            workspace_add_row(solver, i, (1 + restitution) * rate, fabs(rate));
+        if (rate < 0 || plastic || (rate == 0 && (mode_bears(change->mode[i]) || restitution == 0)))
+            workspace_add_row(solver, i, rate, fabs(rate));
     }
     return closing;
+}
+
+static bool strike_round(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    rough_read_slips(solver, change, speed);
+    if (rough_add_slips(solver, solver->layout.rate))
+        return strike_rough(solver, change, error);
+    for (size_t k = 0; k < solver->problem.size; k++)
+        solver->problem.offset[k] *= 1 + solver->restitutions[solver->in_hand[k]->index];
+    return strike(solver, change->point, NULL, &change->work, error);
 }
 
 bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error *error)
@@ -157,9 +190,10 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
     for (int round = 0; round <= MAX_ROUNDS; round++) {
         if (!gather_round(solver, change, *speed, round == MAX_ROUNDS))
             break;
-        if (!strike(solver, change->point, NULL, &change->work, error))
+        const size_t contacts = solver->problem.size;
+        if (!strike_round(solver, change, *speed, error))
             return false;
-        for (size_t row = 0; row < solver->problem.size; row++) {
+        for (size_t row = 0; row < contacts; row++) {
             const size_t contact = solver->in_hand[row]->index;
             if (!impact_is_drift(change, contact, solver->problem.scale[row]))
                 change->impulses[contact] += solver->impulses[row];
@@ -170,20 +204,55 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
     return true;
 }
 
+bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    const size_t n = solver->layout.coordinates;
+    Complementarity *problem = &solver->problem;
+    workspace_evaluate(solver, change->point);
+    problem->size = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++) {
+        solver->restitutions[i] = 0;
+        if (solver->touching[i])
+            workspace_add_row(solver, i, 0, 0);
+    }
+    const size_t contacts = problem->size;
+    workspace_lock(solver, NULL);
+    if (!rough_add_slips(solver, solver->layout.rate) ||
+        !workspace_couple(solver, solver->terms + solver->layout.force, error))
+        return false;
+    double *accelerations = solver->impulses;
+    for (size_t k = 0; k < problem->size; k++)
+        accelerations[k] =
+            solver->terms[solver->layout.bias + solver->in_hand[k]->number] +
+            linear_dot(solver->jacobian + k * n, solver->mobility + problem->size * n, n);
+    linear_add_scaled(problem->offset,
+                      JAM_NUDGE * speed / linear_largest(accelerations, problem->size),
+                      accelerations, problem->size);
+    if (!strike_rough(solver, change, error))
+        return false;
+    for (size_t k = 0; k < contacts; k++)
+        change->impulses[solver->in_hand[k]->index] += solver->impulses[k];
+    workspace_evaluate(solver, change->point);
+    return true;
+}
+
 bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error)
 {
     Complementarity *problem = &solver->problem;
     problem->size = 0;
-    for (size_t i = 0; i < solver->layout.contacts; i++)
-        if (solver->touching[i]) {
-            const double rate = impact_rate(solver, i, speed);
+    for (size_t i = 0; i < solver->layout.multipliers; i++) {
+        const ConstraintRow *row = &solver->rows[i];
+        const Grip *grip = &solver->grips[row->contact];
+        if (solver->touching[row->contact] &&
+            (row->kind == ROW_CONTACT || (grip->is_rough && grip->at_rest))) {
+            const double rate = rate_beyond(solver, i, speed, RATE_ROUNDING);
             workspace_add_row(solver, i, rate, fabs(rate));
             problem->low[problem->size - 1] = -INFINITY;
         }
+    }
     if (linear_largest(problem->offset, problem->size) == 0)
         return true;
     problem->solvable = true;
-    workspace_lock(solver, change->mode);
     return strike(solver, change->point, NULL, &change->work, error);
 }
 

@@ -1,4 +1,5 @@
-/* Impulses at the closed contacts, by Newton's law of restitution. */
+/* Impulses at the closed contacts, by Newton's law of restitution, or by Poisson's where a rough
+ * one takes part. */
 #ifndef PENDULA_CONTACT_IMPACT_H
 #define PENDULA_CONTACT_IMPACT_H
 
@@ -8,12 +9,13 @@
  * them so. `speed` is the size of the velocities, which it keeps up to date. */
 bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error *error);
 
-/* Takes from the touching contacts what little rate they have, moving nothing that is stuck. */
-bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error);
+/* Where sliding wedges the touching contacts so that no force can hold them, gives the impulse
+ * that ever larger forces tend to. */
+bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *error);
 
-/* The largest gap that counts as closed. */
-double impact_gap_tolerance(const Switch *change, size_t contact);
-bool impact_is_closed(const ContactSolver *solver, const Switch *change, size_t contact);
+/* Takes from the touching contacts, and from their slips that are at rest, what little rate they
+ * have. It moves no coordinate that is locked. */
+bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error);
 
 /* Whether a contact that closes at this rate has merely drifted shut. */
 bool impact_is_drift(const Switch *change, size_t contact, double rate);

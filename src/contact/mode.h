@@ -3,12 +3,22 @@
 #ifndef PENDULA_CONTACT_MODE_H
 #define PENDULA_CONTACT_MODE_H
 
+#include <math.h>
+
 #include "contact/terms.h"
 
 typedef struct {
     RowState state;
     int load_sign; /* of a friction that is on, and 0 for any other row */
+    /* A normal that leans: its force. A slip that leans: its force over the static limit. One that
+     * breaks away: the seed that is added to it, to give its direction. Otherwise 0. */
+    double share;
 } Mode;
+
+/* A row that leans may gain this share of the speeds that make up its rate, and this much besides,
+ * before it counts as moving. That is well above an adaptive method's error. */
+#define LEAN_SHARE 1e-10
+#define LEAN_FLOOR 1e-12
 
 /* In bytes. */
 static inline size_t mode_size(const TermLayout *layout)
@@ -21,7 +31,18 @@ static inline bool mode_holds(Mode mode)
     return mode.state == ROW_HOLDS;
 }
 
-/* 0 unless it slides. */
+/* Whether it is still, and may bear a force. */
+static inline bool mode_bears(Mode mode)
+{
+    return mode.state == ROW_HOLDS || mode.state == ROW_LEANS;
+}
+
+static inline bool mode_slides(Mode mode)
+{
+    return mode.state != ROW_FREE && !mode_bears(mode);
+}
+
+/* 0 unless it slides forwards or backwards. */
 static inline int mode_direction(Mode mode)
 {
     return (mode.state == ROW_SLIDES_FORWARDS) - (mode.state == ROW_SLIDES_BACKWARDS);

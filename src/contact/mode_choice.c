@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "contact/coulomb.h"
+#include "contact/rough.h"
 
 enum { MAX_SUGGESTIONS = 12, MAX_TRIALS = 50000 };
 
@@ -82,7 +84,7 @@ static bool solve_mode(ContactSolver *solver, const Mode *mode)
         problem->status[k] = holds ? BASIC : AT_LOW;
         problem->x[k] = holds ? -problem->offset[k] : 0;
         for (size_t i = 0; i < size; i++)
-            solver->mode_matrix[k * size + i] = holds ? problem->matrix[k * size + i] : i == k;
+            solver->mode_matrix[k * size + i] = holds ? solver->delassus[k * size + i] : i == k;
     }
     for (size_t j = 0; j < solver->friction_count; j++) {
         const DryFriction *friction = &solver->frictions[j];
@@ -92,8 +94,9 @@ static bool solve_mode(ContactSolver *solver, const Mode *mode)
                           friction->load_slopes, size);
         problem->x[friction->unknown] -= ratio * friction->unforced_load;
     }
-    if (!linear_solve(solver->mode_matrix, size, problem->swaps, problem->x, 1))
+    if (!linear_solve(solver->mode_matrix, size, solver->mode_swaps, problem->x, 1))
         return false;
+    complementarity_move(problem);
     update_loads(solver);
     return true;
 }
@@ -104,7 +107,7 @@ static bool row_agrees(const ContactSolver *solver, Mode mode, size_t k)
     const double force = problem->x[k], acceleration = complementarity_residual(problem, k);
     const double tolerance =
         ROUNDING * (linear_largest(problem->x, problem->size) +
-                    problem->scale[k] / problem->matrix[k * problem->size + k]);
+                    problem->scale[k] / solver->delassus[k * problem->size + k]);
     if (!is_friction(solver, k))
         return mode_holds(mode) ? force >= -tolerance : acceleration >= 0;
     if (mode_holds(mode))
@@ -215,20 +218,71 @@ static bool find_mode(ContactSolver *solver, Mode *mode)
 
 /* A friction that static friction cannot hold has only kinetic friction left, which may then set
  * others going. */
+static bool break_loose(const ContactSolver *solver, const Mode *mode, bool found)
+{
+    bool broke = false;
+    for (size_t j = 0; j < solver->friction_count; j++) {
+        DryFriction *friction = &solver->frictions[j];
+        if (solver->at_rest[friction->unknown] && !friction->broken &&
+            (!found || !mode_holds(mode[friction->row->number])))
+            broke = friction->broken = true;
+    }
+    return broke;
+}
+
 static bool find_mode_breaking(ContactSolver *solver, Mode *mode)
 {
-    for (;;) {
-        const bool found = find_mode(solver, mode);
-        bool broke = false;
-        for (size_t j = 0; j < solver->friction_count; j++) {
-            DryFriction *friction = &solver->frictions[j];
-            if (solver->at_rest[friction->unknown] && !friction->broken &&
-                (!found || !mode_holds(mode[friction->row->number])))
-                broke = friction->broken = true;
-        }
-        if (!broke)
-            return found;
+    bool found = find_mode(solver, mode);
+    for (size_t i = 0; i < solver->friction_count && break_loose(solver, mode, found); i++)
+        found = find_mode(solver, mode);
+    return found;
+}
+
+static double dry_limit(void *context, size_t k)
+{
+    const ContactSolver *solver = context;
+    update_loads(solver);
+    return friction_limit(solver, k);
+}
+
+/* Reads the frictions' states from the solution of Coulomb's problem. */
+static void read_frictions(const ContactSolver *solver, Mode *mode)
+{
+    const CoulombProblem *coulomb = &solver->coulomb;
+    update_loads(solver);
+    for (size_t j = 0; j < solver->friction_count; j++) {
+        const DryFriction *friction = &solver->frictions[j];
+        const size_t k = friction->unknown;
+        Mode *own = &mode[friction->row->number];
+        if (solver->at_rest[k])
+            own->state =
+                mode_friction_state(coulomb->rows[k].status == BASIC
+                                        ? 0
+                                        : coulomb_residual(coulomb, k, coulomb_size(coulomb)));
+        own->load_sign = !mode_holds(*own) && friction->load < 0 ? -1 : 1;
     }
+}
+
+static bool solve_rough_rows(ContactSolver *solver, const Switch *change, Mode *mode, Error *error)
+{
+    rough_set_laws(solver, solver->old_mode);
+    solver->coulomb.dry_limit = dry_limit;
+    solver->coulomb.context = solver;
+    for (size_t j = 0; j < solver->friction_count; j++)
+        solver->coulomb.rows[solver->frictions[j].unknown].coefficient =
+            -mode_direction(mode[solver->frictions[j].row->number]);
+    bool found = false, broke = true;
+    for (size_t i = 0; broke && i <= solver->layout.rows; i++) {
+        found = rough_solve(solver);
+        if (found)
+            read_frictions(solver, mode);
+        broke = break_loose(solver, mode, found);
+        broke |= rough_break_loose(solver, found);
+    }
+    if (!found)
+        return rough_fail(solver, error);
+    rough_read_mode(solver, change, mode);
+    return !solver->coulomb.scratch.failed || error_no_memory(error);
 }
 
 /* Kinetic friction can pull a contact shut that would otherwise open, and then both are right. */
@@ -260,7 +314,7 @@ static void add_friction(ContactSolver *solver, DryFriction *friction, Mode *mod
     const ConstraintRow *row = friction->row;
     const double velocity = solver->terms[solver->layout.rate + row->number];
     mode[row->number] =
-        (Mode){mode_friction_state(velocity), mode[row->number].load_sign < 0 ? -1 : 1};
+        (Mode){mode_friction_state(velocity), mode[row->number].load_sign < 0 ? -1 : 1, 0};
     friction->broken = friction->fixed_sign = false;
     friction->unknown = solver->problem.size;
     for (const DryFriction *other = solver->frictions; other < friction; other++)
@@ -290,6 +344,7 @@ static void gather_rows(ContactSolver *solver, const Guard *overruled, Mode *mod
     solver->problem.size = 0;
     for (size_t i = 0; i < solver->layout.rows; i++) {
         mode[i].state = ROW_FREE;
+        mode[i].share = 0;
         if (solver->rows[i].kind == ROW_CONTACT && solver->touching[i] && i != forbidden)
             add_row(solver, i, true);
     }
@@ -345,6 +400,7 @@ static bool solve_rows(ContactSolver *solver, Mode *mode, Error *error)
 {
     if (solver->friction_count == 0)
         return suggest(solver, mode, false) || workspace_fail_infeasible(solver, error);
+    workspace_form_delassus(solver);
     if (!find_mode_breaking(solver, mode))
         return suggest(solver, mode, true) ? choice_fail_paradox(roughest(solver), error)
                                            : workspace_fail_infeasible(solver, error);
@@ -361,12 +417,14 @@ static bool solve_rows(ContactSolver *solver, Mode *mode, Error *error)
     return solve_mode(solver, mode) || choice_fail_paradox(roughest(solver), error);
 }
 
-bool choice_make(ContactSolver *solver, const Guard *overruled, Mode *mode, double *accelerations,
-                 Error *error)
+bool choice_make(ContactSolver *solver, const Switch *change, const Guard *overruled,
+                 double *accelerations, Error *error)
 {
+    Mode *mode = change->mode;
     const TermLayout *layout = &solver->layout;
     const size_t n = layout->coordinates;
     gather_rows(solver, overruled, mode);
+    const bool is_rough = rough_add_slips(solver, layout->bias);
     workspace_lock(solver, NULL);
     if (!workspace_couple(solver, solver->terms + layout->force, error))
         return false;
@@ -376,7 +434,8 @@ bool choice_make(ContactSolver *solver, const Guard *overruled, Mode *mode, doub
     if (!isfinite(linear_dot_size(accelerations, accelerations, n)))
         return error_set(error, ERROR_FAILED, "a force is infinite or undefined");
     linearise(solver, accelerations);
-    if (!solve_rows(solver, mode, error))
+    if (!(is_rough ? solve_rough_rows(solver, change, mode, error)
+                   : solve_rows(solver, mode, error)))
         return false;
     workspace_add_motion(solver, accelerations);
     return true;

@@ -2,11 +2,16 @@
 
 #include <string.h>
 
+#include "contact/row_elimination.h"
+#include "contact/slip_equations.h"
 #include "mechanics/solve.h"
 
 /* A load grows as 1 / pivot. Stopping this far short of zero names the paradox before the steps
  * collapse. */
 static const double SMALLEST_LOAD_PIVOT = 1e-4;
+
+/* G M^-1 G' keeps twelve digits of a body that is this much heavier than another. */
+static const double MAX_MASS_RATIO = 1e4;
 
 /* A response is the accelerations, followed by the multipliers. */
 typedef struct {
@@ -19,8 +24,13 @@ typedef struct {
     Expr *mass;                    /* factored */
     EqualityEquations *equalities; /* stand in for the mass, unless NULL */
     Expr *applied;                 /* what they put on each coordinate */
-    Expr *mobility;    /* for each multiplier, the accelerations that its unit force gives */
-    Expr *delassus;    /* G M^-1 G', factored */
+    Expr *mobility;       /* for each resting row, the accelerations that its unit force gives */
+    Expr *delassus;       /* G M^-1 G', factored */
+    RowElimination *held; /* stands in for that, unless NULL */
+    SlipEquations slips;
+    size_t *resting, resting_count; /* the rows that a multiplier holds */
+    Expr *resting_forces;
+    Expr *ratios;      /* by row: a slip's force for a normal force of 1 */
     Expr *response;    /* the motion itself */
     Expr *responses;   /* to each friction's unit force */
     Expr *feedback;    /* how the sliding forces come back through their loads */
@@ -31,7 +41,7 @@ typedef struct {
 
 static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; factor != EXPR_ZERO && i < count; i++)
         sum[i] = expr_add(graph, sum[i], expr_mul(graph, factor, vector[i]));
 }
 
@@ -68,7 +78,7 @@ static void solve_mass(const Builder *b, bool whole, Expr *vector)
     ldl_solve(b->graph, b->mass, b->layout.coordinates, vector);
 }
 
-/* What is eliminated or open gets a row of the identity, which then folds away. */
+/* What is eliminated gets a row of the identity, which then folds away. */
 static void factor_mass(Builder *b)
 {
     const size_t n = b->layout.coordinates;
@@ -79,21 +89,82 @@ static void factor_mass(Builder *b)
     ldl_factor(b->graph, b->mass, n);
 }
 
-static void factor_delassus(Builder *b)
+static bool factor_delassus(Builder *b, Arena *arena)
 {
-    const size_t n = b->layout.coordinates, multipliers = b->layout.multipliers;
-    for (size_t i = 0; i < multipliers; i++) {
-        if (mode_holds(b->mode[i])) {
-            memcpy(b->mobility + i * n, gradient(b, i), n * sizeof(Expr));
-            solve_mass(b, false, b->mobility + i * n);
-        }
+    const size_t n = b->layout.coordinates, count = b->resting_count;
+    b->delassus = ARENA_NEW(arena, Expr, (count * count));
+    if (!b->delassus)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(b->mobility + i * n, gradient(b, b->resting[i]), n * sizeof(Expr));
+        solve_mass(b, false, b->mobility + i * n);
         for (size_t j = 0; j <= i; j++)
-            b->delassus[i * multipliers + j] = b->delassus[j * multipliers + i] =
-                mode_holds(b->mode[i]) && mode_holds(b->mode[j])
-                    ? expr_add_dot(b->graph, EXPR_ZERO, gradient(b, j), b->mobility + i * n, n)
-                    : identity(i, j);
+            b->delassus[i * count + j] = b->delassus[j * count + i] = expr_add_dot(
+                b->graph, EXPR_ZERO, gradient(b, b->resting[j]), b->mobility + i * n, n);
     }
-    ldl_factor(b->graph, b->delassus, multipliers);
+    ldl_factor(b->graph, b->delassus, count);
+    return true;
+}
+
+/* Judged by the masses that are constants, among the coordinates that held rows move. */
+static bool masses_are_disparate(const Builder *b)
+{
+    const size_t n = b->layout.coordinates;
+    double least = INFINITY, most = 0, mass;
+    for (size_t k = 0; k < b->resting_count; k++) {
+        for (size_t i = 0; i < n; i++)
+            if (gradient(b, b->resting[k])[i] != EXPR_ZERO &&
+                expr_is_constant(b->graph, b->terms[b->layout.mass + i * n + i], &mass)) {
+                least = fmin(least, mass);
+                most = fmax(most, mass);
+            }
+    }
+    return b->resting_count > 1 && most > MAX_MASS_RATIO * least;
+}
+
+static bool is_rough(const Builder *b)
+{
+    for (size_t i = b->layout.contacts; i < b->layout.multipliers; i++)
+        if (b->mode[i].state != ROW_FREE)
+            return true;
+    return false;
+}
+
+/* Adds a force on a row, with the friction that follows it. Returns whether any does. */
+static bool add_row_force(const Builder *b, size_t row, Expr force, Expr *forces)
+{
+    const size_t n = b->layout.coordinates, first = layout_slip_row(&b->layout, row);
+    bool oblique = false;
+    add_scaled(b->graph, forces, force, gradient(b, row), n);
+    for (size_t i = first; row < b->layout.contacts && i < first + b->layout.slip_width; i++)
+        if (b->ratios[i] != EXPR_ZERO) {
+            add_scaled(b->graph, forces, expr_mul(b->graph, force, b->ratios[i]), gradient(b, i),
+                       n);
+            oblique = true;
+        }
+    return oblique;
+}
+
+/* The rows whose forces are oblique come last, since only their pivots can vanish. */
+static bool eliminate_rows(Builder *b, Arena *arena)
+{
+    const size_t n = b->layout.coordinates;
+    const size_t count = b->resting_count;
+    b->held = ARENA_NEW(arena, RowElimination, 1);
+    if (!b->held ||
+        !row_elimination_start(b->held, b->graph, count, n, masses_are_disparate(b) ? 2 : 1, arena))
+        return false;
+    for (int oblique = 0; oblique <= 1; oblique++)
+        for (size_t j = 0; j < count; j++) {
+            const size_t i = b->resting[j];
+            for (size_t k = 0; k < n; k++)
+                b->applied[k] = EXPR_ZERO;
+            if (add_row_force(b, i, EXPR_ONE, b->applied) != oblique)
+                continue;
+            solve_mass(b, false, b->applied);
+            row_elimination_add(b->held, i, gradient(b, i), b->applied);
+        }
+    return true;
 }
 
 /* Turns the forces at the head of `response` into the response for which G q'' + offsets is zero
@@ -103,17 +174,24 @@ static void respond(const Builder *b, const Expr *offsets, Expr *response)
     const size_t n = b->layout.coordinates;
     Expr *forces = response + n;
     solve_mass(b, response == b->response, response);
-    for (size_t i = 0; i < b->layout.multipliers; i++) {
-        const Expr offset = offsets ? offsets[i] : EXPR_ZERO;
-        forces[i] =
-            mode_holds(b->mode[i])
-                ? expr_neg(b->graph, expr_add_dot(b->graph, offset, gradient(b, i), response, n))
-                : EXPR_ZERO;
-    }
-    ldl_solve(b->graph, b->delassus, b->layout.multipliers, forces);
     for (size_t i = 0; i < b->layout.multipliers; i++)
-        if (mode_holds(b->mode[i]))
-            add_scaled(b->graph, response, forces[i], b->mobility + i * n, n);
+        forces[i] = EXPR_ZERO;
+    if (b->held) {
+        row_elimination_solve(b->held, offsets, response, forces);
+        return;
+    }
+    Expr *solved = b->resting_forces;
+    for (size_t k = 0; k < b->resting_count; k++) {
+        const size_t row = b->resting[k];
+        const Expr offset = offsets ? offsets[row] : EXPR_ZERO;
+        solved[k] =
+            expr_neg(b->graph, expr_add_dot(b->graph, offset, gradient(b, row), response, n));
+    }
+    ldl_solve(b->graph, b->delassus, b->resting_count, solved);
+    for (size_t k = 0; k < b->resting_count; k++) {
+        forces[b->resting[k]] = solved[k];
+        add_scaled(b->graph, response, solved[k], b->mobility + k * n, n);
+    }
 }
 
 static Expr add_load(const Builder *b, Expr sum, size_t friction, const Expr *response)
@@ -162,6 +240,34 @@ static Expr eliminate(const Builder *b, size_t flipped, Expr *vector)
     return determinant;
 }
 
+/* The motion without dry friction. */
+static void respond_to_forces(const Builder *b)
+{
+    const size_t n = b->layout.coordinates;
+    memcpy(b->response, b->terms + b->layout.force, n * sizeof(Expr));
+    for (size_t i = 0; i < b->layout.contacts; i++)
+        if (b->mode[i].state == ROW_LEANS)
+            add_row_force(b, i, expr_constant(b->graph, b->mode[i].share), b->response);
+    respond(b, b->terms + b->layout.bias, b->response);
+    for (size_t i = 0; i < b->layout.contacts; i++)
+        if (b->mode[i].state == ROW_LEANS)
+            b->response[n + i] = expr_constant(b->graph, b->mode[i].share);
+}
+
+/* Gives the slips that do not hold their forces, and returns the power that they lose by sliding.
+ */
+static Expr add_slip_forces(const Builder *b, Expr *forces)
+{
+    Expr power = EXPR_ZERO;
+    for (size_t i = b->layout.contacts; i < b->layout.multipliers; i++) {
+        if (!mode_holds(b->mode[i]))
+            forces[i] = expr_mul(b->graph, b->ratios[i], forces[b->rows[i].contact]);
+        if (mode_slides(b->mode[i]))
+            add_scaled(b->graph, &power, forces[i], b->terms + b->layout.rate + i, 1);
+    }
+    return power;
+}
+
 /* The loads depend on the motion and the motion on the sliding forces, so solve for those first. */
 static void add_sliding_friction(Builder *b)
 {
@@ -193,10 +299,32 @@ static void add_sliding_friction(Builder *b)
 static void guard_contact(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
 {
     const size_t i = row->number;
+    if (b->mode[i].state == ROW_LEANS) {
+        equations->guards[row_guard(row, GUARD_CONTACT)] = lean_guard(&b->slips, i);
+        return;
+    }
     equations->guards[row_guard(row, GUARD_CONTACT)] =
         mode_holds(b->mode[i]) ? equations->forces[i]
                                : expr_add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
                                               b->correction, b->layout.coordinates);
+}
+
+/* Among coupled contacts one pivot says nothing of the whole, and a jam shows at the next switch.
+ */
+static void guard_slip(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
+{
+    slip_guards(&b->slips, row, equations->forces, equations->guards);
+    if (!mode_slides(b->mode[row->number]) || row->partner < row->number)
+        return;
+    const Expr pivot = row_elimination_lone_pivot(b->held, row->contact);
+    if (pivot == EXPR_NONE)
+        return;
+    const size_t n = b->layout.coordinates;
+    Expr *mobility = memcpy(b->mobility, gradient(b, row->contact), n * sizeof *mobility);
+    solve_mass(b, false, mobility);
+    const Expr smooth = expr_add_dot(b->graph, EXPR_ZERO, gradient(b, row->contact), mobility, n);
+    equations->guards[row_guard(row, GUARD_JAM)] = expr_sub(
+        b->graph, expr_div(b->graph, pivot, smooth), expr_constant(b->graph, SMALLEST_LOAD_PIVOT));
 }
 
 static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
@@ -273,9 +401,11 @@ static void finish(const Builder *b, ModeEquations *equations)
         equations->pivots[i] = b->equalities ? b->equalities->factors[i] : b->mass[i * n + i];
         equations->velocities[i] = b->stuck[i] ? EXPR_ZERO : expr_symbol(graph, SYMBOL_VELOCITY, i);
     }
+    const Expr sliding_power = add_slip_forces(b, equations->forces);
     equations->power =
         expr_neg(graph, expr_add_dot(graph, EXPR_ZERO, equations->forces,
                                      b->terms + layout->wall_rate, layout->multipliers));
+    equations->power = expr_add(graph, equations->power, sliding_power);
     for (size_t j = 0; j < layout->frictions; j++) {
         equations->loads[j] = add_load(b, b->terms[layout->load + j], j, b->response);
         add_scaled(graph, &equations->power, b->sliding[j],
@@ -292,6 +422,8 @@ static void finish(const Builder *b, ModeEquations *equations)
     for (size_t i = 0; i < layout->rows; i++) {
         if (b->rows[i].kind == ROW_CONTACT)
             guard_contact(b, &b->rows[i], equations);
+        else if (b->rows[i].kind == ROW_SLIP)
+            guard_slip(b, &b->rows[i], equations);
         else if (mode_holds(b->mode[i]))
             guard_stuck(b, &b->rows[i], equations);
         else if (mode_direction(b->mode[i]))
@@ -318,7 +450,10 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
         .equalities = equalities ? ARENA_NEW(arena, EqualityEquations, 1) : NULL,
         .applied = ARENA_NEW(arena, Expr, n),
         .mobility = ARENA_NEW(arena, Expr, (multipliers * n)),
-        .delassus = ARENA_NEW(arena, Expr, (multipliers * multipliers)),
+        .slips = {graph, &layout, terms, mode},
+        .resting = ARENA_NEW(arena, size_t, multipliers),
+        .resting_forces = ARENA_NEW(arena, Expr, multipliers),
+        .ratios = ARENA_NEW(arena, Expr, multipliers),
         .response = ARENA_NEW(arena, Expr, n + multipliers),
         .responses = ARENA_NEW(arena, Expr, (n + multipliers) * frictions),
         .feedback = ARENA_NEW(arena, Expr, (frictions * frictions)),
@@ -340,6 +475,10 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
 
     for (size_t i = 0; i < layout.rows; i++) {
         rows[i] = row_at(&model->description, i);
+        if (i < multipliers && mode_holds(mode[i]))
+            b.resting[b.resting_count++] = i;
+        if (rows[i].kind == ROW_SLIP)
+            b.ratios[i] = slip_force_ratio(&b.slips, &rows[i]);
         if (rows[i].kind == ROW_FRICTION)
             b.stuck[rows[i].coordinate] |= mode_holds(b.mode[i]);
     }
@@ -348,10 +487,14 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
         factor_mass(&b);
     else if (!equality_factor(b.equalities, graph, equalities, b.stuck, arena))
         return false;
-    factor_delassus(&b);
-    memcpy(b.response, terms + layout.force, n * sizeof(Expr));
-    respond(&b, terms + layout.bias, b.response);
+    if (!(is_rough(&b) || masses_are_disparate(&b) ? eliminate_rows : factor_delassus)(&b, arena))
+        return false;
+    respond_to_forces(&b);
     add_sliding_friction(&b);
     finish(&b, equations);
+    /* A second solve leaves only the square of the rounding, so that what is stuck does not creep.
+     */
+    if (b.held)
+        row_elimination_solve(b.held, terms + layout.bias, equations->accelerations, NULL);
     return true;
 }

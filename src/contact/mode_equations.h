@@ -10,7 +10,7 @@ typedef struct {
     Expr *accelerations;
     Expr *velocities; /* zero for a stuck coordinate */
     Expr *pivots;     /* of the mass matrix, for each coordinate */
-    Expr *forces;     /* of the contacts */
+    Expr *forces;     /* of the contacts and their slips, by row */
     Expr *constraint_forces;
     Expr *loads;  /* of the frictions */
     Expr *guards; /* EXPR_ONE where the mode has none */

@@ -67,17 +67,19 @@ static bool cancel(ContactSolver *solver, const Mode *mode, size_t term, double 
     Complementarity *problem = &solver->problem;
     problem->size = 0;
     for (size_t i = 0; i < solver->layout.multipliers; i++)
-        if (mode_holds(mode[i]))
-            workspace_add_row(solver, i, -solver->terms[term + i], 0);
+        if (mode_holds(mode[i])) {
+            workspace_add_row(solver, i, solver->terms[term + i], 0);
+            problem->low[problem->size - 1] = -INFINITY;
+        }
     *size = linear_largest(problem->offset, problem->size);
-    memcpy(problem->x, problem->offset, problem->size * sizeof *problem->x);
     if (*size == 0) {
         problem->size = 0;
         return true;
     }
     if (!workspace_couple(solver, NULL, error))
         return false;
-    return linear_solve(problem->matrix, problem->size, problem->swaps, problem->x, 1) ||
+    problem->solvable = false;
+    return complementarity_solve(problem) ||
            error_set(
                error, ERROR_FAILED,
                "the contact \"%s\" cannot hold the motion: the step is too long, the contacts "

@@ -2,13 +2,24 @@
 
 static const RowTraits traits[ROW_KINDS] = {
     [ROW_CONTACT] = {"contact", ROW_FREE, ROW_HOLDS, GUARD_CONTACT, GUARD_CONTACT},
+    [ROW_SLIP] = {"contact", ROW_HOLDS, ROW_LEANS, GUARD_CONE, GUARD_JAM},
     [ROW_FRICTION] = {"friction on", ROW_HOLDS, ROW_SLIDES_BACKWARDS, GUARD_FORWARDS, GUARD_UNIQUE},
 };
 
+size_t slip_width(const Description *description)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < description->contact_count && width < 2; i++)
+        if (description->contacts[i].slip.size > width)
+            width = description->contacts[i].slip.size;
+    return width;
+}
+
 static size_t count_of(const Description *description, RowKind kind)
 {
-    const size_t counts[ROW_KINDS] = {description->contact_count, description->friction_count};
-    return counts[kind];
+    if (kind == ROW_FRICTION)
+        return description->friction_count;
+    return description->contact_count * (kind == ROW_SLIP ? slip_width(description) : 1);
 }
 
 static size_t guards_each(RowKind kind)
@@ -39,8 +50,12 @@ ConstraintRow row_of_kind(const Description *description, RowKind kind, size_t i
                          .number = rows_before(description, kind) + index,
                          .index = index,
                          .guards = guards_before(description, kind) + index * guards_each(kind)};
-    if (kind == ROW_CONTACT) {
-        row.name = description->contacts[index].label.name;
+    row.partner = row.number;
+    if (kind != ROW_FRICTION) {
+        row.contact = kind == ROW_SLIP && slip_width(description) == 2 ? index / 2 : index;
+        row.name = description->contacts[row.contact].label.name;
+        if (kind == ROW_SLIP && description->contacts[row.contact].slip.size == 2)
+            row.partner = index % 2 ? row.number - 1 : row.number + 1;
     } else {
         row.coordinate = description->frictions[index].coordinate;
         row.name = description->variables[row.coordinate].label.name;

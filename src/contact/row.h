@@ -1,6 +1,6 @@
 /* A constraint row is one direction in which a force can act to hold the motion: a contact's
- * normal, or a friction's coordinate. Rows are numbered kind by kind, and each has its guards: the
- * functions that stay non-negative while its mode lasts.
+ * normal, a component of its slip, or a friction's coordinate. Rows are numbered kind by kind, and
+ * each has its guards: the functions that stay non-negative while its mode lasts.
  *
  * A new kind needs its traits and its name in row.c, its terms in terms.c, its guards in
  * mode_equations.c, and its bounds in mode_choice.c. */
@@ -11,14 +11,25 @@
 
 /* Contacts are first, so that a contact and its row have one number. The kinds that are held by a
  * multiplier come before friction, which is held by eliminating its coordinate. */
-typedef enum { ROW_CONTACT, ROW_FRICTION, ROW_KINDS } RowKind;
+typedef enum { ROW_CONTACT, ROW_SLIP, ROW_FRICTION, ROW_KINDS } RowKind;
 
-/* A contact that holds rests, and a friction that holds sticks. A free row gives no force. */
-typedef enum { ROW_FREE, ROW_HOLDS, ROW_SLIDES_FORWARDS, ROW_SLIDES_BACKWARDS } RowState;
+/* Checkpoints store these numbers. */
+typedef enum {
+    ROW_FREE,  /* it gives no force */
+    ROW_HOLDS, /* a contact rests, and a slip or a friction sticks */
+    ROW_SLIDES_FORWARDS,
+    ROW_SLIDES_BACKWARDS,
+    ROW_SLIDES_ACROSS, /* the lesser component of a round cone's slip */
+    ROW_BREAKS_AWAY,   /* a round cone's slip, while it is too slight to give its own direction */
+    ROW_LEANS /* rows that hold keep it still, and it bears a set share of the load with them */
+} RowState;
 
 typedef enum {
     GUARD_NONE,
     GUARD_CONTACT,   /* its force while it rests, and its gap otherwise */
+    GUARD_CONE,      /* a slip that holds: the friction to spare */
+    GUARD_SLIP,      /* one that slides: its speed; one that leans: its stillness */
+    GUARD_JAM,       /* positive while a sliding contact's force has one solution */
     GUARD_FORWARDS,  /* stuck: the static friction to spare against a push forwards */
     GUARD_BACKWARDS, /* and backwards */
     GUARD_SPEED,     /* sliding: the speed in its direction */
@@ -39,6 +50,8 @@ typedef struct {
     size_t number, index; /* among all rows, and among those of its kind */
     size_t guards;        /* the number of its first */
     size_t coordinate;    /* of a friction */
+    size_t contact;       /* of a normal or a slip */
+    size_t partner;       /* the number of a round cone's other row, and otherwise its own */
     const char *name;
 } ConstraintRow;
 
@@ -52,6 +65,10 @@ typedef struct {
 /* How many rows, or guards, belong to the kinds before this one. ROW_KINDS counts them all. */
 size_t rows_before(const Description *description, RowKind kind);
 size_t guards_before(const Description *description, RowKind kind);
+
+/* The slip rows that each contact has: as many as the longest slip needs. The spare ones stay free.
+ */
+size_t slip_width(const Description *description);
 
 ConstraintRow row_of_kind(const Description *description, RowKind kind, size_t index);
 ConstraintRow row_at(const Description *description, size_t number);

@@ -20,6 +20,13 @@ typedef struct {
     size_t guard;            /* the one that ended the mode, or NO_GUARD */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
+    double fixed_step; /* 0 for an adaptive method */
+
+    /* The motion that led here, as far as it is known; all may be zero. */
+    double speed;        /* the largest velocity at the start of the step */
+    const double *trend; /* the rate of each entry of the point */
+    double horizon;      /* a time over which that surely holds */
+    double guard_slope, guard_rounding;
 
     double work;      /* done by the impulses */
     double *impulses; /* on each contact that was struck, and 0 on the others */

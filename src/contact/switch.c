@@ -7,11 +7,22 @@
 #include "base/number.h"
 #include "contact/impact.h"
 #include "contact/mode_choice.h"
+#include "contact/rough.h"
 
 /* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
 static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
 /* The longest flight that a first-order method may cut short, in steps. */
 static const double MAX_COARSE_STEPS = 20;
+
+/* A plastic contact opens only when a blow elsewhere jolts it, and among several such blows go
+ * round in an inelastic collapse. Each switch lifts every closed contact by up to its rounding,
+ * through the leverage of the pile, and that would feed the collapse for ever. So a jolt is spent
+ * when it is lower than this many times what one contact could give back. */
+static const double COLLAPSE_FACTOR = 4096;
+/* A rough mode is chosen this many roundings past the zero of its guard, or the square of that and
+ * so on, since at the zero itself the old mode and the next are equally right. */
+static const double LOOK_AHEAD = 4096;
+enum { MAX_LOOKS = 3, MAX_JAMS = 8 };
 
 static bool check_coefficients(const ContactSolver *solver, const ConstraintRow *row, Error *error)
 {
@@ -21,6 +32,11 @@ static bool check_coefficients(const ContactSolver *solver, const ConstraintRow 
         !(terms[layout->restitution] >= 0 && terms[layout->restitution] <= 1))
         return error_set(error, ERROR_INPUT,
                          "the restitution of the contact \"%s\" must be from 0 to 1", row->name);
+    if (row->kind == ROW_SLIP &&
+        !(terms[layout->kinetic_slip] >= 0 && isfinite(terms[layout->static_slip])))
+        return error_set(error, ERROR_INPUT,
+                         "the friction of the contact \"%s\" must be finite and at least 0",
+                         row->name);
     if (row->kind == ROW_FRICTION &&
         !(terms[layout->kinetic_coefficient] >= 0 && isfinite(terms[layout->static_coefficient])))
         return error_set(error, ERROR_INPUT,
@@ -62,28 +78,42 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
         return false;
     const double flight = 2 * rate / fall, height = rate * flight / 4;
     /* Each bounce must lose more height than rounding can give back. */
-    const double tolerance = impact_gap_tolerance(change, contact);
+    const double tolerance = gap_tolerance(change, contact);
     if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
+        return true;
+    if (solver->touching_count > 1 && change->impulses[contact] == 0 &&
+        height <= COLLAPSE_FACTOR * CLOSED_FACTOR * change->rounding[contact])
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
     return restitution < 1 &&
            flight <= change->coarse_step * fmin(4 / (1 - restitution), MAX_COARSE_STEPS);
 }
 
-static bool choose(ContactSolver *solver, Switch *change, const Guard *overruled, const Mode *old,
-                   Error *error)
+/* Takes as touching each closed contact whose bounce is spent. False if there is none. */
+static bool catch_spent_bounces(ContactSolver *solver, const Switch *change,
+                                const double *accelerations)
 {
-    const TermLayout *layout = &solver->layout;
-    double *accelerations = solver->vectors;
-    for (bool again = true; again;) {
-        memcpy(change->mode, old, mode_size(layout));
-        if (!choice_make(solver, overruled, change->mode, accelerations, error))
+    bool caught = false;
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (!solver->touching[i] && workspace_is_closed(solver, change, i) &&
+            bounce_is_spent(solver, change, i, accelerations))
+            caught = solver->touching[i] = solver->spent[i] = true;
+    return caught;
+}
+
+static bool choose_once(ContactSolver *solver, Switch *change, const Guard *overruled, Error *error)
+{
+    memcpy(change->mode, solver->old_mode, mode_size(&solver->layout));
+    return choice_make(solver, change, overruled, solver->vectors, error);
+}
+
+static bool choose(ContactSolver *solver, Switch *change, const Guard *overruled, Error *error)
+{
+    for (size_t i = 0; i <= solver->layout.contacts; i++) {
+        if (!choose_once(solver, change, overruled, error))
             return false;
-        again = false;
-        for (size_t i = 0; i < layout->contacts; i++)
-            if (!solver->touching[i] && impact_is_closed(solver, change, i) &&
-                bounce_is_spent(solver, change, i, accelerations))
-                again = solver->touching[i] = true;
+        if (!catch_spent_bounces(solver, change, solver->vectors))
+            break;
     }
     return true;
 }
@@ -93,7 +123,7 @@ static bool needs_new_mode(const Guard *guard, const Mode *old)
 {
     if (guard->kind == GUARD_CONTACT)
         return mode_holds(old[guard->row.number]);
-    return guard->kind != GUARD_NONE && guard->kind != GUARD_SPEED;
+    return guard->kind != GUARD_NONE && guard->kind != GUARD_SPEED && guard->kind != GUARD_SLIP;
 }
 
 /* Projection can give a coordinate that is starting from rest a speed the wrong way, which would
@@ -108,24 +138,94 @@ static void forbid_backsliding(const ContactSolver *solver, Switch *change)
     }
 }
 
+static bool mode_is_unchanged(const ContactSolver *solver, const Switch *change)
+{
+    return memcmp(solver->old_mode, change->mode, mode_size(&solver->layout)) == 0;
+}
+
+static bool settle_smooth(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    const Guard guard = guard_at(solver->description, change->guard);
+    if (!choose(solver, change, &(Guard){.kind = GUARD_NONE}, error))
+        return false;
+    if (needs_new_mode(&guard, solver->old_mode) && mode_is_unchanged(solver, change) &&
+        !choose(solver, change, &guard, error))
+        return false;
+    workspace_lock(solver, change->mode);
+    return impact_stop_touching(solver, change, speed, error);
+}
+
+/* Chooses where the motion is about to be, until that gives a new mode. */
+static bool choose_ahead(ContactSolver *solver, Switch *change, Error *error)
+{
+    const Guard guard = guard_at(solver->description, change->guard), none = {.kind = GUARD_NONE};
+    if (!change->trend || !needs_new_mode(&guard, solver->old_mode))
+        return choose_once(solver, change, &none, error);
+    const size_t first_velocity = 1 + solver->layout.coordinates;
+    double lead = change->guard_rounding / fabs(change->guard_slope);
+    bool chosen = true, again = true;
+    for (int look = 0; look < MAX_LOOKS && again; look++) {
+        lead = fmin(lead * LOOK_AHEAD, change->horizon);
+        double *ahead =
+            memcpy(solver->spare_point, change->point, solver->point_size * sizeof *ahead);
+        linear_add_scaled(ahead, lead, change->trend, solver->point_size);
+        for (size_t j = 0; j < solver->friction_count; j++) {
+            const size_t velocity = first_velocity + solver->frictions[j].row->coordinate;
+            ahead[velocity] = change->point[velocity];
+        }
+        workspace_evaluate(solver, ahead);
+        chosen = choose_once(solver, change, &none, error);
+        again = chosen && lead < change->horizon && mode_is_unchanged(solver, change);
+    }
+    workspace_evaluate(solver, change->point);
+    return chosen;
+}
+
+/* Friction depends on the direction of each slip, so the velocities are settled before the mode. */
+static bool settle_rough(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    for (size_t i = 0; i <= layout->contacts; i++) {
+        memcpy(change->mode, solver->old_mode, mode_size(layout));
+        rough_read_slips(solver, change, speed);
+        workspace_lock(solver, NULL);
+        for (size_t j = 0; j < solver->friction_count; j++) {
+            const ConstraintRow *row = solver->frictions[j].row;
+            solver->locked[row->coordinate] = solver->terms[layout->rate + row->number] == 0;
+        }
+        if (!impact_stop_touching(solver, change, speed, error))
+            return false;
+        workspace_evaluate(solver, change->point);
+        rough_read_slips(solver, change, speed);
+        if (!choose_ahead(solver, change, error))
+            return false;
+        if (!catch_spent_bounces(solver, change, solver->vectors))
+            break;
+    }
+    return true;
+}
+
+/* Returns whether any is rough. */
+static bool find_touching(ContactSolver *solver, const Switch *change, double speed)
+{
+    bool rough = false;
+    solver->touching_count = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++) {
+        const bool closed = workspace_is_closed(solver, change, i);
+        const double rate = closed ? impact_rate(solver, i, speed) : 0;
+        solver->touching[i] = closed && rate <= 0 && impact_is_drift(change, i, rate);
+        solver->touching_count += solver->touching[i];
+        rough |= closed && solver->grips[i].is_rough;
+    }
+    return rough;
+}
+
 /* The terms are those of the point. */
 static bool settle(ContactSolver *solver, Switch *change, double speed, Error *error)
 {
     const TermLayout *layout = &solver->layout;
-    Mode *old = solver->old_mode;
-    memcpy(old, change->mode, mode_size(layout));
-    for (size_t i = 0; i < layout->contacts; i++) {
-        const double rate = impact_rate(solver, i, speed);
-        solver->touching[i] =
-            impact_is_closed(solver, change, i) && rate <= 0 && impact_is_drift(change, i, rate);
-    }
-    if (!choose(solver, change, &(Guard){.kind = GUARD_NONE}, old, error))
-        return false;
-    const Guard guard = guard_at(solver->description, change->guard);
-    if (needs_new_mode(&guard, old) && memcmp(old, change->mode, mode_size(layout)) == 0 &&
-        !choose(solver, change, &guard, old, error))
-        return false;
-    if (!impact_stop_touching(solver, change, speed, error) ||
+    const bool rough = find_touching(solver, change, speed);
+    if (!(rough ? settle_rough : settle_smooth)(solver, change, speed, error) ||
         (mode_has_resting(layout, change->mode) &&
          !contact_project(solver, change->point, change->mode, error)))
         return false;
@@ -152,6 +252,9 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     const TermLayout *layout = &solver->layout;
     change->work = 0;
     memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
+    memset(solver->spent, 0, layout->contacts * sizeof *solver->spent);
+    memcpy(solver->old_mode, change->mode, mode_size(layout));
+    solver->stopped_slip = 0;
     *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
     return contact_separate(solver, change->point, change->rounding, error);
 }
@@ -162,17 +265,71 @@ bool contact_begin(ContactSolver *solver, Switch *change, Error *error)
     return prepare(solver, change, &speed, error) && settle(solver, change, speed, error);
 }
 
+/* A planar slip that has reached zero has stopped, whatever the method's error leaves of it. A
+ * round one may only have turned, but a fixed step cannot follow its last moments. */
+static double stopped_slip(const ContactSolver *solver, const Switch *change, const Guard *guard)
+{
+    const ConstraintRow *row = &guard->row;
+    if (guard->kind != GUARD_SLIP || change->mode[row->number].state == ROW_BREAKS_AWAY)
+        return 0;
+    if (row->partner == row->number || change->mode[row->number].state == ROW_LEANS)
+        return 2 * fabs(solver->terms[solver->layout.rate + row->number]);
+    return fabs(change->guard_slope) * change->fixed_step;
+}
+
+/* One contact that jams is Painleve's paradox. Several are a wedge, which stops their sliding at
+ * once. */
+static bool strike_and_settle(ContactSolver *solver, Switch *change, double speed, Error *error)
+{
+    for (int jams = 0;; jams++) {
+        if (!impact_resolve(solver, change, &speed, error))
+            return false;
+        stop_frictions(solver, change, speed);
+        if (settle(solver, change, speed, error))
+            return true;
+        Error ignored;
+        memcpy(change->mode, solver->old_mode, mode_size(&solver->layout));
+        if (jams == MAX_JAMS || solver->touching_count < 2 ||
+            !impact_jam(solver, change, speed, &ignored))
+            return false;
+    }
+}
+
+/* Stopping a rebound takes an impulse without friction. Not to have rebounded is exact. */
+static bool rough_rebound_was_spent(const ContactSolver *solver, const Switch *change)
+{
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (solver->spent[i] && solver->grips[i].is_rough && change->impulses[i] > 0 &&
+            solver->restitutions[i] > 0)
+            return true;
+    return false;
+}
+
 bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
 {
+    const TermLayout *layout = &solver->layout;
     const Guard guard = guard_at(solver->description, change->guard);
     if (guard.kind == GUARD_SOLVABLE || guard.kind == GUARD_UNIQUE)
         return choice_fail_paradox(&guard.row, error);
+    if (guard.kind == GUARD_JAM)
+        return rough_fail_paradox(&guard.row, error);
     double speed;
-    if (mode_has_resting(&solver->layout, change->mode) &&
+    if (mode_has_resting(layout, change->mode) &&
         !contact_project(solver, change->point, change->mode, error))
         return false;
-    if (!prepare(solver, change, &speed, error) || !impact_resolve(solver, change, &speed, error))
+    if (!prepare(solver, change, &speed, error))
         return false;
-    stop_frictions(solver, change, speed);
-    return settle(solver, change, speed, error);
+    solver->stopped_slip = stopped_slip(solver, change, &guard);
+    const size_t bytes = solver->point_size * sizeof *change->point;
+    double *arrival = memcpy(solver->spare_point + solver->point_size, change->point, bytes);
+    if (!strike_and_settle(solver, change, speed, error))
+        return false;
+    if (!rough_rebound_was_spent(solver, change))
+        return true;
+    memcpy(change->point, arrival, bytes);
+    memcpy(change->mode, solver->old_mode, mode_size(layout));
+    memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
+    change->work = 0;
+    workspace_evaluate(solver, change->point);
+    return strike_and_settle(solver, change, speed, error);
 }

@@ -19,6 +19,8 @@ TermLayout terms_layout(const Model *model)
     TermLayout layout = {.coordinates = coordinates,
                          .rows = rows,
                          .contacts = contacts,
+                         .slips = contacts * slip_width(description),
+                         .slip_width = slip_width(description),
                          .frictions = frictions,
                          .guards = guards_before(description, ROW_KINDS),
                          .multipliers = rows_before(description, ROW_FRICTION)};
@@ -30,6 +32,8 @@ TermLayout terms_layout(const Model *model)
     layout.bias = claim(&layout, rows);
     layout.gradient = claim(&layout, rows * coordinates);
     layout.restitution = claim(&layout, contacts);
+    layout.static_slip = claim(&layout, layout.slips);
+    layout.kinetic_slip = claim(&layout, layout.slips);
     layout.static_coefficient = claim(&layout, frictions);
     layout.kinetic_coefficient = claim(&layout, frictions);
     layout.load = claim(&layout, frictions);
@@ -49,6 +53,26 @@ static void gather_contact(const Model *model, const TermLayout *layout, const C
     terms[layout->restitution + row->index] = model->description.contacts[row->index].restitution;
     memcpy(terms + layout->gradient + row->number * layout->coordinates, contact->gradient,
            layout->coordinates * sizeof *terms);
+}
+
+static void gather_slip(Graph *graph, const Model *model, const TermLayout *layout,
+                        const ConstraintRow *row, Expr *terms)
+{
+    const Contact *contact = &model->description.contacts[row->contact];
+    const size_t component = row->number - layout_slip_row(layout, row->contact);
+    if (component >= contact->slip.size)
+        return;
+    const RowTerms *slip = &model->slips[2 * row->contact + component];
+    terms[layout->rate + row->number] = slip->rate;
+    terms[layout->wall_rate + row->number] = slip->wall_rate;
+    terms[layout->bias + row->number] = slip->bias;
+    for (size_t k = 0; k < slip->gradient.count; k++)
+        terms[layout->gradient + row->number * layout->coordinates + slip->gradient.columns[k]] =
+            slip->gradient.values[k];
+    const Expr kinetic = contact->sliding_coefficient, given = contact->static_coefficient;
+    terms[layout->kinetic_slip + row->index] = kinetic;
+    terms[layout->static_slip + row->index] =
+        given == kinetic ? kinetic : expr_binary(graph, OP_MAX, given, kinetic);
 }
 
 /* Moves the load's dependence on each symbol of one kind into `slopes`. */
@@ -92,6 +116,8 @@ void terms_gather(Graph *graph, const Model *model, Expr *terms)
         const ConstraintRow row = row_at(&model->description, i);
         if (row.kind == ROW_CONTACT)
             gather_contact(model, &layout, &row, terms);
+        else if (row.kind == ROW_SLIP)
+            gather_slip(graph, model, &layout, &row, terms);
         else
             gather_friction(graph, model, &layout, &row, terms);
     }

@@ -18,7 +18,7 @@ static bool allocate(ContactSolver *solver)
     solver->terms = ARENA_NEW(arena, double, layout->count);
     solver->locked = ARENA_NEW(arena, bool, n);
     solver->in_hand = ARENA_NEW(arena, const ConstraintRow *, rows);
-    complementarity_allocate(&solver->problem, arena, rows);
+    complementarity_allocate(&solver->problem, arena, rows, n);
     solver->jacobian = ARENA_NEW(arena, double, (rows * n));
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
     solver->drive_work = ARENA_NEW(arena, double, rows + 1);
@@ -27,8 +27,21 @@ static bool allocate(ContactSolver *solver)
     solver->touching = ARENA_NEW(arena, bool, layout->contacts);
     solver->vectors = ARENA_NEW(arena, double, (WORKSPACE_VECTORS * n));
     solver->impulses = ARENA_NEW(arena, double, rows);
+    solver->restitutions = ARENA_NEW(arena, double, layout->contacts);
+    solver->spent = ARENA_NEW(arena, bool, layout->contacts);
+    solver->spare_point = ARENA_NEW(arena, double, 2 * solver->point_size);
+    solver->grips = ARENA_NEW(arena, Grip, layout->contacts);
+    solver->delassus = ARENA_NEW(arena, double, (rows * rows));
+    solver->problem.jacobian = solver->jacobian;
+    solver->problem.mobility = solver->mobility;
+    solver->coulomb = (CoulombProblem){.matrix = solver->delassus,
+                                       .offset = solver->problem.offset,
+                                       .scale = solver->problem.scale,
+                                       .rows = ARENA_NEW(arena, CoulombRow, rows),
+                                       .x = solver->problem.x};
     solver->at_rest = ARENA_NEW(arena, bool, rows);
     solver->mode_matrix = ARENA_NEW(arena, double, (rows * rows));
+    solver->mode_swaps = ARENA_NEW(arena, size_t, rows);
     solver->old_mode = ARENA_NEW(arena, Mode, rows);
     solver->trial_mode = ARENA_NEW(arena, Mode, rows);
     for (size_t j = 0; solver->frictions && j < layout->frictions; j++)
@@ -42,11 +55,16 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
     solver->description = &model->description;
     solver->layout = terms_layout(model);
     const TermLayout *layout = &solver->layout;
+    solver->point_size = terms->argument_count;
     if (!allocate(solver))
         return error_no_memory(error);
     for (size_t i = 0; i < layout->rows; i++) {
         const ConstraintRow row = solver->rows[i] = row_at(solver->description, i);
-        if (row.kind != ROW_FRICTION)
+        if (row.kind == ROW_SLIP) {
+            solver->leaves_room[i] = true;
+            if (terms->results[layout->static_slip + row.index] != EXPR_ZERO)
+                solver->is_rough = solver->grips[row.contact].is_rough = true;
+        } else if (row.kind == ROW_CONTACT)
             solver->leaves_room[i] =
                 !solver->equalities && terms->results[layout->wall_rate + i] == EXPR_ZERO;
         else if (friction_is_on(model->graph, &model->description.frictions[row.index], parameters))
@@ -78,6 +96,7 @@ void contact_solver_destroy(ContactSolver *solver)
     if (!solver)
         return;
     kernel_destroy(solver->kernel);
+    arena_free(&solver->coulomb.scratch);
     arena_free(&solver->arena);
     free(solver);
 }
@@ -155,24 +174,34 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
         solver->mobility[count * n + i] = load ? load[i] : 0;
     if (!solve_mass(solver, load == solver->terms + solver->layout.force))
         return error_set(error, ERROR_FAILED, "the mass matrix is singular");
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j <= i; j++)
-            solver->problem.matrix[i * count + j] = solver->problem.matrix[j * count + i] =
-                linear_dot(solver->jacobian + i * n, solver->mobility + j * n, n);
     return true;
+}
+
+void workspace_form_delassus(ContactSolver *solver)
+{
+    const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    for (size_t i = 0; i < count; i++) {
+        double *entries = memset(solver->delassus + i * count, 0, (i + 1) * sizeof *entries);
+        for (size_t k = 0; k < n; k++) {
+            const double entry = solver->jacobian[i * n + k];
+            for (size_t j = 0; entry != 0 && j <= i; j++)
+                entries[j] += entry * solver->mobility[j * n + k];
+        }
+        for (size_t j = 0; j < i; j++)
+            solver->delassus[j * count + i] = entries[j];
+    }
 }
 
 void workspace_add_motion(const ContactSolver *solver, double *motion)
 {
-    const size_t n = solver->layout.coordinates;
-    for (size_t row = 0; row < solver->problem.size; row++)
-        linear_add_scaled(motion, solver->problem.x[row], solver->mobility + row * n, n);
+    if (solver->problem.size)
+        linear_add_scaled(motion, 1, solver->problem.motion, solver->layout.coordinates);
 }
 
 bool workspace_fail_infeasible(const ContactSolver *solver, Error *error)
 {
     size_t worst = 0;
-    for (size_t k = 1; k < solver->problem.size && solver->in_hand[k]->kind != ROW_FRICTION; k++)
+    for (size_t k = 1; k < solver->problem.size && solver->in_hand[k]->kind == ROW_CONTACT; k++)
         if (complementarity_residual(&solver->problem, k) <
             complementarity_residual(&solver->problem, worst))
             worst = k;

@@ -2,7 +2,7 @@
 #ifndef PENDULA_CONTACT_WORKSPACE_H
 #define PENDULA_CONTACT_WORKSPACE_H
 
-#include "contact/complementarity.h"
+#include "contact/coulomb_problem.h"
 #include "contact/solver.h"
 
 /* A gap within this many times its rounding of zero is closed, so contacts that close together to
@@ -19,6 +19,15 @@ typedef struct {
     double *load_slopes; /* by each unknown */
 } DryFriction;
 
+/* A contact's slip, while a mode is chosen or an impact resolved. */
+typedef struct {
+    bool is_rough;
+    bool at_rest, broken; /* static friction has given way */
+    size_t unknown;       /* of its normal */
+    double direction[2], seed[2];
+    double tolerance; /* the largest slip that counts as none */
+} Grip;
+
 struct ContactSolver {
     Arena arena;
     const Description *description;
@@ -28,27 +37,38 @@ struct ContactSolver {
     EqualitySolver *equalities; /* NULL without constraints; with them, M^-1 keeps to them */
     DryFriction *frictions;
     size_t friction_count;
-    bool *leaves_room; /* for each row: only friction or a wall that moves can leave none */
-    bool mass_varies;  /* with the velocities, so that momentum is not linear in them */
+    Grip *grips;         /* for each contact */
+    bool is_rough;       /* some contact is */
+    double stopped_slip; /* what is left of a slip that a guard has found to stop */
+    bool *leaves_room;   /* for each row: only friction or a wall that moves can leave none */
+    bool mass_varies;    /* with the velocities, so that momentum is not linear in them */
 
     double *terms; /* at the point last evaluated */
     bool *locked;  /* for each coordinate: it may not move */
 
-    /* The problem has an unknown force for each row in hand. Its matrix is Delassus', J M^-1 J'. */
+    /* The problem has an unknown force for each row in hand. */
     const ConstraintRow **in_hand;
     Complementarity problem;
+    CoulombProblem coulomb; /* the same with rough contacts, which shares its offsets and x */
+    double *delassus;       /* J M^-1 J'; see workspace_form_delassus */
     double *jacobian;
     double *mobility;   /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
     double *drive_work; /* for each of those as an impulse, what moving constraints do */
     double *mass;
     size_t *swaps; /* for solving with it */
 
-    bool *touching;   /* for each contact: closed, and not moving apart */
-    double *vectors;  /* WORKSPACE_VECTORS with an entry for each coordinate */
-    double *impulses; /* for each unknown */
+    bool *touching; /* for each contact: closed, and not moving apart */
+    size_t touching_count;
+    double *vectors;      /* WORKSPACE_VECTORS with an entry for each coordinate */
+    double *impulses;     /* for each unknown */
+    double *restitutions; /* for each contact, in the impact in hand */
+    bool *spent;          /* for each contact: its rebound would be too slight to follow */
+    double *spare_point;  /* two of them */
+    size_t point_size;
 
     bool *at_rest; /* for each unknown: it may hold or give way, so its state is to be chosen */
     double *mode_matrix;
+    size_t *mode_swaps;
     Mode *old_mode, *trial_mode;
 };
 
@@ -69,6 +89,18 @@ static inline const double *workspace_gradient(const ContactSolver *solver, size
     return solver->terms + solver->layout.gradient + row * solver->layout.coordinates;
 }
 
+/* The largest gap that counts as closed. */
+static inline double gap_tolerance(const Switch *change, size_t contact)
+{
+    return change->rounding[contact] * (CLOSED_FACTOR + change->tolerance_factor);
+}
+
+static inline bool workspace_is_closed(const ContactSolver *solver, const Switch *change,
+                                       size_t contact)
+{
+    return solver->terms[solver->layout.gap + contact] <= gap_tolerance(change, contact);
+}
+
 void workspace_evaluate(ContactSolver *solver, const double *point);
 
 /* Locks the coordinates that are stuck in the mode, or none if it is NULL. */
@@ -77,8 +109,11 @@ void workspace_lock(ContactSolver *solver, const Mode *mode);
 /* Takes in hand a row whose unknown is a push, from 0 up. Set `problem.size` to 0 to start. */
 void workspace_add_row(ContactSolver *solver, size_t row, double offset, double scale);
 
-/* Works out the mobilities and the matrix of the rows. `load` may be NULL. */
+/* Works out the mobilities of the rows. `load` may be NULL. */
 bool workspace_couple(ContactSolver *solver, const double *load, Error *error);
+
+/* Works out `delassus` for rows that are coupled. */
+void workspace_form_delassus(ContactSolver *solver);
 
 /* Adds the motion that the problem's solution gives. */
 void workspace_add_motion(const ContactSolver *solver, double *motion);

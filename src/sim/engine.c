@@ -131,7 +131,7 @@ static bool allocate(Engine *engine)
     engine->point = ARENA_NEW(arena, double, at->count);
     engine->spare_point = ARENA_NEW(arena, double, at->count);
     engine->whole_state = ARENA_NEW(arena, double, description->variable_count);
-    engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.frictions);
+    engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.rows);
     engine->kept = ARENA_NEW(arena, bool, description->variable_count);
     engine->stuck = ARENA_NEW(arena, bool, terms.coordinates);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
@@ -238,6 +238,7 @@ Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
                     .guard = guard,
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,
+                    .fixed_step = integration->method && !integration->method->adaptive ? step : 0,
                     .impulses = engine->impulses};
 }
 
@@ -263,7 +264,7 @@ const double *engine_whole_state(Engine *engine, const double *point)
 const double *engine_columns(Engine *engine, Phase *phase, const double *point, Error *error)
 {
     if (!phase->columns) {
-        const size_t count = columns_of(engine->setup->model).count + engine->terms.frictions;
+        const size_t count = columns_of(engine->setup->model).count + engine->terms.rows;
         if (!(phase->columns = system_kernel(phase->system, phase->system->columns, count, error)))
             return NULL;
         kernel_use_compiler(phase->columns, engine->compiler);

@@ -34,38 +34,52 @@ static void slice_memory(const Sim *sim, Slice slices[POINT_FIELDS])
     memcpy(slices, all, sizeof all);
 }
 
-/* A checkpoint stores a number for each row (1 if a contact rests, and a friction's direction), and
- * then the sign of each friction's load, which is 0 if it is off. */
+/* A checkpoint stores a number for each row (a contact's or a slip's RowState, and a friction's
+ * direction), then the sign of each friction's load, which is 0 if it is off, and then, if any
+ * contact is rough, the share of each contact and slip. */
 static size_t stored_mode_size(const TermLayout *layout)
 {
-    return layout->rows + layout->frictions;
+    return layout->rows + layout->frictions + (layout->slips ? layout->multipliers : 0);
 }
 
 static void store_mode(const Engine *engine, const Mode *mode, double *numbers)
 {
-    for (size_t i = 0; i < engine->terms.rows; i++) {
-        const ConstraintRow row = row_at(&engine->setup->model->description, i);
-        numbers[i] = row.kind == ROW_FRICTION ? mode_direction(mode[i]) : mode_holds(mode[i]);
-        if (row.kind == ROW_FRICTION)
-            numbers[engine->terms.rows + row.index] = mode[i].load_sign;
+    const TermLayout *layout = &engine->terms;
+    double *signs = numbers + layout->rows, *shares = signs + layout->frictions;
+    for (size_t i = 0; i < layout->multipliers; i++) {
+        numbers[i] = mode[i].state;
+        if (layout->slips)
+            shares[i] = mode[i].share;
     }
+    for (size_t j = 0; j < layout->frictions; j++) {
+        numbers[layout->multipliers + j] = mode_direction(mode[layout->multipliers + j]);
+        signs[j] = mode[layout->multipliers + j].load_sign;
+    }
+}
+
+static bool is_sign(double number)
+{
+    return number == 0 || fabs(number) == 1;
 }
 
 static bool load_mode(const Engine *engine, const double *numbers, Mode *mode)
 {
-    for (size_t i = 0; i < stored_mode_size(&engine->terms); i++)
-        if (numbers[i] != 0 && fabs(numbers[i]) != 1)
+    const TermLayout *layout = &engine->terms;
+    const double *signs = numbers + layout->rows, *shares = signs + layout->frictions;
+    for (size_t i = 0; i < layout->multipliers; i++) {
+        if (numbers[i] < ROW_FREE || numbers[i] > ROW_LEANS || numbers[i] != floor(numbers[i]))
             return false;
-    for (size_t i = 0; i < engine->terms.rows; i++) {
-        const ConstraintRow row = row_at(&engine->setup->model->description, i);
-        if (row.kind == ROW_FRICTION) {
-            const int sign = (int)numbers[engine->terms.rows + row.index];
-            mode[i] = (Mode){sign ? mode_friction_state(numbers[i]) : ROW_FREE, sign};
-        } else if (numbers[i] < 0) {
+        mode[i] = (Mode){(RowState)numbers[i], 0, layout->slips ? shares[i] : 0};
+        if (i < layout->contacts && mode[i].state > ROW_HOLDS &&
+            !(layout->slips && mode[i].state == ROW_LEANS))
             return false;
-        } else {
-            mode[i] = (Mode){numbers[i] > 0 ? ROW_HOLDS : ROW_FREE, 0};
-        }
+    }
+    for (size_t j = 0; j < layout->frictions; j++) {
+        const double direction = numbers[layout->multipliers + j];
+        if (!is_sign(direction) || !is_sign(signs[j]))
+            return false;
+        mode[layout->multipliers + j] =
+            (Mode){signs[j] != 0 ? mode_friction_state(direction) : ROW_FREE, (int)signs[j], 0};
     }
     return true;
 }

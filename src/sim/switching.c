@@ -10,10 +10,10 @@ static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 /* Rounding a corner of a gap counts as this many, since rattling in one never dies away. */
 static const double CORNER_WEIGHT = 100;
 
-/* A contact with neither a gap nor a force opens and shuts on the method's error alone. Each such
- * switch deepens the dip that counts as an event, and each quiet step or true impact lessens it, so
- * it settles at the size of that error. */
-static const double TOLERANCE_GROWTH = 4, TOLERANCE_DECAY = 2, MAX_TOLERANCE_FACTOR = 1e12;
+/* A guard further below zero than this many roundings is not the solver's doing. */
+static const double MAX_TOLERANCE_FACTOR = 1e8;
+/* The share of a step over which its motion is taken to be uniform. */
+static const double HORIZON = 0x1p-18;
 
 /* Settling on a contact can move a point back over the discontinuity that it has just crossed. It
  * is then tried again from further on, by its velocities times these seconds. */
@@ -30,16 +30,18 @@ void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
     static const NoticeKind notices[ROW_KINDS][2] = {
         [ROW_CONTACT] = {NOTICE_LEAVE, NOTICE_REST}, [ROW_FRICTION] = {NOTICE_SLIP, NOTICE_STICK}};
     for (size_t i = 0; i < sim->engine->terms.rows; i++) {
-        if (before[i].state == after[i].state)
+        if (before[i].state == after[i].state || (mode_bears(before[i]) && mode_bears(after[i])))
             continue;
         const ConstraintRow row = row_at(&sim->setup->model->description, i);
+        if (row.kind == ROW_SLIP)
+            continue;
         const bool switched_off = after[i].state < row.traits->first_state;
         if (!switched_off)
-            announce(sim, notices[row.kind][mode_holds(after[i])], row.index, 0);
+            announce(sim, notices[row.kind][mode_bears(after[i])], row.index, 0);
     }
 }
 
-static bool announce_impacts(Sim *sim, const double *impulses)
+static void announce_impacts(Sim *sim, const double *impulses)
 {
     bool struck = false;
     for (size_t i = 0; i < sim->engine->terms.contacts; i++)
@@ -48,12 +50,6 @@ static bool announce_impacts(Sim *sim, const double *impulses)
             struck = true;
         }
     sim->counts.impacts += struck;
-    return struck;
-}
-
-static void tighten_tolerance(EventSearch *guards)
-{
-    guards->tolerance_factor = floor(guards->tolerance_factor / TOLERANCE_DECAY);
 }
 
 static void restart(Sim *sim, const double *point)
@@ -89,9 +85,22 @@ static bool count_switch(Sim *sim, double weight)
     return true;
 }
 
+/* A mode is chosen to within the solver's rounding, so a guard may start a little below zero. It
+ * then has to fall as far again before that is an event. */
+static void measure_tolerance(Sim *sim, const double *point)
+{
+    EventFunctions *guards = sim->phase->guards;
+    const EventValue *values = guards ? event_values(guards, point) : NULL;
+    double deepest = 0;
+    for (size_t i = 0; guards && i < event_functions_count(guards); i++)
+        deepest = fmax(deepest, -values[i].value / values[i].rounding);
+    sim->guards.tolerance_factor = fmin(floor(2 * deepest), MAX_TOLERANCE_FACTOR);
+}
+
 void sim_carry_on(Sim *sim, const double *point)
 {
-    tighten_tolerance(&sim->guards);
+    if (sim->guards.tolerance_factor > 0)
+        measure_tolerance(sim, point);
     restart(sim, point);
 }
 
@@ -111,6 +120,29 @@ static Switch begin_switch(const Sim *sim, double *point, size_t guard)
     return change;
 }
 
+/* Tells the switch how the motion was going, from the step that its guard has cut short. */
+static void describe_approach(const Sim *sim, Switch *change)
+{
+    const Engine *engine = sim->engine;
+    const size_t n = engine->terms.coordinates;
+    const EventStep step = stepper_dense_output(sim->phase->stepper);
+    const double s = sim->guards.position, length = step.end - step.start;
+    double *trend = memset(engine->spare_point, 0, engine->at.count * sizeof *trend);
+    trend[0] = 1;
+    for (size_t i = 0; i < step.size; i++)
+        for (size_t k = step.degree; k > 0; k--)
+            trend[1 + i] =
+                trend[1 + i] * s + (double)k * step.coefficients[k * step.size + i] / length;
+    const EventValue here = event_value_in_step(sim->phase->guards, change->guard, &step, s);
+    const EventValue next =
+        event_value_in_step(sim->phase->guards, change->guard, &step, s + HORIZON);
+    change->trend = trend;
+    change->speed = linear_largest(step.coefficients + n, n);
+    change->horizon = HORIZON * length;
+    change->guard_slope = (next.value - here.value) / change->horizon;
+    change->guard_rounding = here.rounding;
+}
+
 static bool finish_switch(Sim *sim, const Switch *change, Error *error)
 {
     Engine *engine = sim->engine;
@@ -120,11 +152,8 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     change->point[engine->at.work] += change->work;
     sim_enter(sim, after, change->point);
     sim->last_switch = sim->time;
-    if (announce_impacts(sim, change->impulses))
-        tighten_tolerance(&sim->guards);
-    else if (guard_at(&sim->setup->model->description, change->guard).kind == GUARD_CONTACT)
-        sim->guards.tolerance_factor =
-            fmin(sim->guards.tolerance_factor * TOLERANCE_GROWTH + 1, MAX_TOLERANCE_FACTOR);
+    measure_tolerance(sim, change->point);
+    announce_impacts(sim, change->impulses);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }
@@ -133,13 +162,15 @@ bool sim_switch_mode(Sim *sim, double *point, size_t guard, Error *error)
 {
     const ConstraintRow row = guard_at(&sim->setup->model->description, guard).row;
     if (sim->stepping && sim->guards.jumped && sim->guards.position > 0 &&
-        row.kind == ROW_CONTACT && !mode_holds(sim->phase->mode[row.number]))
+        row.kind == ROW_CONTACT && !mode_bears(sim->phase->mode[row.number]))
         return fail_leap(sim, row.index, error);
     if (!count_switch(sim, 1))
         return !sim_blame_corner(sim, error) &&
                error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
                          row.traits->noun, row.name);
     Switch change = begin_switch(sim, point, guard);
+    if (sim->engine->terms.slips && sim->stepping)
+        describe_approach(sim, &change);
     return contact_switch(sim->engine->solver, &change, error) &&
            finish_switch(sim, &change, error);
 }

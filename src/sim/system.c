@@ -173,6 +173,10 @@ static void define_motion(Lowering *lowering, const ModeEquations *equations, Ex
     }
     for (size_t i = 0; i < description->contact_count; i++)
         define(lowering, SYMBOL_CONTACT_FORCE, i, equations->forces[i]);
+    const TermLayout layout = terms_layout(lowering->model);
+    for (size_t i = 0; i < layout.slips; i++)
+        define(lowering, SYMBOL_TANGENTIAL_FORCE, layout.slip_width == 2 ? i : 2 * i,
+               equations->forces[layout.contacts + i]);
     for (size_t i = 0; i < description->constraint_count; i++)
         define(lowering, SYMBOL_MULTIPLIER, i, equations->constraint_forces[i]);
     for (size_t i = 2 * n; i < size; i++)
@@ -197,7 +201,7 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
     for (size_t i = 0; i < model->description.coordinate_count; i++)
         continuous[at.momenta + i] = model->momentum[i];
     for (size_t i = 0; i < model->description.contact_count; i++) {
-        const bool rests = mode_holds(mode[i]);
+        const bool rests = mode_bears(mode[i]);
         continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
         continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
     }
@@ -290,7 +294,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     const Columns at = columns_of(model);
     const size_t size = description->variable_count;
     const size_t meanings = description->parameter_count + description->input_count +
-                            MEASURE_COUNT + layout.coordinates + layout.contacts +
+                            MEASURE_COUNT + layout.coordinates + layout.multipliers +
                             description->constraint_count + description->output_count;
     System *system = &lowering->system;
     Arena *arena = &lowering->arena;
@@ -298,7 +302,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     lowering->meanings = ARENA_NEW(arena, Expr, meanings);
     const Mode *mode = options->mode ? options->mode : base_mode(model, arena);
     Expr *rates = ARENA_NEW(arena, Expr, size + 1);
-    Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.frictions);
+    Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.rows);
     Expr *terms = ARENA_NEW(arena, Expr, layout.count);
     Expr *continuous = ARENA_NEW(arena, Expr, continuous_layout(model).count);
     if (arena->failed || !system->graph || !lay_out_point(lowering, options))
@@ -325,7 +329,9 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     split(lowering, rates, size + 1);
     for (size_t j = 0; j < layout.frictions; j++)
         columns[at.count + j] = equations.loads[j];
-    split(lowering, columns, at.count + layout.frictions);
+    memcpy(columns + at.count + layout.frictions, equations.forces,
+           layout.multipliers * sizeof *columns);
+    split(lowering, columns, at.count + layout.rows);
     split(lowering, terms, layout.count);
     split(lowering, equations.pivots, layout.coordinates);
     split(lowering, equations.guards, layout.guards);

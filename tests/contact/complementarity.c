@@ -22,17 +22,15 @@ static void make_problem(Complementarity *problem, uint64_t *seed, double rows[]
         problem->low[i] = two_sided ? -problem->high[i] : 0;
         problem->offset[i] = linear_dot(rows[i], motion, RANK);
         problem->scale[i] = 1;
-        for (size_t j = 0; j <= i; j++)
-            problem->matrix[i * size + j] = problem->matrix[j * size + i] =
-                linear_dot(rows[i], rows[j], RANK);
     }
+    problem->jacobian = problem->mobility = rows[0];
 }
 
 TEST(redundant_and_degenerate_problems_are_solved_on_an_independent_basis)
 {
     Arena arena = {0};
     Complementarity problem;
-    complementarity_allocate(&problem, &arena, MAX_ROWS);
+    complementarity_allocate(&problem, &arena, MAX_ROWS, RANK);
     uint64_t seed = 1;
     for (int trial = 0; trial < 5000; trial++) {
         double rows[MAX_ROWS][RANK];
@@ -41,8 +39,9 @@ TEST(redundant_and_degenerate_problems_are_solved_on_an_independent_basis)
         size_t basic = 0;
         for (size_t i = 0; i < problem.size; i++) {
             const double x = problem.x[i];
-            const double w = problem.offset[i] +
-                             linear_dot(problem.matrix + i * problem.size, problem.x, problem.size);
+            double w = problem.offset[i];
+            for (size_t j = 0; j < problem.size; j++)
+                w += linear_dot(rows[i], rows[j], RANK) * problem.x[j];
             assert_true(x >= problem.low[i] - 1e-10 && x <= problem.high[i] + 1e-10);
             assert_true(w <= 1e-10 || x == problem.low[i]);
             assert_true(w >= -1e-10 || x == problem.high[i]);
@@ -57,11 +56,11 @@ TEST(opposite_walls_that_both_close_have_no_solution)
 {
     Arena arena = {0};
     Complementarity problem;
-    complementarity_allocate(&problem, &arena, 2);
+    complementarity_allocate(&problem, &arena, 2, 1);
+    problem.jacobian = problem.mobility = (const double[]){1, -1};
     problem.size = 2;
     for (size_t i = 0; i < 2; i++) {
-        problem.matrix[3 * i] = 1;
-        problem.matrix[1 + i] = problem.offset[i] = -1;
+        problem.offset[i] = -1;
         problem.high[i] = INFINITY;
     }
     assert_false(complementarity_solve(&problem));

@@ -1,0 +1,115 @@
+/* Where contacts are redundant, many sharings of the load are right. The one nearest to the guess
+ * is sought first, and with no friction that is not needed. */
+#include "contact/coulomb.h"
+
+#include "base/linear.h"
+#include "contact/coulomb_methods.h"
+
+/* A row with less than this share of its own stiffness left depends on the others. */
+static const double DEPENDENT = 1e-11;
+/* A residual sums a whole row of products, each with its rounding. */
+static const double RESIDUAL_ROUNDING = 4 * COULOMB_ROUNDING;
+
+double coulomb_residual(const CoulombProblem *problem, size_t row, double size)
+{
+    const double w = problem->offset[row] +
+                     linear_dot(problem->matrix + row * problem->size, problem->x, problem->size);
+    return fabs(w) <= RESIDUAL_ROUNDING * size * problem->roots[row] ? 0 : w;
+}
+
+/* Cholesky's method, a row at a time. */
+void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
+{
+    const size_t m = problem->size;
+    size_t most = 0, count = 0;
+    for (size_t i = 0; i < m; i++)
+        most += chosen[i];
+    double *factors = ARENA_NEW(&problem->scratch, double, (most * most));
+    size_t *kept = ARENA_NEW(&problem->scratch, size_t, most);
+    for (int rank = 0; rank < COULOMB_RANKS && !problem->scratch.failed; rank++)
+        for (size_t i = 0; i < m; i++) {
+            if (!chosen[i] || problem->rows[i].rank != rank)
+                continue;
+            const double *entries = problem->matrix + i * m;
+            double *own = factors + count * most, left = entries[i];
+            for (size_t k = 0; k < count; k++)
+                own[k] = entries[kept[k]];
+            /* The factor is kept by columns too, above the diagonal, so that zeros cost nothing. */
+            for (size_t k = 0; k < count; k++) {
+                const double *column = factors + k * most;
+                if (own[k] != 0) {
+                    own[k] /= column[k];
+                    left -= own[k] * own[k];
+                    linear_add_scaled(own + k + 1, -own[k], column + k + 1, count - k - 1);
+                }
+                factors[k * most + count] = own[k];
+            }
+            chosen[i] = left > DEPENDENT * problem->roots[i] * problem->roots[i];
+            if (chosen[i]) {
+                own[count] = sqrt(left);
+                kept[count++] = i;
+            }
+        }
+}
+
+/* A slip that the constraints forbid has a diagonal of mere rounding, so it borrows its normal's.
+ */
+static void find_roots(const CoulombProblem *problem)
+{
+    const size_t diagonal = problem->size + 1;
+    for (size_t i = 0; i < problem->size; i++) {
+        const CoulombRow *row = &problem->rows[i];
+        const double own = problem->matrix[i * diagonal];
+        const bool has_normal = row->law != LAW_NORMAL && row->law != LAW_DRY;
+        const double normal = has_normal ? problem->matrix[row->normal * diagonal] : 0;
+        const double entry = own > DEPENDENT * normal ? own : normal;
+        problem->roots[i] = entry > 0 ? sqrt(entry) : 1;
+        problem->x[i] = 0;
+    }
+}
+
+/* Tries with no force on the planar rows that the guess makes redundant. If those then slip, it
+ * tries again with them at their limits. */
+static bool pivot_from_guess(CoulombProblem *problem)
+{
+    const size_t m = problem->size;
+    bool *basic = ARENA_NEW(&problem->scratch, bool, m);
+    const CoulombRow *given = arena_duplicate(&problem->scratch, problem->rows, m, sizeof *given);
+    if (problem->scratch.failed)
+        return false;
+    for (size_t i = 0; i < m; i++)
+        basic[i] = given[i].status == BASIC && given[i].law != LAW_SLIDING;
+    coulomb_keep_independent(problem, basic);
+    for (size_t i = 0; i < m; i++)
+        if (given[i].status == BASIC && !basic[i]) {
+            problem->rows[i].status = AT_LOW;
+            if (given[i].law == LAW_PLANAR)
+                problem->rows[i] = (CoulombRow){.law = LAW_SLIDING, .normal = given[i].normal};
+        }
+    const bool found = coulomb_pivot(problem, true);
+    const double size = coulomb_size(problem);
+    bool slips = false;
+    for (size_t i = 0; i < m; i++)
+        if (problem->rows[i].law != given[i].law) {
+            problem->rows[i] = given[i];
+            slips |= coulomb_residual(problem, i, size) != 0;
+        }
+    for (size_t i = 0; slips && i < m; i++)
+        if (given[i].law == LAW_PLANAR && given[i].status == BASIC && !basic[i])
+            problem->rows[i].status = coulomb_residual(problem, i, size) > 0 ? AT_LOW : AT_HIGH;
+    return found && (!slips || coulomb_pivot(problem, true));
+}
+
+bool coulomb_solve(CoulombProblem *problem)
+{
+    problem->roots = ARENA_NEW(&problem->scratch, double, problem->size);
+    if (!problem->roots)
+        return false;
+    find_roots(problem);
+    bool polyhedral = true;
+    for (size_t i = 0; i < problem->size; i++)
+        polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;
+    if (polyhedral && (pivot_from_guess(problem) || coulomb_pivot(problem, false)))
+        return true;
+    return !problem->scratch.failed && coulomb_relax(problem);
+}
