@@ -21,8 +21,9 @@ struct Descent {
     Arena arena;
     const Model *model;
     Readout *readout;
-    size_t size, gap_count;
-    double length_unit; /* all work is in these, so that its tolerances suit atoms and planets */
+    size_t size, contact_count, gap_count; /* the contacts' gaps, and then the constraints' */
+    double *gap_weights; /* bring the constraints' slopes to 1, as a contact's usually is */
+    double length_unit;  /* all work is in these, so that its tolerances suit atoms and planets */
     bool *is_fixed;
     bool is_forced;               /* so the gradient is not that of the cost alone */
     double *multipliers, penalty; /* of the gaps */
@@ -58,6 +59,23 @@ static void rescale(const Descent *descent, Graph *graph, Expr *function, double
     }
 }
 
+/* A constraint on the velocities has no gap, and holds at any rest. */
+static void gather_gap(const Descent *descent, size_t index, Expr *gap)
+{
+    const Model *model = descent->model;
+    SparseRow gradient;
+    if (index < descent->contact_count) {
+        gap[0] = model->contacts[index].gap;
+        gradient = model->contacts[index].nonzeros;
+    } else {
+        const RowTerms *row = &model->constraints[index - descent->contact_count];
+        gap[0] = row->gap;
+        gradient = row->gap == EXPR_ZERO ? (SparseRow){0} : row->gradient;
+    }
+    for (size_t i = 0; i < descent->size; i++)
+        gap[1 + i] = sparse_entry(gradient, i);
+}
+
 static Readout *build_readout(Descent *descent, Graph *graph, DescentSpec spec, Error *error)
 {
     const Model *model = descent->model;
@@ -77,8 +95,7 @@ static Readout *build_readout(Descent *descent, Graph *graph, DescentSpec spec, 
     rescale(descent, graph, exprs, 1);
     for (size_t c = 0; c < descent->gap_count; c++) {
         Expr *gap = exprs + (1 + c) * stride;
-        gap[0] = model->contacts[c].gap;
-        memcpy(gap + 1, model->contacts[c].gradient, descent->size * sizeof(Expr));
+        gather_gap(descent, c, gap);
         rescale(descent, graph, gap, descent->length_unit);
     }
     return readout_create(model, graph, exprs, count, spec.extra_count, error);
@@ -95,7 +112,9 @@ Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Erro
     Arena *arena = &descent->arena;
     size_t size = descent->size = description->coordinate_count;
     descent->model = model_retain(setup->model);
-    descent->gap_count = description->contact_count;
+    descent->contact_count = description->contact_count;
+    descent->gap_count = description->contact_count + description->constraint_count;
+    descent->gap_weights = ARENA_NEW(arena, double, descent->gap_count);
     descent->length_unit = choose_length_unit(setup);
     descent->multipliers = ARENA_NEW(arena, double, descent->gap_count);
     descent->gradient = ARENA_NEW(arena, double, size);
@@ -153,11 +172,12 @@ static double merit(Descent *descent, const double *coordinates, double *gradien
     memcpy(gradient, values + 1, descent->size * sizeof(double));
     for (size_t c = 0; c < descent->gap_count; c++) {
         const double *gap = gap_in(descent, values, c);
-        double push = descent->multipliers[c] - descent->penalty * gap[0];
-        if (push <= 0)
+        const double weight = descent->gap_weights[c];
+        double push = descent->multipliers[c] - descent->penalty * weight * gap[0];
+        if (push <= 0 && c < descent->contact_count)
             continue;
         total += push * push / (2 * descent->penalty);
-        linear_add_scaled(gradient, -push, gap + 1, descent->size);
+        linear_add_scaled(gradient, -push * weight, gap + 1, descent->size);
     }
     return isfinite(linear_largest(gradient, descent->size)) ? total : NAN;
 }
@@ -265,13 +285,19 @@ static bool minimise(Descent *descent, double *coordinates)
     return false;
 }
 
-/* Returns how far the contacts are from complementarity. */
+/* Returns how far the contacts are from complementarity, and the constraints from holding. */
 static double update_multipliers(Descent *descent, const double *coordinates)
 {
     const double *values = evaluate(descent, coordinates);
     double worst = 0;
     for (size_t c = 0; c < descent->gap_count; c++) {
-        double gap = gap_in(descent, values, c)[0], *multiplier = &descent->multipliers[c];
+        const double gap = descent->gap_weights[c] * gap_in(descent, values, c)[0];
+        double *multiplier = &descent->multipliers[c];
+        if (c >= descent->contact_count) {
+            worst = fmax(worst, fabs(gap));
+            *multiplier -= descent->penalty * gap;
+            continue;
+        }
         worst = fmax(worst, fabs(fmin(gap, *multiplier / descent->penalty)));
         *multiplier = fmax(0, *multiplier - descent->penalty * gap);
     }
@@ -283,7 +309,7 @@ static bool clear_contacts(Descent *descent, double *coordinates)
 {
     for (int pass = 0; pass < MAX_PROJECTIONS; pass++) {
         const double *values = evaluate(descent, coordinates), *deepest = NULL;
-        for (size_t c = 0; c < descent->gap_count; c++) {
+        for (size_t c = 0; c < descent->contact_count; c++) {
             const double *gap = gap_in(descent, values, c);
             if (!(gap[0] >= 0) && (!deepest || gap[0] < deepest[0]))
                 deepest = gap;
@@ -296,6 +322,24 @@ static bool clear_contacts(Descent *descent, double *coordinates)
             coordinates[i] -= overshoot * deepest[0] * deepest[1 + i] / square;
     }
     return false;
+}
+
+/* The components of one statement share a weight, since a redundant one may have no slope. */
+static void weigh_gaps(Descent *descent, const double *coordinates)
+{
+    const Constraint *rows = descent->model->description.constraints;
+    const size_t first = descent->contact_count, count = descent->gap_count - first;
+    const double *values = evaluate(descent, coordinates);
+    for (size_t c = 0; c < first; c++)
+        descent->gap_weights[c] = 1;
+    for (size_t k = 0; k < count; k++) {
+        double slope = 0;
+        for (size_t j = 0; j < count; j++)
+            if (rows[j].label.name == rows[k].label.name)
+                slope = fmax(slope,
+                             linear_largest(gap_in(descent, values, first + j) + 1, descent->size));
+        descent->gap_weights[first + k] = isnormal(slope) ? 1 / slope : 1;
+    }
 }
 
 /* Well above the cost's own slope and curvature, whatever the unit of energy. */
@@ -319,6 +363,7 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
     for (size_t i = 0; i < size; i++)
         coordinates[i] = row[columns.state + i] / unit_of(descent, i);
 
+    weigh_gaps(descent, coordinates);
     choose_penalty(descent, coordinates);
     bool found = minimise(descent, coordinates);
     for (int round = 0; round < MAX_ROUNDS; round++) {

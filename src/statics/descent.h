@@ -1,5 +1,5 @@
-/* The nearest minimum of a cost over a model's coordinates, within its contacts: damped Newton
- * steps on an augmented Lagrangian. */
+/* The nearest minimum of a cost over a model's coordinates, within its contacts and constraints:
+ * damped Newton steps on an augmented Lagrangian. */
 #ifndef PENDULA_STATICS_DESCENT_H
 #define PENDULA_STATICS_DESCENT_H
 

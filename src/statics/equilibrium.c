@@ -9,6 +9,9 @@
 #include "sim/system.h"
 #include "statics/descent.h"
 
+/* The descent is dense, and along a chain it takes thousands of steps. */
+enum { MAX_TIED_COORDINATES = 128 };
+
 /* Only whole turns that the potential ignores may go: a torsion spring counts them. So this starts
  * again without them, rather than taking them off the answer. */
 static bool settle(Descent *descent, const Model *model, double *row, double *coordinates)
@@ -105,6 +108,11 @@ static bool find_in(Arena *arena, System *system, const Setup *setup, const doub
 
 bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error)
 {
+    const Description *description = &setup->model->description;
+    if (description->constraint_count && description->coordinate_count > MAX_TIED_COORDINATES)
+        return error_set(error, ERROR_FAILED,
+                         "with constraints, a rest is sought for at most %d coordinates",
+                         MAX_TIED_COORDINATES);
     Arena arena = {0};
     /* The descent keeps within the contacts by itself. */
     System *system =

@@ -7,10 +7,10 @@
 /* How far a rest is moved to get off a point where the coordinates are singular. */
 #define EQUILIBRIUM_NUDGE 1e-9
 
-/* Goes downhill from the coordinates in `row` to where the potential, the steady forces and the
- * contacts balance. Time and first-order states are held, and inputs and forces that use t are left
- * out. A coordinate that nothing pushes stays, and angles lose their whole turns. It fails if the
- * way leads down for ever. */
+/* Goes downhill from the coordinates in `row` to where the potential, the steady forces, the
+ * constraints and the contacts balance. Time and first-order states are held, and inputs and forces
+ * that use t are left out. A coordinate that nothing pushes stays, and angles lose their whole
+ * turns. It fails if the way leads down for ever. */
 bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error);
 
 #endif

@@ -106,3 +106,24 @@ TEST(an_endless_fall_has_no_rest)
     assert_false(find_rest("coord y = 0\nkinetic y'^2/2\npotential 9.81*y\n", "", &y, &error));
     assert_contains(error.message, "no minimum");
 }
+
+static const char *linkage(const char *name)
+{
+    return test_read_file(
+        test_source_path(test_format("tests/fixtures/constraint/%s.model", name)));
+}
+
+TEST(a_rest_keeps_to_the_constraints)
+{
+    const double down = -asin(1);
+    assert_rests_at(linkage("bob"), "", 2, (double[]){0, -0.8});
+    assert_rests_at(linkage("double-fourbar"), "a1=-0.5 a2=-0.5 a3=-0.5", 5,
+                    (double[]){down, down, down, 0, 0});
+    Error error;
+    double q[40];
+    assert_ok(find_rest(linkage("rope"), "", q, &error), &error);
+    for (size_t i = 0; i < 20; i++) {
+        assert_near(q[2 * i], 0, 1e-9);
+        assert_near(q[2 * i + 1], -(double)(i + 1) / 20, 1e-9);
+    }
+}
