@@ -15,6 +15,13 @@ extern OptionList data_options; /* those three; --from and --time choose the par
 bool data_options_read(const Arguments *arguments, size_t n, const Model *model,
                        Measurements *measurements, Error *error);
 
+/* For a subcommand that simulates with one file, or none: drives the set-up by it, and takes from
+ * it the start values that are not set. `end` receives the time when the data end, and the rows
+ * after
+ * --time are kept; if it is NULL they are left out. Free the measurements even if this fails. */
+bool data_options_drive(const Arguments *arguments, Setup *setup, Measurements *measurements,
+                        double *end, Error *error);
+
 /* The table with the columns that --column gives. Close the view even if this fails. */
 bool data_options_view(const Arguments *arguments, const Csv *csv, TableView *view, Error *error);
 /* Says what was doubtful in a table, or left out of it. */

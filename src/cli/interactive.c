@@ -1,5 +1,6 @@
 /* pendula and pendula replay: the two commands that open the screen. */
 #include "cli/control_options.h"
+#include "cli/data_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
@@ -57,6 +58,39 @@ static bool read_live_options(const Arguments *arguments, Launch *launch, Error 
             options_read_engine(arguments, &launch->compiler, error));
 }
 
+static OptionList measured_options = {&option_from, &option_time, NULL};
+
+static bool is_among(const Option *option, const Option *const *list)
+{
+    while (*list && *list != option)
+        list++;
+    return *list != NULL;
+}
+
+static bool read_data(const Arguments *arguments, Setup *setup, Measurements *data, Arena *arena,
+                      Launch *launch, Error *error)
+{
+    const char **words = ARENA_NEW(arena, const char *, 2 * arguments->given_count + 1);
+    if (!words)
+        return error_no_memory(error);
+    launch->data_words = words;
+    const bool has_data = arguments_has(arguments, &option_data);
+    for (const GivenOption *given = arguments->given;
+         given < arguments->given + arguments->given_count; given++) {
+        if (!is_among(given->option, data_options) && !is_among(given->option, measured_options))
+            continue;
+        if (!has_data)
+            return error_set(
+                error, ERROR_INPUT,
+                "on the screen, %s needs --data FILE; `pendula run` simulates for a set time",
+                given->option->name);
+        *words++ = given->option->name;
+        *words++ = given->value;
+    }
+    launch->data = has_data ? data : NULL;
+    return data_options_drive(arguments, setup, data, NULL, error);
+}
+
 static bool run_interactive(const Arguments *arguments, Error *error)
 {
     Launch launch;
@@ -64,20 +98,26 @@ static bool run_interactive(const Arguments *arguments, Error *error)
         return false;
     Setup *setup = options_read_setup(arguments, error);
     launch.setup = setup;
+    Measurements data = {0};
+    Arena arena = {0};
     bool has_run = setup && read_live_options(arguments, &launch, error) &&
+                   read_data(arguments, setup, &data, &arena, &launch, error) &&
                    control_options_read(arguments, setup, &launch.control, error) &&
                    launch_screen(&launch, error);
     control_request_free(&launch.control);
+    measurements_free(&data);
+    arena_free(&arena);
     setup_destroy(setup);
     return has_run;
 }
 
-const Subcommand interactive_subcommand = {
-    .name = "",
-    .operands = "[MODEL] [SETTING...]",
-    .summary = "The interactive simulator",
-    .options = {model_options, integration_options, screen_options, live_options, control_options},
-    .run = run_interactive};
+const Subcommand interactive_subcommand = {.name = "",
+                                           .operands = "[MODEL] [SETTING...]",
+                                           .summary = "The interactive simulator",
+                                           .options = {model_options, integration_options,
+                                                       screen_options, live_options, data_options,
+                                                       measured_options, control_options},
+                                           .run = run_interactive};
 
 static bool run_replay(const Arguments *arguments, Error *error)
 {

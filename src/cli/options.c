@@ -135,8 +135,13 @@ void options_note_engine(const Arguments *arguments)
 
 bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error)
 {
+    return options_read_schedule_to(arguments, DEFAULT_DURATION, rows, error);
+}
+
+bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *rows, Error *error)
+{
     *rows = (Schedule){.every = DEFAULT_ROW_INTERVAL,
-                       .end = DEFAULT_DURATION,
+                       .end = end,
                        .until = arguments_value(arguments, &option_until),
                        .section = arguments_value(arguments, &option_section)};
     if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &rows->end, error) ||

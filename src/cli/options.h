@@ -37,6 +37,9 @@ void options_note_engine(const Arguments *arguments);
 /* Where the row options put the rows. */
 bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error);
 
+/* The same, with another default for --time. */
+bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *rows, Error *error);
+
 /* The columns that --columns names, or all. Free the result. */
 size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,
                              Error *error);

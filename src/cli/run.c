@@ -2,10 +2,12 @@
 #include <stdlib.h>
 
 #include "cli/control_options.h"
+#include "cli/data_options.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/run_data.h"
 #include "cli/subcommand.h"
 #include "trace/session.h"
 
@@ -15,6 +17,9 @@ enum { STEP_BUDGET = 256 };
 typedef struct {
     Setup *setup;
     Schedule rows;
+    RunData data;
+    double last_printed; /* its time */
+    double *row;
     size_t *picks;
     double *picked;
     size_t pick_count;
@@ -24,24 +29,50 @@ typedef struct {
     Progress progress;
 } Run;
 
-static bool print_row(void *context, const double *row, Error *error)
+static bool print_row(Run *run, const double *row, Error *error)
 {
-    Run *run = context;
+    run->last_printed = row[0];
     for (size_t i = 0; i < run->pick_count; i++)
         run->picked[i] = row[run->picks[i]];
     csv_put_numbers(&run->output.row, run->picked, run->pick_count);
+    run_data_put_values(&run->data, run->picks, run->pick_count, row[0], &run->output.row);
     /* Rows that pour onto the terminal are progress enough. */
     if (run->output.is_terminal)
         progress_postpone(&run->progress);
     return output_end_row(&run->output, error);
 }
 
+/* While measured rows are due, their times replace the schedule's. */
+static bool take_scheduled_row(void *context, const double *row, Error *error)
+{
+    Run *run = context;
+    return isfinite(run_data_due(&run->data)) || row[0] <= run->last_printed ||
+           print_row(run, row, error);
+}
+
+static SimStatus advance(Run *run, Error *error)
+{
+    const double due = run_data_due(&run->data);
+    const SimStatus status =
+        session_advance(run->session, fmin(due, run->rows.end), STEP_BUDGET, error);
+    if (!isfinite(due) || status == SIM_BUSY || status == SIM_FAILED)
+        return status;
+    Sim *sim = session_sim(run->session);
+    if (sim_time(sim) > run->last_printed &&
+        (!sim_read_row(sim, run->row, error) || !print_row(run, run->row, error)))
+        return SIM_FAILED;
+    run->data.next++;
+    return status == SIM_REACHED && due < run->rows.end ? SIM_BUSY : status;
+}
+
 static bool print_header(Run *run, Error *error)
 {
     for (size_t i = 0; i < run->pick_count; i++)
         csv_put_text(&run->output.row, column_label(run->setup->model, run->picks[i]).name);
+    run_data_put_names(&run->data, run->picks, run->pick_count, &run->output.row);
+    run->row = calloc(columns_of(run->setup->model).count, sizeof *run->row);
     run->picked = calloc(run->pick_count + 1, sizeof *run->picked);
-    return run->picked ? output_end_row(&run->output, error) : error_no_memory(error);
+    return run->picked && run->row ? output_end_row(&run->output, error) : error_no_memory(error);
 }
 
 static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
@@ -59,7 +90,7 @@ static bool start_controller(const Run *run, const ControlRequest *request, Erro
 
 static bool start_session(Run *run, const Arguments *arguments, Error *error)
 {
-    SessionOptions options = {.rows = run->rows, .on_row = print_row, .context = run};
+    SessionOptions options = {.rows = run->rows, .on_row = take_scheduled_row, .context = run};
     ControlRequest request;
     const bool created = control_options_read(arguments, run->setup, &request, error) &&
                          options_read_engine(arguments, &options.compiler, error) &&
@@ -94,7 +125,7 @@ static bool start_recording(Run *run, const Arguments *arguments, Error *error)
 static bool prepare(Run *run, const Arguments *arguments, Error *error)
 {
     return (run->setup = options_read_setup(arguments, error)) &&
-           options_read_schedule(arguments, &run->rows, error) &&
+           run_data_read(&run->data, arguments, run->setup, &run->rows, error) &&
            (run->picks =
                 options_read_columns(arguments, run->setup->model, &run->pick_count, error)) &&
            control_options_check_used(arguments, error) && start_session(run, arguments, error) &&
@@ -109,7 +140,7 @@ static bool simulate(Run *run, Error *error)
     const Meter meter = progress_meter(&run->progress);
     progress_postpone(&run->progress);
     while (status == SIM_BUSY && !interrupt_pending(run->output.file)) {
-        status = session_advance(run->session, run->rows.end, STEP_BUDGET, error);
+        status = advance(run, error);
         const char *warning = sim_take_warning(session_sim(run->session));
         if (warning)
             output_message("pendula: warning: %s", warning);
@@ -125,7 +156,7 @@ static bool simulate(Run *run, Error *error)
 
 static bool run_model(const Arguments *arguments, Error *error)
 {
-    Run run = {0};
+    Run run = {.last_printed = -INFINITY};
     bool done = prepare(&run, arguments, error);
     if (done) {
         interrupt_catch();
@@ -137,6 +168,8 @@ static bool run_model(const Arguments *arguments, Error *error)
     session_destroy(run.session);
     free(run.picks);
     free(run.picked);
+    free(run.row);
+    measurements_free(&run.data.measurements);
     setup_destroy(run.setup);
     return done;
 }
@@ -147,5 +180,6 @@ const Subcommand run_subcommand = {.name = "run",
                                    .operands = "MODEL [SETTING...]",
                                    .summary = "Simulate without a screen, and print CSV",
                                    .options = {model_options, row_options, run_options,
-                                               integration_options, file_options, control_options},
+                                               data_options, integration_options, file_options,
+                                               control_options},
                                    .run = run_model};

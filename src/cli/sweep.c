@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "cli/data_options.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output.h"
@@ -218,9 +219,10 @@ static OptionList sweep_options = {&option_over,    &option_stat,  &option_map, 
                                    &option_shard,   &option_time,  &option_every,   &option_from,
                                    &option_columns, &option_until, &option_section, NULL};
 
-const Subcommand sweep_subcommand = {
-    .name = "sweep",
-    .operands = "MODEL [SETTING...] --over NAME=FROM:TO:COUNT...",
-    .summary = "Run once for each point of a grid",
-    .options = {model_options, sweep_options, integration_options, file_options, control_options},
-    .run = run_sweep};
+const Subcommand sweep_subcommand = {.name = "sweep",
+                                     .operands = "MODEL [SETTING...] --over NAME=FROM:TO:COUNT...",
+                                     .summary = "Run once for each point of a grid",
+                                     .options = {model_options, sweep_options, data_options,
+                                                 integration_options, file_options,
+                                                 control_options},
+                                     .run = run_sweep};

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/data_options.h"
 #include "cli/options.h"
 #include "native/system_compiler.h"
 #include "sim/columns.h"
@@ -75,7 +76,6 @@ static bool read_shard(SweepRequest *request, const Arguments *arguments, Error 
 
 static bool read_times(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
-    spec->duration = DEFAULT_DURATION;
     spec->spacing = DEFAULT_ROW_INTERVAL;
     spec->until = arguments_value(arguments, &option_until);
     spec->section = arguments_value(arguments, &option_section);
@@ -167,6 +167,16 @@ static bool read_map(SweepRequest *request, const Arguments *arguments, Error *e
     return true;
 }
 
+static bool read_data(SweepRequest *request, const Arguments *arguments, Error *error)
+{
+    Measurements measurements;
+    request->spec.duration = DEFAULT_DURATION;
+    const bool succeeded = data_options_drive(arguments, request->setup, &measurements,
+                                              &request->spec.duration, error);
+    measurements_free(&measurements);
+    return succeeded;
+}
+
 static const Controller *design(const void *context, const Setup *setup, Error *error)
 {
     const SweepRequest *request = context;
@@ -182,7 +192,8 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
         (SweepRequest){.arguments = arguments, .setup = options_read_setup(arguments, error)};
     SweepSpec *spec = &request->spec;
     *spec = (SweepSpec){.setup = request->setup, .request = request, .threads = count_cores()};
-    if (!request->setup || !control_options_check_used(arguments, error) ||
+    if (!request->setup || !read_data(request, arguments, error) ||
+        !control_options_check_used(arguments, error) ||
         !control_options_read(arguments, request->setup, &request->control, error) ||
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
         !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||

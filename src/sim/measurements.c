@@ -239,3 +239,48 @@ const MeasuredSeries *measurements_find(const Measurements *measurements, size_t
             return &measurements->series[i];
     return NULL;
 }
+
+size_t measurements_response_count(const Measurements *measurements)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < measurements->series_count; i++)
+        count += measurements->series[i].role == MEASURED_RESPONSE;
+    return count;
+}
+
+size_t measurements_row_from(const Measurements *measurements, double time)
+{
+    const double *times = measurements->times;
+    if (time <= times[0])
+        return 0;
+    if (time > times[measurements->row_count - 1])
+        return measurements->row_count;
+    const size_t row = array_find_interval(times, measurements->row_count, time);
+    return row + (times[row] < time);
+}
+
+double measured_difference(const Model *model, size_t column, double value, double measured)
+{
+    const size_t entry = column - columns_of(model).state;
+    const bool is_angle =
+        entry < model->description.coordinate_count && model->description.variables[entry].is_angle;
+    return is_angle ? remainder(value - measured, 2 * NUMBER_PI) : value - measured;
+}
+
+double measurements_value_at(const Measurements *measurements, const Model *model,
+                             const MeasuredSeries *series, double time)
+{
+    const double *times = measurements->times, *values = series->values;
+    size_t after = measurements_row_from(measurements, time), before = after;
+    while (after < measurements->row_count && isnan(values[after]))
+        after++;
+    if (after < measurements->row_count && times[after] == time)
+        return values[after];
+    while (before > 0 && isnan(values[before - 1]))
+        before--;
+    if (before-- == 0 || after == measurements->row_count)
+        return NAN;
+    const double share = (time - times[before]) / (times[after] - times[before]);
+    return values[before] +
+           share * measured_difference(model, series->column, values[after], values[before]);
+}

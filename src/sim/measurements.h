@@ -44,4 +44,15 @@ void measurements_free(Measurements *measurements);
 /* NULL if that column of the model was not measured. */
 const MeasuredSeries *measurements_find(const Measurements *measurements, size_t column);
 
+size_t measurements_response_count(const Measurements *measurements);
+
+/* The first row that is not before `time`; `row_count` if there is none. */
+size_t measurements_row_from(const Measurements *measurements, double time);
+/* A response on the straight line between its nearest numbers, which for an angle goes the short
+ * way round; NaN before the first and after the last. */
+double measurements_value_at(const Measurements *measurements, const Model *model,
+                             const MeasuredSeries *series, double time);
+/* `value` less `measured`; the short way round if the column is an angle. */
+double measured_difference(const Model *model, size_t column, double value, double measured);
+
 #endif

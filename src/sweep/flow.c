@@ -128,7 +128,8 @@ bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *er
     const Tableau *tableau = setup->integration.method ? setup->integration.method->tableau : NULL;
     const size_t parameters = description->parameter_count, size = description->variable_count + 1;
     *flow = (Flow){.column_count = columns_of(setup->model).count};
-    if (!tableau || spec->design || description->contact_count || description->constraint_count)
+    if (!tableau || spec->design || setup->signal || description->contact_count ||
+        description->constraint_count)
         return true;
 
     Arena *arena = &flow->arena;

@@ -12,6 +12,7 @@ static const double longest_trail_step = 0.05;
 void app_free(App *app)
 {
     ghosts_dismiss(&app->ghosts);
+    overlay_free(&app->overlay);
     session_destroy(app->session);
     player_close(app->player);
     scene_destroy(app->scene);
@@ -53,6 +54,20 @@ static bool allocate_rows(App *app, const Setup *setup)
     return true;
 }
 
+static bool adopt_data(App *app, const Model *model)
+{
+    const Launch *launch = app->launch;
+    Overlay *overlay = &app->overlay;
+    if (!launch->data)
+        return true;
+    if (!overlay_adopt(overlay, launch->data, launch->setup->model, model, &app->fatal))
+        return false;
+    app->plotter.data = overlay->model ? &overlay->data : NULL;
+    if (overlay->residual_count > 0)
+        plotter_follow(&app->plotter, overlay->residuals[0].series->column);
+    return true;
+}
+
 /* A reloaded model keeps the camera, the selection and the chart. */
 static bool adopt_model(App *app, const Setup *setup)
 {
@@ -62,6 +77,8 @@ static bool adopt_model(App *app, const Setup *setup)
         strcmp(old->description.source.name, setup->model->description.source.name) == 0;
     size_t charted = app->plotter.time_column;
     if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup, &app->fatal))
+        return false;
+    if (!adopt_data(app, setup->model))
         return false;
     app->model = model_retain(setup->model);
     model_release(old);
@@ -118,6 +135,7 @@ void app_clear_history(App *app)
     app->energy_range = (EnergyRange){.baseline = column_balance(&app->columns, app->row)};
     app->last_observed = -HUGE_VAL;
     plotter_forget(&app->plotter);
+    overlay_rewind(&app->overlay, -HUGE_VAL);
     if (app->scene)
         scene_forget(app->scene);
     app_observe(app, app->row);

@@ -9,8 +9,10 @@
 #include "tui/feed.h"
 #include "tui/file_watch.h"
 #include "tui/ghosts.h"
+#include "tui/job.h"
 #include "tui/layout.h"
 #include "tui/model_list.h"
+#include "tui/overlay.h"
 #include "tui/plotter.h"
 #include "tui/prompt.h"
 
@@ -22,6 +24,7 @@ typedef struct {
     double target;         /* the simulated time, or the position in a replay, to be reached */
     double last_tick;      /* on the wall clock */
     bool is_behind;        /* the last tick ran out of time */
+    bool is_hurrying;      /* to a target far ahead, while the wall clock does not count */
     double achieved_speed; /* the speed achieved, while that is too low; otherwise 0 */
     double lap_start, lap_progress;
 } Motion;
@@ -92,6 +95,8 @@ struct App {
     EnergyRange energy_range;
     Plotter plotter;
     Ghosts ghosts;
+    Overlay overlay;
+    BackgroundJob job;
     Motion motion;
     bool is_dragging;
     struct {

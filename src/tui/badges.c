@@ -75,6 +75,11 @@ void badges_draw(App *app)
     const Description *description = &app->model->description;
     int line = 0;
     FeedStatus status = app->feed->status(app);
+    if (app->job.kind) {
+        Pen pen = next_badge(app, &line);
+        pen_format(&pen, STYLE_SELECTED, " %s %d%% ", app->job.kind->activity,
+                   atomic_load(&app->job.percent));
+    }
     draw_controller(app, &status, &line);
     if (description->contact_count > 0) {
         Pen pen = next_badge(app, &line);

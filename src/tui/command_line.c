@@ -68,6 +68,14 @@ static void add_control(Text *line, const ControlRequest *control)
     add_number(line, "--delay", (double)control->delay);
 }
 
+void command_line_add_words(Text *line, const char *const *words)
+{
+    for (; *words; words++)
+        add_word(line, *words);
+    if (line->data)
+        utf8_make_printable(line->data);
+}
+
 void command_line_write(const Setup *setup, const ControlRequest *control, Text *line)
 {
     const ModelSource *source = &setup->model->description.source;

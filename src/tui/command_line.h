@@ -7,5 +7,7 @@
 #include "sim/setup.h"
 
 void command_line_write(const Setup *setup, const ControlRequest *control, Text *line);
+/* `words` ends in NULL. */
+void command_line_add_words(Text *line, const char *const *words);
 
 #endif

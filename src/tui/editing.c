@@ -6,6 +6,7 @@
 #include "tui/loading.h"
 #include "tui/numerals.h"
 #include "tui/steering.h"
+#include "tui/tuning.h"
 
 /* Enough for any value that is stepped to, and few enough to hide rounding in the sum. */
 enum { STEPPED_DIGITS = 12 };
@@ -45,8 +46,10 @@ static bool set_selected(App *app, const char *text)
     if (!live_apply(app, &command))
         return false;
     text_clear(&app->refused);
-    if (item < app->model->description.parameter_count)
+    if (item < app->model->description.parameter_count) {
         steering_redesign(app, steering_mode(app));
+        tuning_run_again(app);
+    }
     return true;
 }
 
@@ -65,7 +68,7 @@ static double evaluate(const App *app, Expr expr, double otherwise)
 }
 
 /* Going towards zero, the step is that of the values just below, so that a step can be undone. */
-static double stepped(double value, double least_size, int steps)
+static double stepped(double value, double least_size, double steps)
 {
     double size = fabs(value) * (value * steps < 0 ? 0.99 : 1);
     double step = step_for(fmax(size, least_size));
@@ -84,7 +87,10 @@ static double stepped_parameter(const App *app, size_t index, int steps)
     double least_size = usual > 0 ? usual : size_from_zero;
     if (value - above < step_for(least_size))
         least_size = 10 * (value - above);
-    double result = parameter->is_count ? value + steps : stepped(value, least_size, steps);
+    /* Meeting measurements takes finer steps, which follow the value more than its default. */
+    const double share = app->overlay.residual_count > 0 ? 0.1 : 1;
+    double result =
+        parameter->is_count ? value + steps : stepped(value, share * least_size, share * steps);
     if (result <= above)
         result = (value + above) / 2;
     return fmin(fmax(result, evaluate(app, parameter->min, -HUGE_VAL)),
@@ -106,6 +112,11 @@ static void adjust_input(App *app, size_t item, size_t index, int steps)
     const double size_without_limit = 5;
     const Input *input = &app->model->description.inputs[index];
     double value;
+    if (!app_setup(app)->texts[item] &&
+        measurements_find(&app->overlay.data, app->columns.inputs + index)) {
+        app_note(app, "%s follows the data; Enter overrides it", input->label.name);
+        return;
+    }
     if (!input_constant(app, item, index, &value)) {
         app_note(app, "%s follows an expression; Enter edits it", input->label.name);
         return;

@@ -52,13 +52,16 @@ static void draw_scene(App *app)
     box_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
-    Ghost ghosts[LAUNCH_MAX_GHOSTS];
+    Ghost ghosts[LAUNCH_MAX_GHOSTS + 1];
     SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
     for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
         const GhostRun *member = &app->ghosts.members[i];
         if (member->sim)
             ghosts[frame.ghost_count++] = (Ghost){member->row, ink_series(i), member->mark};
     }
+    const double *measured = overlay_ghost(&app->overlay, app_setup(app), app->row);
+    if (measured)
+        ghosts[frame.ghost_count++] = (Ghost){measured, ink_series(1), 'D'};
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);

@@ -28,6 +28,9 @@ static bool start_live(App *app, Error *error)
         !steering_engage(app, launch->control.mode, error))
         return false;
     app_clear_history(app);
+    for (size_t i = 0; app->overlay.is_marked && i < launch->marked_count; i++)
+        app->overlay.is_marked[launch->marked[i]] = true;
+    app->plotter.was_asked_for = launch->data != NULL;
     if (launch->setup->model->description.source.path)
         file_watch_start(&app->watch, launch->setup->model->description.source.path);
     if (launch->ghost_count > 0 && !app->must_quit) {
@@ -63,6 +66,7 @@ static bool run_on_terminal(App *app, Error *error)
     if (launch->record && !recording_start(app, launch->record, launch->replace_record, error))
         return false;
     loop_run(app);
+    job_abandon(&app->job);
     if (app->session && !session_stop_recording(app->session, error))
         return false;
     *error = app->fatal;

@@ -5,6 +5,7 @@
 #include "control/request.h"
 #include "draw/canvas.h"
 #include "kernel/kernel.h"
+#include "sim/measurements.h"
 #include "sim/setup.h"
 
 #define LAUNCH_FRAME_RATE 30.0
@@ -26,6 +27,11 @@ typedef struct {
     const char *chart; /* X:Y, or NULL */
     size_t ghost_count;
     double nudge;
+
+    const Measurements *data;      /* of the set-up's model, or NULL */
+    const char *const *data_words; /* the options that gave them, and then NULL */
+    const size_t *marked;          /* the parameters to fit */
+    size_t marked_count;
 
     const char *record; /* or NULL */
     bool replace_record;

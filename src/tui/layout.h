@@ -4,7 +4,14 @@
 
 #include "term/surface.h"
 
-typedef enum { PANEL_PARAMETERS, PANEL_STATE, PANEL_ENERGY, PANEL_GHOSTS, PANEL_COUNT } Panel;
+typedef enum {
+    PANEL_PARAMETERS,
+    PANEL_STATE,
+    PANEL_RESIDUAL,
+    PANEL_ENERGY,
+    PANEL_GHOSTS,
+    PANEL_COUNT
+} Panel;
 
 typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE } ChartRequest;
 

@@ -45,6 +45,29 @@ SessionOptions live_session_options(App *app)
                             .context = app};
 }
 
+/* Stops at each measured row to compare, and pauses at the last. */
+static SimStatus advance_session(App *app, double time, size_t step_budget, Error *error)
+{
+    Overlay *overlay = &app->overlay;
+    for (; step_budget > 0; step_budget--) {
+        const double due = overlay_due(overlay);
+        const SimStatus status = session_advance(app->session, fmin(time, due), step_budget, error);
+        if (status != SIM_REACHED || due > time)
+            return status;
+        if (!sim_read_row(session_sim(app->session), app->scratch, error))
+            return SIM_FAILED;
+        overlay_compare(overlay, app->scratch);
+        if (isinf(overlay_due(overlay))) {
+            if (!app->motion.paused)
+                app_note(app, "the data end here; r restarts, and space goes on");
+            app->motion.paused = true;
+            app->motion.target = due;
+            return SIM_REACHED;
+        }
+    }
+    return SIM_BUSY;
+}
+
 /* The original waits for its ghosts, so that all are drawn at one instant. */
 static bool advance(App *app, double time, size_t step_budget)
 {
@@ -52,7 +75,7 @@ static bool advance(App *app, double time, size_t step_budget)
     if (!ghosts_advance(&app->ghosts, sim_time(session_sim(app->session)), step_budget))
         return false;
     Error error;
-    SimStatus status = session_advance(app->session, time, step_budget, &error);
+    SimStatus status = advance_session(app, time, step_budget, &error);
     const char *warning = sim_take_warning(session_sim(app->session));
     if (warning)
         app_show_problem(app, "warning: %s", warning);
@@ -269,6 +292,7 @@ void live_rewind(App *app, int seconds)
         return;
     }
     take_up_change(app);
+    overlay_rewind(&app->overlay, app->row[0]);
     app_observe(app, app->row);
     motion_sync_clock(app);
     app_note(app, app->row[0] < from ? "rewound to %.2f s" : "nothing before %.2f s", app->row[0]);

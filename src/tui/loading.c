@@ -3,12 +3,16 @@
 #include "sim/counts.h"
 #include "tui/live.h"
 #include "tui/steering.h"
+#include "tui/tuning.h"
 
 /* The method goes along from model to model, unless the new one cannot use it. */
 static bool load(App *app, Setup *setup, Error *error)
 {
     Command command = {.kind = COMMAND_LOAD, .setup = setup};
     setup->integration = app_setup(app)->integration;
+    if (!tuning_prepare(app, setup, error))
+        return false;
+    app->overlay.has_estimates = false;
     if (live_try(app, &command, error))
         return true;
     if (!setup->integration.method)

@@ -104,7 +104,19 @@ static double wake_time(const App *app, const FrameTiming *timing, bool is_held_
     double tick = app->motion.is_behind ? 0 : timing->next_tick;
     bool waits_for_tick = motion_is_active(app) && !app->needs_frame && !timing->is_partly_sent;
     double frame = is_held_back || waits_for_tick ? CLOCK_NEVER : frame_time(app, timing);
-    return motion_is_active(app) ? fmin(tick, frame) : frame;
+    double look = app->job.kind ? clock_now() + reading_interval : CLOCK_NEVER;
+    return fmin(motion_is_active(app) ? fmin(tick, frame) : frame, look);
+}
+
+static void follow_job(App *app, FrameTiming *timing)
+{
+    Error error;
+    if (!app->job.kind)
+        return;
+    timing->has_moved = timing->has_moved || clock_now() >= timing->last_frame + reading_interval;
+    if (!job_collect(&app->job, app, &error))
+        app_show_problem(app, "%s", error.message);
+    app->needs_frame = app->needs_frame || !app->job.kind;
 }
 
 static void respond(App *app, PasteGuard *guard, const WaitResult *result)
@@ -136,6 +148,8 @@ void loop_run(App *app)
         terminal_wait(app->terminal, wake_time(app, &timing, is_held_back),
                       file_watch_descriptor(&app->watch), is_held_back, &result);
         respond(app, &guard, &result);
+        if (!app->must_quit)
+            follow_job(app, &timing);
         if (!app->must_quit)
             move_on(app, &timing);
     }

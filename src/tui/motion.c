@@ -24,7 +24,14 @@ void motion_sync_clock(App *app)
     motion->target = app->feed->status(app).position;
     motion->last_tick = motion->lap_start = clock_now();
     motion->lap_progress = motion->achieved_speed = 0;
-    motion->is_behind = false;
+    motion->is_behind = motion->is_hurrying = false;
+}
+
+void motion_hurry_to(App *app, double position)
+{
+    Motion *motion = &app->motion;
+    motion->target = fmax(motion->target, position);
+    motion->is_behind = motion->is_hurrying = true;
 }
 
 /* The budget doubles from one step, since the cost of a step may be anything. */
@@ -57,7 +64,7 @@ void motion_tick(App *app, double now)
     Motion *motion = &app->motion;
     double before = app->feed->status(app).position;
     bool lost_time = false;
-    if (follows_clock(app)) {
+    if (follows_clock(app) && !motion->is_hurrying) {
         motion->target += motion->speed * fmax(now - motion->last_tick, 0);
         double furthest = before + motion->speed * longest_backlog;
         lost_time =
@@ -66,6 +73,7 @@ void motion_tick(App *app, double now)
     }
     motion->last_tick = now;
     motion->is_behind = !catch_up(app, now + time_slice);
+    motion->is_hurrying = motion->is_hurrying && motion->is_behind;
     measure_speed(motion, app->feed->status(app).position - before, now, lost_time);
     app_refresh(app);
     if (app->must_quit)

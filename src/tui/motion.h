@@ -12,6 +12,8 @@ void motion_tick(App *app, double now);
 /* Follows the clock from here and now: after a jump, a pause or a stop. */
 void motion_sync_clock(App *app);
 
+/* Goes on to a later position as fast as it can, paused or not. */
+void motion_hurry_to(App *app, double position);
 void motion_toggle_pause(App *app);
 void motion_step(App *app);
 void motion_change_speed(App *app, int direction);

@@ -28,6 +28,7 @@ void panels_request_rows(const App *app, LayoutRequest *request)
     request->rows[PANEL_ENERGY] = app->columns.energy == COLUMN_ABSENT
                                       ? 0
                                       : ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
+    request->rows[PANEL_RESIDUAL] = residual_panel_rows(app);
     request->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
     request->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
 }
@@ -75,12 +76,17 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
     const Label *label = app_item_label(app, item);
     bool is_selected = item == app->view.selected;
     bool is_edited = item < setup->setting_count && setup->texts[item];
+    bool is_marked = app->overlay.is_marked && item < app->model->description.parameter_count &&
+                     app->overlay.is_marked[item];
     Style plain = is_selected ? STYLE_SELECTED : STYLE_PLAIN;
     Style quiet = is_selected ? STYLE_SELECTED : STYLE_QUIET;
     app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_ITEM, item);
 
     pen_write(&pen, plain, is_selected ? "▸" : " ");
-    pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED, is_edited ? "*" : " ");
+    pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED,
+              is_marked   ? "?"
+              : is_edited ? "*"
+                          : " ");
 
     const char *unit = item_unit(app, item);
     NumberText numeral = item_numeral(app, item);
@@ -210,4 +216,5 @@ void panels_draw(App *app)
     if (app->columns.energy != COLUMN_ABSENT)
         draw_energy(app);
     draw_ghosts(app);
+    residual_panel_draw(app);
 }

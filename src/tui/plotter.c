@@ -122,11 +122,59 @@ static void add_sweep(Draft *draft, const Samples *samples, size_t column, doubl
     end_series(draft, name, count);
 }
 
+/* A sensor may give an angle within one turn, so it is drawn on the turn that the model is on.
+ * `sample` moves on through the rows as the time does. */
+static double beside_model(const Plotter *plotter, size_t column, double time, double value,
+                           size_t *sample)
+{
+    const Samples *rows = &plotter->rows;
+    while (*sample + 1 < rows->count && samples_row(rows, *sample)[0] < time)
+        ++*sample;
+    const double own = samples_row(rows, *sample)[column];
+    return own - measured_difference(plotter->model, column, own, value);
+}
+
+/* The measured points of the stretch that the rows cover, thinned evenly if they are too many. */
+static void add_measured(Draft *draft, const Plotter *plotter, size_t x_column, size_t y_column,
+                         bool wraps)
+{
+    const Measurements *data = plotter->data;
+    const Samples *rows = &plotter->rows;
+    const MeasuredSeries *xs = data ? measurements_find(data, x_column) : NULL;
+    const MeasuredSeries *ys = data ? measurements_find(data, y_column) : NULL;
+    if (!ys || (x_column > 0 && !xs) || rows->count == 0)
+        return;
+    const double end = samples_row(rows, rows->count - 1)[0];
+    const double start = fmax(samples_row(rows, 0)[0], x_column > 0 ? 0 : end - draft->chart.sweep);
+    const size_t first = measurements_row_from(data, start);
+    const size_t last = measurements_row_from(data, nextafter(end, INFINITY));
+    const size_t stride = 1 + (last - first) / (POINTS_PER_SERIES - 1);
+    const double x_scale = quantity_of_column(plotter->model, x_column).scale;
+    const double y_scale = quantity_of_column(plotter->model, y_column).scale;
+    size_t count = 0, sample = 0;
+    for (size_t block = first - first % stride; block < last && count < POINTS_PER_SERIES;
+         block += stride) {
+        size_t row = block < first ? first : block;
+        while (row + 1 < last && row + 1 < block + stride && isnan(ys->values[row]))
+            row++;
+        const double time = data->times[row];
+        const double x =
+            xs ? x_scale * beside_model(plotter, x_column, time, xs->values[row], &sample) : time;
+        const double y = y_scale * beside_model(plotter, y_column, time, ys->values[row], &sample);
+        if (!isnan(x) && !isnan(y))
+            draft->unused[count++] = (Point){wraps ? remainder(x, 360) : x, y};
+    }
+    draft->series[0].name = "model";
+    end_series(draft, "data", count);
+    draft->series[draft->chart.series_count - 1].style = CURVE_POINTS;
+}
+
 static void draft_time(Draft *draft, const Plotter *plotter)
 {
     Quantity y = quantity_of_column(plotter->model, plotter->time_column);
     draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
     add_sweep(draft, &plotter->rows, plotter->time_column, y.scale, NULL);
+    add_measured(draft, plotter, 0, plotter->time_column, false);
 }
 
 static bool passes_a_turn(const Samples *samples, size_t column)
@@ -159,6 +207,7 @@ static void draft_phase(Draft *draft, const Plotter *plotter)
         draft->unused[count++] = point;
     }
     end_series(draft, NULL, count);
+    add_measured(draft, plotter, plotter->phase_x, plotter->phase_y, wraps);
 }
 
 static void draft_energy(Draft *draft, const Plotter *plotter)

@@ -3,6 +3,7 @@
 #define PENDULA_TUI_PLOTTER_H
 
 #include "draw/chart.h"
+#include "sim/measurements.h"
 #include "tui/ghosts.h"
 
 /* The span of a chart against time, in seconds. */
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct {
     PlotKind kind;
     bool was_asked_for;
-    const Model *model; /* borrowed */
+    const Model *model;       /* borrowed */
+    const Measurements *data; /* borrowed, or NULL */
     size_t time_column, phase_x, phase_y;
     Samples rows;
     Point *points;

@@ -52,6 +52,7 @@ void viewing_toggle_forces(App *app)
 void viewing_scroll_ghosts(App *app, int lines)
 {
     app->view.scroll[PANEL_GHOSTS] += lines;
+    app->view.scroll[PANEL_RESIDUAL] += lines;
 }
 
 /* A small window hides the chart until it is asked for. */
@@ -85,6 +86,8 @@ void viewing_show_command_line(App *app)
     ControlRequest request = steering_request(app, steering_mode(app));
     text_clear(&app->exit_message);
     command_line_write(app_setup(app), &request, &app->exit_message);
+    if (app->overlay.model)
+        command_line_add_words(&app->exit_message, app->launch->data_words);
     app_note(app, "%s", text_string(&app->exit_message));
     app->note.expiry = HUGE_VAL;
 }

@@ -12,6 +12,9 @@ void frame_compose(App *app, Rect area, bool takes_readings);
 /* Fills in how many rows each panel has, and which holds the selection. */
 void panels_request_rows(const App *app, LayoutRequest *request);
 
+int residual_panel_rows(const App *app);
+void residual_panel_draw(App *app);
+
 void badges_draw(App *app);
 void panels_draw(App *app);
 void pages_draw(App *app);

@@ -1,7 +1,7 @@
 #include "tui/layout.h"
 #include "support/test.h"
 
-static const LayoutRequest usual = {.rows = {7, 7, 4}, .chart = CHART_IF_ROOMY};
+static const LayoutRequest usual = {.rows = {7, 7, 0, 4}, .chart = CHART_IF_ROOMY};
 
 static Layout plan(int width, int height, const LayoutRequest *request)
 {
@@ -41,7 +41,7 @@ static void check_layout(int width, int height, const LayoutRequest *request)
 
 TEST(parts_stay_inside_and_apart_at_every_size)
 {
-    const LayoutRequest crowded = {{40, 60, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
+    const LayoutRequest crowded = {{40, 60, 0, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
     for (int width = 1; width <= 500; width++) {
         for (int height = 1; height <= 200; height++) {
             check_layout(width, height, &usual);
