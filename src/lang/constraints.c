@@ -97,14 +97,6 @@ static bool parse_inequality(Parser *parser, Expr *gap)
            parser_fail(parser, start, "a contact must depend on a coordinate");
 }
 
-static bool is_linear_in_velocities(const Parser *parser, Value value)
-{
-    for (size_t i = 0; i < value.size; i++)
-        if (!expr_is_affine(parser->graph, value.component[i], USES(SYMBOL_VELOCITY)))
-            return false;
-    return true;
-}
-
 static bool parse_slip(Builder *builder, const StatementOption *option)
 {
     static const Context context = {"a slip", USES_POSITIONS | USES(SYMBOL_VELOCITY), {NULL}};
@@ -120,10 +112,10 @@ static bool parse_slip(Builder *builder, const StatementOption *option)
     if (!(usage_of(parser, *slip) & USES(SYMBOL_VELOCITY)))
         return parser_fail(parser, start,
                            "a slip is the velocity of the point in contact, as in slip = foot.x'");
-    return is_linear_in_velocities(parser, *slip) ||
-           parser_fail(parser, start,
-                       "a slip must be linear in the velocities; it keeps its sign, and needs no "
-                       "abs() or norm()");
+    return usage_require_affine(
+        parser, start, *slip, USES(SYMBOL_VELOCITY),
+        "a slip must be linear in the velocities; it keeps its sign, and needs no "
+        "abs() or norm()");
 }
 
 static bool is_constant_outside(const Graph *graph, Expr expr, double low, double high)
@@ -215,10 +207,10 @@ static bool parse_equality(Parser *parser, Value *first, Value *residual)
     *residual = value_combine(parser->graph, OP_SUB, left, right);
     if (!(usage_of(parser, *residual) & (USES(SYMBOL_COORDINATE) | USES(SYMBOL_VELOCITY))))
         return parser_fail(parser, start, "a constraint must depend on a coordinate or a velocity");
-    return is_linear_in_velocities(parser, *residual) ||
-           parser_fail(parser, start,
-                       "a constraint must be linear in the velocities, as rolling is; nothing "
-                       "says what force would hold any other");
+    return usage_require_affine(
+        parser, start, *residual, USES(SYMBOL_VELOCITY),
+        "a constraint must be linear in the velocities, as rolling is; nothing "
+        "says what force would hold any other");
 }
 
 /* constraint = "constraint" equality tail, with the option force */

@@ -14,8 +14,8 @@ Columns columns_of(const Model *model)
         columns.kinetic = next++;
         columns.potential = next++;
     }
-    columns.energy = next++;
-    columns.work = next++;
+    columns.energy = description->coordinate_count ? next++ : COLUMN_ABSENT;
+    columns.work = description->coordinate_count ? next++ : COLUMN_ABSENT;
     columns.outputs = next;
     columns.count = next + description->output_count;
     return columns;

@@ -206,7 +206,7 @@ static bool keep_momenta(const Sim *sim, double *point, const Jump *jump, Error 
     const double *columns = engine_columns(engine, sim->phase, point, error);
     if (columns)
         point[engine->at.work] +=
-            columns[columns_of(sim->setup->model).energy] - jump->before[at.energy];
+            column_value(columns, columns_of(sim->setup->model).energy) - jump->before[at.energy];
     return columns != NULL;
 }
 

@@ -148,7 +148,8 @@ static void define_measures(Lowering *lowering, Expr *columns)
         columns[places[i]] = measures[i];
         define(lowering, SYMBOL_MEASURE, i, measures[i]);
     }
-    columns[at.work] = expr_symbol(lowering->system.graph, SYMBOL_MEASURE, MEASURE_WORK);
+    if (at.work != COLUMN_ABSENT)
+        columns[at.work] = expr_symbol(lowering->system.graph, SYMBOL_MEASURE, MEASURE_WORK);
 }
 
 static void define_outputs(Lowering *lowering, Expr *outputs)

@@ -73,3 +73,20 @@ TEST(show_prints_constraints_with_their_multipliers)
     assert_contains(shell_ok("pendula show skate.model --steps"), "d/dt(dL/dy') - dL/dy = side\n");
     assert_contains(shell_ok("pendula show skate.model --latex"), "\\ddot{z} = \\lambda _{1}");
 }
+
+TEST(a_model_of_first_order_states_has_no_energy_in_any_tool)
+{
+    test_write_file("lag.model",
+                    "param k = 2\nstate x = 1\ninput u = 0\nrate x = u - k*x\noutput y = 3*x\n");
+    const char *out = shell_ok("pendula run lag.model --time 1");
+    assert_contains(out, "t,x,u,y\n");
+    assert_near(csv_last(out, "y"), 3 * exp(-2), 1e-11);
+    assert_near(csv_last(shell_ok("pendula run lag.model --time 1 'u=if(t < 0.5, 0, 2)'"), "x"),
+                exp(-2) + 1 - exp(-1), 1e-10);
+    assert_near(csv_last(shell_ok("pendula sweep lag.model --over k=1:3:3 --time 1"), "x"), exp(-3),
+                1e-9);
+    assert_contains(shell_ok("pendula linearize lag.model"), "-2");
+    shell_ok("pendula run lag.model --time 1 --record lag.csv && pendula verify lag.csv");
+    shell_ok("pendula compare lag.model --time 1");
+    assert_refused("pendula run lag.model --until 'energy > 1'", "has no 'energy'");
+}

@@ -16,3 +16,14 @@ TEST(keys_change_a_count_and_the_model_is_derived_again)
     see_no("x2");
     screen_quit();
 }
+
+TEST(a_model_of_first_order_states_has_no_energy_panel)
+{
+    test_write_file("decay.model", "state x = 1\nstate y = 2\nrate x = -x\nrate y = -y\n");
+    screen_open("decay.model --paused");
+    see_value("y", 2, 2);
+    see_no("Energy");
+    type("gg");
+    see("Separation");
+    screen_quit();
+}
