@@ -195,6 +195,9 @@ static bool restore_stepper(Sim *sim, const Checkpoint *checkpoint, Arena *scrat
     stepper_restore(sim->phase->stepper, memory);
     sim->time = stepper_time(sim->phase->stepper);
     sim->last_switch = -DBL_MAX;
+    /* A knot at this very time may not have been taken up yet, which the piece's start tells. */
+    const Signal *signal = sim->setup->signal;
+    sim->next_knot = signal ? signal_next_knot(signal, memory[sim->engine->at.signal]) : INFINITY;
     return (checkpoint->time >= sim->time && isfinite(checkpoint->time)) || refuse("start", error);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     System system;
     Arena arena;
     const Model *model;
+    const Signal *signal; /* NULL unless it is followed; only while building */
     bool split_angles;
     EqualityLayout equality_layout;
     Expr *symbols, *meanings;
@@ -61,7 +62,8 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     at->inputs = at->tuning + (options->holds_tuning ? tuning_size(description) : 0);
     at->parameters =
         at->inputs + (options->actuators ? options->actuator_count : description->input_count);
-    const size_t most = at->parameters + description->parameter_count + options->extra_count;
+    const size_t piece = signal_piece_size(lowering->signal);
+    const size_t most = at->parameters + description->parameter_count + options->extra_count + piece;
     Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
     lowering->variables = ARENA_NEW(&lowering->arena, Expr, most);
     if (lowering->arena.failed)
@@ -85,9 +87,12 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
         if (options->free_parameters[i])
             point[at->extras++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-    at->count = at->extras + options->extra_count;
-    for (size_t i = at->extras; i < at->count; i++)
+    at->signal = at->extras + options->extra_count;
+    for (size_t i = at->extras; i < at->signal; i++)
         point[i] = expr_symbol(graph, SYMBOL_AUXILIARY, i - at->extras);
+    at->count = at->signal + piece;
+    for (size_t i = 0; i < piece; i++)
+        point[at->signal + i] = expr_symbol(graph, SYMBOL_HELD, description->input_count + i);
 
     for (size_t i = at->state; i < at->extras; i++)
         if (i < at->work || i >= at->inputs)
@@ -123,7 +128,9 @@ static bool define_inputs(Lowering *lowering, const Setup *setup, const SystemOp
             inputs[i] = expr_symbol(graph, SYMBOL_INPUT, i);
             continue;
         }
-        inputs[i] = description->inputs[i].value;
+        inputs[i] = signal_express(lowering->signal, i, graph, lowering->system.arguments + lowering->system.at.signal);
+        if (inputs[i] == EXPR_NONE)
+            inputs[i] = description->inputs[i].value;
         if (texts[i] && !description_parse_expression(description, graph, texts[i], USE_INPUT,
                                                       &inputs[i], error))
             return false;
@@ -362,6 +369,7 @@ System *system_build(const Setup *setup, const SystemOptions *options, Error *er
     }
     lowering->model = model_retain(setup->model);
     lowering->split_angles = options->split_angles;
+    lowering->signal = options->follows_signal ? setup->signal : NULL;
     lowering->system.graph = graph_fork(setup->model->graph);
     if (!specialise(lowering, setup, options, error)) {
         system_destroy(&lowering->system);
