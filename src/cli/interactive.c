@@ -1,6 +1,7 @@
 /* pendula and pendula replay: the two commands that open the screen. */
 #include "cli/control_options.h"
 #include "cli/data_options.h"
+#include "cli/fit_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
@@ -58,7 +59,7 @@ static bool read_live_options(const Arguments *arguments, Launch *launch, Error 
             options_read_engine(arguments, &launch->compiler, error));
 }
 
-static OptionList measured_options = {&option_from, &option_time, NULL};
+static OptionList measured_options = {&option_from, &option_time, &option_fit, NULL};
 
 static bool is_among(const Option *option, const Option *const *list)
 {
@@ -71,7 +72,8 @@ static bool read_data(const Arguments *arguments, Setup *setup, Measurements *da
                       Launch *launch, Error *error)
 {
     const char **words = ARENA_NEW(arena, const char *, 2 * arguments->given_count + 1);
-    if (!words)
+    size_t *marked = ARENA_NEW(arena, size_t, setup->model->description.parameter_count);
+    if (arena->failed)
         return error_no_memory(error);
     launch->data_words = words;
     const bool has_data = arguments_has(arguments, &option_data);
@@ -88,7 +90,9 @@ static bool read_data(const Arguments *arguments, Setup *setup, Measurements *da
         *words++ = given->value;
     }
     launch->data = has_data ? data : NULL;
-    return data_options_drive(arguments, setup, data, NULL, error);
+    launch->marked = marked;
+    return fit_options_read(arguments, setup, marked, &launch->marked_count, error) &&
+           data_options_drive(arguments, setup, data, NULL, error);
 }
 
 static bool run_interactive(const Arguments *arguments, Error *error)

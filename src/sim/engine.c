@@ -78,7 +78,7 @@ static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
     phase->has_resting = mode_has_resting(&engine->terms, mode);
     const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
                                    .split_angles = true,
-.follows_signal = true,
+                                   .follows_signal = true,
                                    .holds_tuning = true,
                                    .free_parameters = engine->setup->free_parameters,
                                    .mode = mode};
@@ -195,8 +195,9 @@ bool engine_fits(const Engine *engine, const Setup *setup, bool controlled)
 {
     const Setup *own = engine->setup;
     const Description *description = &setup->model->description;
-    if (own->model != setup->model || own->signal != setup->signal || own->free_parameters != setup->free_parameters ||
-        engine->controlled != controlled || own->integration.method != setup->integration.method ||
+    if (own->model != setup->model || own->signal != setup->signal ||
+        own->free_parameters != setup->free_parameters || engine->controlled != controlled ||
+        own->integration.method != setup->integration.method ||
         own->integration.step != setup->integration.step ||
         own->integration.tolerance != setup->integration.tolerance)
         return false;

@@ -63,7 +63,8 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     at->parameters =
         at->inputs + (options->actuators ? options->actuator_count : description->input_count);
     const size_t piece = signal_piece_size(lowering->signal);
-    const size_t most = at->parameters + description->parameter_count + options->extra_count + piece;
+    const size_t most =
+        at->parameters + description->parameter_count + options->extra_count + piece;
     Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
     lowering->variables = ARENA_NEW(&lowering->arena, Expr, most);
     if (lowering->arena.failed)
@@ -128,7 +129,8 @@ static bool define_inputs(Lowering *lowering, const Setup *setup, const SystemOp
             inputs[i] = expr_symbol(graph, SYMBOL_INPUT, i);
             continue;
         }
-        inputs[i] = signal_express(lowering->signal, i, graph, lowering->system.arguments + lowering->system.at.signal);
+        inputs[i] = signal_express(lowering->signal, i, graph,
+                                   lowering->system.arguments + lowering->system.at.signal);
         if (inputs[i] == EXPR_NONE)
             inputs[i] = description->inputs[i].value;
         if (texts[i] && !description_parse_expression(description, graph, texts[i], USE_INPUT,

@@ -5,8 +5,9 @@
 #include "sim/sim.h"
 #include "support/setups.h"
 
-static const char block[] = "param m = 1\nparam mu = 0\ncoord x = 0\ninput F = 7\n"
-                            "kinetic m*x'^2/2\nforce x = F\nfriction x, static = mu, sliding = mu, load = 1\n";
+static const char block[] =
+    "param m = 1\nparam mu = 0\ncoord x = 0\ninput F = 7\n"
+    "kinetic m*x'^2/2\nforce x = F\nfriction x, static = mu, sliding = mu, load = 1\n";
 
 enum { TIME, X, X_DOT, FORCE, MOST_COLUMNS = 16 };
 
