@@ -62,6 +62,15 @@ TEST(the_library_survives_allocation_failures)
     assert_int_equal(count_mishandled_failures(use_library, (char *[]){"library", NULL}), 0);
 }
 
+TEST(constraints_survive_allocation_failures)
+{
+    test_write_file("crank.model", "angle a = 1\ncoord x = 1\nkinetic x'^2\npotential x\n"
+                                   "constraint (x, 2*x) = (sin(a), 2*sin(a)), force = F\n");
+    assert_int_equal(faults_of("run crank.model x=0.5 --time 0.02") +
+                         faults_of("lyapunov crank.model --time 0.01 --csv"),
+                     0);
+}
+
 TEST(runs_survive_allocation_failures)
 {
     test_write_file("block.model", block);
