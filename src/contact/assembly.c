@@ -204,6 +204,12 @@ static bool project(EqualitySolver *solver, double *point, Level level, const bo
            take_up_rows(solver, point, level, left.redundant, error);
 }
 
+bool equality_strike(EqualitySolver *solver, double *point, Error *error)
+{
+    take_tuning(solver, point);
+    return project(solver, point, LEVEL_VELOCITIES, NULL, error);
+}
+
 bool equality_project(EqualitySolver *solver, double *point, const bool *locked, Error *error)
 {
     locked = unless_empty(locked, solver->layout->coordinates);

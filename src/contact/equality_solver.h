@@ -25,6 +25,9 @@ bool equality_assemble(EqualitySolver *solver, double *point, const bool *kept, 
 /* Mends a method's error in a point that is tuned, and keeps the tuning up to date. */
 bool equality_project(EqualitySolver *solver, double *point, const bool *locked, Error *error);
 
+/* The same for the velocities alone, however large their miss: an impact with no restitution. */
+bool equality_strike(EqualitySolver *solver, double *point, Error *error);
+
 /* Blames the rows that have all but lost their hold at the point, if there are any. */
 bool equality_blame_lock(EqualitySolver *solver, const double *point, Error *error);
 

@@ -20,7 +20,8 @@ static double weighed_size(const double *inertia, const double *values, size_t c
     return largest;
 }
 
-static void describe_move(Engine *engine, const double *before, AssemblyNote *note)
+/* False without memory. */
+static bool describe_move(Engine *engine, const double *before, AssemblyNote *note)
 {
     const Variable *variables = engine->setup->model->description.variables;
     const size_t n = engine->terms.coordinates;
@@ -43,7 +44,9 @@ static void describe_move(Engine *engine, const double *before, AssemblyNote *no
     if (count > MAX_LISTED)
         text_format(&text, " and %zu more", count - MAX_LISTED);
     snprintf(note->text, sizeof note->text, "%s", text_string(&text));
+    const bool written = !text.failed;
     text_free(&text);
+    return written;
 }
 
 /* Leaving a contact follows the constraints to first order, so the two are mended by turns. */
@@ -73,8 +76,7 @@ bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *
     memset(engine->kept, 0, size * sizeof *engine->kept);
     if (!met || (separates && engine->terms.contacts && !separate(engine, error)))
         return false;
-    describe_move(engine, before, note);
-    return true;
+    return describe_move(engine, before, note) || error_no_memory(error);
 }
 
 static bool assemble_start(Engine *engine, const Setup *setup, Error *error)

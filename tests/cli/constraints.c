@@ -388,6 +388,28 @@ TEST(friction_stops_what_a_constraint_ties_to_its_coordinate)
     assert_near(csv_last(outcome.out, "work"), -15, 1e-14);
 }
 
+/* In the frame of a cart that is driven at 1, a ball at 3 strikes its wall and leaves at -3. */
+TEST(a_moving_constraint_does_work_in_an_impact)
+{
+    const Outcome outcome = run_point(
+        "y_dot=4", "constraint x = t\ncontact y - x <= 1, restitution = 1", "--time 1 --every 1");
+    assert_near(csv_last(outcome.out, "y_dot"), -2, 1e-14);
+    assert_near(csv_last(outcome.out, "work"), (4 - 16) / 2.0, 1e-14);
+}
+
+TEST(a_jump_in_a_constraints_rate_is_an_impact_and_one_in_its_gap_is_refused)
+{
+    const Outcome jerk = run_point("", "constraint x + y = 2*max(0, t - 1)", "--time 3 --every 3");
+    assert_near(csv_last(jerk.out, "x"), 2, 1e-14);
+    assert_near(csv_last(jerk.out, "work"), 1, 1e-14);
+    /* A bead turns through 45 degrees at t = 1, and keeps half its energy. */
+    const Outcome bend = run_point("x=-1 x_dot=1", "constraint y = max(0, x)", "--time 3 --every 3");
+    assert_near(csv_last(bend.out, "y"), 1, 1e-14);
+    assert_near(csv_last(bend.out, "work"), -0.25, 1e-14);
+    assert_stops(run_point("", "constraint x = if(t < 1, 0, 1) \"step\"", "--time 2"), 1,
+                 "at t = 1: the constraint \"step\" jumps");
+}
+
 TEST(a_constrained_run_is_recorded_and_verified)
 {
     run("bricard", "--time 1 --record bricard.csv");
