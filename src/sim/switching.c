@@ -210,13 +210,44 @@ static bool keep_momenta(const Sim *sim, double *point, const Jump *jump, Error 
     return columns != NULL;
 }
 
+static bool jolts_constraints(const Sim *sim, const Jump *jump)
+{
+    const ContinuousLayout at = continuous_layout(sim->setup->model);
+    return linear_largest(jump->change + at.constraint_rates, at.count - at.constraint_rates) > 0;
+}
+
+/* A constraint whose rate jumps takes the bodies along, as a contact with no restitution would. */
+static bool keep_constraints(const Sim *sim, double *point, const Jump *jump, Error *error)
+{
+    const Model *model = sim->setup->model;
+    const double *gaps = jump->change + continuous_layout(model).constraint_gaps;
+    for (size_t i = 0; i < model->description.constraint_count; i++)
+        if (gaps[i] != 0)
+            return error_set(error, ERROR_FAILED,
+                             "the constraint \"%s\" jumps; it must be continuous",
+                             model->description.constraints[i].label.name);
+    if (!jolts_constraints(sim, jump))
+        return true;
+    Engine *engine = sim->engine;
+    const size_t energy = columns_of(model).energy;
+    if (!engine_columns(engine, sim->phase, point, error))
+        return false;
+    const double before = engine->columns[energy];
+    if (!equality_strike(engine->equalities, point, error) ||
+        !engine_columns(engine, sim->phase, point, error))
+        return false;
+    point[engine->at.work] += engine->columns[energy] - before;
+    return true;
+}
+
 /* Lets go of each contact that the jump has jolted, and settles afresh. */
 static bool settle_after_jump(const Sim *sim, double *point, const Jump *jump, Switch *change,
                               Error *error)
 {
     Engine *engine = sim->engine;
     const ContinuousLayout at = continuous_layout(sim->setup->model);
-    const bool pushed = linear_largest(jump->change + at.momenta, engine->terms.coordinates) > 0;
+    const bool pushed = linear_largest(jump->change + at.momenta, engine->terms.coordinates) > 0 ||
+                        jolts_constraints(sim, jump);
     *change = begin_switch(sim, point, NO_GUARD);
     for (size_t i = 0; i < engine->terms.contacts; i++) {
         if (jump->change[at.gaps + i] < 0)
@@ -260,6 +291,7 @@ bool sim_take_jump(Sim *sim, double *point, const Jump *jump, Error *error)
     Switch change;
     return engine_solver(sim->engine, error) &&
            (!in_lagrangian || keep_momenta(sim, point, jump, error)) &&
+           keep_constraints(sim, point, jump, error) &&
            settle_beyond_discontinuity(sim, point, jump, &change, error) &&
            finish_switch(sim, &change, error);
 }

@@ -200,7 +200,8 @@ ContinuousLayout continuous_layout(const Model *model)
 {
     const size_t gaps = 1 + model->description.coordinate_count;
     const size_t contacts = model->description.contact_count;
-    return (ContinuousLayout){0, 1, gaps, gaps + contacts, gaps + 2 * contacts};
+    const size_t ties = gaps + 2 * contacts, rows = model->description.constraint_count;
+    return (ContinuousLayout){0, 1, gaps, gaps + contacts, ties, ties + rows, ties + 2 * rows};
 }
 
 static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *continuous)
@@ -214,6 +215,10 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
         const bool rests = mode_bears(mode[i]);
         continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
         continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
+    }
+    for (size_t i = 0; i < model->description.constraint_count; i++) {
+        continuous[at.constraint_gaps + i] = model->constraints[i].gap;
+        continuous[at.constraint_rates + i] = model->constraints[i].rate;
     }
     substitute(lowering, continuous, at.count);
     split(lowering, continuous, at.count);
@@ -255,8 +260,10 @@ static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptio
         return error_no_memory(error);
     memcpy(point + system->at.state, options->near ? options->near : setup->start,
            system->size * sizeof *point);
-    if (!options->near)
+    if (!options->near) {
+        point[0] = setup_start_time(setup);
         mark_given_starts(setup, kept);
+    }
     double *parameter = point + system->at.parameters;
     for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
         if (options->free_parameters[i])

@@ -403,7 +403,8 @@ TEST(a_jump_in_a_constraints_rate_is_an_impact_and_one_in_its_gap_is_refused)
     assert_near(csv_last(jerk.out, "x"), 2, 1e-14);
     assert_near(csv_last(jerk.out, "work"), 1, 1e-14);
     /* A bead turns through 45 degrees at t = 1, and keeps half its energy. */
-    const Outcome bend = run_point("x=-1 x_dot=1", "constraint y = max(0, x)", "--time 3 --every 3");
+    const Outcome bend =
+        run_point("x=-1 x_dot=1", "constraint y = max(0, x)", "--time 3 --every 3");
     assert_near(csv_last(bend.out, "y"), 1, 1e-14);
     assert_near(csv_last(bend.out, "work"), -0.25, 1e-14);
     assert_stops(run_point("", "constraint x = if(t < 1, 0, 1) \"step\"", "--time 2"), 1,
