@@ -64,7 +64,7 @@ TEST(the_library_survives_allocation_failures)
 
 TEST(constraints_survive_allocation_failures)
 {
-    test_write_file("crank.model", "angle a = 1\ncoord x = 1\nkinetic x'^2\npotential x\n"
+    test_write_file("crank.model", "coord a = 1\ncoord x = 1\nkinetic x'^2\npotential x\n"
                                    "constraint (x, 2*x) = (sin(a), 2*sin(a)), force = F\n");
     assert_int_equal(faults_of("run crank.model x=0.5 --time 0.02") +
                          faults_of("lyapunov crank.model x=0.5 --time 0.01 --csv"),
