@@ -10,6 +10,7 @@
 #include "cli/output.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
+#include "cli/seed_option.h"
 #include "cli/subcommand.h"
 #include "cli/sweep_request.h"
 #include "draw/bitmap.h"
@@ -215,12 +216,13 @@ static bool run_sweep(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList sweep_options = {&option_over,    &option_stat,  &option_map,     &option_threads,
-                                   &option_shard,   &option_time,  &option_every,   &option_from,
-                                   &option_columns, &option_until, &option_section, NULL};
+static OptionList sweep_options = {
+    &option_over,    &option_stat,  &option_map,  &option_threads, &option_shard,
+    &option_time,    &option_every, &option_from, &option_columns, &option_until,
+    &option_section, &option_seed,  NULL};
 
 const Subcommand sweep_subcommand = {.name = "sweep",
-                                     .operands = "MODEL [SETTING...] --over NAME=FROM:TO:COUNT...",
+                                     .operands = "MODEL [SETTING...] --over NAME=VALUES...",
                                      .summary = "Run once for each point of a grid",
                                      .options = {model_options, sweep_options, data_options,
                                                  integration_options, file_options,

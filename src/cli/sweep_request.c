@@ -9,11 +9,13 @@
 #include "base/text.h"
 #include "cli/data_options.h"
 #include "cli/options.h"
+#include "cli/seed_option.h"
 #include "native/system_compiler.h"
 #include "sim/columns.h"
 
-const Option option_over = {"--over", "NAME=FROM:TO:COUNT",
-                            "sweep a parameter or a start value, ends included", OPTION_REPEATS};
+const Option option_over = {"--over", "NAME=VALUES",
+                            "FROM:TO:COUNT, A,B,..., normal(MEAN,SD):N, uniform(A,B):N",
+                            OPTION_REPEATS};
 const Option option_stat = {"--stat", "KIND:COLUMN", "the max, min, mean or rms after --from",
                             OPTION_REPEATS};
 const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it",
@@ -39,10 +41,13 @@ static size_t count_cores(void)
 
 static bool read_grid(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
-    const char *text;
-    for (size_t i = 0; (text = arguments_nth(arguments, &option_over, i)); i++)
-        if (!grid_add_axis(&spec->grid, spec->setup, text, error))
-            return error_prefix(error, "--over %s: ", text);
+    size_t count = 0;
+    const char **texts = arguments_all_values(&spec->grid.arena, arguments, &option_over, &count);
+    if (!texts)
+        return error_no_memory(error);
+    if (!seed_option_read(arguments, &spec->grid.seed, error) ||
+        !grid_read(&spec->grid, spec->setup, texts, error))
+        return false;
     spec->end = grid_size(&spec->grid);
     return spec->grid.axis_count ||
            error_set(error, ERROR_INPUT, "say what to sweep, as in --over %s=0:1:11",
@@ -151,6 +156,11 @@ static bool read_map(SweepRequest *request, const Arguments *arguments, Error *e
         return true;
     if (request->spec.grid.axis_count != 2)
         return error_set(error, ERROR_INPUT, "--map needs two --over options, one for each axis");
+    if (request->spec.grid.axes[0].kind != AXIS_RANGE ||
+        request->spec.grid.axes[1].kind != AXIS_RANGE)
+        return error_set(error, ERROR_INPUT,
+                         "--map needs evenly spaced axes, NAME=FROM:TO:COUNT; show lists and draws "
+                         "with pendula plot --points");
     if (request->spec.section || request->is_shard)
         return error_set(error, ERROR_INPUT,
                          "--map needs one value for every point, so it cannot go with %s",
@@ -177,8 +187,10 @@ static bool read_data(SweepRequest *request, const Arguments *arguments, Error *
     return succeeded;
 }
 
-static const Controller *design(const void *context, const Setup *setup, Error *error)
+static const Controller *design(const void *context, const Setup *setup, uint64_t seed,
+                                Error *error)
 {
+    (void)seed;
     const SweepRequest *request = context;
     ControlRequest control = request->control;
     if (!control_options_read_timing(request->arguments, setup, &control, error))
@@ -209,6 +221,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
 void sweep_request_free(SweepRequest *request)
 {
     control_request_free(&request->control);
+    grid_free(&request->spec.grid);
     free(request->columns);
     setup_destroy(request->setup);
 }

@@ -20,12 +20,13 @@ typedef struct {
     size_t *required; /* the columns that are read */
 } Run;
 
-static bool start_controller(const SweepSpec *spec, Sim *sim, Error *error)
+static bool start_controller(const SweepSpec *spec, uint64_t point, Sim *sim, Error *error)
 {
     if (!spec->design)
         return true;
     Command command = {.kind = COMMAND_CONTROL,
-                       .controller = spec->design(spec->request, sim_setup(sim), error)};
+                       .controller = spec->design(spec->request, sim_setup(sim),
+                                                  grid_noise_seed(&spec->grid, point), error)};
     if (!command.controller)
         return false;
     bool started = sim_apply(sim, &command, error);
@@ -34,7 +35,8 @@ static bool start_controller(const SweepSpec *spec, Sim *sim, Error *error)
 }
 
 /* Loading into the last point's simulation keeps the kernels that the two have in common. */
-static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *error)
+static bool start(const SweepSpec *spec, uint64_t point, const Setup *setup, Sim **sim,
+                  Error *error)
 {
     if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
              : !(*sim =
@@ -47,13 +49,13 @@ static bool start(const SweepSpec *spec, const Setup *setup, Sim **sim, Error *e
                                 error)))
         return false;
     return sim_watch(*sim, spec->until, spec->section, error) &&
-           start_controller(spec, *sim, error);
+           start_controller(spec, point, *sim, error);
 }
 
 bool single_can_start(const SweepSpec *spec, const Setup *setup, Error *error)
 {
     Sim *sim = NULL;
-    bool started = start(spec, setup, &sim, error);
+    bool started = start(spec, 0, setup, &sim, error);
     sim_destroy(sim);
     return started;
 }
@@ -119,7 +121,8 @@ void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)
         Error error;
         bool done = ((row && required) || error_no_memory(&error)) &&
                     grid_apply(&spec->grid, run.result->point, setup, &error) &&
-                    start(spec, setup, &run.sim, &error) && simulate(&run, &error);
+                    start(spec, run.result->point, setup, &run.sim, &error) &&
+                    simulate(&run, &error);
         queue_finish(queue, run.result, done ? NULL : &error);
     }
     sim_destroy(run.sim);

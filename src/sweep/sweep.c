@@ -42,8 +42,8 @@ static bool check_ends(const Grid *grid, Setup *setup, Error *error)
     for (unsigned end = 0; end < 2 * grid->axis_count; end++) {
         bool sound = false;
         for (unsigned corner = 0; !sound && corner < corners; corner++)
-            sound = (corner >> end / 2 & 1) == end % 2 &&
-                    grid_apply(grid, grid_corner(grid, corner), setup, error);
+            sound =
+                (corner >> end / 2 & 1) == end % 2 && grid_apply_corner(grid, corner, setup, error);
         if (!sound)
             return false;
     }
@@ -57,9 +57,10 @@ static bool find_sound_point(const SweepSpec *spec, Setup *setup, Error *error)
     const Grid *grid = &spec->grid;
     const unsigned corners = 1u << grid->axis_count;
     for (unsigned i = 0; i < SPREAD + corners; i++) {
-        uint64_t point =
-            i < SPREAD ? grid_size(grid) * (2 * i + 1) / SPREAD / 2 : grid_corner(grid, i - SPREAD);
-        if (grid_apply(grid, point, setup, error) && single_can_start(spec, setup, error))
+        const bool is_in_bounds =
+            i < SPREAD ? grid_apply(grid, grid_size(grid) * (2 * i + 1) / SPREAD / 2, setup, error)
+                       : grid_apply_corner(grid, i - SPREAD, setup, error);
+        if (is_in_bounds && single_can_start(spec, setup, error))
             return true;
     }
     return false;

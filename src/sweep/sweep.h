@@ -27,8 +27,9 @@ typedef struct {
     Statistic statistics[MAX_STATISTICS];
     size_t statistic_count;
 
-    /* Makes each point's controller, on any thread. NULL for none. */
-    const Controller *(*design)(const void *request, const Setup *setup, Error *error);
+    /* Makes each point's controller, with the seed of its noise, on any thread. NULL for none. */
+    const Controller *(*design)(const void *request, const Setup *setup, uint64_t seed,
+                                Error *error);
     const void *request;
 
     const KernelCompiler *compiler; /* NULL for bytecode */
