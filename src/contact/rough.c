@@ -10,6 +10,9 @@
  * the load changes. The error is about the square of that, and the steps one over its root. */
 static const double SEED_TIME = 1e-6;
 
+/* Sliding has jammed when it leaves this share of the determinant that gives the forces. */
+static const double JAMMED = 1e-3;
+
 /* Bisections of the restitution, where a rebound would gain energy. */
 enum { RESTITUTION_BISECTIONS = 40 };
 
@@ -202,6 +205,42 @@ bool rough_fail(const ContactSolver *solver, Error *error)
             worst = k;
     }
     return rough_fail_paradox(solver->in_hand[worst], error);
+}
+
+/* The determinant of the equations of the rows that hold, with or without the sliding friction. */
+static double log_determinant(const ContactSolver *solver, const Mode *mode, bool sliding)
+{
+    const size_t m = solver->problem.size;
+    const double *slips = solver->problem.offset;
+    double *matrix = solver->mode_matrix;
+    for (size_t i = 0; i < m; i++) {
+        const bool holds = mode_holds(mode[solver->in_hand[i]->number]);
+        for (size_t j = 0; j < m; j++)
+            matrix[i * m + j] = holds ? solver->delassus[i * m + j] : i == j;
+        if (sliding && mode_slides(mode[solver->in_hand[i]->number])) {
+            const size_t other = partner_of(solver, i);
+            const double length = hypot(slips[i], other == i ? 0 : slips[other]);
+            matrix[i * m + grip_of(solver, i)->unknown] =
+                solver->terms[solver->layout.kinetic_slip + solver->in_hand[i]->index] *
+                (length > 0 ? slips[i] / length : 0);
+        }
+    }
+    double sum = lu_factor(matrix, m, solver->mode_swaps) ? 0 : -INFINITY;
+    for (size_t i = 0; i < m; i++)
+        sum += log(fabs(matrix[i * m + i]));
+    return sum;
+}
+
+bool rough_blame_jam(ContactSolver *solver, const Mode *mode, Error *error)
+{
+    workspace_form_delassus(solver);
+    const double smooth = log_determinant(solver, mode, false);
+    if (!(log_determinant(solver, mode, true) < smooth + log(JAMMED)))
+        return false;
+    for (size_t k = 0; k < solver->problem.size; k++)
+        if (mode_slides(mode[solver->in_hand[k]->number]))
+            return !rough_fail_paradox(solver->in_hand[k], error);
+    return false;
 }
 
 static bool solve_breaking(ContactSolver *solver)

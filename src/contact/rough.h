@@ -30,4 +30,7 @@ void rough_read_mode(ContactSolver *solver, const Switch *change, Mode *mode);
 bool rough_fail_paradox(const ConstraintRow *row, Error *error);
 bool rough_fail(const ContactSolver *solver, Error *error);
 
+/* As contact_blame_jam, for coupled rows whose offsets are their rates. */
+bool rough_blame_jam(ContactSolver *solver, const Mode *mode, Error *error);
+
 #endif

@@ -47,6 +47,10 @@ bool contact_check(ContactSolver *solver, const double *point, const double *rou
 /* Resolves every impact, and chooses the mode that follows. */
 bool contact_switch(ContactSolver *solver, Switch *change, Error *error);
 
+/* Blames Painleve's paradox, if friction has all but cancelled the mobility of the rows that hold.
+ */
+bool contact_blame_jam(ContactSolver *solver, const double *point, const Mode *mode, Error *error);
+
 /* Chooses the mode alone. A contact that is closing stays open, so that its impact comes next. */
 bool contact_begin(ContactSolver *solver, Switch *change, Error *error);
 

@@ -333,3 +333,17 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
     workspace_evaluate(solver, change->point);
     return strike_and_settle(solver, change, speed, error);
 }
+
+bool contact_blame_jam(ContactSolver *solver, const double *point, const Mode *mode, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    workspace_evaluate(solver, point);
+    solver->problem.size = 0;
+    for (size_t i = 0; i < layout->contacts; i++)
+        if (mode_holds(mode[i]))
+            workspace_add_row(solver, i, 0, 0);
+    workspace_lock(solver, mode);
+    Error ignored;
+    return rough_add_slips(solver, layout->rate) && workspace_couple(solver, NULL, &ignored) &&
+           rough_blame_jam(solver, mode, error);
+}

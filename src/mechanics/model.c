@@ -364,6 +364,18 @@ bool friction_is_on(const Graph *graph, const Friction *friction, const double *
            expr_evaluate(graph, friction->sliding_coefficient, parameters) != 0;
 }
 
+const Contact *model_rough_contact(const Model *model, const double *parameters)
+{
+    for (size_t i = 0; i < model->description.contact_count; i++) {
+        const Contact *contact = &model->description.contacts[i];
+        const Friction friction = {.static_coefficient = contact->static_coefficient,
+                                   .sliding_coefficient = contact->sliding_coefficient};
+        if (friction_is_on(model->graph, &friction, parameters))
+            return contact;
+    }
+    return NULL;
+}
+
 const Friction *model_active_friction(const Model *model, const double *parameters)
 {
     for (size_t i = 0; i < model->description.friction_count; i++)

@@ -43,6 +43,8 @@ void model_release(const Model *model);
 /* A friction is on unless both its coefficients are 0. Without `parameters`, one that depends on
  * any is on. */
 bool friction_is_on(const Graph *graph, const Friction *friction, const double *parameters);
+/* The first contact whose friction is on, or NULL. */
+const Contact *model_rough_contact(const Model *model, const double *parameters);
 /* The first friction that is on, or NULL. */
 const Friction *model_active_friction(const Model *model, const double *parameters);
 

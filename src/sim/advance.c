@@ -29,10 +29,12 @@ static void take_turns(Sim *sim, size_t angle)
     stepper_hold(stepper, engine->point + first_held);
 }
 
-static bool fail_step(const Sim *sim, const StepFailure *failure, Error *error)
+static bool fail_step(Sim *sim, const StepFailure *failure, Error *error)
 {
     const Description *description = &sim->setup->model->description;
     if (failure->cause == STEP_CHATTER && sim_blame_corner(sim, error))
+        return false;
+    if (sim_blame_jam(sim, error))
         return false;
     if (sim->engine->equalities) {
         sim_read_raw_point(sim, sim->time, sim->engine->point);

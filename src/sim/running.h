@@ -1,5 +1,5 @@
 /* The inside of a Sim, shared by the files that implement sim.h. Each calls only those before it:
- * sim.c, watch.c, switching.c, ticks.c, advance.c, apply.c, restore.c. */
+ * sim.c, watch.c, contact_state.c, switching.c, ticks.c, advance.c, apply.c, restore.c. */
 #ifndef PENDULA_SIM_RUNNING_H
 #define PENDULA_SIM_RUNNING_H
 
@@ -95,6 +95,10 @@ void sim_enter(Sim *sim, Phase *phase, const double *point);
 
 /* Reports how one mode differs from the one before. */
 void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after);
+void sim_announce_slips(const Sim *sim, const Mode *before, const Mode *after);
+
+/* Blames Painleve's paradox for a step that failed, if sliding has made a force unbounded. */
+bool sim_blame_jam(Sim *sim, Error *error);
 
 /* When the held inputs next change: at a controller's tick, or a signal's knot. */
 double sim_tick_time(const Sim *sim);

@@ -10,7 +10,15 @@
 
 typedef struct Sim Sim;
 
-typedef enum { NOTICE_IMPACT, NOTICE_REST, NOTICE_LEAVE, NOTICE_STICK, NOTICE_SLIP } NoticeKind;
+typedef enum {
+    NOTICE_IMPACT,
+    NOTICE_REST,
+    NOTICE_LEAVE,
+    NOTICE_STICK, /* these two are of a friction */
+    NOTICE_SLIP,
+    NOTICE_GRIP, /* and these of a rough contact */
+    NOTICE_SLIDE
+} NoticeKind;
 
 typedef struct {
     NoticeKind kind;
@@ -38,6 +46,14 @@ typedef enum {
 } SimStatus;
 
 typedef enum { FRICTION_ABSENT, FRICTION_STUCK, FRICTION_SLIDING } FrictionState;
+
+/* A smooth contact rests, and a rough one sticks or slides. */
+typedef enum { CONTACT_OPEN, CONTACT_RESTING, CONTACT_STUCK, CONTACT_SLIDING } ContactStatus;
+
+typedef struct {
+    ContactStatus status;
+    double force, tangential[2]; /* along the gap, and along each component of the slip */
+} ContactState;
 
 typedef struct {
     uint64_t steps, evaluations, impacts;
@@ -92,6 +108,9 @@ SimCounts sim_counts(const Sim *sim);
 const Controller *sim_controller(const Sim *sim);
 const char *sim_controller_phase(const Sim *sim);    /* NULL without a controller */
 const double *sim_controller_effort(const Sim *sim); /* what is added to each input */
+/* Fills in each contact's state at the reading point. For a recorded row, sim_create_at or
+ * sim_restart_at finds the state that it is in. */
+bool sim_read_contacts(Sim *sim, ContactState *states, Error *error);
 FrictionState sim_friction_state(Sim *sim, size_t friction, double *load);
 
 #endif

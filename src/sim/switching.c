@@ -39,6 +39,7 @@ void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
         if (!switched_off)
             announce(sim, notices[row.kind][mode_bears(after[i])], row.index, 0);
     }
+    sim_announce_slips(sim, before, after);
 }
 
 static void announce_impacts(Sim *sim, const double *impulses)

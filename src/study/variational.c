@@ -268,6 +268,12 @@ static bool check_suitable(const Setup *setup, Error *error)
                          "the dry friction on %s has no variational equations: runs merge when "
                          "it sticks; set its coefficients to 0",
                          description->variables[friction->coordinate].label.name);
+    const Contact *rough = model_rough_contact(setup->model, setup->parameters);
+    if (rough)
+        return error_set(error, ERROR_INPUT,
+                         "the rough contact \"%s\" has no variational equations: runs merge when "
+                         "it sticks; set its friction to 0",
+                         rough->label.name);
     if (description->contact_count && !can_follow_guide(&setup->integration))
         return error_set(
             error, ERROR_INPUT,

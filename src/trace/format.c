@@ -11,9 +11,10 @@ const char *const trace_cause_words[] = {[CAUSE_START] = "start",
                                          [CAUSE_REWIND] = "rewind",
                                          NULL};
 
-const char *const trace_notice_words[] = {
-    [NOTICE_IMPACT] = "impact", [NOTICE_REST] = "rest", [NOTICE_LEAVE] = "leave",
-    [NOTICE_STICK] = "stick",   [NOTICE_SLIP] = "slip", NULL};
+const char *const trace_notice_words[] = {[NOTICE_IMPACT] = "impact", [NOTICE_REST] = "rest",
+                                          [NOTICE_LEAVE] = "leave",   [NOTICE_STICK] = "stick",
+                                          [NOTICE_SLIP] = "slip",     [NOTICE_GRIP] = "grip",
+                                          [NOTICE_SLIDE] = "slide",   NULL};
 
 const char *const trace_command_words[] = {
     [COMMAND_SET] = "set",       [COMMAND_PLACE] = "place",     [COMMAND_PUSH] = "push",
