@@ -139,8 +139,14 @@ static Remainder correct(EqualitySolver *solver, double *point, Level level, con
 static bool search_velocities(EqualitySolver *solver, double *point, const bool *locked)
 {
     double *velocities = level_values(solver, point, LEVEL_VELOCITIES);
+    take_tuning(solver, point);
     memcpy(velocities, level_values(solver, solver->origin, LEVEL_VELOCITIES),
            solver->layout->coordinates * sizeof *point);
+    /* A search would chase rounding along a row that is weak, at a singular position. */
+    const Remainder left = correct(solver, point, LEVEL_VELOCITIES, locked);
+    if (left.redundant <= LEFT_OVER &&
+        (left.held <= LEFT_OVER || (left.singular && !locked && isfinite(left.held))))
+        return true;
     return rows_search(solver, point, LEVEL_VELOCITIES, locked);
 }
 

@@ -4,19 +4,23 @@
 #include "base/linear.h"
 #include "contact/equality_workspace.h"
 
-/* Eigenvalues of G M^-1 G', with each row scaled by its mobility. Below the first, rows are
- * dependent, and below the second a singular position may be near. */
-static const double DEPENDENT = 1e-12, SUSPECT = 1e-6;
+/* Eigenvalues of G M^-1 G', with each row scaled by its mobility. Below this, rows are
+ * dependent. */
+static const double DEPENDENT = 1e-12;
+/* A failure is put down to a lock where a pivot has this share of its strength. */
+static const double SUSPECT = 1e-6;
 /* Inertia and gradients can vanish at special states, so they are also sampled this far away. */
 static const double SAMPLE_SHARE = 0.3;
 /* A neighbour is where some row's gradient has changed by a tenth. */
 static const double NEIGHBOUR_CHANGE = 0.1 * 0.1;
 /* Among redundant rows, the choice is made again once a pivot has this share of its strength. One
  * that is set aside stays so unless another is clearly the better, so that forces seldom jump. */
-static const double FADED = 0.05, LOYALTY = 3;
+static const double FADED = 0.02, LOYALTY = 3;
 /* A link that is nearly massless makes rows nearly dependent at every position, and their softness
  * has to stay clear of that eigenvalue. Below the second, too few digits are left. */
 static const double CLEARANCE = 1000, HOPELESS = 1e-9;
+/* The pivots at a start may be near a singular position, so they count as at least this share. */
+static const double USUAL_PIVOT = 0.5;
 enum { CEILING_SAMPLES = 2, INVERSE_ITERATIONS = 3, SEARCHED_BITS = 120 };
 
 static double *tuning_of(const EqualitySolver *solver, double *point, TuningPart part)
@@ -59,6 +63,25 @@ static void lend_masses(const EqualitySolver *solver, const double *typical)
             solver->masses[i] = 1;
 }
 
+/* A row's own gradient fades as its links come into line. Unlike a length, an angle has a scale of
+ * its own, so turning the angles alone gives a sample that can be trusted to raise a mobility. */
+static void sample_turned(EqualitySolver *solver, double *point)
+{
+    copy_point(solver, solver->trial, point);
+    point_scatter(solver, solver->trial, NULL, 1, 0);
+    double *turned = level_values(solver, solver->trial, LEVEL_POSITIONS);
+    for (size_t i = 0; i < solver->layout->coordinates; i++)
+        if (!solver->description->variables[i].is_angle)
+            turned[i] = level_values(solver, point, LEVEL_POSITIONS)[i];
+    kernel_run(solver->kernel, solver->trial, solver->other_terms);
+    double *mobility = tuning_of(solver, point, TUNING_MOBILITY);
+    for (size_t k = 0; k < solver->layout->rows; k++) {
+        const double sampled = mobility_in(solver, solver->other_terms, k);
+        if (isfinite(sampled))
+            mobility[k] = fmax(mobility[k], sampled);
+    }
+}
+
 void tune_mobilities(EqualitySolver *solver, double *point)
 {
     const EqualityLayout *layout = solver->layout;
@@ -81,6 +104,7 @@ void tune_mobilities(EqualitySolver *solver, double *point)
         tuning_of(solver, point, TUNING_STRENGTH)[k] = 0;
         tuning_of(solver, point, TUNING_CEILING)[k] = DBL_MAX;
     }
+    sample_turned(solver, point);
     equality_evaluate(solver, point);
 }
 
@@ -221,9 +245,6 @@ static void consult_neighbour(EqualitySolver *solver, double *point)
         count_redundant(solver, point, LEVEL_VELOCITIES))
         memcpy(point + solver->tuning_start, neighbour + solver->tuning_start,
                TUNING_PARTS * rows * sizeof *point);
-    double *strength = tuning_of(solver, point, TUNING_STRENGTH);
-    for (size_t k = 0; k < rows; k++)
-        strength[k] = fmax(strength[k], tuning_of(solver, neighbour, TUNING_STRENGTH)[k]);
 }
 
 /* Scattered positions are not singular ones, so what dependence shows there is the masses' doing.
@@ -246,14 +267,15 @@ static bool limit_strengths(EqualitySolver *solver, double *point)
         for (size_t k = 0; k < rows; k++)
             ceiling[k] = fmin(CLEARANCE * best * row_tuning(solver, TUNING_MOBILITY, k), DBL_MAX);
     }
+    const double *mobility = tuning_of(solver, point, TUNING_MOBILITY);
     for (size_t k = 0; k < rows; k++)
-        strength[k] = fmin(strength[k], ceiling[k]);
+        strength[k] = fmin(fmax(strength[k], USUAL_PIVOT * mobility[k]), ceiling[k]);
     return best == 0 || best > HOPELESS;
 }
 
 bool tune_afresh(EqualitySolver *solver, double *point)
 {
-    if (tune_here(solver, point) <= SUSPECT)
+    if (tune_here(solver, point) < DEPENDENT)
         consult_neighbour(solver, point);
     return limit_strengths(solver, point);
 }

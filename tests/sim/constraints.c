@@ -2,6 +2,7 @@
 #include "sim/constraints.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/linear.h"
 #include "base/text.h"
@@ -101,6 +102,30 @@ TEST(edits_pushes_and_drags_keep_to_the_constraints)
     assert_true(drive_value(sim, "x") == 4);
     assert_near(drive_value(sim, "y"), -3, 1e-15);
     sim_destroy(sim);
+}
+
+/* A command restarts the method, and an edit tunes the constraints afresh. */
+TEST(an_edit_near_a_singular_position_changes_no_motion)
+{
+    static const char *const models[] = {"double-fourbar", "double-fourbar-points"};
+    Sim *exact = drive_start("angle a = pi/2\nstart a' = -1\nkinetic 1.5*a'^2\n"
+                             "potential 3.5*9.81*sin(a)\n", "", NULL);
+    Error error;
+    assert_ok(sim_watch(exact, "a < 0", NULL, &error), &error);
+    assert_int_equal(sim_advance(exact, 2, SIZE_MAX, &error), SIM_UNTIL);
+    const double flat = sim_time(exact);
+    assert_ok(sim_watch(exact, NULL, NULL, &error), &error);
+    drive_to(exact, 2);
+    for (size_t m = 0; m < 2; m++)
+        for (int power = -9; power <= 9; power++) {
+            Sim *sim = drive_start(fixture_text(models[m]), "", NULL);
+            drive_to(sim, flat + power * pow(10, -abs(power) - 1));
+            set(sim, "g", "9.81");
+            drive_to(sim, 2);
+            assert_near(drive_value(sim, "x1"), cos(drive_value(exact, "a")), 2e-8);
+            sim_destroy(sim);
+        }
+    sim_destroy(exact);
 }
 
 TEST(an_edit_that_cannot_be_assembled_changes_nothing)
