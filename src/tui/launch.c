@@ -24,6 +24,7 @@ static bool start_live(App *app, Error *error)
         return false;
     app->feed = &live_feed;
     app_refresh(app);
+    live_note_assembly(app);
     if (!app->must_quit && launch->control.mode != CONTROL_OFF &&
         !steering_engage(app, launch->control.mode, error))
         return false;

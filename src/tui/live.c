@@ -142,6 +142,13 @@ static void take_up_change(App *app)
     app->ghosts.are_stale = true;
 }
 
+void live_note_assembly(App *app)
+{
+    const char *moved = sim_assembly_note(session_sim(app->session));
+    if (moved)
+        app_note(app, "moved to meet the constraints: %s", moved);
+}
+
 bool live_try(App *app, Command *command, Error *error)
 {
     if (!session_apply(app->session, command, error))
@@ -151,9 +158,8 @@ bool live_try(App *app, Command *command, Error *error)
         app->motion.paused = false;
     take_up_change(app);
     app_observe_command(app, command);
-    const char *moved = sim_assembly_note(session_sim(app->session));
-    if (moved && command->kind != COMMAND_PLACE)
-        app_note(app, "moved to meet the constraints: %s", moved);
+    if (command->kind != COMMAND_PLACE)
+        live_note_assembly(app);
     if (starts_over) {
         app_clear_history(app);
         motion_sync_clock(app);

@@ -11,6 +11,8 @@ SessionOptions live_session_options(App *app);
 /* A refusal is shown, and changes nothing. */
 bool live_apply(App *app, Command *command);
 bool live_try(App *app, Command *command, Error *error);
+/* Says what the start or the last command had to move a long way, if anything. */
+void live_note_assembly(App *app);
 /* Starts the ghosts again if the simulation has been changed under them. */
 void live_renew_ghosts(App *app);
 

@@ -109,7 +109,8 @@ TEST(an_edit_near_a_singular_position_changes_no_motion)
 {
     static const char *const models[] = {"double-fourbar", "double-fourbar-points"};
     Sim *exact = drive_start("angle a = pi/2\nstart a' = -1\nkinetic 1.5*a'^2\n"
-                             "potential 3.5*9.81*sin(a)\n", "", NULL);
+                             "potential 3.5*9.81*sin(a)\n",
+                             "", NULL);
     Error error;
     assert_ok(sim_watch(exact, "a < 0", NULL, &error), &error);
     assert_int_equal(sim_advance(exact, 2, SIZE_MAX, &error), SIM_UNTIL);
