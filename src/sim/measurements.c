@@ -69,6 +69,18 @@ static bool append_empty_row(Loading *loading, double time, Error *error)
     return true;
 }
 
+/* 2.3 - 2 is 0.2999999999999998, where the file meant 0.3. So a decimal is preferred that lies within
+ * the rounding of the two times. */
+static double time_since(double origin, double stamp)
+{
+    const double time = stamp - origin, rounding = DBL_EPSILON * fmax(fabs(origin), fabs(stamp));
+    if (origin == 0)
+        return time;
+    const double scale = pow(10, floor(-log10(4 * rounding)));
+    const double decimal = round(time * scale) / scale;
+    return fabs(decimal - time) <= rounding ? decimal : time;
+}
+
 /* Rows that share a time are one row, since a log may give each sensor a line of its own. */
 static bool add_row(Loading *loading, Error *error)
 {
@@ -84,7 +96,7 @@ static bool add_row(Loading *loading, Error *error)
     }
     if (measurements->row_count == 0)
         loading->origin = stamp;
-    const double time = stamp - loading->origin;
+    const double time = time_since(loading->origin, stamp);
     const double last =
         measurements->row_count ? measurements->times[measurements->row_count - 1] : -INFINITY;
     if (time < last)
