@@ -83,9 +83,8 @@ static bool read_data(const Arguments *arguments, Setup *setup, Measurements *da
             continue;
         if (!has_data)
             return error_set(
-                error, ERROR_INPUT,
-                "on the screen, %s needs --data FILE; `pendula run` simulates for a set time",
-                given->option->name);
+                error, ERROR_INPUT, "on the screen, %s needs --data FILE%s", given->option->name,
+                given->option == &option_time ? "; `pendula run` simulates for a set time" : "");
         *words++ = given->option->name;
         *words++ = given->value;
     }

@@ -109,13 +109,26 @@ bool measured_motion_row(MeasuredMotion *motion, const Setup *setup, double *row
     return found;
 }
 
+/* At the edge of the data a cubic's slope is biased by the third power of its reach, and its noise
+ * falls with about the first. The usual reach suits noise of a thousandth of the motion. */
+static double edge_reach(const Record *record)
+{
+    const double usual_noise = 1e-3;
+    double noise = 0;
+    for (size_t i = 0; i < record->response_count; i++)
+        noise = fmax(noise, record->responses[i].noise / record->responses[i].scale);
+    return record->time_scale * fmin(1, pow(noise / usual_noise, 0.25));
+}
+
 static bool take_start(MeasuredMotion *motion, Setup *setup, double *state, Text *taken,
                        Error *error)
 {
     const Description *description = &setup->model->description;
     const double time = motion->record.file->times[0];
-    if (!follow_parameters(motion, setup, error) ||
-        !inversion_find(&motion->inversion, time, state, error))
+    if (!follow_parameters(motion, setup, error))
+        return false;
+    motion->record.time_scale = edge_reach(&motion->record);
+    if (!inversion_find(&motion->inversion, time, state, error))
         return false;
     for (size_t i = 0; i < description->variable_count; i++) {
         const size_t setting = description->parameter_count + i;

@@ -69,8 +69,8 @@ static bool append_empty_row(Loading *loading, double time, Error *error)
     return true;
 }
 
-/* 2.3 - 2 is 0.2999999999999998, where the file meant 0.3. So a decimal is preferred that lies within
- * the rounding of the two times. */
+/* 2.3 - 2 is 0.2999999999999998, where the file meant 0.3. So a decimal is preferred that lies
+ * within the rounding of the two times. */
 static double time_since(double origin, double stamp)
 {
     const double time = stamp - origin, rounding = DBL_EPSILON * fmax(fabs(origin), fabs(stamp));

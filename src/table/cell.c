@@ -67,12 +67,15 @@ static bool take_field(const char **at, char before, size_t digits, int most, in
     return *value <= most;
 }
 
-/* date = YYYY "-" MM "-" DD */
+/* date = YYYY ("-" MM "-" | "/" MM "/") DD */
 static bool take_date(const char **at, Stamp *stamp)
 {
     int year, month, day;
-    if (!take_field(at, '\0', 4, 9999, &year) || !take_field(at, '-', 2, 12, &month) ||
-        !take_field(at, '-', 2, 31, &day) || year == 0 || month == 0 || day == 0)
+    if (!take_field(at, '\0', 4, 9999, &year) || (**at != '-' && **at != '/'))
+        return false;
+    const char mark = **at;
+    if (!take_field(at, mark, 2, 12, &month) || !take_field(at, mark, 2, 31, &day) || year == 0 ||
+        month == 0 || day == 0)
         return false;
     /* Years start in March, which puts the leap day last, and five months then have 153 days. */
     const int64_t years = year - (month < 3), months = (month + 9) % 12;

@@ -232,8 +232,8 @@ static bool pass_over(Csv *csv, LinePlace place)
     if (row->values == 0 || line_is_row(&shape, row))
         return false;
     const bool is_footer = !rows_follow(csv);
-    const bool is_message =
-        shape.values < shape.texts + (row->kinds[0] == CELL_STAMP) && shape.width != row->width;
+    const bool is_message = shape.values < shape.texts + (row->kinds[0] == CELL_STAMP) &&
+                            shape.width != row->width && shape.count != row->count;
     if (is_footer || is_message)
         note_oddity(csv, is_footer ? ODD_FOOTER : ODD_MESSAGE, place.line + 1);
     if (is_footer)

@@ -315,7 +315,7 @@ static void describe_column(const Search *search, size_t column, Text *name, Tex
             text_format(label, "%s%s", label->length ? LABEL_JOINT : "", part);
     }
     const char *unit = has_units ? cell_of(search->rows, column) : "";
-    if (*unit && strcmp(unit, "-") != 0)
+    if (*unit && strcmp(unit, "-") != 0 && !*label_unit(text_string(label)).text)
         text_format(label, is_bracketed(unit) ? " %s" : " (%s)", unit);
 }
 

@@ -19,6 +19,13 @@ static size_t widest_gap(const Lines *lines)
     return widest;
 }
 
+/* The second test is for full-width digits. */
+static bool has_digit(const char *text)
+{
+    const char *wide = strstr(text, "\xEF\xBC");
+    return strpbrk(text, "0123456789") || (wide && wide[2] >= '\x90' && wide[2] <= '\x99');
+}
+
 LineShape line_shape(const Cells *cells, const Lines *lines, LinePlace place)
 {
     LineShape shape = {.place = place,
@@ -31,6 +38,7 @@ LineShape line_shape(const Cells *cells, const Lines *lines, LinePlace place)
         shape.kinds[i] = (unsigned char)kind;
         shape.values += cell_has_value(kind);
         shape.texts += cell_is_text(kind);
+        shape.names += cell_is_text(kind) && !has_digit(cells_at(cells, i));
     }
     return shape;
 }
@@ -179,6 +187,7 @@ static void describe_row(Survey *survey, Pattern pattern)
     for (const LineShape *line = survey->lines; line < survey->lines + survey->count; line++) {
         if (!has_pattern(line, pattern) || line->count != row->count)
             continue;
+        row->names = line->names > row->names ? line->names : row->names;
         row->values = line->values > row->values ? line->values : row->values;
         row->width = line->width > row->width ? line->width : row->width;
         row->widest_gap = line->widest_gap > row->widest_gap ? line->widest_gap : row->widest_gap;
@@ -217,12 +226,21 @@ static size_t first_full_row(const Survey *survey, Pattern pattern)
     return first;
 }
 
+/* Under a header, "about 0,1.5" is a mistyped row, and not more of the header. */
+static bool is_mistyped_row(const LineShape *line, const LineShape *row)
+{
+    return line->values > 0 && line->width == row->width && line->names <= row->names &&
+           is_heading(line - 1, row) && line[-1].width == row->width;
+}
+
 static void find_first_row(Survey *survey, Pattern pattern)
 {
     const LineShape *lines = survey->lines;
     const size_t full = first_full_row(survey, pattern);
     size_t first = full;
     while (first > 0 && full < survey->count && line_is_row(&lines[first - 1], &survey->row))
+        first--;
+    if (first > 1 && full < survey->count && is_mistyped_row(&lines[first - 1], &survey->row))
         first--;
     /* Short lines are rows only under a header: otherwise they are a count, or a log's torn start.
      */

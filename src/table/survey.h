@@ -18,6 +18,7 @@ typedef struct {
     LinePlace place, after;
     size_t count, width; /* as in Cells */
     size_t values, texts;
+    size_t names;                     /* those of the texts that hold no digit */
     size_t widest_gap;                /* its longest run of blanks */
     unsigned char kinds[SHAPE_CELLS]; /* each a CellKind */
 } LineShape;

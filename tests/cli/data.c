@@ -28,13 +28,15 @@ TEST(a_run_follows_measured_inputs_and_prints_a_row_for_each_measurement)
     assert_near(csv_last(rows, "x"), 3 * 0.04, 1e-15);
     assert_near(csv_last(rows, "x_measured"), 2, 1e-15);
     assert_near(csv_last(shell_ok("%s --until 'x > 3'", run), "t"), 1.3, 1e-14);
-    assert_near(csv_last(shell_ok("%s --time 13 --method rk4 --dt 0.07", run), "x"), 3 * 12.7 * 12.7, 1e-13);
+    assert_near(csv_last(shell_ok("%s --time 13 --method rk4 --dt 0.07", run), "x"),
+                3 * 12.7 * 12.7, 1e-13);
 }
 
 TEST(a_run_takes_its_start_from_outputs_at_the_first_row_used)
 {
     write_block();
-    shell_ok("pendula run block.model x=1 x_dot=2 --time 3 --every 0.1 --columns t,pixel >video.csv");
+    shell_ok(
+        "pendula run block.model x=1 x_dot=2 --time 3 --every 0.1 --columns t,pixel >video.csv");
     const char *rows = shell_ok("pendula run block.model --data video.csv --from 1");
     assert_near(csv_column(rows, "t")[0], 1, 0);
     assert_near(csv_column(rows, "x")[0], 3, 1e-6);
@@ -46,9 +48,10 @@ TEST(a_sweep_follows_measured_inputs_with_every_method)
 {
     write_block();
     for (int is_fixed = 0; is_fixed <= 1; is_fixed++) {
-        const char *rows = shell_ok("pendula sweep block.model x_dot=0 --data push.csv --hold F --time 1 "
-                                    "--over m=1:2:2 --stat max:x,mean:F --method %s",
-                                    is_fixed ? "rk4" : "auto");
+        const char *rows =
+            shell_ok("pendula sweep block.model x_dot=0 --data push.csv --hold F --time 1 "
+                     "--over m=1:2:2 --stat max:x,mean:F --method %s",
+                     is_fixed ? "rk4" : "auto");
         assert_near(csv_column(rows, "max_x")[0], 1 + 3 * 0.49, 1e-12);
         assert_near(csv_column(rows, "max_x")[1], 1 + 1.5 * 0.49, 1e-12);
         assert_near(csv_last(rows, "mean_F"), 4.2, 1e-12);
@@ -60,9 +63,11 @@ TEST(a_trace_holds_its_measured_inputs)
     write_block();
     shell_ok("pendula run block.model --data push.csv --time 1 --record a.csv && rm push.csv");
     assert_contains(shell_ok("pendula verify a.csv"), "101 rows match bit for bit");
-    assert_int_equal(shell("sed 's/^# knot 0.3 6/# knot 0.3 7/' a.csv | pendula verify -").status, 1);
+    assert_int_equal(shell("sed 's/^# knot 0.3 6/# knot 0.3 7/' a.csv | pendula verify -").status,
+                     1);
     assert_refused("sed 's/^# knot 0.3/# knot 0/' a.csv | pendula verify -", "times do not rise");
-    assert_refused("sed 's/^# knot 0.3 6/# knot 0.3/' a.csv | pendula verify -", "a value for each");
+    assert_refused("sed 's/^# knot 0.3 6/# knot 0.3/' a.csv | pendula verify -",
+                   "a value for each");
     assert_refused("sed 's/^# signal 1/# signal 2/' a.csv | pendula verify -", "the model lacks");
     assert_refused("sed '/^# knot/d' a.csv | pendula verify -", "no `# knot` line");
 }

@@ -75,6 +75,8 @@ TEST(a_doubtful_table_is_refused)
         {"x\n1,5\n2,5\n", "two columns, or one with decimal commas"},
         {"t    x    y\n0    1    2\n1         3\n2    4    5\n", "line 3: this row has 2 cells"},
         {"t,x\n0,oops\n1,2\n2,3\n", "line 2: 'oops'"},
+        {"t,x\nabout 0,1\n1,2\n2,3\n", "line 2: 'about 0'"},
+        {"t,x\n10:00:00,about 1\n10:00:01,2\n10:00:02,3\n", "line 2: 'about 1'"},
         {"t,x\n0,1\nl.5,2\n2,3\n", "line 3: 'l.5'"},
         {"t,x\n0,1\n1,2\n2.O,3\n", "line 4: '2.O'"},
         {"t,x\n0,1\n1,2\nt,y\n0,3\n1,4\n", "line 4: 't'"},
