@@ -121,11 +121,12 @@ static bool mend_all(const Mending *mending, double *room, Error *error)
             return false;
         room[k] = mending->costs[k];
     }
+    const bool has_contacts = mending->fitting->request->setup->model->description.contact_count;
     const double typical = quantile(room, cut->count, 0.25);
     for (size_t k = 0; k < cut->count; k++) {
         const Track *track = &mending->fitting->tracks[cut->pieces[k].track];
         const double sound = SOUND_FACTOR * fmax(typical, noise_cost(track));
-        if (mending->costs[k] > sound && !try_following(mending, k, error))
+        if ((has_contacts || mending->costs[k] > sound) && !try_following(mending, k, error))
             return false;
         for (size_t nth = 0; nth < TRIAL_STATES && mending->costs[k] > sound; nth++)
             if (!try_reading(mending, k, nth, error))

@@ -166,6 +166,22 @@ static bool is_outgrown(const Cut *doubled, const Misfit *before, const Misfit *
     return !(growth <= MAX_LONG_GROWTH) || after->strays > before->strays + MAX_NEW_STRAYS;
 }
 
+/* Pieces that were in the wrong valley may show it only now. With contacts that includes one that
+ * starts on the wrong side of an impact. Long pieces of a smooth model fail for other reasons. */
+static bool fit_doubled(Cut *doubled, Fitting *fitting, Misfit *misfit, Error *error)
+{
+    const Misfit before = *misfit;
+    if (!refine(doubled, fitting, false, 2, misfit, error))
+        return false;
+    const bool lost_hold = misfit->strays > before.strays + MAX_NEW_STRAYS;
+    const bool suspect = fitting->request->setup->model->description.contact_count
+                             ? lost_hold || misfit->residual > sqrt(SAME) * before.residual
+                             : lost_hold && doubled->length <= LONG_PIECE;
+    bool mended = false;
+    return !suspect || (mend_pieces(doubled, fitting, &mended, error) &&
+                        refine(doubled, fitting, false, 2, misfit, error));
+}
+
 static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit *misfit,
                  bool *outgrown, Error *error)
 {
@@ -179,13 +195,7 @@ static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit 
             return true;
         Misfit after = *misfit;
         memcpy(kept, fitting->values, bytes);
-        if (!refine(doubled, fitting, false, 2, &after, error))
-            return false;
-        const bool lost_hold = after.strays > misfit->strays + MAX_NEW_STRAYS;
-        bool mended = false;
-        if (lost_hold && doubled->length <= LONG_PIECE &&
-            (!mend_pieces(doubled, fitting, &mended, error) ||
-             (mended && !refine(doubled, fitting, false, 2, &after, error))))
+        if (!fit_doubled(doubled, fitting, &after, error))
             return false;
         *outgrown = is_outgrown(doubled, misfit, &after);
         if (*outgrown || drowns_an_unknown(cut, doubled, fitting->unknowns.count)) {
