@@ -9,6 +9,9 @@ typedef struct {
     size_t first, end; /* its rows */
 } FitPiece;
 
+/* Derivatives are good to about 1e-4, so a distinctness below this may be their error alone. */
+#define NO_DISTINCTNESS 1e-6
+
 /* A zeroed Cut is empty. Functions that make one free what it held, and leave it safe to free. */
 typedef struct {
     Arena arena;

@@ -19,8 +19,8 @@ static const double MAX_GROWTH = 4, MAX_LONG_GROWTH = 1.2, LONG_PIECE = 3 * PERI
 /* Or when the model loses hold of this share of the rows. */
 static const double MAX_NEW_STRAYS = 0.005;
 /* Or when chaos drowns an unknown's effect in that of the start states: its distinctness falls by
- * the first factor, to below the second number. Under the third it was rounding already. */
-static const double DROWNING = 30, MIN_DISTINCTNESS = 1e-4, NO_DISTINCTNESS = 1e-8;
+ * the first factor, to below the second number.  */
+static const double DROWNING = 30, MIN_DISTINCTNESS = 1e-4;
 static const double SEARCH_SHARE = 0.2, GROWTH_SHARE = 0.7;
 
 static const Stopping ROUGHLY = {8, 1, 2e-3}, EXACTLY = {40, 2e-3, 0};

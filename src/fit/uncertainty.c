@@ -6,12 +6,11 @@
 #include "base/linear.h"
 
 enum { BLOCKS = 10 };
-/* Effects below this share of the motion are rounding, and so are remains of a sum of squares below
- * this share of it. */
+/* Effects below this share of the motion are rounding. */
 static const double NEGLIGIBLE = 1e-8;
 /* Added to a matrix with a unit diagonal, so that it has an inverse. An unknown that owes this much
  * of its variance to that has none of its own. */
-static const double RIDGE = 1e-11, RIDGE_SHARE = 1e-4;
+static const double RIDGE = 1e-11, RIDGE_SHARE = 1e-5;
 
 typedef struct {
     Arena arena;
@@ -100,7 +99,7 @@ static void find_idle(const Information *information)
         const double effect = information->effects[j];
         if (!(effect * (size > 0 ? size * size : 1) > NEGLIGIBLE * NEGLIGIBLE * motion))
             information->determinations[j] = UNKNOWN_WITHOUT_EFFECT;
-        else if (!(diagonal(information, j) > NEGLIGIBLE * effect))
+        else if (!(diagonal(information, j) > NO_DISTINCTNESS * effect))
             information->determinations[j] = UNKNOWN_LIKE_THE_START;
     }
 }

@@ -147,8 +147,8 @@ TEST(derivatives_cross_an_impact_while_another_contact_rests)
 
 TEST(derivatives_follow_dry_friction_as_it_reverses_sticks_and_breaks_away)
 {
-    check_against_differences("param f = 2\nparam s = 3\nparam k = 30\ncoord x = 0.4\n"
-                              "start x' = 0.3\nkinetic x'^2/2\npotential k*(x - t^3/8)^2/2\n"
+    check_against_differences("param f = 2\nparam s = 3\nparam k = 30\ncoord x = 0.2\n"
+                              "start x' = 0.3\nkinetic x'^2/2\npotential k*(x - t^4/20)^2/2\n"
                               "friction x, sliding = f, static = s, load = 1\n",
                               "", 3);
 }

@@ -123,14 +123,14 @@ TEST(the_error_of_a_frequency_is_the_least_possible)
     fit_free(&fit);
 }
 
-/* Noise with a memory of 0.9 has 6.8 times the power of white noise at 0.15 radians a row. */
+/* Noise with a memory of 0.9 has 6.3 times the power of white noise at 0.15 radians a row. */
 TEST(correlated_noise_widens_the_errors_by_its_power_at_the_swing)
 {
     double squares = 0;
-    for (uint64_t seed = 1; seed <= 8; seed++) {
+    for (uint64_t seed = 1; seed <= 16; seed++) {
         const Measurements file = measure(swing, (Sampling){600, 0.025, 0.02, 0.9, seed});
         Fit fit = fit_of(OSCILLATOR, "b=0", &file, 1, 1);
-        squares += pow(fit.estimates->error / (0.02 / 2 * sqrt(24 / pow(600, 3)) / 0.025), 2) / 8;
+        squares += pow(fit.estimates->error / (0.02 / 2 * sqrt(24 / pow(600, 3)) / 0.025), 2) / 16;
         fit_free(&fit);
     }
     assert_near(squares / (0.19 / (1.81 - 1.8 * cos(0.15))), 1, 0.5);
