@@ -7,6 +7,8 @@
 
 enum { BY_POINT = BY_STATE | BY_UNKNOWNS, BY_ALL = BY_POINT | BY_TIME };
 
+enum { MAX_KEPT = 128 };
+
 struct ImpactGradients {
     ImpactGradients *next;
     bool *struck;
@@ -44,7 +46,10 @@ static bool build_mode(ModeCache *cache, const SimPlace *place, ModeGradients *m
         return error_no_memory(error);
     for (size_t c = 0; c < count; c++)
         responses[c] = system->columns[cache->record->responses[c].column];
-    mode->rates_jump = tangent_may_miss_jumps(system);
+    mode->is_inexact = tangent_may_miss_jumps(system);
+    /* A share is chosen at a switch, and is a constant of the mode. */
+    for (size_t i = 0; i < layout.rows; i++)
+        mode->is_inexact |= place->mode[i].share != 0;
     return gradients_build(&mode->rates, system, system->rates, system->size, BY_POINT, options,
                            error) &&
            gradients_build(&mode->responses, system, responses, count, BY_POINT, options, error) &&
@@ -68,6 +73,7 @@ ModeGradients *mode_cache_find(ModeCache *cache, const SimPlace *place, Error *e
     }
     *mode = (ModeGradients){.next = cache->modes, .mode = key};
     cache->modes = mode;
+    cache->count++;
     return build_mode(cache, place, mode, error) ? mode : NULL;
 }
 
@@ -88,6 +94,7 @@ Gradients *mode_cache_impact(ModeCache *cache, const SimPlace *place, const bool
     }
     *impact = (ImpactGradients){.next = cache->impacts, .struck = key};
     cache->impacts = impact;
+    cache->count++;
     return gradients_build(&impact->after, system, after, system->size, BY_ALL, &cache->options,
                            error)
                ? &impact->after
@@ -105,4 +112,12 @@ void mode_cache_free(ModeCache *cache)
     for (ImpactGradients *impact = cache->impacts; impact; impact = impact->next)
         gradients_free(&impact->after);
     arena_free(&cache->arena);
+}
+
+void mode_cache_trim(ModeCache *cache)
+{
+    if (cache->count <= MAX_KEPT)
+        return;
+    mode_cache_free(cache);
+    *cache = (ModeCache){.options = cache->options, .record = cache->record};
 }

@@ -9,7 +9,7 @@
 typedef struct ModeGradients {
     struct ModeGradients *next;
     Mode *mode;
-    bool rates_jump; /* in a way that their derivatives do not show */
+    bool is_inexact; /* the rates change in a way that their derivatives do not show */
     Gradients rates;
     Gradients responses;  /* the record's measured columns */
     Gradients guards;     /* of the mode */
@@ -25,12 +25,15 @@ typedef struct {
     Arena arena;
     ModeGradients *modes;
     ImpactGradients *impacts;
+    size_t count; /* of both */
 } ModeCache;
 
 ModeGradients *mode_cache_find(ModeCache *cache, const SimPlace *place, Error *error);
 /* The state after these contacts are struck together; the place gives only its system. */
 Gradients *mode_cache_impact(ModeCache *cache, const SimPlace *place, const bool *struck,
                              Error *error);
+/* Empties it if it has grown large, as it may where a mode has a share of a load in it. */
+void mode_cache_trim(ModeCache *cache);
 void mode_cache_free(ModeCache *cache);
 
 #endif

@@ -358,7 +358,7 @@ static ShotStatus enter_mode(Shooter *shooter, const SimPlace *place, size_t gua
     ModeGradients *next = mode_cache_find(&shooter->cache, place, error);
     if (!next)
         return SHOT_FAILED;
-    if (shooter->shot->differentiates && next->rates_jump)
+    if (shooter->shot->differentiates && next->is_inexact)
         return SHOT_INEXACT;
     if (shooter->shot->differentiates && shooter->mode)
         return cross_switch(shooter, place, next, guard, error);
@@ -422,6 +422,7 @@ static ShotStatus follow(Shooter *shooter, Error *error)
 
 ShotStatus shooter_shoot(Shooter *shooter, const Shot *shot, Error *error)
 {
+    mode_cache_trim(&shooter->cache);
     shooter->shot = shot;
     shooter->row = shot->first;
     if (shot->tangent)

@@ -5,6 +5,7 @@
 #include "event/discontinuity.h"
 #include "expr/calculus.h"
 #include "expr/walk.h"
+#include "study/impact_map.h"
 
 bool tangent_problem(System *system, size_t count, Arena *arena, Problem *problem, Error *error)
 {
@@ -52,25 +53,6 @@ Kernel *tangent_momentum_kernel(Equations *equations, const Model *model, Error 
     return equations_kernel(equations, results, size + n, error);
 }
 
-/* The impulse along the gap's gradient that turns the gap's rate to -restitution times itself. */
-static bool map_state(System *system, const TermLayout *layout, size_t contact, Expr *after)
-{
-    Graph *graph = system->graph;
-    size_t n = layout->coordinates;
-    const Expr *terms = system->terms, *gradient = terms + layout->gradient + contact * n;
-    const Expr *response = system_impulse_response(system, gradient);
-    if (!response)
-        return false;
-    Expr mobility = expr_add_dot(graph, EXPR_ZERO, gradient, response, n);
-    Expr rebound = expr_add(graph, EXPR_ONE, terms[layout->restitution + contact]);
-    Expr impulse =
-        expr_div(graph, expr_mul(graph, rebound, terms[layout->rate + contact]), mobility);
-    memcpy(after, system->state, system->size * sizeof *after);
-    for (size_t i = 0; i < n; i++)
-        after[n + i] = expr_sub(graph, after[n + i], expr_mul(graph, impulse, response[i]));
-    return true;
-}
-
 /* The neighbouring run strikes later by `delay`. Follow it to its impact, map it, and follow it
  * back to this run's time. */
 static void map_vector(System *system, const TermLayout *layout, size_t contact, Expr *room,
@@ -99,10 +81,15 @@ Kernel *tangent_impact_kernel(Equations *equations, const Model *model, size_t c
     TermLayout layout = terms_layout(model);
     Expr *results = ARENA_NEW(&equations->arena, Expr, 2 * system->size);
     Expr *room = ARENA_NEW(&equations->arena, Expr, 1 + 2 * system->size);
-    if (!results || !room || !map_state(system, &layout, contact, results)) {
+    bool *struck = ARENA_NEW(&equations->arena, bool, layout.contacts);
+    if (struck)
+        struck[contact] = true;
+    const Expr *after = struck ? impact_map(system, model, struck, &equations->arena) : NULL;
+    if (!results || !room || !after) {
         (void)error_no_memory(error);
         return NULL;
     }
+    memcpy(results, after, system->size * sizeof *results);
     map_vector(system, &layout, contact, room, results);
     return equations_kernel(equations, results, 2 * system->size, error);
 }
@@ -128,9 +115,10 @@ static uint32_t stop_at_jump(void *context, Expr expr, const uint32_t *operands)
 {
     (void)operands;
     const Graph *graph = context;
-    const unsigned state = 1U << SYMBOL_COORDINATE | 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE;
+    const unsigned varied = 1U << SYMBOL_COORDINATE | 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE |
+                            1U << SYMBOL_PARAMETER;
     return !expr_is_discontinuity(graph, expr) ||
-           !(expr_symbol_kinds(graph, graph_node(graph, expr).operand[0]) & state);
+           !(expr_symbol_kinds(graph, graph_node(graph, expr).operand[0]) & varied);
 }
 
 bool tangent_may_miss_jumps(const System *system)

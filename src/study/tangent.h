@@ -18,7 +18,7 @@ Kernel *tangent_impact_kernel(Equations *equations, const Model *model, size_t c
 /* The rate at which volumes grow, in coordinates and momenta. */
 Kernel *tangent_divergence_kernel(Equations *equations, Error *error);
 
-/* True if the rates hold a function of the state that may jump, which derivatives do not see. */
+/* True if the rates may jump with the state or a free parameter, which derivatives do not see. */
 bool tangent_may_miss_jumps(const System *system);
 
 #endif

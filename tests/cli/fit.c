@@ -55,7 +55,8 @@ TEST(fit_follows_a_constraint_from_one_of_its_coordinates)
                                "kinetic (x'^2 + y'^2)/2\npotential 9.81*y\n"
                                "constraint x^2 + y^2 = l^2\n");
     record("m.model l=2.5 --time 10 --every 0.05", "x");
-    assert_values(shell_ok("pendula fit m.model --data d.csv --fit l --csv"), (double[]){2.5}, 1, 1e-3);
+    assert_values(shell_ok("pendula fit m.model --data d.csv --fit l --csv"), (double[]){2.5}, 1,
+                  1e-3);
 }
 
 /* A force that is held at +1 and -1 by turns moves a unit mass along parabolas. */
@@ -63,7 +64,8 @@ TEST(fit_says_when_an_input_was_held)
 {
     test_write_file("m.model", "param m = 3, above = 0\ncoord x = 0\ninput F = 0\n"
                                "kinetic m*x'^2/2\nforce x = F\n");
-    shell_ok("awk 'BEGIN { print \"t,F,x\"; for (i = 0; i < 120; i++) { F = i %% 12 < 3 || i %% 12 > 8 ? 1 : -1; "
+    shell_ok("awk 'BEGIN { print \"t,F,x\"; for (i = 0; i < 120; i++) { F = i %% 12 < 3 || i %% 12 "
+             "> 8 ? 1 : -1; "
              "printf \"%%g,%%g,%%.4f\\n\", i/10, F, x; x += v/10 + F/200; v += F/10 } }' > d.csv");
     const Outcome held = shell("pendula fit m.model --data d.csv --fit m --hold F --csv");
     assert_values(held.out, (double[]){1}, 1, 1e-4);
@@ -90,7 +92,8 @@ TEST(fit_saves_the_data_the_fit_and_the_residual)
     const char *csv = test_read_file("c.csv");
     const double *truth = csv_column(test_read_file("d.csv"), "theta");
     const double *data = csv_column(csv, "theta"), *fitted = csv_column(csv, "theta_fit");
-    const double *residual = csv_column(csv, "theta_residual"), *wild = csv_column(csv, "theta_wild");
+    const double *residual = csv_column(csv, "theta_residual"),
+                 *wild = csv_column(csv, "theta_wild");
     assert_int_equal(csv_row_count(csv), 201);
     for (size_t row = 0; row < 201; row++) {
         assert_near(fitted[row], truth[row], 0.007);
@@ -122,7 +125,8 @@ TEST(a_poor_fit_is_called_poor)
 {
     record_swing();
     assert_null(strstr(shell("pendula fit pendulum --data d.csv --fit l,b").err, "poor"));
-    assert_contains(shell("pendula fit pendulum l=0.6 --data d.csv --fit b").err, "the fit is poor");
+    assert_contains(shell("pendula fit pendulum l=0.6 --data d.csv --fit b").err,
+                    "the fit is poor");
     assert_contains(
         shell("pendula fit pendulum --data d.csv --time 3 --column 'theta=$2/1deg' --fit l").err,
         "if theta is in degrees");
@@ -139,6 +143,7 @@ TEST(fit_says_what_to_do_about_bad_input)
     assert_refused("pendula fit pendulum --data d.csv --fit l -o c.png", ".svg");
     assert_refused("pendula fit pendulum --data d.csv --fit l --time 0.1", "too few rows");
     assert_refused("pendula fit pendulum --data d.csv --fit l --column 'tau=$2'", "only inputs");
-    assert_refused("pendula fit pendulum --data d.csv --fit l --column 'theta=0*$2'", "nothing moves");
+    assert_refused("pendula fit pendulum --data d.csv --fit l --column 'theta=0*$2'",
+                   "nothing moves");
     assert_refused("pendula fit pendulum --data d.csv --fit l --column 'work=$2'", "work");
 }

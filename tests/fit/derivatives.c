@@ -44,10 +44,11 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
         bench->indices[j] = j;
     bench->size = description->variable_count;
     bench->width = bench->size + count;
-    assert_ok(unknowns_create(&bench->unknowns, bench->setup, bench->indices, count, &error), &error);
+    assert_ok(unknowns_create(&bench->unknowns, bench->setup, bench->indices, count, &error),
+              &error);
     assert_ok(record_create(&bench->record, bench->setup->model, &bench->file, &error), &error);
-    bench->shooter =
-        shooter_create(&(GradientOptions){&bench->unknowns, NULL}, &bench->record, &bench->file, &error);
+    bench->shooter = shooter_create(&(GradientOptions){&bench->unknowns, NULL}, &bench->record,
+                                    &bench->file, &error);
     assert_ok(bench->shooter, &error);
 }
 
@@ -155,9 +156,10 @@ TEST(derivatives_follow_dry_friction_as_it_reverses_sticks_and_breaks_away)
 
 TEST(derivatives_keep_to_a_constraint_that_has_an_unknown_in_it)
 {
-    check_against_differences("param l = 1\nparam g = 9.81\ncoord x = 0.6\ncoord y = -0.8\n"
-                              "kinetic (x'^2 + y'^2)/2\npotential g*y\nconstraint x^2 + y^2 = l^2\n",
-                              "", 2);
+    check_against_differences(
+        "param l = 1\nparam g = 9.81\ncoord x = 0.6\ncoord y = -0.8\n"
+        "kinetic (x'^2 + y'^2)/2\npotential g*y\nconstraint x^2 + y^2 = l^2\n",
+        "", 2);
 }
 
 TEST(derivatives_pass_the_knots_of_a_measured_input)

@@ -6,9 +6,10 @@
 #include "fit/fit.h"
 #include "support/setups.h"
 
-static const char OSCILLATOR[] = "param w = 1, above = 0\nparam b = 1, min = 0\nparam f = 0, min = 0\n"
-                                 "coord x = 0\nkinetic x'^2/2\npotential w^2*x^2/2\n"
-                                 "dissipation b*x'^2/2\nfriction x, sliding = f, load = 1\n";
+static const char OSCILLATOR[] =
+    "param w = 1, above = 0\nparam b = 1, min = 0\nparam f = 0, min = 0\n"
+    "coord x = 0\nkinetic x'^2/2\npotential w^2*x^2/2\n"
+    "dissipation b*x'^2/2\nfriction x, sliding = f, load = 1\n";
 static const size_t FIRST_PARAMETERS[] = {0, 1, 2};
 
 typedef struct {
@@ -30,11 +31,13 @@ static Measurements measure(double (*motion)(double), Sampling sampling)
     MeasuredSeries *series = test_keep(calloc(1, sizeof *series));
     *series = (MeasuredSeries){1, MEASURED_RESPONSE, values};
     for (size_t row = 0; row < sampling.rows; row++) {
-        noise = sampling.memory * noise + sqrt(1 - pow(sampling.memory, 2)) * normal(&sampling.seed);
+        noise =
+            sampling.memory * noise + sqrt(1 - pow(sampling.memory, 2)) * normal(&sampling.seed);
         times[row] = sampling.every * (double)row;
         values[row] = motion(times[row]) + sampling.sigma * noise;
     }
-    return (Measurements){.times = times, .row_count = sampling.rows, .series = series, .series_count = 1};
+    return (Measurements){
+        .times = times, .row_count = sampling.rows, .series = series, .series_count = 1};
 }
 
 static Fit fit_of(const char *model, const char *settings, const Measurements *files,
