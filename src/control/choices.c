@@ -44,7 +44,20 @@ static bool split_list(Arena *arena, const char *text, List *list, Error *error)
     return true;
 }
 
-/* Looks among `count` entries, from `first`, of the state followed by the inputs. */
+const char *choices_name(const Setup *setup, size_t index)
+{
+    const Description *description = &setup->model->description;
+    const size_t width = description->variable_count + description->input_count;
+    return index < width ? setup_label(setup, description->parameter_count + index)->name
+                         : description->outputs[index - width].label.name;
+}
+
+static size_t count_names(const Description *description)
+{
+    return description->variable_count + description->input_count + description->output_count;
+}
+
+/* Looks among `count` of those names, from `first`. */
 static bool find_name(const Setup *setup, const char *name, size_t first, size_t count,
                       const char *kind, size_t *index, Error *error)
 {
@@ -54,7 +67,7 @@ static bool find_name(const Setup *setup, const char *name, size_t first, size_t
         return error_no_memory(error);
     Suggestion suggestion = {.typed = plain.text};
     for (*index = 0; *index < count; ++*index) {
-        const char *known = setup_label(setup, description->parameter_count + first + *index)->name;
+        const char *known = choices_name(setup, first + *index);
         if (strcmp(known, plain.text) == 0)
             return true;
         suggestion_consider(&suggestion, known);
@@ -166,8 +179,8 @@ static bool read_limit(char *item, const Setup *setup, Choices *choices, Error *
     *equals = *colon = '\0';
     const char *name = trim(item);
     size_t index;
-    if (!find_name(setup, name, 0, description->variable_count + description->input_count,
-                   "state or input", &index, error) ||
+    if (!find_name(setup, name, 0, count_names(description), "state, input or output", &index,
+                   error) ||
         !read_bound(setup, equals + 1, -INFINITY, &choices->low[index], error) ||
         !read_bound(setup, colon + 1, INFINITY, &choices->high[index], error))
         return error_prefix(error, "--limit: ");
@@ -229,7 +242,7 @@ bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setu
                   const bool *usual_inputs, bool model_limits, Choices *choices, Error *error)
 {
     const Description *description = &setup->model->description;
-    size_t width = description->variable_count + description->input_count;
+    size_t width = count_names(description);
     *choices = (Choices){.inputs = ARENA_NEW(arena, size_t, description->input_count),
                          .low = ARENA_NEW(arena, double, width),
                          .high = ARENA_NEW(arena, double, width),

@@ -9,7 +9,7 @@
 typedef struct {
     size_t *inputs; /* the actuators, in column order */
     size_t input_count;
-    double *low, *high;  /* for the state and then every input; infinite where there is no limit */
+    double *low, *high;  /* as choices_name has them; infinite where there is no limit */
     Weights weights;     /* for the state and the actuators; see choices_weights */
     size_t weight_count; /* how many --q gave; 0 without it */
     double *goal;
@@ -21,6 +21,9 @@ typedef struct {
  * model's own limits count only if `model_limits` is set, and --limit replaces them. */
 bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setup,
                   const bool *usual_inputs, bool model_limits, Choices *choices, Error *error);
+
+/* Of the state, then every input, then every output. */
+const char *choices_name(const Setup *setup, size_t index);
 
 /* Reads NAME=VALUE,... into a state, and marks the entries that it names. `list` may be NULL. */
 bool choices_read_state(Arena *arena, const char *option, const char *list, const Setup *setup,

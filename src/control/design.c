@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "control/operating_point.h"
 #include "control/reference.h"
@@ -36,9 +37,6 @@ static bool check_request(const Design *design, Error *error)
         return error_set(error, ERROR_INPUT,
                          "%s has no goal to balance at; give --goal, or add a 'goal' line",
                          design->description->source.name);
-    if (request->mode == CONTROL_FOLLOW && design->description->constraint_count)
-        return error_set(error, ERROR_INPUT,
-                         "--follow cannot track a plan for a model with constraints");
     if (request->mode == CONTROL_FOLLOW && !request->plan.path)
         return error_set(error, ERROR_INPUT, "there is no plan to follow; give --follow PLAN");
     return true;
@@ -56,26 +54,43 @@ static bool check_pumps(const Design *design, Error *error)
                      design->request->inputs ? " for these inputs" : "");
 }
 
-/* Feedback cannot promise to keep a state within bounds. A plan can, so its limits may be given
- * again when it is followed. */
-static bool check_state_limits(const Design *design, Error *error)
+/* An output may pass its limit by `slack` of its own size. */
+static bool check_planned_limit(Design *design, size_t index, double slack, Error *error)
 {
-    const Choices *choices = &design->choices;
-    Matrix planned = design->reference.states;
-    for (size_t i = 0; i < design->plant.state_size; i++) {
-        const char *name = design->description->variables[i].label.name;
-        if (!planned.rows && (isfinite(choices->low[i]) || isfinite(choices->high[i])))
-            return error_set(error, ERROR_INPUT,
-                             "--limit: a controller can limit only inputs; to bound %s, use "
-                             "'pendula plan'",
-                             name);
-        for (size_t row = 0; row < planned.rows; row++)
-            if (MATRIX_AT(planned, row, i) < choices->low[i] ||
-                MATRIX_AT(planned, row, i) > choices->high[i])
-                return error_set(error, ERROR_INPUT, "--limit: the plan takes %s to %s", name,
-                                 number_text(MATRIX_AT(planned, row, i)).text);
-    }
+    const double low = design->choices.low[index], high = design->choices.high[index];
+    const char *name = choices_name(design->setup, index);
+    const size_t rows = design->reference.states.rows;
+    if (!isfinite(low) && !isfinite(high))
+        return true;
+    if (!rows)
+        return error_set(error, ERROR_INPUT,
+                         "--limit: a controller can limit only inputs; to bound %s, use "
+                         "'pendula plan'",
+                         name);
+    double *values = ARENA_NEW(&design->arena, double, rows);
+    if (!values)
+        return error_no_memory(error);
+    if (!dataset_copy_column(&design->request->plan, "plan for this model", name, values, 1, error))
+        return false;
+    const double margin = slack * linear_largest(values, rows);
+    for (size_t row = 0; row < rows; row++)
+        if (values[row] < low - margin || values[row] > high + margin)
+            return error_set(error, ERROR_INPUT, "--limit: the plan takes %s to %s", name,
+                             number_text(values[row]).text);
     return true;
+}
+
+/* Feedback cannot promise to keep a state or an output within bounds. A plan can, so its limits may
+ * be given again when it is followed. */
+static bool check_state_limits(Design *design, Error *error)
+{
+    const size_t size = design->plant.state_size, outputs = size + design->plant.input_count;
+    bool good = true;
+    for (size_t i = 0; good && i < size; i++)
+        good = check_planned_limit(design, i, 0, error);
+    for (size_t i = 0; good && i < design->description->output_count; i++)
+        good = check_planned_limit(design, outputs + i, PLAN_AGREEMENT, error);
+    return good;
 }
 
 /* The plan's end takes the place of the model's goal. */
@@ -182,6 +197,7 @@ static void fill_balance(const Design *design, Controller *controller)
     size_t size = design->plant.state_size;
     controller->rate = design->rate;
     controller->delay = design->request->delay;
+    controller->departure = design->request->departure;
     memcpy(controller->goal, design->point.state, size * sizeof(double));
     memcpy(controller->drift, design->plant.rates,
            design->description->coordinate_count * sizeof(double));
@@ -258,8 +274,9 @@ static const Controller *assemble(Design *design, Error *error)
         return NULL;
     fill_balance(design, controller);
     if ((mode != CONTROL_SWINGUP || fill_swingup(design, controller, error)) &&
-        (mode != CONTROL_FOLLOW || reference_track(&design->reference, &design->choices,
-                                                   design->regulator.cost, controller, error)))
+        (mode != CONTROL_FOLLOW ||
+         reference_track(&design->reference, &design->choices, design->point.allowed,
+                         design->regulator.cost, controller, error)))
         return controller;
     controller_release(controller);
     return NULL;

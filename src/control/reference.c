@@ -183,14 +183,32 @@ static void fill_node(const Reference *reference, const Choices *choices, Contro
     }
 }
 
-bool reference_track(const Reference *reference, const Choices *choices, Matrix final_cost,
-                     Controller *controller, Error *error)
+/* The equations keep a state on its constraints, so the recursion may run on the whole state: what
+ * it finds for the changes that they forbid is never used. */
+static Choices widen_weights(Arena *arena, Choices choices, Subspace allowed)
+{
+    if (choices.weight_count == allowed.basis.columns)
+        choices.weights.outputs =
+            subspace_widen(arena, allowed, matrix_identity(arena, allowed.basis.columns));
+    return choices;
+}
+
+static Matrix widen_cost(Arena *arena, Matrix cost, Subspace allowed)
+{
+    return subspace_widen(arena, allowed,
+                          matrix_transposed(arena, subspace_widen(arena, allowed, cost)));
+}
+
+bool reference_track(const Reference *reference, const Choices *given, Subspace allowed,
+                     Matrix final_cost, Controller *controller, Error *error)
 {
     controller->duration = reference->duration;
     controller->node_spacing = ticks_per_node(reference, controller->rate) / controller->rate;
     Arena later = {0}; /* holds `cost` */
-    Matrix cost = final_cost;
-    bool good = true;
+    Arena lasting = {0};
+    const Choices wide = widen_weights(&lasting, *given, allowed), *choices = &wide;
+    Matrix cost = widen_cost(&lasting, final_cost, allowed);
+    bool good = !lasting.failed || error_no_memory(error);
     for (size_t index = controller->shape.node_count; good && index-- > 0;) {
         Arena arena = {0};
         Matrix gain;
@@ -204,5 +222,6 @@ bool reference_track(const Reference *reference, const Choices *choices, Matrix 
         later = arena;
     }
     arena_free(&later);
+    arena_free(&lasting);
     return good;
 }

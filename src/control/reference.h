@@ -6,6 +6,9 @@
 #include "control/plant.h"
 #include "sim/controller_data.h"
 
+/* How far a plan may be from its equations, or an output past its limit, as a share of its size. */
+#define PLAN_AGREEMENT 1e-4
+
 typedef struct {
     Plant *plant;
     double *times; /* from 0 */
@@ -23,9 +26,9 @@ bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *
 /* How many nodes a controller at this rate needs; more than CONTROLLER_MAX_NODES if too many. */
 size_t reference_node_count(const Reference *reference, double rate);
 
-/* Fills in a controller's nodes by time-varying LQR, which ends with `final_cost` to come. The
- * controller's rate must be set. */
-bool reference_track(const Reference *reference, const Choices *choices, Matrix final_cost,
-                     Controller *controller, Error *error);
+/* Fills in a controller's nodes by time-varying LQR, which ends with `final_cost` to come on the
+ * motions that are `allowed` there. The controller's rate must be set. */
+bool reference_track(const Reference *reference, const Choices *choices, Subspace allowed,
+                     Matrix final_cost, Controller *controller, Error *error);
 
 #endif

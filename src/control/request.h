@@ -22,7 +22,8 @@ typedef struct {
     const char *inputs;
     const char *state_weights, *input_weights;
     Dataset gain, plan;
-    Arena arena; /* holds the lists */
+    double departure; /* the simulated time of the plan's first row */
+    Arena arena;      /* holds the lists */
 } ControlRequest;
 
 /* Either path may be NULL. The start values that `setup` leaves at their defaults become the

@@ -2,10 +2,8 @@
 #ifndef PENDULA_PLAN_PLAN_H
 #define PENDULA_PLAN_PLAN_H
 
+#include "control/reference.h"
 #include "plan/trajectory.h"
-
-/* The largest Mismatch that counts as agreement. */
-#define PLAN_AGREEMENT 1e-4
 
 typedef struct {
     Arena arena;

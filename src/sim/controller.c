@@ -261,7 +261,8 @@ void controller_tick(ControllerRun *run, double time, const double *state, doubl
     ControlLaw law = controller->shape.law;
     if (controller_drifts(controller))
         place_goal(run, time, state, memory);
-    bool balancing = law == LAW_BALANCE || (law == LAW_FOLLOW && time >= controller->duration) ||
+    bool balancing = law == LAW_BALANCE ||
+                     (law == LAW_FOLLOW && time - controller->departure >= controller->duration) ||
                      (law == LAW_SWINGUP && swingup_is_balancing(run, time, state, memory));
     memory[MEMORY_BALANCING] = balancing;
     if (balancing) {
@@ -271,7 +272,7 @@ void controller_tick(ControllerRun *run, double time, const double *state, doubl
         equations_run(&run->equations, run->pumps, time, state, NULL, held);
         kick_if_stalled(run, state, memory, held);
     } else {
-        follow(run, time, state, held);
+        follow(run, time - controller->departure, state, held);
     }
     for (size_t j = 0; j < controller->shape.input_count; j++)
         held[j] = clamp(held[j], controller->low[j], controller->high[j]);

@@ -41,9 +41,9 @@ struct Controller {
     double trial_step;
     size_t trial_steps;
 
-    /* LAW_FOLLOW interpolates evenly spaced nodes from t = 0, and balances after `duration`. Each
-     * node is a state, the inputs and a gain. */
-    double duration, node_spacing;
+    /* LAW_FOLLOW interpolates evenly spaced nodes from t = `departure`, and balances after
+     * `duration`. Each node is a state, the inputs and a gain. */
+    double departure, duration, node_spacing;
     double *nodes;
 };
 

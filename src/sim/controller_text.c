@@ -43,6 +43,8 @@ void controller_format(const Controller *controller, Text *text)
         text_format(text, "trial-steps %zu\n", controller->trial_steps);
     }
     if (shape->law == LAW_FOLLOW) {
+        if (controller->departure != 0)
+            write_line(text, "departure", &controller->departure, 1);
         write_line(text, "duration", &controller->duration, 1);
         write_line(text, "spacing", &controller->node_spacing, 1);
     }
@@ -171,6 +173,10 @@ static bool read_swingup(Reader *reader, Controller *controller)
 
 static bool read_plan(Reader *reader, Controller *controller)
 {
+    Reader ahead = *reader;
+    if (accept_word(&ahead, "departure") &&
+        !read_line(reader, "departure", &controller->departure, 1))
+        return false;
     bool good = read_line(reader, "duration", &controller->duration, 1) &&
                 read_line(reader, "spacing", &controller->node_spacing, 1) &&
                 controller->node_spacing > 0;
