@@ -68,27 +68,55 @@ void process_guard_end(const ProcessGuard *guard)
     pthread_sigmask(SIG_SETMASK, &guard->previous_mask, NULL);
 }
 
-/* The child leads a process group, out of reach of the terminal's keys. Returns 0 on failure. */
-static pid_t spawn(const char *const *words, char *const *environment, int input)
+/* Each returns an error number, as posix_spawn does. */
+static int choose_streams(posix_spawn_file_actions_t *files, const int streams[3])
+{
+    int cause = 0;
+    for (int i = STDIN_FILENO; !cause && i <= STDERR_FILENO; i++)
+        cause = streams[i] >= 0
+                    ? posix_spawn_file_actions_adddup2(files, streams[i], i)
+                    : posix_spawn_file_actions_addopen(files, i, "/dev/null", O_RDWR, 0);
+    return cause;
+}
+
+static int choose_attributes(posix_spawnattr_t *attributes, pid_t group)
+{
+    sigset_t none, ignored_here;
+    sigemptyset(&none);
+    sigemptyset(&ignored_here);
+    sigaddset(&ignored_here, SIGPIPE);
+    sigaddset(&ignored_here, SIGXFSZ);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setsigdefault(attributes, &ignored_here);
+    posix_spawnattr_setpgroup(attributes, group);
+    return posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                                    POSIX_SPAWN_SETSIGDEF);
+}
+
+pid_t process_spawn(const char *const *words, char *const *environment, const int streams[3],
+                    pid_t group)
 {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
-    if (posix_spawn_file_actions_init(&files))
-        return 0;
     pid_t child = 0;
-    if (posix_spawnattr_init(&attributes) == 0) {
-        if (posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) ||
-            (input >= 0 ? posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO)
-                        : posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null",
-                                                           O_RDONLY, 0)) ||
-            posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
-            posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO) ||
-            posix_spawnp(&child, words[0], &files, &attributes, (char *const *)words, environment))
-            child = 0;
+    int cause = posix_spawn_file_actions_init(&files);
+    if (cause) {
+        errno = cause;
+        return 0;
+    }
+    cause = posix_spawnattr_init(&attributes);
+    if (!cause) {
+        cause = choose_streams(&files, streams);
+        if (!cause)
+            cause = choose_attributes(&attributes, group);
+        if (!cause)
+            cause = posix_spawnp(&child, words[0], &files, &attributes, (char *const *)words,
+                                 environment ? environment : environ);
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&files);
-    return child;
+    errno = cause;
+    return cause ? 0 : child;
 }
 
 void process_guard_folder(ProcessGuard *guard, const char *folder)
@@ -98,7 +126,7 @@ void process_guard_folder(ProcessGuard *guard, const char *folder)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return;
     const char *const words[] = {"/bin/sh", "-c", "read -r line; rm -rf -- \"$0\"", folder, NULL};
-    guard->cleaner = spawn(words, environ, ends[0]);
+    guard->cleaner = process_spawn(words, NULL, (const int[]){ends[0], -1, -1}, 0);
     guard->cleaner_socket = ends[1];
     close(ends[0]);
 }
@@ -148,7 +176,7 @@ ProcessOutcome process_run(const char *const *words, const char *folder, const P
         for (size_t i = 0, kept = 1; i < count; i++)
             if (strncmp(environ[i], prefix, sizeof prefix - 1) != 0)
                 environment[kept++] = environ[i];
-        const pid_t child = spawn(words, environment, -1);
+        const pid_t child = process_spawn(words, environment, (const int[]){-1, -1, -1}, 0);
         outcome = child ? await(child, guard) : PROCESS_NOT_FOUND;
     }
     free(environment);

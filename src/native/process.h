@@ -14,6 +14,12 @@ typedef struct {
 
 typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_NOT_FOUND } ProcessOutcome;
 
+/* Starts `words`, which end with NULL, on these standard streams, where -1 is /dev/null. The child
+ * joins a process group, or for 0 leads one, out of reach of the terminal's keys. A NULL
+ * environment is this program's. On failure it returns 0, and sets errno. */
+pid_t process_spawn(const char *const *words, char *const *environment, const int streams[3],
+                    pid_t group);
+
 /* Between these two, the signals that end a program wait, so that the caller can tidy up. */
 void process_guard_begin(ProcessGuard *guard);
 void process_guard_end(const ProcessGuard *guard);
