@@ -39,6 +39,12 @@ static size_t count_cores(void)
     return count < 1 ? 1 : count > MAX_THREADS ? MAX_THREADS : (size_t)count;
 }
 
+bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error)
+{
+    *threads = count_cores();
+    return arguments_count(arguments, &option_threads, 1, MAX_THREADS, threads, error);
+}
+
 static bool read_grid(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
     size_t count = 0;
@@ -203,14 +209,14 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
     *request =
         (SweepRequest){.arguments = arguments, .setup = options_read_setup(arguments, error)};
     SweepSpec *spec = &request->spec;
-    *spec = (SweepSpec){.setup = request->setup, .request = request, .threads = count_cores()};
+    *spec = (SweepSpec){.setup = request->setup, .request = request};
     if (!request->setup || !read_data(request, arguments, error) ||
         !control_options_check_used(arguments, error) ||
         !control_options_read(arguments, request->setup, &request->control, error) ||
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
         !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||
         !read_map(request, arguments, error) ||
-        !arguments_count(arguments, &option_threads, 1, MAX_THREADS, &spec->threads, error) ||
+        !options_read_threads(arguments, &spec->threads, error) ||
         !options_read_engine(arguments, &spec->compiler, error))
         return false;
     spec->design = request->control.mode == CONTROL_OFF ? NULL : design;

@@ -16,9 +16,8 @@ enum { MAX_STEPS_PER_NODE = 10 };
 
 static const char PLAN_FILE[] = "plan for this model";
 
-static bool read_times(const Dataset *rows, Reference *reference, Error *error)
+bool reference_read_times(const Dataset *rows, double *times, Error *error)
 {
-    double *times = reference->times;
     if (!dataset_copy_column(rows, PLAN_FILE, "t", times, 1, error))
         return false;
     if (rows->row_count < 2)
@@ -30,7 +29,6 @@ static bool read_times(const Dataset *rows, Reference *reference, Error *error)
         if (!(times[row] > times[row - 1]))
             return error_set(error, ERROR_INPUT, "%s is no plan: t does not rise at row %zu",
                              rows->path, row + 1);
-    reference->duration = times[rows->row_count - 1];
     return true;
 }
 
@@ -77,7 +75,8 @@ bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *
                              .is_used = ARENA_NEW(arena, bool, plant->input_count)};
     if (arena->failed)
         return error_no_memory(error);
-    bool good = read_times(rows, reference, error);
+    bool good = reference_read_times(rows, reference->times, error);
+    reference->duration = reference->times[count - 1];
     for (size_t i = 0; good && i < plant->state_size; i++)
         good = dataset_copy_column(rows, PLAN_FILE, description->variables[i].label.name,
                                    reference->states.entries + i, plant->state_size, error);

@@ -19,6 +19,9 @@ typedef struct {
     bool *is_used;  /* for each input, whether the plan drives it */
 } Reference;
 
+/* A time for each row, counted from the first. They must rise. */
+bool reference_read_times(const Dataset *rows, double *times, Error *error);
+
 /* Refuses rows that lack a column of the state, or whose times do not rise. */
 bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *reference,
                     Error *error);

@@ -5,8 +5,7 @@
 
 #include "base/number.h"
 
-/* The columns' names are respelt as a model's labels are, so that x' is found as x_dot. */
-static bool load(Dataset *table, const char *path, Error *error)
+bool control_read_table(Dataset *table, const char *path, Error *error)
 {
     if (!path)
         return true;
@@ -39,7 +38,8 @@ static bool start_where_plan_does(const Dataset *plan, Setup *setup, Error *erro
 bool control_request_load(ControlRequest *request, const char *gain_path, const char *plan_path,
                           Setup *setup, Error *error)
 {
-    return load(&request->gain, gain_path, error) && load(&request->plan, plan_path, error) &&
+    return control_read_table(&request->gain, gain_path, error) &&
+           control_read_table(&request->plan, plan_path, error) &&
            start_where_plan_does(&request->plan, setup, error);
 }
 

@@ -26,6 +26,10 @@ typedef struct {
     Arena arena;      /* holds the lists */
 } ControlRequest;
 
+/* Reads a gain or a plan, unless `path` is NULL. The columns' names are respelt as a model's labels
+ * are, so that x' is found as x_dot. */
+bool control_read_table(Dataset *table, const char *path, Error *error);
+
 /* Either path may be NULL. The start values that `setup` leaves at their defaults become the
  * plan's. Free the request even if this fails. */
 bool control_request_load(ControlRequest *request, const char *gain_path, const char *plan_path,
