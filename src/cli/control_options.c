@@ -1,5 +1,7 @@
 #include "cli/control_options.h"
 
+#include "cli/data_options.h"
+
 #include "sim/controller_data.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN};
@@ -74,10 +76,14 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
     request->input_weights = control_options_list(arguments, &option_r, arena);
     if (arena->failed)
         return error_no_memory(error);
-    return read_mode(arguments, &request->mode, error) &&
-           control_options_read_timing(arguments, setup, request, error) &&
-           control_request_load(request, arguments_value(arguments, &option_gain),
-                                arguments_value(arguments, &option_follow), setup, error);
+    const bool succeeded =
+        read_mode(arguments, &request->mode, error) &&
+        control_options_read_timing(arguments, setup, request, error) &&
+        control_request_load(request, arguments_value(arguments, &option_gain),
+                             arguments_value(arguments, &option_follow), setup, error);
+    data_options_print_notes(&request->gain.notes);
+    data_options_print_notes(&request->plan.notes);
+    return succeeded;
 }
 
 bool control_options_check_used(const Arguments *arguments, Error *error)

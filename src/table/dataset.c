@@ -92,18 +92,24 @@ void dataset_free(Dataset *dataset)
     *dataset = (Dataset){0};
 }
 
+/* A caller may have respelt the names, so they are asked too. */
+static size_t look_up(const Dataset *dataset, const char *name, size_t *column)
+{
+    const size_t ties = labels_look_up(dataset->names, dataset->column_count, name, column);
+    return ties > 0 ? ties : labels_look_up(dataset->labels, dataset->column_count, name, column);
+}
+
 size_t dataset_find(const Dataset *dataset, const char *name)
 {
     size_t column = 0;
-    return labels_look_up(dataset->labels, dataset->column_count, name, &column) == 1 ? column
-                                                                                      : SIZE_MAX;
+    return look_up(dataset, name, &column) == 1 ? column : SIZE_MAX;
 }
 
 bool dataset_copy_column(const Dataset *dataset, const char *kind, const char *name, double *into,
                          size_t stride, Error *error)
 {
     size_t column = 0;
-    const size_t ties = labels_look_up(dataset->labels, dataset->column_count, name, &column);
+    const size_t ties = look_up(dataset, name, &column);
     if (ties > 1)
         return error_set(error, ERROR_INPUT, "%s has %zu columns named '%s'", dataset->path, ties,
                          name);

@@ -84,15 +84,19 @@ static bool is_unit(const char *cell)
     return is_bracketed(cell) || !strncmp(cell, "°", strlen("°")) || *cell == '\xB0';
 }
 
-/* Not every unit is known, so more than half will do. */
+/* Not every unit is known, so more than half will do. Single letters are as likely to be names,
+ * unless they start with the seconds. */
 static bool is_row_of_units(const HeaderRow *row)
 {
-    size_t units = 0, others = 0;
+    size_t units = 0, others = 0, letters = 0;
     for (size_t i = 0; i < row->cells.width; i++) {
         const char *cell = cells_at(&row->cells, i);
         units += is_unit(cell);
+        letters += is_unit(cell) && !cell[1];
         others += *cell && !is_unit(cell);
     }
+    if (letters == units && strcmp(cells_at(&row->cells, 0), "s") != 0)
+        return false;
     return units > others || is_bracketed(cells_at(&row->cells, 0));
 }
 
@@ -213,13 +217,14 @@ static bool stacks_on(const Search *search, const HeaderRow *row)
     const HeaderRow *below = &search->rows[search->row_count - 1];
     const size_t width = search->survey->row.width;
     if (is_row_of_units(below))
-        return true;
+        return row->cells.width <= width || !row->has_values;
     if (row->has_values)
         return false;
     if (below->has_values || !is_distinct(below, width))
         return true;
     return is_distinct(row, width) && row->cells.width == below->cells.width &&
-           (row->cells.width > 2 || (search->row_count > 1 && is_row_of_units(below - 1)));
+           (row->cells.width > 2 ||
+            (width > 1 && search->row_count > 1 && is_row_of_units(below - 1)));
 }
 
 static bool gather_rows(Search *search, Error *error)

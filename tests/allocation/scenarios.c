@@ -91,6 +91,15 @@ TEST(reading_traces_survives_allocation_failures)
     assert_int_equal(faults, 0);
 }
 
+TEST(measurements_survive_allocation_failures)
+{
+    test_write_file("lab.csv",
+                    "Bench 4\nTime,Theta,tau,note\nms,deg,N m,\n0,1,2,a\n10,2,3,b\n20,3,1,c\n");
+    size_t faults = faults_of("export lab.csv --column n=$0");
+    faults += faults_of("run pendulum --data lab.csv --column tau=$3 --record a.csv --force");
+    assert_int_equal(faults, 0);
+}
+
 TEST(studies_survive_allocation_failures)
 {
     size_t faults = faults_of("lyapunov pendulum --time 1");

@@ -32,6 +32,7 @@ TEST(a_table_has_its_header_found_above_its_numbers)
         {"axis,1,2\nsecond,Volt,Volt\n0,1.5,2\n", "axis (second),1 (Volt),2 (Volt)\n0,1.5,2\n",
          NULL},
         {"nm\t400\t500\n0\t1.5\t2\n", "nm,400,500\n0,1.5,2\n", NULL},
+        {"Operator,Ann\nV,A\n0,1\n", "V,A\n0,1\n", NULL},
         {"Operator,Ann\nt,x\n0,1\n", "t,x\n0,1\n", NULL},
         {"Time   Big Angle\n----   -----\n0 1.5\n1 2\n", "Time,Big Angle\n0,1.5\n1,2\n", NULL},
         {"Time (s) Top Speed (m/s)\n0 1.5\n1 2\n", "Time (s),Top Speed (m/s)\n0,1.5\n1,2\n", NULL},
@@ -101,7 +102,7 @@ TEST(a_table_gains_columns_from_formulas_and_answers_to_any_case)
     const char *chart = shell_ok("pendula plot lab.txt --column 't=$0/30' --column 'v=$3*1000'");
     assert_contains(chart, "2000");
     assert_null(strstr(chart, "Angle"));
-    test_write_file("gain.csv", "Gains\nTHETA;Theta_Dot\n20,5;6\n");
+    test_write_file("gain.csv", "Gains\nTHETA;Theta'\n20,5;6\n");
     test_write_file("plain.csv", "theta,theta_dot\n20.5,6\n");
     const char *run = "pendula run pendulum theta=3 --control balance --time 0.1 --gain";
     assert_string_equal(shell_ok("%s gain.csv", run), shell_ok("%s plain.csv", run));
