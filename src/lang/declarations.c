@@ -185,6 +185,24 @@ static bool add_unit_length(Builder *builder, Label label, const Expr quaternion
            BUILDER_APPEND(builder, constraint, constraint, MODEL_MAX_PARTS);
 }
 
+static bool label_parts(Builder *builder, Orientation *orientation)
+{
+    static const char *const endings[ORIENTATION_PARTS] = {".roll", ".pitch", ".yaw",
+                                                           ").x",   ").y",    ").z"};
+    const Label *owner = &orientation->label;
+    const char *spin = builder_join(builder, "spin(", owner->name);
+    for (size_t i = 0; spin && i < ORIENTATION_PARTS; i++) {
+        const bool is_angle = i < ORIENTATION_ANGLES;
+        const char *name = builder_join(builder, is_angle ? owner->name : spin, endings[i]);
+        if (!name)
+            return false;
+        orientation->parts[i] =
+            (Label){name, is_angle ? "rad" : "rad/s",
+                    is_angle ? owner->description : "in its own axes", owner->position};
+    }
+    return spin != NULL;
+}
+
 /* orientation = "orientation" head expression tail */
 bool statement_orientation(Builder *builder)
 {
@@ -211,7 +229,7 @@ bool statement_orientation(Builder *builder)
     }
     const Value value = rotation_of_quaternion(parser->graph, quaternion, rate);
     orientation.rotation = value;
-    return add_unit_length(builder, *label, quaternion) &&
+    return label_parts(builder, &orientation) && add_unit_length(builder, *label, quaternion) &&
            builder_declare(builder, *label, NAME_ORIENTATION, orientation.coordinate, value,
                            value) &&
            BUILDER_APPEND(builder, orientation, orientation, MODEL_MAX_COORDINATES);

@@ -96,12 +96,15 @@ typedef struct {
     size_t size;         /* of A: how many components the statement has */
 } Constraint;
 
+enum { ORIENTATION_ANGLES = 3, ORIENTATION_PARTS = 6 };
+
 /* A free attitude: a unit quaternion in four coordinates, NAME_w, NAME_x, NAME_y and NAME_z. */
 typedef struct {
     Label label;
     size_t coordinate; /* the first of the four */
     size_t constraint; /* that keeps their length */
     Value rotation;
+    Label parts[ORIENTATION_PARTS]; /* its roll, pitch and yaw, and its spins: see sim/attitude.h */
 } Orientation;
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 #include "base/linear.h"
 #include "base/number.h"
+#include "sim/attitude.h"
 #include "sim/running.h"
 
 /* What the simulation is to become. Its point and mode are in the engine. */
@@ -197,12 +198,22 @@ static bool check_values(const Command *command, size_t count, Error *error)
                      "a drag or a push needs a finite value for each coordinate");
 }
 
-static bool edit_setup(Setup *setup, const Command *command, size_t *setting, Error *error)
+/* What a COMMAND_SET names: a setting, or a part of an orientation, with its new value. */
+typedef struct {
+    bool is_part;
+    size_t index;
+    double value;
+} Edit;
+
+static bool edit_setup(Setup *setup, const Command *command, Edit *edit, Error *error)
 {
     switch (command->kind) {
     case COMMAND_SET:
-        return setup_find(setup, command->name, setting, error) &&
-               setup_set(setup, *setting, command->text, error);
+        edit->is_part = attitude_find(&setup->model->description, command->name, &edit->index);
+        if (edit->is_part)
+            return attitude_set_start(setup, edit->index, command->text, &edit->value, error);
+        return setup_find(setup, command->name, &edit->index, error) &&
+               setup_set(setup, edit->index, command->text, error);
     case COMMAND_METHOD:
         setup->integration = command->integration;
         return true;
@@ -213,8 +224,29 @@ static bool edit_setup(Setup *setup, const Command *command, size_t *setting, Er
     }
 }
 
-static bool set_value(Change *change, size_t setting, Error *error)
+/* A body that is turned into what it rests on is lifted clear. */
+static bool set_part(Change *change, const Edit *edit, Error *error)
 {
+    Engine *engine = change->engine;
+    const Description *description = &change->setup->model->description;
+    attitude_write(description, engine->point + engine->at.state, edit->index, edit->value);
+    const size_t first = description->orientations[edit->index / ORIENTATION_PARTS].coordinate;
+    for (size_t i = first; i < first + 4; i++)
+        engine->kept[i] = engine->kept[description->coordinate_count + i] = true;
+    if (!engine_assemble(engine, false, &change->note, error))
+        return false;
+    Error ignored;
+    if (engine->terms.contacts)
+        contact_separate(engine->solver, engine->point,
+                         engine_switch(engine, engine->point, NULL, NO_GUARD).rounding, &ignored);
+    return check_contacts(engine, error);
+}
+
+static bool set_value(Change *change, const Edit *edit, Error *error)
+{
+    if (edit->is_part)
+        return set_part(change, edit, error);
+    const size_t setting = edit->index;
     Engine *engine = change->engine;
     size_t index;
     const SettingKind kind = setup_kind(change->setup, setting, &index);
@@ -296,14 +328,14 @@ static bool read_energy(Engine *engine, Phase *phase, double *energy, Error *err
 }
 
 /* The user's hand does the work of an edit, which only a difference of energies can measure. */
-static bool prepare_edit(Sim *sim, Change *change, const Command *command, size_t setting,
+static bool prepare_edit(Sim *sim, Change *change, const Command *command, const Edit *edit,
                          Error *error)
 {
     Engine *engine = change->engine;
     double before, after;
     if (!read_energy(sim->engine, sim->phase, &before, error))
         return false;
-    const bool edited = command->kind == COMMAND_SET     ? set_value(change, setting, error)
+    const bool edited = command->kind == COMMAND_SET     ? set_value(change, edit, error)
                         : command->kind == COMMAND_PLACE ? place(change, command->values, error)
                                                          : push(engine, command->values, error);
     if (!edited || !choose_phase(sim, change, error) ||
@@ -317,13 +349,13 @@ static bool prepare_edit(Sim *sim, Change *change, const Command *command, size_
 
 static bool prepare_change(Sim *sim, Change *change, const Command *command, Error *error)
 {
-    size_t setting = 0;
-    if (!edit_setup(change->setup, command, &setting, error) ||
+    Edit edit = {0};
+    if (!edit_setup(change->setup, command, &edit, error) ||
         !carry_over(sim, change, command, error))
         return false;
     if (command->kind == COMMAND_METHOD || command->kind == COMMAND_CONTROL)
         return choose_phase(sim, change, error);
-    return prepare_edit(sim, change, command, setting, error);
+    return prepare_edit(sim, change, command, &edit, error);
 }
 
 bool sim_apply(Sim *sim, Command *command, Error *error)

@@ -1,5 +1,7 @@
 #include "trace/reconstruct.h"
 
+#include "sim/attitude.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -139,11 +141,15 @@ bool reconstruct_edit(const TraceReader *reader, Setup *setup, Error *error)
 {
     const Command *command = &reader->command.command;
     size_t setting;
+    double value;
     bool followed = true;
     if (command->kind == COMMAND_METHOD)
         follow_method(&reader->command.method, setup);
     else if (command->kind == COMMAND_PLACE)
         followed = follow_placing(command, setup, error);
+    else if (command->kind == COMMAND_SET &&
+             attitude_find(&setup->model->description, command->name, &setting))
+        followed = attitude_set_start(setup, setting, command->text, &value, error);
     else if (command->kind == COMMAND_SET)
         followed = setup_find(setup, command->name, &setting, error) &&
                    setup_set(setup, setting, command->text, error);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "sim/attitude.h"
 
 static const double note_lifetime = 4;
 /* At high speeds the trail needs more points than one for each frame. */
@@ -90,11 +91,15 @@ static bool adopt_model(App *app, const Setup *setup)
     app->view.page.text_width = 0;
     app->view.target_count = 0;
     app->needs_frame = true;
-    if (is_reload && app->view.selected < app_item_count(app)) {
+    if (is_reload &&
+        app->view.selected < setup->setting_count + app->model->description.output_count) {
         plotter_follow(&app->plotter, charted);
         return true;
     }
-    app->view.selected = 0;
+    /* The first coordinate of an orientation is not shown. */
+    const Description *description = &app->model->description;
+    app->view.selected = description->parameter_count == 0 && description->orientation_count > 0 &&
+                         description->orientations[0].coordinate == 0;
     memset(app->view.scroll, 0, sizeof app->view.scroll);
     scene_destroy(app->scene);
     app->scene = NULL;
@@ -165,6 +170,9 @@ static bool sets_coordinate(const Setup *setup, const Command *command)
 {
     Error unheard;
     size_t setting, index;
+    if (command->kind == COMMAND_SET &&
+        attitude_find(&setup->model->description, command->name, &index))
+        return attitude_part_is_angle(index);
     return command->kind == COMMAND_SET && setup_find(setup, command->name, &setting, &unheard) &&
            setup_kind(setup, setting, &index) == SETTING_START &&
            index < setup->model->description.coordinate_count;
@@ -227,31 +235,6 @@ void app_show_problem(App *app, const char *format, ...)
     va_start(arguments, format);
     text_format_list(&app->problem.text, format, arguments);
     va_end(arguments);
-}
-
-size_t app_item_count(const App *app)
-{
-    return app_setup(app)->setting_count + app->model->description.output_count;
-}
-
-const Label *app_item_label(const App *app, size_t item)
-{
-    const Setup *setup = app_setup(app);
-    if (item < setup->setting_count)
-        return setup_label(setup, item);
-    return &app->model->description.outputs[item - setup->setting_count].label;
-}
-
-size_t app_item_column(const App *app, size_t item)
-{
-    const Setup *setup = app_setup(app);
-    if (item >= setup->setting_count)
-        return app->columns.outputs + item - setup->setting_count;
-    size_t index;
-    SettingKind kind = setup_kind(setup, item, &index);
-    if (kind == SETTING_PARAMETER)
-        return COLUMN_ABSENT;
-    return (kind == SETTING_START ? app->columns.state : app->columns.inputs) + index;
 }
 
 void app_add_target(App *app, Rect rect, TargetKind kind, size_t value)

@@ -140,12 +140,6 @@ void app_note(App *app, const char *format, ...) PRINTF_LIKE(2);
 void app_complain(App *app, const Error *error);
 void app_show_problem(App *app, const char *format, ...) PRINTF_LIKE(2);
 
-/* Items are what the panels list: each setting, then each output. */
-size_t app_item_count(const App *app);
-const Label *app_item_label(const App *app, size_t item);
-/* COLUMN_ABSENT for a parameter. */
-size_t app_item_column(const App *app, size_t item);
-
 void app_add_target(App *app, Rect rect, TargetKind kind, size_t value);
 
 #endif

@@ -70,6 +70,30 @@ static void draw_friction(App *app, size_t index, int *line)
         pen_write(&pen, STYLE_ALERT, " lifting ");
 }
 
+/* By name while they are few, and then by number. Each symbol is the one in the picture. */
+static void draw_touches(App *app, int *line)
+{
+    const Description *description = &app->model->description;
+    size_t counts[TOUCH_KINDS] = {0};
+    for (size_t c = 0; c < description->contact_count; c++)
+        counts[scene_touch(app->scene, c)]++;
+    const bool are_few = description->contact_count - counts[TOUCH_NONE] <= MAX_BADGES_OF_A_KIND;
+    for (size_t c = 0; are_few && c < description->contact_count; c++) {
+        const TouchStyle style = touch_style(scene_touch(app->scene, c));
+        if (scene_touch(app->scene, c) == TOUCH_NONE)
+            continue;
+        Pen pen = next_badge(app, line);
+        pen_format(&pen, style.ink, "%c %s ", style.symbol, style.word);
+        pen_format(&pen, STYLE_QUIET, "%s ", description->contacts[c].label.name);
+    }
+    for (Touch touch = TOUCH_STUCK; !are_few && touch < TOUCH_KINDS; touch++) {
+        const TouchStyle style = touch_style(touch);
+        Pen pen = next_badge(app, line);
+        pen_format(&pen, style.ink, "%c %s ", style.symbol, style.word);
+        pen_format(&pen, STYLE_PLAIN, "%zu ", counts[touch]);
+    }
+}
+
 void badges_draw(App *app)
 {
     const Description *description = &app->model->description;
@@ -86,6 +110,8 @@ void badges_draw(App *app)
         pen_write(&pen, STYLE_QUIET, "impacts ");
         pen_format(&pen, STYLE_PLAIN, "%" PRIu64 " ", status.impacts);
     }
+    if (app->scene)
+        draw_touches(app, &line);
     for (size_t i = 0; i < description->friction_count && i < MAX_BADGES_OF_A_KIND; i++)
         draw_friction(app, i, &line);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/bindings.h"
+#include "tui/items.h"
 #include "tui/numerals.h"
 
 enum { MAX_PIECES = 8, PIECE_SIZE = 256, MAX_RANK = 32, GAP = 2 };
@@ -170,7 +171,7 @@ static void draw_key_bar(App *app)
 
 static void draw_prompt(App *app)
 {
-    const Label *label = app_item_label(app, app->view.selected);
+    const Label *label = item_label(app, app->view.selected);
     prompt_draw(&app->prompt, label->name, app->prompt.is_angle ? "rad" : label->unit,
                 pen_at(&app->view.surface, app->view.layout.key_bar, 0));
 }

@@ -1,7 +1,10 @@
 #include "tui/editing.h"
 
+#include <stdlib.h>
+
 #include "expr/calculus.h"
 #include "sim/counts.h"
+#include "tui/items.h"
 #include "tui/live.h"
 #include "tui/loading.h"
 #include "tui/numerals.h"
@@ -17,15 +20,26 @@ void editing_select(App *app, size_t item)
         return;
     app->view.selected = item;
     text_clear(&app->refused);
-    size_t column = app_item_column(app, item);
+    size_t column = item_column(app, item);
     if (column != COLUMN_ABSENT)
         plotter_follow(&app->plotter, column);
 }
 
-void editing_move_selection(App *app, int direction)
+void editing_move_selection(App *app, int rows)
 {
-    size_t count = app_item_count(app);
-    editing_select(app, (app->view.selected + (direction > 0 ? 1 : count - 1)) % count);
+    size_t item = app->view.selected;
+    for (int i = 0; i < abs(rows); i++)
+        item = item_after(app, item, rows);
+    editing_select(app, item);
+}
+
+void editing_select_group(App *app, int direction)
+{
+    size_t item = app->view.selected;
+    do
+        item = item_after(app, item, direction);
+    while (!item_leads_group(app, item));
+    editing_select(app, item);
 }
 
 static bool is_editable(App *app)
@@ -33,7 +47,7 @@ static bool is_editable(App *app)
     if (app->view.selected < app_setup(app)->setting_count)
         return true;
     app_note(app, "%s is an output: it can be charted, but not set",
-             app_item_label(app, app->view.selected)->name);
+             item_label(app, app->view.selected)->name);
     return false;
 }
 
@@ -42,7 +56,7 @@ static bool set_selected(App *app, const char *text)
     size_t item = app->view.selected;
     if (setup_is_count(app_setup(app), item))
         return loading_recount(app, item, text);
-    Command command = {.kind = COMMAND_SET, .name = app_item_label(app, item)->name, .text = text};
+    Command command = {.kind = COMMAND_SET, .name = item_label(app, item)->name, .text = text};
     if (!live_apply(app, &command))
         return false;
     text_clear(&app->refused);
@@ -130,7 +144,7 @@ static void adjust_state(App *app, size_t column, int steps)
 {
     const double degrees_per_step = 5;
     Quantity quantity = quantity_of_column(app->model, column);
-    double value = app->row[column] * quantity.scale;
+    double value = shown_value(app->model, app->row, column) * quantity.scale;
     double result = quantity.is_angle ? value + steps * degrees_per_step : stepped(value, 1, steps);
     char text[2 * NUMBER_TEXT_SIZE];
     snprintf(text, sizeof text, "%s%s", number_rounded(result, STEPPED_DIGITS).text,
@@ -148,7 +162,7 @@ void editing_adjust(App *app, int steps)
         set_selected(app,
                      number_rounded(stepped_parameter(app, index, steps), STEPPED_DIGITS).text);
     else if (kind == SETTING_START)
-        adjust_state(app, app_item_column(app, item), steps);
+        adjust_state(app, item_column(app, item), steps);
     else
         adjust_input(app, item, index, steps);
 }
@@ -156,7 +170,7 @@ void editing_adjust(App *app, int steps)
 void editing_restore_default(App *app)
 {
     if (is_editable(app) && set_selected(app, NULL))
-        app_note(app, "%s is back to its default", app_item_label(app, app->view.selected)->name);
+        app_note(app, "%s is back to its default", item_label(app, app->view.selected)->name);
 }
 
 /* An input whose default is an expression opens empty. */
@@ -167,9 +181,10 @@ static void write_present_value(const App *app, Text *text)
     SettingKind kind = setup_kind(setup, item, &index);
     double value;
     if (kind == SETTING_START) {
-        size_t column = app_item_column(app, item);
+        size_t column = item_column(app, item);
         Quantity quantity = quantity_of_column(app->model, column);
-        text_format(text, "%s%s", numeral_reading(app->row[column] * quantity.scale).text,
+        text_format(text, "%s%s",
+                    numeral_reading(item_value(app, app->row, item) * quantity.scale).text,
                     quantity.is_angle ? "deg" : "");
     } else if (setup->texts[item]) {
         text_append(text, setup->texts[item]);
@@ -184,7 +199,7 @@ void editing_open_prompt(App *app)
 {
     if (!is_editable(app))
         return;
-    size_t column = app_item_column(app, app->view.selected);
+    size_t column = item_column(app, app->view.selected);
     Text present = {0};
     write_present_value(app, &present);
     prompt_open(&app->prompt, text_string(app->refused.length ? &app->refused : &present),

@@ -8,7 +8,8 @@ enum { BIG_STEP = 10 };
 
 /* The chart follows the selection to any column. */
 void editing_select(App *app, size_t item);
-void editing_move_selection(App *app, int direction);
+void editing_move_selection(App *app, int rows);
+void editing_select_group(App *app, int direction);
 
 void editing_adjust(App *app, int steps);
 void editing_restore_default(App *app);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "statics/equilibrium.h"
 #include "tui/motion.h"
+#include "tui/numerals.h"
 
 /* Between the rows of a live run, which is also the length of one step. */
 #define ROW_INTERVAL 0.01
@@ -210,17 +211,29 @@ void live_rest(App *app)
     free(coordinates);
 }
 
+/* The orientation that the first coordinate belongs to, or NULL. */
+static const Orientation *leading_orientation(const App *app)
+{
+    const Description *description = &app->model->description;
+    const Orientation *first = description->orientations;
+    return description->orientation_count > 0 && first->coordinate == 0 ? first : NULL;
+}
+
 /* The change in the first coordinate's velocity that a push gives, as tried on a copy. It is 0
  * where the push is against a wall. */
 static double response_to(App *app, Command push)
 {
-    size_t velocity = app->columns.state + app->model->description.coordinate_count;
+    const size_t velocity = leading_orientation(app)
+                                ? app->columns.count + ORIENTATION_ANGLES
+                                : app->columns.state + app->model->description.coordinate_count;
     Error error;
     Sim *copy = ghosts_copy_sim(session_sim(app->session), &error);
     bool is_known =
         copy && sim_apply(copy, &push, &error) && sim_read_row(copy, app->scratch, &error);
     sim_destroy(copy);
-    return is_known ? fabs(app->scratch[velocity] - app->row[velocity]) : 0;
+    return is_known ? fabs(shown_value(app->model, app->scratch, velocity) -
+                           shown_value(app->model, app->row, velocity))
+                    : 0;
 }
 
 /* One unit of speed shows well in a model of ordinary size; a fast start needs more, and a
@@ -228,7 +241,9 @@ static double response_to(App *app, Command push)
 static double push_speed(const App *app)
 {
     const double share_of_start = 0.4, when_controlled = 0.3;
-    double start = app_setup(app)->start[app->model->description.coordinate_count];
+    double start = leading_orientation(app)
+                       ? 0
+                       : app_setup(app)->start[app->model->description.coordinate_count];
     return sim_controller(session_sim(app->session)) ? when_controlled
                                                      : fmax(1, share_of_start * fabs(start));
 }
@@ -241,14 +256,21 @@ void live_push(App *app, int direction)
     if (!impulses)
         return;
     Command command = {.kind = COMMAND_PUSH, .values = impulses, .value_count = count};
+    const Orientation *orientation = leading_orientation(app);
     impulses[0] = direction;
+    if (orientation) { /* about the body's own x */
+        const double *q = app->row + app->columns.state, about_x[] = {-q[1], q[0], q[3], -q[2]};
+        for (size_t i = 0; i < 4; i++)
+            impulses[i] = direction * about_x[i];
+    }
     const double least_response = 1e-12;
     double response = response_to(app, command);
-    if (response > least_response)
-        impulses[0] *= push_speed(app) / response;
+    for (size_t i = 0; response > least_response && i < count; i++)
+        impulses[i] *= push_speed(app) / response;
     if (live_apply(app, &command))
         app_note(app, "push %s on %s", direction < 0 ? "←" : "→",
-                 description->variables[0].label.name);
+                 orientation ? orientation->parts[ORIENTATION_ANGLES].name
+                             : description->variables[0].label.name);
     free(impulses);
 }
 

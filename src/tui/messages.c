@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "sim/attitude.h"
+#include "tui/items.h"
 #include "tui/numerals.h"
 
 enum { MAX_LINES = 24 };
@@ -102,7 +104,7 @@ static void describe_selection(const App *app, Text *hint)
 {
     const Setup *setup = app_setup(app);
     size_t item = app->view.selected;
-    const Label *label = app_item_label(app, item);
+    const Label *label = item_label(app, item);
     const char *text = item < setup->setting_count ? setup->texts[item] : NULL;
     size_t index = 0;
     bool is_start = text && setup_kind(setup, item, &index) == SETTING_START;
@@ -110,9 +112,14 @@ static void describe_selection(const App *app, Text *hint)
         return;
     text_append(hint, label->name);
     if (is_start) {
-        Quantity quantity = quantity_of_column(app->model, app_item_column(app, item));
-        text_format(hint, " starts at %s %s",
-                    numeral_reading(setup->start[index] * quantity.scale).text, quantity.unit);
+        Quantity quantity = quantity_of_column(app->model, item_column(app, item));
+        const size_t column = item_column(app, item);
+        const double start = column < app->columns.count
+                                 ? setup->start[index]
+                                 : attitude_read(&app->model->description, setup->start,
+                                                 column - app->columns.count);
+        text_format(hint, " starts at %s %s", numeral_reading(start * quantity.scale).text,
+                    quantity.unit);
     } else if (text) {
         text_format(hint, " = %s", text);
     }

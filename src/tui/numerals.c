@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/attitude.h"
 #include "sim/columns.h"
 
 /* LC_NUMERIC is never set, so printf writes a decimal point. */
@@ -45,10 +46,20 @@ NumberText numeral_setting(double value)
 Quantity quantity_of_column(const Model *model, size_t column)
 {
     const Description *description = &model->description;
-    Label label = column_label(model, column);
-    size_t first = columns_of(model).state;
-    if (column >= first && column - first < description->coordinate_count &&
-        description->variables[column - first].is_angle)
+    const Columns columns = columns_of(model);
+    const bool is_part = column >= columns.count;
+    const size_t part = column - columns.count, entry = column - columns.state;
+    Label label = is_part ? *attitude_label(description, part) : column_label(model, column);
+    if (is_part ? attitude_part_is_angle(part)
+                : entry < description->coordinate_count && description->variables[entry].is_angle)
         return (Quantity){label.name, "deg", DEGREES_PER_RADIAN, true};
     return (Quantity){label.name, label.unit, 1, false};
+}
+
+double shown_value(const Model *model, const double *row, size_t column)
+{
+    const Columns columns = columns_of(model);
+    if (column < columns.count)
+        return row[column];
+    return attitude_read(&model->description, row + columns.state, column - columns.count);
 }

@@ -21,6 +21,8 @@ typedef struct {
     bool is_angle;
 } Quantity;
 
+/* On screen, the parts of the orientations count as further columns, after those of a row. */
 Quantity quantity_of_column(const Model *model, size_t column);
+double shown_value(const Model *model, const double *row, size_t column);
 
 #endif

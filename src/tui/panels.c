@@ -1,6 +1,7 @@
 /* The column beside the scene: parameters, state, energy and ghosts. */
 #include "tui/views.h"
 
+#include "tui/items.h"
 #include "tui/numerals.h"
 
 enum {
@@ -24,7 +25,7 @@ void panels_request_rows(const App *app, LayoutRequest *request)
 {
     size_t parameters = app->model->description.parameter_count;
     request->rows[PANEL_PARAMETERS] = (int)parameters;
-    request->rows[PANEL_STATE] = (int)(app_item_count(app) - parameters);
+    request->rows[PANEL_STATE] = items_shown(app, parameters, items_count(app));
     request->rows[PANEL_ENERGY] = app->columns.energy == COLUMN_ABSENT
                                       ? 0
                                       : ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
@@ -35,17 +36,19 @@ void panels_request_rows(const App *app, LayoutRequest *request)
 
 static const char *item_unit(const App *app, size_t item)
 {
-    size_t column = app_item_column(app, item);
-    return column == COLUMN_ABSENT ? app_item_label(app, item)->unit
+    size_t column = item_column(app, item);
+    return column == COLUMN_ABSENT ? item_label(app, item)->unit
                                    : quantity_of_column(app->model, column).unit;
 }
 
 static NumberText item_numeral(const App *app, size_t item)
 {
-    size_t column = app_item_column(app, item);
+    size_t column = item_column(app, item);
+    if (column == COLUMN_ABSENT && app->model->description.parameters[item].is_count)
+        return number_text(app_setup(app)->parameters[item]);
     if (column == COLUMN_ABSENT)
         return numeral_setting(app_setup(app)->parameters[item]);
-    return numeral_reading(app->view.readings[column] *
+    return numeral_reading(item_value(app, app->view.readings, item) *
                            quantity_of_column(app->model, column).scale);
 }
 
@@ -56,11 +59,11 @@ static int widen(int width, const char *text, int most)
 }
 
 /* As room runs out the descriptions go, and then the longer units. */
-static Fields fit_fields(const App *app, size_t first, int count, int width)
+static Fields fit_fields(const App *app, size_t first, size_t end, int width)
 {
     Fields fields = {0};
-    for (size_t item = first; item < first + (size_t)count; item++) {
-        fields.name = widen(fields.name, app_item_label(app, item)->name, MAX_NAME_WIDTH);
+    for (size_t item = first; item < end; item++) {
+        fields.name = widen(fields.name, item_label(app, item)->name, MAX_NAME_WIDTH);
         fields.unit = widen(fields.unit, item_unit(app, item), MAX_UNIT_WIDTH);
     }
     int spare = width - MARKER_WIDTH - fields.name - NUMERAL_WIDTH - fields.unit - 2;
@@ -73,7 +76,7 @@ static Fields fit_fields(const App *app, size_t first, int count, int width)
 static void draw_item(App *app, size_t item, Fields fields, Pen pen)
 {
     const Setup *setup = app_setup(app);
-    const Label *label = app_item_label(app, item);
+    const Label *label = item_label(app, item);
     bool is_selected = item == app->view.selected;
     bool is_edited = item < setup->setting_count && setup->texts[item];
     bool is_marked = app->overlay.is_marked && item < app->model->description.parameter_count &&
@@ -105,27 +108,33 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
 }
 
 /* A click on the upper or lower edge of a list that scrolls selects the next hidden item. */
-static void draw_items(App *app, Panel panel, const char *title, size_t first, int count)
+static void draw_items(App *app, Panel panel, const char *title, size_t first, size_t end)
 {
+    const int count = items_shown(app, first, end);
     Surface *surface = &app->view.surface;
     Rect box = app->view.layout.panels[panel], inside = rect_inset(box, 1, 1);
     if (rect_is_empty(inside))
         return;
     int *scroll = &app->view.scroll[panel];
-    if (app->view.selected >= first && app->view.selected < first + (size_t)count)
-        *scroll = scroll_to_show(*scroll, (int)(app->view.selected - first), inside.height);
+    if (app->view.selected >= first && app->view.selected < end)
+        *scroll =
+            scroll_to_show(*scroll, items_shown(app, first, app->view.selected), inside.height);
     box_title(surface, box, title);
     *scroll = box_scroll(surface, box, *scroll, count);
-    size_t top = first + (size_t)*scroll;
+    size_t item = item_after(app, first, -1);
+    for (int line = 0; line < *scroll; line++)
+        item = item_after(app, item, 1);
     if (*scroll > 0)
-        app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, top - 1);
+        app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, item);
+
+    Fields fields = fit_fields(app, first, end, inside.width);
+    for (int line = 0; line < inside.height && *scroll + line < count; line++) {
+        item = item_after(app, item, 1);
+        draw_item(app, item, fields, pen_at(surface, inside, line));
+    }
     if (*scroll + inside.height < count)
         app_add_target(app, (Rect){box.x + box.width - 1, inside.y + inside.height - 1, 1, 1},
-                       TARGET_ITEM, top + (size_t)inside.height);
-
-    Fields fields = fit_fields(app, first, count, inside.width);
-    for (int line = 0; line < inside.height && *scroll + line < count; line++)
-        draw_item(app, top + (size_t)line, fields, pen_at(surface, inside, line));
+                       TARGET_ITEM, item_after(app, item, 1));
 }
 
 static void draw_numeral(Pen *pen, double value, const char *unit)
@@ -211,8 +220,8 @@ static void draw_ghosts(App *app)
 void panels_draw(App *app)
 {
     size_t parameters = app->model->description.parameter_count;
-    draw_items(app, PANEL_PARAMETERS, "Parameters", 0, (int)parameters);
-    draw_items(app, PANEL_STATE, "State", parameters, (int)(app_item_count(app) - parameters));
+    draw_items(app, PANEL_PARAMETERS, "Parameters", 0, parameters);
+    draw_items(app, PANEL_STATE, "State", parameters, items_count(app));
     if (app->columns.energy != COLUMN_ABSENT)
         draw_energy(app);
     draw_ghosts(app);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "sim/attitude.h"
 #include "tui/numerals.h"
 
 /* A portrait may need a break after every point. */
@@ -16,6 +17,7 @@ typedef struct {
     Chart chart;
     Series series[MAX_SERIES];
     Point *unused;
+    const Model *model;
 } Draft;
 
 /* The first angle that starts displaced, or else the first angle, or else the first coordinate. */
@@ -32,6 +34,26 @@ static size_t default_coordinate(const Setup *setup)
     return best;
 }
 
+/* The first coordinate, unless it is an orientation's spare one: then the first spin. */
+static size_t leading_column(const Model *model)
+{
+    const Description *description = &model->description;
+    const Columns columns = columns_of(model);
+    const bool is_spare =
+        description->orientation_count > 0 && description->orientations[0].coordinate == 0;
+    return is_spare ? columns.count + ORIENTATION_ANGLES : columns.state;
+}
+
+/* An attitude's parts mostly spin too fast to chart, so an output is preferred to them. */
+static size_t default_column(const Setup *setup)
+{
+    const Columns columns = columns_of(setup->model);
+    const size_t coordinate = default_coordinate(setup), leading = leading_column(setup->model);
+    if (coordinate > 0 || leading == columns.state)
+        return columns.state + coordinate;
+    return setup->model->description.output_count > 0 ? columns.outputs : leading;
+}
+
 static void fit_afresh(Plotter *plotter)
 {
     plotter->main.memory = plotter->side.memory = (ChartMemory){0};
@@ -41,7 +63,7 @@ bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
 {
     Columns columns = columns_of(setup->model);
     plotter->model = setup->model;
-    plotter_follow(plotter, columns.state + default_coordinate(setup));
+    plotter_follow(plotter, default_column(setup));
     if (!plotter->points)
         plotter->points = calloc(MAX_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
     return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
@@ -76,8 +98,15 @@ void plotter_follow(Plotter *plotter, size_t column)
     size_t coordinates = plotter->model->description.coordinate_count;
     bool has_partner = column >= first && column < first + 2 * coordinates;
     plotter->time_column = column;
-    plotter->phase_x = has_partner ? first + (column - first) % coordinates : first;
+    plotter->phase_x =
+        has_partner ? first + (column - first) % coordinates : leading_column(plotter->model);
     plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
+    const size_t parts = columns_of(plotter->model).count;
+    if (column >= parts) {
+        plotter->phase_x =
+            column - (attitude_part_is_angle(column - parts) ? 0 : ORIENTATION_ANGLES);
+        plotter->phase_y = plotter->phase_x + ORIENTATION_ANGLES;
+    }
     if (plotter->phase_y == plotter->phase_x && plotter->model->description.variable_count > 1)
         plotter->phase_y++;
     fit_afresh(plotter);
@@ -117,7 +146,9 @@ static void add_sweep(Draft *draft, const Samples *samples, size_t column, doubl
     for (size_t i = 0; i < samples->count; i++) {
         const double *row = samples_row(samples, i);
         if (row[0] >= end - draft->chart.sweep)
-            draft->unused[count++] = (Point){row[0], scale * row[column]};
+            draft->unused[count++] = (Point){
+                row[0], scale * (column < samples->width ? row[column]
+                                                         : shown_value(draft->model, row, column))};
     }
     end_series(draft, name, count);
 }
@@ -192,14 +223,16 @@ static void draft_phase(Draft *draft, const Plotter *plotter)
     const Samples *rows = &plotter->rows;
     Quantity x = quantity_of_column(plotter->model, plotter->phase_x);
     Quantity y = quantity_of_column(plotter->model, plotter->phase_y);
-    bool wraps = x.is_angle && passes_a_turn(rows, plotter->phase_x);
+    bool wraps =
+        x.is_angle && (plotter->phase_x >= rows->width || passes_a_turn(rows, plotter->phase_x));
     draft->chart.x = (Axis){.name = x.name, .unit = x.unit};
     draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
     draft->chart.sweep = 0;
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++) {
         const double *row = samples_row(rows, i);
-        Point point = {x.scale * row[plotter->phase_x], y.scale * row[plotter->phase_y]};
+        Point point = {x.scale * shown_value(plotter->model, row, plotter->phase_x),
+                       y.scale * shown_value(plotter->model, row, plotter->phase_y)};
         if (wraps)
             point.x = remainder(point.x, 360);
         if (wraps && count > 0 && fabs(point.x - draft->unused[count - 1].x) > 180)
@@ -250,7 +283,7 @@ void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts)
     PlotKind kind = plotter->kind;
     if (pane == &plotter->side)
         kind = kind == PLOT_PHASE ? PLOT_TIME : PLOT_PHASE;
-    Draft draft = {.unused = plotter->points};
+    Draft draft = {.model = plotter->model, .unused = plotter->points};
     draft.chart = (Chart){.x = {.name = "t", .unit = "s"},
                           .series = draft.series,
                           .sweep = PLOTTER_SWEEP,

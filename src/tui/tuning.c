@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "sim/drive.h"
+#include "tui/items.h"
 #include "tui/live.h"
 #include "tui/motion.h"
 #include "tui/steering.h"
@@ -67,7 +68,7 @@ void tuning_toggle_mark(App *app)
     const size_t item = app->view.selected;
     if (!has_responses(app))
         return;
-    const char *name = app_item_label(app, item)->name;
+    const char *name = item_label(app, item)->name;
     if (item >= app->model->description.parameter_count) {
         app_note(app, "%s is no parameter; a fit always estimates the start", name);
         return;
