@@ -2,6 +2,8 @@
 #include "tui/numerals.h"
 #include "tui/views.h"
 
+enum { USUAL_UNIT_WIDTH = 5 };
+
 int residual_panel_rows(const App *app)
 {
     const Overlay *overlay = &app->overlay;
@@ -14,7 +16,8 @@ int residual_panel_rows(const App *app)
 static void draw_line(Pen pen, const char *name, const char *kind, const char *value,
                       const char *unit)
 {
-    const int unit_width = columns_needed(unit) + 2;
+    const int unit_width =
+        1 + (columns_needed(unit) > USUAL_UNIT_WIDTH ? columns_needed(unit) : USUAL_UNIT_WIDTH);
     pen_write(&pen, STYLE_PLAIN, " ");
     pen_left(&pen, STYLE_PLAIN, name,
              pen_room(&pen) - columns_needed(kind) - NUMERAL_WIDTH - 1 - unit_width);
