@@ -25,6 +25,7 @@ struct EventFunctions {
     Needs all, single; /* of every function, and of the function `chosen` */
     size_t chosen;
     bool is_unitless;
+    double *floors; /* of each function's rounding */
     EventValue *result_values;
     Bound *result_bounds;
 };
@@ -80,8 +81,11 @@ static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *er
     functions->single.slots = ARENA_NEW(arena, Slot, slots);
     functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
     functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
+    functions->floors = ARENA_NEW(arena, double, program->result_count);
     if (arena->failed)
         return error_no_memory(error);
+    for (size_t i = 0; i < program->result_count; i++)
+        functions->floors[i] = MIN_ROUNDING;
     functions->chosen = program->result_count;
     list_needs(functions, 0, program->result_count, &functions->all);
     for (size_t i = 0; i < program->constant_count; i++) {
@@ -113,6 +117,11 @@ EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *e
     if (functions)
         functions->is_unitless = true;
     return functions;
+}
+
+void event_functions_set_unit(EventFunctions *functions, size_t index, double unit)
+{
+    functions->floors[index] = MIN_ROUNDING * unit;
 }
 
 size_t event_functions_count(const EventFunctions *functions)
@@ -165,7 +174,7 @@ static void evaluate(EventFunctions *functions, const Needs *needs, const EventS
 static EventValue result(const EventFunctions *functions, size_t index)
 {
     const Rounded number = functions->numbers[functions->program.results[index]];
-    const double least = functions->is_unitless ? DBL_MIN : MIN_ROUNDING;
+    const double least = functions->is_unitless ? DBL_MIN : functions->floors[index];
     return (EventValue){number.value, (isfinite(number.error) ? 2 * number.error : 0) + least};
 }
 

@@ -22,8 +22,9 @@ bool event_new_symbols(Graph *graph, size_t count, Expr *symbols, Error *error);
 /* The functions need the graph no longer. */
 EventFunctions *event_functions_create(const KernelSpec *spec, Error *error);
 void event_functions_destroy(EventFunctions *functions);
-/* Every rounding has a fixed floor, which contacts need. This one has instead what the state
- * inherits from the motion before the step, which is the same in any units. */
+/* A function's rounding has a floor, which contacts need: a fixed share of its unit, at first 1. */
+void event_functions_set_unit(EventFunctions *functions, size_t index, double unit);
+/* These have instead what the state inherits from the motion before the step. */
 EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *error);
 size_t event_functions_count(const EventFunctions *functions);
 

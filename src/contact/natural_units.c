@@ -1,0 +1,90 @@
+#include "contact/natural_units.h"
+
+#include <math.h>
+
+/* Sizes within this factor of 1 leave ample room between rounding and the motion, so most set-ups
+ * share their units, and with them their engine. */
+static const double NEAR_ENOUGH = 0x1p14;
+
+/* Orders of magnitude only, so the mass matrix is taken as diagonal. */
+typedef struct {
+    double length, speed, acceleration, mobility;
+} RowSizes;
+
+static RowSizes sizes_of(const TermLayout *layout, const double *terms, const double *coordinates,
+                         size_t row)
+{
+    const size_t n = layout->coordinates;
+    const double *gradient = terms + layout->gradient + row * n;
+    RowSizes sizes = {fabs(terms[layout->gap + row]), fabs(terms[layout->rate + row]),
+                      fabs(terms[layout->bias + row]), 0};
+    for (size_t i = 0; i < n; i++) {
+        const double slope = fabs(gradient[i]), mass = terms[layout->mass + i * n + i];
+        sizes.length += slope * fabs(coordinates[i]);
+        if (slope > 0 && mass > 0) {
+            sizes.acceleration += slope * fabs(terms[layout->force + i]) / mass;
+            sizes.mobility += slope * slope / mass;
+        }
+    }
+    return sizes;
+}
+
+/* The time to cross the row's length, or to turn its speed round, whichever is longer. */
+static double time_of(RowSizes sizes)
+{
+    const double crossing =
+        fmin(sizes.length / sizes.speed, sqrt(sizes.length / sizes.acceleration));
+    const double turning = sizes.speed / sizes.acceleration;
+    return isfinite(turning) ? fmax(crossing, turning) : crossing;
+}
+
+static double unit_near(double size)
+{
+    const bool is_far = size > NEAR_ENOUGH || size < 1 / NEAR_ENOUGH;
+    return isnormal(size) && is_far ? ldexp(1, ilogb(size)) : 1;
+}
+
+void natural_units_measure(const TermLayout *layout, const double *terms, const double *coordinates,
+                           NaturalUnits *units)
+{
+    double log_sum = 0, timed_rows = 0;
+    for (size_t row = 0; row < layout->rows; row++) {
+        const double time = time_of(sizes_of(layout, terms, coordinates, row));
+        if (isnormal(time)) {
+            log_sum += ilogb(time);
+            timed_rows++;
+        }
+    }
+    const double time = timed_rows ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
+    for (size_t row = 0; row < layout->rows; row++) {
+        const RowSizes sizes = sizes_of(layout, terms, coordinates, row);
+        const double length = sizes.length + time * (sizes.speed + time * sizes.acceleration);
+        units[row] = (NaturalUnits){unit_near(length), unit_near(time), unit_near(length / time),
+                                    unit_near(length / time / time / sizes.mobility)};
+    }
+}
+
+double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode)
+{
+    const NaturalUnits own = units[guard->row.number];
+    switch (guard->kind) {
+    case GUARD_CONTACT:
+        return mode_holds(mode[guard->row.number]) ? own.force : own.length;
+    case GUARD_CONE:
+        return units[guard->row.contact].force;
+    case GUARD_FORWARDS:
+    case GUARD_BACKWARDS:
+    case GUARD_LOAD:
+        return own.force;
+    case GUARD_SLIP:
+        return units[guard->row.contact].speed;
+    case GUARD_SPEED:
+        return own.speed;
+    case GUARD_NONE:
+    case GUARD_JAM:
+    case GUARD_SOLVABLE:
+    case GUARD_UNIQUE:
+        break;
+    }
+    return 1;
+}
