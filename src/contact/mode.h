@@ -20,6 +20,10 @@ typedef struct {
 #define LEAN_SHARE 1e-10
 #define LEAN_FLOOR 1e-12
 
+/* A slip that is breaking away has stopped when it has gone backwards by this share of its seed,
+ * which is more than the method's error could take it. */
+#define SEED_OVERSHOOT 0x1p-8
+
 /* In bytes. */
 static inline size_t mode_size(const TermLayout *layout)
 {

@@ -36,8 +36,16 @@ static bool separate(ContactSolver *solver, double *point, const double *roundin
         if (!any_gap_negative(solver, rounding))
             return true;
         solver->problem.size = 0;
+        double deepest = 0;
+        for (size_t contact = 0; contact < solver->layout.contacts; contact++)
+            deepest =
+                fmax(deepest, rounding[contact] - solver->terms[solver->layout.gap + contact]);
         for (size_t contact = 0; contact < solver->layout.contacts; contact++) {
             const double gap = solver->terms[solver->layout.gap + contact];
+            /* Should the move close a pile's distant contact after all, the next step mends it. */
+            if (solver->pile && gap > CLOSED_FACTOR * deepest)
+                continue;
+            workspace_use(solver, contact);
             const double *gradient = workspace_gradient(solver, contact);
             /* A little room keeps a body that fits exactly between two walls solvable. */
             if (!(gap > rounding[contact]) || isfinite(linear_dot(gradient, gradient, n)))
@@ -101,6 +109,12 @@ static void correct(const ContactSolver *solver, double *values)
 
 bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error)
 {
+    if (solver->pile) {
+        if (!pile_set_mode(solver->pile, mode))
+            return error_no_memory(error);
+        return pile_project(solver->pile, point) ||
+               error_set(error, ERROR_FAILED, "the contacts of the pile pinch, and cannot hold it");
+    }
     double size, previous = INFINITY;
     workspace_lock(solver, mode);
     for (int i = 0;; i++) {

@@ -335,8 +335,7 @@ static double seed_size(const ContactSolver *solver, const Switch *change, size_
     const double root = fmax(coulomb->roots[k], coulomb->roots[other]);
     const bool gradual =
         guard_at(solver->description, change->guard).kind == GUARD_CONE && change->guard_slope < 0;
-    const double time =
-        gradual ? fmin(SEED_TIME * force / -change->guard_slope, change->horizon) : 0;
+    const double time = gradual ? fmin(SEED_TIME * force / -change->guard_slope, change->step) : 0;
     return fmax(fmax(time, change->fixed_step) * force * root * root,
                 2 * grip_of(solver, k)->tolerance);
 }

@@ -95,7 +95,9 @@ static Expr sliding_guard(const SlipEquations *e, const ConstraintRow *row)
     const double seed = hypot(mode.share, its.share);
     if (row->number > row->partner)
         return expr_sub(graph, expr_constant(graph, 2 * seed), length_of(e, own, other));
-    return expr_add(graph, times(e, mode.share / seed, own), times(e, its.share / seed, other));
+    const Expr along =
+        expr_add(graph, times(e, mode.share / seed, own), times(e, its.share / seed, other));
+    return expr_add(graph, along, expr_constant(graph, SEED_OVERSHOOT * seed));
 }
 
 void slip_guards(const SlipEquations *e, const ConstraintRow *row, const Expr *forces, Expr *guards)

@@ -7,7 +7,7 @@
 #define PENDULA_CONTACT_SOLVER_H
 
 #include "contact/equality_solver.h"
-#include "contact/mode.h"
+#include "contact/pile.h"
 #include "kernel/kernel.h"
 
 typedef struct ContactSolver ContactSolver;
@@ -25,6 +25,7 @@ typedef struct {
     /* The motion that led here, as far as it is known; all may be zero. */
     double speed;        /* the largest velocity at the start of the step */
     const double *trend; /* the rate of each entry of the point */
+    double step;         /* its length */
     double horizon;      /* a time over which that surely holds */
     double guard_slope, guard_rounding;
 
@@ -38,6 +39,10 @@ ContactSolver *contact_solver_create(const Model *model, const double *parameter
                                      const KernelSpec *terms, EqualitySolver *equalities,
                                      Error *error);
 void contact_solver_destroy(ContactSolver *solver);
+
+/* NULL unless the model is a pile; see pile_terms_suit. The terms' graph must then outlive the
+ * solver. */
+Pile *contact_pile(const ContactSolver *solver);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a
  * coefficient of friction is out of range. */

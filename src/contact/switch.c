@@ -51,6 +51,10 @@ bool contact_check(ContactSolver *solver, const double *point, const double *rou
     for (size_t i = 0; i < solver->layout.contacts; i++) {
         const double gap = solver->terms[solver->layout.gap + i];
         const char *name = solver->rows[i].name;
+        const Contact *contact = &solver->description->contacts[i];
+        if (!expr_is_fixed(solver->description->graph, contact->restitution) ||
+            !expr_is_fixed(solver->description->graph, contact->sliding_coefficient))
+            workspace_use(solver, i);
         if (!isfinite(gap))
             return error_set(error, ERROR_INPUT, "the contact \"%s\" is undefined", name);
         if (gap < -CLOSED_FACTOR * rounding[i])
@@ -121,9 +125,9 @@ static bool choose(ContactSolver *solver, Switch *change, const Guard *overruled
 /* Moving the point mends a guard on a gap or a speed, but not one on a force. */
 static bool needs_new_mode(const Guard *guard, const Mode *old)
 {
-    if (guard->kind == GUARD_CONTACT)
+    if (guard->kind == GUARD_CONTACT || guard->kind == GUARD_SLIP)
         return mode_holds(old[guard->row.number]);
-    return guard->kind != GUARD_NONE && guard->kind != GUARD_SPEED && guard->kind != GUARD_SLIP;
+    return guard->kind != GUARD_NONE && guard->kind != GUARD_SPEED;
 }
 
 /* Projection can give a coordinate that is starting from rest a speed the wrong way, which would
@@ -255,6 +259,7 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     memset(solver->spent, 0, layout->contacts * sizeof *solver->spent);
     memcpy(solver->old_mode, change->mode, mode_size(layout));
     solver->stopped_slip = 0;
+    workspace_forget(solver);
     *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
     return contact_separate(solver, change->point, change->rounding, error);
 }
@@ -267,11 +272,15 @@ bool contact_begin(ContactSolver *solver, Switch *change, Error *error)
 
 /* A planar slip that has reached zero has stopped, whatever the method's error leaves of it. A
  * round one may only have turned, but a fixed step cannot follow its last moments. */
-static double stopped_slip(const ContactSolver *solver, const Switch *change, const Guard *guard)
+static double stopped_slip(ContactSolver *solver, const Switch *change, const Guard *guard)
 {
     const ConstraintRow *row = &guard->row;
-    if (guard->kind != GUARD_SLIP || change->mode[row->number].state == ROW_BREAKS_AWAY)
+    if (guard->kind != GUARD_SLIP)
         return 0;
+    if (change->mode[row->number].state == ROW_BREAKS_AWAY)
+        return 2 * SEED_OVERSHOOT *
+               hypot(change->mode[row->number].share, change->mode[row->partner].share);
+    workspace_use(solver, row->contact);
     if (row->partner == row->number || change->mode[row->number].state == ROW_LEANS)
         return 2 * fabs(solver->terms[solver->layout.rate + row->number]);
     return fabs(change->guard_slope) * change->fixed_step;
@@ -340,8 +349,10 @@ bool contact_blame_jam(ContactSolver *solver, const double *point, const Mode *m
     workspace_evaluate(solver, point);
     solver->problem.size = 0;
     for (size_t i = 0; i < layout->contacts; i++)
-        if (mode_holds(mode[i]))
+        if (mode_holds(mode[i])) {
+            workspace_use(solver, i);
             workspace_add_row(solver, i, 0, 0);
+        }
     workspace_lock(solver, mode);
     Error ignored;
     return rough_add_slips(solver, layout->rate) && workspace_couple(solver, NULL, &ignored) &&

@@ -30,6 +30,8 @@ static bool allocate(ContactSolver *solver)
     solver->restitutions = ARENA_NEW(arena, double, layout->contacts);
     solver->spent = ARENA_NEW(arena, bool, layout->contacts);
     solver->spare_point = ARENA_NEW(arena, double, 2 * solver->point_size);
+    solver->in_use = ARENA_NEW(arena, bool, layout->contacts);
+    solver->evaluated_point = ARENA_NEW(arena, double, solver->point_size);
     solver->grips = ARENA_NEW(arena, Grip, layout->contacts);
     solver->delassus = ARENA_NEW(arena, double, (rows * rows));
     solver->problem.jacobian = solver->jacobian;
@@ -74,6 +76,9 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
         if (expr_symbol_kinds(terms->graph, terms->results[layout->mass + i]) &
             1u << SYMBOL_VELOCITY)
             solver->mass_varies = true;
+    if (!solver->equalities && pile_terms_suit(layout, terms))
+        return pile_terms_start(&solver->pile_terms, layout, terms, solver->terms, error) &&
+               ((solver->pile = pile_create(&solver->pile_terms)) || error_no_memory(error));
     solver->kernel = kernel_build(terms, error);
     return solver->kernel != NULL;
 }
@@ -96,13 +101,64 @@ void contact_solver_destroy(ContactSolver *solver)
     if (!solver)
         return;
     kernel_destroy(solver->kernel);
+    pile_destroy(solver->pile);
+    pile_terms_free(&solver->pile_terms);
     arena_free(&solver->coulomb.scratch);
     arena_free(&solver->arena);
     free(solver);
 }
 
+Pile *contact_pile(const ContactSolver *solver)
+{
+    return solver->pile;
+}
+
+/* Without memory the terms stay as they were, and workspace_couple reports it. */
+static void evaluate_contact(ContactSolver *solver, size_t contact)
+{
+    const TermGroup *group = pile_terms_of(&solver->pile_terms, contact);
+    if (group)
+        pile_terms_evaluate(&solver->pile_terms, group, solver->evaluated_point);
+}
+
+void workspace_use(ContactSolver *solver, size_t contact)
+{
+    if (solver->pile && !solver->in_use[contact])
+        evaluate_contact(solver, contact);
+    solver->in_use[contact] = true;
+}
+
+void workspace_forget(const ContactSolver *solver)
+{
+    memset(solver->in_use, 0, solver->layout.contacts * sizeof *solver->in_use);
+}
+
+bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact)
+{
+    const bool closed =
+        solver->terms[solver->layout.gap + contact] <= gap_tolerance(change, contact);
+    if (closed)
+        workspace_use(solver, contact);
+    return closed;
+}
+
+static void evaluate_pile(ContactSolver *solver, const double *point)
+{
+    const PileTerms *terms = &solver->pile_terms;
+    memcpy(solver->evaluated_point, point, solver->point_size * sizeof *point);
+    pile_terms_evaluate(terms, &terms->forces, point);
+    pile_terms_evaluate(terms, &terms->gaps, point);
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        if (solver->in_use[i])
+            evaluate_contact(solver, i);
+}
+
 void workspace_evaluate(ContactSolver *solver, const double *point)
 {
+    if (solver->pile) {
+        evaluate_pile(solver, point);
+        return;
+    }
     kernel_run(solver->kernel, point, solver->terms);
     if (solver->equalities)
         equality_evaluate(solver->equalities, point);
@@ -156,6 +212,12 @@ static bool solve_mass(ContactSolver *solver, bool loaded_by_forces)
                 solver->equalities, k == count && loaded_by_forces, solver->mobility + k * n);
         return true;
     }
+    if (solver->pile) {
+        for (size_t k = 0; k <= count; k++)
+            for (size_t i = 0; i < n; i++)
+                solver->mobility[k * n + i] *= solver->pile_terms.inverse_masses[i];
+        return true;
+    }
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             solver->mass[i * n + j] = solver->locked[i] || solver->locked[j]
@@ -167,6 +229,8 @@ static bool solve_mass(ContactSolver *solver, bool loaded_by_forces)
 bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
 {
     const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    if (solver->pile_terms.arena.failed)
+        return error_no_memory(error);
     if (!fill_jacobian(solver, error))
         return false;
     memcpy(solver->mobility, solver->jacobian, count * n * sizeof(double));

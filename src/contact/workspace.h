@@ -33,7 +33,11 @@ struct ContactSolver {
     const Description *description;
     ConstraintRow *rows;
     TermLayout layout;
-    Kernel *kernel;
+    Kernel *kernel; /* NULL for a pile, which evaluates only the gaps and the contacts `in_use` */
+    Pile *pile;
+    PileTerms pile_terms;
+    bool *in_use;
+    double *evaluated_point;
     EqualitySolver *equalities; /* NULL without constraints; with them, M^-1 keeps to them */
     DryFriction *frictions;
     size_t friction_count;
@@ -95,11 +99,12 @@ static inline double gap_tolerance(const Switch *change, size_t contact)
     return change->rounding[contact] * (CLOSED_FACTOR + change->tolerance_factor);
 }
 
-static inline bool workspace_is_closed(const ContactSolver *solver, const Switch *change,
-                                       size_t contact)
-{
-    return solver->terms[solver->layout.gap + contact] <= gap_tolerance(change, contact);
-}
+/* Makes sure of a contact's terms, from now until workspace_forget. */
+void workspace_use(ContactSolver *solver, size_t contact);
+void workspace_forget(const ContactSolver *solver);
+
+/* A closed contact is taken into use. */
+bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact);
 
 void workspace_evaluate(ContactSolver *solver, const double *point);
 

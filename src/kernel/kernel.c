@@ -6,6 +6,7 @@ struct Kernel {
     KernelCode code;
     uint64_t runs, runs_before_review;
     const KernelCompiler *compiler;
+    KernelAmendment amendment;
     Program program;
     Bytecode bytecode;
     Arena arena;
@@ -36,6 +37,18 @@ void kernel_use_compiler(Kernel *kernel, const KernelCompiler *compiler)
     kernel->compiler = compiler;
     kernel->runs = 0;
     kernel->runs_before_review = compiler ? 0 : UINT64_MAX;
+}
+
+void kernel_amend(Kernel *kernel, KernelAmendment amendment)
+{
+    kernel->amendment = amendment;
+    if (amendment.run)
+        kernel_use_compiler(kernel, NULL);
+}
+
+bool kernel_is_amended(const Kernel *kernel)
+{
+    return kernel->amendment.run != NULL;
 }
 
 void kernel_destroy(Kernel *kernel)
@@ -70,6 +83,8 @@ __attribute__((noinline)) static void run_bytecode(Kernel *kernel, const double 
         kernel->code.run(arguments, results, &bytecode_calls);
     else
         bytecode_run(&kernel->bytecode, &kernel->program, arguments, results);
+    if (kernel->amendment.run)
+        kernel->amendment.run(kernel->amendment.context, arguments, results);
 }
 
 void kernel_run(Kernel *kernel, const double *arguments, double *results)

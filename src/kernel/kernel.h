@@ -13,6 +13,15 @@ typedef struct Kernel Kernel;
 Kernel *kernel_build(const KernelSpec *spec, Error *error);
 /* Lets `compiler`, which may be NULL, replace the bytecode when it sees fit. No result changes. */
 void kernel_use_compiler(Kernel *kernel, const KernelCompiler *compiler);
+/* Numerical code that goes over the results after each run. Whatever analyses the kernel's program
+ * does not see it. A kernel that has one stays in bytecode. */
+typedef struct {
+    void (*run)(void *context, const double *arguments, double *results); /* NULL for none */
+    void *context;
+} KernelAmendment;
+
+void kernel_amend(Kernel *kernel, KernelAmendment amendment);
+bool kernel_is_amended(const Kernel *kernel);
 void kernel_destroy(Kernel *kernel);
 /* The two arrays must not overlap. */
 void kernel_run(Kernel *kernel, const double *arguments, double *results);

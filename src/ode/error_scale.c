@@ -66,7 +66,8 @@ const double *scales_with_tiny(const Stepper *stepper, double h)
     size_t first = 0;
     while (first < stepper->size && !is_tiny(stepper, first))
         first++;
-    if (first == stepper->size)
+    /* The noise of amended rates is not known, so no entry can be held to its own small scale. */
+    if (first == stepper->size || kernel_is_amended(stepper->rates))
         return NULL;
 
     const double common = scale_common(stepper);

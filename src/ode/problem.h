@@ -16,6 +16,7 @@ typedef struct {
     size_t held_count;
     const Expr *pivots; /* must stay positive */
     size_t pivot_count;
+    KernelAmendment amendment; /* of the rates; only dop853 may be given one */
 } Problem;
 
 /* The rates, with the time, the state and the held symbols as arguments. Check `arena`. */

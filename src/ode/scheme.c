@@ -44,6 +44,8 @@ bool stepper_build_rates(Stepper *stepper, const Problem *problem, const Expr *e
     stepper->result_count = count + extra_count;
     stepper->rates =
         stepper_build_kernel(stepper, problem, NULL, 0, results, stepper->result_count, error);
+    if (stepper->rates)
+        kernel_amend(stepper->rates, problem->amendment);
     return stepper->rates != NULL;
 }
 

@@ -236,8 +236,10 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
     EventStep step = {0};
     if (needs_search(sim))
         step = stepper_dense_output(sim->phase->stepper);
-    if (sim->phase->guards)
-        search(sim, &sim->guards, sim->phase->guards, &step, goal);
+    if (sim->phase->guards) {
+        const EventStep guarded = phase_guard_step(sim->phase);
+        search(sim, &sim->guards, sim->phase->guards, &guarded, goal);
+    }
     if (sim->phase->discontinuities)
         search_discontinuities(sim, step, goal);
     if (sim->guards.found)

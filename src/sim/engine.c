@@ -17,29 +17,53 @@ static void phase_destroy(Phase *phase)
         return;
     for (size_t i = 0; i < WATCH_COUNT; i++)
         event_functions_destroy(phase->watches[i]);
-    event_functions_destroy(phase->guards);
     discontinuities_destroy(phase->discontinuities);
     kernel_destroy(phase->columns);
-    stepper_destroy(phase->stepper);
-    system_destroy(phase->system);
+    system_destroy(phase->exact_system);
+    if (!phase->pile) {
+        event_functions_destroy(phase->guards);
+        stepper_destroy(phase->stepper);
+    }
     free(phase->mode);
     free(phase);
 }
 
-static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
+void phase_take_up(const Phase *phase)
+{
+    if (phase->pile)
+        pile_runner_enter(phase->pile, phase->mode);
+}
+
+const EventValue *phase_guard_values(const Phase *phase, const double *point)
+{
+    return phase->pile ? pile_runner_guard_values(phase->pile, point)
+                       : event_values(phase->guards, point);
+}
+
+EventStep phase_guard_step(const Phase *phase)
+{
+    return phase->pile ? pile_runner_guard_step(phase->pile) : stepper_dense_output(phase->stepper);
+}
+
+static Problem problem_of(const Engine *engine, const Phase *phase)
 {
     const System *system = phase->system;
+    return (Problem){.graph = system->graph,
+                     .time = system->time,
+                     .state = system->state,
+                     .rates = system->rates,
+                     .size = phase->integrated,
+                     .held = system->state + phase->integrated,
+                     .held_count = engine->at.count - 1 - phase->integrated,
+                     .pivots = system->pivots,
+                     .pivot_count = system->pivot_count};
+}
+
+static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
+{
     const Integration *integration = &engine->setup->integration;
-    phase->integrated = system->size + (system->power != EXPR_ZERO);
-    const Problem problem = {.graph = system->graph,
-                             .time = system->time,
-                             .state = system->state,
-                             .rates = system->rates,
-                             .size = phase->integrated,
-                             .held = system->state + phase->integrated,
-                             .held_count = engine->at.count - 1 - phase->integrated,
-                             .pivots = system->pivots,
-                             .pivot_count = system->pivot_count};
+    phase->integrated = phase->system->size + (phase->system->power != EXPR_ZERO);
+    const Problem problem = problem_of(engine, phase);
     const StepperOptions options = {integration->method, integration->step, integration->tolerance,
                                     engine->compiler};
     phase->stepper = stepper_create(&problem, &options, error);
@@ -65,7 +89,48 @@ static bool build_discontinuities(const Engine *engine, Phase *phase, Error *err
     return discontinuities_build(&phase->discontinuities, system->graph, &spec, error);
 }
 
-static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
+System *engine_exact_system(const Engine *engine, Phase *phase, Error *error)
+{
+    const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
+                                   .split_angles = true,
+                                   .follows_signal = true,
+                                   .holds_tuning = true,
+                                   .free_parameters = engine->setup->free_parameters,
+                                   .mode = phase->mode};
+    if (!phase->exact_system)
+        phase->exact_system = system_build(engine->setup, &options, error);
+    return phase->exact_system;
+}
+
+/* A first-order state might read the forces, and a fit differentiates each mode's system. */
+static bool runs_as_pile(const Engine *engine, const Phase *phase)
+{
+    const Setup *setup = engine->setup;
+    const Method *method = setup->integration.method;
+    return phase->has_resting && engine->solver && contact_pile(engine->solver) &&
+           (!method || method == &method_dop853) && !setup->free_parameters &&
+           setup->model->description.variable_count == 2 * engine->terms.coordinates &&
+           !system_has_discontinuities(engine->phases[0]->system);
+}
+
+static bool join_pile(Engine *engine, Phase *phase, Error *error)
+{
+    phase->system = engine->phases[0]->system;
+    phase->integrated = phase->system->size + 1;
+    const Problem problem = problem_of(engine, phase);
+    const StepperOptions options = {.method = &method_dop853,
+                                    .tolerance = engine->setup->integration.tolerance};
+    if (!engine->pile &&
+        !(engine->pile = pile_runner_create(contact_pile(engine->solver), engine->setup->model,
+                                            phase->system, &problem, &options, error)))
+        return false;
+    phase->pile = engine->pile;
+    phase->stepper = engine->pile->stepper;
+    phase->guards = engine->pile->guards;
+    return true;
+}
+
+static Phase *phase_create(Engine *engine, const Mode *mode, Error *error)
 {
     const size_t size = mode_size(&engine->terms);
     Phase *phase = calloc(1, sizeof *phase);
@@ -76,14 +141,9 @@ static Phase *phase_create(const Engine *engine, const Mode *mode, Error *error)
     }
     memcpy(phase->mode, mode, size);
     phase->has_resting = mode_has_resting(&engine->terms, mode);
-    const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
-                                   .split_angles = true,
-                                   .follows_signal = true,
-                                   .holds_tuning = true,
-                                   .free_parameters = engine->setup->free_parameters,
-                                   .mode = mode};
-    phase->system = system_build(engine->setup, &options, error);
-    if (phase->system)
+    if (runs_as_pile(engine, phase)
+            ? join_pile(engine, phase, error)
+            : (phase->system = engine_exact_system(engine, phase, error)) != NULL)
         return phase;
     phase_destroy(phase);
     return NULL;
@@ -182,6 +242,7 @@ void engine_destroy(Engine *engine)
     if (!engine)
         return;
     event_functions_destroy(engine->gaps);
+    pile_runner_destroy(engine->pile);
     contact_solver_destroy(engine->solver);
     equality_solver_destroy(engine->equalities);
     for (size_t i = 0; i < engine->phase_count; i++)
@@ -265,13 +326,17 @@ const double *engine_whole_state(Engine *engine, const double *point)
 
 const double *engine_columns(Engine *engine, Phase *phase, const double *point, Error *error)
 {
-    if (!phase->columns) {
+    Phase *owner = phase->pile ? engine->phases[0] : phase;
+    if (!owner->columns) {
         const size_t count = columns_of(engine->setup->model).count + engine->terms.rows;
-        if (!(phase->columns = system_kernel(phase->system, phase->system->columns, count, error)))
+        if (!(owner->columns = system_kernel(owner->system, owner->system->columns, count, error)))
             return NULL;
-        kernel_use_compiler(phase->columns, engine->compiler);
+        kernel_use_compiler(owner->columns, engine->compiler);
     }
-    kernel_run(phase->columns, point, engine->columns);
+    kernel_run(owner->columns, point, engine->columns);
+    if (phase->pile && !pile_runner_amend_columns(phase->pile, engine->setup, phase->mode, point,
+                                                  engine->columns, error))
+        return NULL;
     return engine->columns;
 }
 

@@ -9,17 +9,20 @@
 #include "event/discontinuity.h"
 #include "event/search.h"
 #include "ode/stepper.h"
-#include "sim/system.h"
+#include "sim/pile_runner.h"
 
 typedef enum { WATCH_UNTIL, WATCH_SECTION, WATCH_COUNT } WatchKind;
 
 typedef struct {
     Mode *mode;
-    System *system;
+    /* Unless this is NULL, the stepper and the guards are its own, and the system is that of free
+     * motion; see engine_exact_system. */
+    PileRunner *pile;
+    System *system, *exact_system;
     Stepper *stepper;
     size_t integrated; /* the state, and the work unless its rate is zero; the rest is held */
     bool has_resting;
-    Kernel *columns;                  /* and then the frictions' loads */
+    Kernel *columns;                  /* then the frictions' loads, and the other rows' forces */
     EventFunctions *guards;           /* NULL if the mode cannot end */
     Discontinuities *discontinuities; /* of the system's continuous quantities; NULL for none */
     EventFunctions *watches[WATCH_COUNT];
@@ -42,6 +45,7 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
+    PileRunner *pile;           /* NULL until a phase needs it */
     EqualitySolver *equalities; /* NULL without constraints */
 
     /* Room to work in, which holds nothing between calls. */
@@ -60,6 +64,21 @@ bool engine_fits(const Engine *engine, const Setup *setup, bool controlled);
 /* To make room it may drop any phase but `in_use`, which may be NULL. */
 Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error *error);
 ContactSolver *engine_solver(Engine *engine, Error *error);
+
+/* The symbols whose meaning depends on the mode. */
+#define MODE_SYMBOLS                                                                               \
+    (1u << SYMBOL_ACCELERATION | 1u << SYMBOL_CONTACT_FORCE | 1u << SYMBOL_TANGENTIAL_FORCE)
+
+/* The system of the phase's own mode, which a pile builds only for a watch that reads its forces.
+ */
+System *engine_exact_system(const Engine *engine, Phase *phase, Error *error);
+
+/* Readies the phase's stepper and guards, which a pile shares among its modes. */
+void phase_take_up(const Phase *phase);
+/* For a phase that is taken up and has guards: their values, and the step that they are searched
+ * in. */
+const EventValue *phase_guard_values(const Phase *phase, const double *point);
+EventStep phase_guard_step(const Phase *phase);
 
 /* Makes functions of a point from expressions of the phase's system. */
 EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error);

@@ -183,6 +183,7 @@ static bool restore_stepper(Sim *sim, const Checkpoint *checkpoint, Arena *scrat
 {
     if (!(sim->phase = engine_phase(sim->engine, sim->engine->mode, NULL, error)))
         return false;
+    phase_take_up(sim->phase);
     double *memory = ARENA_NEW(scratch, double, stepper_memory_size(sim->phase->stepper));
     if (!memory)
         return error_no_memory(error);

@@ -65,6 +65,7 @@ void sim_enter(Sim *sim, Phase *phase, const double *point)
     if (sim->phase)
         sim->counts = sim_counts(sim);
     sim->phase = phase;
+    phase_take_up(phase);
     stepper_forget(phase->stepper);
     sim->evaluations_before = stepper_counts(phase->stepper).evaluations;
     restart(sim, point);
@@ -91,7 +92,7 @@ static bool count_switch(Sim *sim, double weight)
 static void measure_tolerance(Sim *sim, const double *point)
 {
     EventFunctions *guards = sim->phase->guards;
-    const EventValue *values = guards ? event_values(guards, point) : NULL;
+    const EventValue *values = guards ? phase_guard_values(sim->phase, point) : NULL;
     double deepest = 0;
     for (size_t i = 0; guards && i < event_functions_count(guards); i++)
         deepest = fmax(deepest, -values[i].value / values[i].rounding);
@@ -134,11 +135,13 @@ static void describe_approach(const Sim *sim, Switch *change)
         for (size_t k = step.degree; k > 0; k--)
             trend[1 + i] =
                 trend[1 + i] * s + (double)k * step.coefficients[k * step.size + i] / length;
-    const EventValue here = event_value_in_step(sim->phase->guards, change->guard, &step, s);
+    const EventStep guarded = phase_guard_step(sim->phase);
+    const EventValue here = event_value_in_step(sim->phase->guards, change->guard, &guarded, s);
     const EventValue next =
-        event_value_in_step(sim->phase->guards, change->guard, &step, s + HORIZON);
+        event_value_in_step(sim->phase->guards, change->guard, &guarded, s + HORIZON);
     change->trend = trend;
     change->speed = linear_largest(step.coefficients + n, n);
+    change->step = length;
     change->horizon = HORIZON * length;
     change->guard_slope = (next.value - here.value) / change->horizon;
     change->guard_rounding = here.rounding;

@@ -48,7 +48,7 @@ static bool answer_tick(Sim *sim, double *point, Error *error)
 {
     if (!sim->phase->guards)
         return true;
-    const EventValue *guards = event_values(sim->phase->guards, point);
+    const EventValue *guards = phase_guard_values(sim->phase, point);
     for (size_t i = 0; i < event_functions_count(sim->phase->guards); i++)
         if (guards[i].value < -2 * guards[i].rounding)
             return sim_switch_mode(sim, point, i, error);

@@ -26,11 +26,25 @@ static bool parse(System *system, WatchKind kind, const char *text, Expr *expr, 
     return true;
 }
 
+/* Whether the text may read a force, as any output might. One that is malformed does not. */
+static bool depends_on_mode(const Sim *sim, const char *text)
+{
+    Graph *graph = sim->phase->system->graph;
+    Expr expr;
+    Error ignored;
+    return description_parse_expression(&sim->setup->model->description, graph, text, USE_COLUMN,
+                                        &expr, &ignored) &&
+           expr_symbol_kinds(graph, expr) & (MODE_SYMBOLS | 1u << SYMBOL_OUTPUT);
+}
+
 static EventFunctions *build(const Sim *sim, WatchKind kind, const char *text, Error *error)
 {
+    System *system = sim->phase->pile && depends_on_mode(sim, text)
+                         ? engine_exact_system(sim->engine, sim->phase, error)
+                         : sim->phase->system;
     Expr expr;
-    if (parse(sim->phase->system, kind, text, &expr, error)) {
-        const KernelSpec spec = system_spec(sim->phase->system, &expr, 1);
+    if (system && parse(system, kind, text, &expr, error)) {
+        const KernelSpec spec = system_spec(system, &expr, 1);
         return event_functions_create_unitless(&spec, error);
     }
     error_format_prefix(error, "%s: ", WATCH_NAMES[kind]);

@@ -1,0 +1,35 @@
+/* The equations of a pile's modes, solved as numbers. They are those of mode_equations.h, but a
+ * pile passes through thousands of modes and stays in each for a step or two, so that building a
+ * graph for each would cost a hundred times the stepping. Here a new mode costs only an order of
+ * elimination. */
+#ifndef PENDULA_CONTACT_PILE_H
+#define PENDULA_CONTACT_PILE_H
+
+#include "contact/mode.h"
+#include "contact/pile_terms.h"
+
+typedef struct Pile Pile;
+
+/* It lasts until the pile is next used. Where the equations are singular it is not finite. */
+typedef struct {
+    const double *accelerations, *forces; /* the latter by row */
+    double power;
+} PileMotion;
+
+/* The terms must outlive it, and it overwrites their values. NULL without memory. */
+Pile *pile_create(PileTerms *terms);
+void pile_destroy(Pile *pile);
+
+/* Readies the functions below for a mode. False without memory. */
+bool pile_set_mode(Pile *pile, const Mode *mode);
+
+PileMotion pile_solve(Pile *pile, const double *point);
+
+/* For each contact its guard, less the gap of one that is free; then two for each slip row, which
+ * stand for its GUARD_CONE and GUARD_SLIP. Each has a margin for the solve's rounding. */
+void pile_guards(Pile *pile, const double *point, double *guards);
+
+/* As contact_project. False if the rows that hold are singular. */
+bool pile_project(Pile *pile, double *point);
+
+#endif

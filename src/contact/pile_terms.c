@@ -1,0 +1,171 @@
+#include "contact/pile_terms.h"
+
+#include <math.h>
+
+#include "expr/calculus.h"
+
+/* With fewer contacts, modes are few enough for each to repay the building of its graph. */
+enum { MIN_PILE_CONTACTS = 32 };
+
+/* The sparse solve forms J M^-1 J', which loses the digits of this ratio. */
+static const double MAX_MASS_RATIO = 1e4;
+
+static bool masses_suit(const TermLayout *layout, const KernelSpec *terms)
+{
+    const size_t n = layout->coordinates;
+    double least = INFINITY, most = 0, mass;
+    for (size_t i = 0; i < n * n; i++) {
+        if (!expr_is_constant(terms->graph, terms->results[layout->mass + i], &mass))
+            return false;
+        if (i % (n + 1) == 0) {
+            least = fmin(least, mass);
+            most = fmax(most, mass);
+        } else if (mass != 0) {
+            return false;
+        }
+    }
+    return least > 0 && most <= MAX_MASS_RATIO * least;
+}
+
+/* Derivatives guard a norm at zero with an `if`, so only what the user wrote is looked at. */
+static bool is_smooth(const KernelSpec *terms, size_t first, size_t count)
+{
+    Arena scratch = {0};
+    bool *reached = ARENA_NEW(&scratch, bool, graph_size(terms->graph)), smooth = reached != NULL;
+    if (reached)
+        expr_mark_reachable(terms->graph, terms->results + first, count, reached);
+    for (Expr expr = 0; smooth && expr < graph_size(terms->graph); expr++)
+        smooth = !reached[expr] ||
+                 op_traits[graph_node(terms->graph, expr).op].piecewise == PIECEWISE_SMOOTH;
+    arena_free(&scratch);
+    return smooth;
+}
+
+bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms)
+{
+    if (layout->contacts < MIN_PILE_CONTACTS || layout->frictions || layout->slip_width > 1)
+        return false;
+    const unsigned allowed = 1u << SYMBOL_COORDINATE | 1u << SYMBOL_VELOCITY | 1u << SYMBOL_TURNS;
+    for (size_t i = 0; i < layout->count; i++)
+        if (terms->results[i] != EXPR_ZERO &&
+            expr_symbol_kinds(terms->graph, terms->results[i]) & ~allowed)
+            return false;
+    return masses_suit(layout, terms) &&
+           is_smooth(terms, layout->force, layout->coordinates + layout->contacts) &&
+           is_smooth(terms, layout->static_slip, 2 * layout->slips);
+}
+
+static void add_term(const PileTerms *terms, TermGroup *group, size_t place)
+{
+    if (!expr_is_constant(terms->spec.graph, terms->spec.results[place], NULL))
+        group->places[group->count++] = place;
+}
+
+static bool build(const PileTerms *terms, TermGroup *group, Error *error)
+{
+    Arena scratch = {0};
+    Expr *results = ARENA_NEW(&scratch, Expr, group->count);
+    if (!results)
+        return error_no_memory(error);
+    for (size_t i = 0; i < group->count; i++)
+        results[i] = terms->spec.results[group->places[i]];
+    KernelSpec spec = terms->spec;
+    spec.results = results;
+    spec.result_count = group->count;
+    group->kernel = kernel_build(&spec, error);
+    arena_free(&scratch);
+    return group->kernel != NULL;
+}
+
+static bool build_range(PileTerms *terms, TermGroup *group, size_t first, size_t count,
+                        Error *error)
+{
+    if (!(group->places = ARENA_NEW(&terms->arena, size_t, count)))
+        return error_no_memory(error);
+    for (size_t i = 0; i < count; i++)
+        add_term(terms, group, first + i);
+    return build(terms, group, error);
+}
+
+/* Four numbers and a gradient for each of two rows, and three coefficients. */
+static size_t most_per_contact(const TermLayout *layout)
+{
+    return 2 * (4 + layout->coordinates) + 3;
+}
+
+bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSpec *spec,
+                      double *values, Error *error)
+{
+    const size_t n = layout->coordinates;
+    *terms = (PileTerms){.layout = *layout, .spec = *spec, .values = values};
+    terms->inverse_masses = ARENA_NEW(&terms->arena, double, n);
+    terms->results = ARENA_NEW(&terms->arena, double, most_per_contact(layout) + layout->contacts);
+    terms->contacts = ARENA_NEW(&terms->arena, TermGroup, layout->contacts);
+    if (terms->arena.failed)
+        return error_no_memory(error);
+    for (size_t i = 0; i < layout->count; i++)
+        expr_is_constant(spec->graph, spec->results[i], &values[i]);
+    for (size_t i = 0; i < n; i++)
+        terms->inverse_masses[i] = 1 / values[layout->mass + i * n + i];
+    return build_range(terms, &terms->forces, layout->force, n, error) &&
+           build_range(terms, &terms->gaps, layout->gap, layout->contacts, error);
+}
+
+void pile_terms_free(PileTerms *terms)
+{
+    kernel_destroy(terms->forces.kernel);
+    kernel_destroy(terms->gaps.kernel);
+    for (size_t i = 0; terms->contacts && i < terms->layout.contacts; i++)
+        kernel_destroy(terms->contacts[i].kernel);
+    arena_free(&terms->arena);
+}
+
+static void list_contact(const PileTerms *terms, TermGroup *group, size_t contact)
+{
+    const TermLayout *layout = &terms->layout;
+    const size_t n = layout->coordinates, rows[] = {contact, layout_slip_row(layout, contact)};
+    const size_t parts[] = {layout->gap, layout->rate, layout->wall_rate, layout->bias};
+    const bool rough =
+        layout->slips && terms->spec.results[layout->static_slip + contact] != EXPR_ZERO;
+    add_term(terms, group, layout->restitution + contact);
+    if (rough) {
+        add_term(terms, group, layout->static_slip + contact);
+        add_term(terms, group, layout->kinetic_slip + contact);
+    }
+    for (size_t k = 0; k < (rough ? 8U : 4U); k++)
+        add_term(terms, group, parts[k % 4] + rows[k / 4]);
+    for (size_t i = 0; i < n; i++) {
+        bool moves = false;
+        for (size_t k = 0; k < (rough ? 2U : 1U); k++) {
+            moves |= terms->spec.results[layout->gradient + rows[k] * n + i] != EXPR_ZERO;
+            add_term(terms, group, layout->gradient + rows[k] * n + i);
+        }
+        if (moves)
+            group->columns[group->column_count++] = i;
+    }
+}
+
+const TermGroup *pile_terms_of(PileTerms *terms, size_t contact)
+{
+    TermGroup *group = &terms->contacts[contact];
+    if (group->kernel)
+        return group;
+    *group =
+        (TermGroup){.places = ARENA_NEW(&terms->arena, size_t, most_per_contact(&terms->layout)),
+                    .columns = ARENA_NEW(&terms->arena, size_t, terms->layout.coordinates)};
+    if (terms->arena.failed)
+        return NULL;
+    list_contact(terms, group, contact);
+    Error ignored;
+    terms->arena.failed = !build(terms, group, &ignored);
+    return group->kernel ? group : NULL;
+}
+
+void pile_terms_evaluate(const PileTerms *terms, const TermGroup *group, const double *point)
+{
+    if (!group->count)
+        return;
+    kernel_run(group->kernel, point, terms->results);
+    for (size_t i = 0; i < group->count; i++)
+        terms->values[group->places[i]] = terms->results[i];
+}
