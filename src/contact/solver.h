@@ -56,6 +56,11 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error);
  */
 bool contact_blame_jam(ContactSolver *solver, const double *point, const Mode *mode, Error *error);
 
+/* The shortest time in which friction could take away the slip of a round cone that slides, given
+ * the forces by row. Its direction relaxes on that scale. */
+double contact_slip_time(ContactSolver *solver, const double *point, const Mode *mode,
+                         const double *forces);
+
 /* Chooses the mode alone. A contact that is closing stays open, so that its impact comes next. */
 bool contact_begin(ContactSolver *solver, Switch *change, Error *error);
 

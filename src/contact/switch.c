@@ -322,6 +322,10 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
         return choice_fail_paradox(&guard.row, error);
     if (guard.kind == GUARD_JAM)
         return rough_fail_paradox(&guard.row, error);
+    /* A contact that a jump has let go of takes its slip along. */
+    for (size_t i = layout->contacts; i < layout->multipliers; i++)
+        if (change->mode[solver->rows[i].contact].state == ROW_FREE)
+            change->mode[i] = (Mode){0};
     double speed;
     if (mode_has_resting(layout, change->mode) &&
         !contact_project(solver, change->point, change->mode, error))
@@ -357,4 +361,30 @@ bool contact_blame_jam(ContactSolver *solver, const double *point, const Mode *m
     Error ignored;
     return rough_add_slips(solver, layout->rate) && workspace_couple(solver, NULL, &ignored) &&
            rough_blame_jam(solver, mode, error);
+}
+
+double contact_slip_time(ContactSolver *solver, const double *point, const Mode *mode,
+                         const double *forces)
+{
+    const TermLayout *layout = &solver->layout;
+    const Complementarity *problem = &solver->problem;
+    const size_t n = layout->coordinates;
+    workspace_evaluate(solver, point);
+    solver->problem.size = 0;
+    for (size_t i = layout->contacts; i < layout->multipliers; i++)
+        if (mode_slides(mode[i]) && solver->rows[i].partner != i)
+            workspace_add_row(solver, i, solver->terms[layout->rate + i] + mode[i].share, 0);
+    workspace_lock(solver, mode);
+    Error ignored;
+    if (!workspace_couple(solver, NULL, &ignored))
+        return INFINITY;
+    double fastest = 0;
+    for (size_t k = 0; k + 1 < problem->size; k += 2) {
+        const double *force = forces + solver->in_hand[k]->number;
+        const double mobility =
+            linear_dot(solver->jacobian + k * n, solver->mobility + k * n, 2 * n);
+        fastest += hypot(force[0], force[1]) * mobility /
+                   hypot(problem->offset[k], problem->offset[k + 1]);
+    }
+    return 1 / fastest;
 }

@@ -91,7 +91,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
 {
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
-    const double limit = sim_tick_time(sim);
+    const double limit = fmin(sim_tick_time(sim), sim_stiff_limit(sim));
     const double plain_until =
         needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
     const bool is_adaptive = stepper_method(stepper)->adaptive;

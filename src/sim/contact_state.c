@@ -1,12 +1,23 @@
 /* What the contacts are doing. */
 #include "sim/running.h"
 
+/* A step of up to this many relaxation times is well within every adaptive method's stability.
+ * Error control alone would go to the edge of that, where the dense output is far less accurate. */
+static const double MAX_RELAXATIONS = 4;
+
 static ContactStatus status_in(const TermLayout *layout, const Mode *mode, size_t contact)
 {
     if (!mode_bears(mode[contact]))
         return CONTACT_OPEN;
     const Mode slip = layout->slips ? mode[layout_slip_row(layout, contact)] : (Mode){0};
     return mode_bears(slip) ? CONTACT_STUCK : mode_slides(slip) ? CONTACT_SLIDING : CONTACT_RESTING;
+}
+
+/* By row, from the columns that were last worked out. */
+static const double *forces_of(const Sim *sim)
+{
+    return sim->engine->columns + columns_of(sim->setup->model).count +
+           sim->engine->terms.frictions;
 }
 
 bool sim_read_contacts(Sim *sim, ContactState *states, Error *error)
@@ -16,8 +27,7 @@ bool sim_read_contacts(Sim *sim, ContactState *states, Error *error)
     if (!sim_read_point(sim, sim->time, engine->point, error) ||
         !engine_columns(engine, sim->phase, engine->point, error))
         return false;
-    const double *forces =
-        engine->columns + columns_of(sim->setup->model).count + layout->frictions;
+    const double *forces = forces_of(sim);
     for (size_t i = 0; i < layout->contacts; i++) {
         states[i] = (ContactState){status_in(layout, sim->phase->mode, i), forces[i], {0}};
         for (size_t k = 0; k < layout->slip_width; k++)
@@ -43,6 +53,24 @@ void sim_announce_slips(const Sim *sim, const Mode *before, const Mode *after)
                           .time = sim->time,
                           .index = i});
     }
+}
+
+double sim_stiff_limit(Sim *sim)
+{
+    Engine *engine = sim->engine;
+    const TermLayout *layout = &engine->terms;
+    bool slides = false;
+    for (size_t i = layout->contacts; layout->slip_width == 2 && i < layout->multipliers; i++)
+        slides |= mode_slides(sim->phase->mode[i]);
+    if (!slides || !sim_method(sim)->adaptive)
+        return INFINITY;
+    sim_read_raw_point(sim, sim->time, engine->point);
+    Error ignored;
+    if (!engine_columns(engine, sim->phase, engine->point, &ignored))
+        return INFINITY;
+    const double time =
+        contact_slip_time(engine->solver, engine->point, sim->phase->mode, forces_of(sim));
+    return fmax(sim->time + MAX_RELAXATIONS * time, same_instant(same_instant(sim->time)));
 }
 
 bool sim_blame_jam(Sim *sim, Error *error)

@@ -97,6 +97,9 @@ void sim_enter(Sim *sim, Phase *phase, const double *point);
 void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after);
 void sim_announce_slips(const Sim *sim, const Mode *before, const Mode *after);
 
+/* The latest time for the next step to end, if the slip of a round cone makes it stiff. */
+double sim_stiff_limit(Sim *sim);
+
 /* Blames Painleve's paradox for a step that failed, if sliding has made a force unbounded. */
 bool sim_blame_jam(Sim *sim, Error *error);
 
