@@ -4,6 +4,10 @@
 
 #include "expr/calculus.h"
 
+/* The method's error adds up along a piece, and noise averages out, so the tolerance is a small
+ * share of the residual. */
+static const double FIRST_TOLERANCE = 1e-8, TOLERANCE_SHARE = 1e-6;
+
 /* The rows of a file must say more than its start state and the unknowns can take up. */
 static bool check_record(const Fitting *fitting, const Record *record, Error *error)
 {
@@ -48,6 +52,13 @@ static bool check_columns(const Track *track, Error *error)
     return true;
 }
 
+bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file, Error *error)
+{
+    shooter_destroy(track->shooter);
+    track->shooter = shooter_create(&fitting->options, &track->record, file, fitting->tolerance, error);
+    return track->shooter != NULL;
+}
+
 static bool create_track(Fitting *fitting, Track *track, const Measurements *file, Error *error)
 {
     Record *record = &track->record;
@@ -63,8 +74,7 @@ static bool create_track(Fitting *fitting, Track *track, const Measurements *fil
                                            ARENA_NEW(fitting->arena, bool, file->row_count)};
     if (fitting->arena->failed)
         return error_no_memory(error);
-    track->shooter = shooter_create(&fitting->options, record, file, error);
-    return track->shooter != NULL;
+    return fitting_renew_shooter(fitting, track, file, error);
 }
 
 bool fitting_create(Fitting *fitting, const FitRequest *request, Arena *arena, Error *error)
@@ -73,6 +83,7 @@ bool fitting_create(Fitting *fitting, const FitRequest *request, Arena *arena, E
     const size_t count = request->parameter_count;
     *fitting = (Fitting){.request = request,
                          .arena = arena,
+ .tolerance = FIRST_TOLERANCE,
                          .options = {&fitting->unknowns, request->compiler},
                          .tracks = ARENA_NEW(arena, Track, request->file_count),
                          .size = description->variable_count,
@@ -116,6 +127,18 @@ bool fitting_choose_values(const Fitting *fitting)
     if (!unknowns_expand(&fitting->unknowns, fitting->values, fitting->parameters))
         return false;
     fitting_choose(fitting, fitting->parameters);
+    return true;
+}
+
+bool fitting_suit_tolerance(Fitting *fitting, double residual, Error *error)
+{
+    if (TOLERANCE_SHARE * residual > fitting->tolerance / 10)
+        return true;
+    fitting->tolerance = TOLERANCE_SHARE * residual;
+    for (Track *track = fitting->tracks; track < fitting->tracks + fitting->track_count; track++)
+        if (!fitting_renew_shooter(fitting, track, track->record.file, error))
+            return false;
+    (void)fitting_choose_values(fitting);
     return true;
 }
 

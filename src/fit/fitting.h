@@ -32,6 +32,7 @@ typedef struct {
     double *values;     /* of the unknowns */
     double *parameters; /* room for all the model's */
     double share;       /* of the work that is done */
+    double tolerance; /* of the simulations */
     bool used_differences;
     bool is_searching; /* so that many pieces may still be wrong altogether */
 } Fitting;
@@ -44,6 +45,12 @@ void fitting_free(Fitting *fitting);
 void fitting_choose(const Fitting *fitting, const double *parameters);
 /* The same for its own values. False if they are not allowed. */
 bool fitting_choose_values(const Fitting *fitting);
+
+/* Gives a track a new shooter, with the inputs of `file`. Choose parameters afterwards. */
+bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file, Error *error);
+
+/* Tightens the tolerance, if a residual of this share of the motion calls for that. */
+bool fitting_suit_tolerance(Fitting *fitting, double residual, Error *error);
 
 /* Reports progress, and fails if the fit is cancelled. */
 bool fitting_poll(const Fitting *fitting, Error *error);

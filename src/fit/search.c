@@ -16,9 +16,11 @@ static const double SAME = 1.1, NOISE_ALONE = 1.5;
 static const double CONVINCING = 0.05;
 /* Doubling stops when it makes the residual grow by these factors: any pieces, and long ones. */
 static const double MAX_GROWTH = 4, MAX_LONG_GROWTH = 1.2, LONG_PIECE = 3 * PERIOD;
-/* Or when the model loses hold of this share of the rows. */
+/* Beyond this the method's drift would rival what the length gains. */
+static const double LONGEST_PIECE = 128 * PERIOD;
+/* Doubling also stops when the model loses hold of this share of the rows. */
 static const double MAX_NEW_STRAYS = 0.005;
-/* Or when chaos drowns an unknown's effect in that of the start states: its distinctness falls by
+/* And when chaos drowns an unknown's effect in that of the start states: its distinctness falls by
  * the first factor, to below the second number.  */
 static const double DROWNING = 30, MIN_DISTINCTNESS = 1e-4;
 static const double SEARCH_SHARE = 0.2, GROWTH_SHARE = 0.7;
@@ -191,11 +193,11 @@ static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit 
         fitting->share = SEARCH_SHARE + GROWTH_SHARE * fmin(stage / most_stages, 1);
         if (!cut_double(doubled, cut, fitting, error))
             return false;
-        if (doubled->count == cut->count)
+        if (doubled->count == cut->count || doubled->length > LONGEST_PIECE)
             return true;
         Misfit after = *misfit;
         memcpy(kept, fitting->values, bytes);
-        if (!fit_doubled(doubled, fitting, &after, error))
+ if (!fit_doubled(doubled, fitting, &after, error))
             return false;
         *outgrown = is_outgrown(doubled, misfit, &after);
         if (*outgrown || drowns_an_unknown(cut, doubled, fitting->unknowns.count)) {
@@ -221,5 +223,6 @@ bool search_run(Fitting *fitting, Cut *cut, Misfit *misfit, bool *outgrown, Erro
         return false;
     fitting->share = SEARCH_SHARE + GROWTH_SHARE;
     weights_mark_wild(fitting);
-    return cut_solve(cut, fitting, EXACTLY, error) && weights_update(cut, fitting, misfit, error);
+ const double precision = misfit->residual * fmin(LONG_PIECE / cut->length, 1);
+    return fitting_suit_tolerance(fitting, precision, error) && cut_solve(cut, fitting, EXACTLY, error) && weights_update(cut, fitting, misfit, error);
 }

@@ -9,11 +9,12 @@
 #include "fit/mode_cache.h"
 #include "sim/drive.h"
 
-/* Far below any instrument's error, even after a piece of chaos has magnified it. */
-static const double TOLERANCE = 1e-8;
+
 /* The derivatives take Runge-Kutta steps of at most this many radians of the quickest motion, and
  * several within any step whose length was the method's own choice. */
 static const double MAX_PHASE = 0.25;
+/* A step that has come to be this long, by its end, has run into a singular point. */
+static const double UNSTABLE_PHASE = 2.5;
 enum { STEPS_PER_STRETCH = 2, MAX_STEPS_PER_STRETCH = 10000 };
 /* A wild trial can make a model so fast that a piece never ends. So a shot may take only some times
  * as many stretches as the user's guess needs, or as any motion does, besides those for events. */
@@ -101,7 +102,7 @@ static bool create_sim(Shooter *shooter, Error *error)
     return !shooter->arena.failed || error_no_memory(error);
 }
 
-static bool prepare(Shooter *shooter, const Measurements *file, Error *error)
+static bool prepare(Shooter *shooter, const Measurements *file, double tolerance, Error *error)
 {
     const Unknowns *unknowns = shooter->cache.options.unknowns;
     Setup *setup = shooter->setup = setup_copy(unknowns->setup, error);
@@ -111,12 +112,11 @@ static bool prepare(Shooter *shooter, const Measurements *file, Error *error)
     if (!setup->integration.method)
         setup->integration.method = &method_dop853;
     if (setup->integration.tolerance == 0)
-        setup->integration.tolerance = TOLERANCE;
+        setup->integration.tolerance = tolerance;
     return (allocate(shooter) || error_no_memory(error)) && create_sim(shooter, error);
 }
 
-Shooter *shooter_create(const GradientOptions *options, const Record *record,
-                        const Measurements *file, Error *error)
+Shooter *shooter_create(const GradientOptions *options, const Record *record, const Measurements *file, double tolerance, Error *error)
 {
     Arena arena = {0};
     Shooter *shooter = ARENA_NEW(&arena, Shooter, 1);
@@ -133,7 +133,7 @@ Shooter *shooter_create(const GradientOptions *options, const Record *record,
                          .size = size,
                          .width = width,
                          .entries = size * width};
-    if (prepare(shooter, file, error))
+    if (prepare(shooter, file, tolerance, error))
         return shooter;
     shooter_destroy(shooter);
     return NULL;
@@ -268,11 +268,11 @@ static void read_rows(Shooter *shooter, double from, double to)
     }
 }
 
-static void follow_stretch(Shooter *shooter, double from, double to)
+static ShotStatus follow_stretch(Shooter *shooter, double from, double to)
 {
     if (!shooter->shot->differentiates) {
         read_rows(shooter, from, to);
-        return;
+ return SHOT_DONE;
     }
     linearise_at(shooter, from);
     gradients_chain(&shooter->mode->rates, shooter->tangent, NULL, shooter->slope);
@@ -292,6 +292,8 @@ static void follow_stretch(Shooter *shooter, double from, double to)
     const size_t n = shooter->terms.coordinates;
     shooter->speed =
         fmax(shooter->speed, linear_largest(shooter->point + shooter->at.state + n, n));
+    const bool stable = quickest_rate(shooter) * (to - from) < UNSTABLE_PHASE * (double)steps;
+    return stable ? SHOT_DONE : SHOT_INEXACT;
 }
 
 /* How much later a neighbouring run reaches the guard. */
@@ -414,7 +416,7 @@ static ShotStatus follow(Shooter *shooter, Error *error)
         }
         const double end = fmin(sim_time(shooter->sim), last);
         if (status == SHOT_DONE)
-            follow_stretch(shooter, time, end);
+ status = follow_stretch(shooter, time, end);
         time = end;
     }
     return status;

@@ -29,9 +29,10 @@ typedef enum {
     SHOT_FAILED
 } ShotStatus;
 
-/* The unknowns and the record must outlast the shooter. The file gives the inputs. */
+/* The unknowns and the record must outlast the shooter. The file gives the inputs. The tolerance
+ * serves unless the set-up has its own. */
 Shooter *shooter_create(const GradientOptions *options, const Record *record,
-                        const Measurements *file, Error *error);
+                        const Measurements *file, double tolerance, Error *error);
 void shooter_destroy(Shooter *shooter);
 
 /* All the model's parameters, of which those that vary may be written. */

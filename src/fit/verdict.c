@@ -69,9 +69,8 @@ bool verdict_on_unknowns(Fit *fit, const Fitting *fitting, const Determination *
             *estimate = (Estimate){unknowns->guesses[j], NAN, false};
             text_format(
                 &fit->warnings,
-                "%s has no effect on what was measured; leave it out of the fit, or measure "
-                "something that depends on it\n",
-                name);
+                "%s has no effect on what was measured; leave it out of the fit, measure something that depends on it, or, if it acts only beyond a threshold, guess a value there\n",
+ name);
         } else if (determinations[j] == UNKNOWN_LIKE_THE_START) {
             text_format(
                 &fit->warnings,
@@ -98,13 +97,13 @@ static bool looks_like_degrees(const Channel *channel)
     return channel->is_angle && channel->spread > NUMBER_PI && channel->spread < 180;
 }
 
-static void advise(Fit *fit, const Fitting *fitting, const Channel *channel)
+static void advise(Fit *fit, const Fitting *fitting, const Channel *channel, double share)
 {
     const char *name = column_label(fitting->request->setup->model, channel->column).name;
     fit->is_poor = true;
     text_append(&fit->warnings, "; check the columns' units, signs and zeros, and whether the "
                                 "model lacks something, or start from a better guess\n");
-    if (looks_like_degrees(channel))
+    if (share > HOPELESS && looks_like_degrees(channel))
         text_format(&fit->warnings,
                     "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n", name, name);
 }
@@ -142,7 +141,7 @@ void verdict_on_residuals(Fit *fit, const Fitting *fitting, const Cut *cut, cons
                     number_fixed(100 * misfit->strays, 0).text);
     else
         return;
-    advise(fit, fitting, worst);
+    advise(fit, fitting, worst, largest);
 }
 
 static bool refit(Fitting *fitting, const Cut *cut, double *residual, Error *error)
@@ -171,9 +170,7 @@ static bool flip_input(Fitting *fitting, size_t column, Error *error)
             if (series->column == column)
                 series->role = series->role == MEASURED_HELD_INPUT ? MEASURED_LINEAR_INPUT
                                                                    : MEASURED_HELD_INPUT;
-        shooter_destroy(track->shooter);
-        track->shooter = shooter_create(&fitting->options, &track->record, &file, error);
-        if (!track->shooter)
+        if (!fitting_renew_shooter(fitting, track, &file, error))
             return false;
     }
     return true;

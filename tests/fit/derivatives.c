@@ -26,7 +26,7 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
     Error error;
     memset(bench, 0, sizeof *bench);
     bench->setup = test_setup(model, settings);
-    bench->setup->integration.tolerance = 1e-12;
+    
     const Description *description = &bench->setup->model->description;
     for (size_t row = 0; row < ROWS; row++) {
         bench->times[row] = 0.05 * (double)row;
@@ -48,8 +48,8 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
               &error);
     assert_ok(record_create(&bench->record, bench->setup->model, &bench->file, &error), &error);
     bench->shooter = shooter_create(&(GradientOptions){&bench->unknowns, NULL}, &bench->record,
-                                    &bench->file, &error);
-    assert_ok(bench->shooter, &error);
+                                    &bench->file, 1e-12, &error);
+ assert_ok(bench->shooter, &error);
 }
 
 static void bench_close(Bench *bench)
