@@ -122,11 +122,27 @@ static void write_method(const Fit *fit)
         puts("The model jumps in a way that has no exact derivatives, so differences were used.");
 }
 
+/* The parameters that the user set and did not fit belong in the next command too. */
+static void write_kept_settings(const FitRequest *request)
+{
+    const Setup *setup = request->setup;
+    for (size_t i = 0; i < setup->model->description.parameter_count; i++) {
+        bool kept = setup->texts[i] != NULL;
+        for (size_t j = 0; j < request->parameter_count; j++)
+            kept &= request->parameters[j] != i;
+        double number;
+        const char *quote = kept && !number_parse(setup->texts[i], &number) ? "'" : "";
+        if (kept)
+            printf(" %s%s=%s%s", quote, setup_label(setup, i)->name, setup->texts[i], quote);
+    }
+}
+
 /* Rounding must not take a value far within its error, nor spoil one that is correlated. */
 static void write_settings(const Fit *fit, const FitRequest *request)
 {
     const Description *description = &request->setup->model->description;
     fputs("\nSettings:", stdout);
+    write_kept_settings(request);
     for (size_t j = 0; j < request->parameter_count; j++)
         printf(" %s=%s", label_of(request, j)->name,
                number_rounded(fit->estimates[j].value, digits_for(&fit->estimates[j]) + 2).text);
