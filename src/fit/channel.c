@@ -10,13 +10,14 @@
 
 #define TURN (2 * NUMBER_PI)
 
-/* A spike is this many times as far out of line as four rows in five are. */
-static const double SPIKE_FACTOR = 6;
+/* A spike is this many times as far out of line as four rows in five are; or, if spikes are so many, as
+ * three in five are, and a good share of the motion. */
+static const double SPIKE_FACTOR = 6, CROWDED_FACTOR = 15, CROWDED_SHARE = 0.2;
 /* The median size of normal noise, in standard deviations. */
 static const double MEDIAN_SIZE = 0.6745;
 /* The method's own error is well below this share of the motion. */
 static const double FINEST_NOISE = 1e-6;
-enum { CUBIC_TERMS = 4, MIN_SMOOTHED = 5 };
+enum { CUBIC_TERMS = 4, MIN_SMOOTHED = 5, SPEED_ROWS = 3 };
 
 double quantile(double *values, size_t count, double share)
 {
@@ -67,6 +68,16 @@ static double median_of_three(double a, double b, double c)
     return fmax(fmin(a, b), fmin(fmax(a, b), c));
 }
 
+/* Medians forget a wild row, which might otherwise add a turn to all that follow. */
+static double foresee(const double *next)
+{
+    double steps[SPEED_ROWS];
+    for (ptrdiff_t k = 0; k < SPEED_ROWS; k++)
+        steps[k] = next[-1 - k] - next[-2 - k];
+    const double step = quantile(steps, SPEED_ROWS, 0.5);
+    return median_of_three(next[-1] + step, next[-2] + 2 * step, next[-3] + 3 * step);
+}
+
 /* An angle that spans more than a turn has been unwrapped already. */
 static void unwrap(Channel *channel, double *room)
 {
@@ -75,10 +86,7 @@ static void unwrap(Channel *channel, double *room)
     memcpy(room, clean, count * sizeof *room);
     channel->wraps = quantile(room, count, 0.95) - quantile(room, count, 0.05) <= TURN;
     for (size_t i = 1; channel->wraps && i < count; i++) {
-        /* The median forgets a wild row, which would otherwise add a turn to all that follow. */
-        const double near =
-            i < 3 ? clean[i - 1]
-                  : median_of_three(clean[i - 1], clean[i - 2], 2 * clean[i - 2] - clean[i - 3]);
+        const double near = i > SPEED_ROWS ? foresee(clean + i) : clean[i - 1];
         clean[i] = near + channel_difference(channel, clean[i], near);
     }
 }
@@ -110,7 +118,11 @@ static void remove_spikes(Channel *channel, size_t row_count, double *readings, 
         readings[i] = median_reading(channel, i);
         room[i] = fabs(readings[i] - channel->clean[i]);
     }
-    const double limit = SPIKE_FACTOR * quantile(room, count, 0.8);
+    const double usual = SPIKE_FACTOR * quantile(room, count, 0.8);
+    const double crowded = CROWDED_FACTOR * quantile(room, count, 0.6);
+    memcpy(room, readings, count * sizeof *room);
+    const double range = quantile(room, count, 0.75) - quantile(room, count, 0.25);
+    const double limit = fmin(usual, fmax(crowded, CROWDED_SHARE * range));
     for (size_t row = 0, i = 0; row < row_count; row++) {
         if (isnan(channel->values[row]))
             continue;

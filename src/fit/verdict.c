@@ -97,51 +97,71 @@ static bool looks_like_degrees(const Channel *channel)
     return channel->is_angle && channel->spread > NUMBER_PI && channel->spread < 180;
 }
 
-static void advise(Fit *fit, const Fitting *fitting, const Channel *channel, double share)
-{
-    const char *name = column_label(fitting->request->setup->model, channel->column).name;
-    fit->is_poor = true;
-    text_append(&fit->warnings, "; check the columns' units, signs and zeros, and whether the "
-                                "model lacks something, or start from a better guess\n");
-    if (share > HOPELESS && looks_like_degrees(channel))
-        text_format(&fit->warnings,
-                    "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n", name, name);
-}
+/* The column that the model fits worst, by its own fault. */
+typedef struct {
+    const Track *track;
+    size_t response;
+    double share; /* its residual, of its motion; 0 if all are mere noise */
+} Worst;
 
-void verdict_on_residuals(Fit *fit, const Fitting *fitting, const Cut *cut, const Misfit *misfit,
-                          bool outgrown)
+static Worst find_worst(const Fit *fit, const Fitting *fitting, const Misfit *misfit)
 {
-    const Channel *worst = fitting->tracks->record.responses;
-    const Track *worst_track = fitting->tracks;
-    double largest = 0;
+    Worst worst = {.track = fitting->tracks};
     for (size_t k = 0; k < fitting->track_count; k++)
         for (size_t c = 0; c < fit->files[k].column_count; c++) {
             const Channel *channel = &fitting->tracks[k].record.responses[c];
             const double residual = fit->files[k].columns[c].residual;
             const double share = residual / channel->scale;
             const bool is_fault = residual > BEYOND_NOISE * channel->noise;
-            if ((is_fault || misfit->residual > HOPELESS) && !(share <= largest)) {
-                largest = share;
-                worst = channel;
-                worst_track = &fitting->tracks[k];
-            }
+            if ((is_fault || misfit->residual > HOPELESS) && share > worst.share)
+                worst = (Worst){&fitting->tracks[k], c, share};
         }
-    const char *name = column_label(fitting->request->setup->model, worst->column).name;
-    if (!(largest <= POOR))
-        text_format(&fit->warnings, "the fit is poor: the residual of %s%s%s is %s%% of its motion",
-                    name, fitting->track_count > 1 ? " in " : "",
-                    fitting->track_count > 1 ? text_string(&worst_track->record.file->name) : "",
-                    number_fixed(100 * largest, 0).text);
-    else if (outgrown && cut->length < PERIOD && largest > POOR_IN_SHORT_PIECES)
-        text_format(&fit->warnings,
-                    "the fit is poor: the model follows the data for only %s s at a time",
+    return worst;
+}
+
+/* Says how the fit is poor, if it is. */
+static bool describe_fault(Fit *fit, const Worst *worst, const char *name, bool short_pieces,
+                           const Misfit *misfit)
+{
+    const Channel *channel = &worst->track->record.responses[worst->response];
+    const StrayStretch stretch = weights_find_stretch(worst->track, worst->response);
+    const bool mostly_sound = worst->track->agreements[worst->response].sigma < POOR * channel->scale;
+    const bool too_large = worst->share > POOR;
+    Text *out = &fit->warnings;
+    if ((too_large || misfit->strays > MAX_STRAYS) && mostly_sound && stretch.count) {
+        text_format(out,
+                    "the fit is poor from t = %s to %s, where the model does not follow %s; if the "
+                    "motion was disturbed there, leave that out with --from or --time, or else ",
+                    number_rounded(stretch.from, 4).text, number_rounded(stretch.to, 4).text, name);
+    } else if (too_large) {
+        text_format(out, "the fit is poor: the residual of %s is %s%% of its motion; ", name,
+                    number_fixed(100 * worst->share, 0).text);
+    } else if (short_pieces && worst->share > POOR_IN_SHORT_PIECES) {
+        text_format(out, "the fit is poor: the model follows the data for only %s s at a time; ",
                     number_rounded(fit->piece_length, 2).text);
-    else if (misfit->strays > MAX_STRAYS)
-        text_format(&fit->warnings, "the fit is poor: the model misses %s%% of the rows by far",
-                    number_fixed(100 * misfit->strays, 0).text);
-    else
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void verdict_on_residuals(Fit *fit, const Fitting *fitting, const Cut *cut, const Misfit *misfit,
+                          bool outgrown)
+{
+    const Worst worst = find_worst(fit, fitting, misfit);
+    const Channel *channel = &worst.track->record.responses[worst.response];
+    const char *name = column_label(fitting->request->setup->model, channel->column).name;
+    fit->is_poor = describe_fault(fit, &worst, name, outgrown && cut->length < PERIOD, misfit);
+    if (!fit->is_poor)
         return;
-    advise(fit, fitting, worst, largest);
+    text_append(&fit->warnings,
+                "check the columns' units, signs and zeros, that nothing held or pushed the "
+                "apparatus, and whether the model lacks something; or start from a better guess\n");
+    if (fitting->track_count > 1)
+        text_format(&fit->warnings, "it is worst in %s\n", text_string(&worst.track->record.file->name));
+    if (worst.share > HOPELESS && looks_like_degrees(channel))
+        text_format(&fit->warnings, "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n",
+                    name, name);
 }
 
 static bool refit(Fitting *fitting, const Cut *cut, double *residual, Error *error)

@@ -118,3 +118,27 @@ void weights_mark_wild(Fitting *fitting)
             }
         }
 }
+
+StrayStretch weights_find_stretch(const Track *track, size_t response)
+{
+    const Channel *channel = &track->record.responses[response];
+    const Agreement *agreement = &track->agreements[response];
+    const Measurements *file = track->record.file;
+    StrayStretch longest = {0}, stretch = {0};
+    size_t sound = 0; /* since the last stray */
+    for (size_t row = 0; row < file->row_count; row++) {
+        if (isnan(channel->values[row]) || agreement->wild[row])
+            continue;
+        if (miss_at(channel, agreement, row) <= FAR * agreement->sigma) {
+            sound++;
+            continue;
+        }
+        if (!stretch.count || sound > NEIGHBOURS)
+            stretch = (StrayStretch){.from = file->times[row]};
+        stretch.to = file->times[row];
+        sound = 0;
+        if (++stretch.count > longest.count)
+            longest = stretch;
+    }
+    return longest;
+}

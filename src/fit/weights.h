@@ -14,6 +14,14 @@ typedef struct {
 /* Simulates the pieces with the parameters last chosen, and sets the agreements' sigmas. */
 bool weights_update(Cut *cut, Fitting *fitting, Misfit *misfit, Error *error);
 
+typedef struct {
+    size_t count; /* of its measurements */
+    double from, to;
+} StrayStretch;
+
+/* The longest stretch in which a column's measurements are mostly far off, without being wild. */
+StrayStretch weights_find_stretch(const Track *track, size_t response);
+
 /* Marks the rows that are far off where their neighbours are not, after an update on all rows. */
 void weights_mark_wild(Fitting *fitting);
 
