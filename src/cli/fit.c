@@ -10,8 +10,10 @@
 #include "cli/subcommand.h"
 
 /* These are read as the shared options of their names, and differ only in their help. */
-static const Option option_end = {"--time", "SECONDS", "leave out all after this time", OPTION_PLAIN};
-static const Option option_curves = {"-o", "FILE", "also save data, fit and residual: CSV, or .svg", OPTION_WRITES};
+static const Option option_end = {"--time", "SECONDS", "leave out all after this time",
+                                  OPTION_PLAIN};
+static const Option option_curves = {"-o", "FILE", "also save data, fit and residual: CSV, or .svg",
+                                     OPTION_WRITES};
 
 typedef struct {
     Arena arena;
@@ -95,7 +97,8 @@ static bool run_job(Job *job, const Arguments *arguments, Error *error)
 
 static bool fit_model(const Arguments *arguments, Error *error)
 {
-    for (GivenOption *given = arguments->given; given < arguments->given + arguments->given_count; given++)
+    for (GivenOption *given = arguments->given; given < arguments->given + arguments->given_count;
+         given++)
         if (given->option == &option_end || given->option == &option_curves)
             given->option = given->option == &option_end ? &option_time : &option_file;
     Setup *setup = options_read_setup(arguments, error);
@@ -115,7 +118,8 @@ static bool fit_model(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList fit_options = {&option_fit, &option_from, &option_end, &option_csv, &option_curves, &option_force, NULL};
+static OptionList fit_options = {&option_fit,    &option_from,  &option_end, &option_csv,
+                                 &option_curves, &option_force, NULL};
 
 const Subcommand fit_subcommand = {
     .name = "fit",

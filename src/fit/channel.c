@@ -10,14 +10,14 @@
 
 #define TURN (2 * NUMBER_PI)
 
-/* A spike is this many times as far out of line as four rows in five are; or, if spikes are so many, as
- * three in five are, and a good share of the motion. */
+/* A spike is this many times as far out of line as four rows in five are; or, if spikes are so
+ * many, as three in five are, and a good share of the motion. */
 static const double SPIKE_FACTOR = 6, CROWDED_FACTOR = 15, CROWDED_SHARE = 0.2;
 /* The median size of normal noise, in standard deviations. */
 static const double MEDIAN_SIZE = 0.6745;
 /* The method's own error is well below this share of the motion. */
 static const double FINEST_NOISE = 1e-6;
-enum { CUBIC_TERMS = 4, MIN_SMOOTHED = 5, SPEED_ROWS = 3 };
+enum { CUBIC_TERMS = 4, MIN_SMOOTHED = 5, RECENT_ROWS = 7 };
 
 double quantile(double *values, size_t count, double share)
 {
@@ -68,14 +68,21 @@ static double median_of_three(double a, double b, double c)
     return fmax(fmin(a, b), fmin(fmax(a, b), c));
 }
 
-/* Medians forget a wild row, which might otherwise add a turn to all that follow. */
-static double foresee(const double *next)
+/* Medians forget wild rows, which might otherwise add a turn to all that follow. */
+static double foresee(const double *next, size_t known)
 {
-    double steps[SPEED_ROWS];
-    for (ptrdiff_t k = 0; k < SPEED_ROWS; k++)
-        steps[k] = next[-1 - k] - next[-2 - k];
-    const double step = quantile(steps, SPEED_ROWS, 0.5);
-    return median_of_three(next[-1] + step, next[-2] + 2 * step, next[-3] + 3 * step);
+    const size_t count = known - 1 < RECENT_ROWS ? known - 1 : RECENT_ROWS;
+    if (count < 3)
+        return next[-1];
+    double values[RECENT_ROWS];
+    for (size_t k = 0; k < count; k++)
+        values[k] = remainder(*(next - 1 - k) - *(next - 2 - k), TURN);
+    const double step = quantile(values, count, 0.5);
+    for (size_t k = 0; k < count; k++)
+        values[k] = *(next - 1 - k) + (double)(k + 1) * step;
+    const double steady = quantile(values, count, 0.5);
+    /* The last rows know better where rows are few and the speed changes between them. */
+    return median_of_three(steady, next[-1], next[-2] + step);
 }
 
 /* An angle that spans more than a turn has been unwrapped already. */
@@ -86,7 +93,7 @@ static void unwrap(Channel *channel, double *room)
     memcpy(room, clean, count * sizeof *room);
     channel->wraps = quantile(room, count, 0.95) - quantile(room, count, 0.05) <= TURN;
     for (size_t i = 1; channel->wraps && i < count; i++) {
-        const double near = i > SPEED_ROWS ? foresee(clean + i) : clean[i - 1];
+        const double near = foresee(clean + i, i);
         clean[i] = near + channel_difference(channel, clean[i], near);
     }
 }

@@ -12,7 +12,7 @@ static FittedColumn summarise_column(const Channel *channel, const Agreement *ag
                            .fitted = agreement->fitted,
                            .wild = agreement->wild,
                            .count = channel->count,
-                           .spread = channel->spread};
+                           .spread = fmin(channel->spread, channel->scale)};
     double squares = 0, used = 0;
     for (size_t row = 0; row < rows; row++) {
         const double miss = agreement->fitted[row] - channel->values[row];

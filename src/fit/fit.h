@@ -36,7 +36,7 @@ typedef struct {
     const bool *wild;     /* for each row: it was set aside */
     size_t count, wild_count;
     double residual; /* the root mean square, without the wild rows */
-    double spread;   /* the standard deviation of the measurements */
+    double spread;   /* the standard deviation of the measurements; of an angle, at most 1 */
 } FittedColumn;
 
 typedef struct {

@@ -52,10 +52,12 @@ static bool check_columns(const Track *track, Error *error)
     return true;
 }
 
-bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file, Error *error)
+bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file,
+                           Error *error)
 {
     shooter_destroy(track->shooter);
-    track->shooter = shooter_create(&fitting->options, &track->record, file, fitting->tolerance, error);
+    track->shooter =
+        shooter_create(&fitting->options, &track->record, file, fitting->tolerance, error);
     return track->shooter != NULL;
 }
 
@@ -83,7 +85,7 @@ bool fitting_create(Fitting *fitting, const FitRequest *request, Arena *arena, E
     const size_t count = request->parameter_count;
     *fitting = (Fitting){.request = request,
                          .arena = arena,
- .tolerance = FIRST_TOLERANCE,
+                         .tolerance = FIRST_TOLERANCE,
                          .options = {&fitting->unknowns, request->compiler},
                          .tracks = ARENA_NEW(arena, Track, request->file_count),
                          .size = description->variable_count,

@@ -32,7 +32,7 @@ typedef struct {
     double *values;     /* of the unknowns */
     double *parameters; /* room for all the model's */
     double share;       /* of the work that is done */
-    double tolerance; /* of the simulations */
+    double tolerance;   /* of the simulations */
     bool used_differences;
     bool is_searching; /* so that many pieces may still be wrong altogether */
 } Fitting;
@@ -47,7 +47,8 @@ void fitting_choose(const Fitting *fitting, const double *parameters);
 bool fitting_choose_values(const Fitting *fitting);
 
 /* Gives a track a new shooter, with the inputs of `file`. Choose parameters afterwards. */
-bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file, Error *error);
+bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measurements *file,
+                           Error *error);
 
 /* Tightens the tolerance, if a residual of this share of the motion calls for that. */
 bool fitting_suit_tolerance(Fitting *fitting, double residual, Error *error);

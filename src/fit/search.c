@@ -197,7 +197,7 @@ static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit 
             return true;
         Misfit after = *misfit;
         memcpy(kept, fitting->values, bytes);
- if (!fit_doubled(doubled, fitting, &after, error))
+        if (!fit_doubled(doubled, fitting, &after, error))
             return false;
         *outgrown = is_outgrown(doubled, misfit, &after);
         if (*outgrown || drowns_an_unknown(cut, doubled, fitting->unknowns.count)) {
@@ -223,6 +223,7 @@ bool search_run(Fitting *fitting, Cut *cut, Misfit *misfit, bool *outgrown, Erro
         return false;
     fitting->share = SEARCH_SHARE + GROWTH_SHARE;
     weights_mark_wild(fitting);
- const double precision = misfit->residual * fmin(LONG_PIECE / cut->length, 1);
-    return fitting_suit_tolerance(fitting, precision, error) && cut_solve(cut, fitting, EXACTLY, error) && weights_update(cut, fitting, misfit, error);
+    const double precision = misfit->residual * fmin(LONG_PIECE / cut->length, 1);
+    return fitting_suit_tolerance(fitting, precision, error) &&
+           cut_solve(cut, fitting, EXACTLY, error) && weights_update(cut, fitting, misfit, error);
 }

@@ -9,7 +9,6 @@
 #include "fit/mode_cache.h"
 #include "sim/drive.h"
 
-
 /* The derivatives take Runge-Kutta steps of at most this many radians of the quickest motion, and
  * several within any step whose length was the method's own choice. */
 static const double MAX_PHASE = 0.25;
@@ -116,7 +115,8 @@ static bool prepare(Shooter *shooter, const Measurements *file, double tolerance
     return (allocate(shooter) || error_no_memory(error)) && create_sim(shooter, error);
 }
 
-Shooter *shooter_create(const GradientOptions *options, const Record *record, const Measurements *file, double tolerance, Error *error)
+Shooter *shooter_create(const GradientOptions *options, const Record *record,
+                        const Measurements *file, double tolerance, Error *error)
 {
     Arena arena = {0};
     Shooter *shooter = ARENA_NEW(&arena, Shooter, 1);
@@ -272,7 +272,7 @@ static ShotStatus follow_stretch(Shooter *shooter, double from, double to)
 {
     if (!shooter->shot->differentiates) {
         read_rows(shooter, from, to);
- return SHOT_DONE;
+        return SHOT_DONE;
     }
     linearise_at(shooter, from);
     gradients_chain(&shooter->mode->rates, shooter->tangent, NULL, shooter->slope);
@@ -416,7 +416,7 @@ static ShotStatus follow(Shooter *shooter, Error *error)
         }
         const double end = fmin(sim_time(shooter->sim), last);
         if (status == SHOT_DONE)
- status = follow_stretch(shooter, time, end);
+            status = follow_stretch(shooter, time, end);
         time = end;
     }
     return status;

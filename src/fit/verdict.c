@@ -69,8 +69,9 @@ bool verdict_on_unknowns(Fit *fit, const Fitting *fitting, const Determination *
             *estimate = (Estimate){unknowns->guesses[j], NAN, false};
             text_format(
                 &fit->warnings,
-                "%s has no effect on what was measured; leave it out of the fit, measure something that depends on it, or, if it acts only beyond a threshold, guess a value there\n",
- name);
+                "%s has no effect on what was measured; leave it out of the fit, measure something "
+                "that depends on it, or, if it acts only beyond a threshold, guess a value there\n",
+                name);
         } else if (determinations[j] == UNKNOWN_LIKE_THE_START) {
             text_format(
                 &fit->warnings,
@@ -125,7 +126,8 @@ static bool describe_fault(Fit *fit, const Worst *worst, const char *name, bool 
 {
     const Channel *channel = &worst->track->record.responses[worst->response];
     const StrayStretch stretch = weights_find_stretch(worst->track, worst->response);
-    const bool mostly_sound = worst->track->agreements[worst->response].sigma < POOR * channel->scale;
+    const bool mostly_sound =
+        worst->track->agreements[worst->response].sigma < POOR * channel->scale;
     const bool too_large = worst->share > POOR;
     Text *out = &fit->warnings;
     if ((too_large || misfit->strays > MAX_STRAYS) && mostly_sound && stretch.count) {
@@ -158,10 +160,11 @@ void verdict_on_residuals(Fit *fit, const Fitting *fitting, const Cut *cut, cons
                 "check the columns' units, signs and zeros, that nothing held or pushed the "
                 "apparatus, and whether the model lacks something; or start from a better guess\n");
     if (fitting->track_count > 1)
-        text_format(&fit->warnings, "it is worst in %s\n", text_string(&worst.track->record.file->name));
+        text_format(&fit->warnings, "it is worst in %s\n",
+                    text_string(&worst.track->record.file->name));
     if (worst.share > HOPELESS && looks_like_degrees(channel))
-        text_format(&fit->warnings, "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n",
-                    name, name);
+        text_format(&fit->warnings,
+                    "if %s is in degrees, convert it, as in --column '%s=$2*1deg'\n", name, name);
 }
 
 static bool refit(Fitting *fitting, const Cut *cut, double *residual, Error *error)

@@ -26,7 +26,7 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
     Error error;
     memset(bench, 0, sizeof *bench);
     bench->setup = test_setup(model, settings);
-    
+
     const Description *description = &bench->setup->model->description;
     for (size_t row = 0; row < ROWS; row++) {
         bench->times[row] = 0.05 * (double)row;
@@ -49,7 +49,7 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
     assert_ok(record_create(&bench->record, bench->setup->model, &bench->file, &error), &error);
     bench->shooter = shooter_create(&(GradientOptions){&bench->unknowns, NULL}, &bench->record,
                                     &bench->file, 1e-12, &error);
- assert_ok(bench->shooter, &error);
+    assert_ok(bench->shooter, &error);
 }
 
 static void bench_close(Bench *bench)
