@@ -21,7 +21,7 @@ static const double LONGEST_PIECE = 128 * PERIOD;
 /* Doubling also stops when the model loses hold of this share of the rows. */
 static const double MAX_NEW_STRAYS = 0.005;
 /* And when chaos drowns an unknown's effect in that of the start states: its distinctness falls by
- * the first factor, to below the second number.  */
+ * the first factor, to below the second number. */
 static const double DROWNING = 30, MIN_DISTINCTNESS = 1e-4;
 static const double SEARCH_SHARE = 0.2, GROWTH_SHARE = 0.7;
 

@@ -430,6 +430,11 @@ ShotStatus shooter_shoot(Shooter *shooter, const Shot *shot, Error *error)
     if (shot->tangent)
         set_identity(shooter, shot->tangent);
     const ShotStatus status = follow(shooter, error);
+    /* Any other failure of the simulation tells only against the trial. */
+    if (strstr(shooter->failure.message, "out of memory")) {
+        *error = shooter->failure;
+        return SHOT_FAILED;
+    }
     for (size_t c = 0; c < shooter->record->response_count; c++)
         shooter->values[c] = NAN;
     for (; status == SHOT_DONE && shooter->row < shot->end; shooter->row++)

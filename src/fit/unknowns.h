@@ -2,6 +2,7 @@
 #ifndef PENDULA_FIT_UNKNOWNS_H
 #define PENDULA_FIT_UNKNOWNS_H
 
+#include "kernel/kernel.h"
 #include "sim/setup.h"
 
 typedef struct {
@@ -10,9 +11,9 @@ typedef struct {
     size_t count;
     const size_t *indices; /* among the model's parameters */
     double *guesses;
-    bool *varies; /* for each of the model's parameters: it is an unknown, or follows one */
-    Graph *graph;
-    Expr *meanings; /* see unknowns_define */
+    bool *varies;   /* for each of the model's parameters: it is an unknown, or follows one */
+    Kernel *kernel; /* from all the parameters to each one's own value and bounds */
+    double *results;
 } Unknowns;
 
 typedef struct {

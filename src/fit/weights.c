@@ -125,19 +125,20 @@ StrayStretch weights_find_stretch(const Track *track, size_t response)
     const Agreement *agreement = &track->agreements[response];
     const Measurements *file = track->record.file;
     StrayStretch longest = {0}, stretch = {0};
-    size_t sound = 0; /* since the last stray */
+    size_t sound = NEIGHBOURS + 1; /* since the last stray */
     for (size_t row = 0; row < file->row_count; row++) {
-        if (isnan(channel->values[row]) || agreement->wild[row])
+        if (isnan(channel->values[row]))
             continue;
         if (miss_at(channel, agreement, row) <= FAR * agreement->sigma) {
             sound++;
             continue;
         }
-        if (!stretch.count || sound > NEIGHBOURS)
+        if (sound > NEIGHBOURS)
             stretch = (StrayStretch){.from = file->times[row]};
         stretch.to = file->times[row];
         sound = 0;
-        if (++stretch.count > longest.count)
+        stretch.count += !agreement->wild[row];
+        if (stretch.count && stretch.count >= longest.count)
             longest = stretch;
     }
     return longest;

@@ -15,11 +15,11 @@ typedef struct {
 bool weights_update(Cut *cut, Fitting *fitting, Misfit *misfit, Error *error);
 
 typedef struct {
-    size_t count; /* of its measurements */
+    size_t count; /* of its measurements that are not wild */
     double from, to;
 } StrayStretch;
 
-/* The longest stretch in which a column's measurements are mostly far off, without being wild. */
+/* The longest stretch in which a column's measurements are mostly far off. */
 StrayStretch weights_find_stretch(const Track *track, size_t response);
 
 /* Marks the rows that are far off where their neighbours are not, after an update on all rows. */

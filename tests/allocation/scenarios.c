@@ -100,6 +100,14 @@ TEST(measurements_survive_allocation_failures)
     assert_int_equal(faults, 0);
 }
 
+TEST(fits_survive_allocation_failures)
+{
+    test_write_file("swing.csv",
+                    "t,theta,tau\n0,1,0\n0.1,0.96,0\n0.2,0.84,0\n0.3,0.65,0\n0.4,0.39,0\n"
+                    "0.5,0.1,0\n0.6,-0.2,0\n0.7,-0.48,0\n");
+    assert_int_equal(faults_of("fit pendulum --data swing.csv --fit l -o a.csv --force"), 0);
+}
+
 TEST(studies_survive_allocation_failures)
 {
     size_t faults = faults_of("lyapunov pendulum --time 1");
