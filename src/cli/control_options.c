@@ -1,13 +1,15 @@
 #include "cli/control_options.h"
 
 #include "cli/data_options.h"
-
+#include "cli/options.h"
+#include "cli/seed_option.h"
 #include "sim/controller_data.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end",
                               OPTION_READS};
-const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal", OPTION_REPEATS};
+const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal; it may use t",
+                            OPTION_REPEATS};
 const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", OPTION_PLAIN};
 const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", OPTION_PLAIN};
 const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv",
@@ -18,10 +20,15 @@ const Option option_limit = {"--limit", "NAME=LOW:HIGH", "bound an input, or a p
 const Option option_rate = {"--rate", "HZ", "the sampling rate; a running controller has 1000",
                             OPTION_PLAIN};
 const Option option_delay = {"--delay", "TICKS", "how late its efforts arrive (0)", OPTION_PLAIN};
+const Option option_design = {"--design", "NAME=VALUE,...",
+                              "the values that the controller believes", OPTION_REPEATS};
+const Option option_process_noise = {"--process-noise", "FACTOR",
+                                     "scale the observer's, or give NAME=SIGMA,...", OPTION_PLAIN};
 
 OptionList control_options = {
-    &option_control, &option_follow, &option_goal, &option_q,     &option_r, &option_gain,
-    &option_inputs,  &option_limit,  &option_rate, &option_delay, NULL};
+    &option_control, &option_follow,   &option_goal,          &option_q,    &option_r,
+    &option_gain,    &option_inputs,   &option_limit,         &option_rate, &option_delay,
+    &option_design,  &option_observer, &option_process_noise, &option_seed, NULL};
 
 const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena)
 {
@@ -74,9 +81,14 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
     request->inputs = control_options_list(arguments, &option_inputs, arena);
     request->state_weights = control_options_list(arguments, &option_q, arena);
     request->input_weights = control_options_list(arguments, &option_r, arena);
+    request->design = control_options_list(arguments, &option_design, arena);
+    request->process_noise = control_options_list(arguments, &option_process_noise, arena);
     if (arena->failed)
         return error_no_memory(error);
+    if (request->process_noise && !arguments_has(arguments, &option_observer))
+        return error_set(error, ERROR_INPUT, "--process-noise needs --observer");
     const bool succeeded =
+        seed_option_read(arguments, &request->seed, error) &&
         read_mode(arguments, &request->mode, error) &&
         control_options_read_timing(arguments, setup, request, error) &&
         control_request_load(request, arguments_value(arguments, &option_gain),
@@ -86,12 +98,23 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
     return succeeded;
 }
 
-bool control_options_check_used(const Arguments *arguments, Error *error)
+/* Sensors are read, and an observer estimates, with no controller too. */
+static bool serves_alone(const Option *option, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    if (option == &option_rate)
+        return description->sensor_count > 0;
+    if (option == &option_design)
+        return description->source.has_estimate;
+    return option == &option_seed || option == &option_observer || option == &option_process_noise;
+}
+
+bool control_options_check_used(const Arguments *arguments, const Setup *setup, Error *error)
 {
     if (arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow))
         return true;
     for (const Option *const *option = control_options; *option; option++)
-        if (arguments_has(arguments, *option))
+        if (arguments_has(arguments, *option) && !serves_alone(*option, setup))
             return error_set(error, ERROR_INPUT,
                              "%s needs a controller; add --control balance, --control swingup or "
                              "--follow PLAN",

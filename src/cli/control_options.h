@@ -7,8 +7,9 @@
 
 extern const Option option_control, option_follow, option_goal, option_q, option_r, option_gain;
 extern const Option option_inputs, option_limit, option_rate, option_delay;
+extern const Option option_design, option_process_noise;
 
-extern OptionList control_options; /* all of those */
+extern OptionList control_options; /* all of those, --observer and --seed */
 
 /* The mode is CONTROL_OFF without --control or --follow. With --follow, the start values that
  * `setup` leaves at their defaults become the plan's. Free the request even if this fails. */
@@ -24,6 +25,6 @@ const char *control_options_list(const Arguments *arguments, const Option *optio
 
 /* For subcommands with no key that starts a controller later: refuses options that shape one when
  * none is asked for. */
-bool control_options_check_used(const Arguments *arguments, Error *error);
+bool control_options_check_used(const Arguments *arguments, const Setup *setup, Error *error);
 
 #endif

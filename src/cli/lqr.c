@@ -6,6 +6,9 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
+#include "study/c_controller.h"
+
+static const Option option_c = {"--c", NULL, "print the sampled controller as C99", OPTION_PLAIN};
 
 /* People are spared the rounding errors where an entry should be 0. Entries are compared for errors
  * of equal cost, since their units differ. */
@@ -61,8 +64,39 @@ static bool print_for_people(const Linearization *linear, const Regulator *regul
     return true;
 }
 
+/* The linearization has refused a goal that depends on t. */
+static bool print_source(const Arguments *arguments, Error *error)
+{
+    Linearization linear;
+    const Controller *controller = NULL;
+    OutputFile output = {0};
+    Text source = {0};
+    bool done = linear_report_read(arguments, true, &linear, error);
+    linear.request.mode = CONTROL_BALANCE;
+    done = done && (controller = control_design(&linear.request, linear.setup, error)) &&
+           c_controller_write(&source, controller, linear.setup, error) &&
+           output_open(&output, arguments, error);
+    if (done) {
+        fputs(text_string(&source), output.file);
+        if (linear.description->sensor_count && !linear.description->source.has_estimate)
+            output_message("pendula: note: this controller takes the whole state; with --observer "
+                           "it takes the sensors");
+    }
+    text_free(&source);
+    controller_release(controller);
+    linearization_free(&linear);
+    return output_close(&output, done, error);
+}
+
 static bool run_lqr(const Arguments *arguments, Error *error)
 {
+    if (arguments_has(arguments, &option_c))
+        return arguments_has(arguments, &option_csv)
+                   ? error_set(error, ERROR_INPUT, "give --c or --csv, not both")
+                   : print_source(arguments, error);
+    if (arguments_has(arguments, &option_observer))
+        return error_set(error, ERROR_INPUT,
+                         "--observer changes no gain, so lqr takes it only with --c");
     Linearization linear;
     Regulator regulator;
     OutputFile output = {0};
@@ -79,8 +113,9 @@ static bool run_lqr(const Arguments *arguments, Error *error)
     return output_close(&output, done, error);
 }
 
-static OptionList lqr_options = {&option_q,     &option_r,    &option_goal, &option_inputs,
-                                 &option_limit, &option_rate, &option_csv,  NULL};
+static OptionList lqr_options = {
+    &option_q,   &option_r, &option_goal,     &option_inputs,        &option_limit, &option_rate,
+    &option_csv, &option_c, &option_observer, &option_process_noise, NULL};
 
 const Subcommand lqr_subcommand = {.name = "lqr",
                                    .operands = "MODEL [SETTING...]",

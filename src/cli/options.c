@@ -15,6 +15,8 @@ const Option option_preset = {"--preset", "NAME", "start from one of the model's
 const Option option_param = {"--param", "NAME=VALUE", "declare a parameter for inputs to use",
                              OPTION_REPEATS};
 const Option option_output = {"--output", "NAME=EXPR", "add a column", OPTION_REPEATS};
+const Option option_observer = {"--observer", NULL, "act on an estimate from the sensors",
+                                OPTION_PLAIN};
 const Option option_method = {"--method", "NAME", "the integration method (auto)", OPTION_PLAIN};
 const Option option_dt = {"--dt", "STEP", "the step of a fixed-step method (0.001)", OPTION_PLAIN};
 const Option option_tol = {"--tol", "TOLERANCE", "the tolerance of an adaptive method",
@@ -63,7 +65,8 @@ static const Model *read_model(const Arguments *arguments, Error *error)
         ModelSource source = {.name = text_string(&found.name),
                               .path = found.is_file ? name : NULL,
                               .text = text_string(&found.text),
-                              .length = found.text.length};
+                              .length = found.text.length,
+                              .has_estimate = arguments_has(arguments, &option_observer)};
         source.parameters =
             arguments_all_values(&arena, arguments, &option_param, &source.parameter_count);
         source.outputs =

@@ -8,6 +8,7 @@
 #include "trace/sampler.h"
 
 extern const Option option_preset, option_param, option_output;
+extern const Option option_observer; /* it adds columns, so the model is read with it */
 extern const Option option_method, option_dt, option_tol, option_engine;
 extern const Option option_time, option_every, option_from, option_columns;
 extern const Option option_until, option_section;

@@ -77,7 +77,7 @@ static bool print_header(Run *run, Error *error)
 
 static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
 {
-    if (request->mode == CONTROL_OFF)
+    if (!control_is_needed(request, run->setup))
         return true;
     Command command = {.kind = COMMAND_CONTROL,
                        .controller = control_design(request, run->setup, error)};
@@ -128,8 +128,8 @@ static bool prepare(Run *run, const Arguments *arguments, Error *error)
            run_data_read(&run->data, arguments, run->setup, &run->rows, error) &&
            (run->picks =
                 options_read_columns(arguments, run->setup->model, &run->pick_count, error)) &&
-           control_options_check_used(arguments, error) && start_session(run, arguments, error) &&
-           start_recording(run, arguments, error) &&
+           control_options_check_used(arguments, run->setup, error) &&
+           start_session(run, arguments, error) && start_recording(run, arguments, error) &&
            output_open_stream(&run->output, arguments, error);
 }
 

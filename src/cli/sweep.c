@@ -10,7 +10,6 @@
 #include "cli/output.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
-#include "cli/seed_option.h"
 #include "cli/subcommand.h"
 #include "cli/sweep_request.h"
 #include "draw/bitmap.h"
@@ -216,10 +215,9 @@ static bool run_sweep(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList sweep_options = {
-    &option_over,    &option_stat,  &option_map,  &option_threads, &option_shard,
-    &option_time,    &option_every, &option_from, &option_columns, &option_until,
-    &option_section, &option_seed,  NULL};
+static OptionList sweep_options = {&option_over,    &option_stat,  &option_map,     &option_threads,
+                                   &option_shard,   &option_time,  &option_every,   &option_from,
+                                   &option_columns, &option_until, &option_section, NULL};
 
 const Subcommand sweep_subcommand = {.name = "sweep",
                                      .operands = "MODEL [SETTING...] --over NAME=VALUES...",

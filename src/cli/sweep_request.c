@@ -196,9 +196,9 @@ static bool read_data(SweepRequest *request, const Arguments *arguments, Error *
 static const Controller *design(const void *context, const Setup *setup, uint64_t seed,
                                 Error *error)
 {
-    (void)seed;
     const SweepRequest *request = context;
     ControlRequest control = request->control;
+    control.seed = seed;
     if (!control_options_read_timing(request->arguments, setup, &control, error))
         return NULL;
     return control_design(&control, setup, error);
@@ -211,7 +211,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
     SweepSpec *spec = &request->spec;
     *spec = (SweepSpec){.setup = request->setup, .request = request};
     if (!request->setup || !read_data(request, arguments, error) ||
-        !control_options_check_used(arguments, error) ||
+        !control_options_check_used(arguments, request->setup, error) ||
         !control_options_read(arguments, request->setup, &request->control, error) ||
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
         !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||
@@ -219,7 +219,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
         !options_read_threads(arguments, &spec->threads, error) ||
         !options_read_engine(arguments, &spec->compiler, error))
         return false;
-    spec->design = request->control.mode == CONTROL_OFF ? NULL : design;
+    spec->design = control_is_needed(&request->control, request->setup) ? design : NULL;
     spec->compile_at_once = spec->compiler == native_compiler(NATIVE_AT_ONCE);
     return true;
 }

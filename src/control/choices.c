@@ -3,46 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "expr/calculus.h"
-
-typedef struct {
-    char **items;
-    size_t count;
-} List;
-
-static char *trim(char *text)
-{
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length && strchr(" \t", text[length - 1]))
-        text[--length] = '\0';
-    return text;
-}
-
-/* Splits at the commas outside brackets. A NULL text has no items. */
-static bool split_list(Arena *arena, const char *text, List *list, Error *error)
-{
-    *list = (List){0};
-    if (!text)
-        return true;
-    char *item = arena_copy_string(arena, text);
-    list->items = ARENA_NEW(arena, char *, strlen(text) + 1);
-    if (arena->failed)
-        return error_no_memory(error);
-    int depth = 0;
-    for (char *at = item; *at; at++) {
-        depth += (*at == '(') - (*at == ')');
-        if (*at == ',' && depth <= 0) {
-            *at = '\0';
-            list->items[list->count++] = trim(item);
-            item = at + 1;
-        }
-    }
-    list->items[list->count++] = trim(item);
-    return true;
-}
 
 const char *choices_name(const Setup *setup, size_t index)
 {
@@ -76,22 +40,31 @@ static bool find_name(const Setup *setup, const char *name, size_t first, size_t
                      name, suggestion_hint(&suggestion).text);
 }
 
+bool choices_read_entry(const char *option, char *item, const Setup *setup, size_t *entry,
+                        const char **value, Error *error)
+{
+    char *equals = strchr(item, '=');
+    if (!equals)
+        return error_set(error, ERROR_INPUT, "%s takes NAME=VALUE,..., not '%s'", option, item);
+    *equals = '\0';
+    *value = equals + 1;
+    return find_name(setup, item, 0, setup->model->description.variable_count, "state", entry,
+                     error) ||
+           error_prefix(error, "%s: ", option);
+}
+
 bool choices_read_state(Arena *arena, const char *option, const char *text, const Setup *setup,
                         double *state, bool *is_given, Error *error)
 {
     List list;
-    if (!split_list(arena, text, &list, error))
+    if (!list_split(arena, text, &list, error))
         return false;
     for (size_t i = 0; i < list.count; i++) {
-        char *equals = strchr(list.items[i], '=');
-        if (!equals)
-            return error_set(error, ERROR_INPUT, "%s takes NAME=VALUE,..., not '%s'", option,
-                             list.items[i]);
-        *equals = '\0';
         size_t index;
-        if (!find_name(setup, trim(list.items[i]), 0, setup->model->description.variable_count,
-                       "state", &index, error) ||
-            !setup_evaluate(setup, equals + 1, &state[index], error))
+        const char *value;
+        if (!choices_read_entry(option, list.items[i], setup, &index, &value, error))
+            return false;
+        if (!setup_evaluate(setup, value, &state[index], error))
             return error_prefix(error, "%s: ", option);
         is_given[index] = true;
     }
@@ -127,7 +100,7 @@ static bool read_inputs(Arena *arena, const char *text, const Setup *setup, cons
     List list;
     if (!named)
         return error_no_memory(error);
-    if (!split_list(arena, text, &list, error))
+    if (!list_split(arena, text, &list, error))
         return false;
     for (size_t i = 0; i < list.count; i++) {
         size_t index;
@@ -163,7 +136,7 @@ static bool read_model_limits(const Setup *setup, Choices *choices, Error *error
 
 static bool read_bound(const Setup *setup, char *text, double none, double *bound, Error *error)
 {
-    text = trim(text);
+    text = list_trim(text);
     *bound = none;
     return !*text || strcmp(text, none < 0 ? "-inf" : "inf") == 0 ||
            setup_evaluate(setup, text, bound, error);
@@ -177,7 +150,7 @@ static bool read_limit(char *item, const Setup *setup, Choices *choices, Error *
     if (!colon)
         return error_set(error, ERROR_INPUT, "--limit takes NAME=LOW:HIGH, not '%s'", item);
     *equals = *colon = '\0';
-    const char *name = trim(item);
+    const char *name = list_trim(item);
     size_t index;
     if (!find_name(setup, name, 0, count_names(description), "state, input or output", &index,
                    error) ||
@@ -192,7 +165,7 @@ static bool read_limits(Arena *arena, const char *text, const Setup *setup, Choi
                         Error *error)
 {
     List list;
-    bool good = split_list(arena, text, &list, error);
+    bool good = list_split(arena, text, &list, error);
     for (size_t i = 0; good && i < list.count; i++)
         good = read_limit(list.items[i], setup, choices, error);
     return good;
@@ -210,7 +183,7 @@ static bool read_weights(Arena *arena, const char *text, const Setup *setup, Cho
     List list;
     if (!weights)
         return error_no_memory(error);
-    if (!split_list(arena, text, &list, error))
+    if (!list_split(arena, text, &list, error))
         return false;
     if (of_state)
         choices->weight_count = list.count;

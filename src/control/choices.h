@@ -25,6 +25,10 @@ bool choices_read(Arena *arena, const ControlRequest *request, const Setup *setu
 /* Of the state, then every input, then every output. */
 const char *choices_name(const Setup *setup, size_t index);
 
+/* Parts one NAME=VALUE, in place, into an entry of the state and the text of its value. */
+bool choices_read_entry(const char *option, char *item, const Setup *setup, size_t *entry,
+                        const char **value, Error *error);
+
 /* Reads NAME=VALUE,... into a state, and marks the entries that it names. `list` may be NULL. */
 bool choices_read_state(Arena *arena, const char *option, const char *list, const Setup *setup,
                         double *state, bool *is_given, Error *error);

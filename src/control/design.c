@@ -5,6 +5,9 @@
 
 #include "base/linear.h"
 #include "base/number.h"
+#include "control/believed.h"
+#include "control/filter_design.h"
+#include "control/goal_paths.h"
 #include "control/operating_point.h"
 #include "control/reference.h"
 
@@ -13,18 +16,23 @@
 #define TRIAL_TIME_CONSTANTS 20.0
 /* Its step, in time constants of the fastest pole. */
 #define TRIAL_STEP 0.3
+/* The time between trials, and the stretch in which swings must gain height, in time constants of
+ * the fall. A small swing takes 2 pi of them. */
+#define TRIAL_INTERVAL 0.04
+#define PATIENCE 10.0
 /* A plan that ends within this share of its own extent from 0 means 0. */
 #define PLAN_PRECISION 1e-9
 
 typedef struct {
     Arena arena;
     const ControlRequest *request;
-    const Setup *setup;
+    const Setup *setup; /* as it is believed to be */
     const Description *description;
     double rate;
     Plant plant;
     Reference reference;
     Choices choices;
+    GoalPaths goal;
     OperatingPoint point;
     Regulator regulator; /* on the motions that the constraints allow */
     Matrix gain;         /* on the whole state */
@@ -219,6 +227,23 @@ static double fastest_pole(const Spectrum *poles)
     return fastest;
 }
 
+/* The effort that turns an angle as hard as a fall of one radian does. */
+static void fill_kicks(const Design *design, double pace, Controller *controller)
+{
+    const size_t count = design->description->coordinate_count, size = design->plant.state_size;
+    for (size_t j = 0; j < design->plant.input_count; j++) {
+        double effect = 0;
+        for (size_t i = 0; i < count; i++)
+            effect = fmax(effect, controller->can_fall[i] *
+                                      fabs(MATRIX_AT(design->plant.jacobian, count + i, size + j)));
+        /* An input that acts through a state, like a motor's voltage, has the gain to go by. */
+        double gain = 0;
+        for (size_t i = 0; i < count; i++)
+            gain = fmax(gain, controller->can_fall[i] * fabs(controller->gain[j * size + i]));
+        controller->kick[j] = effect > 0 ? pace * pace / effect : gain;
+    }
+}
+
 static bool fill_swingup(Design *design, Controller *controller, Error *error)
 {
     LinearSystem system = design->point.system;
@@ -251,10 +276,15 @@ static bool fill_swingup(Design *design, Controller *controller, Error *error)
     if (falling > 0)
         controller->trial_steps = (size_t)fmin(
             TRIAL_TIME_CONSTANTS / (falling * controller->trial_step), CONTROLLER_MAX_TRIAL_STEPS);
+    double pace = falling > 0 ? falling : fastest_pole(&closed);
+    pace = pace > 0 ? pace : design->rate;
+    controller->trial_interval = TRIAL_INTERVAL / pace;
+    controller->patience = PATIENCE / pace;
+    fill_kicks(design, pace, controller);
     return true;
 }
 
-static const Controller *assemble(Design *design, Error *error)
+static Controller *assemble(Design *design, Error *error)
 {
     ControlMode mode = design->request->mode;
     ControllerShape shape = {.law = mode == CONTROL_SWINGUP ? LAW_SWINGUP : LAW_BALANCE,
@@ -273,7 +303,9 @@ static const Controller *assemble(Design *design, Error *error)
     if (!controller)
         return NULL;
     fill_balance(design, controller);
-    if ((mode != CONTROL_SWINGUP || fill_swingup(design, controller, error)) &&
+    if (goal_paths_store(&design->arena, &design->goal, &design->plant, &design->choices,
+                         controller, error) &&
+        (mode != CONTROL_SWINGUP || fill_swingup(design, controller, error)) &&
         (mode != CONTROL_FOLLOW ||
          reference_track(&design->reference, &design->choices, design->point.allowed,
                          design->regulator.cost, controller, error)))
@@ -282,17 +314,92 @@ static const Controller *assemble(Design *design, Error *error)
     return NULL;
 }
 
-const Controller *control_design(const ControlRequest *request, const Setup *setup, Error *error)
+static Controller *design_feedback(const ControlRequest *asked, const Setup *setup, Error *error)
 {
-    Design design = {.request = request,
+    ControlRequest request = *asked;
+    Design design = {.request = &request,
                      .setup = setup,
                      .description = &setup->model->description,
-                     .rate = request->rate > 0 ? request->rate : CONTROL_DEFAULT_RATE};
-    const Controller *controller = NULL;
-    if (check_request(&design, error) && plant_build(&design.plant, setup, error) &&
+                     .rate = request.rate};
+    Controller *controller = NULL;
+    const bool has_goal = goal_paths_read(&design.arena, asked->goal, setup, &design.goal, error);
+    request.goal = design.goal.at_start;
+    if (has_goal && check_request(&design, error) && plant_build(&design.plant, setup, error) &&
         read_choices(&design, error) && design_balance(&design, error))
         controller = assemble(&design, error);
     equations_free(&design.plant.equations);
     arena_free(&design.arena);
+    return controller;
+}
+
+static Controller *design_sensing(const ControlRequest *request, const Setup *setup, Error *error)
+{
+    const Description *description = &setup->model->description;
+    Controller *controller = controller_create(
+        (ControllerShape){LAW_SENSE, description->variable_count, description->input_count, 0},
+        error);
+    if (controller) {
+        controller->rate = request->rate;
+        memcpy(controller->goal, setup->start, description->variable_count * sizeof(double));
+    }
+    return controller;
+}
+
+/* An observer is not told the state. It expects the goal if it is to balance, a plan's start, or
+ * else the start coordinates at rest; apart from the start values that --design gives. */
+static bool add_observer(const ControlRequest *request, Believed *believed, Controller *controller,
+                         Error *error)
+{
+    const Setup *setup = believed->setup;
+    const Description *description = &setup->model->description;
+    double *guess = ARENA_NEW(&believed->arena, double, description->variable_count);
+    if (!guess)
+        return error_no_memory(error);
+    for (size_t i = 0; i < description->variable_count; i++) {
+        if (believed->gives_start[i])
+            guess[i] = setup->start[i];
+        else if (request->mode == CONTROL_BALANCE)
+            guess[i] = controller->goal[i];
+        else if (request->mode == CONTROL_FOLLOW)
+            guess[i] = controller->nodes[i];
+        else
+            guess[i] = i < description->coordinate_count ? setup->start[i] : 0;
+    }
+    return filter_design(request, setup, guess, controller, error);
+}
+
+static bool add_beliefs(const ControlRequest *request, Believed *believed, Controller *controller,
+                        Error *error)
+{
+    const Description *description = &believed->setup->model->description;
+    controller->seed = description->sensor_count ? request->seed : 0;
+    if (request->design) {
+        if (!controller_add_design(controller, description->parameter_count))
+            return error_no_memory(error);
+        memcpy(controller->design, believed->setup->parameters,
+               description->parameter_count * sizeof(double));
+    }
+    return !description->source.has_estimate || add_observer(request, believed, controller, error);
+}
+
+bool control_is_needed(const ControlRequest *request, const Setup *setup)
+{
+    return request->mode != CONTROL_OFF || setup->model->description.sensor_count > 0;
+}
+
+const Controller *control_design(const ControlRequest *asked, const Setup *setup, Error *error)
+{
+    ControlRequest request = *asked;
+    request.rate = asked->rate > 0 ? asked->rate : CONTROL_DEFAULT_RATE;
+    Believed believed;
+    Controller *controller = NULL;
+    if (believed_read(&believed, request.design, setup, error))
+        controller = (request.mode == CONTROL_OFF ? design_sensing : design_feedback)(
+            &request, believed.setup, error);
+    if (controller && !add_beliefs(&request, &believed, controller, error)) {
+        controller_release(controller);
+        controller = NULL;
+    }
+    believed_free(&believed);
     return controller;
 }

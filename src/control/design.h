@@ -5,10 +5,13 @@
 #include "control/request.h"
 #include "sim/controller.h"
 
-/* The request's mode must not be CONTROL_OFF. Release the result. Threads may share a request. The
- * error is one line, and names what the model lacks: a goal, an input or a pump law.
+/* Whether there is anything to do at ticks. With CONTROL_OFF, a controller only reads sensors. */
+bool control_is_needed(const ControlRequest *request, const Setup *setup);
+
+/* It has an observer if the model has an estimate. Release the result. Threads may share a request.
+ * The error is one line, and names what the model lacks: a goal, an input or a pump law.
  *
  * A plan's first row is at t = 0 of the simulation, so designing again does not start it over. */
-const Controller *control_design(const ControlRequest *request, const Setup *setup, Error *error);
+const Controller *control_design(const ControlRequest *asked, const Setup *setup, Error *error);
 
 #endif

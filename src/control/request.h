@@ -14,13 +14,16 @@ typedef enum { CONTROL_OFF, CONTROL_BALANCE, CONTROL_SWINGUP, CONTROL_FOLLOW } C
 /* A copy by assignment may be changed, for another mode say, and is not freed. */
 typedef struct {
     ControlMode mode;
-    double rate;  /* in Hz; 0 for the default */
-    size_t delay; /* in ticks */
+    double rate;   /* in Hz; 0 for the default */
+    size_t delay;  /* in ticks */
+    uint64_t seed; /* of the sensors' noise */
     /* Lists with commas, or NULL. These and the files use the names of one model. */
     const char *goal;   /* NAME=VALUE */
     const char *limits; /* NAME=LOW:HIGH */
     const char *inputs;
     const char *state_weights, *input_weights;
+    const char *design;        /* NAME=VALUE: what is believed, where that is not the plant's */
+    const char *process_noise; /* a factor, or NAME=SIGMA */
     Dataset gain, plan;
     double departure; /* the simulated time of the plan's first row */
     Arena arena;      /* holds the lists */

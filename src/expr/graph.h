@@ -31,7 +31,7 @@ typedef enum {
     SYMBOL_STATE, /* a first-order state */
     SYMBOL_INPUT,
     SYMBOL_MEASURE,          /* indexed by Measure */
-    SYMBOL_OUTPUT,           /* an output's column, in drawings only */
+    SYMBOL_OUTPUT,           /* an output's column, in drawings, or that of a sensor */
     SYMBOL_CONTACT_FORCE,    /* a contact's resting force */
     SYMBOL_MULTIPLIER,       /* a constraint's force */
     SYMBOL_TANGENTIAL_FORCE, /* of a rough contact, indexed by 2 contact + component */

@@ -362,7 +362,7 @@ bool statement_let(Builder *builder)
 bool statement_add_output(Builder *builder, Label label, Expr value)
 {
     size_t index = builder->description->output_count;
-    Output output = {label, value};
+    Output output = {label, value, .is_reading = false};
     unsigned usage = usage_of(&builder->parser, value_scalar(value));
     Expr drawn =
         usage & USES_SOLUTION ? expr_symbol(builder->parser.graph, SYMBOL_OUTPUT, index) : value;

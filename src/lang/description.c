@@ -158,6 +158,7 @@ static bool build(Description *description, const ModelSource *given, Error *err
     bool ok = statements_parse(builder) && check_complete(builder, error) &&
               parse_additions(builder, "--param", statement_param, source->parameters,
                               source->parameter_count) &&
+              (!source->has_estimate || sensors_add_estimate(builder)) &&
               parse_additions(builder, "--output", statement_output, source->outputs,
                               source->output_count) &&
               finish(builder, error);

@@ -19,6 +19,7 @@ typedef struct {
     size_t output_count;
     const char *const *settings; /* NAME=EXPR; the last for each `count` replaces its value */
     size_t setting_count;
+    bool has_estimate; /* adds a column NAME_hat for each entry of the state: --observer */
 } ModelSource;
 
 typedef struct {
@@ -75,7 +76,15 @@ typedef struct {
 typedef struct {
     Label label;
     Expr value;
+    /* A sensor or an estimate, which a controller's ticks fill in. `value` is then the exact one,
+     * and other expressions have its SYMBOL_OUTPUT. */
+    bool is_reading;
 } Output;
+
+typedef struct {
+    size_t output;
+    Expr noise, step; /* in parameters */
+} Sensor;
 
 typedef struct {
     Label label; /* named by its description, or else by its condition as written */
@@ -143,6 +152,7 @@ typedef struct {
     Input *inputs;
     Let *lets; /* the scalars and vectors */
     Output *outputs;
+    Sensor *sensors;
     Contact *contacts;
     Constraint *constraints;
     Orientation *orientations;
@@ -153,6 +163,9 @@ typedef struct {
     size_t contact_count, constraint_count, orientation_count, friction_count, preset_count,
         drawing_count;
 
+    size_t sensor_count;
+    size_t first_estimate; /* among the outputs, if the source has one */
+
     bool has_energies; /* kinetic and potential: false for a `lagrangian` model, or one without
                           coordinates */
     bool has_goal;
@@ -161,6 +174,13 @@ typedef struct {
     Expr lagrangian; /* always given */
     Expr *forces;    /* for each coordinate, with the forces at points included */
 } Description;
+
+/* The outputs that are readings: the sensors, and then any estimate. */
+static inline size_t description_reading_count(const Description *description)
+{
+    return description->sensor_count +
+           (description->source.has_estimate ? description->variable_count : 0);
+}
 
 /* On failure there is nothing to free. */
 bool description_parse(Description *description, const ModelSource *source, Error *error);

@@ -25,6 +25,7 @@ const Statement statements[] = {
     {"lagrangian", statement_lagrangian},
     {"force", statement_force},
     {"output", statement_output},
+    {"sensor", statement_sensor},
     {"constraint", statement_constraint},
     {"contact", statement_contact},
     {"friction", statement_friction},

@@ -30,6 +30,10 @@ StatementParser statement_kinetic, statement_potential, statement_dissipation, s
 /* constraints.c: statements that restrict its motion. */
 StatementParser statement_contact, statement_constraint;
 
+/* sensors.c: the columns that a controller reads and estimates. */
+StatementParser statement_sensor;
+bool sensors_add_estimate(Builder *builder);
+
 /* settings.c: statements that say how it starts, is controlled and is shown. */
 StatementParser statement_title, statement_start, statement_goal, statement_pump, statement_preset,
     statement_draw;

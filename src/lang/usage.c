@@ -26,7 +26,7 @@ static const char *const usage_texts[USAGE_COUNT] = {[SYMBOL_TIME] = "time",
                                                      [SYMBOL_STATE] = "a first-order state",
                                                      [SYMBOL_INPUT] = "an input",
                                                      [SYMBOL_MEASURE] = "the energy or the work",
-                                                     [SYMBOL_OUTPUT] = "an acceleration",
+                                                     [SYMBOL_OUTPUT] = "a sampled column",
                                                      [SYMBOL_CONTACT_FORCE] = "a contact's force",
                                                      [SYMBOL_MULTIPLIER] = "a constraint's force",
                                                      [SYMBOL_TANGENTIAL_FORCE] =

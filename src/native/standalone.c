@@ -161,22 +161,26 @@ static void write_heading(Writer *writer)
         append_comment_text(writer->text, writer->names->comment);
         text_append(writer->text, " */\n");
     }
-    text_append(writer->text, "#include <math.h>\n\n");
-    bool written[OP_COUNT] = {false};
+    if (!writer->names->is_defined)
+        text_append(writer->text, "#include <math.h>\n\n");
+    bool is_claimed[OP_COUNT] = {false}, is_own[OP_COUNT] = {false};
+    bool *is_defined = writer->names->is_defined ? writer->names->is_defined : is_own;
     for (size_t i = 0; i < writer->program.operation_count; i++) {
         const Op op = writer->program.operations[i].op;
-        if (definitions[op] && !written[op])
-            text_format(writer->text, "static double %s%s\n",
-                        identifier_claim(&writer->identifiers, op_traits[op].c_name),
-                        definitions[op]);
-        written[op] = true;
+        if (!definitions[op] || is_claimed[op])
+            continue;
+        const char *name = identifier_claim(&writer->identifiers, op_traits[op].c_name);
+        if (!is_defined[op])
+            text_format(writer->text, "static double %s%s\n", name, definitions[op]);
+        is_claimed[op] = is_defined[op] = true;
     }
 }
 
 static void write_signature(Writer *writer, const char **parameters)
 {
     const StandaloneNames *names = writer->names;
-    text_format(writer->text, "void %s(", identifier_claim(&writer->identifiers, names->function));
+    text_format(writer->text, "%svoid %s(", names->is_defined ? "static " : "",
+                identifier_claim(&writer->identifiers, names->function));
     const char *separator = "";
     for (size_t i = 0; i < names->input_count + names->output_count; i++) {
         const StandaloneGroup *group =
@@ -234,10 +238,14 @@ static void write_results(Writer *writer, const char *const *parameters)
     text_append(writer->text, "\n");
     for (size_t i = 0, index = 0; i < names->output_count; i++)
         for (size_t k = 0; k < names->outputs[i].count; k++, index++) {
-            text_format(writer->text, "    %s[%zu] = %s; /* ", parameters[i], k,
+            text_format(writer->text, "    %s[%zu] = %s;", parameters[i], k,
                         writer->phrases[writer->program.results[index]].text);
-            append_comment_text(writer->text, names->result_names[index]);
-            text_append(writer->text, " */\n");
+            if (names->result_names) {
+                text_append(writer->text, " /* ");
+                append_comment_text(writer->text, names->result_names[index]);
+                text_append(writer->text, " */");
+            }
+            text_append(writer->text, "\n");
         }
     text_append(writer->text, "}\n");
 }

@@ -18,13 +18,16 @@ typedef struct {
     const char *function;
     const char *comment; /* heads the file; may be NULL */
     const char *const *argument_names;
-    const char *const *result_names;
-    const StandaloneGroup *inputs; /* these cover the arguments in order */
+    const char *const *result_names; /* may be NULL */
+    const StandaloneGroup *inputs;   /* these cover the arguments in order */
     size_t input_count;
     const StandaloneGroup *outputs; /* and these the results */
     size_t output_count;
     /* The arguments after those of `inputs` become named constants with these values. */
     const double *constants;
+    /* Unless NULL, the function is a static one in a file that has its heading already. This marks,
+     * for each Op, whether the file defines a helper for it so far. */
+    bool *is_defined;
 } StandaloneNames;
 
 /* Appends a whole file with `void function(inputs..., outputs...)`. */

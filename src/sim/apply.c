@@ -314,6 +314,9 @@ static bool carry_over(Sim *sim, Change *change, const Command *command, Error *
         change->control.next_tick = sim->control.next_tick;
         memcpy(change->control.memory, sim->control.memory,
                controller_memory_size(controller) * sizeof(double));
+    } else if (sim->control.controller) {
+        controller_inherit(controller, change->control.memory, sim->control.controller,
+                           sim->control.memory);
     }
     signal_read_piece(change->setup->signal, sim->time, engine->point + engine->at.signal);
     return true;

@@ -1,82 +1,96 @@
+/* One tick: the sensors are read, the observer estimates, the law acts, and its efforts are limited
+ * and delayed. */
 #include "sim/controller.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "sim/controller_data.h"
-#include "sim/equations.h"
+#include "base/linear.h"
+#include "base/random.h"
+#include "sim/controller_run.h"
 
-/* The memory ends with the efforts that the delay holds back, oldest first, and then, if the goal
- * moves, the time at which it set out. */
-enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_WAS_AT_REST, MEMORY_DELAYED };
-
-/* Beyond this error, in radians, an angle has fallen, and a linear law means little. */
-#define FALLEN_ANGLE 1.0
-/* A trial has this share of the effort, which leaves some for friction and delay. */
-#define TRIAL_EFFORT 0.85
-#define TRIAL_INTERVAL 0.01
-
-struct ControllerRun {
-    Arena arena;
-    const Controller *controller;
-    const Model *model;
-    double *errors, *node;
-    double departure;    /* when a goal that moves set out */
-    Equations equations; /* only to swing up */
-    Kernel *pumps, *rates;
-    double *trial, *trial_efforts;
+const LawTraits control_laws[LAW_COUNT] = {
+    [LAW_BALANCE] = {"balance", "balance", NULL, law_balance},
+    [LAW_SWINGUP] = {"swingup", "swing up", law_prepare_swingup, law_swingup},
+    [LAW_FOLLOW] = {"follow", "follow", NULL, law_follow},
+    [LAW_SENSE] = {"sense", "sense", NULL, law_sense},
 };
+
+static ControllerMemory lay_out_memory(const Controller *controller)
+{
+    ControllerMemory at;
+    at.departure = MEMORY_DELAYED + controller->delay * controller->shape.input_count;
+    at.progress = at.departure + controller_drifts(controller);
+    at.travelled = at.progress + (controller->patience > 0 ? PROGRESS_SIZE : 0);
+    at.observer = at.travelled + (controller->paths ? controller->shape.state_size : 0);
+    at.count = at.observer + observer_memory_size(controller);
+    return at;
+}
 
 size_t controller_memory_size(const Controller *controller)
 {
-    return MEMORY_DELAYED + controller->delay * controller->shape.input_count +
-           controller_drifts(controller);
+    return lay_out_memory(controller).count;
+}
+
+void controller_inherit(const Controller *controller, double *memory, const Controller *old,
+                        const double *old_memory)
+{
+    const size_t size = observer_memory_size(controller);
+    if (size == observer_memory_size(old) && controller->rate == old->rate)
+        memcpy(memory + lay_out_memory(controller).observer,
+               old_memory + lay_out_memory(old).observer, size * sizeof *memory);
 }
 
 const char *controller_phase(const Controller *controller, const double *memory)
 {
-    if (controller->shape.law == LAW_BALANCE || memory[MEMORY_BALANCING] != 0)
-        return "balance";
-    return controller->shape.law == LAW_SWINGUP ? "swing up" : "follow";
+    return control_laws[memory[MEMORY_BALANCING] != 0 ? LAW_BALANCE : controller->shape.law].label;
 }
 
-static bool build_swingup_kernels(ControllerRun *run, const Setup *setup, Error *error)
+static bool fits(const Controller *controller, const Description *description)
 {
-    const Description *description = &run->model->description;
-    const SystemOptions options = {.omit_contacts_and_friction = true, .inputs = INPUTS_HELD};
-    Expr *pumps = ARENA_NEW(&run->arena, Expr, description->input_count);
-    if (!pumps)
-        return error_no_memory(error);
-    if (!equations_build(&run->equations, setup, &options, error))
-        return false;
-    System *system = run->equations.system;
-    for (size_t i = 0; i < description->input_count; i++) {
-        Expr pump = description->inputs[i].pump;
-        pumps[i] = pump == EXPR_NONE ? EXPR_ZERO : system_lower(system, pump);
-    }
-    run->pumps = equations_kernel(&run->equations, pumps, description->input_count, error);
-    if (run->pumps)
-        run->rates = equations_kernel(&run->equations, system->rates, system->size, error);
-    return run->rates != NULL;
+    const size_t sensors = controller->filter.sensor_count;
+    return controller->shape.state_size == description->variable_count &&
+           controller->shape.input_count == description->input_count &&
+           (!controller->design || controller->design_count == description->parameter_count) &&
+           (!sensors || sensors == description->sensor_count);
 }
 
 static bool prepare(ControllerRun *run, const Setup *setup, Error *error)
 {
-    const ControllerShape *shape = &run->controller->shape;
+    const Controller *controller = run->controller;
+    const ControllerShape *shape = &controller->shape;
     const Description *description = &setup->model->description;
-    if (shape->state_size != description->variable_count ||
-        shape->input_count != description->input_count)
+    if (!fits(controller, description))
         return error_set(error, ERROR_INPUT, "the controller was made for another model than %s",
                          description->source.name);
+    run->at = lay_out_memory(controller);
     run->errors = ARENA_NEW(&run->arena, double, shape->state_size);
     run->node = ARENA_NEW(&run->arena, double, controller_node_size(shape));
-    run->trial = ARENA_NEW(&run->arena, double, shape->state_size);
-    run->trial_efforts = ARENA_NEW(&run->arena, double, shape->input_count);
+    run->goal = ARENA_NEW(&run->arena, double, shape->state_size + shape->input_count);
+    run->noises = ARENA_NEW(&run->arena, double, description->sensor_count);
+    run->steps = ARENA_NEW(&run->arena, double, description->sensor_count);
     if (run->arena.failed)
         return error_no_memory(error);
-    return shape->law != LAW_SWINGUP || build_swingup_kernels(run, setup, error);
+    run->steady = run->goal + shape->state_size;
+    memcpy(run->goal, controller->goal, shape->state_size * sizeof(double));
+    memcpy(run->steady, controller->steady, shape->input_count * sizeof(double));
+    for (size_t k = 0; k < description->sensor_count; k++)
+        if (!controller_sensor_errors(setup, k, &run->noises[k], &run->steps[k], error))
+            return false;
+
+    if (!(run->believed = setup_copy(setup, error)))
+        return false;
+    if (controller->design)
+        memcpy(run->believed->parameters, controller->design,
+               controller->design_count * sizeof(double));
+    if (controller->filter.sensor_count &&
+        !(run->observer = observer_create(controller, run->believed, error)))
+        return false;
+    if (controller->paths && !(run->moving = moving_goal_create(controller, run->believed, error)))
+        return false;
+    const LawTraits *law = &control_laws[shape->law];
+    return !law->prepare || law->prepare(run, error);
 }
 
 ControllerRun *controller_run_create(const Controller *controller, const Setup *setup, Error *error)
@@ -98,148 +112,40 @@ void controller_run_destroy(ControllerRun *run)
 {
     if (!run)
         return;
+    observer_destroy(run->observer);
+    moving_goal_destroy(run->moving);
     equations_free(&run->equations);
+    setup_destroy(run->believed);
     model_release(run->model);
     controller_release(run->controller);
     arena_free(&run->arena);
     free(run);
 }
 
-/* A NaN passes, so that the simulation stops on it. */
-static double clamp(double value, double low, double high)
+const char *controller_take_warning(ControllerRun *run)
 {
-    return value < low ? low : value > high ? high : value;
+    const bool has_warning = run->has_warning;
+    run->has_warning = false;
+    return has_warning ? run->warning.message : NULL;
 }
 
-static void measure_errors(ControllerRun *run, const double *state, const double *target)
+static bool read_sensors(const ControllerRun *run, const ControlTick *tick, Error *error)
 {
     const Description *description = &run->model->description;
-    for (size_t i = 0; i < description->variable_count; i++) {
-        double error = state[i] - target[i];
-        bool wraps = description->variables[i].is_angle && fabs(error) > NUMBER_PI;
-        run->errors[i] = wraps ? remainder(error, 2 * NUMBER_PI) : error;
+    for (size_t k = 0; k < description->sensor_count; k++) {
+        const double number = fmin(fmax(round(tick->time * run->controller->rate), 0), 0x1p63);
+        const uint64_t key =
+            random_branch(random_branch(run->controller->seed, k), (uint64_t)number);
+        double *reading = &tick->readings[k];
+        if (run->noises[k] > 0)
+            *reading += run->noises[k] * random_normal(key);
+        if (run->steps[k] > 0)
+            *reading = run->steps[k] * round(*reading / run->steps[k]);
+        if (!isfinite(*reading))
+            return error_set(error, ERROR_FAILED, "the sensor %s has no finite reading",
+                             description->outputs[description->sensors[k].output].label.name);
     }
-}
-
-static void measure_from_goal(ControllerRun *run, double time, const double *state)
-{
-    const Controller *controller = run->controller;
-    for (size_t i = 0; i < controller->shape.state_size; i++)
-        run->node[i] = controller->goal[i] + controller->drift[i] * (time - run->departure);
-    measure_errors(run, state, run->node);
-}
-
-/* A goal that moves sets out at t = 0. Balancing that begins later joins it where the first of the
- * moving coordinates then is, and does not race to make up the way. */
-static void place_goal(ControllerRun *run, double time, const double *state, double *memory)
-{
-    const Controller *controller = run->controller;
-    double *departure = &memory[controller_memory_size(controller) - 1];
-    size_t first = 0;
-    while (controller->drift[first] == 0)
-        first++;
-    if (memory[MEMORY_BALANCING] == 0 && time > 0)
-        *departure = time - (state[first] - controller->goal[first]) / controller->drift[first];
-    run->departure = *departure;
-}
-
-static void feed_back(const ControllerRun *run, const double *feedforward, const double *gain,
-                      double *efforts)
-{
-    const ControllerShape *shape = &run->controller->shape;
-    for (size_t j = 0; j < shape->input_count; j++) {
-        efforts[j] = feedforward[j];
-        for (size_t i = 0; i < shape->state_size; i++)
-            efforts[j] -= gain[j * shape->state_size + i] * run->errors[i];
-    }
-}
-
-static bool has_fallen(ControllerRun *run, double time, const double *state)
-{
-    const Controller *controller = run->controller;
-    measure_from_goal(run, time, state);
-    for (size_t i = 0; i < controller->shape.state_size; i++)
-        if (!isfinite(run->errors[i]) ||
-            controller->can_fall[i] * fabs(run->errors[i]) > FALLEN_ANGLE)
-            return true;
-    return false;
-}
-
-/* Simulates balancing from here. No threshold on the errors could suit every model, gain and limit,
- * but this asks the question itself. */
-static bool balancing_would_hold(ControllerRun *run, double time, const double *state)
-{
-    const Controller *controller = run->controller;
-    double *efforts = run->trial_efforts;
-    double steps_per_tick = 1 / (controller->rate * controller->trial_step);
-    size_t hold = (size_t)clamp(round(steps_per_tick), 1, CONTROLLER_MAX_TRIAL_STEPS);
-    memcpy(run->trial, state, controller->shape.state_size * sizeof(double));
-    for (size_t step = 0;
-         !has_fallen(run, time + (double)step * controller->trial_step, run->trial); step++) {
-        if (step == controller->trial_steps)
-            return true;
-        if (step % hold == 0) {
-            feed_back(run, controller->steady, controller->gain, efforts);
-            for (size_t j = 0; j < controller->shape.input_count; j++) {
-                double steady = controller->steady[j];
-                efforts[j] =
-                    clamp(efforts[j], steady + TRIAL_EFFORT * (controller->low[j] - steady),
-                          steady + TRIAL_EFFORT * (controller->high[j] - steady));
-            }
-        }
-        equations_step(&run->equations, run->rates, time + (double)step * controller->trial_step,
-                       controller->trial_step, (const double *[]){efforts, efforts, efforts},
-                       run->trial);
-    }
-    return false;
-}
-
-static bool swingup_is_balancing(ControllerRun *run, double time, const double *state,
-                                 double *memory)
-{
-    if (has_fallen(run, time, state))
-        return false;
-    if (memory[MEMORY_BALANCING] != 0)
-        return true;
-    if (memory[MEMORY_TICKS_TO_TRIAL] >= 1) {
-        memory[MEMORY_TICKS_TO_TRIAL]--;
-        return false;
-    }
-    memory[MEMORY_TICKS_TO_TRIAL] = ceil(TRIAL_INTERVAL * run->controller->rate) - 1;
-    return balancing_would_hold(run, time, state);
-}
-
-/* The usual energy pump is 0 at exact rest, and a weak one cannot break static friction. */
-static void kick_if_stalled(const ControllerRun *run, const double *state, double *memory,
-                            double *efforts)
-{
-    const Description *description = &run->model->description;
-    bool was_at_rest = memory[MEMORY_WAS_AT_REST] != 0, is_at_rest = true;
-    for (size_t i = 0; i < description->coordinate_count; i++)
-        is_at_rest &= state[description->coordinate_count + i] == 0;
-    memory[MEMORY_WAS_AT_REST] = is_at_rest;
-    for (size_t j = 0; is_at_rest && j < description->input_count; j++) {
-        double high = run->controller->high[j], low = run->controller->low[j];
-        double limit = high > 0 && (efforts[j] >= 0 || low >= 0) ? high : low;
-        if (description->inputs[j].pump != EXPR_NONE && (was_at_rest || efforts[j] == 0) &&
-            !isnan(efforts[j]))
-            efforts[j] = isfinite(limit) ? limit : efforts[j] + copysign(1, limit);
-    }
-}
-
-static void follow(ControllerRun *run, double time, const double *state, double *efforts)
-{
-    const Controller *controller = run->controller;
-    const ControllerShape *shape = &controller->shape;
-    double position = fmin(fmax(time / controller->node_spacing, 0), (double)shape->node_count - 1);
-    size_t index = (size_t)fmin(position, (double)shape->node_count - 2);
-    size_t size = controller_node_size(shape);
-    const double *before = controller->nodes + index * size, *after = before + size;
-    for (size_t i = 0; i < size; i++)
-        run->node[i] = before[i] + (position - (double)index) * (after[i] - before[i]);
-    const double *feedforward = run->node + shape->state_size;
-    measure_errors(run, state, run->node);
-    feed_back(run, feedforward, feedforward + shape->input_count, efforts);
+    return true;
 }
 
 static void apply_delay(const Controller *controller, double *waiting, double *efforts)
@@ -254,27 +160,31 @@ static void apply_delay(const Controller *controller, double *waiting, double *e
     }
 }
 
-void controller_tick(ControllerRun *run, double time, const double *state, double *memory,
-                     double *held)
+static bool estimate_state(ControllerRun *run, ControlTick *tick, Error *error)
+{
+    const Description *description = &run->model->description;
+    tick->state = observer_estimate(run->observer, tick->time, tick->readings,
+                                    tick->memory + run->at.observer);
+    if (!isfinite(linear_largest(tick->state, description->variable_count)))
+        return error_set(error, ERROR_FAILED,
+                         "the observer's estimate is not finite; try a higher --rate or another "
+                         "--process-noise");
+    if (description->source.has_estimate)
+        memcpy(tick->readings + description->sensor_count, tick->state,
+               description->variable_count * sizeof(double));
+    return true;
+}
+
+bool controller_tick(ControllerRun *run, ControlTick tick, Error *error)
 {
     const Controller *controller = run->controller;
-    ControlLaw law = controller->shape.law;
-    if (controller_drifts(controller))
-        place_goal(run, time, state, memory);
-    bool balancing = law == LAW_BALANCE ||
-                     (law == LAW_FOLLOW && time - controller->departure >= controller->duration) ||
-                     (law == LAW_SWINGUP && swingup_is_balancing(run, time, state, memory));
-    memory[MEMORY_BALANCING] = balancing;
-    if (balancing) {
-        measure_from_goal(run, time, state);
-        feed_back(run, controller->steady, controller->gain, held);
-    } else if (law == LAW_SWINGUP) {
-        equations_run(&run->equations, run->pumps, time, state, NULL, held);
-        kick_if_stalled(run, state, memory, held);
-    } else {
-        follow(run, time - controller->departure, state, held);
-    }
+    if (!read_sensors(run, &tick, error) || (run->observer && !estimate_state(run, &tick, error)) ||
+        !control_laws[controller->shape.law].act(run, &tick, error))
+        return false;
     for (size_t j = 0; j < controller->shape.input_count; j++)
-        held[j] = clamp(held[j], controller->low[j], controller->high[j]);
-    apply_delay(controller, memory + MEMORY_DELAYED, held);
+        tick.held[j] = controller_clamp(tick.held[j], controller->low[j], controller->high[j]);
+    if (run->observer)
+        observer_note_efforts(run->observer, tick.held, tick.memory + run->at.observer);
+    apply_delay(controller, tick.memory + MEMORY_DELAYED, tick.held);
+    return true;
 }

@@ -18,6 +18,8 @@ void controller_release(const Controller *controller);
 double controller_rate(const Controller *controller);
 /* The least and the most that it adds to an input; infinite where it has no limit. */
 void controller_limits(const Controller *controller, size_t input, double *low, double *high);
+/* The value that it believes each parameter to have; NULL if those are the plant's own. */
+const double *controller_design(const Controller *controller);
 /* How many numbers it remembers between ticks. They start as zeros. */
 size_t controller_memory_size(const Controller *controller);
 
@@ -31,12 +33,24 @@ ControllerRun *controller_run_create(const Controller *controller, const Setup *
                                      Error *error);
 void controller_run_destroy(ControllerRun *run);
 
-/* Gives what to add to each input until the next tick. `state` has whole angles. Any finite numbers
- * are safe as `memory`. */
-void controller_tick(ControllerRun *run, double time, const double *state, double *memory,
-                     double *held);
+/* Lets a new controller go on from the estimate of the one that it replaces. */
+void controller_inherit(const Controller *controller, double *memory, const Controller *old,
+                        const double *old_memory);
 
-/* What it is doing, for people: "balance", "swing up", "follow". */
+typedef struct {
+    double time;
+    const double *state; /* with whole angles */
+    /* The sensors, and then any estimate. They come exact, and leave as the controller had them. */
+    double *readings;
+    double *memory; /* any finite numbers are safe */
+    double *held;   /* receives what to add to each input until the next tick */
+} ControlTick;
+
+bool controller_tick(ControllerRun *run, ControlTick tick, Error *error);
+/* What has gone amiss since the last call, or NULL. The words last until the next tick. */
+const char *controller_take_warning(ControllerRun *run);
+
+/* What it is doing, for people: "balance", "swing up", "follow", "sense". */
 const char *controller_phase(const Controller *controller, const double *memory);
 
 #endif

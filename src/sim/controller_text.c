@@ -1,15 +1,19 @@
 /* A controller as text: each line is a keyword and its numbers, in a fixed order. */
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
 #include "base/number.h"
-#include "sim/controller_data.h"
+#include "sim/controller_run.h"
 
 #define BLANKS " \t\r\n"
 
-static const char *const law_names[] = {
-    [LAW_BALANCE] = "balance", [LAW_SWINGUP] = "swingup", [LAW_FOLLOW] = "follow"};
+#define DIGITS "0123456789"
+
+/* What a swing-up of trace format 1 did, which has no words for these. */
+#define FORMAT_1_TRIAL_INTERVAL 0.01
+#define FORMAT_1_KICK 1.0
 
 static void write_line(Text *text, const char *keyword, const double *values, size_t count)
 {
@@ -23,10 +27,44 @@ static void write_line(Text *text, const char *keyword, const double *values, si
     text_append(text, "\n");
 }
 
+/* As one word, with % and two hexadecimal digits for whatever is not printable ASCII. */
+static void write_path(Text *text, size_t entry, const char *path)
+{
+    text_format(text, "path %zu ", entry + 1);
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        text_format(text, *at > ' ' && *at <= '~' && *at != '%' ? "%c" : "%%%02X", *at);
+    text_append(text, "\n");
+}
+
+static void write_beliefs(const Controller *controller, Text *text)
+{
+    const size_t size = controller->shape.state_size;
+    const KalmanFilter *filter = &controller->filter;
+    if (controller->seed)
+        text_format(text, "seed %" PRIu64 "\n", controller->seed);
+    if (controller->design) {
+        text_format(text, "parameters %zu\n", controller->design_count);
+        write_line(text, "design", controller->design, controller->design_count);
+    }
+    if (controller->paths) {
+        write_line(text, "solved-by", controller->solved_by, size);
+        for (size_t i = 0; i < size; i++)
+            if (controller->paths[i])
+                write_path(text, i, controller->paths[i]);
+    }
+    if (filter->sensor_count) {
+        text_format(text, "sensors %zu steps %zu\n", filter->sensor_count, filter->steps);
+        write_line(text, "guess", filter->guess, size);
+        write_line(text, "doubt", filter->doubt, size);
+        write_line(text, "process", filter->process, size);
+        write_line(text, "variance", filter->variance, filter->sensor_count);
+    }
+}
+
 void controller_format(const Controller *controller, Text *text)
 {
     const ControllerShape *shape = &controller->shape;
-    text_format(text, "%s states %zu inputs %zu nodes %zu\n", law_names[shape->law],
+    text_format(text, "%s states %zu inputs %zu nodes %zu\n", control_laws[shape->law].keyword,
                 shape->state_size, shape->input_count, shape->node_count);
     write_line(text, "rate", &controller->rate, 1);
     text_format(text, "delay %zu\n", controller->delay);
@@ -42,6 +80,11 @@ void controller_format(const Controller *controller, Text *text)
         write_line(text, "trial-step", &controller->trial_step, 1);
         text_format(text, "trial-steps %zu\n", controller->trial_steps);
     }
+    if (controller->patience > 0) {
+        write_line(text, "trial-interval", &controller->trial_interval, 1);
+        write_line(text, "kick", controller->kick, shape->input_count);
+        write_line(text, "patience", &controller->patience, 1);
+    }
     if (shape->law == LAW_FOLLOW) {
         if (controller->departure != 0)
             write_line(text, "departure", &controller->departure, 1);
@@ -51,6 +94,7 @@ void controller_format(const Controller *controller, Text *text)
     size_t node_size = controller_node_size(shape);
     for (size_t i = 0; i < shape->node_count; i++)
         write_line(text, "node", controller->nodes + i * node_size, node_size);
+    write_beliefs(controller, text);
     text_append(text, "end\n");
 }
 
@@ -72,6 +116,12 @@ static bool accept_word(Reader *reader, const char *word)
         return false;
     reader->rest += length;
     return true;
+}
+
+static bool comes_next(const Reader *reader, const char *word)
+{
+    Reader ahead = *reader;
+    return accept_word(&ahead, word);
 }
 
 static bool read_finite(Reader *reader, double *value)
@@ -123,15 +173,15 @@ static bool read_limits(Reader *reader, const char *keyword, double none, double
 static bool read_shape(Reader *reader, ControllerShape *shape)
 {
     size_t law = 0;
-    while (law < ARRAY_LENGTH(law_names) && !accept_word(reader, law_names[law]))
+    while (law < LAW_COUNT && !accept_word(reader, control_laws[law].keyword))
         law++;
-    if (law == ARRAY_LENGTH(law_names))
+    if (law == LAW_COUNT)
         return false;
     shape->law = (ControlLaw)law;
     bool follows = shape->law == LAW_FOLLOW;
     size_t room = strlen(reader->rest);
     if (!read_count(reader, "states", 1, room, &shape->state_size) ||
-        !read_count(reader, "inputs", 1, room, &shape->input_count) ||
+        !read_count(reader, "inputs", shape->law != LAW_SENSE, room, &shape->input_count) ||
         !read_count(reader, "nodes", follows ? 2 : 0, follows ? CONTROLLER_MAX_NODES : 0,
                     &shape->node_count))
         return false;
@@ -142,8 +192,7 @@ static bool read_shape(Reader *reader, ControllerShape *shape)
 
 static bool read_drift(Reader *reader, Controller *controller)
 {
-    Reader ahead = *reader;
-    return !accept_word(&ahead, "drift") ||
+    return !comes_next(reader, "drift") ||
            read_line(reader, "drift", controller->drift, controller->shape.state_size);
 }
 
@@ -162,19 +211,30 @@ static bool read_balance(Reader *reader, Controller *controller)
     return good && read_line(reader, "gain", controller->gain, inputs * states);
 }
 
+static bool read_pumping(Reader *reader, Controller *controller)
+{
+    controller->trial_interval = FORMAT_1_TRIAL_INTERVAL;
+    for (size_t j = 0; j < controller->shape.input_count; j++)
+        controller->kick[j] = FORMAT_1_KICK;
+    return !comes_next(reader, "trial-interval") ||
+           (read_between(reader, "trial-interval", 0, INFINITY, &controller->trial_interval) &&
+            read_line(reader, "kick", controller->kick, controller->shape.input_count) &&
+            read_line(reader, "patience", &controller->patience, 1) && controller->patience > 0);
+}
+
 static bool read_swingup(Reader *reader, Controller *controller)
 {
     return read_line(reader, "can-fall", controller->can_fall, controller->shape.state_size) &&
            read_line(reader, "trial-step", &controller->trial_step, 1) &&
            controller->trial_step > 0 &&
            read_count(reader, "trial-steps", 0, CONTROLLER_MAX_TRIAL_STEPS,
-                      &controller->trial_steps);
+                      &controller->trial_steps) &&
+           read_pumping(reader, controller);
 }
 
 static bool read_plan(Reader *reader, Controller *controller)
 {
-    Reader ahead = *reader;
-    if (accept_word(&ahead, "departure") &&
+    if (comes_next(reader, "departure") &&
         !read_line(reader, "departure", &controller->departure, 1))
         return false;
     bool good = read_line(reader, "duration", &controller->duration, 1) &&
@@ -184,6 +244,87 @@ static bool read_plan(Reader *reader, Controller *controller)
     for (size_t i = 0; good && i < controller->shape.node_count; i++)
         good = read_line(reader, "node", controller->nodes + i * node_size, node_size);
     return good;
+}
+
+static bool read_seed(Reader *reader, Controller *controller)
+{
+    if (!read_line(reader, "seed", NULL, 0))
+        return false;
+    const size_t length = next_word(reader);
+    if (!length || strspn(reader->rest, DIGITS) != length)
+        return false;
+    controller->seed = strtoull(reader->rest, NULL, 10);
+    reader->rest += length;
+    return true;
+}
+
+static bool read_design(Reader *reader, Controller *controller)
+{
+    size_t count;
+    return read_count(reader, "parameters", 0, strlen(reader->rest), &count) &&
+           controller_add_design(controller, count) &&
+           read_line(reader, "design", controller->design, count);
+}
+
+static bool read_path(Reader *reader, Controller *controller)
+{
+    size_t number;
+    if (!read_count(reader, "path", 1, controller->shape.state_size, &number))
+        return false;
+    const size_t length = next_word(reader);
+    char *path = arena_copy_span(&controller->arena, reader->rest, length), *to = path;
+    if (!path)
+        return false;
+    reader->rest += length;
+    for (const char *from = path; *from; from++) {
+        *to++ = *from;
+        if (*from != '%')
+            continue;
+        if (strspn(from + 1, DIGITS "ABCDEF") < 2)
+            return false;
+        to[-1] = (char)strtol((const char[]){from[1], from[2], '\0'}, NULL, 16);
+        from += 2;
+    }
+    *to = '\0';
+    controller->paths[number - 1] = path;
+    return *path != '\0';
+}
+
+static bool read_paths(Reader *reader, Controller *controller)
+{
+    const size_t size = controller->shape.state_size;
+    bool good = controller_add_paths(controller) &&
+                read_line(reader, "solved-by", controller->solved_by, size);
+    for (size_t i = 0; good && i < size; i++) {
+        const double unknown = controller->solved_by[i];
+        good = unknown >= 0 && unknown == floor(unknown) &&
+               unknown <= (double)(size + controller->shape.input_count);
+    }
+    while (good && comes_next(reader, "path"))
+        good = read_path(reader, controller);
+    return good;
+}
+
+static bool read_filter(Reader *reader, Controller *controller)
+{
+    const size_t size = controller->shape.state_size;
+    KalmanFilter *filter = &controller->filter;
+    size_t count;
+    return read_count(reader, "sensors", 1, strlen(reader->rest), &count) &&
+           controller_add_filter(controller, count) &&
+           read_count(reader, "steps", 1, CONTROLLER_MAX_FILTER_STEPS, &filter->steps) &&
+           read_line(reader, "guess", filter->guess, size) &&
+           read_line(reader, "doubt", filter->doubt, size) &&
+           read_line(reader, "process", filter->process, size) &&
+           read_line(reader, "variance", filter->variance, count);
+}
+
+static bool read_beliefs(Reader *reader, Controller *controller)
+{
+    return (!comes_next(reader, "seed") || read_seed(reader, controller)) &&
+           (!comes_next(reader, "parameters") || read_design(reader, controller)) &&
+           (!comes_next(reader, "solved-by") || read_paths(reader, controller)) &&
+           (!comes_next(reader, "sensors") || read_filter(reader, controller));
 }
 
 const Controller *controller_parse(const char *text, Error *error)
@@ -197,9 +338,15 @@ const Controller *controller_parse(const char *text, Error *error)
         if (read_balance(&reader, controller) &&
             (shape.law != LAW_SWINGUP || read_swingup(&reader, controller)) &&
             (shape.law != LAW_FOLLOW || read_plan(&reader, controller)) &&
-            read_line(&reader, "end", NULL, 0) && !next_word(&reader))
+            read_beliefs(&reader, controller) && read_line(&reader, "end", NULL, 0) &&
+            !next_word(&reader))
             return controller;
+        const bool lacks_memory = controller->arena.failed;
         controller_release(controller);
+        if (lacks_memory) {
+            (void)error_no_memory(error);
+            return NULL;
+        }
     }
     error_format(error, ERROR_INPUT, "the controller is damaged at its '%s'", reader.keyword);
     return NULL;

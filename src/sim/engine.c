@@ -19,6 +19,7 @@ static void phase_destroy(Phase *phase)
         event_functions_destroy(phase->watches[i]);
     discontinuities_destroy(phase->discontinuities);
     kernel_destroy(phase->columns);
+    kernel_destroy(phase->sensed);
     system_destroy(phase->exact_system);
     if (!phase->pile) {
         event_functions_destroy(phase->guards);
@@ -95,6 +96,7 @@ System *engine_exact_system(const Engine *engine, Phase *phase, Error *error)
                                    .split_angles = true,
                                    .follows_signal = true,
                                    .holds_tuning = true,
+                                   .holds_readings = true,
                                    .free_parameters = engine->setup->free_parameters,
                                    .mode = phase->mode};
     if (!phase->exact_system)
@@ -102,7 +104,8 @@ System *engine_exact_system(const Engine *engine, Phase *phase, Error *error)
     return phase->exact_system;
 }
 
-/* A first-order state might read the forces, and a fit differentiates each mode's system. */
+/* A first-order state or a sensor might read the forces, and a fit differentiates each mode's
+ * system. */
 static bool runs_as_pile(const Engine *engine, const Phase *phase)
 {
     const Setup *setup = engine->setup;
@@ -110,6 +113,7 @@ static bool runs_as_pile(const Engine *engine, const Phase *phase)
     return phase->has_resting && engine->solver && contact_pile(engine->solver) &&
            (!method || method == &method_dop853) && !setup->free_parameters &&
            setup->model->description.variable_count == 2 * engine->terms.coordinates &&
+           !setup->model->description.sensor_count &&
            !system_has_discontinuities(engine->phases[0]->system);
 }
 

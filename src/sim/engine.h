@@ -23,6 +23,7 @@ typedef struct {
     size_t integrated; /* the state, and the work unless its rate is zero; the rest is held */
     bool has_resting;
     Kernel *columns;                  /* then the frictions' loads, and the other rows' forces */
+    Kernel *sensed;                   /* of the readings; built at its first tick */
     EventFunctions *guards;           /* NULL if the mode cannot end */
     Discontinuities *discontinuities; /* of the system's continuous quantities; NULL for none */
     EventFunctions *watches[WATCH_COUNT];

@@ -132,7 +132,9 @@ const char *sim_take_warning(Sim *sim)
     monitor->is_pending = sim->gap_is_pending = false;
     if (has_warning && has_gap)
         error_format_prefix(&monitor->warning, "%s; and ", sim->gap.message);
-    return has_warning ? monitor->warning.message : has_gap ? sim->gap.message : NULL;
+    if (has_warning || has_gap)
+        return has_warning ? monitor->warning.message : sim->gap.message;
+    return sim->control.run ? controller_take_warning(sim->control.run) : NULL;
 }
 
 /* The columns a moment after the engine's point. A few of Euler's steps let a motion that starts

@@ -63,8 +63,9 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     at->parameters =
         at->inputs + (options->actuators ? options->actuator_count : description->input_count);
     const size_t piece = signal_piece_size(lowering->signal);
+    const size_t readings = options->holds_readings ? description_reading_count(description) : 0;
     const size_t most =
-        at->parameters + description->parameter_count + options->extra_count + piece;
+        at->parameters + description->parameter_count + options->extra_count + piece + readings;
     Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
     lowering->variables = ARENA_NEW(&lowering->arena, Expr, most);
     if (lowering->arena.failed)
@@ -88,12 +89,13 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
         if (options->free_parameters[i])
             point[at->extras++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-    at->signal = at->extras + options->extra_count;
-    for (size_t i = at->extras; i < at->signal; i++)
+    at->readings = at->extras + options->extra_count;
+    for (size_t i = at->extras; i < at->readings; i++)
         point[i] = expr_symbol(graph, SYMBOL_AUXILIARY, i - at->extras);
+    at->signal = at->readings + readings;
     at->count = at->signal + piece;
-    for (size_t i = 0; i < piece; i++)
-        point[at->signal + i] = expr_symbol(graph, SYMBOL_HELD, description->input_count + i);
+    for (size_t i = at->readings; i < at->count; i++)
+        point[i] = expr_symbol(graph, SYMBOL_HELD, description->input_count + i - at->readings);
 
     for (size_t i = at->state; i < at->extras; i++)
         if (i < at->work || i >= at->inputs)
@@ -161,14 +163,33 @@ static void define_measures(Lowering *lowering, Expr *columns)
         columns[at.work] = expr_symbol(lowering->system.graph, SYMBOL_MEASURE, MEASURE_WORK);
 }
 
+static void define_readings(Lowering *lowering, const SystemOptions *options, Expr *sensed)
+{
+    const Description *description = &lowering->model->description;
+    const System *system = &lowering->system;
+    const bool is_held = options->holds_readings && options->inputs == INPUTS_HELD;
+    for (size_t i = 0, k = 0; i < description->output_count; i++) {
+        if (!description->outputs[i].is_reading)
+            continue;
+        sensed[k] = description->outputs[i].value;
+        substitute(lowering, &sensed[k], 1);
+        define(lowering, SYMBOL_OUTPUT, i,
+               is_held ? system->arguments[system->at.readings + k] : sensed[k]);
+        k++;
+    }
+}
+
 static void define_outputs(Lowering *lowering, Expr *outputs)
 {
     const Description *description = &lowering->model->description;
     for (size_t i = 0; i < description->output_count; i++)
-        outputs[i] = description->outputs[i].value;
+        outputs[i] = description->outputs[i].is_reading
+                         ? expr_symbol(lowering->system.graph, SYMBOL_OUTPUT, i)
+                         : description->outputs[i].value;
     substitute(lowering, outputs, description->output_count);
     for (size_t i = 0; i < description->output_count; i++)
-        define(lowering, SYMBOL_OUTPUT, i, outputs[i]);
+        if (!description->outputs[i].is_reading)
+            define(lowering, SYMBOL_OUTPUT, i, outputs[i]);
 }
 
 /* `rates` has room for the power after the state's rates. */
@@ -321,6 +342,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     Expr *rates = ARENA_NEW(arena, Expr, size + 1);
     Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.rows);
     Expr *terms = ARENA_NEW(arena, Expr, layout.count);
+    Expr *sensed = ARENA_NEW(arena, Expr, description_reading_count(description));
     Expr *continuous = ARENA_NEW(arena, Expr, continuous_layout(model).count);
     if (arena->failed || !system->graph || !lay_out_point(lowering, options))
         return error_no_memory(error);
@@ -341,9 +363,11 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     if (!equations_of_mode(system->graph, model, terms, equalities, mode, arena, &equations))
         return error_no_memory(error);
     define_motion(lowering, &equations, rates);
+    define_readings(lowering, options, sensed);
     define_outputs(lowering, columns + at.outputs);
 
     split(lowering, rates, size + 1);
+    split(lowering, sensed, description_reading_count(description));
     for (size_t j = 0; j < layout.frictions; j++)
         columns[at.count + j] = equations.loads[j];
     memcpy(columns + at.count + layout.frictions, equations.forces,
@@ -358,6 +382,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     system->pivots = equations.pivots;
     system->pivot_count = layout.coordinates;
     system->columns = columns;
+    system->sensed = sensed;
     system->terms = terms;
     system->guards = equations.guards;
     system->continuous = continuous;

@@ -31,6 +31,9 @@ typedef struct {
      * is `near`, once assembled, or the start if it is NULL; unless the point holds the tuning. */
     const double *near;
     bool holds_tuning;
+    /* The point has room for the readings of sensors and estimates. With INPUTS_HELD the columns
+     * come from there, and otherwise they are exact. */
+    bool holds_readings;
     bool follows_signal; /* or else the inputs of the set-up's signal are as the model has them */
     size_t extra_count;  /* of SYMBOL_AUXILIARY, for the caller's own use */
 } SystemOptions;
@@ -40,6 +43,7 @@ typedef struct {
  * which means what InputUse says, and one for each free parameter. */
 typedef struct {
     size_t state, work, turns, tuning, inputs, parameters, extras;
+    size_t readings;
     size_t signal; /* its piece; see sim/signal.h */
     size_t count;
 } PointLayout;
@@ -65,6 +69,7 @@ typedef struct {
     const Expr *pivots; /* for each coordinate; the mass matrix is regular while all are positive */
     size_t pivot_count;
     const Expr *columns;      /* and after them each friction's load */
+    const Expr *sensed;       /* the exact value of each reading */
     const Expr *terms;        /* see TermLayout */
     EqualityTerms equalities; /* of the constraints; all NULL if there are none */
     const Expr *constraints;  /* zero on allowed states: each row's gap, and then each row's rate */

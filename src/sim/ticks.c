@@ -1,6 +1,7 @@
 /* When a controller acts, and when a signal moves on to its next piece. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/running.h"
 
@@ -55,13 +56,31 @@ static bool answer_tick(Sim *sim, double *point, Error *error)
     return true;
 }
 
+/* The sensors see the efforts of the tick before, as those of a rig do. */
+static bool read_exact_values(Sim *sim, double *point, Error *error)
+{
+    Engine *engine = sim->engine;
+    Phase *phase = sim->phase;
+    const size_t count = engine->at.signal - engine->at.readings;
+    if (count == 0)
+        return true;
+    if (!phase->sensed &&
+        !(phase->sensed = system_kernel(phase->system, phase->system->sensed, count, error)))
+        return false;
+    kernel_run(phase->sensed, point, engine->spare_point);
+    memcpy(point + engine->at.readings, engine->spare_point, count * sizeof *point);
+    return true;
+}
+
 static bool run_controller(Sim *sim, double *point, Error *error)
 {
     Control *control = &sim->control;
     Engine *engine = sim->engine;
     double *held = point + engine->at.inputs;
-    controller_tick(control->run, sim->time, engine_whole_state(engine, point), control->memory,
-                    held);
+    const ControlTick tick = {sim->time, engine_whole_state(engine, point),
+                              point + engine->at.readings, control->memory, held};
+    if (!read_exact_values(sim, point, error) || !controller_tick(control->run, tick, error))
+        return false;
     const Description *description = &sim->setup->model->description;
     for (size_t i = 0; i < description->input_count; i++)
         if (!isfinite(held[i]))

@@ -27,7 +27,7 @@ static bool same_strings(const char *const *a, size_t a_count, const char *const
 static bool same_source(const ModelSource *a, const ModelSource *b)
 {
     return !strcmp(a->name, b->name) && a->length == b->length &&
-           !memcmp(a->text, b->text, a->length) &&
+           a->has_estimate == b->has_estimate && !memcmp(a->text, b->text, a->length) &&
            same_strings(a->parameters, a->parameter_count, b->parameters, b->parameter_count) &&
            same_strings(a->outputs, a->output_count, b->outputs, b->output_count);
 }
@@ -41,6 +41,7 @@ static const Model *find_model(ModelCache *cache, const Opening *opening, Error 
                                 .parameter_count = opening->parameters.count,
                                 .outputs = opening->outputs.items,
                                 .output_count = opening->outputs.count,
+                                .has_estimate = opening->has_estimate,
                                 .settings = opening->settings.items,
                                 .setting_count = opening->settings.count};
     for (size_t i = 0; i < cache->count; i++)

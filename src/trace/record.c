@@ -196,6 +196,10 @@ bool opening_add_line(Opening *opening, const char *kind, char *rest, Error *err
         return add_string(opening, &opening->parameters, rest, error);
     if (!strcmp(kind, "output"))
         return add_string(opening, &opening->outputs, rest, error);
+    if (!strcmp(kind, "estimate")) {
+        opening->has_estimate = true;
+        return record_finish(rest, error);
+    }
     if (!strcmp(kind, "setting"))
         return add_string(opening, &opening->settings, rest, error);
     if (!strcmp(kind, "signal"))

@@ -29,6 +29,7 @@ typedef struct {
     RecordedMethod method;
     Schedule schedule;
     Checkpoint checkpoint; /* its time and fields alone */
+    bool has_estimate;
     bool is_complete;
 } Opening;
 

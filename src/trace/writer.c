@@ -227,6 +227,8 @@ static void put_setup(Text *out, const Setup *setup)
     put_lines(out, "source", source->text, source->length);
     for (size_t i = 0; i < source->parameter_count; i++)
         put_line(out, "param", source->parameters[i]);
+    if (source->has_estimate)
+        text_append(out, "# estimate\n");
     for (size_t i = 0; i < source->output_count; i++)
         put_line(out, "output", source->outputs[i]);
     for (size_t i = 0; i < setup->setting_count; i++) {

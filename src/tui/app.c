@@ -13,6 +13,8 @@ static const double longest_trail_step = 0.05;
 void app_free(App *app)
 {
     ghosts_dismiss(&app->ghosts);
+    setup_destroy(app->design.frozen);
+    text_free(&app->design.list);
     overlay_free(&app->overlay);
     session_destroy(app->session);
     player_close(app->player);

@@ -79,6 +79,14 @@ typedef struct {
     double ghost_readings[LAUNCH_MAX_GHOSTS], position_reading;
 } View;
 
+/* What the controller believes: at first the values of --design, and then what a key says. */
+typedef struct {
+    bool is_chosen; /* by the key, for `model` on the list */
+    size_t model;
+    Setup *frozen; /* NULL while it follows the plant */
+    Text list;     /* the same, as for --design */
+} DesignChoice;
+
 struct App {
     const Launch *launch;
     Terminal *terminal;
@@ -95,6 +103,7 @@ struct App {
     EnergyRange energy_range;
     Plotter plotter;
     Ghosts ghosts;
+    DesignChoice design;
     Overlay overlay;
     BackgroundJob job;
     Motion motion;

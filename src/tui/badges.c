@@ -36,7 +36,7 @@ static void draw_controller(App *app, const FeedStatus *status, int *line)
     static const char *const mode_names[] = {
         [CONTROL_BALANCE] = "balance", [CONTROL_SWINGUP] = "swing up", [CONTROL_FOLLOW] = "follow"};
     const Controller *controller = status->controller;
-    if (!controller)
+    if (!controller || steering_mode(app) == CONTROL_OFF)
         return;
     const Description *description = &app->model->description;
     const char *mode = mode_names[steering_mode(app)];
@@ -105,6 +105,10 @@ void badges_draw(App *app)
                    atomic_load(&app->job.percent));
     }
     draw_controller(app, &status, &line);
+    if (description->source.has_estimate) {
+        Pen pen = next_badge(app, &line);
+        pen_write(&pen, ink_series(2), "^ estimate ");
+    }
     if (description->contact_count > 0) {
         Pen pen = next_badge(app, &line);
         pen_write(&pen, STYLE_QUIET, "impacts ");

@@ -94,6 +94,8 @@ const KeyBinding bindings[] = {
      {{{'d'}, NULL, live_push, 1}, {{'a'}, NULL, live_push, -1}}, {12, "a d", "push"}},
     {WHEN_LIVE, "c", "off, balance, swing up", {{{'c'}, .act = steering_next_mode}},
      {13, "c", "control"}},
+    {WHEN_LIVE, "D", "freeze the design, or not", {{{'D'}, .act = steering_toggle_design}},
+     NOT_IN_BAR},
     {WHEN_LIVE, "x F", "mark it, fit to --data",
      {{{'x'}, .act = tuning_toggle_mark}, {{'F'}, .act = tuning_toggle_fit}}, NOT_IN_BAR},
     {WHEN_LIVE, "i", "next method", {{{'i'}, .act = live_next_method}}, NOT_IN_BAR},

@@ -1,5 +1,6 @@
 #include "tui/command_line.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -50,6 +51,19 @@ static void add_settings(Text *line, const Setup *setup)
     text_free(&setting);
 }
 
+static void add_sensing(Text *line, const Description *description, const ControlRequest *control)
+{
+    if (description->source.has_estimate) {
+        add_word(line, "--observer");
+        add_option(line, "--process-noise", control->process_noise);
+    }
+    if (description->sensor_count && control->seed)
+        text_format(line, " --seed %" PRIu64, control->seed);
+    if (description->sensor_count && control->mode == CONTROL_OFF)
+        add_number(line, "--rate", control->rate);
+    add_option(line, "--design", control->design);
+}
+
 static void add_control(Text *line, const ControlRequest *control)
 {
     if (control->mode == CONTROL_OFF || (control->mode == CONTROL_FOLLOW && !control->plan.path))
@@ -91,6 +105,7 @@ void command_line_write(const Setup *setup, const ControlRequest *control, Text 
     add_number(line, "--dt", integration->step);
     add_number(line, "--tol", integration->tolerance);
     add_control(line, control);
+    add_sensing(line, &setup->model->description, control);
     if (line->data)
         utf8_make_printable(line->data);
 }

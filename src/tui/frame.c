@@ -45,6 +45,19 @@ static void copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
     }
 }
 
+/* The present row with the observer's estimate as its state, or NULL. */
+static const double *estimated_row(App *app)
+{
+    const Description *description = &app->model->description;
+    if (!description->source.has_estimate)
+        return NULL;
+    memcpy(app->scratch, app->row, app->columns.count * sizeof *app->row);
+    memcpy(app->scratch + app->columns.state,
+           app->row + app->columns.outputs + description->first_estimate,
+           description->variable_count * sizeof *app->row);
+    return app->scratch;
+}
+
 static void draw_scene(App *app)
 {
     View *view = &app->view;
@@ -52,7 +65,7 @@ static void draw_scene(App *app)
     box_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
-    Ghost ghosts[LAUNCH_MAX_GHOSTS + 1];
+    Ghost ghosts[LAUNCH_MAX_GHOSTS + 2];
     SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
     for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
         const GhostRun *member = &app->ghosts.members[i];
@@ -62,6 +75,9 @@ static void draw_scene(App *app)
     const double *measured = overlay_ghost(&app->overlay, app_setup(app), app->row);
     if (measured)
         ghosts[frame.ghost_count++] = (Ghost){measured, ink_series(1), 'D'};
+    const double *estimated = estimated_row(app);
+    if (estimated)
+        ghosts[frame.ghost_count++] = (Ghost){estimated, ink_series(2), '^'};
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "control/design.h"
 #include "term/ending.h"
 #include "tui/bindings.h"
 #include "tui/live.h"
@@ -25,7 +26,7 @@ static bool start_live(App *app, Error *error)
     app->feed = &live_feed;
     app_refresh(app);
     live_note_assembly(app);
-    if (!app->must_quit && launch->control.mode != CONTROL_OFF &&
+    if (!app->must_quit && control_is_needed(&launch->control, launch->setup) &&
         !steering_engage(app, launch->control.mode, error))
         return false;
     app_clear_history(app);

@@ -1,8 +1,11 @@
 /* The column beside the scene: parameters, state, energy and ghosts. */
 #include "tui/views.h"
 
+#include <string.h>
+
 #include "tui/items.h"
 #include "tui/numerals.h"
+#include "tui/steering.h"
 
 enum {
     MARKER_WIDTH = 2,
@@ -52,6 +55,18 @@ static NumberText item_numeral(const App *app, size_t item)
                            quantity_of_column(app->model, column).scale);
 }
 
+/* Where the design differs from the plant, its value follows in brackets. */
+static void add_believed(const App *app, size_t item, NumberText *numeral)
+{
+    const double *believed = steering_believed(app);
+    if (!believed || item >= app->model->description.parameter_count ||
+        believed[item] == app_setup(app)->parameters[item])
+        return;
+    const size_t length = strlen(numeral->text);
+    snprintf(numeral->text + length, sizeof numeral->text - length, " (%.12s)",
+             numeral_setting(believed[item]).text);
+}
+
 static int widen(int width, const char *text, int most)
 {
     int needed = columns_needed(text);
@@ -93,13 +108,16 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
 
     const char *unit = item_unit(app, item);
     NumberText numeral = item_numeral(app, item);
+    add_believed(app, item, &numeral);
+    const int least_width =
+        columns_needed(numeral.text) > NUMERAL_WIDTH ? columns_needed(numeral.text) : NUMERAL_WIDTH;
     bool has_unit = columns_needed(unit) <= fields.unit &&
-                    columns_needed(label->name) + NUMERAL_WIDTH + fields.unit + 2 <= pen_room(&pen);
+                    columns_needed(label->name) + least_width + fields.unit + 2 <= pen_room(&pen);
     /* A parameter's numeral holds still, so the description may reach right up to it. */
     bool is_still = item < app->model->description.parameter_count;
     int numeral_width = 1 + (is_still ? columns_needed(numeral.text) : NUMERAL_WIDTH);
     int room = pen_room(&pen) - numeral_width - (has_unit ? fields.unit + 1 : 0);
-    int name_width = fields.has_descriptions ? fields.name + 1 : room;
+    int name_width = fields.has_descriptions && fields.name < room ? fields.name + 1 : room;
     pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, name_width);
     pen_left(&pen, quiet, label->description, room - name_width);
     pen_right(&pen, plain, numeral.text, numeral_width);
@@ -220,7 +238,8 @@ static void draw_ghosts(App *app)
 void panels_draw(App *app)
 {
     size_t parameters = app->model->description.parameter_count;
-    draw_items(app, PANEL_PARAMETERS, "Parameters", 0, parameters);
+    draw_items(app, PANEL_PARAMETERS, steering_believed(app) ? "Parameters (design)" : "Parameters",
+               0, parameters);
     draw_items(app, PANEL_STATE, "State", parameters, items_count(app));
     if (app->columns.energy != COLUMN_ABSENT)
         draw_energy(app);

@@ -14,4 +14,9 @@ bool steering_engage(App *app, ControlMode mode, Error *error);
 void steering_redesign(App *app, ControlMode mode);
 void steering_next_mode(App *app);
 
+/* Freezes the design, so that edits change only the plant, or lets it follow the plant again. */
+void steering_toggle_design(App *app);
+/* The value that each parameter is believed to have; NULL if the design follows the plant. */
+const double *steering_believed(const App *app);
+
 #endif

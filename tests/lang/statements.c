@@ -127,7 +127,7 @@ TEST(the_command_line_adds_parameters_and_outputs)
 {
     const char *text = "param a = 2\ncoord x = 0\nlet y = x'", *parameters[] = {"w=3*a"};
     const char *outputs[] = {"y = w*y", "x=1"};
-    ModelSource source = {"m", NULL, text, strlen(text), parameters, 1, outputs, 1, NULL, 0};
+    ModelSource source = {"m", NULL, text, strlen(text), parameters, 1, outputs, 1, NULL, 0, false};
     Description model;
     Error error;
     assert_ok(description_parse(&model, &source, &error), &error);

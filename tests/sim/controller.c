@@ -64,7 +64,9 @@ static void rig_stop(Rig *rig)
 static double tick(Rig *rig, double time, double angle, double velocity)
 {
     double effort;
-    controller_tick(rig->run, time, (const double[]){angle, velocity}, rig->memory, &effort);
+    Error error;
+    const ControlTick now = {time, (const double[]){angle, velocity}, NULL, rig->memory, &effort};
+    assert_ok(controller_tick(rig->run, now, &error), &error);
     return effort;
 }
 
