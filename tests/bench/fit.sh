@@ -72,11 +72,11 @@ measure_scaling() {
     compare_sizes 'denser' "$few" "$(our_seconds)"
 }
 
-# Nothing in a fit maps memory that it does not use, so a limit on addresses is a limit on memory.
+# A limit on addresses, in KiB, is a limit on memory too.
 measure_memory() {
     local seconds
     "$PENDULA" run pendulum l=0.4 --time 10000 --columns t,theta | with_noise 0.01 0 1 >swing.csv
-    seconds=$(ulimit -v 500000 && cpu_seconds "$PENDULA" fit pendulum --data swing.csv --fit l,b)
+    seconds=$(ulimit -v 488000 && cpu_seconds "$PENDULA" fit pendulum --data swing.csv --fit l,b)
     report 'fit, a million rows in 500 MB: seconds' "$seconds" 'at most' 120
 }
 
