@@ -7,6 +7,8 @@
 
 /* A row with less than this share of its own stiffness left depends on the others. */
 static const double DEPENDENT = 1e-11;
+/* In sizes of the problem. */
+static const double FAST_SLIP = 1e4;
 /* A residual sums a whole row of products, each with its rounding. */
 static const double RESIDUAL_ROUNDING = 4 * COULOMB_ROUNDING;
 
@@ -100,6 +102,39 @@ static bool pivot_from_guess(CoulombProblem *problem)
     return found && (!slips || coulomb_pivot(problem, true));
 }
 
+/* Lemke's method is sure to end only where no row's direction is given (Anitescu and Potra). So this
+ * lets the sliding rows choose theirs, with rates so large that they can stop only in a jam. It leaves
+ * the statuses as a guess. */
+static bool pivot_with_fast_slips(CoulombProblem *problem)
+{
+    const size_t m = problem->size;
+    Arena *scratch = &problem->scratch;
+    double *offset = arena_duplicate(scratch, problem->offset, m, sizeof *offset);
+    double *scale = arena_duplicate(scratch, problem->scale, m, sizeof *scale);
+    const CoulombRow *given = arena_duplicate(scratch, problem->rows, m, sizeof *given);
+    if (scratch->failed)
+        return false;
+    find_roots(problem);
+    const double fast = FAST_SLIP * coulomb_size(problem);
+    for (size_t i = 0; i < m; i++)
+        if (given[i].law == LAW_SLIDING) {
+            problem->rows[i].law = LAW_PLANAR;
+            problem->rows[i].coefficient = fabs(given[i].coefficient);
+            scale[i] = fast * problem->roots[i];
+            offset[i] = -copysign(scale[i], given[i].coefficient);
+        }
+    const double *own_offset = problem->offset, *own_scale = problem->scale;
+    problem->offset = offset;
+    problem->scale = scale;
+    const bool found = coulomb_pivot(problem, false);
+    problem->offset = own_offset;
+    problem->scale = own_scale;
+    for (size_t i = 0; i < m; i++)
+        if (given[i].law == LAW_SLIDING)
+            problem->rows[i] = given[i];
+    return found;
+}
+
 bool coulomb_solve(CoulombProblem *problem)
 {
     problem->roots = ARENA_NEW(&problem->scratch, double, problem->size);
@@ -111,5 +146,7 @@ bool coulomb_solve(CoulombProblem *problem)
         polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;
     if (polyhedral && (pivot_from_guess(problem) || coulomb_pivot(problem, false)))
         return true;
+    if (polyhedral && pivot_with_fast_slips(problem))
+        return pivot_from_guess(problem);
     return !problem->scratch.failed && coulomb_relax(problem);
 }

@@ -230,6 +230,8 @@ bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *erro
                       accelerations, problem->size);
     if (!strike_rough(solver, change, error))
         return false;
+    /* The nudge leaves slips of its own size, which are no motion. */
+    solver->stopped_slip = fmax(solver->stopped_slip, CLOSED_FACTOR * JAM_NUDGE * speed);
     for (size_t k = 0; k < contacts; k++)
         change->impulses[solver->in_hand[k]->index] += solver->impulses[k];
     workspace_evaluate(solver, change->point);

@@ -28,6 +28,7 @@ typedef struct {
     Expr *delassus;       /* G M^-1 G', factored */
     RowElimination *held; /* stands in for that, unless NULL */
     SlipEquations slips;
+    bool loads_feed_back; /* or may do */
     size_t *resting, resting_count; /* the rows that a multiplier holds */
     Expr *resting_forces;
     Expr *ratios;      /* by row: a slip's force for a normal force of 1 */
@@ -42,7 +43,8 @@ typedef struct {
 static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector, size_t count)
 {
     for (size_t i = 0; factor != EXPR_ZERO && i < count; i++)
-        sum[i] = expr_add(graph, sum[i], expr_mul(graph, factor, vector[i]));
+        if (vector[i] != EXPR_ZERO)
+            sum[i] = expr_add(graph, sum[i], expr_mul(graph, factor, vector[i]));
 }
 
 static Expr signed_by(Graph *graph, int sign, Expr expr)
@@ -227,7 +229,7 @@ static Expr eliminate(const Builder *b, size_t flipped, Expr *vector)
     for (size_t k = 0; k < n; k++) {
         determinant = expr_mul(graph, determinant, a[k * n + k]);
         for (size_t i = 0; i < n; i++) {
-            if (i == k)
+            if (i == k || a[i * n + k] == EXPR_ZERO)
                 continue;
             const Expr factor = expr_neg(graph, expr_div(graph, a[i * n + k], a[k * n + k]));
             add_scaled(graph, a + i * n + k + 1, factor, a + k * n + k + 1, n - k - 1);
@@ -266,6 +268,28 @@ static Expr add_slip_forces(const Builder *b, Expr *forces)
             add_scaled(b->graph, &power, forces[i], b->terms + b->layout.rate + i, 1);
     }
     return power;
+}
+
+static bool loads_are_given(const Builder *b)
+{
+    for (size_t i = b->layout.load_by_acceleration; i < b->layout.count; i++)
+        if (b->terms[i] != EXPR_ZERO)
+            return false;
+    return true;
+}
+
+/* Where no load depends on the motion, one response serves for all the sliding forces. */
+static void add_given_friction(const Builder *b)
+{
+    Expr *response = b->responses;
+    for (size_t i = 0; i < response_size(b); i++)
+        response[i] = EXPR_ZERO;
+    for (size_t j = 0; j < b->layout.frictions; j++) {
+        b->sliding[j] = expr_mul(b->graph, force_per_load(b, &b->frictions[j]), b->terms[b->layout.load + j]);
+        add_scaled(b->graph, response + b->frictions[j].coordinate, EXPR_ONE, b->sliding + j, 1);
+    }
+    respond(b, NULL, response);
+    add_scaled(b->graph, b->response, EXPR_ONE, response, response_size(b));
 }
 
 /* The loads depend on the motion and the motion on the sliding forces, so solve for those first. */
@@ -342,9 +366,8 @@ static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquation
 
     Expr limit = EXPR_ZERO;
     for (size_t j = 0; j < layout->frictions; j++) {
-        const Expr size = expr_unary(graph, OP_ABS, equations->loads[j]);
         if (b->frictions[j].coordinate == coordinate)
-            add_scaled(graph, &limit, size, b->terms + layout->static_coefficient + j, 1);
+            add_scaled(graph, &limit, expr_unary(graph, OP_ABS, equations->loads[j]), b->terms + layout->static_coefficient + j, 1);
     }
     equations->guards[row_guard(row, GUARD_FORWARDS)] = expr_sub(graph, limit, push);
     equations->guards[row_guard(row, GUARD_BACKWARDS)] = expr_add(graph, limit, push);
@@ -368,6 +391,8 @@ static void guard_sliding(const Builder *b, const ConstraintRow *row, ModeEquati
         signed_by(graph, mode_direction(mode), equations->velocities[row->coordinate]);
     guards[row_guard(row, GUARD_LOAD)] =
         signed_by(graph, mode.load_sign, equations->loads[row->index]);
+    if (!b->loads_feed_back)
+        return;
     guards[row_guard(row, GUARD_SOLVABLE)] = expr_sub(
         graph, eliminate(b, b->layout.frictions, NULL), expr_constant(graph, SMALLEST_LOAD_PIVOT));
     /* A contact cannot pull, so its force has no solution of the other sign. */
@@ -490,7 +515,11 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
     if (!(is_rough(&b) || masses_are_disparate(&b) ? eliminate_rows : factor_delassus)(&b, arena))
         return false;
     respond_to_forces(&b);
-    add_sliding_friction(&b);
+    b.loads_feed_back = layout.frictions < 2 || !loads_are_given(&b);
+    if (b.loads_feed_back)
+        add_sliding_friction(&b);
+    else
+        add_given_friction(&b);
     finish(&b, equations);
     /* A second solve leaves only the square of the rounding, so that what is stuck does not creep.
      */

@@ -85,7 +85,7 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
     const double tolerance = gap_tolerance(change, contact);
     if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
         return true;
-    if (solver->touching_count > 1 && change->impulses[contact] == 0 &&
+    if (solver->touching_count > 1 && (change->impulses[contact] == 0 || solver->grips[contact].is_rough) &&
         height <= COLLAPSE_FACTOR * CLOSED_FACTOR * change->rounding[contact])
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */
@@ -286,6 +286,14 @@ static double stopped_slip(ContactSolver *solver, const Switch *change, const Gu
     return fabs(change->guard_slope) * change->fixed_step;
 }
 
+static size_t count_touching(const ContactSolver *solver)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < solver->layout.contacts; i++)
+        count += solver->touching[i];
+    return count;
+}
+
 /* One contact that jams is Painleve's paradox. Several are a wedge, which stops their sliding at
  * once. */
 static bool strike_and_settle(ContactSolver *solver, Switch *change, double speed, Error *error)
@@ -298,7 +306,7 @@ static bool strike_and_settle(ContactSolver *solver, Switch *change, double spee
             return true;
         Error ignored;
         memcpy(change->mode, solver->old_mode, mode_size(&solver->layout));
-        if (jams == MAX_JAMS || solver->touching_count < 2 ||
+        if (jams == MAX_JAMS || count_touching(solver) < 2 ||
             !impact_jam(solver, change, speed, &ignored))
             return false;
     }
