@@ -2,11 +2,14 @@
  * is sought first, and with no friction that is not needed. */
 #include "contact/coulomb.h"
 
+#include "base/array.h"
 #include "base/linear.h"
 #include "contact/coulomb_methods.h"
 
 /* A row with less than this share of its own stiffness left depends on the others. */
 static const double DEPENDENT = 1e-11;
+/* As shares of the diagonal. */
+static const double COMPLIANCES[] = {1e-9, 1e-7};
 /* In sizes of the problem. */
 static const double FAST_SLIP = 1e4;
 /* A residual sums a whole row of products, each with its rounding. */
@@ -102,9 +105,32 @@ static bool pivot_from_guess(CoulombProblem *problem)
     return found && (!slips || coulomb_pivot(problem, true));
 }
 
-/* Lemke's method is sure to end only where no row's direction is given (Anitescu and Potra). So this
- * lets the sliding rows choose theirs, with rates so large that they can stop only in a jam. It leaves
- * the statuses as a guess. */
+/* Contacts that are wedged can bear any force among themselves, and rounding may then send the path
+ * off to infinity. A slight compliance, which no such force escapes, keeps it finite. */
+static bool pivot_cold(CoulombProblem *problem)
+{
+    if (coulomb_pivot(problem, false))
+        return true;
+    const size_t m = problem->size;
+    for (size_t i = 0; i < m; i++)
+        if (problem->rows[i].law == LAW_SLIDING)
+            return false;
+    const double *rigid = problem->matrix;
+    double *soft = arena_duplicate(&problem->scratch, rigid, m * m, sizeof *soft);
+    bool found = false;
+    problem->matrix = soft;
+    for (size_t k = 0; soft && !found && k < ARRAY_LENGTH(COMPLIANCES); k++) {
+        for (size_t i = 0; i < m; i++)
+            soft[i * m + i] = rigid[i * m + i] * (1 + COMPLIANCES[k]);
+        found = coulomb_pivot(problem, false);
+    }
+    problem->matrix = rigid;
+    return found;
+}
+
+/* Lemke's method is sure to end only where no row's direction is given (Anitescu and Potra). So
+ * this lets the sliding rows choose theirs, with rates so large that they can stop only in a jam.
+ * It leaves the statuses as a guess. */
 static bool pivot_with_fast_slips(CoulombProblem *problem)
 {
     const size_t m = problem->size;
@@ -126,7 +152,7 @@ static bool pivot_with_fast_slips(CoulombProblem *problem)
     const double *own_offset = problem->offset, *own_scale = problem->scale;
     problem->offset = offset;
     problem->scale = scale;
-    const bool found = coulomb_pivot(problem, false);
+    const bool found = pivot_cold(problem);
     problem->offset = own_offset;
     problem->scale = own_scale;
     for (size_t i = 0; i < m; i++)
@@ -144,7 +170,7 @@ bool coulomb_solve(CoulombProblem *problem)
     bool polyhedral = true;
     for (size_t i = 0; i < problem->size; i++)
         polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;
-    if (polyhedral && (pivot_from_guess(problem) || coulomb_pivot(problem, false)))
+    if (polyhedral && (pivot_from_guess(problem) || pivot_cold(problem)))
         return true;
     if (polyhedral && pivot_with_fast_slips(problem))
         return pivot_from_guess(problem);

@@ -28,7 +28,7 @@ typedef struct {
     Expr *delassus;       /* G M^-1 G', factored */
     RowElimination *held; /* stands in for that, unless NULL */
     SlipEquations slips;
-    bool loads_feed_back; /* or may do */
+    bool loads_feed_back;           /* or may do */
     size_t *resting, resting_count; /* the rows that a multiplier holds */
     Expr *resting_forces;
     Expr *ratios;      /* by row: a slip's force for a normal force of 1 */
@@ -285,7 +285,8 @@ static void add_given_friction(const Builder *b)
     for (size_t i = 0; i < response_size(b); i++)
         response[i] = EXPR_ZERO;
     for (size_t j = 0; j < b->layout.frictions; j++) {
-        b->sliding[j] = expr_mul(b->graph, force_per_load(b, &b->frictions[j]), b->terms[b->layout.load + j]);
+        b->sliding[j] =
+            expr_mul(b->graph, force_per_load(b, &b->frictions[j]), b->terms[b->layout.load + j]);
         add_scaled(b->graph, response + b->frictions[j].coordinate, EXPR_ONE, b->sliding + j, 1);
     }
     respond(b, NULL, response);
@@ -367,7 +368,8 @@ static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquation
     Expr limit = EXPR_ZERO;
     for (size_t j = 0; j < layout->frictions; j++) {
         if (b->frictions[j].coordinate == coordinate)
-            add_scaled(graph, &limit, expr_unary(graph, OP_ABS, equations->loads[j]), b->terms + layout->static_coefficient + j, 1);
+            add_scaled(graph, &limit, expr_unary(graph, OP_ABS, equations->loads[j]),
+                       b->terms + layout->static_coefficient + j, 1);
     }
     equations->guards[row_guard(row, GUARD_FORWARDS)] = expr_sub(graph, limit, push);
     equations->guards[row_guard(row, GUARD_BACKWARDS)] = expr_add(graph, limit, push);

@@ -85,7 +85,8 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
     const double tolerance = gap_tolerance(change, contact);
     if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
         return true;
-    if (solver->touching_count > 1 && (change->impulses[contact] == 0 || solver->grips[contact].is_rough) &&
+    if (solver->touching_count > 1 &&
+        (change->impulses[contact] == 0 || solver->grips[contact].is_rough) &&
         height <= COLLAPSE_FACTOR * CLOSED_FACTOR * change->rounding[contact])
         return true;
     /* Euler's method settles into flights of about 2 e / (1 - e) steps. */

@@ -5,7 +5,7 @@
 #include "sim/sim.h"
 #include "support/setups.h"
 
-enum { MAX_COLUMNS = 80 };
+enum { MAX_COLUMNS = 128 };
 
 typedef struct {
     double values[MAX_COLUMNS]; /* zero after the last column */

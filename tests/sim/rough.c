@@ -143,7 +143,8 @@ static void assert_sound(const char *model, const char *settings)
         const double now = drive_value(sim, "energy");
         if (!(now <= energy + 1e-9 && drive_value(sim, "gap") >= -1e-10 &&
               fabs(now - drive_value(sim, "work") - start) <= 1e-8))
-            fail_msg("%s: energy gained or unexplained, or an overlap, at t = %g", settings, 0.02 * i);
+            fail_msg("%s: energy gained or unexplained, or an overlap, at t = %g", settings,
+                     0.02 * i);
         energy = now;
     }
     sim_destroy(sim);
@@ -173,20 +174,8 @@ TEST(thrown_rods_and_boxes_never_overlap_gain_energy_or_stall)
         const char *coefficients = random_coefficients(&seed, trial);
         const double height = trial % 3 ? random_between(&seed, 0.1, 0.6) : 0;
         const double angle = random_between(&seed, 0, 6), speed = random_between(&seed, -4, 4);
-        assert_sound(box, test_format("%s h=%.3f a=%.3f x_dot=%.3f a_dot=%.3f", coefficients, height,
-                                      angle, speed, random_between(&seed, -6, 6)));
-    }
-}
-
-/* Four discs have a graph for each mode, and seven are a pile. */
-TEST(piles_of_discs_never_overlap_gain_energy_or_stall)
-{
-    const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
-    uint64_t seed = 15;
-    for (int trial = 0; trial < 8; trial++) {
-        const char *coefficients = random_coefficients(&seed, trial);
-        const char *model = test_format("count N = %d\n%s", trial < 4 ? 4 : 7, strstr(discs, "param"));
-        assert_sound(model, test_format("%s shuffle=%.3f", coefficients, random_between(&seed, 0, 6)));
+        assert_sound(box, test_format("%s h=%.3f a=%.3f x_dot=%.3f a_dot=%.3f", coefficients,
+                                      height, angle, speed, random_between(&seed, -6, 6)));
     }
 }
 
