@@ -132,7 +132,8 @@ static void paint_flashes(const Scene *scene, const Painter *painter)
         int left = scene->memories[f].flash;
         if (left == 0)
             continue;
-        double size = clamp_between(painter->canvas->rows / 4.0, 4, 9);
+        double size =
+            scene->memories[f].rattles ? 1.5 : clamp_between(painter->canvas->rows / 4.0, 4, 9);
         double clear = figure->kind == DRAW_BOB ? paint_radius(painter, figure) : 0;
         mark_burst(painter->canvas, camera_project(painter->camera, figure->pose.at),
                    clear + size * (1.5 - 0.5 * left / FLASH_FRAMES), INK_FLASH);

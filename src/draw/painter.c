@@ -22,7 +22,9 @@ void painter_arc(const Painter *painter, Circle circle, double from, double to, 
 Ink figure_ink(const Figure *figure, Ink usual)
 {
     const double colour = figure->pose.colour;
-    if (!isfinite(colour) || colour < 1)
+    if (!figure_has(figure, SLOT_COLOUR) || !isfinite(colour))
         return usual;
+    if (colour < 1)
+        return INK_FAINT;
     return ink_series((size_t)fmod(colour - 1, INK_SERIES_COUNT));
 }

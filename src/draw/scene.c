@@ -33,7 +33,7 @@ static double usual_bob_mass(Scene *scene)
 static size_t trail_frames(const Figures *figures, const Figure *trail)
 {
     if (figure_has(trail, SLOT_AMOUNT))
-        return (size_t)clamp_between(trail->pose.amount * FRAME_RATE, 1, MAX_TRAIL_FRAMES);
+        return (size_t)clamp_between(trail->pose.amount * FRAME_RATE, 0, MAX_TRAIL_FRAMES);
     return figures->is_portrait ? PORTRAIT_FRAMES : TRAIL_FRAMES;
 }
 
@@ -171,8 +171,12 @@ void scene_forget(Scene *scene)
 
 void scene_flash(Scene *scene, size_t contact)
 {
-    if (contact < scene->setup->model->description.contact_count && scene->struck[contact])
-        scene->memories[scene->struck[contact] - scene->figures.all].flash = FLASH_FRAMES;
+    if (contact >= scene->setup->model->description.contact_count || !scene->struck[contact])
+        return;
+    FigureMemory *memory = &scene->memories[scene->struck[contact] - scene->figures.all];
+    if (memory->flash < FLASH_FRAMES)
+        memory->rattles = memory->flash > 0;
+    memory->flash = FLASH_FRAMES;
 }
 
 Touch scene_touch(const Scene *scene, size_t contact)

@@ -12,7 +12,8 @@ enum { FLASH_FRAMES = 6 };
 /* What a figure remembers between frames. */
 typedef struct {
     Trail trail;
-    int flash; /* frames left */
+    int flash;    /* frames left */
+    bool rattles; /* it came before the last had faded, so it is small, and hides little */
 } FigureMemory;
 
 typedef struct {

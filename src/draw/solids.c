@@ -56,11 +56,29 @@ void paint_block(const Painter *painter, const Figure *figure)
     }
 }
 
-static void stroke_near_half(const Painter *painter, Circle circle, Ink ink)
+/* The points of a sphere that are no higher than `cut` along `axis`. */
+typedef struct {
+    Vector centre, axis;
+    double cut;
+} Ball;
+
+static bool is_kept(const Ball *ball, Vector point)
 {
-    Vector eye = camera_towards_eye(painter->camera, circle.centre);
-    double nearest = atan2(vector_dot(circle.second, eye), vector_dot(circle.first, eye));
-    painter_arc(painter, circle, nearest - TURN / 4, nearest + TURN / 4, ink);
+    return vector_dot(vector_minus(point, ball->centre), ball->axis) <= ball->cut;
+}
+
+static void stroke_on_ball(const Painter *painter, const Ball *ball, Circle circle,
+                           bool shows_whole, Ink ink)
+{
+    const Vector eye = camera_towards_eye(painter->camera, ball->centre);
+    Polyline line = polyline_start(painter->canvas, painter->is_ghost ? painter->ghost_ink : ink);
+    for (int i = 0; i <= ARC_PIECES; i++) {
+        Vector point = circle_point(circle, TURN * i / ARC_PIECES);
+        bool shows = shows_whole || vector_dot(vector_minus(point, ball->centre), eye) >= 0;
+        polyline_to(&line,
+                    shows && is_kept(ball, point) ? painter_project(painter, point) : POINT_NONE);
+    }
+    polyline_end(&line);
 }
 
 /* With its equator, and one meridian. */
@@ -68,15 +86,29 @@ void paint_sphere(const Painter *painter, const Figure *figure)
 {
     const Pose *pose = &figure->pose;
     const Ink ink = figure_ink(figure, INK_BODY);
-    Circle limb = circle_about(pose->at, camera_towards_eye(painter->camera, pose->at), pose->size);
-    paint_out_circle(painter, limb);
-    if (!painter->is_ghost) {
-        Circle equator = figure_circle(figure);
-        Vector pole = vector_times(vector_cross(equator.first, equator.second), 1 / pose->size);
-        stroke_near_half(painter, (Circle){pose->at, equator.first, pole}, ink);
-        stroke_near_half(painter, equator, INK_BOB);
+    const Vector axis = attitude_apply(&pose->attitude, (Vector){0, 0, 1});
+    const Vector eye = camera_towards_eye(painter->camera, pose->at);
+    const bool is_cut = figure_has(figure, SLOT_HEIGHT) && fabs(pose->height) < fabs(pose->size);
+    const Ball ball = {pose->at, axis, is_cut ? pose->height : INFINITY};
+    const Circle limb = circle_about(pose->at, eye, pose->size), equator = figure_circle(figure);
+    Vector kept[ARC_PIECES];
+    size_t count = 0;
+    for (int i = 0; i < ARC_PIECES; i++) {
+        kept[count] = circle_point(limb, TURN * i / ARC_PIECES);
+        count += is_kept(&ball, kept[count]);
     }
-    painter_arc(painter, limb, 0, TURN, ink);
+    paint_out(painter, kept, count);
+    if (!painter->is_ghost) {
+        const Circle meridian = {pose->at, equator.first, vector_times(axis, pose->size)};
+        stroke_on_ball(painter, &ball, meridian, false, ink);
+        stroke_on_ball(painter, &ball, equator, false, INK_BOB);
+    }
+    stroke_on_ball(painter, &ball, limb, true, ink);
+    if (is_cut)
+        stroke_on_ball(painter, &(Ball){pose->at, axis, INFINITY},
+                       circle_about(vector_along(pose->at, axis, ball.cut), axis,
+                                    sqrt(pose->size * pose->size - ball.cut * ball.cut)),
+                       vector_dot(axis, eye) > 0, ink);
 }
 
 static bool slope_shows(const Painter *painter, Vector apex, Circle base, double angle)

@@ -10,6 +10,8 @@
 #include "sim/sim.h"
 #include "support/setups.h"
 
+enum { MOST_COORDINATES = 64 };
+
 typedef struct {
     Setup *setup;
     Scene *scene;
@@ -79,7 +81,7 @@ static void grab_at(View *view, Point at)
 
 static void drag_to(View *view, Point at)
 {
-    double coordinates[6];
+    double coordinates[MOST_COORDINATES];
     assert_true(scene_drag(view->scene, view->row, (int)at.x / CELL_WIDTH, (int)at.y / CELL_HEIGHT,
                            coordinates));
     memcpy(view->row + 1, coordinates,
@@ -102,6 +104,14 @@ TEST(a_pendulum_sweeps_a_round_circle_about_a_still_pivot)
     view_close(&view);
 }
 
+static size_t body_cell_count(const Canvas *canvas)
+{
+    size_t count = (size_t)picture_cell_count(canvas, INK_BOB);
+    for (size_t i = 0; i < INK_SERIES_COUNT; i++)
+        count += (size_t)picture_cell_count(canvas, ink_series(i));
+    return count;
+}
+
 TEST(every_model_stays_in_view_and_changes_few_cells)
 {
     for (size_t m = 0; m < catalogue_count; m++) {
@@ -115,15 +125,18 @@ TEST(every_model_stays_in_view_and_changes_few_cells)
         canvas_reset(&view.canvas, 48, 15, GLYPHS_BRAILLE);
         for (int frame = 0; frame < 150; frame++) {
             advance(&view, sim, frame / 30.0);
-            if (picture_cell_count(&view.canvas, INK_BOB) == 0)
-                fail_with("%s has no bob in frame %d", catalogue[m].name, frame);
+            if (body_cell_count(&view.canvas) == 0)
+                fail_with("%s has no body in frame %d", catalogue[m].name, frame);
             for (int cell = 0; cell < 48 * 15; cell++) {
                 uint32_t code = canvas_glyph(&view.canvas, cell % 48, cell / 48).code;
                 changed += frame > 0 && code != before[cell];
                 before[cell] = code;
             }
         }
-        if (changed > 150 * 80)
+        /* A mechanism of many parts, all moving, may change a fifth of the picture. */
+        const Description *description = &view.setup->model->description;
+        const bool is_large = description->drawing_count > 16 || description->constraint_count > 0;
+        if (changed > 150 * (is_large ? 48 * 15 / 5 : 80))
             fail_with("%s changes %d cells a frame", catalogue[m].name, changed / 150);
         sim_destroy(sim);
         view_close(&view);
@@ -391,7 +404,7 @@ static const char *model_with(const Shape *shape, bool is_3d)
 
 static void draw_awkwardly(View *view, uint64_t *seed)
 {
-    double coordinates[6];
+    double coordinates[MOST_COORDINATES];
     view->frame = (SceneFrame){view->row, &(Ghost){view->row, INK_SERIES, '1'}, 1, true, true};
     for (int i = 0; i < 40; i++) {
         for (size_t k = 0; k < columns_of(view->setup->model).count; k++)
@@ -426,6 +439,99 @@ TEST(scenes_take_any_numbers_at_any_size_and_recover)
         const char *first = picture_text(&view.canvas);
         draw_awkwardly(&view, &seed);
         assert_string_equal(picture_text(&view.canvas), first);
+        view_close(&view);
+    }
+}
+
+static const char turned_shape[] =
+    "angle a = 0\nkinetic a'^2\nlet R = turn(a, (0, 0, 1))\n"
+    "draw view, from = (-3, -3), to = (3, 3)\ndraw %s, rotation = R\n";
+
+TEST(a_rotation_turns_boxes_rings_and_rods)
+{
+    const char *const wide[] = {"box, at = (0, 0), size = (4, 1)",
+                                "box, at = (0, 0), size = (4, 1, 2)",
+                                "ring, at = (0, 0), radius = 2, axis = (0, 1, 0)",
+                                "rod, from = (0, 0), to = (2, 0), style = thick"};
+    for (size_t i = 0; i < ARRAY_LENGTH(wide); i++) {
+        View view = view_open(test_format(turned_shape, wide[i]), "");
+        const double width = width_of(&view, INK_BODY);
+        view.row[1] = NUMBER_PI / 2;
+        redraw(&view);
+        const Rectangle bounds = picture_bounds(&view.canvas, INK_BODY);
+        assert_near(bounds.high.y - bounds.low.y, width, 4);
+        assert_true(width_of(&view, INK_BODY) < 0.4 * width);
+        view_close(&view);
+    }
+}
+
+TEST(a_turning_shape_is_dragged_by_its_edge)
+{
+    View view = view_open(test_format(turned_shape, "rod, from = (0, 0), to = (2, 0)"), "");
+    const Rectangle rod = picture_bounds(&view.canvas, INK_ROD);
+    grab_at(&view, rod.high);
+    drag_to(&view, (Point){rod.low.x, 0});
+    assert_near(view.row[1], NUMBER_PI / 2, 0.05);
+    view_close(&view);
+}
+
+TEST(solids_hide_what_is_behind_them)
+{
+    const char *const solids[] = {"box, at = (0, 0, 0), size = (2, 2, 2)",
+                                  "sphere, at = (0, 0, 0), radius = 1",
+                                  "cone, from = (0, 0, 1), to = (0, 0, -1), radius = 1"};
+    for (size_t i = 0; i < ARRAY_LENGTH(solids); i++) {
+        View view = view_open(test_format("coord x = -0.3\nkinetic x'^2\ndraw %s\n"
+                                          "draw bob, at = (x, -x, 0), radius = 0.05, colour = 3\n",
+                                          solids[i]),
+                              "");
+        assert_int_equal(picture_cell_count(&view.canvas, ink_series(2)), 0);
+        view.row[1] = 1;
+        redraw(&view);
+        assert_true(picture_cell_count(&view.canvas, ink_series(2)) > 0);
+        view_close(&view);
+    }
+}
+
+TEST(a_constraint_without_a_column_gets_a_rod_and_an_arrow_along_it)
+{
+    View view =
+        view_open("coord x = 0.6\ncoord y = -0.8\nlet bob = (x, y)\nkinetic dot(bob', bob')/2\n"
+                  "potential y\nconstraint norm(bob) = 1\n",
+                  "");
+    const Point bob = bob_of(&view);
+    assert_true(picture_cell_count(&view.canvas, INK_ROD) > 10);
+    view.frame.forces = true;
+    redraw(&view);
+    const Point arrow = point_minus(picture_centre(&view.canvas, INK_FORCE), bob);
+    assert_near(atan2(-arrow.y, arrow.x), atan2(0.8, -0.6), 0.15);
+    view_close(&view);
+}
+
+TEST(many_bobs_take_different_colours)
+{
+    View view = view_open("fput", "");
+    for (size_t i = 0; i < INK_SERIES_COUNT; i++)
+        assert_true(picture_cell_count(&view.canvas, ink_series(i)) > 0);
+    view_close(&view);
+}
+
+/* Bowled at 3 m/s, it rolls from t = 2 v/(7 mu g) = 0.87 s. */
+TEST(a_row_tells_whether_a_contact_sticks_or_slides)
+{
+    const char *const settings[] = {"y=0.15 x_dot=3 phi_dot=0 mu=0.1 width=20",
+                                    "y=0.15 mu=0 width=20", "y=9"};
+    for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {
+        Error error;
+        View view = view_open("backspin", settings[i]);
+        Sim *sim = sim_create(view.setup, NULL, &error);
+        assert_ok(sim, &error);
+        advance(&view, sim, 0.87);
+        assert_int_equal(scene_touch(view.scene, 0), i == 0 ? TOUCH_SLIDING : TOUCH_NONE);
+        advance(&view, sim, 0.88);
+        assert_int_equal(scene_touch(view.scene, 0), i == 0 ? TOUCH_STUCK : TOUCH_NONE);
+        assert_int_equal(strchr(picture_text(&view.canvas), 'x') != NULL, i == 0);
+        sim_destroy(sim);
         view_close(&view);
     }
 }

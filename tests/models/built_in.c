@@ -19,8 +19,9 @@ TEST(built_in_models_keep_their_settings_and_outputs)
                      "tension normal"},
         {"furuta", "m=0.075 L1=0.278 L2=0.148 J1=0.03155 J2=0 b1=0 b2=0 g=9.81 theta1=0 "
                    "theta2=2.5 tau"},
-        {"jack", "m_tip=1 r=1 m_wall=25 side=10 e=1 jack_x=0 jack_y=0 jack_theta=0 box_x=0 box_y=0 "
-                 "box_theta=0 jack_fx jack_fy jack_tau box_fx box_fy box_tau"}};
+        {"jack",
+         "m_tip=1 r=1 m_wall=25 side=10 e=1 mu=0 jack_x=0 jack_y=0 jack_theta=0 box_x=0 box_y=0 "
+         "box_theta=0 jack_fx jack_fy jack_tau box_fx box_fy box_tau"}};
     for (size_t m = 0; m < ARRAY_LENGTH(expected); m++) {
         Setup *setup = test_setup(expected[m][0], "");
         const Description *model = &setup->model->description;

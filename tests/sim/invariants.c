@@ -1,5 +1,6 @@
 /* What must hold in every run: the balance of energy, momentum, and walls that hold. */
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/number.h"
@@ -46,10 +47,12 @@ TEST(energy_less_work_is_constant_in_every_model_with_random_settings)
     uint64_t seed = 11;
     for (size_t i = 0; i < catalogue_count; i++)
         for (int trial = 0; trial < 2; trial++) {
-            Sim *sim = drive_start(catalogue[i].name, "", trial ? &method_dop853 : NULL);
+            const char *size = strstr(catalogue[i].text, "\ncount N") ? "N=4" : "";
+            Sim *sim = drive_start(catalogue[i].name, size, trial ? &method_dop853 : NULL);
             randomise(sim, &seed);
             Balance balance = {0};
-            for (int row = 0; row <= 30; row++) {
+            const bool has_energy = columns_of(sim_setup(sim)->model).energy != COLUMN_ABSENT;
+            for (int row = 0; has_energy && row <= 30; row++) {
                 drive_to(sim, row / 10.0);
                 balance_add(&balance, sim);
             }
@@ -105,7 +108,7 @@ TEST(each_preset_of_the_jack_runs_300_seconds_without_drift)
 {
     Setup *setup = test_setup("jack", "");
     const Description *description = &setup->model->description;
-    assert_int_equal(description->preset_count, 6);
+    assert_int_equal(description->preset_count, 7);
     for (size_t i = 0; i < description->preset_count; i++) {
         Error error;
         assert_ok(setup_use_preset(setup, description->presets[i].label.name, &error), &error);

@@ -123,3 +123,39 @@ TEST(a_pointer_that_is_not_finite_moves_nothing)
     drag_along("pendulum", "", "bob", flat(NAN, INFINITY), &theta);
     assert_near(theta, 1, 0);
 }
+
+TEST(a_dragged_four_bar_stays_closed_on_its_branch)
+{
+    uint64_t seed = 3;
+    for (int i = 0; i < 20; i++) {
+        double angle = NUMBER_PI / 2 + random_between(&seed, -3, 3), q[3];
+        drag_along("four-bar", "", "B", flat(0.6 * cos(angle), 0.6 * sin(angle)), q);
+        assert_near(q[0], angle, 1e-5);
+        assert_near(0.4 * cos(q[0]) + cos(q[1]), 1.1 + 0.8 * cos(q[2]), 1e-12);
+        assert_near(0.4 * sin(q[0]) + sin(q[1]), 0.8 * sin(q[2]), 1e-12);
+        assert_true(sin(q[2] - q[1]) > 0);
+    }
+}
+
+TEST(the_end_of_a_rope_follows_the_pointer_as_far_as_it_reaches)
+{
+    const double targets[][3] = {{0.3, -0.5, 1e-5}, {-0.4, -0.6, 1e-5}, {2, -1, 1e-3}};
+    for (int k = 0; k < 3; k++) {
+        const double *target = targets[k], beyond = fmax(0, hypot(target[0], target[1]) - 1);
+        double q[2 + 40] = {0};
+        drag_along("rope", "", "p20", flat(target[0], target[1]), q + 2);
+        assert_near(hypot(q[40] - target[0], q[41] - target[1]), beyond, target[2]);
+        for (int i = 0; i < 40; i += 2)
+            assert_near(hypot(q[i + 2] - q[i], q[i + 3] - q[i + 1]), 0.05, 1e-12);
+    }
+}
+
+TEST(a_linkage_is_not_dragged_through_a_contact)
+{
+    double q[2];
+    drag_along("coord x = 1\ncoord y = 0\nlet bob = (x, y)\nkinetic dot(bob', bob')\n"
+               "constraint norm(bob) = 1\ncontact y >= -0.6\n",
+               "", "bob", flat(0.1, -2), q);
+    assert_near(q[0], 0.8, 1e-6);
+    assert_true(q[1] >= -0.6);
+}
