@@ -19,18 +19,16 @@ enum { MAX_ROUNDS = 1000 };
 static const double LARGEST_SHARE = 1.0 / 256, LARGEST_MASS_CHANGE = 0.003;
 enum { MAX_SHARES = 100000 };
 
-/* A contact that closes more slowly than a fall through its own rounding at this acceleration has
- * merely drifted shut, and that is not reported as an impact. */
-static const double DRIFT_ACCELERATION = 1;
-
 static const double RATE_ROUNDING = 64 * DBL_EPSILON;
 /* A jam is found by letting the forces act until they change the velocities by this share. */
 static const double JAM_NUDGE = 1e-7;
 
+/* A contact that closes more slowly than a fall through its own rounding, at its natural
+ * acceleration, has merely drifted shut, and that is not reported as an impact. */
 bool impact_is_drift(const Switch *change, size_t contact, double rate)
 {
-    return rate * rate <=
-           DRIFT_ACCELERATION * change->rounding[contact] * (1 + change->tolerance_factor);
+    const double acceleration = change->units[contact].speed / change->units[contact].time;
+    return rate * rate <= acceleration * change->rounding[contact] * (1 + change->tolerance_factor);
 }
 
 static double rate_beyond(const ContactSolver *solver, size_t row, double speed, double share)

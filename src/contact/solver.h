@@ -7,6 +7,7 @@
 #define PENDULA_CONTACT_SOLVER_H
 
 #include "contact/equality_solver.h"
+#include "contact/natural_units.h"
 #include "contact/pile.h"
 #include "kernel/kernel.h"
 
@@ -14,10 +15,11 @@ typedef struct ContactSolver ContactSolver;
 
 typedef struct {
     double *point;
-    Mode *mode;              /* the one that ends, and then the one that begins */
-    const double *rounding;  /* each gap's rounding error */
-    double tolerance_factor; /* the method's error in a gap, over its rounding, if known */
-    size_t guard;            /* the one that ended the mode, or NO_GUARD */
+    Mode *mode;                /* the one that ends, and then the one that begins */
+    const double *rounding;    /* each gap's rounding error */
+    const NaturalUnits *units; /* of each row */
+    double tolerance_factor;   /* the method's error in a gap, over its rounding, if known */
+    size_t guard;              /* the one that ended the mode, or NO_GUARD */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
     double fixed_step; /* 0 for an adaptive method */
@@ -43,6 +45,8 @@ void contact_solver_destroy(ContactSolver *solver);
 /* NULL unless the model is a pile; see pile_terms_suit. The terms' graph must then outlive the
  * solver. */
 Pile *contact_pile(const ContactSolver *solver);
+
+void contact_measure_units(ContactSolver *solver, const double *point, NaturalUnits *units);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a
  * coefficient of friction is out of range. */

@@ -9,8 +9,11 @@
 #include "contact/mode_choice.h"
 #include "contact/rough.h"
 
-/* Elastic bounces never die away. Below this height they would come 100,000 to the second. */
+/* Elastic bounces never die away. Below this many natural lengths they would come 100,000 to
+ * the natural time. */
 static const double LOWEST_ELASTIC_BOUNCE = 1e-10;
+/* A flight is timed by the clock, and this share of its reading leaves only a few digits. */
+static const double SHORTEST_FLIGHT = 1024 * DBL_EPSILON;
 /* The longest flight that a first-order method may cut short, in steps. */
 static const double MAX_COARSE_STEPS = 20;
 
@@ -43,6 +46,12 @@ static bool check_coefficients(const ContactSolver *solver, const ConstraintRow 
                          "the coefficients of the friction on %s must be finite and at least 0",
                          row->name);
     return true;
+}
+
+void contact_measure_units(ContactSolver *solver, const double *point, NaturalUnits *units)
+{
+    workspace_evaluate(solver, point);
+    natural_units_measure(&solver->layout, solver->terms, point + 1, units);
 }
 
 bool contact_check(ContactSolver *solver, const double *point, const double *rounding, Error *error)
@@ -83,7 +92,9 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
     const double flight = 2 * rate / fall, height = rate * flight / 4;
     /* Each bounce must lose more height than rounding can give back. */
     const double tolerance = gap_tolerance(change, contact);
-    if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), LOWEST_ELASTIC_BOUNCE)))
+    const double lowest = LOWEST_ELASTIC_BOUNCE * change->units[contact].length;
+    if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), lowest)) ||
+        flight <= SHORTEST_FLIGHT * fabs(change->point[0]))
         return true;
     if (solver->touching_count > 1 &&
         (change->impulses[contact] == 0 || solver->grips[contact].is_rough) &&

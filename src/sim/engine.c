@@ -71,12 +71,22 @@ static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
     return phase->stepper != NULL;
 }
 
+static void give_guards_units(const Engine *engine, const Phase *phase)
+{
+    for (size_t i = 0; phase->guards && i < engine->terms.guards; i++) {
+        const Guard guard = guard_at(&engine->setup->model->description, i);
+        event_functions_set_unit(phase->guards, i,
+                                 natural_unit_of_guard(engine->units, &guard, phase->mode));
+    }
+}
+
 static bool build_guards(const Engine *engine, Phase *phase, Error *error)
 {
     const size_t count = engine->terms.guards;
     for (size_t i = 0; i < count; i++)
         if (phase->system->guards[i] != EXPR_ONE) {
             phase->guards = phase_functions(phase, phase->system->guards, count, error);
+            give_guards_units(engine, phase);
             return phase->guards != NULL;
         }
     return true;
@@ -200,6 +210,8 @@ static bool allocate(Engine *engine)
     engine->kept = ARENA_NEW(arena, bool, description->variable_count);
     engine->stuck = ARENA_NEW(arena, bool, terms.coordinates);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
+    engine->units = ARENA_NEW(arena, NaturalUnits, terms.rows);
+    engine->trial_units = ARENA_NEW(arena, NaturalUnits, terms.rows);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
     if (arena->failed)
         return false;
@@ -256,7 +268,25 @@ void engine_destroy(Engine *engine)
     free(engine);
 }
 
-bool engine_fits(const Engine *engine, const Setup *setup, bool controlled)
+static void measure_units(Engine *engine, const Setup *setup, NaturalUnits *units)
+{
+    const Description *description = &setup->model->description;
+    double *point = memset(engine->spare_point, 0, engine->at.count * sizeof *point);
+    memcpy(point + engine->at.state, setup->start, description->variable_count * sizeof *point);
+    read_free_parameters(setup, point + engine->at.parameters);
+    contact_measure_units(engine->solver, point, units);
+}
+
+static bool has_same_units(Engine *engine, const Setup *setup)
+{
+    if (!engine->solver)
+        return true;
+    measure_units(engine, setup, engine->trial_units);
+    return memcmp(engine->units, engine->trial_units, engine->terms.rows * sizeof(NaturalUnits)) ==
+           0;
+}
+
+bool engine_fits(Engine *engine, const Setup *setup, bool controlled)
 {
     const Setup *own = engine->setup;
     const Description *description = &setup->model->description;
@@ -274,7 +304,7 @@ bool engine_fits(const Engine *engine, const Setup *setup, bool controlled)
         if (own->texts[i] && setup->texts[i] ? strcmp(own->texts[i], setup->texts[i]) != 0
                                              : own->texts[i] != setup->texts[i])
             return false;
-    return true;
+    return has_same_units(engine, setup);
 }
 
 ContactSolver *engine_solver(Engine *engine, Error *error)
@@ -289,6 +319,11 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
     const KernelSpec spec = system_spec(free_motion->system, terms, engine->terms.count);
     engine->solver = contact_solver_create(engine->setup->model, engine->setup->parameters, &spec,
                                            engine->equalities, error);
+    if (!engine->solver)
+        return NULL;
+    measure_units(engine, engine->setup, engine->units);
+    for (size_t i = 0; i < engine->terms.contacts; i++)
+        event_functions_set_unit(engine->gaps, i, engine->units[i].length);
     return engine->solver;
 }
 
@@ -302,6 +337,7 @@ Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
     return (Switch){.point = point,
                     .mode = mode,
                     .rounding = engine->rounding,
+                    .units = engine->units,
                     .guard = guard,
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,

@@ -34,7 +34,7 @@ enum { ENGINE_MAX_PHASES = 64 };
 
 typedef struct {
     Arena arena;
-    Setup *setup; /* its start values are not used */
+    Setup *setup; /* its start values only give the natural units */
     bool controlled;
     const KernelCompiler *compiler;
     TermLayout terms;
@@ -46,8 +46,9 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
-    PileRunner *pile;           /* NULL until a phase needs it */
-    EqualitySolver *equalities; /* NULL without constraints */
+    NaturalUnits *units, *trial_units; /* of each row, from the set-up's start */
+    PileRunner *pile;                  /* NULL until a phase needs it */
+    EqualitySolver *equalities;        /* NULL without constraints */
 
     /* Room to work in, which holds nothing between calls. */
     double *point, *spare_point, *whole_state, *columns, *rounding, *impulses;
@@ -60,7 +61,7 @@ Engine *engine_create(const Setup *setup, bool controlled, const KernelCompiler 
                       Error *error);
 void engine_destroy(Engine *engine);
 /* Whether it would run that set-up too. */
-bool engine_fits(const Engine *engine, const Setup *setup, bool controlled);
+bool engine_fits(Engine *engine, const Setup *setup, bool controlled);
 
 /* To make room it may drop any phase but `in_use`, which may be NULL. */
 Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error *error);
@@ -80,6 +81,12 @@ void phase_take_up(const Phase *phase);
  * in. */
 const EventValue *phase_guard_values(const Phase *phase, const double *point);
 EventStep phase_guard_step(const Phase *phase);
+
+/* A time that is typical of the contacts' motion. */
+static inline double engine_natural_time(const Engine *engine)
+{
+    return engine->terms.rows ? engine->units[0].time : 1;
+}
 
 /* Makes functions of a point from expressions of the phase's system. */
 EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error);

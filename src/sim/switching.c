@@ -5,7 +5,7 @@
 #include "base/linear.h"
 #include "sim/running.h"
 
-/* So many switches in so short a time will never finish. */
+/* So many switches in so few natural times will never finish. */
 static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 /* Rounding a corner of a gap counts as this many, since rattling in one never dies away. */
 static const double CORNER_WEIGHT = 100;
@@ -16,7 +16,7 @@ static const double MAX_TOLERANCE_FACTOR = 1e8;
 static const double HORIZON = 0x1p-18;
 
 /* Settling on a contact can move a point back over the discontinuity that it has just crossed. It
- * is then tried again from further on, by its velocities times these seconds. */
+ * is then tried again from further on, by its velocities times these natural times. */
 static const double FIRST_NUDGE = 1e-15, NUDGE_GROWTH = 8, LAST_NUDGE = 1e-7;
 
 static void announce(const Sim *sim, NoticeKind kind, size_t index, double impulse)
@@ -79,7 +79,7 @@ static const char *contact_name(const Sim *sim, size_t contact)
 static bool count_switch(Sim *sim, double weight)
 {
     SwitchTally *tally = &sim->tally;
-    if (sim->time - tally->since >= MIN_SWITCHING_TIME)
+    if (sim->time - tally->since >= MIN_SWITCHING_TIME * engine_natural_time(sim->engine))
         *tally = (SwitchTally){.since = sim->time};
     if (tally->count >= MAX_SWITCHES)
         return false;
@@ -274,7 +274,7 @@ static bool settle_beyond_discontinuity(const Sim *sim, double *point, const Jum
         if (nudge > LAST_NUDGE ||
             !discontinuities_lie_between(sim->phase->discontinuities, engine->spare_point, point))
             return true;
-        linear_add_scaled(coordinates, nudge, coordinates + n, n);
+        linear_add_scaled(coordinates, nudge * engine_natural_time(engine), coordinates + n, n);
         memcpy(point, engine->spare_point, bytes);
         nudge *= NUDGE_GROWTH;
     }

@@ -539,3 +539,11 @@ bool system_parse(System *system, const char *text, Expr *expr, Error *error)
     *expr = system_lower(system, *expr);
     return graph_check(system->graph, error);
 }
+
+void read_free_parameters(const Setup *setup, double *values)
+{
+    const size_t count = setup->free_parameters ? setup->model->description.parameter_count : 0;
+    for (size_t i = 0; i < count; i++)
+        if (setup->free_parameters[i])
+            *values++ = setup->parameters[i];
+}

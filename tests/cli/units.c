@@ -196,3 +196,35 @@ TEST(lqr_is_exact_however_stiff_the_system)
     assert_near(entry(analyse("linearize pendulum b=1e12 --csv"), "eigenvalue,1,real") * 1e12, G,
                 1e-12);
 }
+
+/* Runs a model of the three units, and compares a length at the end with its value. */
+static void check_length(const char *statements, const char *name, double time, double expected,
+                         uint64_t seed)
+{
+    test_write_file("body.model", test_format(UNITS "let g = 9.81*m/s^2\n%s", statements));
+    for (size_t trial = 0; trial < 2 * (size_t)TRIALS; trial++) {
+        const Units u = random_units(&seed, trial);
+        const char *csv = shell_ok("pendula run body.model %s --time %.17g --every %.17g 2>&1",
+                                   u.settings, time * u.s, time * u.s);
+        assert_null(strstr(csv, "pendula:"));
+        assert_ratio(csv_last(csv, name), expected * u.m, 1e-9, &u);
+    }
+}
+
+#define PARTICLE "kinetic kg*(x'^2 + y'^2)/2\npotential kg*g*y\n"
+
+TEST(units_change_nothing_in_bounces_that_die_away)
+{
+    const char *ball = "coord x = 0\ncoord y = m\n" PARTICLE "contact y >= 0, restitution = 0.5\n"
+                       "output top = y + m\n";
+    const double fall = sqrt(2 / G);
+    check_length(ball, "y", 1.5 * fall, 0.25, 4);
+    check_length(ball, "top", 4 * fall, 1, 5);
+}
+
+TEST(units_change_nothing_in_friction)
+{
+    check_length("coord x = 0\ncoord y = 0\nstart x' = 2*m/s\n" PARTICLE
+                 "friction x, static = 0.5, sliding = 0.5, load = kg*g\n",
+                 "x", 1, 4 / G, 7);
+}
