@@ -45,9 +45,13 @@ static const double *mobility_of(const Complementarity *problem, size_t row)
 static double residual_beyond(const Complementarity *problem, size_t row, double share)
 {
     const double *gradient = gradient_of(problem, row);
-    const size_t n = problem->coordinates;
-    const double w = problem->offset[row] + linear_dot(gradient, problem->motion, n);
-    const double scale = problem->scale[row] + linear_dot_size(gradient, problem->motion_size, n);
+    double change = 0, size = 0;
+    for (size_t i = 0; i < problem->coordinates; i++)
+        if (gradient[i] != 0) {
+            change += gradient[i] * problem->motion[i];
+            size += fabs(gradient[i]) * problem->motion_size[i];
+        }
+    const double w = problem->offset[row] + change, scale = problem->scale[row] + size;
     return fabs(w) <= share * scale ? 0 : w;
 }
 

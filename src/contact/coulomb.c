@@ -11,7 +11,7 @@ static const double DEPENDENT = 1e-11;
 /* As shares of the diagonal. */
 static const double COMPLIANCES[] = {1e-9, 1e-7};
 /* In sizes of the problem. */
-static const double FAST_SLIP = 1e4;
+static const double FAST_SLIPS[] = {1e4, 1e2, 1e7};
 /* A residual sums a whole row of products, each with its rounding. */
 static const double RESIDUAL_ROUNDING = 4 * COULOMB_ROUNDING;
 
@@ -131,7 +131,7 @@ static bool pivot_cold(CoulombProblem *problem)
 /* Lemke's method is sure to end only where no row's direction is given (Anitescu and Potra). So
  * this lets the sliding rows choose theirs, with rates so large that they can stop only in a jam.
  * It leaves the statuses as a guess. */
-static bool pivot_with_fast_slips(CoulombProblem *problem)
+static bool pivot_with_fast_slips(CoulombProblem *problem, double speed)
 {
     const size_t m = problem->size;
     Arena *scratch = &problem->scratch;
@@ -141,7 +141,7 @@ static bool pivot_with_fast_slips(CoulombProblem *problem)
     if (scratch->failed)
         return false;
     find_roots(problem);
-    const double fast = FAST_SLIP * coulomb_size(problem);
+    const double fast = speed * coulomb_size(problem);
     for (size_t i = 0; i < m; i++)
         if (given[i].law == LAW_SLIDING) {
             problem->rows[i].law = LAW_PLANAR;
@@ -172,7 +172,14 @@ bool coulomb_solve(CoulombProblem *problem)
         polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;
     if (polyhedral && (pivot_from_guess(problem) || pivot_cold(problem)))
         return true;
-    if (polyhedral && pivot_with_fast_slips(problem))
-        return pivot_from_guess(problem);
+    bool jammed = false;
+    for (size_t k = 0; polyhedral && k < ARRAY_LENGTH(FAST_SLIPS); k++)
+        if (pivot_with_fast_slips(problem, FAST_SLIPS[k])) {
+            if (pivot_from_guess(problem))
+                return true;
+            jammed = true;
+        }
+    if (jammed)
+        return false;
     return !problem->scratch.failed && coulomb_relax(problem);
 }

@@ -40,16 +40,26 @@ static void orthogonalise(const RowBasis *basis, bool again)
 {
     const size_t n = basis->coordinates, k = basis->count;
     double *gradient = basis->gradients + k * n, *mobility = basis->mobilities + k * n;
+    /* A gradient has few entries, and gains more only from the rows that it meets. */
+    size_t first = 0, end = n;
+    while (first < n && gradient[first] == 0)
+        first++;
+    while (end > first && gradient[end - 1] == 0)
+        end--;
     for (size_t j = 0; j < k; j++) {
         const double *its_gradient = basis->gradients + j * n;
         const double *its_mobility = basis->mobilities + j * n;
-        const double share = linear_dot(gradient, its_mobility, n) / basis->stiffnesses[j];
+        const double share = linear_dot(gradient + first, its_mobility + first, end - first) / basis->stiffnesses[j];
         /* The two differ by rounding alone, which is what the second pass is for. */
         const double moved =
             again ? linear_dot(its_gradient, mobility, n) / basis->stiffnesses[j] : share;
         basis->shares[k * basis->capacity + j] += share;
         if (share != 0)
             subtract(gradient, share, its_gradient, n);
+        for (size_t i = 0; share != 0 && i < first; i++)
+            first = gradient[i] != 0 ? i : first;
+        for (size_t i = n; share != 0 && i > end; i--)
+            end = gradient[i - 1] != 0 ? i : end;
         if (moved != 0)
             subtract(mobility, moved, its_mobility, n);
     }

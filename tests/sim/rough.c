@@ -179,6 +179,18 @@ TEST(thrown_rods_and_boxes_never_overlap_gain_energy_or_stall)
     }
 }
 
+/* Four discs have a graph for each mode, and seven are a pile. */
+TEST(piles_of_discs_never_overlap_gain_energy_or_stall)
+{
+    const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
+    uint64_t seed = 15;
+    for (int trial = 0; trial < 8; trial++) {
+        const char *coefficients = random_coefficients(&seed, trial);
+        const char *model = test_format("count N = %d\n%s", trial < 4 ? 4 : 7, strstr(discs, "param"));
+        assert_sound(model, test_format("%s shuffle=%.3f", coefficients, random_between(&seed, 0, 6)));
+    }
+}
+
 TEST(a_smooth_pile_ends_its_collapse_with_its_weight_on_the_floor)
 {
     const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
