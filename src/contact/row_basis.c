@@ -49,7 +49,8 @@ static void orthogonalise(const RowBasis *basis, bool again)
     for (size_t j = 0; j < k; j++) {
         const double *its_gradient = basis->gradients + j * n;
         const double *its_mobility = basis->mobilities + j * n;
-        const double share = linear_dot(gradient + first, its_mobility + first, end - first) / basis->stiffnesses[j];
+        const double share =
+            linear_dot(gradient + first, its_mobility + first, end - first) / basis->stiffnesses[j];
         /* The two differ by rounding alone, which is what the second pass is for. */
         const double moved =
             again ? linear_dot(its_gradient, mobility, n) / basis->stiffnesses[j] : share;

@@ -25,7 +25,7 @@ static const double COLLAPSE_FACTOR = 4096;
 /* A rough mode is chosen this many roundings past the zero of its guard, or the square of that and
  * so on, since at the zero itself the old mode and the next are equally right. */
 static const double LOOK_AHEAD = 4096;
-enum { MAX_LOOKS = 3, MAX_JAMS = 8 };
+enum { MAX_LOOKS = 3, MAX_JAMS = 200 /* one sets off the next, in a geometric series */ };
 
 static bool check_coefficients(const ContactSolver *solver, const ConstraintRow *row, Error *error)
 {

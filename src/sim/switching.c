@@ -11,7 +11,12 @@ static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 static const double CORNER_WEIGHT = 100;
 
 /* A guard further below zero than this many roundings is not the solver's doing. */
-static const double MAX_TOLERANCE_FACTOR = 1e8;
+static const double MAX_SOLVER_FACTOR = 1e8;
+/* Under a fixed step or a loose tolerance, a contact with neither a gap nor a force opens and shuts
+ * on the method's error, whose size is not known. Each such switch deepens the dip that counts as
+ * an event, and each quiet step or true impact lessens it, so it settles at that size. */
+static const double FINE_TOLERANCE = 1e-12;
+static const double TOLERANCE_GROWTH = 4, TOLERANCE_DECAY = 2, MAX_METHOD_FACTOR = 1e12;
 /* The share of a step over which its motion is taken to be uniform. */
 static const double HORIZON = 0x1p-18;
 
@@ -42,7 +47,7 @@ void sim_announce_modes(const Sim *sim, const Mode *before, const Mode *after)
     sim_announce_slips(sim, before, after);
 }
 
-static void announce_impacts(Sim *sim, const double *impulses)
+static bool announce_impacts(Sim *sim, const double *impulses)
 {
     bool struck = false;
     for (size_t i = 0; i < sim->engine->terms.contacts; i++)
@@ -51,6 +56,7 @@ static void announce_impacts(Sim *sim, const double *impulses)
             struck = true;
         }
     sim->counts.impacts += struck;
+    return struck;
 }
 
 static void restart(Sim *sim, const double *point)
@@ -87,22 +93,29 @@ static bool count_switch(Sim *sim, double weight)
     return true;
 }
 
+static bool method_is_coarse(const Sim *sim)
+{
+    return !sim_method(sim)->adaptive || sim->setup->integration.tolerance > FINE_TOLERANCE;
+}
+
 /* A mode is chosen to within the solver's rounding, so a guard may start a little below zero. It
- * then has to fall as far again before that is an event. */
-static void measure_tolerance(Sim *sim, const double *point)
+ * then has to fall as far again before that is an event. `relaxed` is for a coarse method. */
+static void measure_tolerance(Sim *sim, const double *point, double relaxed)
 {
     EventFunctions *guards = sim->phase->guards;
     const EventValue *values = guards ? phase_guard_values(sim->phase, point) : NULL;
     double deepest = 0;
     for (size_t i = 0; guards && i < event_functions_count(guards); i++)
         deepest = fmax(deepest, -values[i].value / values[i].rounding);
-    sim->guards.tolerance_factor = fmin(floor(2 * deepest), MAX_TOLERANCE_FACTOR);
+    sim->guards.tolerance_factor =
+        fmax(fmin(floor(2 * deepest), MAX_SOLVER_FACTOR),
+             method_is_coarse(sim) ? fmin(floor(relaxed), MAX_METHOD_FACTOR) : 0);
 }
 
 void sim_carry_on(Sim *sim, const double *point)
 {
     if (sim->guards.tolerance_factor > 0)
-        measure_tolerance(sim, point);
+        measure_tolerance(sim, point, sim->guards.tolerance_factor / TOLERANCE_DECAY);
     restart(sim, point);
 }
 
@@ -156,8 +169,12 @@ static bool finish_switch(Sim *sim, const Switch *change, Error *error)
     change->point[engine->at.work] += change->work;
     sim_enter(sim, after, change->point);
     sim->last_switch = sim->time;
-    measure_tolerance(sim, change->point);
-    announce_impacts(sim, change->impulses);
+    double relaxed = sim->guards.tolerance_factor;
+    if (announce_impacts(sim, change->impulses))
+        relaxed /= TOLERANCE_DECAY;
+    else if (guard_at(&sim->setup->model->description, change->guard).kind == GUARD_CONTACT)
+        relaxed = relaxed * TOLERANCE_GROWTH + 1;
+    measure_tolerance(sim, change->point, relaxed);
     sim_announce_modes(sim, before->mode, after->mode);
     return true;
 }

@@ -186,8 +186,10 @@ TEST(piles_of_discs_never_overlap_gain_energy_or_stall)
     uint64_t seed = 15;
     for (int trial = 0; trial < 8; trial++) {
         const char *coefficients = random_coefficients(&seed, trial);
-        const char *model = test_format("count N = %d\n%s", trial < 4 ? 4 : 7, strstr(discs, "param"));
-        assert_sound(model, test_format("%s shuffle=%.3f", coefficients, random_between(&seed, 0, 6)));
+        const char *model =
+            test_format("count N = %d\n%s", trial < 4 ? 4 : 7, strstr(discs, "param"));
+        assert_sound(model,
+                     test_format("%s shuffle=%.3f", coefficients, random_between(&seed, 0, 6)));
     }
 }
 
