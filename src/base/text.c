@@ -59,6 +59,13 @@ const char *text_string(const Text *text)
     return text->data ? text->data : "";
 }
 
+void text_drop_start(Text *text, size_t length)
+{
+    text->length -= length;
+    if (text->data)
+        memmove(text->data, text->data + length, text->length + 1);
+}
+
 void text_clear(Text *text)
 {
     text->length = 0;

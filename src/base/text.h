@@ -23,6 +23,8 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_format_list(Text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 const char *text_string(const Text *text); /* never NULL */
+/* Takes away its first bytes, of which it must have so many. */
+void text_drop_start(Text *text, size_t length);
 void text_clear(Text *text);
 void text_free(Text *text);
 

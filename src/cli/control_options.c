@@ -1,13 +1,18 @@
 #include "cli/control_options.h"
 
+#include <string.h>
+
 #include "cli/data_options.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "cli/seed_option.h"
 #include "sim/controller_data.h"
 
 const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end",
                               OPTION_READS};
+static const Option option_controller = {"--controller", "COMMAND",
+                                         "run your own program as the controller", OPTION_PLAIN};
 const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal; it may use t",
                             OPTION_REPEATS};
 const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", OPTION_PLAIN};
@@ -25,10 +30,14 @@ const Option option_design = {"--design", "NAME=VALUE,...",
 const Option option_process_noise = {"--process-noise", "FACTOR",
                                      "scale the observer's, or give NAME=SIGMA,...", OPTION_PLAIN};
 
-OptionList control_options = {
-    &option_control, &option_follow,   &option_goal,          &option_q,    &option_r,
-    &option_gain,    &option_inputs,   &option_limit,         &option_rate, &option_delay,
-    &option_design,  &option_observer, &option_process_noise, &option_seed, NULL};
+OptionList control_options = {&option_control,    &option_follow,
+                              &option_controller, &option_goal,
+                              &option_q,          &option_r,
+                              &option_gain,       &option_inputs,
+                              &option_limit,      &option_rate,
+                              &option_delay,      &option_design,
+                              &option_observer,   &option_process_noise,
+                              &option_seed,       NULL};
 
 const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena)
 {
@@ -57,6 +66,40 @@ static bool read_mode(const Arguments *arguments, ControlMode *mode, Error *erro
     *mode = CONTROL_FOLLOW;
     return !arguments_has(arguments, &option_control) ||
            error_set(error, ERROR_INPUT, "give --control or --follow, not both");
+}
+
+static bool read_command(const Arguments *arguments, ControlRequest *request, Error *error)
+{
+    static OptionList built_in_only = {&option_control, &option_follow,   &option_goal,
+                                       &option_q,       &option_r,        &option_gain,
+                                       &option_design,  &option_observer, NULL};
+    request->command = arguments_value(arguments, &option_controller);
+    if (!request->command)
+        return true;
+    request->mode = CONTROL_OUTSIDE;
+    for (const Option *const *option = built_in_only; *option; option++)
+        if (arguments_has(arguments, *option))
+            return error_set(
+                error, ERROR_INPUT,
+                "%s is for the built-in controllers, so it cannot go with --controller",
+                (*option)->name);
+    return request->command[strspn(request->command, " \t\n")] ||
+           error_set(error, ERROR_INPUT, "--controller needs a command, as in 'python3 mine.py'");
+}
+
+static void print_message(void *context, const char *line)
+{
+    (void)context;
+    output_message("%s", line);
+}
+
+UserProgramOptions control_options_program(const ControlRequest *request)
+{
+    return (UserProgramOptions){.command = request->command,
+                                .max_silence = PROGRAM_MAX_SILENCE,
+                                .patience = 0.05,
+                                .grace = 2,
+                                .on_message = print_message};
 }
 
 bool control_options_read_timing(const Arguments *arguments, const Setup *setup,
@@ -89,7 +132,7 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
         return error_set(error, ERROR_INPUT, "--process-noise needs --observer");
     const bool succeeded =
         seed_option_read(arguments, &request->seed, error) &&
-        read_mode(arguments, &request->mode, error) &&
+        read_mode(arguments, &request->mode, error) && read_command(arguments, request, error) &&
         control_options_read_timing(arguments, setup, request, error) &&
         control_request_load(request, arguments_value(arguments, &option_gain),
                              arguments_value(arguments, &option_follow), setup, error);
@@ -111,7 +154,8 @@ static bool serves_alone(const Option *option, const Setup *setup)
 
 bool control_options_check_used(const Arguments *arguments, const Setup *setup, Error *error)
 {
-    if (arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow))
+    if (arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow) ||
+        arguments_has(arguments, &option_controller))
         return true;
     for (const Option *const *option = control_options; *option; option++)
         if (arguments_has(arguments, *option) && !serves_alone(*option, setup))

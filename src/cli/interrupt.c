@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "native/process.h"
+#include "outside/child.h"
 #include "term/ending.h"
 #include "term/status_line.h"
 
@@ -62,9 +63,10 @@ static void *supervise(void *context)
     ending_force(noted);
 }
 
-static void stop_compilers(void *context)
+static void stop_children(void *context)
 {
     (void)context;
+    child_kill_all();
     process_cancel_all();
 }
 
@@ -72,8 +74,8 @@ static void stop_compilers(void *context)
 void interrupt_supervise(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    static Cleanup compilers = {.run = stop_compilers};
-    ending_add(&compilers);
+    static Cleanup children = {.run = stop_children};
+    ending_add(&children);
     pthread_t thread;
     if (pipe(wake_pipe) != 0 || !ending_start_watcher(&thread, supervise, NULL))
         return;

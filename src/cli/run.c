@@ -23,6 +23,7 @@ typedef struct {
     size_t *picks;
     double *picked;
     size_t pick_count;
+    UserProgram *program; /* of --controller, or NULL */
     Session *session;
     Cleanup recording;
     OutputFile output;
@@ -88,11 +89,23 @@ static bool start_controller(const Run *run, const ControlRequest *request, Erro
     return started;
 }
 
+static bool open_program(Run *run, const ControlRequest *request, Responder *responder,
+                         Error *error)
+{
+    if (!request->command)
+        return true;
+    const UserProgramOptions options = control_options_program(request);
+    run->program = program_create(&options, error);
+    *responder = program_responder(run->program);
+    return run->program != NULL;
+}
+
 static bool start_session(Run *run, const Arguments *arguments, Error *error)
 {
     SessionOptions options = {.rows = run->rows, .on_row = take_scheduled_row, .context = run};
     ControlRequest request;
     const bool created = control_options_read(arguments, run->setup, &request, error) &&
+                         open_program(run, &request, &options.responder, error) &&
                          options_read_engine(arguments, &options.compiler, error) &&
                          (run->session = session_create(run->setup, &options, error));
     const char *moved = created ? sim_assembly_note(session_sim(run->session)) : NULL;
@@ -150,7 +163,7 @@ static bool simulate(Run *run, Error *error)
     progress_erase(&run->progress);
     /* The rows before a failure are kept, so its trace ends cleanly too. */
     Error later;
-    const bool failed = status == SIM_FAILED;
+    const bool failed = status == SIM_FAILED || !program_finish(run->program, error);
     return session_stop_recording(run->session, failed ? &later : error) && !failed;
 }
 
@@ -166,6 +179,7 @@ static bool run_model(const Arguments *arguments, Error *error)
     done = output_close(&run.output, done, error);
     ending_remove(&run.recording);
     session_destroy(run.session);
+    program_destroy(run.program);
     free(run.picks);
     free(run.picked);
     free(run.row);

@@ -9,6 +9,7 @@
 #include "control/filter_design.h"
 #include "control/goal_paths.h"
 #include "control/operating_point.h"
+#include "control/outside.h"
 #include "control/reference.h"
 
 /* A trial of balancing lasts for this many time constants of the fastest fall. A catch that is
@@ -389,6 +390,8 @@ bool control_is_needed(const ControlRequest *request, const Setup *setup)
 
 const Controller *control_design(const ControlRequest *asked, const Setup *setup, Error *error)
 {
+    if (asked->mode == CONTROL_OUTSIDE)
+        return control_describe_outside(asked, setup, error);
     ControlRequest request = *asked;
     request.rate = asked->rate > 0 ? asked->rate : CONTROL_DEFAULT_RATE;
     Believed believed;

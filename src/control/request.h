@@ -7,16 +7,23 @@
 #include "sim/setup.h"
 #include "table/dataset.h"
 
-typedef enum { CONTROL_OFF, CONTROL_BALANCE, CONTROL_SWINGUP, CONTROL_FOLLOW } ControlMode;
+typedef enum {
+    CONTROL_OFF,
+    CONTROL_BALANCE,
+    CONTROL_SWINGUP,
+    CONTROL_FOLLOW,
+    CONTROL_OUTSIDE
+} ControlMode;
 
 #define CONTROL_DEFAULT_RATE 1000.0
 
 /* A copy by assignment may be changed, for another mode say, and is not freed. */
 typedef struct {
     ControlMode mode;
-    double rate;   /* in Hz; 0 for the default */
-    size_t delay;  /* in ticks */
-    uint64_t seed; /* of the sensors' noise */
+    double rate;         /* in Hz; 0 for the default */
+    size_t delay;        /* in ticks */
+    uint64_t seed;       /* of the sensors' noise */
+    const char *command; /* of CONTROL_OUTSIDE; borrowed */
     /* Lists with commas, or NULL. These and the files use the names of one model. */
     const char *goal;   /* NAME=VALUE */
     const char *limits; /* NAME=LOW:HIGH */

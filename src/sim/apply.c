@@ -310,7 +310,8 @@ static bool carry_over(Sim *sim, Change *change, const Command *command, Error *
     if (!controller) {
         memset(engine->point + engine->at.inputs, 0,
                (engine->at.count - engine->at.inputs) * sizeof *engine->point);
-    } else if (command->kind != COMMAND_CONTROL) {
+    } else if (command->kind != COMMAND_CONTROL ||
+               controller_continues(controller, sim->control.controller)) {
         change->control.next_tick = sim->control.next_tick;
         memcpy(change->control.memory, sim->control.memory,
                controller_memory_size(controller) * sizeof(double));

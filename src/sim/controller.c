@@ -15,6 +15,7 @@ const LawTraits control_laws[LAW_COUNT] = {
     [LAW_SWINGUP] = {"swingup", "swing up", law_prepare_swingup, law_swingup},
     [LAW_FOLLOW] = {"follow", "follow", NULL, law_follow},
     [LAW_SENSE] = {"sense", "sense", NULL, law_sense},
+    [LAW_OUTSIDE] = {"outside", "your controller", law_prepare_outside, law_outside},
 };
 
 static ControllerMemory lay_out_memory(const Controller *controller)

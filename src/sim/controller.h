@@ -23,6 +23,14 @@ const double *controller_design(const Controller *controller);
 /* How many numbers it remembers between ticks. They start as zeros. */
 size_t controller_memory_size(const Controller *controller);
 
+/* Whether its efforts come from outside the simulation; see answers.h. NULL is allowed. */
+bool controller_is_outside(const Controller *controller);
+/* The inputs that such a controller answers for. */
+bool controller_is_actuator(const Controller *controller, size_t input);
+size_t controller_actuator_count(const Controller *controller);
+/* Whether it is the same outside controller, with new limits at most, so that its ticks go on. */
+bool controller_continues(const Controller *controller, const Controller *old);
+
 /* Appends the controller exactly, as lines of printable ASCII that each end in a newline. */
 void controller_format(const Controller *controller, Text *text);
 /* Reads that text back; any white space may part its words. Damaged text is refused. */

@@ -26,6 +26,7 @@ Controller *controller_create(ControllerShape shape, Error *error)
     controller->can_fall = ARENA_NEW(arena, double, shape.state_size);
     controller->steady = ARENA_NEW(arena, double, shape.input_count);
     controller->kick = ARENA_NEW(arena, double, shape.input_count);
+    controller->actuators = ARENA_NEW(arena, double, shape.input_count);
     controller->low = ARENA_NEW(arena, double, shape.input_count);
     controller->high = ARENA_NEW(arena, double, shape.input_count);
     controller->gain = ARENA_NEW(arena, double, (shape.input_count * shape.state_size));

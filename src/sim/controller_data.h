@@ -9,7 +9,7 @@
 #include "sim/controller.h"
 
 /* Rows of control_laws. LAW_SENSE adds nothing to the inputs, and only reads the sensors. */
-typedef enum { LAW_BALANCE, LAW_SWINGUP, LAW_FOLLOW, LAW_SENSE, LAW_COUNT } ControlLaw;
+typedef enum { LAW_BALANCE, LAW_SWINGUP, LAW_FOLLOW, LAW_SENSE, LAW_OUTSIDE, LAW_COUNT } ControlLaw;
 
 #define CONTROLLER_MIN_RATE 1e-3
 #define CONTROLLER_MAX_RATE 1e6
@@ -46,6 +46,7 @@ struct Controller {
     double *drift;      /* how fast each entry of the goal moves, in a steady motion */
     double *gain;       /* a row for each input */
     double *low, *high; /* both 0 for an input that it leaves alone */
+    double *actuators;  /* of LAW_OUTSIDE: 1 for each input that it answers for, else 0 */
 
     uint64_t seed;  /* of the sensors' noise */
     double *design; /* see controller_design */

@@ -1,5 +1,5 @@
 /* The inside of a ControllerRun, and the table of control laws. controller.c runs a tick, with the
- * laws of controller_feedback.c and controller_swingup.c. */
+ * laws of controller_feedback.c, controller_swingup.c and controller_outside.c. */
 #ifndef PENDULA_SIM_CONTROLLER_RUN_H
 #define PENDULA_SIM_CONTROLLER_RUN_H
 
@@ -35,6 +35,12 @@ struct ControllerRun {
     Error warning;
     bool has_warning;
 
+    /* Only for an outside controller. */
+    double *question;
+    size_t question_size;
+    bool awaits_answer;
+    const double *answer; /* during sim_answer */
+
     /* Only to swing up. */
     Equations equations;
     Kernel *pumps, *rates;
@@ -69,6 +75,10 @@ bool feedback_place_goal(ControllerRun *run, const ControlTick *tick, Error *err
 void feedback_measure(ControllerRun *run, double time, const double *state);
 /* The balancing efforts for those errors. */
 void feedback_balance(const ControllerRun *run, double *efforts);
+
+/* controller_outside.c */
+bool law_prepare_outside(ControllerRun *run, Error *error);
+bool law_outside(ControllerRun *run, const ControlTick *tick, Error *error);
 
 /* controller_swingup.c */
 bool law_prepare_swingup(ControllerRun *run, Error *error);

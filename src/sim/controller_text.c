@@ -75,6 +75,8 @@ void controller_format(const Controller *controller, Text *text)
     write_line(text, "low", controller->low, shape->input_count);
     write_line(text, "high", controller->high, shape->input_count);
     write_line(text, "gain", controller->gain, shape->input_count * shape->state_size);
+    if (shape->law == LAW_OUTSIDE)
+        write_line(text, "actuators", controller->actuators, shape->input_count);
     if (shape->law == LAW_SWINGUP) {
         write_line(text, "can-fall", controller->can_fall, shape->state_size);
         write_line(text, "trial-step", &controller->trial_step, 1);
@@ -336,6 +338,8 @@ const Controller *controller_parse(const char *text, Error *error)
         if (!controller)
             return NULL;
         if (read_balance(&reader, controller) &&
+            (shape.law != LAW_OUTSIDE ||
+             read_line(&reader, "actuators", controller->actuators, shape.input_count)) &&
             (shape.law != LAW_SWINGUP || read_swingup(&reader, controller)) &&
             (shape.law != LAW_FOLLOW || read_plan(&reader, controller)) &&
             read_beliefs(&reader, controller) && read_line(&reader, "end", NULL, 0) &&

@@ -13,6 +13,8 @@
 struct Moment {
     Checkpoint checkpoint;
     double valid_until; /* no command came before this */
+    double *answers;    /* end to end */
+    size_t answer_length, answer_capacity;
 };
 
 static double time_of(const History *history, size_t index)
@@ -24,6 +26,7 @@ static void forget(History *history, size_t index)
 {
     Moment *moment = &history->moments[index];
     checkpoint_free(&moment->checkpoint);
+    free(moment->answers);
     memmove(moment, moment + 1, (--history->count - index) * sizeof *moment);
 }
 
@@ -77,6 +80,38 @@ bool history_follow(History *history, const Sim *sim, Error *error)
     return !is_due || history_mark(history, sim, error);
 }
 
+bool history_add_answer(History *history, Answer answer, Error *error)
+{
+    if (history->count == 0)
+        return true;
+    Moment *moment = &history->moments[history->count - 1];
+    if (!ARRAY_RESERVE(moment->answers, moment->answer_capacity,
+                       moment->answer_length + answer.count))
+        return error_no_memory(error);
+    memcpy(moment->answers + moment->answer_length, answer.values, answer.count * sizeof(double));
+    moment->answer_length += answer.count;
+    return true;
+}
+
+/* Gives the moment's answers again on the way to `time`, and forgets those that are left. */
+static bool relive(Moment *moment, Sim *sim, double time, Error *error)
+{
+    size_t used = 0;
+    while (sim_advance(sim, time, SIZE_MAX, error) != SIM_REACHED) {
+        if (!sim_awaits_answer(sim))
+            return false;
+        if (used == moment->answer_length)
+            break;
+        const Answer answer = {moment->answers + used,
+                               controller_actuator_count(sim_controller(sim))};
+        if (!sim_answer(sim, answer, error))
+            return false;
+        used += answer.count;
+    }
+    moment->answer_length = used;
+    return true;
+}
+
 Sim *history_rewind(History *history, double time, const SimOptions *options, Error *error)
 {
     if (history->count == 0) {
@@ -91,7 +126,7 @@ Sim *history_rewind(History *history, double time, const SimOptions *options, Er
     if (!sim)
         return NULL;
     const double target = fmax(moment->checkpoint.time, fmin(time, moment->valid_until));
-    if (sim_advance(sim, target, SIZE_MAX, error) != SIM_REACHED) {
+    if (!relive(moment, sim, target, error)) {
         sim_destroy(sim);
         return NULL;
     }

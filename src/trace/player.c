@@ -242,7 +242,8 @@ static bool move_to_next_row(Player *player, const PlayerListener *listener, Err
     while ((item = trace_read(reader, error)) != ITEM_ROW && item != ITEM_END) {
         if (!follow_item(player, item, error))
             return false;
-        if (item != ITEM_CLOSE && item != ITEM_HALT && listener && listener->on_event)
+        if (item != ITEM_CLOSE && item != ITEM_HALT && item != ITEM_ANSWER && listener &&
+            listener->on_event)
             tell_event(player, item, listener);
     }
     if (item == ITEM_END || reader->csv.column_count > player->row_capacity)

@@ -210,6 +210,15 @@ static bool take_command(TraceReader *reader, char *rest, Error *error)
            move_to(reader, recorded->command.time, error);
 }
 
+static bool take_answer(TraceReader *reader, char *rest, Error *error)
+{
+    double time;
+    arena_free(&reader->command_arena);
+    return expect_stage(reader, STAGE_ROWS, "an answer", error) &&
+           record_answer(&reader->answer, &time, &reader->command_arena, rest, error) &&
+           move_to(reader, time, error);
+}
+
 static bool take_notice(TraceReader *reader, char *rest, TraceItem *item, Error *error)
 {
     bool is_known = false;
@@ -281,6 +290,10 @@ static bool take_remark(TraceReader *reader, TraceItem *item, Error *error)
     if (!strcmp(kind, "command")) {
         *item = ITEM_COMMAND;
         return take_command(reader, rest, error);
+    }
+    if (!strcmp(kind, "answer")) {
+        *item = ITEM_ANSWER;
+        return take_answer(reader, rest, error);
     }
     if (!strcmp(kind, "failure")) {
         *item = ITEM_HALT;

@@ -10,6 +10,7 @@ typedef enum {
     ITEM_OPENING, /* `opening` */
     ITEM_COMMAND, /* `command` */
     ITEM_NOTICE,  /* `notice` */
+    ITEM_ANSWER,  /* `answer`, from an outside controller at `place.time` */
     ITEM_HALT,    /* the simulation failed, at `place.time` */
     ITEM_CLOSE,   /* of a segment, at `place.time` */
     ITEM_END,     /* of the file, clean or not */
@@ -25,7 +26,7 @@ typedef struct {
     size_t segment;
     uint64_t impacts; /* in this segment; those at one instant count once */
     double impact_time;
-    double time; /* of the latest row, command, opening or close */
+    double time; /* of the latest row, command, answer, opening or close */
 } TracePlace;
 
 /* An item's data lasts until the next is read, and an opening until the next begins. */
@@ -36,6 +37,7 @@ typedef struct {
     Opening opening;
     RecordedCommand command;
     Notice notice;
+    Answer answer;
     Arena command_arena;
     Text controller; /* gathered for the next command */
     bool ends_early; /* known at ITEM_END */

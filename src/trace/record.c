@@ -266,6 +266,12 @@ bool record_command(RecordedCommand *recorded, Arena *arena, char *rest, Error *
            error_set(error, ERROR_INPUT, "expected on or off, not '%.40s'", rest);
 }
 
+bool record_answer(Answer *answer, double *time, Arena *arena, char *rest, Error *error)
+{
+    return read_time(&rest, time, error) &&
+           read_values(arena, rest, &answer->values, &answer->count, error);
+}
+
 bool record_notice(Notice *notice, bool *is_known, char *rest, Error *error)
 {
     *notice = (Notice){0};

@@ -4,6 +4,7 @@
 #ifndef PENDULA_TRACE_RECORD_H
 #define PENDULA_TRACE_RECORD_H
 
+#include "sim/answers.h"
 #include "trace/format.h"
 #include "trace/sampler.h"
 
@@ -49,6 +50,7 @@ bool record_text_line(Text *text, const char *rest, Error *error);
 /* Each takes the line after its first word. Kinds that do not belong in an opening are skipped. */
 bool opening_add_line(Opening *opening, const char *kind, char *rest, Error *error);
 bool record_command(RecordedCommand *recorded, Arena *arena, char *rest, Error *error);
+bool record_answer(Answer *answer, double *time, Arena *arena, char *rest, Error *error);
 /* `is_known` turns false for a kind of event from a later version. */
 bool record_notice(Notice *notice, bool *is_known, char *rest, Error *error);
 void opening_free(Opening *opening);

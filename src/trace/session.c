@@ -183,15 +183,49 @@ static bool deliver_row(Session *session, Error *error)
     return session->options.on_row(session->options.context, session->row, error);
 }
 
+static Reply take_answer(Session *session, Error *error)
+{
+    const Responder *responder = &session->options.responder;
+    Answer answer;
+    const Reply reply = responder->ask(responder->context, session->sim, &answer, error);
+    if (reply != REPLY_ANSWERED)
+        return reply;
+    if (session->writer) {
+        hold_file(session);
+        writer_answer(session->writer, sim_time(session->sim), answer);
+        session->file_is_held = false;
+    }
+    if (!history_add_answer(&session->history, answer, error))
+        return REPLY_FAILED;
+    return sim_answer(session->sim, answer, error) ? REPLY_ANSWERED : REPLY_FAILED;
+}
+
+static void restart_responder(const Session *session)
+{
+    const Responder *responder = &session->options.responder;
+    if (responder->start_over)
+        responder->start_over(responder->context);
+}
+
 static SimStatus advance(Session *session, double time, size_t budget, Error *error)
 {
     Sim *sim = session->sim;
+    bool has_asked = false;
     do {
         const uint64_t steps_before = sim_counts(sim).steps;
         const bool in_pieces = session->writer && budget > STEPS_BETWEEN_FLUSH_CHECKS;
         const SampleStatus status =
             sampler_next(&session->sampler, sim, time,
                          in_pieces ? STEPS_BETWEEN_FLUSH_CHECKS : budget, session->row, error);
+        if (status == SAMPLE_FAILED && session->options.responder.ask && sim_awaits_answer(sim)) {
+            const Reply reply = has_asked ? REPLY_PENDING : take_answer(session, error);
+            if (reply == REPLY_PENDING)
+                return SIM_BUSY;
+            has_asked = true;
+            /* A row at the tick must follow its answer before any command can. */
+            if (reply == REPLY_ANSWERED)
+                continue;
+        }
         if (status == SAMPLE_FAILED && session->writer) {
             hold_file(session);
             writer_failure(session->writer, sim_time(sim), error);
@@ -232,6 +266,8 @@ static bool apply_and_record(Session *session, Command *command, Error *error)
     if ((is_load && !reserve_row(session, command->setup->model, error)) ||
         !sim_apply(session->sim, command, error))
         return false;
+    if (command->kind == COMMAND_RESTART || !controller_is_outside(sim_controller(session->sim)))
+        restart_responder(session);
     if (is_load || command->kind == COMMAND_RESTART) {
         history_free(&session->history);
         record_segment(session, now, is_load ? CAUSE_LOAD : CAUSE_RESTART);
@@ -261,6 +297,7 @@ bool session_rewind(Session *session, double time, Error *error)
         return false;
     sim_destroy(session->sim);
     session->sim = earlier;
+    restart_responder(session);
     record_segment(session, now, CAUSE_REWIND);
     return start_rows(session, error) && flush(session, error);
 }

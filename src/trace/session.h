@@ -5,6 +5,7 @@
 #ifndef PENDULA_TRACE_SESSION_H
 #define PENDULA_TRACE_SESSION_H
 
+#include "sim/answers.h"
 #include "trace/sampler.h"
 
 typedef struct Session Session;
@@ -14,6 +15,7 @@ typedef struct {
     Schedule rows; /* start from SCHEDULE_EVERY */
     bool can_rewind;
     const KernelCompiler *compiler; /* as in SimOptions */
+    Responder responder;            /* for an outside controller; zeroed if there is none */
 
     /* Returning false fails the advance, with that error. */
     bool (*on_row)(void *context, const double *row, Error *error);
@@ -33,7 +35,8 @@ void session_destroy(Session *session);
 /* For reading only: rows, the set-up, counts, checkpoints. A rewind replaces it. */
 Sim *session_sim(const Session *session);
 
-/* As sim_advance, but never SIM_SECTION. A row counts as a step of the budget. */
+/* As sim_advance, but never SIM_SECTION. A row counts as a step of the budget. An outside
+ * controller may be slow, so one call waits for one of its answers at most. */
 SimStatus session_advance(Session *session, double time, size_t step_budget, Error *error);
 
 /* As sim_apply. A restart or a load clears the history and begins a segment. */

@@ -16,6 +16,14 @@ static bool advance_before(Sim *sim, double time, clock_t deadline)
     return sim_time(sim) == time;
 }
 
+/* The simulation stops at the tick by itself. */
+static bool give_answer(Sim *sim, const TraceReader *reader, clock_t deadline)
+{
+    Error ignored;
+    advance_before(sim, reader->place.time + 1, deadline);
+    return sim_time(sim) == reader->place.time && sim_answer(sim, reader->answer, &ignored);
+}
+
 static bool gives_row(Sim *sim, const Csv *csv)
 {
     Error ignored;
@@ -34,6 +42,8 @@ static bool follow_to(TraceReader *reader, Sim *sim, const TracePlace *end, cloc
         const TraceItem item = trace_read(reader, &ignored);
         if (item == ITEM_FAILED || item == ITEM_END ||
             (count % CLOCK_CHECK_INTERVAL == 0 && clock() >= deadline))
+            return false;
+        if (item == ITEM_ANSWER && !give_answer(sim, reader, deadline))
             return false;
         if (item == ITEM_COMMAND && !(advance_before(sim, reader->place.time, deadline) &&
                                       reconstruct_command(reader, sim, &ignored)))

@@ -233,6 +233,23 @@ static void follow_command(Verifier *verifier)
         abandon_segment(verifier, &why);
 }
 
+/* The simulation stops at the tick by itself, and so gets past an impact at the same instant. */
+static void follow_answer(Verifier *verifier)
+{
+    const double time = verifier->reader->place.time;
+    reach(verifier, time);
+    if (!verifier->sim)
+        return;
+    Error why;
+    if (!sim_awaits_answer(verifier->sim))
+        sample(verifier, time + ROW_SEARCH, &why);
+    if (sim_time(verifier->sim) != time)
+        error_format(&why, ERROR_FAILED, "no answer is due at t = %s", number_text(time).text);
+    else if (sim_answer(verifier->sim, verifier->reader->answer, &why) || why.kind == ERROR_FAILED)
+        return; /* A tick that failed has a line of its own to follow. */
+    abandon_here(verifier, &why);
+}
+
 static bool open_segment(Verifier *verifier, Error *error)
 {
     const TraceReader *reader = verifier->reader;
@@ -261,6 +278,8 @@ static bool follow_item(Verifier *verifier, TraceItem item, Error *error)
         compare_row(verifier);
     } else if (item == ITEM_COMMAND) {
         follow_command(verifier);
+    } else if (item == ITEM_ANSWER) {
+        follow_answer(verifier);
     } else if (item == ITEM_HALT) {
         follow_failure(verifier, verifier->reader->place.time);
     } else if (item == ITEM_NOTICE) {

@@ -309,6 +309,14 @@ void writer_notice(TraceWriter *writer, const Notice *notice)
     text_append(out, "\n");
 }
 
+void writer_answer(TraceWriter *writer, double time, Answer answer)
+{
+    text_append(&writer->pending, "# answer");
+    put_numbers(&writer->pending, &time, 1);
+    put_numbers(&writer->pending, answer.values, answer.count);
+    text_append(&writer->pending, "\n");
+}
+
 void writer_failure(TraceWriter *writer, double time, const Error *failure)
 {
     text_format(&writer->pending, "# failure %s ", number_text(time).text);

@@ -2,6 +2,7 @@
 #ifndef PENDULA_TRACE_WRITER_H
 #define PENDULA_TRACE_WRITER_H
 
+#include "sim/answers.h"
 #include "trace/format.h"
 #include "trace/sampler.h"
 
@@ -22,6 +23,7 @@ void writer_open_segment(TraceWriter *writer, SegmentCause cause, const Sim *sim
 void writer_close_segment(TraceWriter *writer, double time);
 void writer_row(TraceWriter *writer, const double *row);
 void writer_notice(TraceWriter *writer, const Notice *notice);
+void writer_answer(TraceWriter *writer, double time, Answer answer);
 void writer_failure(TraceWriter *writer, double time, const Error *failure);
 /* `sim` has just applied the command, which is neither a restart nor a load. */
 void writer_command(TraceWriter *writer, const Command *command, const Sim *sim);

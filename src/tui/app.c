@@ -17,6 +17,8 @@ void app_free(App *app)
     text_free(&app->design.list);
     overlay_free(&app->overlay);
     session_destroy(app->session);
+    program_destroy(app->program);
+    text_free(&app->controller_log.text);
     player_close(app->player);
     scene_destroy(app->scene);
     plotter_free(&app->plotter);

@@ -3,6 +3,7 @@
 #define PENDULA_TUI_APP_H
 
 #include "draw/scene.h"
+#include "outside/program.h"
 #include "term/terminal.h"
 #include "trace/player.h"
 #include "trace/session.h"
@@ -91,9 +92,10 @@ struct App {
     const Launch *launch;
     Terminal *terminal;
     const Feed *feed;
-    Session *session; /* behind a live feed */
-    Player *player;   /* behind a replay */
-    size_t segment;   /* of the replay, as last seen */
+    Session *session;     /* behind a live feed */
+    UserProgram *program; /* of --controller, or NULL */
+    Player *player;       /* behind a replay */
+    size_t segment;       /* of the replay, as last seen */
 
     const Model *model; /* retained */
     Columns columns;
@@ -117,11 +119,12 @@ struct App {
 
     View view;
     Prompt prompt;
-    Text refused;      /* the last entry for the selected item, if it was not accepted */
-    Message note;      /* passes */
-    Message problem;   /* stays until it is mended or dismissed */
-    Text exit_message; /* printed on exit */
-    Text recordings;   /* their names, a line each */
+    Text refused;           /* the last entry for the selected item, if it was not accepted */
+    Message note;           /* passes */
+    Message problem;        /* stays until it is mended or dismissed */
+    Message controller_log; /* the end of the program's standard error */
+    Text exit_message;      /* printed on exit */
+    Text recordings;        /* their names, a line each */
 
     bool needs_frame; /* something other than motion has changed since the last frame */
     bool must_quit;

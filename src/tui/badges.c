@@ -9,6 +9,9 @@
 
 enum { EFFORT_BAR_WIDTH = 4, MAX_BADGES_OF_A_KIND = 3 };
 
+/* In seconds. */
+static const double NOTABLE_SILENCE = 0.5;
+
 /* The badges stack down the top left corner. */
 static Pen next_badge(App *app, int *line)
 {
@@ -33,8 +36,10 @@ static void draw_effort(Pen pen, const Label *label, double effort, double limit
 
 static void draw_controller(App *app, const FeedStatus *status, int *line)
 {
-    static const char *const mode_names[] = {
-        [CONTROL_BALANCE] = "balance", [CONTROL_SWINGUP] = "swing up", [CONTROL_FOLLOW] = "follow"};
+    static const char *const mode_names[] = {[CONTROL_BALANCE] = "balance",
+                                             [CONTROL_SWINGUP] = "swing up",
+                                             [CONTROL_FOLLOW] = "follow",
+                                             [CONTROL_OUTSIDE] = "your controller"};
     const Controller *controller = status->controller;
     if (!controller || steering_mode(app) == CONTROL_OFF)
         return;
@@ -44,6 +49,8 @@ static void draw_controller(App *app, const FeedStatus *status, int *line)
     pen_format(&pen, STYLE_SELECTED, " %s ", mode);
     if (status->phase && strcmp(status->phase, mode) != 0)
         pen_write(&pen, STYLE_GOOD, " balancing ");
+    if (program_silence(app->program) > NOTABLE_SILENCE && !app->motion.paused)
+        pen_write(&pen, STYLE_WARNING, " waiting for its answer ");
     for (size_t i = 0, shown = 0; i < description->input_count; i++) {
         double effort = app->view.effort_readings[i], low, high;
         controller_limits(controller, i, &low, &high);

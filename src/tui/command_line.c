@@ -70,6 +70,8 @@ static void add_control(Text *line, const ControlRequest *control)
         return;
     if (control->mode == CONTROL_FOLLOW)
         add_option(line, "--follow", control->plan.path);
+    else if (control->mode == CONTROL_OUTSIDE)
+        add_option(line, "--controller", control->command);
     else
         add_option(line, "--control", control->mode == CONTROL_BALANCE ? "balance" : "swingup");
     add_option(line, "--goal", control->goal);

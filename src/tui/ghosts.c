@@ -86,6 +86,10 @@ bool ghosts_spawn(Ghosts *ghosts, const Sim *original, const double *row, const 
     ghosts_dismiss(ghosts);
     if (ghosts->kind == GHOSTS_NONE)
         return true;
+    if (controller_is_outside(sim_controller(original)))
+        return error_set(
+            error, ERROR_INPUT,
+            "there are no ghosts with --controller, whose program answers for one run");
     const Setup *setup = sim_setup(original);
     Columns columns = columns_of(setup->model);
     size_t twins = launch->ghost_count > 0 ? launch->ghost_count : DEFAULT_TWINS;

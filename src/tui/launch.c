@@ -9,6 +9,7 @@
 #include "tui/bindings.h"
 #include "tui/live.h"
 #include "tui/loop.h"
+#include "tui/own_controller.h"
 #include "tui/recording.h"
 #include "tui/replay.h"
 #include "tui/steering.h"
@@ -17,6 +18,8 @@
 static bool start_live(App *app, Error *error)
 {
     const Launch *launch = app->launch;
+    if (!own_controller_open(app, error))
+        return false;
     SessionOptions options = live_session_options(app);
     if (!model_list_init(&app->models, launch->setup, error))
         return false;

@@ -40,6 +40,7 @@ SessionOptions live_session_options(App *app)
     return (SessionOptions){.rows = SCHEDULE_EVERY(ROW_INTERVAL),
                             .can_rewind = true,
                             .compiler = app->launch->compiler,
+                            .responder = program_responder(app->program),
                             .on_row = on_row,
                             .on_notice = on_notice,
                             .on_recording_failed = on_recording_failed,

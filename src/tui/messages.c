@@ -135,11 +135,13 @@ void messages_draw(App *app)
     const char *note = text_string(&app->note.text);
     if (app->problem.text.length > 0)
         above = draw_box(app, body, &app->problem);
+    if (app->controller_log.text.length > 0 && app->view.page.kind == PAGE_NONE)
+        above = draw_box(app, above, &app->controller_log);
     if (*note && has_edge && !strchr(note, '\n') && columns_needed(note) + 2 <= pen_room(&edge)) {
         box_label(&edge, app->note.style, note);
     } else if (*note) {
         draw_box(app, above, &app->note);
-    } else if (has_edge && app->view.page.kind == PAGE_NONE && app->problem.text.length == 0) {
+    } else if (has_edge && app->view.page.kind == PAGE_NONE && above.height == body.height) {
         Text hint = {0};
         describe_selection(app, &hint);
         int spare = pen_room(&edge) - columns_needed(text_string(&hint)) - 2;

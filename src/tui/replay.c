@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "tui/live.h"
 #include "tui/motion.h"
+#include "tui/steering.h"
 
 static void take_up_segment(App *app)
 {
@@ -233,5 +234,10 @@ void replay_take_over(App *app)
     app->motion.paused = false;
     app_refresh(app);
     motion_sync_clock(app);
-    app_note(app, "live from %.2f s", app->row[0]);
+    const bool had_program = steering_mode(app) == CONTROL_OUTSIDE;
+    if (had_program && !steering_engage(app, CONTROL_OFF, &error))
+        app_complain(app, &error);
+    else
+        app_note(app, "live from %.2f s%s", app->row[0],
+                 had_program ? ", without its controller: a trace runs no command" : "");
 }

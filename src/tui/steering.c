@@ -10,7 +10,8 @@ ControlMode steering_mode(const App *app)
 {
     static const ControlMode modes[LAW_COUNT] = {[LAW_BALANCE] = CONTROL_BALANCE,
                                                  [LAW_SWINGUP] = CONTROL_SWINGUP,
-                                                 [LAW_FOLLOW] = CONTROL_FOLLOW};
+                                                 [LAW_FOLLOW] = CONTROL_FOLLOW,
+                                                 [LAW_OUTSIDE] = CONTROL_OUTSIDE};
     const Controller *controller = app->feed->status(app).controller;
     return controller ? modes[controller->shape.law] : CONTROL_OFF;
 }
@@ -129,6 +130,10 @@ static bool freeze(App *app, Error *error)
 
 void steering_toggle_design(App *app)
 {
+    if (steering_request(app, CONTROL_OFF).command) {
+        app_note(app, "your controller has no design here to freeze; edits change only the plant");
+        return;
+    }
     Error error;
     if (is_frozen(app)) {
         setup_destroy(app->design.frozen);
@@ -148,11 +153,13 @@ void steering_next_mode(App *app)
 {
     ControlMode mode = steering_mode(app);
     bool has_plan = steering_request(app, mode).plan.path != NULL;
-    if (mode == CONTROL_FOLLOW || (mode == CONTROL_SWINGUP && !has_plan)) {
+    if (mode == CONTROL_FOLLOW || mode == CONTROL_OUTSIDE ||
+        (mode == CONTROL_SWINGUP && !has_plan)) {
         if (disengage(app))
             app_note(app, "controller off");
     } else if (mode == CONTROL_OFF) {
-        steering_redesign(app, CONTROL_BALANCE);
+        steering_redesign(app,
+                          steering_request(app, mode).command ? CONTROL_OUTSIDE : CONTROL_BALANCE);
     } else {
         Error error;
         if (mode == CONTROL_BALANCE && steering_engage(app, CONTROL_SWINGUP, &error))

@@ -120,6 +120,7 @@ void viewing_choose_model(App *app)
 void viewing_dismiss(App *app)
 {
     text_clear(&app->problem.text);
+    text_clear(&app->controller_log.text);
 }
 
 void viewing_repaint(App *app)
