@@ -112,6 +112,9 @@ static bool add_fields(const Sim *sim, Checkpoint *checkpoint, Error *error)
                    checkpoint_add_field(checkpoint, "events", events, EVENT_NUMBERS, error) &&
                    checkpoint_add_field(checkpoint, "impacts", &impacts, 1, error)))
         return false;
+    if (sim->setup->holds_inputs &&
+        !checkpoint_add_field(checkpoint, "holding", &(double){1}, 1, error))
+        return false;
     const Control *control = &sim->control;
     return !control->controller ||
            (checkpoint_add_field(checkpoint, "tick", &control->next_tick, 1, error) &&
@@ -193,6 +196,8 @@ static bool restore_stepper(Sim *sim, const Checkpoint *checkpoint, Arena *scrat
         if (!read_field(checkpoint, slice->name, memory + slice->from, slice->to - slice->from,
                         error))
             return false;
+    stepper_forget(sim->phase->stepper);
+    sim->evaluations_before = stepper_counts(sim->phase->stepper).evaluations;
     stepper_restore(sim->phase->stepper, memory);
     sim->time = stepper_time(sim->phase->stepper);
     sim->last_switch = -DBL_MAX;
@@ -224,18 +229,42 @@ static bool resume(Sim *sim, double time, Error *error)
            error_set(error, ERROR_INPUT, "the checkpoint's step does not reach its time");
 }
 
+static bool restore_engine(Sim *sim, const Checkpoint *checkpoint, Sim *spent, Error *error)
+{
+    const bool controlled = checkpoint->controller != NULL;
+    for (size_t i = 0; i < checkpoint->field_count; i++)
+        sim->setup->holds_inputs |= !strcmp(checkpoint->fields[i].name, "holding");
+    if (!spent || !engine_fits(spent->engine, sim->setup, controlled)) {
+        sim->engine = engine_create(sim->setup, controlled, sim->options.compiler, error);
+        return sim->engine != NULL;
+    }
+    watch_clear(spent);
+    sim->engine = spent->engine;
+    sim->monitor.energy = spent->monitor.energy;
+    spent->engine = NULL;
+    spent->monitor.energy = NULL;
+    return true;
+}
+
 Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error *error)
+{
+    return sim_restore_reusing(checkpoint, options, NULL, error);
+}
+
+Sim *sim_restore_reusing(const Checkpoint *checkpoint, const SimOptions *options, Sim *spent,
+                         Error *error)
 {
     const SimOptions quiet = {.compiler = options ? options->compiler : NULL};
     Sim *sim = sim_allocate(&quiet, error);
     Arena scratch = {0};
-    const bool restored =
-        sim && (sim->setup = setup_copy(checkpoint->setup, error)) &&
-        (sim->engine = engine_create(sim->setup, checkpoint->controller, quiet.compiler, error)) &&
-        restore_mode(sim, checkpoint, &scratch, error) &&
-        restore_stepper(sim, checkpoint, &scratch, error) &&
-        restore_control(sim, checkpoint, error) && resume(sim, checkpoint->time, error);
+    const bool restored = sim && (sim->setup = setup_copy(checkpoint->setup, error)) &&
+                          restore_engine(sim, checkpoint, spent, error) &&
+                          restore_mode(sim, checkpoint, &scratch, error) &&
+                          restore_stepper(sim, checkpoint, &scratch, error) &&
+                          restore_control(sim, checkpoint, error) &&
+                          resume(sim, checkpoint->time, error);
     arena_free(&scratch);
+    sim_destroy(spent);
     if (!restored) {
         sim_destroy(sim);
         return NULL;

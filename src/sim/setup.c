@@ -35,6 +35,31 @@ bool setup_set(Setup *setup, size_t setting, const char *text, Error *error)
     return done;
 }
 
+bool setup_set_input(Setup *setup, size_t input, double value, Error *error)
+{
+    if (!isfinite(value))
+        return error_set(error, ERROR_INPUT, "%s must be finite",
+                         setup->model->description.inputs[input].label.name);
+    return setup_replace_text(setup, setup_input_setting(setup, input), number_text(value).text,
+                              error);
+}
+
+bool setup_replace_text(Setup *setup, size_t setting, const char *text, Error *error)
+{
+    char *copy = strdup(text);
+    if (!copy)
+        return error_no_memory(error);
+    free(setup->texts[setting]);
+    setup->texts[setting] = copy;
+    return true;
+}
+
+bool setup_holds_input(const Setup *setup, size_t input, double *value)
+{
+    const char *text = setup->texts[setup_input_setting(setup, input)];
+    return setup->holds_inputs && text && number_parse(text, value);
+}
+
 bool setup_assign(Setup *setup, const char *const *assignments, size_t count, Error *error)
 {
     Draft draft;
@@ -121,6 +146,7 @@ Setup *setup_copy(const Setup *setup, Error *error)
         return NULL;
     copy->integration = setup->integration;
     copy->signal = signal_retain(setup->signal);
+    copy->holds_inputs = setup->holds_inputs;
     copy->free_parameters = setup->free_parameters;
     memcpy(copy->parameters, setup->parameters, setup_input_setting(setup, 0) * sizeof(double));
     for (size_t i = 0; i < setup->setting_count; i++) {

@@ -24,6 +24,9 @@ typedef struct {
     /* Borrowed, or NULL for none: marks the parameters that a simulation takes as arguments, so
      * that it can start again with other values and build nothing. */
     const bool *free_parameters;
+    /* Without a controller, a simulation takes each input whose text is a number as an argument,
+     * so that another number builds nothing. */
+    bool holds_inputs;
     /* Retained, or NULL. Runs start at its first knot, and it gives each of its inputs that has no
      * text. */
     const Signal *signal;
@@ -44,12 +47,19 @@ const Label *setup_label(const Setup *setup, size_t setting);
 SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index);
 size_t setup_input_setting(const Setup *setup, size_t input);
 
+/* Whether `holds_inputs` applies to that input, which then has that value. */
+bool setup_holds_input(const Setup *setup, size_t input, double *value);
+
 /* The finite value of an expression in the parameters. */
 bool setup_evaluate(const Setup *setup, const char *text, double *value, Error *error);
 
 /* Each change checks every bound, and leaves the setup as it was if it fails. A NULL text restores
  * the default. */
 bool setup_set(Setup *setup, size_t setting, const char *text, Error *error);
+/* The same for an input and a number, on which nothing else depends. */
+bool setup_set_input(Setup *setup, size_t input, double value, Error *error);
+/* With no check, for a text that is known to be such a number. */
+bool setup_replace_text(Setup *setup, size_t setting, const char *text, Error *error);
 /* Applies NAME=EXPR settings together, so that their order does not matter to the bounds. */
 bool setup_assign(Setup *setup, const char *const *assignments, size_t count, Error *error);
 /* Restores every default, then applies the preset. */

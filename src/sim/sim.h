@@ -63,6 +63,9 @@ typedef struct {
  * checkpoint's time. A checkpoint from a damaged file is refused. */
 Sim *sim_create(const Setup *setup, const SimOptions *options, Error *error);
 Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error *error);
+/* The same, but it destroys `spent`, which may be NULL, and takes over what code of it fits. */
+Sim *sim_restore_reusing(const Checkpoint *checkpoint, const SimOptions *options, Sim *spent,
+                         Error *error);
 /* Starts from a recorded row instead of the start values. `state` has whole angles. */
 Sim *sim_create_at(const Setup *setup, double time, const double *state, double work,
                    const SimOptions *options, Error *error);
