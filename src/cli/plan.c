@@ -1,27 +1,36 @@
-/* pendula plan: the least-effort trajectory between two states, as CSV. */
+/* pendula plan: the cheapest trajectory between two states, as CSV. */
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "cli/control_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/subcommand.h"
+#include "cli/sweep_request.h"
 #include "plan/plan.h"
 #include "sim/columns.h"
 
 static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)",
                                  OPTION_REPEATS};
-static const Option option_duration = {"--time", "SECONDS", "how long the motion takes",
-                                       OPTION_PLAIN};
+static const Option option_duration = {
+    "--time", "SECONDS", "how long it takes; LOW:HIGH leaves that free", OPTION_PLAIN};
+static const Option option_cost = {"--cost", "EXPR", "what is integrated (the squared inputs)",
+                                   OPTION_PLAIN};
+static const Option option_guess = {"--guess", "PLAN", "start from an earlier plan", OPTION_READS};
 
 #define MAX_ROWS 1e8
 
 typedef struct {
     Setup *setup;
     ControlRequest request;
-    const char *to;
-    double duration, every;
+    PlanRequest wish;
+    Dataset guess;
+    double every;
+    Progress progress;
+    Meter meter;
     Plan plan;
 } Job;
 
@@ -34,30 +43,75 @@ static bool check_cost_is_free(const Model *model, Error *error)
                      model->description.source.name);
 }
 
+static bool read_duration(const Arguments *arguments, Job *job, Error *error)
+{
+    PlanRequest *wish = &job->wish;
+    const char *text = arguments_value(arguments, &option_duration);
+    if (!text)
+        return error_set(error, ERROR_INPUT, "plan needs --time SECONDS, the length of the motion");
+    const char *colon = strchr(text, ':');
+    if (!colon) {
+        const bool good =
+            arguments_number(arguments, &option_duration, POSITIVE, &wish->longest, error);
+        wish->shortest = wish->longest;
+        return good;
+    }
+    const char *low = arena_copy_span(&job->request.arena, text, (size_t)(colon - text));
+    if (!low)
+        return error_no_memory(error);
+    if ((*low && !setup_evaluate(job->setup, low, &wish->shortest, error)) ||
+        (colon[1] && !setup_evaluate(job->setup, colon + 1, &wish->longest, error)))
+        return error_prefix(error, "--time: ");
+    return (wish->shortest >= 0 && wish->shortest <= wish->longest && wish->longest > 0) ||
+           error_set(error, ERROR_INPUT,
+                     "--time LOW:HIGH needs 0 <= LOW <= HIGH, and HIGH above 0, not '%s'", text);
+}
+
+static bool show_progress(void *context, double share)
+{
+    meter_report(&((const Job *)context)->meter, share);
+    return true;
+}
+
 static bool read_job(const Arguments *arguments, Job *job, Error *error)
 {
     job->every = DEFAULT_ROW_INTERVAL;
     if (!(job->setup = options_read_setup(arguments, error)) ||
         !control_options_read(arguments, job->setup, &job->request, error) ||
-        !arguments_number(arguments, &option_duration, POSITIVE, &job->duration, error) ||
+        !read_duration(arguments, job, error) ||
+        !options_read_threads(arguments, &job->wish.threads, error) ||
         !arguments_number(arguments, &option_every, POSITIVE, &job->every, error))
         return false;
-    if (job->duration == 0)
-        return error_set(error, ERROR_INPUT, "plan needs --time SECONDS, the length of the motion");
-    if (job->duration / job->every > MAX_ROWS)
+    if (job->wish.longest / job->every > MAX_ROWS)
         return error_set(error, ERROR_INPUT, "that would be over %s rows; raise --every",
                          number_text(MAX_ROWS).text);
-    job->to = control_options_list(arguments, &option_to, &job->request.arena);
+    const char *guess = arguments_value(arguments, &option_guess);
+    if (guess && !control_read_table(&job->guess, guess, error))
+        return false;
+    job->wish.guess = guess ? &job->guess : NULL;
+    job->wish.control = &job->request;
+    job->wish.cost = arguments_value(arguments, &option_cost);
+    job->wish.to = control_options_list(arguments, &option_to, &job->request.arena);
     return (!job->request.arena.failed || error_no_memory(error)) &&
            check_cost_is_free(job->setup->model, error);
+}
+
+static bool find_plan(Job *job, Error *error)
+{
+    job->meter = progress_meter(&job->progress);
+    job->wish.report = show_progress;
+    job->wish.context = job;
+    const bool found = plan_find(&job->plan, &job->wish, job->setup, error);
+    progress_erase(&job->progress);
+    return found;
 }
 
 /* Rounding to the digits that a double is sure of turns 7 * 0.01 into 0.07. */
 static double row_time(const Job *job, size_t index)
 {
     double time = (double)index * job->every;
-    if (time >= job->duration * (1 - 1e-12))
-        return job->duration;
+    if (time >= job->plan.duration * (1 - 1e-12))
+        return job->plan.duration;
     number_parse(number_rounded(time, DBL_DIG).text, &time);
     return time;
 }
@@ -74,8 +128,9 @@ static bool print_rows(Job *job, OutputFile *output, Error *error)
     csv_put_text(&output->row, "cost");
     if (!output_end_row(output, error))
         return false;
-    for (size_t index = 0; job->plan.time < job->duration; index++) {
-        plan_read_row(&job->plan, row_time(job, index), row);
+    for (size_t index = 0; job->plan.time < job->plan.duration; index++) {
+        if (!plan_read_row(&job->plan, row_time(job, index), row, error))
+            return false;
         for (size_t i = 0; i < count; i++)
             if (!isfinite(row[i]))
                 return error_set(error, ERROR_FAILED, "at t = %s, %s is not finite",
@@ -88,8 +143,12 @@ static bool print_rows(Job *job, OutputFile *output, Error *error)
     return true;
 }
 
-static void summarise(const Plan *plan)
+static void summarise(const Plan *plan, const PlanRequest *wish)
 {
+    if (plan->left_guess)
+        output_message("the guess led to no plan, so this one was searched for");
+    if (wish->shortest < wish->longest)
+        output_message("it takes %s s", number_rounded(plan->duration, 6).text);
     output_message("cost %s, on %zu segments; %zu of %zu first guesses converged",
                    number_rounded(plan->cost, 6).text, plan->trajectory.segments,
                    plan->guesses_solved, plan->guesses_tried);
@@ -106,23 +165,24 @@ static bool run_plan(const Arguments *arguments, Error *error)
 {
     Job job = {0};
     OutputFile output = {0};
-    bool done = read_job(arguments, &job, error) &&
-                plan_find(&job.plan, &job.request, job.to, job.duration, job.setup, error) &&
+    bool done = read_job(arguments, &job, error) && find_plan(&job, error) &&
                 output_open(&output, arguments, error) && print_rows(&job, &output, error);
     done = output_close(&output, done, error);
     if (done)
-        summarise(&job.plan);
+        summarise(&job.plan, &job.wish);
     plan_free(&job.plan);
+    dataset_free(&job.guess);
     control_request_free(&job.request);
     setup_destroy(job.setup);
     return done;
 }
 
 static OptionList plan_options = {&option_to,     &option_duration, &option_limit,
-                                  &option_inputs, &option_every,    NULL};
+                                  &option_inputs, &option_cost,     &option_guess,
+                                  &option_every,  &option_threads,  NULL};
 
 const Subcommand plan_subcommand = {.name = "plan",
                                     .operands = "MODEL [SETTING...]",
-                                    .summary = "The least-effort trajectory between two states",
+                                    .summary = "The cheapest trajectory between two states",
                                     .options = {model_options, plan_options, file_options},
                                     .run = run_plan};

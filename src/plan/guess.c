@@ -1,104 +1,188 @@
 #include "plan/guess.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/array.h"
 #include "base/number.h"
-#include "plan/pumping.h"
-#include "plan/weyl.h"
+#include "base/random.h"
+#include "control/reference.h"
 
-/* The kinds of guess, in their order. */
-enum { PUMPING = 6, LOOPING = 16, SWINGING = MAX_GUESSES - PUMPING - LOOPING };
+/* The largest swings, in typical sizes. */
+#define SWING_OF_ANGLE 2.0
+#define SWING_OF_OTHERS 0.3
+#define NEW_WHIRL_CHANCE 0.6
+#define FURTHER_WHIRL_CHANCE 0.25
 
-/* The share of its way that a coordinate has come at a share of the time. */
-static double progress(double swings, double growth, double at)
+double guess_draw(uint64_t *seed)
 {
-    return pow(at, growth) * cos(NUMBER_PI * swings * (1 - at));
+    *seed = random_branch(*seed, 0);
+    return random_uniform(*seed);
 }
 
-/* The first is a straight line, and in the rest the coordinates that can swing do, ever more often
- * and with a growing amplitude. */
-static void swing(const Transfer *transfer, size_t index, Trajectory *trajectory)
+static double draw_signed(uint64_t *seed)
 {
-    size_t coordinates = transfer->description->coordinate_count;
-    size_t last = trajectory_point_count(trajectory) - 1;
-    double max_swings = fmax(3, 1.1 * transfer->duration * transfer->swing_rate / NUMBER_PI);
-    for (size_t p = 0; p <= last; p++) {
-        double *point = trajectory->points + p * transfer->dynamics.width;
-        double at = trajectory->times[p] / transfer->duration;
-        double before = fmax(at - 1 / (double)last, 0), after = fmin(at + 1 / (double)last, 1);
-        for (size_t i = 0; i < transfer->dynamics.state_size; i++)
-            point[i] = transfer->start[i] + at * (transfer->end[i] - transfer->start[i]);
-        for (size_t i = 0; i < coordinates; i++) {
-            bool is_straight = index == 0 || !transfer->can_swing[i];
-            double swings = is_straight ? 0 : max_swings * (double)index / SWINGING;
-            double growth = is_straight ? 1 : 0.7 + 0.8 * weyl_sequence(index, i);
-            double way = transfer->end[i] - transfer->start[i];
-            point[i] = transfer->start[i] + way * progress(swings, growth, at);
-            point[coordinates + i] =
-                way * (progress(swings, growth, after) - progress(swings, growth, before)) /
-                ((after - before) * transfer->duration);
+    return 2 * guess_draw(seed) - 1;
+}
+
+static void derive_velocities(const Transfer *transfer, Trajectory *guess)
+{
+    const size_t count = transfer->description->coordinate_count, width = transfer->dynamics.width;
+    for (size_t p = 1; p + 1 < trajectory_point_count(guess); p++) {
+        double *point = guess->points + p * width;
+        const double seconds = (guess->times[p + 1] - guess->times[p - 1]) *
+                               dynamics_stretch(&transfer->dynamics, point);
+        for (size_t i = 0; i < count; i++)
+            point[count + i] = ((point + width)[i] - (point - width)[i]) / seconds;
+    }
+}
+
+void guess_directly(const Transfer *transfer, Trajectory *guess)
+{
+    const Dynamics *dynamics = &transfer->dynamics;
+    for (size_t p = 0; p < trajectory_point_count(guess); p++) {
+        const double at = guess->times[p] / transfer->duration, share = at * at * (3 - 2 * at);
+        for (size_t i = 0; i < dynamics->width; i++)
+            guess->points[p * dynamics->width + i] =
+                i < dynamics->state_size
+                    ? transfer->start[i] + share * (transfer->end[i] - transfer->start[i])
+                    : 0;
+    }
+    derive_velocities(transfer, guess);
+}
+
+static void set_stretch(const Transfer *transfer, double stretch, Trajectory *guess)
+{
+    const size_t at = transfer->dynamics.model_size;
+    for (size_t p = 0; at < transfer->dynamics.state_size && p < trajectory_point_count(guess); p++)
+        guess->points[p * transfer->dynamics.width + at] =
+            fmin(fmax(stretch, transfer->low[at]), transfer->high[at]);
+}
+
+/* Adds a smooth hump to a coordinate, between two shares of the duration. */
+static void add_hump(const Transfer *transfer, size_t coordinate, double from, double to,
+                     double height, Trajectory *guess)
+{
+    from = fmax(from, 0);
+    to = fmin(to, 1);
+    for (size_t p = 0; p < trajectory_point_count(guess); p++) {
+        const double at = (guess->times[p] / transfer->duration - from) / (to - from);
+        if (at > 0 && at < 1)
+            guess->points[p * transfer->dynamics.width + coordinate] +=
+                height * transfer->scales.entries[coordinate] * 16 * pow(at * (1 - at), 2);
+    }
+}
+
+/* The share of the duration that a swing to one side and back takes. */
+static double swing_share(const Transfer *transfer)
+{
+    return NUMBER_PI / (transfer->scales.swing_rate * transfer->duration);
+}
+
+static double draw_height(const Transfer *transfer, size_t coordinate, uint64_t *seed)
+{
+    const bool is_angle = transfer->description->variables[coordinate].is_angle;
+    return draw_signed(seed) * (is_angle ? SWING_OF_ANGLE : SWING_OF_OTHERS);
+}
+
+/* An angle that goes over the top and back leads to minima that no swinging does. */
+static void add_whirls(const Transfer *transfer, uint64_t *seed, Trajectory *guess)
+{
+    const size_t count = transfer->description->coordinate_count;
+    const double from = 0.7 * guess_draw(seed),
+                 to = 1 - 0.6 * (1 - from) * pow(guess_draw(seed), 2);
+    const double height = copysign(2 * NUMBER_PI, draw_signed(seed));
+    const size_t chosen = (size_t)(guess_draw(seed) * (double)transfer_angle_count(transfer));
+    for (size_t i = 0, angle = 0; i < count; i++)
+        if (transfer->description->variables[i].is_angle &&
+            (angle++ == chosen || guess_draw(seed) < FURTHER_WHIRL_CHANCE))
+            add_hump(transfer, i, from, to, height, guess);
+}
+
+/* Local minima differ mostly in how often, and how far, the mechanism swings on its way. */
+void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *guess)
+{
+    const double width = fmin(swing_share(transfer) * exp2(2 * guess_draw(seed) - 0.5), 0.5);
+    const double vigour = guess_draw(seed), together = guess_draw(seed);
+    const double offset = guess_draw(seed);
+    for (int k = 0; (k + offset) * width < 1; k++) {
+        const double middle = (k + offset) * width;
+        const uint64_t common = random_branch(*seed, 1);
+        for (size_t i = 0; i < transfer->description->coordinate_count; i++) {
+            uint64_t shared = common;
+            const double height = together * draw_height(transfer, i, &shared) +
+                                  (1 - together) * draw_height(transfer, i, seed);
+            add_hump(transfer, i, middle - width, middle + width, 2 * sqrt(vigour) * height, guess);
         }
     }
+    if (guess_draw(seed) < NEW_WHIRL_CHANCE)
+        add_whirls(transfer, seed, guess);
+    set_stretch(transfer, exp(draw_signed(seed)), guess);
+    derive_velocities(transfer, guess);
 }
 
-/* Sends an angle once round and back. The larger `lateness` is than 1, the later that is. */
-static void add_loop(const Transfer *transfer, size_t coordinate, double turns, double lateness,
-                     Trajectory *trajectory)
+void guess_vary(const Transfer *transfer, uint64_t *seed, const Trajectory *parent,
+                Trajectory *guess)
 {
-    for (size_t p = 0; p < trajectory_point_count(trajectory); p++) {
-        double *angle = trajectory->points + p * transfer->dynamics.width + coordinate;
-        double at = trajectory->times[p] / transfer->duration;
-        double phase = 2 * NUMBER_PI * pow(at, lateness);
-        double phase_rate = 2 * NUMBER_PI * lateness * pow(at, lateness - 1) / transfer->duration;
-        angle[0] += turns * NUMBER_PI * (1 - cos(phase));
-        angle[transfer->description->coordinate_count] +=
-            turns * NUMBER_PI * sin(phase) * phase_rate;
+    const size_t count = transfer->description->coordinate_count;
+    const double warp = exp(0.5 * draw_signed(seed));
+    for (size_t p = 0; p < trajectory_point_count(guess); p++) {
+        const double at = guess->times[p] / transfer->duration;
+        trajectory_at(parent, transfer, transfer->duration * at / (at + warp * (1 - at)),
+                      guess->points + p * transfer->dynamics.width);
     }
+    const double middle = guess_draw(seed);
+    const double width = swing_share(transfer) * exp2(2 * guess_draw(seed) - 0.5);
+    for (size_t i = 0; i < count; i++)
+        add_hump(transfer, i, middle - width, middle + width, draw_height(transfer, i, seed),
+                 guess);
+    if (guess_draw(seed) < FURTHER_WHIRL_CHANCE)
+        add_whirls(transfer, seed, guess);
+    derive_velocities(transfer, guess);
 }
 
-static bool can_loop(const Transfer *transfer, size_t coordinate)
+static const char PLAN_FILE[] = "plan for this model";
+
+/* Spreads what the guess misses an end by over the whole time. */
+static void meet_ends(const Transfer *transfer, size_t entry, Trajectory *guess)
 {
-    return transfer->description->variables[coordinate].is_angle &&
-           transfer_swings(transfer, coordinate);
+    const size_t width = transfer->dynamics.width, last = trajectory_point_count(guess) - 1;
+    double *values = guess->points + entry;
+    const double early = transfer->start[entry] - values[0];
+    const double late =
+        transfer->end_kinds[entry] == END_FREE ? 0 : transfer->end[entry] - values[last * width];
+    for (size_t p = 0; p <= last; p++)
+        values[p * width] += early + (late - early) * guess->times[p] / transfer->duration;
 }
 
-/* Where several links swing, the cheapest motion often whirls one over and back, and no guess that
- * keeps them in step leads there. These take each angle and each direction in turn. */
-static bool loop(const Transfer *transfer, size_t index, Trajectory *trajectory)
-{
-    size_t angles = 0;
-    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
-        angles += can_loop(transfer, i);
-    if (angles < 2)
-        return false;
-    size_t direction = index % 2, chosen = index / 2 % angles, round = index / 2 / angles;
-    swing(transfer, round / 2 ? 3 : 1, trajectory);
-    for (size_t i = 0, angle = 0; i < transfer->description->coordinate_count; i++)
-        if (can_loop(transfer, i) && angle++ == chosen)
-            add_loop(transfer, i, direction ? -1 : 1, round % 2 ? 1.7 : 1, trajectory);
-    return true;
-}
-
-size_t guess_count(const Transfer *transfer)
-{
-    for (size_t i = 0; i < transfer->description->coordinate_count; i++)
-        if (transfer_swings(transfer, i))
-            return MAX_GUESSES;
-    return 1;
-}
-
-bool guess_make(Transfer *transfer, size_t index, Trajectory *trajectory, bool *is_made,
+bool guess_read(Arena *arena, const Transfer *transfer, const Dataset *rows, Trajectory *guess,
                 Error *error)
 {
-    const size_t stride = 7; /* keeps the swinging guesses spread out if a search stops early */
-    *is_made = true;
-    if (guess_count(transfer) == 1)
-        swing(transfer, 0, trajectory);
-    else if (index < PUMPING)
-        return pumping_guess(transfer, index, trajectory, is_made, error);
-    else if (index < PUMPING + LOOPING)
-        *is_made = loop(transfer, index - PUMPING, trajectory);
-    else
-        swing(transfer, (index - PUMPING - LOOPING) * stride % SWINGING, trajectory);
+    const Dynamics *dynamics = &transfer->dynamics;
+    const size_t count = rows->row_count, coordinates = transfer->description->coordinate_count;
+    double *times = ARENA_NEW(arena, double, count), *column = ARENA_NEW(arena, double, count);
+    if (arena->failed)
+        return error_no_memory(error);
+    if (!reference_read_times(rows, times, error))
+        return false;
+    set_stretch(transfer, times[count - 1] / transfer->duration, guess);
+    const double pace = times[count - 1] / transfer->duration;
+    for (size_t i = 0; i < dynamics->width; i++) {
+        if (i >= dynamics->model_size && i < dynamics->state_size)
+            continue;
+        if (!dataset_copy_column(rows, PLAN_FILE, transfer->names[i], column, 1, error))
+            return false;
+        const bool is_velocity = i >= coordinates && i < 2 * coordinates;
+        const double factor = is_velocity ? pace / dynamics_stretch(dynamics, guess->points) : 1;
+        for (size_t p = 0; p < trajectory_point_count(guess); p++) {
+            const double time = guess->times[p] * pace;
+            const size_t row = array_find_interval(times, count, time);
+            const double share = (time - times[row]) / (times[row + 1] - times[row]);
+            guess->points[p * dynamics->width + i] =
+                factor * (column[row] + share * (column[row + 1] - column[row]));
+        }
+    }
+    for (size_t i = 0; i < dynamics->model_size; i++)
+        meet_ends(transfer, i, guess);
     return true;
 }

@@ -1,18 +1,24 @@
-/* First guesses at a transfer. Its local minima differ mostly in how the mechanism swings on its
- * way, so the guesses do too. They are the same in every run. */
+/* First guesses at a transfer. They are random, but the same in every run. */
 #ifndef PENDULA_PLAN_GUESS_H
 #define PENDULA_PLAN_GUESS_H
 
+#include <stdint.h>
+
 #include "plan/trajectory.h"
 
-enum { MAX_GUESSES = 38 };
+/* From 0 to 1. The same seed gives the same numbers. */
+double guess_draw(uint64_t *seed);
 
-/* It is 1 if nothing that can swing has a way to go, since one guess is then as good as many. */
-size_t guess_count(const Transfer *transfer);
+/* Fills in the points with the direct way from the start to the end. */
+void guess_directly(const Transfer *transfer, Trajectory *guess);
+/* Adds swings to every coordinate, and changes a duration that is free. */
+void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *guess);
+/* A motion like its parent's, on the same mesh, but with another timing and one part disturbed. */
+void guess_vary(const Transfer *transfer, uint64_t *seed, const Trajectory *parent,
+                Trajectory *guess);
 
-/* Fills in the points of a new trajectory. The guesses that tend to repay their time best come
- * first. Some may not suit a transfer, and then `is_made` is false. */
-bool guess_make(Transfer *transfer, size_t index, Trajectory *trajectory, bool *is_made,
+/* An earlier plan, fitted to the transfer's duration and ends. */
+bool guess_read(Arena *arena, const Transfer *transfer, const Dataset *rows, Trajectory *guess,
                 Error *error);
 
 #endif

@@ -1,248 +1,288 @@
 #include "plan/plan.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/number.h"
 #include "plan/collocation.h"
-#include "plan/guess.h"
+#include "plan/scales.h"
+#include "plan/search.h"
 
-enum {
-    /* The search stops after this much SolveResult.work, which is about two seconds' worth, or
-     * after some times that if it has found nothing. */
-    ENOUGH_WORK = 40000,
-    MAX_WORK = 3 * ENOUGH_WORK,
-    MAX_REFINED = 6,
-    MIN_SEGMENTS = 24,
-    MAX_COARSE_SEGMENTS = 400,
-    MAX_SEGMENTS = 2000, /* beyond which it splits no more */
-    MAX_PASSES = 14
-};
+enum { MAX_SEGMENTS = 2000 /* beyond which it splits no more */, MAX_PASSES = 14 };
 
-/* A coarse segment spans this many radians of the fastest swing. */
-#define COARSE_PHASE 0.5
-/* Costs closer than this share belong to one minimum. */
-#define SAME_COST 1e-4
 /* A cost that a finer mesh changes by less than this share is good enough to choose by. */
-#define SETTLED_COST 2e-3
+#define SETTLED_COST 1e-3
 
 typedef struct {
     Trajectory trajectory;
     Mismatch mismatch;
+    double doubt;  /* by how much a finer mesh may yet lower the cost */
     int passes;    /* of refinement */
+    bool is_exact; /* Ipopt has solved it */
     bool is_final; /* no more would help */
 } Candidate;
 
-typedef struct {
-    Candidate found[MAX_GUESSES];
-    size_t found_count, work;
-    Trajectory nearest_miss; /* it has no segments until there is one */
-    double least_defect;
-} Search;
-
-static int compare_costs(const void *left, const void *right)
+static bool agrees(const Candidate *candidate)
 {
-    const Trajectory *a = &((const Candidate *)left)->trajectory,
-                     *b = &((const Candidate *)right)->trajectory;
-    return (a->cost > b->cost) - (a->cost < b->cost);
+    return candidate->is_exact &&
+           fmin(candidate->mismatch.whole, candidate->mismatch.stretch) <= PLAN_AGREEMENT &&
+           candidate->mismatch.limits <= PLAN_AGREEMENT;
 }
 
-static bool try_guess(Plan *plan, Search *search, Trajectory guess, SolveEffort effort,
-                      Error *error)
+/* If that fails, the trajectory stays as it was. */
+static bool relax(Plan *plan, Trajectory *trajectory, bool *is_solved, Error *error)
 {
-    SolveResult result;
-    if (!collocation_solve(&plan->transfer, &guess, effort, &result, error))
-        return false;
-    plan->guesses_tried++;
-    search->work += result.work;
-    if (result.solved) {
-        plan->guesses_solved++;
-        search->found[search->found_count++] =
-            (Candidate){.trajectory = guess, .mismatch = {INFINITY, INFINITY, NULL}};
-    } else if (result.defect < search->least_defect) {
-        search->least_defect = result.defect;
-        search->nearest_miss = guess;
+    Transfer *transfer = &plan->transfer;
+    Arena arena = {0};
+    Transcription program;
+    Trajectory trial;
+    Relaxation *solver = NULL;
+    if (transcription_build(&arena, transfer, trajectory, &program, error) &&
+        trajectory_copy(&arena, transfer, trajectory, &trial, error))
+        solver = relaxation_create(&arena, &program, &transfer->evaluator);
+    const Relaxed result = solver ? relaxation_solve(solver, trial.points, REFINING_PRICE, INFINITY)
+                                  : (Relaxed){.kind = RELAXED_UNFINISHED};
+    *is_solved = result.kind == RELAXED_SOLVED;
+    bool good = solver || error_no_memory(error);
+    if (*is_solved) {
+        trajectory_update(&trial, transfer);
+        trial.cost = result.cost;
+        good = trajectory_copy(&plan->arena, transfer, &trial, trajectory, error);
     }
+    arena_free(&arena);
+    return good;
+}
+
+/* A minimum that is flat in some direction defeats the polish, but has a rough answer. */
+static bool polish(Plan *plan, Trajectory *trajectory, double share, bool *is_solved, Error *error)
+{
+    SolveResult result = SOLVE_FAILED;
+    const bool good =
+        collocation_solve(&plan->transfer, trajectory, SOLVE_POLISH, share, &result, error) &&
+        (result != SOLVE_FAILED ||
+         collocation_solve(&plan->transfer, trajectory, SOLVE_ROUGHLY, share, &result, error));
+    *is_solved = result == SOLVE_SOLVED;
+    return good;
+}
+
+/* A free end of the constraints may have been met on another of their branches. */
+static bool ends_as_asked(const Transfer *transfer, const Trajectory *trajectory)
+{
+    const double *end = trajectory->points + 2 * trajectory->segments * transfer->dynamics.width;
+    for (size_t i = 0; i < transfer->dynamics.model_size; i++)
+        if (transfer->end_kinds[i] == END_IMPLIED &&
+            fabs(end[i] - transfer->end[i]) > PLAN_AGREEMENT * transfer->scales.entries[i])
+            return false;
     return true;
 }
 
-static bool search_guesses(Plan *plan, Search *search, Error *error)
+/* Solves again on a finer mesh: by Ipopt, but at first roughly if the cost is in doubt. If that
+ * fails, the candidate stays as it was. */
+static bool refine(Plan *plan, Candidate *candidate, Error *error)
 {
+    /* A motion that magnifies the errors of short stretches this much needs feedback anyway. */
+    const double unstable = 1e3;
     Transfer *transfer = &plan->transfer;
-    double needed = ceil(transfer->duration * transfer->swing_rate / COARSE_PHASE);
-    size_t segments = (size_t)fmin(fmax(needed, MIN_SEGMENTS), MAX_COARSE_SEGMENTS);
-    size_t count = guess_count(transfer);
-    SolveEffort effort = count > 1 ? SOLVE_SEARCH : SOLVE_INSIST;
-    for (size_t index = 0;
-         index < count && search->work < (search->found_count ? ENOUGH_WORK : MAX_WORK); index++) {
-        Trajectory guess;
-        bool is_made;
-        if (!trajectory_create(&plan->arena, transfer, segments, &guess, error) ||
-            !guess_make(transfer, index, &guess, &is_made, error) ||
-            (is_made && !try_guess(plan, search, guess, effort, error)))
+    Mismatch *mismatch = &candidate->mismatch;
+    const double before = candidate->trajectory.cost;
+    const double share = 1 - (1 - SEARCH_SHARE) / (1 + candidate->passes);
+    Trajectory finer;
+    bool is_solved = false;
+    if (!plan_report(transfer->request, share, error) ||
+        !trajectory_split(&plan->arena, transfer, &candidate->trajectory, mismatch->local, &finer,
+                          error))
+        return false;
+    if (candidate->passes == 0 && candidate->doubt > SETTLED_COST * fabs(before) &&
+        !relax(plan, &finer, &is_solved, error))
+        return false;
+    const bool is_rough = is_solved;
+    if (!is_rough && !polish(plan, &finer, share, &is_solved, error))
+        return false;
+    candidate->is_final =
+        !is_solved || ++candidate->passes == MAX_PASSES || finer.segments > MAX_SEGMENTS;
+    if (!is_solved)
+        return true;
+    candidate->trajectory = finer;
+    candidate->doubt = fabs(finer.cost - before) / 2;
+    if (is_rough)
+        return true;
+    candidate->is_exact = ends_as_asked(transfer, &finer);
+    if (!trajectory_compare(&plan->arena, &finer, transfer, mismatch, error))
+        return false;
+    candidate->is_final |= agrees(candidate) && (mismatch->whole <= PLAN_AGREEMENT ||
+                                                 mismatch->whole > unstable * mismatch->stretch);
+    return true;
+}
+
+/* The least that it may cost. One that Ipopt has solved keeps its place against its own copies. */
+static double hope_of(const Candidate *candidate)
+{
+    const double cost = candidate->trajectory.cost;
+    if (candidate->is_final && !agrees(candidate))
+        return INFINITY;
+    return cost - (candidate->is_final ? 0 : candidate->doubt) -
+           (candidate->is_exact ? SETTLED_COST * fabs(cost) : 0);
+}
+
+/* NULL if all have failed. */
+static Candidate *most_promising(Candidate *candidates, size_t count)
+{
+    Candidate *best = NULL;
+    for (Candidate *next = candidates; next < candidates + count; next++)
+        if (hope_of(next) < (best ? hope_of(best) : INFINITY))
+            best = next;
+    return best;
+}
+
+/* A coarse mesh can flatter a solution or wrong it, so each is refined for as long as it may win.
+ * The plan is left without a trajectory if none can be made to agree with its own inputs. */
+static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error)
+{
+    Candidate candidates[MAX_MINIMA];
+    for (size_t k = 0; k < count; k++)
+        candidates[k] = (Candidate){.trajectory = minima[k].trajectory, .doubt = minima[k].doubt};
+    Candidate *best;
+    while ((best = most_promising(candidates, count)) && !best->is_final)
+        if (!refine(plan, best, error))
             return false;
+    if (best) {
+        plan->trajectory = best->trajectory;
+        plan->mismatch = best->mismatch;
     }
     return true;
 }
 
 /* Within tight limits, the coarse mesh alone may be what stood in the way. */
-static bool retry_nearest_miss(Plan *plan, Search *search, Error *error)
+static bool retry_nearest_miss(Plan *plan, const Findings *findings, SolveResult *result,
+                               Error *error)
 {
     Trajectory finer;
-    search->found_count = 0;
-    return !search->nearest_miss.segments ||
-           (trajectory_split(&plan->arena, &plan->transfer, &search->nearest_miss, NULL, &finer,
-                             error) &&
-            try_guess(plan, search, finer, SOLVE_INSIST, error));
+    return trajectory_split(&plan->arena, &plan->transfer, &findings->nearest_miss, NULL, &finer,
+                            error) &&
+           collocation_solve(&plan->transfer, &finer, SOLVE_ROUGHLY, SEARCH_SHARE, result, error) &&
+           (*result != SOLVE_SOLVED || choose(plan, &(Minimum){finer, 0}, 1, error));
 }
 
-/* Solves again on a finer mesh. If that fails, the candidate stays as it was. */
-static bool refine(Plan *plan, Candidate *candidate, Error *error)
+/* No local method can prove that there is no plan, so this says what the evidence is. */
+static bool explain_failure(const Plan *plan, const Findings *findings, SolveResult verdict,
+                            Error *error)
 {
-    /* Once short stretches agree this well, only instability keeps the whole from agreeing. */
-    const double exact = 1e-9;
-    Transfer *transfer = &plan->transfer;
-    Mismatch *mismatch = &candidate->mismatch;
-    Trajectory finer;
-    SolveResult result;
-    /* A minimum that is flat in some direction defeats the refinement, but has a rough answer. */
-    if (!trajectory_split(&plan->arena, transfer, &candidate->trajectory, mismatch->local, &finer,
-                          error) ||
-        !collocation_solve(transfer, &finer, SOLVE_POLISH, &result, error) ||
-        (!result.solved && !collocation_solve(transfer, &finer, SOLVE_SEARCH, &result, error)))
+    const Transfer *transfer = &plan->transfer;
+    if (findings->solved || verdict == SOLVE_SOLVED)
+        return error_set(error, ERROR_FAILED,
+                         "found no plan: no motion on the coarse mesh could be made exact on a "
+                         "finer one; the request may be barely feasible, or its equations or "
+                         "--cost not smooth");
+    if (!findings->nearest_miss.segments)
+        return error_set(error, ERROR_FAILED,
+                         "found no plan: the equations or --cost were not finite along any of %zu "
+                         "first guesses",
+                         findings->tried);
+    if (verdict != SOLVE_INFEASIBLE || !findings->stuck)
+        return error_set(error, ERROR_FAILED,
+                         "found no plan from %zu first guesses, but no sign that there is none; "
+                         "try another --time, or --guess with the plan for an easier request",
+                         findings->tried);
+    const size_t obstacle = findings->miss.obstacle;
+    const bool is_limit = obstacle != SIZE_MAX;
+    return error_set(
+        error, ERROR_FAILED,
+        "found no plan: the request looks infeasible. None of %zu first guesses met "
+        "it, %zu stopped where no small change comes nearer, and Ipopt confirms that "
+        "for the nearest, which is off by a relative %s. %s%s",
+        findings->tried, findings->stuck, number_rounded(findings->miss.violation, 2).text,
+        is_limit ? "What presses hardest is the limit on "
+                 : "No limit is in the way, so the inputs may be unable to reach that end",
+        is_limit ? transfer->names[obstacle] : "");
+}
+
+static bool search_and_choose(Plan *plan, const Dataset *guess, Findings *findings, Error *error)
+{
+    if (!search_minima(&plan->arena, &plan->transfer, guess, findings, error))
         return false;
-    if (result.solved) {
-        candidate->trajectory = finer;
-        if (!trajectory_compare(&plan->arena, &finer, transfer, mismatch, error))
-            return false;
-    }
-    candidate->is_final = !result.solved || ++candidate->passes == MAX_PASSES ||
-                          mismatch->whole <= PLAN_AGREEMENT || mismatch->stretch <= exact ||
-                          finer.segments > MAX_SEGMENTS;
-    return true;
+    plan->guesses_tried += findings->tried;
+    plan->guesses_solved += findings->solved;
+    return choose(plan, findings->minima, findings->minimum_count, error);
 }
 
-static bool agrees(const Candidate *candidate)
+static bool find_trajectory(Plan *plan, const Dataset *guess, Error *error)
 {
-    return fmin(candidate->mismatch.whole, candidate->mismatch.stretch) <= PLAN_AGREEMENT;
-}
-
-/* Refines until the cost has settled, or is clearly above `cost_to_beat`. */
-static bool settle_cost(Plan *plan, Candidate *candidate, double cost_to_beat, Error *error)
-{
-    const double *cost = &candidate->trajectory.cost;
-    double before;
-    do {
-        before = *cost;
-        if (!refine(plan, candidate, error))
-            return false;
-    } while (!candidate->is_final && *cost < cost_to_beat &&
-             fabs(*cost - before) > SETTLED_COST * before);
-    return true;
-}
-
-/* A coarse mesh can flatter a solution, so the next ones are settled too while they might win.
- * Leaves one candidate for each minimum, cheapest first. */
-static bool rank(Plan *plan, Search *search, Error *error)
-{
-    qsort(search->found, search->found_count, sizeof *search->found, compare_costs);
-    double best = INFINITY, previous = -INFINITY;
-    size_t kept = 0;
-    for (size_t k = 0; k < search->found_count && kept < MAX_REFINED; k++) {
-        Candidate candidate = search->found[k];
-        if (candidate.trajectory.cost <= previous * (1 + SAME_COST))
-            continue;
-        previous = candidate.trajectory.cost;
-        if (previous < best * (1 - SAME_COST)) {
-            if (!settle_cost(plan, &candidate, best, error))
-                return false;
-            if (!candidate.is_final || agrees(&candidate))
-                best = fmin(best, candidate.trajectory.cost);
-        }
-        search->found[kept++] = candidate;
-    }
-    search->found_count = kept;
-    qsort(search->found, search->found_count, sizeof *search->found, compare_costs);
-    return true;
-}
-
-/* Takes the cheapest that can be made to agree with its own inputs, if there is one. */
-static bool choose(Plan *plan, Search *search, Error *error)
-{
-    if (!rank(plan, search, error))
+    Findings findings;
+    if (guess && !search_and_choose(plan, guess, &findings, error))
+        return error_prefix(error, "--guess: ");
+    if (plan->trajectory.segments)
+        return true;
+    plan->left_guess = guess != NULL;
+    if (!search_and_choose(plan, NULL, &findings, error))
         return false;
-    for (size_t k = 0; k < search->found_count; k++) {
-        Candidate *candidate = &search->found[k];
-        while (!candidate->is_final)
-            if (!refine(plan, candidate, error))
-                return false;
-        if (agrees(candidate)) {
-            plan->trajectory = candidate->trajectory;
-            plan->mismatch = candidate->mismatch;
-            break;
-        }
-    }
-    return true;
+    SolveResult verdict = SOLVE_FAILED;
+    if (!plan->trajectory.segments && findings.nearest_miss.segments &&
+        !retry_nearest_miss(plan, &findings, &verdict, error))
+        return false;
+    return plan->trajectory.segments || explain_failure(plan, &findings, verdict, error);
 }
 
-bool plan_find(Plan *plan, const ControlRequest *request, const char *to, double duration,
-               const Setup *setup, Error *error)
+bool plan_find(Plan *plan, const PlanRequest *request, const Setup *setup, Error *error)
 {
     *plan = (Plan){0};
-    if (!transfer_read(&plan->arena, request, to, duration, setup, &plan->transfer, error))
+    Transfer *transfer = &plan->transfer;
+    if (!transfer_read(&plan->arena, request, setup, transfer, error) ||
+        !collocation_is_available(error) || !scales_measure(&plan->arena, transfer, error) ||
+        !find_trajectory(plan, request->guess, error))
         return false;
-    plan->point = ARENA_NEW(&plan->arena, double, plan->transfer.dynamics.width);
-    if (!plan->point)
-        return error_no_memory(error);
-    Search search = {.least_defect = INFINITY};
-    if (!search_guesses(plan, &search, error) || !choose(plan, &search, error))
-        return false;
-    if (!plan->trajectory.segments &&
-        (!retry_nearest_miss(plan, &search, error) || !choose(plan, &search, error)))
-        return false;
-    if (!plan->trajectory.segments && plan->guesses_solved)
-        return error_set(error, ERROR_FAILED,
-                         "found no plan: what the coarse mesh allowed proved infeasible on a finer "
-                         "one; allow more --time%s",
-                         request->limits ? " or a wider --limit" : "");
-    return plan->trajectory.segments ||
-           error_set(error, ERROR_FAILED,
-                     "found no plan: the request looks infeasible, as no first guess (of %zu) led "
-                     "to a motion that reaches the end%s; allow more --time%s",
-                     plan->guesses_tried, request->limits ? " within the limits" : "",
-                     request->limits ? " or a wider --limit" : "");
+    const double stretch = dynamics_stretch(&transfer->dynamics, plan->trajectory.points);
+    plan->duration = fmin(fmax(stretch * transfer->duration, request->shortest), request->longest);
+    plan->point = ARENA_NEW(&plan->arena, double, transfer->dynamics.width);
+    return plan->point || error_no_memory(error);
 }
 
 void plan_free(Plan *plan)
 {
-    equations_free(&plan->transfer.dynamics.equations);
+    transfer_free(&plan->transfer);
     arena_free(&plan->arena);
 }
 
 /* Three-point Gauss-Legendre, which is exact for the square of a quadratic. */
-static void accumulate(Plan *plan, double until)
+static void accumulate(Plan *plan, double from, double to)
 {
     static const double nodes[] = {0.1127016653792583, 0.5, 0.8872983346207417};
     static const double weights[] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
-    Dynamics *dynamics = &plan->transfer.dynamics;
-    double length = until - plan->time;
     for (size_t k = 0; k < 3; k++) {
-        double time = plan->time + nodes[k] * length;
+        const double time = from + nodes[k] * (to - from);
+        double flows[FLOW_COUNT];
         trajectory_at(&plan->trajectory, &plan->transfer, time, plan->point);
-        plan->work += weights[k] * length * dynamics_power(dynamics, time, plan->point);
-        for (size_t j = dynamics->state_size; j < dynamics->width; j++)
-            plan->cost += weights[k] * length * plan->point[j] * plan->point[j];
+        dynamics_flows(&plan->transfer.dynamics, time, plan->point, flows);
+        plan->work += weights[k] * (to - from) * flows[FLOW_WORK];
+        plan->cost += weights[k] * (to - from) * flows[FLOW_COST];
     }
-    plan->time = until;
 }
 
-void plan_read_row(Plan *plan, double time, double *row)
+static double own_time(const Plan *plan, double seconds)
 {
+    const double whole = plan->transfer.duration;
+    return seconds < plan->duration ? fmin(seconds * (whole / plan->duration), whole) : whole;
+}
+
+bool plan_read_row(Plan *plan, double time, double *row, Error *error)
+{
+    Transfer *transfer = &plan->transfer;
     const Trajectory *trajectory = &plan->trajectory;
-    while (plan->time < time)
-        accumulate(
-            plan,
-            fmin(time, trajectory->times[2 * trajectory_segment(trajectory, plan->time) + 2]));
-    trajectory_at(&plan->trajectory, &plan->transfer, time, plan->point);
-    dynamics_row(&plan->transfer.dynamics, time, plan->point, plan->work, row);
+    const double until = own_time(plan, time), clock = transfer->dynamics.departure + time;
+    double from = own_time(plan, plan->time);
+    while (from < until) {
+        const double to =
+            fmin(until, trajectory->times[2 * trajectory_segment(trajectory, from) + 2]);
+        accumulate(plan, from, to);
+        from = to;
+    }
+    plan->time = time;
+    trajectory_at(trajectory, transfer, until, plan->point);
+    for (size_t i = 0; time >= plan->duration && i < transfer->dynamics.model_size; i++)
+        if (transfer->end_kinds[i] == END_IMPLIED)
+            plan->point[i] = transfer->end[i];
+    if (transfer->constraints &&
+        !constraints_assemble(transfer->constraints, clock, plan->point, NULL, error))
+        return false;
+    dynamics_row(&transfer->dynamics, until, plan->point, plan->work, row);
+    row[0] = clock;
+    return true;
 }

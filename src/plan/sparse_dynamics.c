@@ -1,59 +1,250 @@
 #include "plan/sparse_dynamics.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-bool dynamics_build(Dynamics *dynamics, const Setup *setup, const size_t *actuators, size_t count,
-                    Error *error)
+#include "expr/calculus.h"
+
+static bool stretches(const Dynamics *dynamics)
 {
-    const size_t size = setup->model->description.variable_count;
+    return dynamics->state_size > dynamics->model_size;
+}
+
+/* Where an entry of a planner's point lies in the system's. */
+static size_t argument_of(const Dynamics *dynamics, size_t entry)
+{
+    const PointLayout *at = &dynamics->equations.system->at;
+    if (entry >= dynamics->state_size)
+        return at->inputs + entry - dynamics->state_size;
+    return entry < dynamics->model_size ? at->state + entry : at->extras;
+}
+
+static bool read_cost(System *system, const DynamicsSpec *spec, Expr *cost, Error *error)
+{
+    const Expr *inputs = system->arguments + system->at.inputs;
+    if (!spec->cost) {
+        *cost = expr_add_dot(system->graph, EXPR_ZERO, inputs, inputs, spec->actuator_count);
+        return true;
+    }
+    return system_parse(system, spec->cost, cost, error) || error_prefix(error, "--cost: ");
+}
+
+static bool gather_functions(Dynamics *dynamics, const Setup *setup, const DynamicsSpec *spec,
+                             Expr cost, Expr *functions, Error *error)
+{
+    System *system = dynamics->equations.system;
+    Graph *graph = system->graph;
+    const FunctionLayout at = dynamics->at;
+    const Expr stretch = spec->stretches ? system->arguments[system->at.extras] : EXPR_ONE;
+    for (size_t i = 0; i < dynamics->state_size; i++)
+        functions[i] = i < system->size ? expr_mul(graph, stretch, system->rates[i]) : EXPR_ZERO;
+    functions[at.cost] = expr_mul(graph, stretch, cost);
+    for (size_t k = 0; k < spec->output_count; k++)
+        functions[at.outputs + k] =
+            system->columns[columns_of(setup->model).outputs + spec->outputs[k]];
+    for (size_t k = 0; k < system->constraint_count; k++)
+        functions[at.constraints + k] = system->constraints[k];
+    const Expr seconds = expr_add(graph, expr_constant(graph, spec->departure),
+                                  expr_mul(graph, stretch, system->time));
+    expr_substitute(graph, functions, at.count, &system->time, &seconds, 1, functions);
+    for (size_t k = at.cost; k < at.constraints; k++)
+        if (expr_depends_on(graph, functions[k], system->arguments[system->at.work]))
+            return error_set(error, ERROR_INPUT,
+                             "neither --cost nor a limited output can use 'work', which is an "
+                             "integral itself");
+    return true;
+}
+
+/* Keeps the derivatives by the point's entries that are on the diagonal or not always zero. */
+static bool differentiate(Dynamics *dynamics, const Expr *functions, size_t count, bool symmetric,
+                          Jacobian *pattern)
+{
+    Arena *arena = &dynamics->equations.arena;
+    System *system = dynamics->equations.system;
+    const size_t most = count * dynamics->width;
+    Expr *dense = ARENA_NEW(arena, Expr, most);
+    *pattern = (Jacobian){ARENA_NEW(arena, JacobianEntry, most), ARENA_NEW(arena, Expr, most), 0};
+    if (arena->failed)
+        return false;
+    for (size_t j = 0; j < dynamics->width; j++)
+        expr_differentiate_all(system->graph, functions, count,
+                               system->arguments[argument_of(dynamics, j)], dense + j * count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < (symmetric ? i + 1 : dynamics->width); j++)
+            if (dense[j * count + i] != EXPR_ZERO || (i == j && i < dynamics->state_size)) {
+                pattern->values[pattern->count] = dense[j * count + i];
+                pattern->entries[pattern->count++] = (JacobianEntry){i, j};
+            }
+    return true;
+}
+
+static bool find_derivatives(Dynamics *dynamics, const Expr *functions)
+{
+    Arena *arena = &dynamics->equations.arena;
+    System *system = dynamics->equations.system;
+    const Expr *weights = system->arguments + system->at.extras + 1;
+    Expr *gradient = ARENA_NEW(arena, Expr, dynamics->width);
+    dynamics->first_slope = ARENA_NEW(arena, size_t, dynamics->at.count + 1);
+    if (!differentiate(dynamics, functions, dynamics->at.count, false, &dynamics->slopes))
+        return false;
+    for (size_t j = 0; j < dynamics->width; j++)
+        gradient[j] = EXPR_ZERO;
+    for (size_t e = 0; e < dynamics->slopes.count; e++) {
+        const JacobianEntry at = dynamics->slopes.entries[e];
+        gradient[at.column] = expr_add_dot(system->graph, gradient[at.column], &weights[at.row],
+                                           &dynamics->slopes.values[e], 1);
+        dynamics->first_slope[at.row + 1]++;
+    }
+    for (size_t i = 0; i < dynamics->at.count; i++)
+        dynamics->first_slope[i + 1] += dynamics->first_slope[i];
+    return differentiate(dynamics, gradient, dynamics->width, true, &dynamics->curvatures);
+}
+
+static size_t result_count(const Dynamics *dynamics, DerivativeOrder order)
+{
+    const size_t counts[] = {dynamics->at.count, dynamics->slopes.count,
+                             dynamics->curvatures.count};
+    return counts[order];
+}
+
+static bool build_kernels(Dynamics *dynamics, const Model *model, const Expr *functions, Expr cost,
+                          Error *error)
+{
+    Equations *equations = &dynamics->equations;
+    const System *system = equations->system;
+    if (!graph_check(system->graph, error))
+        return false;
+    const Expr *results[] = {functions, dynamics->slopes.values, dynamics->curvatures.values};
+    for (DerivativeOrder order = 0; order < ORDER_COUNT; order++) {
+        const KernelSpec spec = system_spec(system, results[order], result_count(dynamics, order));
+        if (!(dynamics->kernels[order] = lane_kernel_build(&spec, error)))
+            return false;
+    }
+    dynamics->rates = equations_kernel(equations, system->rates, system->size, error);
+    dynamics->flows = equations_kernel(equations, (Expr[]){system->power, cost}, FLOW_COUNT, error);
+    dynamics->columns =
+        equations_kernel(equations, system->columns, columns_of(model).count, error);
+    return dynamics->rates && dynamics->flows && dynamics->columns;
+}
+
+bool dynamics_build(Dynamics *dynamics, const Setup *setup, const DynamicsSpec *spec, Error *error)
+{
+    const Description *description = &setup->model->description;
+    const size_t size = description->variable_count + spec->stretches;
+    const size_t constraints = size + 1 + spec->output_count;
+    *dynamics = (Dynamics){
+        .model_size = description->variable_count,
+        .state_size = size,
+        .width = size + spec->actuator_count,
+        .departure = spec->departure,
+        .at = {size, size + 1, constraints, constraints + 2 * description->constraint_count}};
     const SystemOptions options = {.omit_contacts_and_friction = true,
                                    .inputs = INPUTS_FREE,
-                                   .actuators = actuators,
-                                   .actuator_count = count,
-                                   .extra_count = size};
-    *dynamics = (Dynamics){.state_size = size, .width = size + count};
-    Equations *equations = &dynamics->equations;
-    if (!equations_build(equations, setup, &options, error))
+                                   .actuators = spec->actuators,
+                                   .actuator_count = spec->actuator_count,
+                                   .near = spec->start,
+                                   .extra_count = 1 + dynamics->at.count};
+    Expr cost;
+    if (!equations_build(&dynamics->equations, setup, &options, error) ||
+        !read_cost(dynamics->equations.system, spec, &cost, error))
         return false;
-    System *system = equations->system;
-    const Expr *multipliers = system->arguments + system->at.extras;
-    const Expr sum = expr_add_dot(system->graph, EXPR_ZERO, multipliers, system->rates, size);
-    Jacobian *first = &dynamics->jacobian_pattern, *second = &dynamics->hessian_pattern;
-    if (!system_jacobian(system, system->rates, size, first, error) ||
-        !system_hessian(system, sum, second, error))
-        return false;
-    dynamics->rates = equations_kernel(equations, system->rates, size, error);
-    dynamics->power = equations_kernel(equations, &system->power, 1, error);
-    dynamics->columns =
-        equations_kernel(equations, system->columns, columns_of(setup->model).count, error);
-    dynamics->jacobian = equations_kernel(equations, first->values, first->count, error);
-    dynamics->hessian = equations_kernel(equations, second->values, second->count, error);
-    return dynamics->rates && dynamics->power && dynamics->columns && dynamics->jacobian &&
-           dynamics->hessian;
+    Expr *functions = ARENA_NEW(&dynamics->equations.arena, Expr, dynamics->at.count);
+    if (!functions)
+        return error_no_memory(error);
+    return gather_functions(dynamics, setup, spec, cost, functions, error) &&
+           (find_derivatives(dynamics, functions) || error_no_memory(error)) &&
+           build_kernels(dynamics, setup->model, functions, cost, error);
+}
+
+void dynamics_free(Dynamics *dynamics)
+{
+    for (DerivativeOrder order = 0; order < ORDER_COUNT; order++)
+        lane_kernel_destroy(dynamics->kernels[order]);
+    equations_free(&dynamics->equations);
+}
+
+bool evaluator_create(Evaluator *evaluator, const Dynamics *dynamics, Error *error)
+{
+    *evaluator = (Evaluator){.dynamics = dynamics};
+    size_t results = 0;
+    for (DerivativeOrder order = 0; order < ORDER_COUNT; order++) {
+        if (result_count(dynamics, order) > results)
+            results = result_count(dynamics, order);
+        evaluator->registers[order] = lane_kernel_create_registers(dynamics->kernels[order]);
+        if (!evaluator->registers[order])
+            return error_no_memory(error);
+    }
+    const size_t count = dynamics->equations.system->at.count + results;
+    evaluator->rows = lane_rows_create(count);
+    evaluator->pointers = calloc(count, sizeof(LaneRow *));
+    if (!evaluator->rows || !evaluator->pointers)
+        return error_no_memory(error);
+    for (size_t i = 0; i < count; i++)
+        evaluator->pointers[i] = &evaluator->rows[i];
+    return true;
+}
+
+void evaluator_free(Evaluator *evaluator)
+{
+    for (DerivativeOrder order = 0; order < ORDER_COUNT; order++)
+        free(evaluator->registers[order]);
+    free(evaluator->rows);
+    free((void *)evaluator->pointers);
+    *evaluator = (Evaluator){0};
+}
+
+static void fill_lanes(LaneRow *row, const double *values, size_t stride, size_t count)
+{
+    for (size_t lane = 0; lane < count; lane++)
+        row->lane[lane] = values[lane * stride];
+}
+
+void evaluator_run(Evaluator *evaluator, DerivativeOrder order, size_t count, const double *times,
+                   const double *points, const double *weights, double *results)
+{
+    const Dynamics *dynamics = evaluator->dynamics;
+    const PointLayout *at = &dynamics->equations.system->at;
+    const size_t width = dynamics->width, functions = dynamics->at.count;
+    const size_t stride = result_count(dynamics, order);
+    LaneRow *rows = evaluator->rows;
+    for (size_t first = 0; first < count; first += LANE_COUNT) {
+        const size_t lanes = count - first < LANE_COUNT ? count - first : LANE_COUNT;
+        fill_lanes(rows, times + first, 1, lanes);
+        for (size_t j = 0; j < width; j++)
+            fill_lanes(&rows[argument_of(dynamics, j)], points + first * width + j, width, lanes);
+        for (size_t i = 0; weights && i < functions; i++)
+            fill_lanes(&rows[at->extras + 1 + i], weights + first * functions + i, functions,
+                       lanes);
+        lane_kernel_run(dynamics->kernels[order], evaluator->registers[order], evaluator->pointers,
+                        evaluator->pointers + at->count);
+        for (size_t lane = 0; lane < lanes; lane++)
+            for (size_t i = 0; i < stride; i++)
+                results[(first + lane) * stride + i] = rows[at->count + i].lane[lane];
+    }
+}
+
+double dynamics_stretch(const Dynamics *dynamics, const double *point)
+{
+    return stretches(dynamics) ? point[dynamics->model_size] : 1;
+}
+
+static double seconds_at(const Dynamics *dynamics, double time, const double *point)
+{
+    return dynamics->departure + time * dynamics_stretch(dynamics, point);
 }
 
 static void run_at(Dynamics *dynamics, Kernel *kernel, double time, const double *point,
                    double *results)
 {
-    equations_run(&dynamics->equations, kernel, time, point, point + dynamics->state_size, results);
+    equations_run(&dynamics->equations, kernel, seconds_at(dynamics, time, point), point,
+                  point + dynamics->state_size, results);
 }
 
 void dynamics_rates(Dynamics *dynamics, double time, const double *point, double *rates)
 {
     run_at(dynamics, dynamics->rates, time, point, rates);
-}
-
-void dynamics_jacobian(Dynamics *dynamics, double time, const double *point, double *entries)
-{
-    run_at(dynamics, dynamics->jacobian, time, point, entries);
-}
-
-void dynamics_hessian(Dynamics *dynamics, double time, const double *point,
-                      const double *multipliers, double *entries)
-{
-    memcpy(dynamics->equations.point + dynamics->equations.system->at.extras, multipliers,
-           dynamics->state_size * sizeof(double));
-    run_at(dynamics, dynamics->hessian, time, point, entries);
+    for (size_t i = 0; i < dynamics->state_size; i++)
+        rates[i] = i < dynamics->model_size ? rates[i] * dynamics_stretch(dynamics, point) : 0;
 }
 
 void dynamics_step(Dynamics *dynamics, double time, double step, const double *const points[3],
@@ -61,14 +252,15 @@ void dynamics_step(Dynamics *dynamics, double time, double step, const double *c
 {
     const size_t size = dynamics->state_size;
     const double *const actuators[] = {points[0] + size, points[1] + size, points[2] + size};
-    equations_step(&dynamics->equations, dynamics->rates, time, step, actuators, state);
+    equations_step(&dynamics->equations, dynamics->rates, seconds_at(dynamics, time, state),
+                   step * dynamics_stretch(dynamics, state), actuators, state);
 }
 
-double dynamics_power(Dynamics *dynamics, double time, const double *point)
+void dynamics_flows(Dynamics *dynamics, double time, const double *point, double *flows)
 {
-    double power;
-    run_at(dynamics, dynamics->power, time, point, &power);
-    return power;
+    run_at(dynamics, dynamics->flows, time, point, flows);
+    for (size_t k = 0; k < FLOW_COUNT; k++)
+        flows[k] *= dynamics_stretch(dynamics, point);
 }
 
 void dynamics_row(Dynamics *dynamics, double time, const double *point, double work, double *row)

@@ -7,6 +7,7 @@
 #include "base/hermite.h"
 #include "base/linear.h"
 #include "base/number.h"
+#include "control/reference.h"
 
 /* Runge-Kutta steps in a segment. Four make its error a fiftieth of the collocation's. */
 #define MIN_STEPS 4
@@ -41,7 +42,7 @@ bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
         return false;
     /* The method does not damp a transient that it steps over, so it must resolve the first. */
     double length = transfer->duration / (double)segments;
-    double halvings = ceil(log2(fmax(length * transfer->fastest_decay, 1)));
+    double halvings = ceil(log2(fmax(length * transfer->scales.fastest_decay, 1)));
     for (int k = (int)fmin(halvings, MAX_GRADED_SEGMENTS); k > 0; k--)
         add_segment(trajectory, ldexp(length, -k));
     for (size_t k = 1; k <= segments; k++)
@@ -60,9 +61,28 @@ bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *
             add_segment(fine, coarse->times[2 * k + 1]);
         add_segment(fine, coarse->times[2 * k + 2]);
     }
-    for (size_t p = 0; p < trajectory_point_count(fine); p++)
-        trajectory_at(coarse, transfer, fine->times[p],
-                      fine->points + p * transfer->dynamics.width);
+    trajectory_sample(coarse, transfer, fine);
+    return true;
+}
+
+void trajectory_sample(const Trajectory *original, const Transfer *transfer, Trajectory *other)
+{
+    for (size_t p = 0; p < trajectory_point_count(other); p++)
+        trajectory_at(original, transfer, other->times[p],
+                      other->points + p * transfer->dynamics.width);
+}
+
+bool trajectory_copy(Arena *arena, const Transfer *transfer, const Trajectory *original,
+                     Trajectory *copy, Error *error)
+{
+    const size_t count = trajectory_point_count(original);
+    if (!allocate(arena, transfer, original->segments, copy, error))
+        return false;
+    copy->segments = original->segments;
+    copy->cost = original->cost;
+    memcpy(copy->times, original->times, count * sizeof(double));
+    memcpy(copy->points, original->points, count * transfer->dynamics.width * sizeof(double));
+    memcpy(copy->rates, original->rates, count * transfer->dynamics.state_size * sizeof(double));
     return true;
 }
 
@@ -99,8 +119,9 @@ void trajectory_update(Trajectory *trajectory, Transfer *transfer)
         const double *point = trajectory->points + p * width;
         dynamics_rates(&transfer->dynamics, trajectory->times[p], point,
                        trajectory->rates + p * size);
-        for (size_t j = size; j < width; j++)
-            trajectory->cost += trajectory_weight(trajectory, p) * point[j] * point[j];
+        double flows[FLOW_COUNT];
+        dynamics_flows(&transfer->dynamics, trajectory->times[p], point, flows);
+        trajectory->cost += trajectory_weight(trajectory, p) * flows[FLOW_COST];
     }
 }
 
@@ -123,7 +144,7 @@ void trajectory_at(const Trajectory *trajectory, const Transfer *transfer, doubl
     const double *end_rates = start_rates + 2 * size;
     for (size_t i = 0; i < width; i++) {
         /* The rates of a state that settles within the segment magnify its errors. */
-        double value = i < size && length * transfer->decay_rates[i] <= 1
+        double value = i < size && length * transfer->scales.decay_rates[i] <= 1
                            ? hermite_cubic(start[i], end[i], length * start_rates[i],
                                            length * end_rates[i], at)
                            : quadratic_through(start[i], middle[i], end[i], at);
@@ -157,7 +178,7 @@ static double cross_segment(Replay *replay, size_t segment)
     const Trajectory *trajectory = replay->trajectory;
     const Transfer *transfer = replay->transfer;
     double length = trajectory_length(trajectory, segment);
-    double step_rate = fmin(transfer->fastest_decay, MAX_STEPS_IN_ALL / transfer->duration);
+    double step_rate = fmin(transfer->scales.fastest_decay, MAX_STEPS_IN_ALL / transfer->duration);
     int steps = MIN_STEPS + (int)(length * step_rate / 2);
     for (int k = 0; k < steps; k++)
         runge_kutta_step(replay, trajectory->times[2 * segment] + length * k / steps,
@@ -189,10 +210,51 @@ static double largest_mismatch(Replay *replay, double restart_interval, double *
     return largest;
 }
 
+/* The solvers see the outputs only at the points. A segment in which one passes its limit by too
+ * much counts as bad as the worst. */
+static bool check_outputs(Arena *arena, const Trajectory *trajectory, Transfer *transfer,
+                          Mismatch *mismatch)
+{
+    enum { PROBES = 8 };
+    const Dynamics *dynamics = &transfer->dynamics;
+    const FunctionLayout at = dynamics->at;
+    const size_t count = at.outputs < at.constraints ? PROBES * trajectory->segments : 0;
+    double *times = ARENA_NEW(arena, double, count);
+    double *points = ARENA_NEW(arena, double, (count * dynamics->width));
+    double *values = ARENA_NEW(arena, double, (count * at.count));
+    if (arena->failed)
+        return false;
+    for (size_t k = 0; k < count; k++) {
+        const size_t segment = k / PROBES;
+        times[k] = trajectory->times[2 * segment] +
+                   ((double)(k % PROBES) + 0.5) / PROBES * trajectory_length(trajectory, segment);
+        trajectory_at(trajectory, transfer, times[k], points + k * dynamics->width);
+    }
+    evaluator_run(&transfer->evaluator, ORDER_VALUES, count, times, points, NULL, values);
+    const double worst = linear_largest(mismatch->local, trajectory->segments);
+    mismatch->limits = 0;
+    for (size_t i = at.outputs; i < at.constraints; i++) {
+        const size_t limit = dynamics->width + i - at.outputs;
+        double size = 0;
+        for (size_t k = 0; k < count; k++)
+            size = fmax(size, fabs(values[k * at.count + i]));
+        for (size_t k = 0; k < count; k++) {
+            const double value = values[k * at.count + i];
+            /* Doubled, for a peak that lies between the probes. */
+            const double excess =
+                2 * fmax(transfer->low[limit] - value, value - transfer->high[limit]) / size;
+            mismatch->limits = fmax(mismatch->limits, excess);
+            if (excess > PLAN_AGREEMENT)
+                mismatch->local[k / PROBES] = worst;
+        }
+    }
+    return true;
+}
+
 bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *transfer,
                         Mismatch *mismatch, Error *error)
 {
-    const double min_size = 1e-4; /* so that a state that stays at 0 may be off by rounding */
+    const double min_share = 1e-4; /* so that a state that stays at 0 may be off by rounding */
     size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
     Replay replay = {trajectory, transfer, ARENA_NEW(arena, double, size),
                      ARENA_NEW(arena, double, size), ARENA_NEW(arena, double, (3 * width))};
@@ -200,13 +262,13 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
     if (arena->failed)
         return error_no_memory(error);
     for (size_t i = 0; i < size; i++) {
-        replay.sizes[i] = min_size;
+        replay.sizes[i] = min_share * transfer->scales.entries[i];
         for (size_t p = 0; p < trajectory_point_count(trajectory); p++)
             replay.sizes[i] = fmax(replay.sizes[i], fabs(trajectory->points[p * width + i]));
     }
     mismatch->whole = largest_mismatch(&replay, INFINITY, mismatch->local);
     mismatch->stretch =
-        largest_mismatch(&replay, NUMBER_PI / transfer->swing_rate, mismatch->local);
+        largest_mismatch(&replay, NUMBER_PI / transfer->scales.swing_rate, mismatch->local);
     largest_mismatch(&replay, 0, mismatch->local);
-    return true;
+    return check_outputs(arena, trajectory, transfer, mismatch) || error_no_memory(error);
 }

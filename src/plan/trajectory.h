@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     double whole;   /* from the start to the end */
     double stretch; /* when it starts again from the trajectory every half swing */
+    double limits;  /* how far an output passes its limit, between the points */
     double *local;  /* over each segment alone */
 } Mismatch;
 
@@ -26,6 +27,10 @@ bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
 /* The same curves, with the segments halved whose `errors` are large, or all if that is NULL. */
 bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *coarse,
                       const double *errors, Trajectory *fine, Error *error);
+/* Fills in the points of another mesh. */
+void trajectory_sample(const Trajectory *original, const Transfer *transfer, Trajectory *other);
+bool trajectory_copy(Arena *arena, const Transfer *transfer, const Trajectory *original,
+                     Trajectory *copy, Error *error);
 
 size_t trajectory_point_count(const Trajectory *trajectory);
 double trajectory_length(const Trajectory *trajectory, size_t segment);

@@ -2,34 +2,47 @@
 #ifndef PENDULA_PLAN_TRANSFER_H
 #define PENDULA_PLAN_TRANSFER_H
 
-#include "control/request.h"
+#include "plan/request.h"
 #include "plan/sparse_dynamics.h"
+#include "sim/constraints.h"
 
+typedef enum {
+    END_FREE,
+    END_FIXED,
+    END_IMPLIED /* by the fixed entries and the constraints, so no exact method may ask it again */
+} EndKind;
+
+/* Typical sizes, which make the methods independent of the model's units. */
 typedef struct {
-    Dynamics dynamics;
-    const Description *description;
-    double duration;
-    const double *start;
-    double *end; /* the start, where it is free */
-    bool *end_is_fixed;
-    double *low, *high; /* for a point */
-
-    /* Rough scales, from the Jacobian at the two ends. */
     double swing_rate;   /* of the fastest oscillation or fall, in rad/s */
     double *decay_rates; /* of each entry of the state, in 1/s */
     double fastest_decay;
-    double strength; /* the largest acceleration that a unit of an actuator gives */
-    double usual_cost;
-    bool *can_swing; /* for each coordinate, whether a force depends on it */
+    double *entries;   /* of a point */
+    double *functions; /* of a point; a rate's is that of its entry, at the swing rate */
+} Scales;
+
+typedef struct {
+    const PlanRequest *request;
+    const Description *description;
+    Dynamics dynamics;
+    Evaluator evaluator;      /* for the caller's thread */
+    Constraints *constraints; /* NULL if the model has none */
+    double duration;          /* in the planner's time; see sparse_dynamics.h */
+    double *start, *end;      /* the end is the start where it is free */
+    EndKind *end_kinds;
+    double *low, *high; /* for a point, and then for the limited outputs */
+    const char **names; /* of the same */
+    Scales scales;      /* see scales.h */
 } Transfer;
 
-/* `to` is NAME=VALUE,..., or NULL for the model's goal. The request gives the inputs and the
- * limits. The set-up must outlive the transfer, whose equations are to be freed even if this fails.
- */
-bool transfer_read(Arena *arena, const ControlRequest *request, const char *to, double duration,
-                   const Setup *setup, Transfer *transfer, Error *error);
+/* The request and the set-up must outlive it. Free it even if this fails. */
+bool transfer_read(Arena *arena, const PlanRequest *request, const Setup *setup, Transfer *transfer,
+                   Error *error);
+void transfer_free(Transfer *transfer);
 
-/* Whether a coordinate can swing, and has a way to go. */
-bool transfer_swings(const Transfer *transfer, size_t coordinate);
+size_t transfer_angle_count(const Transfer *transfer);
+
+/* Whether one of the dynamics' functions depends only on what is given at the start, or the end. */
+bool transfer_settles(const Transfer *transfer, size_t function, bool at_end);
 
 #endif

@@ -71,17 +71,18 @@ TEST(a_and_b_match_finite_differences_on_every_model)
 }
 
 /* The differences of the Jacobian's rows, weighted by the multipliers, as a full matrix. */
-static Matrix difference_hessian(Dynamics *dynamics, double *point, const double *multipliers)
+static Matrix difference_hessian(Evaluator *evaluator, double *point, const double *multipliers)
 {
+    const Dynamics *dynamics = evaluator->dynamics;
     size_t width = dynamics->width;
     Matrix hessian = {width, width, numbers(width * width)};
-    const Jacobian *pattern = &dynamics->jacobian_pattern;
+    const Jacobian *pattern = &dynamics->slopes;
     double *slopes = numbers(pattern->count);
     for (size_t j = 0; j < width; j++) {
         double middle = point[j];
         for (int side = -1; side <= 1; side += 2) {
             point[j] = middle + side * NUDGE;
-            dynamics_jacobian(dynamics, TIME, point, slopes);
+            evaluator_run(evaluator, ORDER_SLOPES, 1, (double[]){TIME}, point, NULL, slopes);
             for (size_t e = 0; e < pattern->count; e++)
                 MATRIX_AT(hessian, pattern->entries[e].column, j) +=
                     side * multipliers[pattern->entries[e].row] * slopes[e] / (2 * NUDGE);
@@ -100,22 +101,26 @@ static void check_hessian(const Setup *setup, double *point)
     /* Through a long chain of constraints it is dense, and without an input no plan needs it. */
     if (count == 0 && setup->model->description.constraint_count > 1)
         return;
-    assert_ok(dynamics_build(&dynamics, setup, &first_input, count, &error), &error);
-    double *multipliers = numbers(dynamics.state_size);
-    for (size_t i = 0; i < dynamics.state_size; i++)
+    const DynamicsSpec spec = {.actuators = &first_input, .actuator_count = count};
+    Evaluator evaluator;
+    assert_ok(dynamics_build(&dynamics, setup, &spec, &error), &error);
+    assert_ok(evaluator_create(&evaluator, &dynamics, &error), &error);
+    double *multipliers = numbers(dynamics.at.count);
+    for (size_t i = 0; i < dynamics.at.count; i++)
         multipliers[i] = cos((double)i);
-    Matrix expected = difference_hessian(&dynamics, point, multipliers);
+    Matrix expected = difference_hessian(&evaluator, point, multipliers);
 
-    const Jacobian *pattern = &dynamics.hessian_pattern;
+    const Jacobian *pattern = &dynamics.curvatures;
     double *entries = numbers(pattern->count);
     Matrix exact = {expected.rows, expected.rows, numbers(expected.rows * expected.rows)};
-    dynamics_hessian(&dynamics, TIME, point, multipliers, entries);
+    evaluator_run(&evaluator, ORDER_CURVATURES, 1, (double[]){TIME}, point, multipliers, entries);
     for (size_t e = 0; e < pattern->count; e++)
         MATRIX_AT(exact, pattern->entries[e].row, pattern->entries[e].column) = entries[e];
     for (size_t i = 0; i < exact.rows; i++)
         for (size_t j = 0; j <= i; j++)
             assert_near(MATRIX_AT(exact, i, j), MATRIX_AT(expected, i, j), 1e-5);
-    equations_free(&dynamics.equations);
+    evaluator_free(&evaluator);
+    dynamics_free(&dynamics);
 }
 
 TEST(the_sparse_hessian_matches_finite_differences_on_every_model)
