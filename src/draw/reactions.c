@@ -4,6 +4,8 @@
 
 #include "expr/calculus.h"
 
+enum { MAX_ARROWS = 10 }; /* more would hide the mechanism */
+
 /* Its column, or else the readout's extra of its index if the constraints alone can give that. */
 static Expr multiplier(const Figures *figures, size_t row)
 {
@@ -123,6 +125,17 @@ static void add_at_figures(Figures *figures)
     arena_free(&arena);
 }
 
+/* Evenly, counting back from the last, which is the loose end of a chain. */
+static void thin_out(Figures *figures, size_t first)
+{
+    const size_t count = figures->count - first, stride = (count + MAX_ARROWS - 1) / MAX_ARROWS;
+    figures->count = first;
+    for (size_t i = 0; i < count; i++) {
+        if ((count - 1 - i) % stride == 0)
+            figures->all[figures->count++] = figures->all[first + i];
+    }
+}
+
 void reactions_add(Figures *figures)
 {
     const Description *description = &figures->model->description;
@@ -132,6 +145,8 @@ void reactions_add(Figures *figures)
         if (description->constraints[row].column && is_drawn(figures, multiplier(figures, row)))
             return;
     }
+    const size_t first = figures->count;
     add_at_joints(figures);
     add_at_figures(figures);
+    thin_out(figures, first);
 }

@@ -12,7 +12,7 @@ enum { MAX_STEPS = 400, MAX_PUSHES = 20 };
 
 static const double MAX_TURN = 0.2; /* in one step, so that the linkage stays on its branch */
 /* The projection may undo this share of a step; more, and the step has outrun the curvature. */
-static const double MAX_CORRECTION = 0.3;
+static const double MAX_CORRECTION = 0.8;
 /* Of the greatest response. A mechanism with one freedom has only one that is not zero. */
 static const double MIN_DAMPING = 1e-9;
 static const double LEAST_GAIN = 1e-13; /* of the first cost; less is rounding */

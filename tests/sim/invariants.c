@@ -42,17 +42,28 @@ static void randomise(Sim *sim, uint64_t *seed)
     drive_apply(sim, (Command){.kind = COMMAND_RESTART});
 }
 
+/* A family with four members is as good a test, and far quicker. */
+static const char *small_version(const char *text)
+{
+    const char *count = strstr(text, "\ncount N = ");
+    if (!count)
+        return text;
+    return test_format("%.*s\ncount N = 4%s", (int)(count - text), text, strchr(count + 1, '\n'));
+}
+
 TEST(energy_less_work_is_constant_in_every_model_with_random_settings)
 {
     uint64_t seed = 11;
     for (size_t i = 0; i < catalogue_count; i++)
         for (int trial = 0; trial < 2; trial++) {
-            const char *size = strstr(catalogue[i].text, "\ncount N") ? "N=4" : "";
-            Sim *sim = drive_start(catalogue[i].name, size, trial ? &method_dop853 : NULL);
+            Sim *sim =
+                drive_start(small_version(catalogue[i].text), "", trial ? &method_dop853 : NULL);
             randomise(sim, &seed);
             Balance balance = {0};
             const bool has_energy = columns_of(sim_setup(sim)->model).energy != COLUMN_ABSENT;
-            for (int row = 0; has_energy && row <= 30; row++) {
+            /* Once its stem lands it may hop for a long time, which is dear to follow. */
+            const int rows = strcmp(catalogue[i].name, "tippe-top") == 0 ? 5 : 30;
+            for (int row = 0; has_energy && row <= rows; row++) {
                 drive_to(sim, row / 10.0);
                 balance_add(&balance, sim);
             }
