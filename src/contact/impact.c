@@ -25,18 +25,17 @@ static const double JAM_NUDGE = 1e-7;
 
 /* A contact that closes more slowly than a fall through its own rounding, at its natural
  * acceleration, has merely drifted shut, and that is not reported as an impact. */
-bool impact_is_drift(const Switch *change, size_t contact, double rate)
+bool impact_is_drift(const ContactSolver *solver, const Switch *change, size_t contact, double rate)
 {
-    const double acceleration = change->units[contact].speed / change->units[contact].time;
+    const double acceleration = solver->units[contact].speed / solver->units[contact].time;
     return rate * rate <= acceleration * change->rounding[contact] * (1 + change->tolerance_factor);
 }
 
 static double rate_beyond(const ContactSolver *solver, size_t row, double speed, double share)
 {
     const double rate = solver->terms[solver->layout.rate + row];
-    const double scale =
-        linear_largest(workspace_gradient(solver, row), solver->layout.coordinates) * speed +
-        fabs(solver->terms[solver->layout.wall_rate + row]);
+    const double scale = workspace_slope(solver, workspace_gradient(solver, row)) * speed +
+                         fabs(solver->terms[solver->layout.wall_rate + row]);
     return fabs(rate) <= share * scale ? 0 : rate;
 }
 
@@ -193,10 +192,10 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
             return false;
         for (size_t row = 0; row < contacts; row++) {
             const size_t contact = solver->in_hand[row]->index;
-            if (!impact_is_drift(change, contact, solver->problem.scale[row]))
+            if (!impact_is_drift(solver, change, contact, solver->problem.scale[row]))
                 change->impulses[contact] += solver->impulses[row];
         }
-        *speed = fmax(*speed, linear_largest(velocities, solver->layout.coordinates));
+        *speed = fmax(*speed, workspace_size(solver, velocities));
         workspace_evaluate(solver, change->point);
     }
     return true;
@@ -223,13 +222,13 @@ bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *erro
         accelerations[k] =
             solver->terms[solver->layout.bias + solver->in_hand[k]->number] +
             linear_dot(solver->jacobian + k * n, solver->mobility + problem->size * n, n);
-    linear_add_scaled(problem->offset,
-                      JAM_NUDGE * speed / linear_largest(accelerations, problem->size),
+    const double nudge = JAM_NUDGE * speed * solver->units[solver->in_hand[0]->number].length;
+    linear_add_scaled(problem->offset, nudge / linear_largest(accelerations, problem->size),
                       accelerations, problem->size);
     if (!strike_rough(solver, change, error))
         return false;
     /* The nudge leaves slips of its own size, which are no motion. */
-    solver->stopped_slip = fmax(solver->stopped_slip, CLOSED_FACTOR * JAM_NUDGE * speed);
+    solver->stopped_slip = fmax(solver->stopped_slip, CLOSED_FACTOR * nudge);
     for (size_t k = 0; k < contacts; k++)
         change->impulses[solver->in_hand[k]->index] += solver->impulses[k];
     workspace_evaluate(solver, change->point);

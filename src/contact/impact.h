@@ -18,7 +18,8 @@ bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *erro
 bool impact_stop_touching(ContactSolver *solver, Switch *change, double speed, Error *error);
 
 /* Whether a contact that closes at this rate has merely drifted shut. */
-bool impact_is_drift(const Switch *change, size_t contact, double rate);
+bool impact_is_drift(const ContactSolver *solver, const Switch *change, size_t contact,
+                     double rate);
 
 /* A gap's rate, or 0 if rounding at that `speed` could explain it. */
 double impact_rate(const ContactSolver *solver, size_t contact, double speed);

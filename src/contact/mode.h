@@ -15,8 +15,8 @@ typedef struct {
     double share;
 } Mode;
 
-/* A row that leans may gain this share of the speeds that make up its rate, and this much besides,
- * before it counts as moving. That is well above an adaptive method's error. */
+/* A row that leans may gain this share of the speeds that make up its rate, and this share of its
+ * natural speed, before it counts as moving. That is well above an adaptive method's error. */
 #define LEAN_SHARE 1e-10
 #define LEAN_FLOOR 1e-12
 

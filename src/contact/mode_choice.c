@@ -367,7 +367,7 @@ static void linearise(ContactSolver *solver, const double *unforced)
     for (size_t k = 0; k < problem->size; k++) {
         problem->offset[k] += linear_dot(solver->jacobian + k * n, unforced, n);
         problem->scale[k] +=
-            linear_largest(solver->jacobian + k * n, n) * linear_largest(unforced, n);
+            workspace_slope(solver, solver->jacobian + k * n) * workspace_size(solver, unforced);
     }
     for (size_t j = 0; j < solver->friction_count; j++) {
         DryFriction *friction = &solver->frictions[j];

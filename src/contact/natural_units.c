@@ -44,24 +44,63 @@ static double unit_near(double size)
     return isnormal(size) && is_far ? ldexp(1, ilogb(size)) : 1;
 }
 
-void natural_units_measure(const TermLayout *layout, const double *terms, const double *coordinates,
+static NaturalUnits units_near(double length, double time, double mass)
+{
+    return (NaturalUnits){unit_near(length), unit_near(time), unit_near(length / time),
+                          unit_near(mass * length / time / time)};
+}
+
+void natural_units_measure(const TermLayout *layout, const double *terms, const double *state,
                            NaturalUnits *units)
 {
     double log_sum = 0, timed_rows = 0;
     for (size_t row = 0; row < layout->rows; row++) {
-        const double time = time_of(sizes_of(layout, terms, coordinates, row));
+        const double time = time_of(sizes_of(layout, terms, state, row));
         if (isnormal(time)) {
             log_sum += ilogb(time);
             timed_rows++;
         }
     }
     const double time = timed_rows ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
+    const size_t n = layout->coordinates;
+    NaturalUnits *of_coordinates = units + layout->rows;
+    for (size_t i = 0; i < n; i++)
+        of_coordinates[i].length = INFINITY;
+    double inertia = 0; /* the largest mass of a row, times its length squared */
     for (size_t row = 0; row < layout->rows; row++) {
-        const RowSizes sizes = sizes_of(layout, terms, coordinates, row);
+        const RowSizes sizes = sizes_of(layout, terms, state, row);
         const double length = sizes.length + time * (sizes.speed + time * sizes.acceleration);
-        units[row] = (NaturalUnits){unit_near(length), unit_near(time), unit_near(length / time),
-                                    unit_near(length / time / time / sizes.mobility)};
+        units[row] = units_near(length, time, 1 / sizes.mobility);
+        if (!isnormal(length) || !isnormal(sizes.mobility))
+            continue;
+        inertia = fmax(inertia, length * length / sizes.mobility);
+        for (size_t i = 0; i < n; i++)
+            of_coordinates[i].length = fmin(of_coordinates[i].length,
+                                            length / fabs(terms[layout->gradient + row * n + i]));
     }
+    /* A coordinate's length moves a row by its own, unless that takes more than that inertia. */
+    for (size_t i = 0; i < n; i++) {
+        const double mass = terms[layout->mass + i * n + i];
+        const double length = fmin(of_coordinates[i].length, sqrt(inertia / mass));
+        const double own = fabs(state[i]) + time * fabs(state[n + i]);
+        of_coordinates[i] = units_near(inertia > 0 ? fmax(length, own) : 1, time, mass);
+    }
+}
+
+double natural_size(const NaturalUnits *units, const double *motion, size_t count)
+{
+    double size = 0;
+    for (size_t i = 0; i < count; i++)
+        size = fmax(size, fabs(motion[i]) / units[i].length);
+    return size;
+}
+
+double natural_slope(const NaturalUnits *units, const double *gradient, size_t count)
+{
+    double slope = 0;
+    for (size_t i = 0; i < count; i++)
+        slope = fmax(slope, fabs(gradient[i]) * units[i].length);
+    return slope;
 }
 
 double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode)

@@ -10,9 +10,15 @@ typedef struct {
     double length, time, speed, force;
 } NaturalUnits;
 
-/* Fills in `units` for each row, from the terms at a point. The time is the same in all. */
-void natural_units_measure(const TermLayout *layout, const double *terms, const double *coordinates,
+/* Fills in `units` for each row and then each coordinate, from the terms at a point. The time is
+ * the same in all. */
+void natural_units_measure(const TermLayout *layout, const double *terms, const double *state,
                            NaturalUnits *units);
+
+/* The largest entry of a motion, or of a gradient, with each coordinate in its own unit, so that
+ * angles and lengths can be compared. `units` are the coordinates'. */
+double natural_size(const NaturalUnits *units, const double *motion, size_t count);
+double natural_slope(const NaturalUnits *units, const double *gradient, size_t count);
 
 double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode);
 

@@ -102,9 +102,11 @@ static void correct(const ContactSolver *solver, double *values)
     double *motion = solver->vectors;
     memset(motion, 0, n * sizeof *motion);
     workspace_add_motion(solver, motion);
-    const double rounding = 16 * DBL_EPSILON * linear_largest(motion, n);
+    const double rounding = 16 * DBL_EPSILON * workspace_size(solver, motion);
     for (size_t i = 0; i < n; i++)
-        values[i] = fabs(values[i] + motion[i]) <= rounding ? 0 : values[i] + motion[i];
+        values[i] = fabs(values[i] + motion[i]) <= rounding * solver->coordinate_units[i].length
+                        ? 0
+                        : values[i] + motion[i];
 }
 
 bool contact_project(ContactSolver *solver, double *point, const Mode *mode, Error *error)

@@ -15,11 +15,10 @@ typedef struct ContactSolver ContactSolver;
 
 typedef struct {
     double *point;
-    Mode *mode;                /* the one that ends, and then the one that begins */
-    const double *rounding;    /* each gap's rounding error */
-    const NaturalUnits *units; /* of each row */
-    double tolerance_factor;   /* the method's error in a gap, over its rounding, if known */
-    size_t guard;              /* the one that ended the mode, or NO_GUARD */
+    Mode *mode;              /* the one that ends, and then the one that begins */
+    const double *rounding;  /* each gap's rounding error */
+    double tolerance_factor; /* the method's error in a gap, over its rounding, if known */
+    size_t guard;            /* the one that ended the mode, or NO_GUARD */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
     double fixed_step; /* 0 for an adaptive method */
@@ -47,6 +46,8 @@ void contact_solver_destroy(ContactSolver *solver);
 Pile *contact_pile(const ContactSolver *solver);
 
 void contact_measure_units(ContactSolver *solver, const double *point, NaturalUnits *units);
+/* Needed before any of the rest. They must outlive the solver. */
+void contact_use_units(ContactSolver *solver, const NaturalUnits *units);
 
 /* Refuses a point that is beyond a contact by more than rounding, or where a restitution or a
  * coefficient of friction is out of range. */

@@ -54,6 +54,12 @@ void contact_measure_units(ContactSolver *solver, const double *point, NaturalUn
     natural_units_measure(&solver->layout, solver->terms, point + 1, units);
 }
 
+void contact_use_units(ContactSolver *solver, const NaturalUnits *units)
+{
+    solver->units = units;
+    solver->coordinate_units = units + solver->layout.rows;
+}
+
 bool contact_check(ContactSolver *solver, const double *point, const double *rounding, Error *error)
 {
     workspace_evaluate(solver, point);
@@ -92,7 +98,7 @@ static bool bounce_is_spent(const ContactSolver *solver, const Switch *change, s
     const double flight = 2 * rate / fall, height = rate * flight / 4;
     /* Each bounce must lose more height than rounding can give back. */
     const double tolerance = gap_tolerance(change, contact);
-    const double lowest = LOWEST_ELASTIC_BOUNCE * change->units[contact].length;
+    const double lowest = LOWEST_ELASTIC_BOUNCE * solver->units[contact].length;
     if (height <= fmax(tolerance, fmin(tolerance / (1 - restitution), lowest)) ||
         flight <= SHORTEST_FLIGHT * fabs(change->point[0]))
         return true;
@@ -229,7 +235,7 @@ static bool find_touching(ContactSolver *solver, const Switch *change, double sp
     for (size_t i = 0; i < solver->layout.contacts; i++) {
         const bool closed = workspace_is_closed(solver, change, i);
         const double rate = closed ? impact_rate(solver, i, speed) : 0;
-        solver->touching[i] = closed && rate <= 0 && impact_is_drift(change, i, rate);
+        solver->touching[i] = closed && rate <= 0 && impact_is_drift(solver, change, i, rate);
         solver->touching_count += solver->touching[i];
         rough |= closed && solver->grips[i].is_rough;
     }
@@ -256,7 +262,8 @@ static void stop_frictions(ContactSolver *solver, Switch *change, double speed)
     for (size_t j = 0; j < solver->friction_count; j++) {
         const ConstraintRow *row = solver->frictions[j].row;
         if (change->guard == row_guard(row, GUARD_SPEED) ||
-            fabs(velocities[row->coordinate]) <= 64 * DBL_EPSILON * speed)
+            fabs(velocities[row->coordinate]) <=
+                64 * DBL_EPSILON * speed * solver->coordinate_units[row->coordinate].length)
             velocities[row->coordinate] = 0;
     }
     if (solver->friction_count)
@@ -272,7 +279,7 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     memcpy(solver->old_mode, change->mode, mode_size(layout));
     solver->stopped_slip = 0;
     workspace_forget(solver);
-    *speed = linear_largest(point_velocities(solver, change->point), layout->coordinates);
+    *speed = workspace_size(solver, point_velocities(solver, change->point));
     return contact_separate(solver, change->point, change->rounding, error);
 }
 

@@ -33,6 +33,7 @@ struct ContactSolver {
     const Description *description;
     ConstraintRow *rows;
     TermLayout layout;
+    const NaturalUnits *units, *coordinate_units;
     Kernel *kernel; /* NULL for a pile, which evaluates only the gaps and the contacts `in_use` */
     Pile *pile;
     PileTerms pile_terms;
@@ -91,6 +92,16 @@ static inline double *point_velocities(const ContactSolver *solver, double *poin
 static inline const double *workspace_gradient(const ContactSolver *solver, size_t row)
 {
     return solver->terms + solver->layout.gradient + row * solver->layout.coordinates;
+}
+
+static inline double workspace_size(const ContactSolver *solver, const double *motion)
+{
+    return natural_size(solver->coordinate_units, motion, solver->layout.coordinates);
+}
+
+static inline double workspace_slope(const ContactSolver *solver, const double *gradient)
+{
+    return natural_slope(solver->coordinate_units, gradient, solver->layout.coordinates);
 }
 
 /* The largest gap that counts as closed. */

@@ -210,8 +210,8 @@ static bool allocate(Engine *engine)
     engine->kept = ARENA_NEW(arena, bool, description->variable_count);
     engine->stuck = ARENA_NEW(arena, bool, terms.coordinates);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
-    engine->units = ARENA_NEW(arena, NaturalUnits, terms.rows);
-    engine->trial_units = ARENA_NEW(arena, NaturalUnits, terms.rows);
+    engine->units = ARENA_NEW(arena, NaturalUnits, terms.rows + terms.coordinates);
+    engine->trial_units = ARENA_NEW(arena, NaturalUnits, terms.rows + terms.coordinates);
     engine->impulses = ARENA_NEW(arena, double, terms.contacts + terms.coordinates);
     if (arena->failed)
         return false;
@@ -282,8 +282,8 @@ static bool has_same_units(Engine *engine, const Setup *setup)
     if (!engine->solver)
         return true;
     measure_units(engine, setup, engine->trial_units);
-    return memcmp(engine->units, engine->trial_units, engine->terms.rows * sizeof(NaturalUnits)) ==
-           0;
+    return memcmp(engine->units, engine->trial_units,
+                  (engine->terms.rows + engine->terms.coordinates) * sizeof(NaturalUnits)) == 0;
 }
 
 bool engine_fits(Engine *engine, const Setup *setup, bool controlled)
@@ -322,6 +322,7 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
     if (!engine->solver)
         return NULL;
     measure_units(engine, engine->setup, engine->units);
+    contact_use_units(engine->solver, engine->units);
     for (size_t i = 0; i < engine->terms.contacts; i++)
         event_functions_set_unit(engine->gaps, i, engine->units[i].length);
     return engine->solver;
@@ -337,7 +338,6 @@ Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
     return (Switch){.point = point,
                     .mode = mode,
                     .rounding = engine->rounding,
-                    .units = engine->units,
                     .guard = guard,
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,

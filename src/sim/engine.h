@@ -46,7 +46,7 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
-    NaturalUnits *units, *trial_units; /* of each row, from the set-up's start */
+    NaturalUnits *units, *trial_units; /* from the set-up's start */
     PileRunner *pile;                  /* NULL until a phase needs it */
     EqualitySolver *equalities;        /* NULL without constraints */
 

@@ -153,7 +153,7 @@ static void describe_approach(const Sim *sim, Switch *change)
     const EventValue next =
         event_value_in_step(sim->phase->guards, change->guard, &guarded, s + HORIZON);
     change->trend = trend;
-    change->speed = linear_largest(step.coefficients + n, n);
+    change->speed = natural_size(engine->units + engine->terms.rows, step.coefficients + n, n);
     change->step = length;
     change->horizon = HORIZON * length;
     change->guard_slope = (next.value - here.value) / change->horizon;
