@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/answers.h"
 #include "sim/running.h"
 
 enum {
@@ -225,7 +226,7 @@ static bool resume(Sim *sim, double time, Error *error)
     SimStatus status = SIM_BUSY;
     for (int i = 0; status == SIM_BUSY && sim->counts.steps <= 1 && i < MAX_RESUMPTIONS; i++)
         status = sim_advance(sim, time, 1, error);
-    return status == SIM_REACHED ||
+    return status == SIM_REACHED || (sim->time == time && sim_awaits_answer(sim)) ||
            error_set(error, ERROR_INPUT, "the checkpoint's step does not reach its time");
 }
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/descriptor.h"
 
 /* Larger than any real window; it bounds the memory that a false report can claim. */
 enum { MAX_SIDE = 2000 };
@@ -131,8 +132,13 @@ void display_close(Display *display)
 
 void display_leave(void)
 {
-    if (!isendwin())
-        endwin();
+    if (isendwin())
+        return;
+    endwin();
+    /* Scrolling saves the hidden cursor, which libvterm brings back with the normal screen. */
+    const char *show_cursor = tigetstr("cnorm");
+    if (show_cursor && !strchr(show_cursor, '$'))
+        descriptor_write(STDOUT_FILENO, show_cursor, strlen(show_cursor));
 }
 
 void display_repaint(Display *display)

@@ -143,6 +143,18 @@ TEST(outside_processes_end_with_pendula_however_it_ends)
                  stubborn, signals[i]);
 }
 
+TEST(outside_controller_can_repeat_the_noise_of_a_point_of_a_sweep)
+{
+    write_model("sensor seen = x, noise = 1\n");
+    const char *common = "mass.model --time 0 --columns seen";
+    const double *seen =
+        csv_column(shell_ok("pendula sweep %s --over m=1,1,1 --seed 2", common), "seen");
+    assert_true(seen[0] != seen[1] && seen[1] != seen[2]);
+    assert_true(
+        seen[1] ==
+        csv_last(shell_ok("pendula run %s --seed 7 --controller " ANSWERING("0"), common), "seen"));
+}
+
 TEST(outside_controller_refuses_what_it_cannot_honour)
 {
     static const char *const cases[][2] = {{"--control balance", "--control"},
@@ -156,6 +168,7 @@ TEST(outside_controller_refuses_what_it_cannot_honour)
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
         assert_refused(test_format("pendula run mass.model --controller cat %s", cases[i][0]),
                        cases[i][1]);
+    assert_refused("pendula sweep mass.model --over m=1,2 --controller cat", "--controller");
     test_write_file("free.model", "coord x = 0\nkinetic x'^2/2\n");
     assert_refused("pendula run free.model --controller cat", "input");
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "control/design.h"
 #include "support/setups.h"
+#include "trace/player.h"
 #include "trace/session.h"
 
 typedef struct {
@@ -98,5 +99,33 @@ TEST(a_rewind_gives_the_same_answers_again)
         assert_ok(session_rewind(rig.session, times[i], &error), &error);
         assert_true(angle_of(session_sim(rig.session)) == angles[i]);
     }
+    close_rig(rig);
+}
+
+TEST(a_recording_may_start_while_an_answer_is_awaited_and_be_taken_over)
+{
+    Error error;
+    const Rig rig = open_rig(counting, PROGRAM_MAX_SILENCE);
+    Sim *sim = session_sim(rig.session);
+    while (sim_time(sim) < 0.1)
+        assert_int_equal(session_advance(rig.session, 1, 100, &error), SIM_BUSY);
+    assert_true(sim_awaits_answer(sim));
+    assert_ok(session_record(rig.session, "trace.csv", false, &error), &error);
+    assert_int_equal(advance(rig, 0.51, &error), SIM_REACHED);
+    assert_ok(session_stop_recording(rig.session, &error), &error);
+
+    Checkpoint checkpoint = {0};
+    Player *player = player_open("trace.csv", &error);
+    assert_ok(player && player_seek(player, 1, &error) &&
+                  player_checkpoint(player, &checkpoint, &error),
+              &error);
+    Sim *copy = sim_restore(&checkpoint, NULL, &error);
+    assert_ok(copy, &error);
+    assert_int_equal(sim_advance(copy, 0.52, SIZE_MAX, &error), SIM_REACHED);
+    assert_int_equal(advance(rig, 0.52, &error), SIM_REACHED);
+    assert_true(angle_of(copy) == angle_of(sim));
+    sim_destroy(copy);
+    checkpoint_free(&checkpoint);
+    player_close(player);
     close_rig(rig);
 }
