@@ -4,7 +4,7 @@
 
 #include "expr/poisson.h"
 
-static const Term unit_term = {.coefficient = 1};
+static const Term unit_term = {.coefficient.high = 1};
 static const Poisson unit = {&unit_term, 1};
 
 static Expr angle_node(Algebra *algebra, ListId angle)
@@ -155,9 +155,10 @@ static bool split_angle(Algebra *algebra, Expr atom, const Member *group, size_t
     for (size_t i = 0; i < count; i++) {
         Term term = group[i].term;
         bool reversed = term.is_sine && list_power(algebra, term.angle, atom) < 0;
-        Coefficient value = reversed ? -term.coefficient : term.coefficient;
-        Coefficient with_sign = value * group[i].detail;
-        poisson_push(algebra, term.is_sine ? value : -with_sign, 1, rest, !term.is_sine);
+        Coefficient value = coefficient_scale(term.coefficient, reversed ? -1 : 1);
+        Coefficient with_sign = coefficient_scale(value, group[i].detail);
+        poisson_push(algebra, term.is_sine ? value : coefficient_scale(with_sign, -1), 1, rest,
+                     !term.is_sine);
         poisson_push(algebra, term.is_sine ? with_sign : value, 0, rest, term.is_sine);
     }
     Poisson products = poisson_collect(algebra, start);

@@ -49,7 +49,7 @@ static Poisson of_sine_or_cosine(Algebra *algebra, Node node)
     size_t nodes = 0, start = algebra->pending_count;
     Expr written = node.operand[0];
     ListId angle = gather_angle(algebra, written, &nodes);
-    poisson_push(algebra, 1, 0, angle, node.op == OP_SIN);
+    poisson_push(algebra, coefficient_of(1), 0, angle, node.op == OP_SIN);
     Poisson series = poisson_collect(algebra, start);
     if (series.count && angle && !expr_map_get(&algebra->angle_nodes, series.terms->angle))
         expr_map_set(&algebra->angle_nodes, series.terms->angle,
@@ -104,7 +104,7 @@ static Poisson quotient(Algebra *algebra, Poisson dividend, Expr divisor_node, P
     size_t start = algebra->pending_count;
     for (size_t i = 0; i < dividend.count && !algebra->overflowed; i++) {
         Term term = dividend.terms[i];
-        poisson_push(algebra, term.coefficient / divisor.terms->coefficient,
+        poisson_push(algebra, coefficient_divide(term.coefficient, divisor.terms->coefficient),
                      list_combine(algebra, term.monomial, divisor.terms->monomial, -1), term.angle,
                      term.is_sine);
     }
@@ -139,7 +139,7 @@ static Polynomial unpack(Algebra *algebra, Poisson series)
         Factor *factors = algebra_allocate(algebra, list.count, sizeof *factors);
         for (size_t j = 0; factors && j < list.count; j++)
             factors[j] = list.items[j];
-        terms[i] = (Product){(double)series.terms[i].coefficient, factors, list.count};
+        terms[i] = (Product){series.terms[i].coefficient.high, factors, list.count};
     }
     return (Polynomial){terms, series.count};
 }

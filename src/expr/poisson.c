@@ -145,17 +145,17 @@ ListId list_combine(Algebra *algebra, ListId a, ListId b, int32_t scale)
 void poisson_push(Algebra *algebra, Coefficient coefficient, ListId monomial, ListId angle,
                   bool is_sine)
 {
-    if (coefficient == 0 || (is_sine && angle == 0))
+    if (coefficient.high == 0 || (is_sine && angle == 0))
         return;
     algebra->work++;
-    if (!isnormal((double)coefficient) || algebra->pending_count == MAX_PENDING ||
+    if (!isnormal(coefficient.high) || algebra->pending_count == MAX_PENDING ||
         algebra_is_spent(algebra))
         algebra->overflowed = true;
     if (algebra->overflowed)
         return;
     if (angle && algebra->lists[angle - 1].items[0].power < 0) {
         angle = list_combine(algebra, 0, angle, -1);
-        coefficient = is_sine ? -coefficient : coefficient;
+        coefficient = coefficient_scale(coefficient, is_sine ? -1 : 1);
     }
     Term *pending = array_reserve(algebra->pending, &algebra->pending_capacity,
                                   algebra->pending_count + 1, sizeof *pending);
@@ -167,19 +167,19 @@ void poisson_push(Algebra *algebra, Coefficient coefficient, ListId monomial, Li
 
 static void push_term_product(Algebra *algebra, Term a, Term b)
 {
-    Coefficient product = a.coefficient * b.coefficient;
+    Coefficient product = coefficient_multiply(a.coefficient, b.coefficient);
     ListId monomial = list_combine(algebra, a.monomial, b.monomial, 1);
     bool is_sine = a.is_sine != b.is_sine;
-    algebra->overflowed |= product == 0;
+    algebra->overflowed |= product.high == 0;
     if (!a.angle || !b.angle) {
         poisson_push(algebra, product, monomial, a.angle ? a.angle : b.angle, is_sine);
         return;
     }
-    Coefficient half = product / 2;
+    Coefficient half = coefficient_scale(product, 0.5), opposite = coefficient_scale(half, -1);
     ListId sum = list_combine(algebra, a.angle, b.angle, 1);
     ListId difference = list_combine(algebra, a.angle, b.angle, -1);
-    poisson_push(algebra, a.is_sine && b.is_sine ? -half : half, monomial, sum, is_sine);
-    poisson_push(algebra, !a.is_sine && b.is_sine ? -half : half, monomial, difference, is_sine);
+    poisson_push(algebra, a.is_sine && b.is_sine ? opposite : half, monomial, sum, is_sine);
+    poisson_push(algebra, !a.is_sine && b.is_sine ? opposite : half, monomial, difference, is_sine);
 }
 
 void poisson_push_product(Algebra *algebra, Term term, Poisson series)
@@ -199,7 +199,7 @@ static int compare_terms(const void *left, const void *right)
     const Term *a = left, *b = right;
     if (key_of(a) != key_of(b))
         return key_of(a) < key_of(b) ? -1 : 1;
-    return (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
+    return coefficient_compare(a->coefficient, b->coefficient);
 }
 
 Poisson poisson_collect(Algebra *algebra, size_t start)
@@ -212,14 +212,14 @@ Poisson poisson_collect(Algebra *algebra, size_t start)
     qsort(terms, count, sizeof *terms, compare_terms);
     for (size_t i = 0; i < count;) {
         Term sum = terms[i];
-        Coefficient size = fabsl(sum.coefficient);
+        double size = fabs(sum.coefficient.high);
         for (i++; i < count && key_of(&terms[i]) == key_of(&sum); i++) {
-            sum.coefficient += terms[i].coefficient;
-            size += fabsl(terms[i].coefficient);
+            sum.coefficient = coefficient_add(sum.coefficient, terms[i].coefficient);
+            size += fabs(terms[i].coefficient.high);
         }
-        algebra->overflowed |= !isfinite((double)size);
+        algebra->overflowed |= !isfinite(size);
         /* What is left of 0.1*3 - 0.3 is rounding, not a term. */
-        if (fabsl(sum.coefficient) > 2 * DBL_EPSILON * size)
+        if (fabs(sum.coefficient.high) > 2 * DBL_EPSILON * size)
             terms[kept++] = sum;
     }
     algebra->overflowed |= kept > MAX_TERMS;
@@ -232,19 +232,20 @@ Poisson poisson_of_atom(Algebra *algebra, Expr atom)
     size_t start = algebra->pending_count;
     Node node = graph_node(algebra->graph, atom);
     if (node.op == OP_CONSTANT)
-        poisson_push(algebra, node.value, 0, 0, false);
+        poisson_push(algebra, coefficient_of(node.value), 0, 0, false);
     else if (node.op == OP_NEG)
-        poisson_push(algebra, -1, list_single(algebra, node.operand[0], 1), 0, false);
+        poisson_push(algebra, coefficient_of(-1), list_single(algebra, node.operand[0], 1), 0,
+                     false);
     else
-        poisson_push(algebra, 1, list_single(algebra, atom, 1), 0, false);
+        poisson_push(algebra, coefficient_of(1), list_single(algebra, atom, 1), 0, false);
     return poisson_collect(algebra, start);
 }
 
 Poisson poisson_add(Algebra *algebra, Poisson a, Poisson b, double scale)
 {
     size_t start = algebra->pending_count;
-    poisson_push_product(algebra, (Term){.coefficient = 1}, a);
-    poisson_push_product(algebra, (Term){.coefficient = scale}, b);
+    poisson_push_product(algebra, (Term){.coefficient.high = 1}, a);
+    poisson_push_product(algebra, (Term){.coefficient.high = scale}, b);
     return poisson_collect(algebra, start);
 }
 

@@ -6,6 +6,7 @@
 #define PENDULA_EXPR_POISSON_H
 
 #include "base/arena.h"
+#include "expr/coefficient.h"
 #include "expr/walk.h"
 
 /* An atom is any node that the series does not look into. In an angle, `power` is its multiple. */
@@ -21,9 +22,6 @@ typedef struct {
     const Factor *items;
     size_t count;
 } FactorList;
-
-/* With bits to spare, so that 1e-6 + sin(a)^2 gets its 1e-6 back from 0.500001 - cos(2 a)/2. */
-typedef long double Coefficient;
 
 typedef struct {
     Coefficient coefficient;

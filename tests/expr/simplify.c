@@ -100,6 +100,24 @@ TEST(identities_give_the_textbook_forms)
     graph_destroy(graph);
 }
 
+TEST(a_small_constant_beside_a_squared_sine_keeps_every_bit)
+{
+    static const double cases[][2] = {{1e-12, 1}, {3e-14, 0.7}, {1e-6, 1e7 / 3}};
+    Graph *graph = graph_create();
+    const Expr sine = expr_unary(graph, OP_SIN, sample_symbol(graph, 0));
+    const double origin[SAMPLE_SYMBOLS] = {0};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        const Expr scaled = expr_mul(graph, expr_constant(graph, cases[i][1]), sine);
+        const Expr sum =
+            expr_add(graph, expr_constant(graph, cases[i][0]), expr_mul(graph, scaled, sine));
+        const Expr third = expr_binary(graph, OP_DIV, sum, expr_constant(graph, 3));
+        assert_true(expr_evaluate(graph, expanded(graph, 0, sum), origin) == cases[i][0]);
+        assert_near(3 * expr_evaluate(graph, expanded(graph, 0, third), origin) / cases[i][0], 1,
+                    1e-15);
+    }
+    graph_destroy(graph);
+}
+
 TEST(what_is_too_large_stays_as_it_is)
 {
     Graph *graph = graph_create();
