@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I .aux
 
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
+AM_CPPFLAGS = $(FEATURE_CPPFLAGS) -I$(srcdir)/src -I$(srcdir)/tests \
 	$(NCURSES_CFLAGS) $(TERMKEY_CFLAGS) $(LAPACKE_CFLAGS) $(IPOPT_CFLAGS) $(LIBPNG_CFLAGS) \
 	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 # Fused multiply-add would make results depend on the compiler and the CPU.
@@ -54,9 +54,11 @@ LDADD = libsupport.a $(program_libraries) $(CMOCKA_LIBS) $(VTERM_LIBS)
 
 include tests/sources.am
 
+if CAN_WRAP
 tests_test_allocation_LDFLAGS = \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=free \
 	-Wl,--wrap=arena_allocate,--wrap=arena_duplicate,--wrap=arena_copy_span,--wrap=arena_copy_string
+endif
 
 if CAN_TEST
 check_LIBRARIES = libsupport.a

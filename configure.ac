@@ -15,6 +15,27 @@ AC_ARG_VAR([PKG_CONFIG_PATH], [more folders for pkg-config to search])
 AC_ARG_VAR([WARNING_CFLAGS], [warning flags, which are kept out of these tests])
 : "${WARNING_CFLAGS=-Wall -Wextra}"
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([backtrace], [execinfo])
+
+dnl Feature macros must come before every header, so they go on the command line. glibc shows POSIX
+dnl only if asked, whereas macOS and the BSDs take the asking as a wish to hide everything else.
+AS_CASE([$host_os],
+    [darwin*], [FEATURE_CPPFLAGS=-D_DARWIN_C_SOURCE],
+    [*bsd* | dragonfly*], [FEATURE_CPPFLAGS=],
+    [FEATURE_CPPFLAGS='-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE'])
+AC_SYS_LARGEFILE
+AS_IF([grep '_FILE_OFFSET_BITS 64' confdefs.h >/dev/null],
+    [FEATURE_CPPFLAGS="$FEATURE_CPPFLAGS -D_FILE_OFFSET_BITS=64"])
+AC_SUBST([FEATURE_CPPFLAGS])
+
+dnl Homebrew keeps ncurses and LAPACK off every search path, since macOS has old ones of its own.
+AS_CASE([$host_os], [darwin*], [homebrew=$(brew --prefix 2>/dev/null)], [homebrew=])
+AS_IF([test -n "$homebrew"], [
+    for folder in "$homebrew/opt/ncurses" "$homebrew/opt/lapack" "$homebrew"; do
+        test -d "$folder/lib" || continue
+        export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}$folder/lib/pkgconfig"
+        CPPFLAGS="$CPPFLAGS -isystem $folder/include" LDFLAGS="$LDFLAGS -L$folder/lib"
+    done])
 
 dnl PENDULA_LIBRARY(PREFIX, MODULE, CFLAGS, LIBS, HEADER, CALL, IF-MISSING)
 dnl Takes the flags from pkg-config, or else the usual ones, and proves them by linking CALL.
@@ -48,10 +69,12 @@ AS_IF([test "$with_$2" != no], [PENDULA_LIBRARY([$1], [$4], [$5], [$6], [$7], [$
 AS_IF([test $found_$1 = yes], [AC_DEFINE([HAVE_$1], [1], [Defined if $4 is there.])],
     [AC_MSG_NOTICE([building without $3])])])
 
-PENDULA_LIBRARY([NCURSES], [ncursesw], [], [-lncursesw -ltinfo], [curses.h], [endwin();],
-    [AC_MSG_ERROR([ncursesw is required (Debian: libncurses-dev)])])
+dnl Only some systems split ncurses in two.
+AC_CHECK_LIB([tinfo], [tigetstr], [tinfo=-ltinfo], [tinfo=])
+PENDULA_LIBRARY([NCURSES], [ncursesw], [], [-lncursesw $tinfo], [curses.h], [endwin();],
+    [AC_MSG_ERROR([ncursesw is required (Debian: libncurses-dev; Homebrew: ncurses)])])
 PENDULA_LIBRARY([TERMKEY], [termkey], [], [-ltermkey], [termkey.h], [termkey_destroy(NULL);],
-    [AC_MSG_ERROR([libtermkey is required (Debian: libtermkey-dev)])])
+    [AC_MSG_ERROR([libtermkey is required (Debian: libtermkey-dev; Homebrew: libtermkey)])])
 PENDULA_OPTIONAL([LAPACKE], [lapacke], [controller design], [lapacke], [], [-llapacke],
     [lapacke.h], [LAPACKE_dlamch('E');])
 PENDULA_OPTIONAL([IPOPT], [ipopt], [planning], [ipopt], [-I/usr/include/coin], [-lipopt],
@@ -65,6 +88,9 @@ PENDULA_LIBRARY([CMOCKA], [cmocka], [], [-lcmocka], [cmocka.h], [cmocka_set_test
 PENDULA_LIBRARY([VTERM], [vterm], [], [-lvterm], [vterm.h], [vterm_new(1, 1);],
     [test_libraries=no])
 AM_CONDITIONAL([CAN_TEST], [test $test_libraries = yes])
+dnl Apple's linker has no --wrap, by which tests/allocation makes allocations fail.
+AS_CASE([$host_os], [darwin*], [can_wrap=no], [can_wrap=yes])
+AM_CONDITIONAL([CAN_WRAP], [test $can_wrap = yes])
 
 AC_CONFIG_FILES([Makefile pendula.pc:src/api/pendula.pc.in])
 AC_OUTPUT

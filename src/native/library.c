@@ -12,7 +12,7 @@
 #include "base/array.h"
 #include "native/process.h"
 
-enum { MAX_WORDS = 32, LONGEST_FILE_NAME = 16 };
+enum { MAX_FLAGS = 32, LONGEST_FILE_NAME = 16 };
 
 typedef struct {
     char path[PATH_MAX - LONGEST_FILE_NAME];
@@ -57,15 +57,32 @@ static bool write_source(const Folder *folder, const char *source, Error *error)
     return error_set(error, ERROR_FAILED, "cannot write %s: %s", folder->source, strerror(errno));
 }
 
+/* Splits a command such as "gcc -m64" in place, unless all of it is the path of a program. */
+static size_t split_command(char *command, const char **words)
+{
+    const char *blanks = strchr(command, '/') && access(command, X_OK) == 0 ? "" : " \t";
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(command, blanks, &rest); word; word = strtok_r(NULL, blanks, &rest))
+        words[count++] = word;
+    return count;
+}
+
 static ProcessOutcome run_compiler(const char *compiler, const Folder *folder,
                                    const char *const *flags, const ProcessGuard *guard)
 {
-    const char *words[MAX_WORDS] = {compiler, "-shared",       "-fPIC",       "-pipe",
-                                    "-o",     folder->library, folder->source};
-    size_t count = 0;
-    while (words[count])
-        count++;
-    while (*flags && count < MAX_WORDS - 1)
+    char command[PATH_MAX];
+    const char *words[sizeof command / 2 + MAX_FLAGS] = {NULL};
+    if ((size_t)snprintf(command, sizeof command, "%s", compiler) >= sizeof command)
+        return PROCESS_NOT_FOUND;
+    size_t count = split_command(command, words);
+    if (count == 0)
+        return PROCESS_NOT_FOUND;
+    const char *const usual[] = {"-shared", "-fPIC",         "-pipe",
+                                 "-o",      folder->library, folder->source};
+    for (size_t i = 0; i < ARRAY_LENGTH(usual); i++)
+        words[count++] = usual[i];
+    while (*flags && count < ARRAY_LENGTH(words) - 1)
         words[count++] = *flags++;
     return process_run(words, folder->path, guard);
 }

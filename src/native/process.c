@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,6 +19,10 @@ extern char **environ;
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static const struct timespec look_interval = {.tv_nsec = 2000000};
+
+/* Keeps other threads from spawning between the making of a pipe and its marking as close-on-exec,
+ * which macOS cannot do in one call. */
+static pthread_mutex_t spawn_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static atomic_int guard_count;
 static atomic_bool is_cancelled;
@@ -40,7 +44,7 @@ static void end_guard(void)
 
 void process_guard_begin(ProcessGuard *guard)
 {
-    *guard = (ProcessGuard){.cleaner_socket = -1};
+    *guard = (ProcessGuard){.cleaner_pipe = -1};
     sigset_t held;
     sigemptyset(&held);
     for (size_t i = 0; i < ARRAY_LENGTH(ending_signals); i++)
@@ -62,8 +66,8 @@ void process_guard_end(const ProcessGuard *guard)
 {
     if (guard->cleaner)
         kill_and_reap(guard->cleaner);
-    if (guard->cleaner_socket >= 0)
-        close(guard->cleaner_socket);
+    if (guard->cleaner_pipe >= 0)
+        close(guard->cleaner_pipe);
     end_guard();
     pthread_sigmask(SIG_SETMASK, &guard->previous_mask, NULL);
 }
@@ -109,9 +113,12 @@ pid_t process_spawn(const char *const *words, char *const *environment, const in
         cause = choose_streams(&files, streams);
         if (!cause)
             cause = choose_attributes(&attributes, group);
-        if (!cause)
+        if (!cause) {
+            pthread_mutex_lock(&spawn_lock);
             cause = posix_spawnp(&child, words[0], &files, &attributes, (char *const *)words,
                                  environment ? environment : environ);
+            pthread_mutex_unlock(&spawn_lock);
+        }
         posix_spawnattr_destroy(&attributes);
     }
     posix_spawn_file_actions_destroy(&files);
@@ -119,15 +126,24 @@ pid_t process_spawn(const char *const *words, char *const *environment, const in
     return cause ? 0 : child;
 }
 
+bool process_pipe(int ends[2])
+{
+    pthread_mutex_lock(&spawn_lock);
+    const bool is_made = pipe(ends) == 0;
+    for (int end = 0; is_made && end < 2; end++)
+        fcntl(ends[end], F_SETFD, FD_CLOEXEC);
+    pthread_mutex_unlock(&spawn_lock);
+    return is_made;
+}
+
 void process_guard_folder(ProcessGuard *guard, const char *folder)
 {
-    /* Unlike a pipe, a socket pair can be made close-on-exec before another thread spawns. */
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+    if (!process_pipe(ends))
         return;
     const char *const words[] = {"/bin/sh", "-c", "read -r line; rm -rf -- \"$0\"", folder, NULL};
     guard->cleaner = process_spawn(words, NULL, (const int[]){ends[0], -1, -1}, 0);
-    guard->cleaner_socket = ends[1];
+    guard->cleaner_pipe = ends[1];
     close(ends[0]);
 }
 

@@ -4,12 +4,13 @@
 #define PENDULA_NATIVE_PROCESS_H
 
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 typedef struct {
     sigset_t previous_mask;
-    pid_t cleaner;      /* 0 without one */
-    int cleaner_socket; /* the cleaner acts when this closes */
+    pid_t cleaner;    /* 0 without one */
+    int cleaner_pipe; /* the cleaner acts when this closes */
 } ProcessGuard;
 
 typedef enum { PROCESS_SUCCEEDED, PROCESS_FAILED, PROCESS_NOT_FOUND } ProcessOutcome;
@@ -34,5 +35,8 @@ ProcessOutcome process_run(const char *const *words, const char *folder, const P
 /* For a program that is about to end: returns once every other thread has stopped its child and
  * ended its guard. Those threads go no further. */
 void process_cancel_all(void);
+
+/* A pipe that no child inherits, unless it is given an end as a stream. Sets errno on failure. */
+bool process_pipe(int ends[2]);
 
 #endif

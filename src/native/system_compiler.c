@@ -53,9 +53,14 @@ static uint64_t eager_threshold(const Program *program)
 static bool build(const Program *program, KernelCode *code, Error *error)
 {
     /* The graph has left nothing to optimise but the use of registers, which -Og does in half the
-     * time of -O1. The code calls nothing by name, so it needs no libraries. */
+     * time of -O1. The code calls nothing by name, so it needs no libraries, but Apple's linker
+     * refuses to leave out its own. */
     static const char *const flags[] = {
-        "-std=c11", "-Og", "-ffp-contract=off", "-fno-stack-protector", "-nostdlib", NULL};
+        "-std=c11",  "-Og", "-ffp-contract=off", "-fno-stack-protector",
+#ifndef __APPLE__
+        "-nostdlib",
+#endif
+        NULL};
     Text source = {0};
     source_write(&source, program);
     NativeLibrary *library = NULL;

@@ -12,6 +12,8 @@
 #include "base/descriptor.h"
 #include "base/utf16.h"
 
+_Static_assert(sizeof(off_t) >= sizeof(int64_t), "traces outgrow 2 GB: set _FILE_OFFSET_BITS=64");
+
 enum { BLOCK_BYTES = 1 << 16, MAX_LINE_BYTES = 1 << 23, SNIFFED_BYTES = 64 };
 
 static const struct {

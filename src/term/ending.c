@@ -5,6 +5,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/threads.h"
 #include "term/status_line.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -88,7 +89,7 @@ bool ending_start_watcher(pthread_t *thread, void *(*watch)(void *context), void
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
-    const bool started = pthread_create(thread, NULL, watch, context) == 0;
+    const bool started = thread_start(thread, watch, context);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }

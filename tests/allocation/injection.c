@@ -1,5 +1,18 @@
 #include "allocation/injection.h"
 
+#ifdef __APPLE__
+
+/* Its linker cannot wrap a function. */
+size_t count_mishandled_failures(Scenario *scenario, char *const *words)
+{
+    (void)scenario;
+    (void)words;
+    skip();
+    return 0;
+}
+
+#else
+
 #include <execinfo.h>
 #include <pthread.h>
 #include <signal.h>
@@ -213,3 +226,5 @@ size_t count_mishandled_failures(Scenario *scenario, char *const *words)
                   record->chain_count - first);
     return fault_count;
 }
+
+#endif

@@ -45,6 +45,20 @@ TEST(both_engines_print_the_same_rows)
     assert_no_files_left();
 }
 
+TEST(the_chosen_compiler_may_have_flags_or_a_space_in_its_path)
+{
+    prepare_spy("");
+    shell_ok("cp spy 'my spy'");
+    static const char *const cases[][2] = {{" ./spy  -g0 -w", "-g0 -w -shared"},
+                                           {"./my spy", "-shared"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        const Outcome outcome = shell(
+            ": >calls; PENDULA_CC='%s' pendula run pendulum --time 1 --engine native", cases[i][0]);
+        assert_string_equal(outcome.err, "");
+        assert_contains(test_read_file("calls"), cases[i][1]);
+    }
+}
+
 TEST(modes_are_not_compiled_one_by_one)
 {
     prepare_spy("");
