@@ -51,7 +51,7 @@ cd "$work"
 [ -f Makefile ] || "$top/configure" --quiet --host="$host" --build="$("$top/.aux/config.guess")" \
     --disable-shared --enable-static --without-lapacke --without-ipopt --without-libpng \
     ac_cv_path_PKG_CONFIG=false CFLAGS="${CFLAGS:--O2}" CPPFLAGS="-isystem $root/usr/include" \
-    LDFLAGS="-L$root/usr/lib/$host -Wl,-rpath-link,$libraries"
+    LDFLAGS="-L$root/usr/lib/$host -L$root/lib/$host -Wl,-rpath-link,$libraries"
 printf 'tests/test_%s\n' "$@" | xargs make -s -j"$(nproc)" pendula
 
 # The tests start `pendula` by name, and it compiles code for its own processor.
