@@ -9,13 +9,24 @@
 #include "models/catalogue.h"
 #include "sim/columns.h"
 
-static void offer(const char *typed, const char *candidate, const char *suffix)
+/* The last word, and the part of it that is being completed: all of it, or what follows --name=. */
+typedef struct {
+    const char *word, *part;
+} Typed;
+
+static void offer_span(Typed typed, const char *candidate, size_t length, const char *suffix)
 {
-    if (!strncmp(candidate, typed, strlen(typed)))
-        printf("%s%s\n", candidate, suffix);
+    const size_t matched = strlen(typed.part);
+    if (matched <= length && !strncmp(candidate, typed.part, matched))
+        printf("%s%.*s%s\n", typed.word, (int)(length - matched), candidate + matched, suffix);
 }
 
-static void offer_options(const char *typed, const Subcommand *subcommand)
+static void offer(Typed typed, const char *candidate, const char *suffix)
+{
+    offer_span(typed, candidate, strlen(candidate), suffix);
+}
+
+static void offer_options(Typed typed, const Subcommand *subcommand)
 {
     for (size_t list = 0; subcommand->options[list]; list++)
         for (const Option *const *option = subcommand->options[list]; *option; option++)
@@ -23,10 +34,10 @@ static void offer_options(const char *typed, const Subcommand *subcommand)
     offer(typed, "--help", "");
 }
 
-static void offer_files(const char *typed, const char *pattern_end)
+static void offer_files(Typed typed, const char *pattern_end)
 {
     Text pattern = {0};
-    text_format(&pattern, "%s%s", typed, pattern_end);
+    text_format(&pattern, "%s%s", typed.word, pattern_end);
     glob_t found = {0};
     if (glob(text_string(&pattern), 0, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
@@ -35,7 +46,7 @@ static void offer_files(const char *typed, const char *pattern_end)
     text_free(&pattern);
 }
 
-static void offer_models(const char *typed)
+static void offer_models(Typed typed)
 {
     for (size_t i = 0; i < catalogue_count; i++)
         offer(typed, catalogue[i].name, "");
@@ -44,7 +55,7 @@ static void offer_models(const char *typed)
 }
 
 /* The value of `option`, or a setting if that is NULL. */
-static void offer_from_model(const char *typed, const Option *option, Arguments arguments)
+static void offer_from_model(Typed typed, const Option *option, Arguments arguments)
 {
     Error ignored;
     arguments.given_count = 0;
@@ -62,7 +73,7 @@ static void offer_from_model(const char *typed, const Option *option, Arguments 
     setup_destroy(setup);
 }
 
-static void offer_value(const char *typed, const Option *option, const Arguments *arguments)
+static void offer_value(Typed typed, const Option *option, const Arguments *arguments)
 {
     if (option == &option_method) {
         offer(typed, METHOD_AUTO_NAME, "");
@@ -76,14 +87,13 @@ static void offer_value(const char *typed, const Option *option, const Arguments
     } else if (strchr(option->value, '|')) {
         for (const char *choice = option->value; *choice; choice += *choice == '|') {
             const size_t length = strcspn(choice, "|");
-            if (!strncmp(choice, typed, strlen(typed)))
-                printf("%.*s\n", (int)length, choice);
+            offer_span(typed, choice, length, "");
             choice += length;
         }
     }
 }
 
-static void offer_operand(const char *typed, const Subcommand *subcommand, Arguments arguments)
+static void offer_operand(Typed typed, const Subcommand *subcommand, Arguments arguments)
 {
     if (!subcommand_takes_model(subcommand))
         return;
@@ -101,20 +111,22 @@ void complete_print(char *const *words)
         count++;
     if (count == 0)
         return;
-    const char *typed = words[count - 1];
+    const char *word = words[count - 1], *equals = strchr(word, '=');
+    const bool is_joined = !strncmp(word, "--", 2) && equals;
+    const Typed typed = {word, is_joined ? equals + 1 : word};
     const Subcommand *subcommand = subcommand_find(count > 1 ? words[0] : NULL);
-    if (typed[0] == '-') {
+    if (word[0] == '-' && !is_joined) {
         offer_options(typed, subcommand);
         return;
     }
-    for (size_t i = 1; count == 1 && subcommands[i]; i++)
+    for (size_t i = 1; count == 1 && !is_joined && subcommands[i]; i++)
         offer(typed, subcommands[i]->name, "");
     Arguments arguments;
     Error ignored;
     if (arguments_parse(&arguments, words + (*subcommand->name != '\0'), subcommand->options,
                         &ignored)) {
         const size_t given = arguments.given_count;
-        if (given && arguments.given[given - 1].value == typed)
+        if (given && arguments.given[given - 1].value == typed.part)
             offer_value(typed, arguments.given[given - 1].option, &arguments);
         else
             offer_operand(typed, subcommand, arguments);

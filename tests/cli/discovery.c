@@ -21,11 +21,36 @@ TEST(every_command_has_help_with_its_options)
     }
 }
 
+static const char *complete_after(const char *preparation, const char *line)
+{
+    test_write_file("line", line);
+    return shell_ok("bash -c '%s; . \"%s\"; COMP_LINE=$(<line); COMP_POINT=${#COMP_LINE}; "
+                    "_pendula pendula; echo \"${COMPREPLY[*]}\"'",
+                    preparation, test_source_path("src/cli/completion/pendula.bash"));
+}
+
 static const char *complete_in_bash(const char *line)
 {
-    return shell_ok("bash -c '. \"%s\"; COMP_LINE=\"%s\"; COMP_POINT=${#COMP_LINE}; "
-                    "_pendula pendula; echo \"${COMPREPLY[*]}\"'",
-                    test_source_path("src/cli/completion/pendula.bash"), line);
+    return complete_after(":", line);
+}
+
+TEST(bash_completes_joined_values_and_names_with_spaces)
+{
+    test_write_file("my (old) rig.model", "param stiffness = 1\ncoord x = 0\nkinetic x'^2\n");
+    assert_string_equal(complete_in_bash("pendula run double --method=t"), "taylor\n");
+    assert_string_equal(complete_in_bash("pendula run cartpole --preset="), "rough gym\n");
+    assert_string_equal(complete_in_bash("pendula --glyphs=bl"), "blocks\n");
+    assert_string_equal(complete_in_bash("pendula run my\\ "), "my\\ \\(old\\)\\ rig.model\n");
+    assert_string_equal(complete_in_bash("pendula run \"my ("), "my (old) rig.model\n");
+    assert_string_equal(complete_in_bash("pendula run 'my (old) rig.model' st"), "stiffness=\n");
+}
+
+TEST(completion_does_without_the_commands_that_bash_3_lacks)
+{
+    const char *old = "enable -n mapfile readarray compopt";
+    assert_string_equal(complete_after(old, "pendula ly"), "lyapunov\n");
+    assert_string_equal(complete_after(old, "pendula run pendulum theta_"),
+                        "theta_dot= theta_dot= \n");
 }
 
 TEST(bash_completes_commands_models_settings_and_values)
