@@ -20,7 +20,7 @@
 /* The time between trials, and the stretch in which swings must gain height, in time constants of
  * the fall. A small swing takes 2 pi of them. */
 #define TRIAL_INTERVAL 0.04
-#define PATIENCE 10.0
+#define PATIENCE 8.0
 /* A plan that ends within this share of its own extent from 0 means 0. */
 #define PLAN_PRECISION 1e-9
 

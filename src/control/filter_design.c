@@ -10,9 +10,14 @@
 #include "control/noise.h"
 #include "sim/belief.h"
 
-/* The filter responds this many times faster than the motion that it serves, */
+/* The filter responds up to this many times faster than the motion that it serves. It is slowed
+ * while noise would take more than a share of an actuator's limit, or blur an angle that no sensor
+ * reads by more than these radians, as the equations are linear only near it. */
 #define SPEED_RATIO 6.0
-/* but takes at least this many ticks. With no motion to go by it takes the second number. */
+#define NOISY_EFFORT 0.05
+#define NOISY_ANGLE 0.002
+#define SLOWING 1.25
+/* It takes at least this many ticks. With no motion to go by it takes the second number. */
 #define MIN_RESPONSE_TICKS 2.0
 #define USUAL_RESPONSE_TICKS 20.0
 /* A step of the prediction, in time constants of the fastest pole. */
@@ -140,7 +145,7 @@ static bool check_observable(FilterDesign *design, Error *error)
 
 /* The motion to be served is the fastest that swings or grows, or else the closed loop's mean. A
  * pole that only decays, like a motor's current, sets the prediction's step alone. */
-static bool choose_timing(FilterDesign *design, double *response, Error *error)
+static bool choose_timing(FilterDesign *design, double *pace, Error *error)
 {
     Controller *controller = design->controller;
     Spectrum open, closed;
@@ -157,9 +162,7 @@ static bool choose_timing(FilterDesign *design, double *response, Error *error)
             count++;
         }
     }
-    speed = fmax(speed, count > 0 ? exp(logarithms / count) : 0);
-    *response = speed > 0 ? fmax(1 / (SPEED_RATIO * speed), MIN_RESPONSE_TICKS / controller->rate)
-                          : USUAL_RESPONSE_TICKS / controller->rate;
+    *pace = fmax(speed, count > 0 ? exp(logarithms / count) : 0);
     const double steps = fmax(ceil(fastest / (controller->rate * PREDICTION_STEP)), 1);
     if (steps > CONTROLLER_MAX_FILTER_STEPS)
         return error_set(error, ERROR_INPUT,
@@ -183,7 +186,7 @@ static bool weigh_sensors(const FilterDesign *design, Error *error)
 
 /* The diagonal of the observability Gramian is what the readings of one response time tell of each
  * entry, and its inverse the variance that they leave. */
-static bool choose_doubts(FilterDesign *design, double response, Error *error)
+static bool resolve(FilterDesign *design, double response, double *resolved, Error *error)
 {
     Arena *arena = &design->arena;
     const KalmanFilter *filter = &design->controller->filter;
@@ -201,12 +204,51 @@ static bool choose_doubts(FilterDesign *design, double response, Error *error)
     }
     if (arena->failed)
         return error_no_memory(error);
-    for (size_t i = 0; i < size; i++) {
-        const double resolved = information[i] > 0 ? 1 / information[i] : 0;
-        filter->doubt[i] =
-            resolved * (column_is_zero(design->sensors, i) ? INDIRECT_DOUBT : DIRECT_DOUBT);
+    for (size_t i = 0; i < size; i++)
+        resolved[i] = information[i] > 0 ? 1 / information[i] : 0;
+    return true;
+}
+
+static bool is_too_noisy(const FilterDesign *design, const double *resolved)
+{
+    const Controller *controller = design->controller;
+    const Matrix gain = gain_of(controller);
+    for (size_t i = 0; i < gain.columns; i++)
+        if (design->description->variables[i].is_angle && column_is_zero(design->sensors, i) &&
+            sqrt(resolved[i]) > NOISY_ANGLE)
+            return true;
+    for (size_t j = 0; j < gain.rows; j++) {
+        double variance = 0;
+        for (size_t i = 0; i < gain.columns; i++)
+            variance += pow(MATRIX_AT(gain, j, i), 2) * resolved[i];
+        if (sqrt(variance) > NOISY_EFFORT * (controller->high[j] - controller->low[j]) / 2)
+            return true;
+    }
+    return false;
+}
+
+static bool choose_doubts(FilterDesign *design, double pace, Error *error)
+{
+    const Controller *controller = design->controller;
+    const KalmanFilter *filter = &controller->filter;
+    double *resolved = ARENA_NEW(&design->arena, double, controller->shape.state_size);
+    if (!resolved)
+        return error_no_memory(error);
+    double response = pace > 0
+                          ? fmax(1 / (SPEED_RATIO * pace), MIN_RESPONSE_TICKS / controller->rate)
+                          : USUAL_RESPONSE_TICKS / controller->rate;
+    for (;;) {
+        if (!resolve(design, response, resolved, error))
+            return false;
+        if (pace == 0 || SLOWING * response * pace > 1 || !is_too_noisy(design, resolved))
+            break;
+        response *= SLOWING;
+    }
+    for (size_t i = 0; i < controller->shape.state_size; i++) {
+        const bool is_read = !column_is_zero(design->sensors, i);
+        filter->doubt[i] = resolved[i] * (is_read ? DIRECT_DOUBT : INDIRECT_DOUBT);
         /* A coordinate's rate is its velocity, of which there is no doubt. */
-        filter->process[i] = i < design->description->coordinate_count ? 0 : resolved / response;
+        filter->process[i] = i < design->description->coordinate_count ? 0 : resolved[i] / response;
     }
     return true;
 }
@@ -249,10 +291,10 @@ bool filter_design(const ControlRequest *request, const Setup *believed, const d
         return error_no_memory(error);
     memcpy(controller->filter.guess, guess, description->variable_count * sizeof *guess);
     FilterDesign design = {.setup = believed, .description = description, .controller = controller};
-    double response;
+    double pace;
     const bool good = linearize(&design, error) && check_observable(&design, error) &&
-                      weigh_sensors(&design, error) && choose_timing(&design, &response, error) &&
-                      choose_doubts(&design, response, error) &&
+                      weigh_sensors(&design, error) && choose_timing(&design, &pace, error) &&
+                      choose_doubts(&design, pace, error) &&
                       read_process_noise(&design, request->process_noise, error);
     equations_free(&design.equations);
     arena_free(&design.arena);

@@ -161,15 +161,37 @@ static void apply_delay(const Controller *controller, double *waiting, double *e
     }
 }
 
+/* A simulation knows the truth, so it can tell when the filter has settled on another solution. */
+static void watch_estimate(ControllerRun *run, double time, const double *state,
+                           const double *estimate)
+{
+    const Description *description = &run->model->description;
+    for (size_t i = 0; !run->has_lost_track && i < description->coordinate_count; i++) {
+        if (!description->variables[i].is_angle || cos(estimate[i] - state[i]) > 0)
+            continue;
+        if (!run->was_tracking)
+            return;
+        run->has_lost_track = run->has_warning = true;
+        error_format(&run->warning, ERROR_FAILED,
+                     "the observer has lost track of %s by a quarter of a turn; add a sensor, or "
+                     "try another --process-noise",
+                     description->variables[i].label.name);
+        error_format_time(&run->warning, time);
+    }
+    run->was_tracking = true;
+}
+
 static bool estimate_state(ControllerRun *run, ControlTick *tick, Error *error)
 {
     const Description *description = &run->model->description;
+    const double *truth = tick->state;
     tick->state = observer_estimate(run->observer, tick->time, tick->readings,
                                     tick->memory + run->at.observer);
     if (!isfinite(linear_largest(tick->state, description->variable_count)))
         return error_set(error, ERROR_FAILED,
                          "the observer's estimate is not finite; try a higher --rate or another "
                          "--process-noise");
+    watch_estimate(run, tick->time, truth, tick->state);
     if (description->source.has_estimate)
         memcpy(tick->readings + description->sensor_count, tick->state,
                description->variable_count * sizeof(double));

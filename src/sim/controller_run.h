@@ -12,7 +12,14 @@
 enum { MEMORY_BALANCING, MEMORY_TICKS_TO_TRIAL, MEMORY_WAS_AT_REST, MEMORY_DELAYED };
 
 /* What a swing-up remembers of its progress. */
-enum { PROGRESS_TICKS, PROGRESS_HEIGHT, PROGRESS_LAST_HEIGHT, PROGRESS_SETBACKS, PROGRESS_SIZE };
+enum {
+    PROGRESS_TICKS,
+    PROGRESS_HEIGHT,
+    PROGRESS_LAST_HEIGHT,
+    PROGRESS_LAST_RISE,
+    PROGRESS_SETBACKS,
+    PROGRESS_SIZE
+};
 
 /* Where the rest starts. A part that a controller does not need has no size. */
 typedef struct {
@@ -34,6 +41,7 @@ struct ControllerRun {
     double *errors, *node;
     Error warning;
     bool has_warning;
+    bool was_tracking, has_lost_track; /* the observer */
 
     /* Only for an outside controller. */
     double *question;

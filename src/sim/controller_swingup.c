@@ -11,6 +11,8 @@
 #define TRIAL_EFFORT 0.85
 /* Swings that gain less than this, in radians, would take hundreds more to reach the top. */
 #define MIN_PROGRESS 0.01
+/* Rises that halve add up to little: this many more of the last would still fall short. */
+#define RISES_TO_COME 5.0
 /* One poor stretch may be the fall from a high start, or a catch that was missed. */
 enum { MAX_SETBACKS = 2 };
 
@@ -140,13 +142,17 @@ static void watch_progress(ControllerRun *run, const ControlTick *tick, double f
         fmax(progress[PROGRESS_HEIGHT], NUMBER_PI - fall);
     if (++progress[PROGRESS_TICKS] < run->controller->patience * run->controller->rate)
         return;
+    const double rise = height - progress[PROGRESS_LAST_HEIGHT];
     if (progress[PROGRESS_SETBACKS] < MAX_SETBACKS) {
-        const bool has_risen = height > progress[PROGRESS_LAST_HEIGHT] + MIN_PROGRESS;
-        progress[PROGRESS_SETBACKS] = has_risen ? 0 : progress[PROGRESS_SETBACKS] + 1;
+        const bool fades = rise < progress[PROGRESS_LAST_RISE] / 2 &&
+                           height + RISES_TO_COME * rise < NUMBER_PI - FALLEN_ANGLE;
+        progress[PROGRESS_SETBACKS] =
+            rise < MIN_PROGRESS || fades ? progress[PROGRESS_SETBACKS] + 1 : 0;
         if (progress[PROGRESS_SETBACKS] >= MAX_SETBACKS)
             warn_of_stall(run, tick->time, NUMBER_PI - height);
     }
     progress[PROGRESS_LAST_HEIGHT] = height;
+    progress[PROGRESS_LAST_RISE] = rise;
     progress[PROGRESS_HEIGHT] = progress[PROGRESS_TICKS] = 0;
 }
 

@@ -43,12 +43,26 @@ NumberText numeral_setting(double value)
     return best;
 }
 
+/* An estimate, and a sensor that reads an entry as it is, are shown as that entry is. */
+static size_t entry_of_column(const Model *model, size_t column)
+{
+    const Description *description = &model->description;
+    const Columns columns = columns_of(model);
+    if (column >= columns.outputs && column < columns.count) {
+        const Output *output = &description->outputs[column - columns.outputs];
+        for (size_t i = 0; output->is_reading && i < description->coordinate_count; i++)
+            if (output->value == description->variables[i].symbol)
+                return i;
+    }
+    return column - columns.state;
+}
+
 Quantity quantity_of_column(const Model *model, size_t column)
 {
     const Description *description = &model->description;
     const Columns columns = columns_of(model);
     const bool is_part = column >= columns.count;
-    const size_t part = column - columns.count, entry = column - columns.state;
+    const size_t part = column - columns.count, entry = entry_of_column(model, column);
     Label label = is_part ? *attitude_label(description, part) : column_label(model, column);
     if (is_part ? attitude_part_is_angle(part)
                 : entry < description->coordinate_count && description->variables[entry].is_angle)
