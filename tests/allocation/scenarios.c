@@ -126,5 +126,10 @@ TEST(control_survives_allocation_failures)
     size_t faults = faults_of("linearize pendulum");
     faults += faults_of("lqr pendulum --rate 100");
     faults += faults_of("run pendulum theta=3 --control balance --rate 100 --time 0.05");
+    test_write_file("rig.model", "param m = 1\ncoord y = 0\ninput F = 0\nkinetic m*y'^2/2\n"
+                                 "force y = F\ngoal y = 0\nsensor h = y, noise = 0.1\n");
+    faults += faults_of("run rig.model --control balance --observer --design m=2 --goal y=t "
+                        "--rate 100 --time 0.02");
+    faults += faults_of("lqr rig.model --c --observer");
     assert_int_equal(faults, 0);
 }
