@@ -19,12 +19,12 @@ typedef struct {
     Error *error;
 } Collocation;
 
-static Bool all_finite(Number *values, Index count)
+static Bool all_finite(double *values, int count)
 {
     return isfinite(linear_largest(values, (size_t)count)) ? TRUE : FALSE;
 }
 
-static Bool give_cost(Index count, Number *variables, Bool is_new, Number *cost, UserDataPtr data)
+static Bool give_cost(int count, double *variables, Bool is_new, double *cost, UserDataPtr data)
 {
     (void)count, (void)is_new;
     Collocation *collocation = data;
@@ -32,7 +32,7 @@ static Bool give_cost(Index count, Number *variables, Bool is_new, Number *cost,
     return all_finite(cost, 1);
 }
 
-static Bool give_gradient(Index count, Number *variables, Bool is_new, Number *gradient,
+static Bool give_gradient(int count, double *variables, Bool is_new, double *gradient,
                           UserDataPtr data)
 {
     (void)is_new;
@@ -41,8 +41,8 @@ static Bool give_gradient(Index count, Number *variables, Bool is_new, Number *g
     return all_finite(gradient, count);
 }
 
-static Bool give_conditions(Index count, Number *variables, Bool is_new, Index condition_count,
-                            Number *values, UserDataPtr data)
+static Bool give_conditions(int count, double *variables, Bool is_new, int condition_count,
+                            double *values, UserDataPtr data)
 {
     (void)count, (void)is_new;
     Collocation *collocation = data;
@@ -50,8 +50,8 @@ static Bool give_conditions(Index count, Number *variables, Bool is_new, Index c
     return all_finite(values, condition_count);
 }
 
-static Bool give_jacobian(Index count, Number *variables, Bool is_new, Index condition_count,
-                          Index entry_count, Index *rows, Index *columns, Number *values,
+static Bool give_jacobian(int count, double *variables, Bool is_new, int condition_count,
+                          int entry_count, int *rows, int *columns, double *values,
                           UserDataPtr data)
 {
     (void)count, (void)is_new;
@@ -62,18 +62,17 @@ static Bool give_jacobian(Index count, Number *variables, Bool is_new, Index con
                         collocation->gradient, values);
         return all_finite(values, entry_count);
     }
-    for (Index k = 0; k < condition_count; k++)
+    for (int k = 0; k < condition_count; k++)
         for (size_t e = program->first_term[k]; e < program->first_term[k + 1]; e++) {
             rows[e] = k;
-            columns[e] = (Index)program->terms[e].variable;
+            columns[e] = (int)program->terms[e].variable;
         }
     return TRUE;
 }
 
-static Bool give_hessian(Index count, Number *variables, Bool is_new, Number cost_factor,
-                         Index condition_count, Number *multipliers, Bool are_new,
-                         Index entry_count, Index *rows, Index *columns, Number *values,
-                         UserDataPtr data)
+static Bool give_hessian(int count, double *variables, Bool is_new, double cost_factor,
+                         int condition_count, double *multipliers, Bool are_new, int entry_count,
+                         int *rows, int *columns, double *values, UserDataPtr data)
 {
     (void)count, (void)is_new, (void)are_new;
     Collocation *collocation = data;
@@ -87,15 +86,15 @@ static Bool give_hessian(Index count, Number *variables, Bool is_new, Number cos
     for (size_t e = 0; e < (size_t)entry_count; e++) {
         const size_t first = e / dynamics->curvatures.count * dynamics->width;
         const JacobianEntry at = dynamics->curvatures.entries[e % dynamics->curvatures.count];
-        rows[e] = (Index)(first + at.row);
-        columns[e] = (Index)(first + at.column);
+        rows[e] = (int)(first + at.row);
+        columns[e] = (int)(first + at.column);
     }
     return TRUE;
 }
 
-static Bool should_go_on(Index is_restoring, Index iteration, Number cost, Number defect,
-                         Number slope, Number barrier, Number step, Number shift, Number dual_share,
-                         Number share, Index trials, UserDataPtr data)
+static Bool should_go_on(int is_restoring, int iteration, double cost, double defect, double slope,
+                         double barrier, double step, double shift, double dual_share, double share,
+                         int trials, UserDataPtr data)
 {
     (void)is_restoring, (void)iteration, (void)cost, (void)defect, (void)slope, (void)barrier;
     (void)step, (void)shift, (void)dual_share, (void)share, (void)trials;
@@ -166,9 +165,9 @@ static bool run_ipopt(Arena *arena, Collocation *collocation, Trajectory *trajec
         high[k] = program->conditions[k].high;
     }
     IpoptProblem problem = CreateIpoptProblem(
-        (Index)program->variable_count, program->low, program->high, (Index)count, low, high,
-        (Index)program->first_term[count],
-        (Index)(program->point_count * program->transfer->dynamics.curvatures.count), 0, give_cost,
+        (int)program->variable_count, program->low, program->high, (int)count, low, high,
+        (int)program->first_term[count],
+        (int)(program->point_count * program->transfer->dynamics.curvatures.count), 0, give_cost,
         give_conditions, give_gradient, give_jacobian, give_hessian);
     if (!problem)
         return error_no_memory(error);

@@ -11,6 +11,9 @@
 /* The largest swings, in typical sizes. */
 #define SWING_OF_ANGLE 2.0
 #define SWING_OF_OTHERS 0.3
+/* As a share of those that the fastest oscillation would make. */
+#define MOST_SWINGS 0.7
+#define PUMPING_CHANCE 0.7
 #define NEW_WHIRL_CHANCE 0.6
 #define FURTHER_WHIRL_CHANCE 0.25
 
@@ -89,7 +92,7 @@ static double draw_height(const Transfer *transfer, size_t coordinate, uint64_t 
 static void add_whirls(const Transfer *transfer, uint64_t *seed, Trajectory *guess)
 {
     const size_t count = transfer->description->coordinate_count;
-    const double from = 0.7 * guess_draw(seed),
+    const double from = 0.6 * pow(guess_draw(seed), 2),
                  to = 1 - 0.6 * (1 - from) * pow(guess_draw(seed), 2);
     const double height = copysign(2 * NUMBER_PI, draw_signed(seed));
     const size_t chosen = (size_t)(guess_draw(seed) * (double)transfer_angle_count(transfer));
@@ -99,12 +102,29 @@ static void add_whirls(const Transfer *transfer, uint64_t *seed, Trajectory *gue
             add_hump(transfer, i, from, to, height, guess);
 }
 
+/* The angles come to their ends in step, by swings that grow, as in pumping up an oscillator. */
+static void pump(const Transfer *transfer, uint64_t *seed, Trajectory *guess)
+{
+    const double swings = MOST_SWINGS * pow(guess_draw(seed), 2) / swing_share(transfer);
+    const double growth = 0.7 + guess_draw(seed);
+    for (size_t p = 0; p < trajectory_point_count(guess); p++) {
+        const double at = guess->times[p] / transfer->duration;
+        const double share = pow(at, growth) * cos(NUMBER_PI * swings * (1 - at));
+        for (size_t i = 0; i < transfer->description->coordinate_count; i++)
+            if (transfer->description->variables[i].is_angle)
+                guess->points[p * transfer->dynamics.width + i] =
+                    transfer->start[i] + share * (transfer->end[i] - transfer->start[i]);
+    }
+}
+
 /* Local minima differ mostly in how often, and how far, the mechanism swings on its way. */
 void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *guess)
 {
     const double width = fmin(swing_share(transfer) * exp2(2 * guess_draw(seed) - 0.5), 0.5);
     const double vigour = guess_draw(seed), together = guess_draw(seed);
     const double offset = guess_draw(seed);
+    if (guess_draw(seed) < PUMPING_CHANCE)
+        pump(transfer, seed, guess);
     for (int k = 0; (k + offset) * width < 1; k++) {
         const double middle = (k + offset) * width;
         const uint64_t common = random_branch(*seed, 1);
@@ -112,7 +132,8 @@ void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *gues
             uint64_t shared = common;
             const double height = together * draw_height(transfer, i, &shared) +
                                   (1 - together) * draw_height(transfer, i, seed);
-            add_hump(transfer, i, middle - width, middle + width, 2 * sqrt(vigour) * height, guess);
+            add_hump(transfer, i, middle - width, middle + width, 2 * vigour * vigour * height,
+                     guess);
         }
     }
     if (guess_draw(seed) < NEW_WHIRL_CHANCE)

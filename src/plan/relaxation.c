@@ -26,6 +26,8 @@ enum { MAX_ITERATIONS = 400, MAX_ITERATIONS_AT_A_PRICE = 40, MAX_HALVINGS = 3, M
 #define MIN_DAMPING 1e-7
 /* Once a step promises less than this share of the merit, a minimum is near. */
 #define NEAR_PROMISE 0.03
+/* A cost that is still falling may be above the most allowed by this share. */
+#define BENEFIT_OF_DOUBT 0.5
 
 /* The variables, with the cost and the conditions there. */
 typedef struct {
@@ -382,7 +384,7 @@ static Relaxed tighten(Relaxation *solver, double max_cost)
         stalls = has_stalled(solver, result.violation, before) ? stalls + 1 : 0;
         if (!isfinite(estimate))
             return (Relaxed){.kind = RELAXED_UNFINISHED, .violation = INFINITY};
-        if (result.cost > max_cost)
+        if (result.cost > max_cost + (has_converged ? 0 : BENEFIT_OF_DOUBT * fabs(max_cost)))
             result.kind = RELAXED_TOO_DEAR;
         else if (has_converged && !is_guided(solver) && result.violation < 10 * TOLERANCE &&
                  fabs(estimate - solver->now.cost) < 10 * TOLERANCE * merit_size(solver))

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/threads.h"
 #include "plan/guess.h"
 
 enum {
@@ -16,14 +17,14 @@ enum {
     MAX_SEEN = 64
 };
 
-/* In iterations, times segments, times the square of a point's width: about ten seconds' worth. */
-#define MAX_WORK 8e7
+/* In iterations, times segments, times the square of a point's width: about six seconds' worth. */
+#define MAX_WORK 5e7
 
 /* A segment spans this many radians of the fastest swing. */
 #define COARSE_PHASE 0.5
 /* Costs closer than this share belong to one minimum, as do coordinates closer than this size. */
 #define SAME_COST 1e-3
-#define SAME_SHAPE 0.3
+#define SAME_SHAPE 0.6
 /* A start is given up once it is dearer than the best by this share. */
 #define HOPELESS 0.2
 /* The prices at which a start may set out. A lower one forgets more of the guess. */
@@ -31,7 +32,7 @@ enum {
 #define MAX_PRICE 1000.0
 #define GUESSED_PRICE 1e3
 /* This share of the starts varies a minimum that is known. */
-#define VARIED_SHARE 0.5
+#define VARIED_SHARE 0.35
 
 /* A coarse mesh flatters motions that are too quick for it, so whatever might be worth keeping is
  * solved again on one twice as fine, and judged there. */
@@ -112,7 +113,7 @@ static bool run_level(PlanSearch *search, Level level, Error *error)
     atomic_store(&search->next, 0);
     size_t running = 1;
     while (running < search->searcher_count &&
-           pthread_create(&searchers[running].thread, NULL, help, &searchers[running]) == 0)
+           thread_start(&searchers[running].thread, help, &searchers[running]))
         running++;
     bool goes_on = true;
     while (goes_on && take_start(&searchers[0]))
@@ -282,7 +283,8 @@ static bool search_from_guess(PlanSearch *search, const Dataset *guess, Error *e
 
 static bool search_widely(PlanSearch *search, Error *error)
 {
-    while (progress(search) < 1) {
+    const bool is_hurried = search->transfer->request->is_hurried;
+    while (progress(search) < 1 && !(is_hurried && search->findings->minimum_count)) {
         for (size_t k = 0; k < ROUND; k++)
             draw_start(search, search->findings->tried + k, &search->starts[k]);
         if (!search_round(search, error))

@@ -16,6 +16,7 @@ void app_free(App *app)
     setup_destroy(app->design.frozen);
     text_free(&app->design.list);
     overlay_free(&app->overlay);
+    free(app->planning.ghost_rows);
     session_destroy(app->session);
     program_destroy(app->program);
     text_free(&app->controller_log.text);

@@ -14,6 +14,7 @@
 #include "tui/layout.h"
 #include "tui/model_list.h"
 #include "tui/overlay.h"
+#include "tui/planning.h"
 #include "tui/plotter.h"
 #include "tui/prompt.h"
 
@@ -108,6 +109,7 @@ struct App {
     DesignChoice design;
     Overlay overlay;
     BackgroundJob job;
+    Planning planning;
     Motion motion;
     bool is_dragging;
     struct {

@@ -46,7 +46,7 @@ static void draw_controller(App *app, const FeedStatus *status, int *line)
     const Description *description = &app->model->description;
     const char *mode = mode_names[steering_mode(app)];
     Pen pen = next_badge(app, line);
-    pen_format(&pen, STYLE_SELECTED, " %s ", mode);
+    pen_format(&pen, STYLE_SELECTED, " %s ", app->planning.state == PLANNING_OFF ? mode : "plan");
     if (status->phase && strcmp(status->phase, mode) != 0)
         pen_write(&pen, STYLE_GOOD, " balancing ");
     if (program_silence(app->program) > NOTABLE_SILENCE && !app->motion.paused)

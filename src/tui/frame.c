@@ -65,7 +65,7 @@ static void draw_scene(App *app)
     box_title(&view->surface, view->layout.scene, app->model->description.title);
     if (!app->scene || rect_is_empty(picture))
         return;
-    Ghost ghosts[LAUNCH_MAX_GHOSTS + 2];
+    Ghost ghosts[LAUNCH_MAX_GHOSTS + PLANNING_GHOSTS + 2];
     SceneFrame frame = {app->row, ghosts, 0, view->shows_trail, view->shows_forces};
     for (size_t i = 0; i < app->ghosts.count && !app->ghosts.are_stale; i++) {
         const GhostRun *member = &app->ghosts.members[i];
@@ -78,6 +78,7 @@ static void draw_scene(App *app)
     const double *estimated = estimated_row(app);
     if (estimated)
         ghosts[frame.ghost_count++] = (Ghost){estimated, ink_series(2), '^'};
+    frame.ghost_count += planning_ghosts(app, ghosts + frame.ghost_count);
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);

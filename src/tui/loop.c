@@ -152,5 +152,7 @@ void loop_run(App *app)
             follow_job(app, &timing);
         if (!app->must_quit)
             move_on(app, &timing);
+        if (!app->must_quit)
+            planning_tend(app);
     }
 }

@@ -70,6 +70,10 @@ static void design_again(App *app, ControlMode mode)
     Error error;
     const ControlRequest request = steering_request(app, mode);
     const bool lacks_plan = mode == CONTROL_FOLLOW && !request.plan.path;
+    if (app->planning.state != PLANNING_OFF) {
+        planning_note_change(app);
+        return;
+    }
     if (!control_is_needed(&request, app_setup(app)) || lacks_plan ||
         steering_engage(app, mode, &error))
         return;
@@ -148,24 +152,49 @@ void steering_toggle_design(App *app)
     design_again(app, steering_mode(app));
 }
 
-/* A plan is timed from t = 0, so following it starts the run again. */
+void steering_turn_off(App *app)
+{
+    planning_stop(app);
+    if (disengage(app))
+        app_note(app, "controller off");
+}
+
+void steering_toggle_planning(App *app)
+{
+    Error error;
+    if (app->planning.state != PLANNING_OFF)
+        steering_turn_off(app);
+    else if (planning_is_possible(app, &error))
+        planning_start(app);
+    else
+        app_complain(app, &error);
+}
+
+/* A plan from a file is timed from t = 0, so following it starts the run again. */
+static void go_beyond_swingup(App *app, ControlMode mode)
+{
+    Error error;
+    if (steering_request(app, mode).plan.path) {
+        live_restart(app);
+        steering_redesign(app, CONTROL_FOLLOW);
+    } else if (planning_is_possible(app, &error)) {
+        planning_start(app);
+    } else if (mode == CONTROL_BALANCE) {
+        steering_redesign(app, CONTROL_SWINGUP); /* which says why there is none */
+    } else {
+        steering_turn_off(app);
+    }
+}
+
 void steering_next_mode(App *app)
 {
-    ControlMode mode = steering_mode(app);
-    bool has_plan = steering_request(app, mode).plan.path != NULL;
-    if (mode == CONTROL_FOLLOW || mode == CONTROL_OUTSIDE ||
-        (mode == CONTROL_SWINGUP && !has_plan)) {
-        if (disengage(app))
-            app_note(app, "controller off");
-    } else if (mode == CONTROL_OFF) {
+    const ControlMode mode = steering_mode(app);
+    Error error;
+    if (app->planning.state != PLANNING_OFF || mode == CONTROL_FOLLOW || mode == CONTROL_OUTSIDE)
+        steering_turn_off(app);
+    else if (mode == CONTROL_OFF)
         steering_redesign(app,
                           steering_request(app, mode).command ? CONTROL_OUTSIDE : CONTROL_BALANCE);
-    } else {
-        Error error;
-        if (mode == CONTROL_BALANCE && steering_engage(app, CONTROL_SWINGUP, &error))
-            return;
-        if (has_plan)
-            live_restart(app);
-        steering_redesign(app, has_plan ? CONTROL_FOLLOW : CONTROL_SWINGUP);
-    }
+    else if (mode == CONTROL_SWINGUP || !steering_engage(app, CONTROL_SWINGUP, &error))
+        go_beyond_swingup(app, mode);
 }

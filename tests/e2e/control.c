@@ -11,7 +11,7 @@ static void require_design(void)
 #endif
 }
 
-TEST(c_goes_through_balance_and_swing_up_to_off)
+TEST(c_goes_through_balance_swing_up_and_plan_to_off)
 {
     require_design();
     screen_open("pendulum theta=0 --speed 16 --record trace.csv");
@@ -21,6 +21,10 @@ TEST(c_goes_through_balance_and_swing_up_to_off)
     see(" swing up  balancing");
     see_number("[\202>][\342\226\270 *]+theta +-?([0-9.]+) deg", 179, 181);
     see_match("tau +[-0-9.e]+ N m \\[");
+#ifdef HAVE_IPOPT
+    type("c");
+    see(" plan ");
+#endif
     type("c");
     see("controller off");
     see_no(" swing up ");
@@ -81,4 +85,29 @@ TEST(a_plan_is_followed_and_then_balanced)
     see(" follow  balancing");
     see_value("theta", 179, 181);
     screen_quit();
+}
+
+TEST(one_key_swings_the_double_pendulum_up_and_a_knock_is_planned_for)
+{
+    require_design();
+#ifndef HAVE_IPOPT
+    skip();
+#endif
+    screen_open("double theta1=0.4 theta2=-0.7 --paused --speed 8 --record trace.csv");
+    type("..C");
+    see("a plan of");
+    type(" ");
+    see(" plan  balancing");
+    see_value("theta1", 179, 181);
+    type(" d");
+    see_no("balancing");
+    see("a plan of");
+    type(" ");
+    see(" plan  balancing");
+    see_number("theta2 +-?([0-9.]+) deg", 179, 181);
+    type("C");
+    see("controller off");
+    screen_quit();
+    assert_contains(test_read_file("trace.csv"), "departure 0.02");
+    shell_ok("pendula verify trace.csv");
 }
