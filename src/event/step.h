@@ -3,6 +3,8 @@
 #ifndef PENDULA_EVENT_STEP_H
 #define PENDULA_EVENT_STEP_H
 
+#include <float.h>
+#include <math.h>
 #include <stddef.h>
 
 enum { MAX_STEP_DEGREE = 32 };
@@ -17,6 +19,12 @@ typedef struct {
     double start, end;
     const double *end_state; /* which the polynomial gives only to within rounding */
 } EventStep;
+
+/* An event is located to rounding, so a time this soon after another is the same instant. */
+static inline double same_instant(double time)
+{
+    return time + 4 * DBL_EPSILON * fabs(time);
+}
 
 double event_step_time(const EventStep *step, double s);
 void event_step_state(const EventStep *step, double s, double *state);

@@ -1,5 +1,6 @@
 /* The builders, and the identities that they fold. Signs move outwards through products, where a
  * sum absorbs them, and a product's constant is its first operand. Sums are never regrouped. */
+#include <float.h>
 #include <math.h>
 
 #include "expr/graph.h"
@@ -228,6 +229,22 @@ Expr expr_mul(Graph *graph, Expr a, Expr b)
 Expr expr_div(Graph *graph, Expr a, Expr b)
 {
     return expr_binary(graph, OP_DIV, a, b);
+}
+
+Expr expr_scale(Graph *graph, double factor, Expr a)
+{
+    return expr_mul(graph, expr_constant(graph, factor), a);
+}
+
+Expr expr_add_product(Graph *graph, Expr a, Expr b, Expr c)
+{
+    return expr_add(graph, a, expr_mul(graph, b, c));
+}
+
+Expr expr_is_finite(Graph *graph, Expr a)
+{
+    const Expr size = expr_unary(graph, OP_ABS, a);
+    return expr_binary(graph, OP_LESS_EQUAL, size, expr_constant(graph, DBL_MAX));
 }
 
 Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t count)

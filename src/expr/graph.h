@@ -81,6 +81,10 @@ Expr expr_sub(Graph *graph, Expr a, Expr b);
 Expr expr_mul(Graph *graph, Expr a, Expr b);
 Expr expr_div(Graph *graph, Expr a, Expr b);
 Expr expr_neg(Graph *graph, Expr a);
+Expr expr_scale(Graph *graph, double factor, Expr a);
+/* a + b*c */
+Expr expr_add_product(Graph *graph, Expr a, Expr b, Expr c);
+Expr expr_is_finite(Graph *graph, Expr a); /* a condition */
 /* As products, by repeated squaring. `base` is not a constant. */
 Expr expr_whole_power(Graph *graph, Expr base, uint32_t exponent);
 /* sum + a . b, added in order. */

@@ -7,7 +7,7 @@
 #ifndef PENDULA_NATIVE_LANES_H
 #define PENDULA_NATIVE_LANES_H
 
-#include "kernel/kernel.h"
+#include "kernel/recurrence.h"
 #include "native/library.h"
 
 /* Enough to hide the cost of an instruction's dispatch, and few enough to stay in the cache. */
@@ -21,8 +21,12 @@ typedef struct {
 typedef struct LaneKernel LaneKernel;
 
 LaneKernel *lane_kernel_build(const KernelSpec *spec, Error *error);
+/* All the orders of a Taylor series. Its arguments are the state's coefficients 1, and then the
+ * seeds. Its results are the state's coefficients from 2 to `order`, an order at a time. */
+LaneKernel *lane_series_build(const Recurrence *recurrence, size_t order, Error *error);
 void lane_kernel_destroy(LaneKernel *kernel);
 size_t lane_kernel_length(const LaneKernel *kernel); /* in instructions */
+size_t lane_kernel_work(const LaneKernel *kernel);   /* about how many one run executes */
 
 /* Zeroed rows, to be passed to free(). NULL without memory. */
 LaneRow *lane_rows_create(size_t count);
@@ -32,6 +36,9 @@ LaneRow *lane_kernel_create_registers(const LaneKernel *kernel);
 /* A row may be both an argument and a result. */
 void lane_kernel_run(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
                      LaneRow *const *results);
+/* The same for the first `lanes`. It may overwrite the results of the others. */
+void lane_kernel_run_first(const LaneKernel *kernel, LaneRow *registers, LaneRow *const *arguments,
+                           LaneRow *const *results, size_t lanes);
 
 /* Switches the kernels to native code, even while other threads run them. The library must outlast
  * their use. On failure they stay bytecode. */

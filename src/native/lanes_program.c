@@ -221,22 +221,18 @@ static void lower_all(Lowering *lowering)
         lowering->program->results[i] = lowering->forms[scalar->results[i]].number;
 }
 
-bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Arena *scratch, Error *error)
+bool lane_program_build(LaneProgram *program, const Program *scalar, Arena *scratch)
 {
-    Program scalar;
-    *program = (LaneProgram){0};
-    if (!program_build(&scalar, spec, scratch, error))
-        return false;
+    *program = (LaneProgram){.results = calloc(scalar->result_count + 1, sizeof *program->results),
+                             .result_count = scalar->result_count};
     Lowering lowering = {.program = program,
-                         .scalar = &scalar,
-                         .uses = program_count_uses(&scalar, scratch),
-                         .forms = ARENA_NEW(scratch, Forms, program_slot_count(&scalar))};
-    program->results = calloc(scalar.result_count + 1, sizeof *program->results);
-    program->result_count = scalar.result_count;
+                         .scalar = scalar,
+                         .uses = program_count_uses(scalar, scratch),
+                         .forms = ARENA_NEW(scratch, Forms, program_slot_count(scalar))};
     if (!lowering.uses || !lowering.forms || !program->results)
-        return error_no_memory(error);
+        return false;
     lower_all(&lowering);
-    return lowering.failed ? error_no_memory(error) : true;
+    return !lowering.failed;
 }
 
 void lane_program_free(LaneProgram *program)

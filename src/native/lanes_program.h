@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kernel/program.h"
+#include "kernel/recurrence.h"
 
 /* Name, operand count and meaning. The interpreter runs this text and the compiler is given it, so
  * they cannot disagree. A comparison gives a mask, with all bits set for true. */
@@ -50,18 +51,43 @@ typedef struct {
     bool is_interleaved; /* short, and ordered so that independent chains overlap */
 } LaneProgram;
 
-/* Free the program even if this fails. */
-bool lane_program_build(LaneProgram *program, const KernelSpec *spec, Arena *scratch, Error *error);
+/* False without memory. Free the program even then. */
+bool lane_program_build(LaneProgram *program, const Program *scalar, Arena *scratch);
 void lane_program_free(LaneProgram *program);
 size_t lane_op_arity(LaneOp op);
 
 /* Drops what no result needs, and orders the rest for speed. False without memory. */
 bool lane_program_order(LaneProgram *program, Arena *scratch);
 
-/* C for the compiler: the preamble once, and then a function of rows of `lanes` for each program.
+/* The sum over 0 < j < k of left[j] right[k - j]. Both engines start with the middle term, if there
+ * is one, and go outwards in pairs, so that the newest coefficients are needed last. A square takes
+ * half the middle term and one of each pair, and is then doubled. */
+typedef struct {
+    uint32_t argument;    /* of the rule */
+    uint32_t left, right; /* factors */
+} LaneSum;
+
+/* How a program, the rule of kernel/recurrence.h, is run for each order. */
+typedef struct {
+    size_t order; /* 0 for a program that is run once */
+    size_t size;
+    size_t first_sum, first_state; /* among the rule's arguments, and among its results */
+    LaneSum *sums;
+    uint32_t *factors; /* the results whose coefficients are kept */
+    size_t sum_count, factor_count;
+} LaneRecurrence;
+
+/* The rule has been ordered. False without memory; free it even then. */
+bool lane_recurrence_build(LaneRecurrence *lanes, const LaneProgram *rule,
+                           const Recurrence *recurrence, size_t order);
+void lane_recurrence_free(LaneRecurrence *lanes);
+void lane_order_arguments(size_t k, double arguments[ORDER_ARGUMENTS]);
+
+/* C for the compiler: the preamble once, and then a function for each program.
  * `width` is the doubles in a vector: 2 for portable code, 4 for AVX2 and 8 for AVX-512. */
 void lane_source_preamble(Text *source, int width);
-void lane_source_function(Text *source, const LaneProgram *program, int lanes, int width,
-                          const char *name);
+void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name);
+void lane_source_series(Text *source, const LaneProgram *rule, const LaneRecurrence *recurrence,
+                        int width, const char *name);
 
 #endif

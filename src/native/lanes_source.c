@@ -4,6 +4,9 @@
 
 #include "native/lanes_program.h"
 
+/* AVX2 has 16 registers, and the factors need some. */
+enum { MAX_SUMS_AT_ONCE = 10 };
+
 static const char portable_arithmetic[] =
     "#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))\n"
     "#define SQUARE_ROOT(a) (Vector){__builtin_sqrt(a[0]), __builtin_sqrt(a[1])}\n";
@@ -92,17 +95,23 @@ static void write_instruction(Text *source, const LaneProgram *program, size_t p
     text_append(source, ");\n");
 }
 
-void lane_source_function(Text *source, const LaneProgram *program, int lanes, int width,
-                          const char *name)
+static void open_function(Text *source, const LaneProgram *program, int width, const char *name,
+                          int copies)
 {
-    /* Only AVX-512 has the registers to interleave two vectors as well. */
-    const int copies = program->is_interleaved && width == 8 ? 2 : 1;
     write_constants(source, program, width, name);
     text_format(source,
                 "#undef CONSTANT\n#define CONSTANT(place) %s_k##place.vector\n"
-                "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate)\n{\n"
-                "    for (long i = 0; i < %d; i += %d) {\n",
-                name, name, lanes / width, copies);
+                "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate,\n"
+                "        Vector *room, long lanes)\n{\n"
+                "    for (long i = 0; i * WIDTH < lanes; i += %d) {\n",
+                name, name, copies);
+}
+
+void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)
+{
+    /* Only AVX-512 has the registers to interleave two vectors as well. */
+    const int copies = program->is_interleaved && width == 8 ? 2 : 1;
+    open_function(source, program, width, name, copies);
     for (size_t i = 0; i < program->count; i++)
         if (program->instructions[i].op != LANE_CONSTANT)
             for (int copy = 0; copy < copies; copy++)
@@ -115,4 +124,106 @@ void lane_source_function(Text *source, const LaneProgram *program, int lanes, i
         }
     }
     text_append(source, "    }\n}\n");
+}
+
+static void write_order_table(Text *source, size_t order, int width, const char *name)
+{
+    text_format(source, "static const Vector %s_orders[][%d] = {\n", name, ORDER_ARGUMENTS);
+    for (size_t k = 1; k < order; k++) {
+        double values[ORDER_ARGUMENTS];
+        lane_order_arguments(k, values);
+        text_append(source, "{");
+        for (size_t i = 0; i < ORDER_ARGUMENTS; i++) {
+            text_append(source, "{");
+            for (int lane = 0; lane < width; lane++)
+                text_format(source, "%a, ", values[i]);
+            text_append(source, "}, ");
+        }
+        text_append(source, "},\n");
+    }
+    text_append(source, "};\n");
+}
+
+/* Sums side by side, which hide each other's latency and share their loads. */
+static void write_sums(Text *source, const LaneSum *sums, size_t count, size_t stride)
+{
+    for (const LaneSum *sum = sums; sum < sums + count; sum++)
+        text_format(source, "        Vector s%" PRIu32 " = {0};\n", sum->argument);
+    text_append(source, "        if (k % 2 == 0) {\n");
+    for (const LaneSum *sum = sums; sum < sums + count; sum++)
+        text_format(source,
+                    "            s%" PRIu32 " = middle[%" PRIu32 "] * middle[%" PRIu32 "]%s;\n",
+                    sum->argument, sum->left, sum->right, sum->left == sum->right ? " * 0.5" : "");
+    text_format(source,
+                "        }\n"
+                "        for (const Vector *high = middle + %zu, *low = kept + (k - 1) / 2 * %zu;\n"
+                "             low > kept; low -= %zu, high += %zu) {\n",
+                stride, stride, stride, stride);
+    for (const LaneSum *sum = sums; sum < sums + count; sum++) {
+        for (int turn = 0; turn < (sum->left == sum->right ? 1 : 2); turn++)
+            text_format(source,
+                        "            s%" PRIu32 " = MUL_ADD(low[%" PRIu32 "], high[%" PRIu32
+                        "], s%" PRIu32 ");\n",
+                        sum->argument, turn ? sum->right : sum->left, turn ? sum->left : sum->right,
+                        sum->argument);
+    }
+    text_append(source, "        }\n");
+    for (const LaneSum *sum = sums; sum < sums + count; sum++)
+        if (sum->left == sum->right)
+            text_format(source, "        s%" PRIu32 " *= 2;\n", sum->argument);
+}
+
+static void write_rule(Text *source, const LaneProgram *rule, const LaneRecurrence *recurrence,
+                       const char *name)
+{
+    for (size_t i = 0; i < rule->count; i++) {
+        const size_t argument = rule->instructions[i].detail;
+        if (rule->instructions[i].op == LANE_CONSTANT)
+            continue;
+        if (rule->instructions[i].op != LANE_ARGUMENT)
+            write_instruction(source, rule, i, 0);
+        else if (argument < ORDER_ARGUMENTS)
+            text_format(source, "        Vector v%zu_0 = %s_orders[k - 1][%zu];\n", i, name,
+                        argument);
+        else if (argument < recurrence->first_sum)
+            text_format(source, "        Vector v%zu_0 = room[%zu];\n", i,
+                        argument - ORDER_ARGUMENTS);
+        else
+            text_format(source, "        Vector v%zu_0 = s%zu;\n", i, argument);
+    }
+    for (size_t i = 0; i < recurrence->factor_count; i++) {
+        text_format(source, "        kept[k * %zu + %zu] = ", recurrence->factor_count, i);
+        write_operand(source, rule, rule->results[recurrence->factors[i]], 0);
+        text_append(source, ";\n");
+    }
+    for (size_t i = 0; i < recurrence->size; i++) {
+        text_format(source, "        out[(k - 1) * %zu + %zu][i] = room[%zu] = ", recurrence->size,
+                    i, i);
+        write_operand(source, rule, rule->results[recurrence->first_state + i], 0);
+        text_append(source, ";\n");
+    }
+}
+
+/* One vector goes through all the orders, so that its coefficients stay in the nearest cache. */
+void lane_source_series(Text *source, const LaneProgram *rule, const LaneRecurrence *recurrence,
+                        int width, const char *name)
+{
+    const size_t given = recurrence->first_sum - ORDER_ARGUMENTS, count = recurrence->sum_count;
+    write_order_table(source, recurrence->order, width, name);
+    open_function(source, rule, width, name, 1);
+    text_format(source,
+                "      Vector *kept = room + %zu;\n"
+                "      for (long j = 0; j < %zu; j++)\n"
+                "        room[j] = in[j][i];\n"
+                "      for (unsigned long k = 1; k < %zu; k++) {\n"
+                "        const Vector *middle = kept + k / 2 * %zu;\n",
+                given, given, recurrence->order, recurrence->factor_count);
+    for (size_t first = 0, groups = (count + MAX_SUMS_AT_ONCE - 1) / MAX_SUMS_AT_ONCE; groups;
+         groups--) {
+        const size_t share = (count - first) / groups;
+        write_sums(source, recurrence->sums + first, share, recurrence->factor_count);
+        first += share;
+    }
+    write_rule(source, rule, recurrence, name);
+    text_append(source, "      }\n    }\n}\n");
 }

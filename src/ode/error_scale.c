@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-/* A motion that dies away, or grows out of nothing, is not followed below this, which is ten
- * decades under a femtometre in a petasecond. */
-#define NEGLIGIBLE 1e-40
-/* An ill-conditioned mass matrix often leaves this share of noise, which needs no analysis. */
-#define USUAL_NOISE 1e-9
-
 /* Within a step noise spreads from entry to entry, and fades like the terms of a series. */
 enum { MAX_SPREADS = 6 };
 
@@ -23,7 +17,7 @@ double scale_common(const Stepper *stepper)
 static bool is_tiny(const Stepper *stepper, size_t index)
 {
     const double size = fabs(stepper->start.state[index]) + fabs(stepper->end.change[index]);
-    return size < SCALE_TINY && size > NEGLIGIBLE;
+    return size < SCALE_TINY && size > SCALE_NEGLIGIBLE;
 }
 
 /* The size of the terms that a value was made of: far more than its own where they cancelled. */
@@ -144,7 +138,9 @@ Defect defect_judge(const Stepper *stepper, const double *slopes, const double *
             continue;
         if (!scales && is_tiny(stepper, i))
             scales = scales_with_tiny(stepper, h);
-        const double least = scales ? scales[i] : size > 0 ? scale_common(stepper) : NEGLIGIBLE;
+        const double least = scales     ? scales[i]
+                             : size > 0 ? scale_common(stepper)
+                                        : SCALE_NEGLIGIBLE;
         if (excess <= tolerance * least)
             continue;
         noise = noise ? noise : rate_noise_in_step(stepper);

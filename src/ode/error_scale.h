@@ -7,11 +7,8 @@
 #ifndef PENDULA_ODE_ERROR_SCALE_H
 #define PENDULA_ODE_ERROR_SCALE_H
 
+#include "ode/accuracy.h"
 #include "ode/scheme.h"
-
-/* An entry is tiny if it is smaller than this all through a step. This only spares entries near 1
- * the cost of the analysis: the common scale serves them as well as their own. */
-#define SCALE_TINY 1e-3
 
 /* The least scale of an entry that is not tiny. */
 double scale_common(const Stepper *stepper);
@@ -24,10 +21,6 @@ const double *scales_with_tiny(const Stepper *stepper, double h);
  * tried. Both last until the next call of either. */
 const double *rate_noise_at(const Stepper *stepper, double time, const double *state);
 const double *rate_noise_in_step(const Stepper *stepper);
-
-/* The slope of a polynomial's first neglected term is about its order times the term; the rest is
- * for noise. */
-#define DEFECT_ALLOWANCE 256.0
 
 typedef enum { DEFECT_SMALL, DEFECT_NOISE, DEFECT_LARGE } Defect;
 

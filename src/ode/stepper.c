@@ -166,15 +166,19 @@ void stepper_forget(Stepper *stepper)
     stepper->readable = false;
 }
 
-void stepper_turn(Stepper *stepper, size_t index, double turns)
+void angle_remove_turns(double *value, double *carry, double turns)
 {
     const double turn = 2 * NUMBER_PI, turn_error = 2.4492935982947064e-16;
-    double *value = &stepper->end.state[index], *carry = &stepper->end.carry[index];
     /* The fused product leaves the small difference exact. */
     const double rest = fma(-turns, turn, *value);
     const double correction = *carry - turns * turn_error;
     *value = rest + correction;
     *carry = correction - (*value - rest);
+}
+
+void stepper_turn(Stepper *stepper, size_t index, double turns)
+{
+    angle_remove_turns(&stepper->end.state[index], &stepper->end.carry[index], turns);
     stepper->readable = stepper->evaluated = false;
 }
 

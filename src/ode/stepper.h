@@ -42,6 +42,10 @@ void stepper_forget(Stepper *stepper);
 void stepper_hold(Stepper *stepper, const double *held);
 /* Takes 2 pi `turns` from one entry of the state, and carries the rounding error forward. */
 void stepper_turn(Stepper *stepper, size_t index, double turns);
+/* The same for any angle, and what rounding has kept out of it. */
+void angle_remove_turns(double *value, double *carry, double turns);
+/* An angle gives up its whole turns beyond this. It lies clear of pi, so once is enough. */
+#define MAX_ANGLE_REMAINDER 3.5
 
 /* Takes one step, which ends at `limit` exactly if it would pass it. `limit` lies ahead, and may be
  * INFINITY. On failure the stepper stays where it was, with no step to read. */

@@ -13,7 +13,6 @@
 
 enum { LOWEST_ORDER = 4, DEFAULT_ORDER = 20 };
 
-#define SAFETY 0.9
 /* Steps within this factor of 1 keep every order in range without a unit of their own. */
 #define PLAIN_STEP_RANGE 0x1p20
 
@@ -23,11 +22,15 @@ typedef struct {
     double *end_slopes;
 } Taylor;
 
+size_t taylor_order(double tolerance)
+{
+    return (size_t)fmin(fmax(ceil(1 - log(tolerance) / 2), LOWEST_ORDER), MAX_STEP_DEGREE);
+}
+
 static bool prepare(Stepper *stepper, Graph *graph, const Problem *problem, Error *error)
 {
     Arena *arena = &stepper->arena;
-    const double order = ceil(1 - log(stepper->tolerance) / 2);
-    stepper->order = (size_t)fmin(fmax(order, LOWEST_ORDER), MAX_STEP_DEGREE);
+    stepper->order = taylor_order(stepper->tolerance);
     Taylor *taylor = stepper->workspace = ARENA_NEW(arena, Taylor, 1);
     if (!taylor)
         return error_no_memory(error);
@@ -97,7 +100,7 @@ static double reach(const Stepper *stepper, const double *scales)
 {
     const Taylor *taylor = stepper->workspace;
     const double common = scale_common(stepper);
-    const double h = SAFETY * taylor->time_unit *
+    const double h = TAYLOR_SAFETY * taylor->time_unit *
                      exp(lesser(log_reach(stepper, stepper->order - 1, scales, common),
                                 log_reach(stepper, stepper->order, scales, common)));
     return h > 0 ? h : NAN;

@@ -5,8 +5,6 @@
 #include "base/number.h"
 #include "sim/running.h"
 
-/* An angle gives up its whole turns beyond this. It lies clear of pi, so once is enough. */
-static const double MAX_REMAINDER = 3.5;
 /* The share of a step that one stretch of an event search counts as. */
 static const double STRETCH_COST = 1.0 / 32;
 /* Where an advance is to stop, and why. */
@@ -99,7 +97,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
     for (;;) {
         const double *state = stepper_state(stepper);
         for (size_t i = 0; i < angle_count; i++)
-            if (fabs(state[angles[i]]) > MAX_REMAINDER) {
+            if (fabs(state[angles[i]]) > MAX_ANGLE_REMAINDER) {
                 take_turns(sim, angles[i]);
                 state = stepper_state(stepper);
             }

@@ -9,8 +9,7 @@
 #include "base/number.h"
 #include "expr/calculus.h"
 
-/* Often enough that the energy's terms change by a few decades at most, and at 1% of the cost. */
-enum { STEPS_PER_READING = 16, MAX_NAMED = 6 };
+enum { MAX_NAMED = 6 };
 
 /* Each step may err by its tolerance, on a scale that can be larger than an entry's own. */
 static const double DRIFT_MARGIN = 100;
@@ -71,8 +70,8 @@ bool monitor_count_step(Monitor *monitor, const Stepper *stepper, double work)
     if (fabs(work) > monitor->largest_work)
         monitor->largest_work = fabs(work);
     const bool has_passed_pole = stepper_pole(stepper)->is_seen;
-    return !monitor->has_warned &&
-           (++monitor->steps >= STEPS_PER_READING || !monitor->has_balance || has_passed_pole);
+    return !monitor->has_warned && (++monitor->steps >= MONITOR_STEPS_PER_READING ||
+                                    !monitor->has_balance || has_passed_pole);
 }
 
 /* The coordinate whose velocity holds the most energy. */
@@ -94,9 +93,8 @@ static size_t busiest(const Monitor *monitor, size_t count, double *velocities, 
     return chosen;
 }
 
-/* Returns whether the drift is too large, and then has the warning ready. */
-static bool read_drift(Monitor *monitor, const Model *model, const System *system, double tolerance,
-                       double *point)
+bool monitor_has_drifted(Monitor *monitor, const Model *model, const System *system,
+                         double tolerance, double *point)
 {
     const EventValue *values = event_values(monitor->energy, point), energy = values[0];
     if (!isfinite(energy.value))
@@ -132,13 +130,15 @@ static bool read_drift(Monitor *monitor, const Model *model, const System *syste
     return true;
 }
 
-static bool build_energy(Monitor *monitor, const Model *model, const System *system, Error *error)
+EventFunctions *monitor_build_energy(const Model *model, const System *system, Error *error)
 {
     const size_t n = model->description.coordinate_count;
     Arena scratch = {0};
     Expr *zeros = ARENA_NEW(&scratch, Expr, n);
-    if (scratch.failed)
-        return error_no_memory(error);
+    if (scratch.failed) {
+        (void)error_no_memory(error);
+        return NULL;
+    }
     for (size_t i = 0; i < n; i++)
         zeros[i] = EXPR_ZERO;
     const size_t column = columns_of(model).energy;
@@ -147,8 +147,7 @@ static bool build_energy(Monitor *monitor, const Model *model, const System *sys
     parts[1] = expr_sub(system->graph, parts[0], parts[1]);
     arena_free(&scratch);
     const KernelSpec spec = system_spec(system, parts, 2);
-    monitor->energy = event_functions_create_unitless(&spec, error);
-    return monitor->energy != NULL;
+    return event_functions_create_unitless(&spec, error);
 }
 
 bool monitor_read(Monitor *monitor, const Model *model, const System *system,
@@ -156,11 +155,11 @@ bool monitor_read(Monitor *monitor, const Model *model, const System *system,
 {
     if (monitor->has_warned)
         return true;
-    if (!monitor->energy && !build_energy(monitor, model, system, error))
+    if (!monitor->energy && !(monitor->energy = monitor_build_energy(model, system, error)))
         return false;
     if (stepper_pole(stepper)->is_seen)
         pole_describe(model, system, stepper, &monitor->warning);
-    else if (!read_drift(monitor, model, system, stepper_tolerance(stepper), point))
+    else if (!monitor_has_drifted(monitor, model, system, stepper_tolerance(stepper), point))
         return true;
     monitor->has_warned = monitor->is_pending = true;
     return true;

@@ -8,6 +8,9 @@
 #include "ode/stepper.h"
 #include "sim/system.h"
 
+/* Often enough that the energy's terms change by a few decades at most, and at 1% of the cost. */
+enum { MONITOR_STEPS_PER_READING = 16 };
+
 /* A zeroed one is ready. It warns once between restarts. */
 typedef struct {
     EventFunctions *energy; /* of a point; and then the part of it that the velocities hold */
@@ -32,6 +35,12 @@ bool monitor_count_step(Monitor *monitor, const Stepper *stepper, double work);
 /* Reads a point of the run, which is left as it was. False without memory. */
 bool monitor_read(Monitor *monitor, const Model *model, const System *system,
                   const Stepper *stepper, double *point, Error *error);
+
+/* Its two parts, for a run that has no stepper and lends the monitor its `energy`. A drift that is
+ * too large leaves the warning ready. */
+EventFunctions *monitor_build_energy(const Model *model, const System *system, Error *error);
+bool monitor_has_drifted(Monitor *monitor, const Model *model, const System *system,
+                         double tolerance, double *point);
 
 /* Words for the pole that the stepper has just passed. */
 void pole_describe(const Model *model, const System *system, const Stepper *stepper,

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "sim/assembling.h"
+#include "sim/control_loop.h"
 #include "sim/monitor.h"
 #include "sim/sim.h"
 
@@ -14,13 +15,6 @@ typedef struct {
     char *text; /* NULL when off */
     EventSearch search;
 } Watch;
-
-typedef struct {
-    const Controller *controller; /* NULL for none */
-    ControllerRun *run;
-    double *memory;
-    double next_tick; /* its number */
-} Control;
 
 /* Counts switches, to notice when time has all but stopped. */
 typedef struct {
@@ -55,12 +49,6 @@ struct Sim {
     SimCounts counts;
     uint64_t evaluations_before; /* by the stepper in use, when it was taken up */
 };
-
-/* An event is located to rounding, so a time this soon after another is the same instant. */
-static inline double same_instant(double time)
-{
-    return time + 4 * DBL_EPSILON * fabs(time);
-}
 
 static inline bool sim_ends_at_jump(const Sim *sim)
 {
@@ -110,14 +98,6 @@ bool sim_tick(Sim *sim, Error *error);
 
 /* Puts the time before the message, and returns false. */
 bool sim_fail(const Sim *sim, Error *error);
-
-/* Starts with a memory of zeros and the first tick from `time` on. `controller` may be NULL. */
-bool control_start(Control *control, const Controller *controller, const Setup *setup, double time,
-                   Error *error);
-void control_stop(Control *control);
-double control_tick_time(const Control *control);
-/* Moves `next_tick` to the first that is not before `time`. */
-void control_schedule(Control *control, double time);
 
 /* The functions of a watch that is on, in the phase in use. An event is a fall below zero. */
 EventFunctions *watch_functions(Sim *sim, WatchKind kind, Error *error);

@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "event/branches.h"
 #include "expr/calculus.h"
 #include "expr/walk.h"
+#include "ode/accuracy.h"
+#include "ode/auto_method.h"
 
 /* Those that are swept, and then any that is given by a formula, since it may follow them. */
 static void choose_free_parameters(const Grid *grid, const Setup *setup, bool *is_free)
@@ -98,68 +101,152 @@ static bool reads_work(const Flow *flow)
     return kinds & 1u << SYMBOL_MEASURE;
 }
 
-static void list_equations(Flow *flow, const bool *is_free, size_t parameter_count)
+static void list_arguments(Flow *flow, const Description *description, bool is_fixed)
+{
+    const System *system = flow->system;
+    flow->size = system->size + (is_fixed ? reads_work(flow) : system->power != EXPR_ZERO);
+    flow->argument_count = is_fixed ? 1 + flow->size + flow->parameter_count : system->at.count;
+    memcpy(flow->arguments, system->arguments, flow->argument_count * sizeof(Expr));
+    if (is_fixed)
+        memcpy(flow->arguments + 1 + flow->size, system->arguments + system->at.parameters,
+               flow->parameter_count * sizeof(Expr));
+    for (size_t i = 0; !is_fixed && i < description->coordinate_count; i++)
+        if (description->variables[i].is_angle)
+            flow->angles[flow->angle_count++] = i;
+}
+
+static void list_equations(Flow *flow)
 {
     const System *system = flow->system;
     Graph *graph = system->graph;
-    const PointLayout *at = &system->at;
-    flow->size = system->size + reads_work(flow);
-    for (size_t i = 0; i < parameter_count; i++)
-        if (is_free[i])
-            flow->parameters[flow->parameter_count++] = i;
-    flow->argument_count = 1 + flow->size + flow->parameter_count;
     memcpy(flow->rates, system->rates, flow->size * sizeof(Expr));
-    memcpy(flow->arguments, system->arguments, (1 + flow->size) * sizeof(Expr));
-    memcpy(flow->arguments + 1 + flow->size, system->arguments + at->parameters,
-           flow->parameter_count * sizeof(Expr));
     Expr least = EXPR_NONE;
     for (size_t i = 0; i < system->pivot_count; i++) {
+        const Expr pivot = system->pivots[i];
         double value;
-        if (!expr_is_constant(graph, system->pivots[i], &value) || !(value > 0))
-            least =
-                least ? expr_binary(graph, OP_MIN, least, system->pivots[i]) : system->pivots[i];
+        if (expr_is_constant(graph, pivot, &value) && value > 0)
+            continue;
+        flow->pivots[flow->pivot_count++] = pivot;
+        least = least ? expr_binary(graph, OP_MIN, least, pivot) : pivot;
     }
     flow->rates[flow->size] = least ? least : EXPR_ONE;
+}
+
+/* A series keeps to the branch that it starts on, and lanes do not look for the next. */
+static bool choose_order(Flow *flow, const Integration *integration, Error *error)
+{
+    const Problem problem = {.graph = flow->system->graph,
+                             .time = flow->arguments[0],
+                             .state = flow->arguments + 1,
+                             .rates = flow->rates,
+                             .size = flow->size,
+                             .held = flow->arguments + 1 + flow->size,
+                             .held_count = flow->argument_count - 1 - flow->size};
+    const Method *method =
+        integration->method ? integration->method : method_choose(&problem, error);
+    if (method != &method_taylor)
+        return method != NULL;
+    const KernelSpec rates = {problem.graph, flow->arguments, flow->argument_count, flow->rates,
+                              flow->size};
+    Branches *timed = NULL, *others = NULL;
+    const bool built = branches_build(&timed, &rates, BRANCHES_TIMED, error) &&
+                       branches_build(&others, &rates, BRANCHES_OTHERS, error);
+    flow->tolerance = integration->tolerance > 0 ? integration->tolerance : method->tolerance;
+    flow->order = timed || others ? 0 : taylor_order(flow->tolerance);
+    branches_destroy(timed);
+    branches_destroy(others);
+    return built;
+}
+
+static bool may_use_lanes(const SweepSpec *spec, const Setup *setup)
+{
+    const Description *description = &setup->model->description;
+    const Method *method = setup->integration.method;
+    if (description->contact_count)
+        return false;
+    return !method || method == &method_taylor ||
+           (method->tableau && !spec->design && !setup->signal && !description->constraint_count);
+}
+
+static bool build_system(Flow *flow, const SweepSpec *spec, const Setup *setup, bool is_fixed,
+                         Error *error)
+{
+    const Description *description = &setup->model->description;
+    Arena *arena = &flow->arena;
+    bool *is_free = ARENA_NEW(arena, bool, description->parameter_count);
+    flow->parameters = ARENA_NEW(arena, size_t, description->parameter_count);
+    if (arena->failed)
+        return error_no_memory(error);
+    choose_free_parameters(&spec->grid, setup, is_free);
+    for (size_t i = 0; i < description->parameter_count; i++)
+        if (is_free[i])
+            flow->parameters[flow->parameter_count++] = i;
+    const SystemOptions options = {.omit_contacts_and_friction = true,
+                                   .free_parameters = is_free,
+                                   .inputs = spec->design ? INPUTS_HELD : INPUTS_AS_SET,
+                                   .split_angles = !is_fixed,
+                                   .holds_tuning = true,
+                                   .holds_readings = !is_fixed,
+                                   .follows_signal = true};
+    flow->system = system_build(setup, &options, error);
+    return flow->system != NULL;
 }
 
 bool flow_build(Flow *flow, const SweepSpec *spec, const Setup *setup, Error *error)
 {
     const Description *description = &setup->model->description;
-    const Tableau *tableau = setup->integration.method ? setup->integration.method->tableau : NULL;
-    const size_t parameters = description->parameter_count, size = description->variable_count + 1;
-    *flow = (Flow){.column_count = columns_of(setup->model).count};
-    if (!tableau || spec->design || setup->signal || description->contact_count ||
-        description->constraint_count)
+    const Integration *integration = &setup->integration;
+    const Tableau *tableau = integration->method ? integration->method->tableau : NULL;
+    *flow = (Flow){.column_count = columns_of(setup->model).count,
+                   .step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP};
+    if (!may_use_lanes(spec, setup))
         return true;
+    if (!build_system(flow, spec, setup, tableau != NULL, error) ||
+        !parse_watches(flow, spec, error))
+        return false;
+    if (has_friction(flow->system, description) || system_has_discontinuities(flow->system))
+        return graph_check(flow->system->graph, error);
 
     Arena *arena = &flow->arena;
-    bool *is_free = ARENA_NEW(arena, bool, parameters);
-    flow->parameters = ARENA_NEW(arena, size_t, parameters);
-    flow->arguments = ARENA_NEW(arena, Expr, 1 + size + parameters);
-    flow->rates = ARENA_NEW(arena, Expr, size + 1);
+    flow->arguments = ARENA_NEW(arena, Expr, flow->system->at.count);
+    flow->rates = ARENA_NEW(arena, Expr, flow->system->size + 2);
     flow->columns = ARENA_NEW(arena, Expr, flow->column_count);
+    flow->angles = ARENA_NEW(arena, size_t, description->coordinate_count);
+    flow->pivots = ARENA_NEW(arena, Expr, flow->system->pivot_count);
     if (arena->failed)
         return error_no_memory(error);
-    choose_free_parameters(&spec->grid, setup, is_free);
-    flow->system = system_build(
-        setup, &(SystemOptions){.omit_contacts_and_friction = true, .free_parameters = is_free},
-        error);
-    if (!flow->system || !parse_watches(flow, spec, error))
-        return false;
     choose_columns(flow, spec);
-    list_equations(flow, is_free, parameters);
-    flow->step = setup->integration.step > 0 ? setup->integration.step : METHOD_DEFAULT_STEP;
-    flow->tableau =
-        has_friction(flow->system, description) || system_has_discontinuities(flow->system)
-            ? NULL
-            : tableau;
-    return graph_check(flow->system->graph, error);
+    list_arguments(flow, description, tableau != NULL);
+    list_equations(flow);
+    flow->tableau = tableau;
+    return graph_check(flow->system->graph, error) &&
+           (tableau || choose_order(flow, integration, error));
 }
 
 void flow_free(Flow *flow)
 {
     system_destroy(flow->system);
     arena_free(&flow->arena);
+}
+
+bool flow_screen(const Flow *flow, const Ball *balls, Expr sense, Expr *no_event)
+{
+    Graph *graph = flow->system->graph;
+    const Expr watches[] = {flow->until, flow->section};
+    Enclosure found[2];
+    if (!enclose_expressions(graph, flow->arguments, balls, flow->argument_count, watches, 2,
+                             found))
+        return false;
+    *no_event = *no_event ? *no_event : EXPR_ONE;
+    if (flow->until)
+        *no_event = expr_binary(graph, OP_AND, *no_event, found[0].is_zero);
+    if (flow->section) {
+        const Expr most =
+            expr_add_product(graph, found[1].ball.radius, sense, found[1].ball.centre);
+        *no_event =
+            expr_binary(graph, OP_AND, *no_event, expr_binary(graph, OP_LESS, most, EXPR_ZERO));
+    }
+    return true;
 }
 
 Expr flow_slope(const Flow *flow, Expr expr)

@@ -33,11 +33,17 @@ bool lane_events_build(LaneEvents *events, const SweepSpec *spec, const Flow *fl
     events->point = ARENA_NEW(arena, double, flow->argument_count);
     events->first_rates = ARENA_NEW(arena, double, flow->size + 1);
     events->last_rates = ARENA_NEW(arena, double, flow->size + 1);
-    events->coefficients = ARENA_NEW(arena, double, flow->size *CUBIC_TERMS);
+    events->coefficients =
+        ARENA_NEW(arena, double, (flow->size * (flow->order ? flow->order + 1 : CUBIC_TERMS)));
     events->row = ARENA_NEW(arena, double, flow->column_count);
     events->later_row = ARENA_NEW(arena, double, flow->column_count);
     tally_start(&events->tally, spec->statistics, spec->statistic_count);
-    return arena->failed ? error_no_memory(error) : build_functions(events, error);
+    if (arena->failed)
+        return error_no_memory(error);
+    if (flow->system->constraint_count &&
+        !(events->equalities = system_equality_solver(flow->system, error)))
+        return false;
+    return build_functions(events, error);
 }
 
 void lane_events_free(LaneEvents *events)
@@ -47,6 +53,7 @@ void lane_events_free(LaneEvents *events)
     kernel_destroy(events->until);
     event_functions_destroy(events->margin);
     event_functions_destroy(events->section);
+    equality_solver_destroy(events->equalities);
 }
 
 static bool evaluate_rates(const LaneEvents *events, const double *point, double *rates,
@@ -68,6 +75,14 @@ static bool evaluate_rates(const LaneEvents *events, const double *point, double
     return error_at_time(error, events->before[0]);
 }
 
+static void set_step(LaneEvents *events, size_t degree)
+{
+    const double *before = events->before, *after = events->after;
+    const size_t size = events->flow->size;
+    events->step = (EventStep){
+        events->coefficients, degree, size, before + 1 + size, before[0], after[0], after + 1};
+}
+
 /* The methods' own dense output: a line for Euler's, and otherwise Hermite's cubic. */
 static bool expand(LaneEvents *events, Error *error)
 {
@@ -82,27 +97,26 @@ static bool expand(LaneEvents *events, Error *error)
         hermite_coefficients(after[1 + i] - before[1 + i], length * events->first_rates[i],
                              length * events->last_rates[i], events->coefficients + i, size);
     }
-    size_t degree = events->flow->tableau == method_euler.tableau ? 1 : CUBIC_TERMS - 1;
-    events->step = (EventStep){
-        events->coefficients, degree, size, before + 1 + size, before[0], after[0], after + 1};
+    set_step(events, events->flow->tableau == method_euler.tableau ? 1 : CUBIC_TERMS - 1);
     return true;
 }
 
-static const double *point_at(const LaneEvents *events, double time)
+static double *point_at(const LaneEvents *events, double time)
 {
     const EventStep *step = &events->step;
-    if (time >= step->end)
-        return events->after;
     memcpy(events->point, events->before, events->flow->argument_count * sizeof(double));
-    events->point[0] = time;
-    event_step_interpolate(step, time, events->point + 1);
+    events->point[0] = time < step->end ? time : step->end;
+    event_step_interpolate(step, events->point[0], events->point + 1);
     return events->point;
 }
 
 static bool read_row(void *context, double time, double *row, Error *error)
 {
     const LaneEvents *events = context;
-    kernel_run(events->columns, point_at(events, time), row);
+    double *point = point_at(events, time);
+    if (events->equalities && !equality_project(events->equalities, point, NULL, error))
+        return false;
+    kernel_run(events->columns, point, row);
     for (size_t i = 0; i < events->flow->column_count; i++) {
         if (!isfinite(row[i])) {
             error_format(error, ERROR_FAILED, "%s is not finite",
@@ -141,7 +155,8 @@ static bool leave_gaps(LaneEvents *events, double time, SweepResult *result)
 
 static bool add_row(LaneEvents *events, double time, SweepResult *result, Error *error)
 {
-    if (!read_row(events, time, events->row, error) && !leave_gaps(events, time, result))
+    if (!read_row(events, time, events->row, error) &&
+        !(events->flow->tableau && leave_gaps(events, time, result)))
         return false;
     return result_add_row(result, events->spec, events->row, &events->tally, error);
 }
@@ -155,25 +170,34 @@ static double search_step(const LaneEvents *events, EventSearch *search, EventFu
     return search->found ? event_step_time(&events->step, search->position) : INFINITY;
 }
 
-/* At the step's end the condition may hold by less than the margin's rounding. */
+static bool until_holds(const LaneEvents *events, const double *point)
+{
+    double holds;
+    kernel_run(events->until, point, &holds);
+    return holds != 0;
+}
+
+/* At either end the condition may hold by less than the margin's rounding. */
 static double find_until(const LaneEvents *events)
 {
+    if (until_holds(events, events->before))
+        return events->step.start;
     const double time =
         search_step(events, &(EventSearch){.rising = true, .eager = true}, events->margin);
     if (isfinite(time))
         return time;
-    double holds;
-    kernel_run(events->until, events->after, &holds);
-    return holds != 0 ? events->step.end : INFINITY;
+    return until_holds(events, events->after) ? events->step.end : INFINITY;
 }
 
 /* It looks by turns for a fall and for a rise, so each crossing counts once. */
 static bool add_crossings(LaneEvents *events, double end, SweepResult *result, Error *error)
 {
     EventSearch search = {.rising = events->rising, .eager = true};
-    for (double time; (time = search_step(events, &search, events->section)) <= end;) {
+    /* A crossing that falls on the run's end must not be lost to rounding. */
+    const double latest = end == events->spec->duration ? same_instant(end) : end;
+    for (double time; (time = search_step(events, &search, events->section)) <= latest;) {
         if (search.rising && !search.jumped && time >= events->spec->from &&
-            !add_row(events, time, result, error))
+            !add_row(events, fmin(time, end), result, error))
             return false;
         events->rising = search.rising = !search.rising;
     }
@@ -213,17 +237,38 @@ static bool step_to_duration(LaneEvents *events, Error *error)
     return expand(events, error);
 }
 
-LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error)
+/* Goes through the step, or up to `stop` if the run ends there. */
+static LaneStatus follow_step(LaneEvents *events, double stop, bool may_cross, SweepResult *result,
+                              Error *error)
 {
-    const SweepSpec *spec = events->spec;
-    if (!expand(events, error) && !step_to_duration(events, error))
-        return LANE_FAILED;
-    const double stop = fmin(events->until ? find_until(events) : INFINITY, spec->duration);
     const double end = fmin(stop, events->step.end);
-    if ((events->section && !add_crossings(events, end, result, error)) ||
-        (spec->statistic_count && !add_statistics(events, end, error)))
+    if ((events->section && may_cross && !add_crossings(events, end, result, error)) ||
+        (events->spec->statistic_count && !add_statistics(events, end, error)))
         return LANE_FAILED;
     if (stop > end)
         return LANE_RUNNING;
     return events->section || add_row(events, stop, result, error) ? LANE_FINISHED : LANE_FAILED;
+}
+
+LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error)
+{
+    if (!expand(events, error) && !step_to_duration(events, error))
+        return LANE_FAILED;
+    const double until = events->until ? find_until(events) : INFINITY;
+    return follow_step(events, fmin(until, events->spec->duration), true, result, error);
+}
+
+/* A step's end belongs to the next step, since the held inputs may change there. */
+LaneStatus lane_events_search_series(LaneEvents *events, bool is_clear, SweepResult *result,
+                                     Error *error)
+{
+    set_step(events, events->flow->order);
+    const double until = events->until && !is_clear ? find_until(events) : INFINITY;
+    const double duration = events->spec->duration;
+    const double stop = duration < events->step.end ? fmin(until, duration) : until;
+    const LaneStatus status = follow_step(events, stop, !is_clear, result, error);
+    if (status == LANE_FINISHED)
+        memcpy(events->after, point_at(events, stop),
+               events->flow->argument_count * sizeof(double));
+    return status;
 }

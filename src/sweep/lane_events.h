@@ -18,6 +18,7 @@ typedef struct {
     const Flow *flow;
     Kernel *rates, *columns, *until;
     EventFunctions *margin, *section;
+    EqualitySolver *equalities; /* NULL without constraints */
     EventStep step;
     double *first_rates, *last_rates, *coefficients, *point, *row, *later_row;
 } LaneEvents;
@@ -29,7 +30,11 @@ bool lane_events_build(LaneEvents *events, const SweepSpec *spec, const Flow *fl
                        Error *error);
 void lane_events_free(LaneEvents *events);
 
-/* Adds to `result` the rows that the step holds. */
+/* Adds to `result` the rows that a fixed step holds. */
 LaneStatus lane_events_search(LaneEvents *events, SweepResult *result, Error *error);
+/* The same for a step of Taylor's method, whose `coefficients` are filled in too. One that
+ * `is_clear` is known to hold no event. A run that finishes leaves its last point in `after`. */
+LaneStatus lane_events_search_series(LaneEvents *events, bool is_clear, SweepResult *result,
+                                     Error *error);
 
 #endif

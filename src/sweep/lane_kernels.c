@@ -1,7 +1,5 @@
 #include "sweep/lane_kernels.h"
 
-#include <float.h>
-
 #include "event/enclosure.h"
 #include "expr/calculus.h"
 
@@ -37,17 +35,6 @@ static Expr in_slots(const Builder *builder, Expr expr)
     return expr;
 }
 
-/* a + b*c */
-static Expr add_product(Graph *graph, Expr a, Expr b, Expr c)
-{
-    return expr_add(graph, a, expr_mul(graph, b, c));
-}
-
-static Expr scale(Graph *graph, double factor, Expr a)
-{
-    return expr_mul(graph, expr_constant(graph, factor), a);
-}
-
 static Expr step_length(const Builder *builder)
 {
     const Expr *before = builder->slot + builder->slots.before;
@@ -63,14 +50,14 @@ static size_t build_stage(const Builder *builder)
     Expr length = step_length(builder);
     Expr reach = expr_mul(graph, slot[SLOT_NEXT_NODE], length);
     Expr weight = expr_mul(graph, slot[SLOT_WEIGHT], length);
-    read_flow_from(builder, add_product(graph, before[CARRIED_START], slot[SLOT_NODE], length),
+    read_flow_from(builder, expr_add_product(graph, before[CARRIED_START], slot[SLOT_NODE], length),
                    slots->point);
 
     Expr *points = builder->results, *sums = points + size;
     to_slots(builder, builder->flow->rates, size + 1, sums);
     for (size_t i = 0; i < size; i++) {
-        points[i] = add_product(graph, before[slots->carried_state + i], reach, sums[i]);
-        sums[i] = add_product(graph, slot[slots->sum + i], weight, sums[i]);
+        points[i] = expr_add_product(graph, before[slots->carried_state + i], reach, sums[i]);
+        sums[i] = expr_add_product(graph, slot[slots->sum + i], weight, sums[i]);
     }
     return 2 * size + 1;
 }
@@ -78,9 +65,9 @@ static size_t build_stage(const Builder *builder)
 /* The integral of the cubic with the values and slopes of both ends. */
 static Expr cubic_integral(Graph *graph, Expr length, const Expr *start, const Expr *end)
 {
-    Expr mean = scale(graph, 0.5, expr_add(graph, start[TALLY_VALUE], end[TALLY_VALUE]));
-    Expr bend = scale(graph, 1.0 / 12, expr_sub(graph, start[TALLY_SLOPE], end[TALLY_SLOPE]));
-    return expr_mul(graph, length, add_product(graph, mean, length, bend));
+    Expr mean = expr_scale(graph, 0.5, expr_add(graph, start[TALLY_VALUE], end[TALLY_VALUE]));
+    Expr bend = expr_scale(graph, 1.0 / 12, expr_sub(graph, start[TALLY_SLOPE], end[TALLY_SLOPE]));
+    return expr_mul(graph, length, expr_add_product(graph, mean, length, bend));
 }
 
 /* That cubic where the slope, taken as linear, falls through zero; without a peak, the end. */
@@ -91,21 +78,15 @@ static Expr cubic_peak(Graph *graph, Expr length, const Expr *start, const Expr 
     Expr s = expr_div(graph, first, expr_sub(graph, first, last));
     Expr change = expr_sub(graph, end[TALLY_VALUE], start[TALLY_VALUE]);
     Expr cubic = expr_add(graph, first, last);
-    cubic = expr_sub(graph, cubic, scale(graph, 2, change));
+    cubic = expr_sub(graph, cubic, expr_scale(graph, 2, change));
     Expr quadratic = expr_sub(graph, expr_sub(graph, change, first), cubic);
-    Expr value = add_product(graph, first, s, add_product(graph, quadratic, s, cubic));
-    value = add_product(graph, start[TALLY_VALUE], s, value);
+    Expr value = expr_add_product(graph, first, s, expr_add_product(graph, quadratic, s, cubic));
+    value = expr_add_product(graph, start[TALLY_VALUE], s, value);
 
     Expr rises = expr_binary(graph, OP_LESS, EXPR_ZERO, first);
     Expr peaks = expr_binary(graph, OP_AND, rises, expr_binary(graph, OP_LESS, last, EXPR_ZERO));
     return expr_if(graph, peaks, expr_binary(graph, OP_MAX, value, end[TALLY_VALUE]),
                    end[TALLY_VALUE]);
-}
-
-static Expr is_finite(Graph *graph, Expr value)
-{
-    Expr size = expr_unary(graph, OP_ABS, value);
-    return expr_binary(graph, OP_LESS_EQUAL, size, expr_constant(graph, DBL_MAX));
 }
 
 /* Where the slope is not finite, as for sqrt(x) at 0, the cubic does without it. */
@@ -119,7 +100,7 @@ static void build_tally(const Builder *builder, const Statistic *statistic, cons
                                                : value;
     Expr slope = in_slots(builder, flow_slope(builder->flow, value));
     end[TALLY_VALUE] = in_slots(builder, value);
-    end[TALLY_SLOPE] = expr_if(graph, is_finite(graph, slope), slope, EXPR_ZERO);
+    end[TALLY_SLOPE] = expr_if(graph, expr_is_finite(graph, slope), slope, EXPR_ZERO);
     end[TALLY_TOTAL] =
         statistic_is_extreme(statistic)
             ? expr_binary(graph, OP_MAX, start[TALLY_TOTAL], cubic_peak(graph, length, start, end))
@@ -149,9 +130,9 @@ static Ball enclose_cubic(Graph *graph, Expr length, const Expr *values, const E
         bends = expr_add(graph, bends, expr_unary(graph, OP_ABS, bend));
     }
     const Expr half = expr_constant(graph, 0.5);
-    return (Ball){
-        add_product(graph, values[0], half, change),
-        add_product(graph, scale(graph, 4.0 / 27, bends), half, expr_unary(graph, OP_ABS, change))};
+    return (Ball){expr_add_product(graph, values[0], half, change),
+                  expr_add_product(graph, expr_scale(graph, 4.0 / 27, bends), half,
+                                   expr_unary(graph, OP_ABS, change))};
 }
 
 /* Encloses the step's dense output, and carries the rates at its end on to the next step. */
@@ -162,7 +143,7 @@ static void enclose_step(const Builder *builder, Expr *after)
     const Expr *before = builder->slot + builder->slots.before, length = step_length(builder);
     for (size_t i = 0; i < flow->argument_count; i++)
         builder->balls[i] = (Ball){builder->meanings[i], EXPR_ZERO};
-    const Expr half = scale(graph, 0.5, length);
+    const Expr half = expr_scale(graph, 0.5, length);
     builder->balls[0] = (Ball){expr_add(graph, before[CARRIED_START], half), half};
     for (size_t i = 0, at = builder->slots.carried_rates; i < flow->size; i++) {
         if (!is_watched(flow, i))
@@ -173,28 +154,6 @@ static void enclose_step(const Builder *builder, Expr *after)
             enclose_cubic(graph, length, values, (const Expr[]){before[at], after[at]});
         at++;
     }
-}
-
-/* Requires that --until holds nowhere in the step, and that the section keeps to its side. A NaN
- * fails both tests. False without memory. */
-static bool build_screen(const Builder *builder, Expr *no_event)
-{
-    Graph *graph = builder->graph;
-    const Flow *flow = builder->flow;
-    const Expr watches[] = {flow->until, flow->section};
-    Enclosure found[2];
-    if (!enclose_expressions(graph, flow->arguments, builder->balls, flow->argument_count, watches,
-                             2, found))
-        return false;
-    if (flow->until)
-        *no_event = expr_binary(graph, OP_AND, *no_event, found[0].is_zero);
-    if (flow->section) {
-        const Ball ball = found[1].ball;
-        require(graph, no_event,
-                add_product(graph, ball.radius, builder->slot[SLOT_SENSE], ball.centre), OP_LESS,
-                EXPR_ZERO);
-    }
-    return true;
 }
 
 static bool build_survey(const Builder *builder, const SweepSpec *spec)
@@ -208,7 +167,7 @@ static bool build_survey(const Builder *builder, const SweepSpec *spec)
     read_flow_from(builder, before[CARRIED_END], state);
     after[CARRIED_START] = before[CARRIED_END];
     after[CARRIED_COUNT] = expr_add(graph, before[CARRIED_COUNT], EXPR_ONE);
-    after[CARRIED_END] = scale(graph, flow->step, after[CARRIED_COUNT]);
+    after[CARRIED_END] = expr_scale(graph, flow->step, after[CARRIED_COUNT]);
 
     Expr sum = EXPR_ZERO; /* is finite only if all its terms are */
     for (size_t i = 0; i < flow->size; i++)
@@ -218,11 +177,11 @@ static bool build_survey(const Builder *builder, const SweepSpec *spec)
         build_tally(builder, &spec->statistics[i], before + at, after + at);
         sum = expr_add(graph, sum, after[at + TALLY_VALUE]);
     }
-    *no_event = is_finite(graph, sum);
+    *no_event = expr_is_finite(graph, sum);
     require(graph, no_event, EXPR_ZERO, OP_LESS, slot[SLOT_PIVOT]);
     require(graph, no_event, before[CARRIED_END], OP_LESS, slot[SLOT_STOP_TIME]);
     enclose_step(builder, after);
-    return build_screen(builder, no_event);
+    return flow_screen(flow, builder->balls, slot[SLOT_SENSE], no_event);
 }
 
 static Slots lay_out(const SweepSpec *spec, const Flow *flow)

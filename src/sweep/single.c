@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/sim.h"
-
 /* Steps between looks for a cancellation. */
 enum { STEP_BUDGET = 256 };
 
@@ -112,20 +110,28 @@ static bool simulate(Run *run, Error *error)
     return !warning || run->result->warning || error_no_memory(error);
 }
 
-void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)
+void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepResult *result,
+                Sim **sim)
 {
     double *row = calloc(columns_of(setup->model).count, sizeof *row);
     size_t *required = calloc(spec->column_count + MAX_STATISTICS, sizeof *required);
-    Run run = {spec, queue, .row = row, .required = required};
-    while ((run.result = queue_take(queue, true))) {
-        Error error;
-        bool done = ((row && required) || error_no_memory(&error)) &&
-                    grid_apply(&spec->grid, run.result->point, setup, &error) &&
-                    start(spec, run.result->point, setup, &run.sim, &error) &&
-                    simulate(&run, &error);
-        queue_finish(queue, run.result, done ? NULL : &error);
-    }
-    sim_destroy(run.sim);
+    Error error;
+    const bool done =
+        ((row && required) || error_no_memory(&error)) &&
+        grid_apply(&spec->grid, result->point, setup, &error) &&
+        start(spec, result->point, setup, sim, &error) &&
+        simulate(&(Run){spec, queue, result, *sim, .row = row, .required = required}, &error);
+    if (*sim)
+        sim_require_outputs(*sim, NULL, 0);
+    queue_finish(queue, result, done ? NULL : &error);
     free(row);
     free(required);
+}
+
+void single_work(const SweepSpec *spec, Setup *setup, SweepQueue *queue)
+{
+    Sim *sim = NULL;
+    for (SweepResult *result; (result = queue_take(queue, true));)
+        single_run(spec, setup, queue, result, &sim);
+    sim_destroy(sim);
 }

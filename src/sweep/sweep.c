@@ -5,6 +5,7 @@
 
 #include "sweep/lane_runner.h"
 #include "sweep/single.h"
+#include "sweep/taylor_runner.h"
 
 /* How far each lane or thread may run ahead of the reader, in points. One long run must not hold
  * up the short ones behind it; but a section's results are large, and its runs are alike. */
@@ -13,11 +14,14 @@ enum { LEAD = 128, SECTION_LEAD = 2, LARGEST_WINDOW = 1 << 16 };
 /* Rough costs in seconds: of compiling at all, of compiling an instruction, and what that then
  * saves each time that one lane runs it. */
 static const double COMPILER_START = 0.05, COMPILE_INSTRUCTION = 3e-4, SAVING = 2e-10;
+/* The length of a step of Taylor's method is not known beforehand. This is a pendulum's. */
+static const double USUAL_TAYLOR_STEP = 0.05;
 
 typedef struct {
     Sweep *sweep;
     Setup *setup;
-    Lanes *lanes; /* NULL to run points one at a time */
+    Lanes *lanes; /* both NULL to run points one at a time */
+    TaylorLanes *taylor_lanes;
     pthread_t thread;
     bool is_running;
 } Worker;
@@ -27,6 +31,7 @@ struct Sweep {
     Setup *setup; /* at some sound point of the grid */
     Flow flow;
     StepKernels kernels;
+    TaylorKernels taylor_kernels;
     NativeLibrary *library;
     Error compile_error;
     SweepQueue *queue;
@@ -66,16 +71,33 @@ static bool find_sound_point(const SweepSpec *spec, Setup *setup, Error *error)
     return false;
 }
 
-static bool compiling_pays(const Sweep *sweep)
+/* `work` is the instructions that one lane executes for each second of its run. */
+static void compile_if_it_pays(Sweep *sweep, LaneKernel *const *kernels, size_t count, double work)
 {
     const SweepSpec *spec = &sweep->spec;
-    const double stage = (double)lane_kernel_length(sweep->kernels.stage);
-    const double survey = (double)lane_kernel_length(sweep->kernels.survey);
+    double cost = COMPILER_START;
+    for (size_t i = 0; i < count; i++)
+        cost += (double)lane_kernel_length(kernels[i]) * COMPILE_INSTRUCTION;
     const double lanes = (double)(spec->end - spec->first) + LANE_COUNT / 2.0;
-    const double instructions = (double)sweep->flow.tableau->stage_count * stage + survey;
-    return lanes * spec->duration / sweep->flow.step * instructions * SAVING /
-               (double)sweep->worker_count >
-           COMPILER_START + (stage + survey) * COMPILE_INSTRUCTION;
+    const double saving = lanes * spec->duration * work * SAVING / (double)sweep->worker_count;
+    if (spec->compile_at_once || saving > cost)
+        sweep->library = lane_kernels_compile(kernels, count, &sweep->compile_error);
+}
+
+static void compile(Sweep *sweep)
+{
+    const Flow *flow = &sweep->flow;
+    if (flow->tableau) {
+        LaneKernel *kernels[] = {sweep->kernels.stage, sweep->kernels.survey};
+        const size_t work = flow->tableau->stage_count * lane_kernel_work(kernels[0]) +
+                            lane_kernel_work(kernels[1]);
+        compile_if_it_pays(sweep, kernels, 2, (double)work / flow->step);
+    } else if (flow->order) {
+        const TaylorKernels *taylor = &sweep->taylor_kernels;
+        LaneKernel *kernels[] = {taylor->start, taylor->series, taylor->advance};
+        compile_if_it_pays(sweep, kernels, 3,
+                           (double)lane_kernel_work(taylor->series) / USUAL_TAYLOR_STEP);
+    }
 }
 
 /* The first worker compiles, while the others make a start in bytecode. */
@@ -83,26 +105,28 @@ static void *work(void *argument)
 {
     Worker *worker = argument;
     Sweep *sweep = worker->sweep;
-    const SweepSpec *spec = &sweep->spec;
-    if (!worker->lanes) {
-        single_work(spec, worker->setup, sweep->queue);
-        return NULL;
-    }
-    if (worker == sweep->workers && spec->compiler &&
-        (spec->compile_at_once || compiling_pays(sweep))) {
-        LaneKernel *kernels[] = {sweep->kernels.stage, sweep->kernels.survey};
-        sweep->library = lane_kernels_compile(kernels, 2, &sweep->compile_error);
-    }
-    lanes_work(worker->lanes, worker->setup, sweep->queue);
+    if (worker == sweep->workers && sweep->spec.compiler)
+        compile(sweep);
+    if (worker->lanes)
+        lanes_work(worker->lanes, worker->setup, sweep->queue);
+    else if (worker->taylor_lanes)
+        taylor_lanes_work(worker->taylor_lanes, worker->setup, sweep->queue);
+    else
+        single_work(&sweep->spec, worker->setup, sweep->queue);
     return NULL;
 }
 
 static bool hire_workers(Sweep *sweep, Error *error)
 {
     const SweepSpec *spec = &sweep->spec;
-    const size_t width = sweep->flow.tableau ? LANE_COUNT : 1;
-    const uint64_t useful = (spec->end - spec->first) / width + 1;
+    const Flow *flow = &sweep->flow;
+    const uint64_t points = spec->end - spec->first;
+    const uint64_t useful = points / (flow->tableau ? LANE_COUNT : 1) + 1;
     const size_t count = useful < spec->threads ? (size_t)useful : spec->threads;
+    const size_t width = flow->tableau || flow->order ? LANE_COUNT : 1;
+    /* Taylor's lanes cost nothing while idle, so a few points are shared out among the threads. */
+    const size_t share =
+        points / count < LANE_COUNT ? (size_t)((points + count - 1) / count) : LANE_COUNT;
     const size_t window = count * width * (spec->section ? SECTION_LEAD : LEAD);
     sweep->queue =
         queue_create(spec->first, spec->end, window < LARGEST_WINDOW ? window : LARGEST_WINDOW);
@@ -113,8 +137,10 @@ static bool hire_workers(Sweep *sweep, Error *error)
         Worker *worker = &sweep->workers[sweep->worker_count++];
         worker->sweep = sweep;
         if (!(worker->setup = setup_copy(sweep->setup, error)) ||
-            (sweep->flow.tableau &&
-             !(worker->lanes = lanes_create(spec, &sweep->flow, &sweep->kernels, error))))
+            (flow->tableau &&
+             !(worker->lanes = lanes_create(spec, flow, &sweep->kernels, error))) ||
+            (flow->order && !(worker->taylor_lanes = taylor_lanes_create(
+                                  spec, flow, &sweep->taylor_kernels, share, error))))
             return false;
     }
     return true;
@@ -145,6 +171,8 @@ Sweep *sweep_start(const SweepSpec *spec, Error *error)
         find_sound_point(spec, sweep->setup, error) &&
         flow_build(&sweep->flow, spec, sweep->setup, error) &&
         (!sweep->flow.tableau || step_kernels_build(&sweep->kernels, spec, &sweep->flow, error)) &&
+        (!sweep->flow.order ||
+         taylor_kernels_build(&sweep->taylor_kernels, spec, &sweep->flow, error)) &&
         hire_workers(sweep, error) && start_workers(sweep, error))
         return sweep;
     sweep_destroy(sweep);
@@ -186,11 +214,13 @@ void sweep_destroy(Sweep *sweep)
     stop_workers(sweep);
     for (size_t i = 0; i < sweep->worker_count; i++) {
         lanes_destroy(sweep->workers[i].lanes);
+        taylor_lanes_destroy(sweep->workers[i].taylor_lanes);
         setup_destroy(sweep->workers[i].setup);
     }
     free(sweep->workers);
     queue_destroy(sweep->queue);
     step_kernels_free(&sweep->kernels);
+    taylor_kernels_free(&sweep->taylor_kernels);
     native_library_close(sweep->library);
     flow_free(&sweep->flow);
     setup_destroy(sweep->setup);

@@ -6,7 +6,7 @@
 #include "config.h"
 #include "support/shell.h"
 
-/* One run at a time, and in lanes. */
+/* In adaptive lanes, and in fixed ones. */
 static const char *const both_ways[] = {"", "--method rk4 --dt 0.002"};
 
 static void write_oscillator(void)
@@ -76,8 +76,8 @@ TEST(sweep_lanes_agree_with_run_to_rounding)
 
 TEST(sweep_runs_of_other_kinds_agree_with_run_exactly)
 {
-    check_against_run("double --time 2", "theta1", "1", 0);
-    check_against_run("double --time 3 --section theta1", "theta1", "1", 0);
+    check_against_run("double --time 2 --method dop853", "theta1", "1", 0);
+    check_against_run("double --time 3 --section theta1 --method dop853", "theta1", "1", 0);
     check_against_run("jack --time 2 --method rk4 --dt 0.01", "e", "0.9", 0);
     check_against_run("cartpole mu_k=0.04 --time 1 --method rk4", "mu_s", "0.05", 0);
 #ifdef HAVE_LAPACKE

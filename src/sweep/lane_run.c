@@ -1,0 +1,158 @@
+#include "sweep/lane_run.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+
+/* ode/stall.c may give up on a window of steps that are this short, as shares of the run's duration
+ * and of the time. */
+enum { WINDOW_STEPS = 10000 };
+static const double SHORT_STEP = 1e-7, STUCK_STEP = 1e-9;
+
+bool lane_bench_build(LaneBench *bench, const SweepSpec *spec, const Flow *flow,
+                      EqualitySolver *equalities, Arena *arena, Error *error)
+{
+    const System *system = flow->system;
+    const size_t readings = system->at.signal - system->at.readings;
+    *bench = (LaneBench){.spec = spec,
+                         .flow = flow,
+                         .equalities = equalities,
+                         .given = ARENA_NEW(arena, bool, system->size),
+                         .whole_state = ARENA_NEW(arena, double, system->size),
+                         .readings = ARENA_NEW(arena, double, readings)};
+    if (arena->failed)
+        return error_no_memory(error);
+    if (spec->design && readings &&
+        !(bench->sensed = system_kernel(system, system->sensed, readings, error)))
+        return false;
+    bench->energy = monitor_build_energy(spec->setup->model, system, error);
+    return bench->energy != NULL;
+}
+
+void lane_bench_free(LaneBench *bench)
+{
+    kernel_destroy(bench->sensed);
+    event_functions_destroy(bench->energy);
+}
+
+/* The sensors see the efforts of the tick before. */
+static bool run_controller(LaneRun *run, const LaneBench *bench, double *point)
+{
+    const Description *description = &bench->spec->setup->model->description;
+    const PointLayout *at = &bench->flow->system->at;
+    memcpy(bench->whole_state, point + at->state, description->variable_count * sizeof *point);
+    for (size_t i = 0; i < bench->flow->angle_count; i++) {
+        const size_t angle = bench->flow->angles[i];
+        bench->whole_state[angle] += 2 * NUMBER_PI * point[at->turns + angle];
+    }
+    if (bench->sensed) {
+        kernel_run(bench->sensed, point, bench->readings);
+        memcpy(point + at->readings, bench->readings, (at->signal - at->readings) * sizeof *point);
+    }
+    const ControlTick tick = {point[0], bench->whole_state, point + at->readings,
+                              run->control.memory, point + at->inputs};
+    Error ignored;
+    return control_act(&run->control, description, tick, &ignored);
+}
+
+static bool set_held_inputs(LaneRun *run, const LaneBench *bench, double *point)
+{
+    const Signal *signal = bench->spec->setup->signal;
+    if (control_tick_time(&run->control) <= point[0] && !run_controller(run, bench, point))
+        return false;
+    if (run->next_knot <= point[0]) {
+        signal_read_piece(signal, point[0], point + bench->flow->system->at.signal);
+        run->next_knot = signal_next_knot(signal, point[0]);
+    }
+    run->next_change = fmin(control_tick_time(&run->control), run->next_knot);
+    return true;
+}
+
+static bool has_drifted(LaneRun *run, const LaneBench *bench, double *point)
+{
+    return monitor_has_drifted(&run->monitor, bench->spec->setup->model, bench->flow->system,
+                               bench->flow->tolerance, point);
+}
+
+static bool start_controller(LaneRun *run, const SweepSpec *spec, const Setup *setup)
+{
+    Error ignored;
+    const Controller *controller = spec->design(
+        spec->request, setup, grid_noise_seed(&spec->grid, run->result->point), &ignored);
+    if (!controller)
+        return false;
+    const bool started =
+        control_start(&run->control, controller, setup, setup_start_time(setup), &ignored);
+    controller_release(controller);
+    return started;
+}
+
+bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, const Setup *setup,
+                    double *point)
+{
+    const Flow *flow = bench->flow;
+    const PointLayout *at = &flow->system->at;
+    const double time = setup_start_time(setup);
+    *run = (LaneRun){.result = result,
+                     .next_knot = signal_next_knot(setup->signal, time),
+                     .monitor = {.energy = bench->energy},
+                     .window_start = time};
+    memset(point, 0, at->count * sizeof *point);
+    point[0] = time;
+    memcpy(point + at->state, setup->start, flow->system->size * sizeof *point);
+    for (size_t i = 0; i < flow->parameter_count; i++)
+        point[at->parameters + i] = setup->parameters[flow->parameters[i]];
+    if (setup->signal)
+        signal_read_piece(setup->signal, time, point + at->signal);
+    mark_given_starts(setup, bench->given);
+    Error ignored;
+    if (bench->equalities && !equality_assemble(bench->equalities, point, bench->given, &ignored))
+        return false;
+    if (bench->spec->design && !start_controller(run, bench->spec, setup))
+        return false;
+    return set_held_inputs(run, bench, point) && !has_drifted(run, bench, point);
+}
+
+void lane_run_stop(LaneRun *run)
+{
+    control_stop(&run->control);
+}
+
+bool lane_run_count_step(LaneRun *run, const LaneBench *bench, double time, double work)
+{
+    Monitor *monitor = &run->monitor;
+    if (fabs(work) > monitor->largest_work)
+        monitor->largest_work = fabs(work);
+    monitor->steps++;
+    run->window_steps += time < run->next_change;
+    return monitor->steps >= MONITOR_STEPS_PER_READING || time >= run->next_change ||
+           bench->equalities;
+}
+
+static bool makes_progress(LaneRun *run, const SweepSpec *spec, double time)
+{
+    if (run->window_steps < WINDOW_STEPS)
+        return true;
+    const double mean_step = (time - run->window_start) / (double)run->window_steps;
+    run->window_start = time;
+    run->window_steps = 0;
+    return mean_step > SHORT_STEP * fmin(spec->duration, METHOD_USUAL_DURATION) &&
+           mean_step > STUCK_STEP * fabs(time);
+}
+
+bool lane_run_attend(LaneRun *run, const LaneBench *bench, double *point)
+{
+    Error ignored;
+    if (bench->equalities && !equality_project(bench->equalities, point, NULL, &ignored))
+        return false;
+    if (!set_held_inputs(run, bench, point) || !makes_progress(run, bench->spec, point[0]))
+        return false;
+    return run->monitor.steps < MONITOR_STEPS_PER_READING || !has_drifted(run, bench, point);
+}
+
+bool lane_run_ends_well(LaneRun *run, const LaneBench *bench, double *point)
+{
+    return !has_drifted(run, bench, point) &&
+           !(run->control.run && controller_take_warning(run->control.run));
+}
