@@ -459,8 +459,8 @@ static void finish(const Builder *b, ModeEquations *equations)
 }
 
 bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
-                       const EqualityTerms *equalities, const Mode *mode, Arena *arena,
-                       ModeEquations *equations)
+                       const EqualityTerms *equalities, const Mode *mode, const NaturalUnits *units,
+                       Arena *arena, ModeEquations *equations)
 {
     const TermLayout layout = terms_layout(model);
     const size_t n = layout.coordinates, multipliers = layout.multipliers,
@@ -477,7 +477,7 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
         .equalities = equalities ? ARENA_NEW(arena, EqualityEquations, 1) : NULL,
         .applied = ARENA_NEW(arena, Expr, n),
         .mobility = ARENA_NEW(arena, Expr, (multipliers * n)),
-        .slips = {graph, &layout, terms, mode},
+        .slips = {graph, &layout, terms, mode, units},
         .resting = ARENA_NEW(arena, size_t, multipliers),
         .resting_forces = ARENA_NEW(arena, Expr, multipliers),
         .ratios = ARENA_NEW(arena, Expr, multipliers),

@@ -4,7 +4,7 @@
 #define PENDULA_CONTACT_MODE_EQUATIONS_H
 
 #include "contact/equality_equations.h"
-#include "contact/mode.h"
+#include "contact/natural_units.h"
 
 typedef struct {
     Expr *accelerations;
@@ -18,9 +18,10 @@ typedef struct {
 } ModeEquations;
 
 /* The resting contacts must be independent of each other. `equalities` is NULL without constraints.
- * The arrays live in `arena`, and it fails only without memory. */
+ * `units` may be NULL where the guards go unused. The arrays live in `arena`, and it fails only
+ * without memory. */
 bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
-                       const EqualityTerms *equalities, const Mode *mode, Arena *arena,
-                       ModeEquations *equations);
+                       const EqualityTerms *equalities, const Mode *mode, const NaturalUnits *units,
+                       Arena *arena, ModeEquations *equations);
 
 #endif

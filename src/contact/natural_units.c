@@ -44,6 +44,23 @@ static double unit_near(double size)
     return isnormal(size) && is_far ? ldexp(1, ilogb(size)) : 1;
 }
 
+static double distance_in(RowSizes sizes, double time)
+{
+    return sizes.length + time * (sizes.speed + time * sizes.acceleration);
+}
+
+/* A slip shares the length of its contact, since it often starts with none of its own. */
+static double length_of(const TermLayout *layout, const double *terms, const double *state,
+                        size_t row, double time)
+{
+    const double length = distance_in(sizes_of(layout, terms, state, row), time);
+    if (row < layout->contacts || row >= layout->multipliers)
+        return length;
+    const RowSizes normal =
+        sizes_of(layout, terms, state, (row - layout->contacts) / layout->slip_width);
+    return fmax(length, distance_in(normal, time));
+}
+
 static NaturalUnits units_near(double length, double time, double mass)
 {
     return (NaturalUnits){unit_near(length), unit_near(time), unit_near(length / time),
@@ -69,7 +86,7 @@ void natural_units_measure(const TermLayout *layout, const double *terms, const 
     double inertia = 0; /* the largest mass of a row, times its length squared */
     for (size_t row = 0; row < layout->rows; row++) {
         const RowSizes sizes = sizes_of(layout, terms, state, row);
-        const double length = sizes.length + time * (sizes.speed + time * sizes.acceleration);
+        const double length = length_of(layout, terms, state, row, time);
         units[row] = units_near(length, time, 1 / sizes.mobility);
         if (!isnormal(length) || !isnormal(sizes.mobility))
             continue;
@@ -116,7 +133,6 @@ double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, cons
     case GUARD_LOAD:
         return own.force;
     case GUARD_SLIP:
-        return units[guard->row.contact].speed;
     case GUARD_SPEED:
         return own.speed;
     case GUARD_NONE:

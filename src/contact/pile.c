@@ -29,6 +29,7 @@ struct Pile {
     Arena arena, analysis; /* the latter is the mode's */
     PileTerms *terms;
     const TermLayout *layout;
+    const NaturalUnits *units, *coordinate_units;
     Mode *mode;
     bool analysed;
     double *motion, *forces;
@@ -308,11 +309,18 @@ PileMotion pile_solve(Pile *pile, const double *point)
     return (PileMotion){pile->motion, pile->forces, power};
 }
 
+void pile_use_units(Pile *pile, const NaturalUnits *units)
+{
+    pile->units = units;
+    pile->coordinate_units = units + pile->layout->rows;
+}
+
 /* As lean_guard's. */
 static double lean_margin(const Pile *pile, size_t row, const double *point)
 {
     const size_t n = pile->layout->coordinates;
-    return LEAN_FLOOR + LEAN_SHARE * linear_dot_size(gradient_of(pile, row), point + 1 + n, n);
+    return LEAN_FLOOR * pile->units[row].speed +
+           LEAN_SHARE * linear_dot_size(gradient_of(pile, row), point + 1 + n, n);
 }
 
 static void guard_slip(const Pile *pile, size_t contact, const double *point, double force_margin,
@@ -323,8 +331,9 @@ static void guard_slip(const Pile *pile, size_t contact, const double *point, do
     const Mode mode = pile->mode[row];
     const double slip = pile->terms->values[layout->rate + row];
     if (mode_slides(mode)) {
-        guards[1] =
-            mode_direction(mode) * slip + 16 * DBL_EPSILON * linear_largest(point + 1 + n, n);
+        guards[1] = mode_direction(mode) * slip +
+                    16 * DBL_EPSILON * pile->units[row].length *
+                        natural_size(pile->coordinate_units, point + 1 + n, n);
     } else if (mode_bears(mode)) {
         const double coefficient = pile->terms->values[layout->static_slip + contact];
         const double limit =
@@ -345,10 +354,10 @@ static void correct_gaps(const Pile *pile, const double *point, double *guards)
     memset(pile->motion, 0, n * sizeof *pile->motion);
     respond(pile, layout->gap, pile->motion);
     pile_terms_evaluate(terms, &terms->gaps, point);
-    const double near = sqrt(GUARD_MARGIN) * linear_largest(point + 1, n);
+    const double near = sqrt(GUARD_MARGIN) * natural_size(pile->coordinate_units, point + 1, n);
     for (size_t i = 0; i < layout->contacts; i++) {
-        const bool touches =
-            pile->mode[i].state == ROW_FREE && fabs(terms->values[layout->gap + i]) < near;
+        const bool touches = pile->mode[i].state == ROW_FREE &&
+                             fabs(terms->values[layout->gap + i]) < near * pile->units[i].length;
         const TermGroup *group = touches ? pile_terms_of(terms, i) : NULL;
         if (group)
             pile_terms_evaluate(terms, group, point);
@@ -382,10 +391,11 @@ static double cancel(const Pile *pile, size_t term, double *values)
     const size_t n = pile->layout->coordinates;
     memset(pile->motion, 0, n * sizeof *pile->motion);
     respond(pile, term, pile->motion);
-    const double size = linear_largest(pile->motion, n);
+    const double size = natural_size(pile->coordinate_units, pile->motion, n);
     for (size_t i = 0; i < n; i++) {
         const double moved = values[i] + pile->motion[i];
-        values[i] = fabs(moved) <= 16 * DBL_EPSILON * size ? 0 : moved;
+        values[i] =
+            fabs(moved) <= 16 * DBL_EPSILON * size * pile->coordinate_units[i].length ? 0 : moved;
     }
     return size;
 }
@@ -395,7 +405,8 @@ bool pile_project(Pile *pile, double *point)
     const size_t n = pile->layout->coordinates;
     /* Newton's method squares the error, so a slight move is the last. */
     double size = INFINITY;
-    for (int i = 0; i < MAX_NEWTON_STEPS && size > GUARD_MARGIN * linear_largest(point + 1, n);
+    for (int i = 0; i < MAX_NEWTON_STEPS &&
+                    size > GUARD_MARGIN * natural_size(pile->coordinate_units, point + 1, n);
          i++) {
         evaluate(pile, point);
         factor(pile, false);

@@ -6,6 +6,7 @@
 #define PENDULA_CONTACT_PILE_H
 
 #include "contact/mode.h"
+#include "contact/natural_units.h"
 #include "contact/pile_terms.h"
 
 typedef struct Pile Pile;
@@ -18,6 +19,7 @@ typedef struct {
 
 /* The terms must outlive it, and it overwrites their values. NULL without memory. */
 Pile *pile_create(PileTerms *terms);
+void pile_use_units(Pile *pile, const NaturalUnits *units);
 void pile_destroy(Pile *pile);
 
 /* Readies the functions below for a mode. False without memory. */

@@ -33,9 +33,8 @@ static double slip_tolerance(const ContactSolver *solver, size_t row, double spe
     double size = fabs(solver->terms[solver->layout.wall_rate + row]);
     for (size_t i = 0; i < solver->layout.coordinates; i++)
         size += fabs(gradient[i]) * speed * solver->coordinate_units[i].length;
-    return fmax(
-        4 * (LEAN_SHARE * size + LEAN_FLOOR * solver->units[solver->rows[row].contact].speed),
-        solver->stopped_slip);
+    return fmax(4 * (LEAN_SHARE * size + LEAN_FLOOR * solver->units[row].speed),
+                solver->stopped_slip);
 }
 
 /* A slip that is breaking away keeps its seed until it outgrows it. */

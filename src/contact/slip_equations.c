@@ -75,7 +75,8 @@ Expr lean_guard(const SlipEquations *e, size_t row)
         size = expr_add(graph, size, expr_unary(graph, OP_ABS, part));
     }
     const Expr margin =
-        expr_add(graph, times(e, LEAN_SHARE, size), expr_constant(graph, LEAN_FLOOR));
+        expr_add(graph, times(e, LEAN_SHARE, size),
+                 expr_constant(graph, LEAN_FLOOR * (e->units ? e->units[row].speed : 1)));
     return expr_sub(graph, margin, expr_unary(graph, OP_ABS, slip_of(e, row)));
 }
 

@@ -3,13 +3,14 @@
 #ifndef PENDULA_CONTACT_SLIP_EQUATIONS_H
 #define PENDULA_CONTACT_SLIP_EQUATIONS_H
 
-#include "contact/mode.h"
+#include "contact/natural_units.h"
 
 typedef struct {
     Graph *graph;
     const TermLayout *layout;
     const Expr *terms;
     const Mode *mode;
+    const NaturalUnits *units;
 } SlipEquations;
 
 /* A slip row's force for a normal force of 1, or zero if it holds or is free. */

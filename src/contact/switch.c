@@ -58,6 +58,8 @@ void contact_use_units(ContactSolver *solver, const NaturalUnits *units)
 {
     solver->units = units;
     solver->coordinate_units = units + solver->layout.rows;
+    if (solver->pile)
+        pile_use_units(solver->pile, units);
 }
 
 bool contact_check(ContactSolver *solver, const double *point, const double *rounding, Error *error)

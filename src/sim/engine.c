@@ -108,7 +108,8 @@ System *engine_exact_system(const Engine *engine, Phase *phase, Error *error)
                                    .holds_tuning = true,
                                    .holds_readings = true,
                                    .free_parameters = engine->setup->free_parameters,
-                                   .mode = phase->mode};
+                                   .mode = phase->mode,
+                                   .units = engine->units};
     if (!phase->exact_system)
         phase->exact_system = system_build(engine->setup, &options, error);
     return phase->exact_system;

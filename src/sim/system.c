@@ -360,7 +360,8 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     if (equalities && !lower_equalities(lowering, setup, options, &whole, error))
         return false;
     ModeEquations equations;
-    if (!equations_of_mode(system->graph, model, terms, equalities, mode, arena, &equations))
+    if (!equations_of_mode(system->graph, model, terms, equalities, mode, options->units, arena,
+                           &equations))
         return error_no_memory(error);
     define_motion(lowering, &equations, rates);
     define_readings(lowering, options, sensed);
@@ -477,7 +478,7 @@ static const Expr *solve_base_mode(Graph *graph, const Model *model, const Expr 
 {
     const Mode *mode = base_mode(model, arena);
     ModeEquations equations;
-    if (!mode || !equations_of_mode(graph, model, terms, equalities, mode, arena, &equations))
+    if (!mode || !equations_of_mode(graph, model, terms, equalities, mode, NULL, arena, &equations))
         return NULL;
     return equations.accelerations;
 }

@@ -7,7 +7,7 @@
 
 #include "contact/equality_equations.h"
 #include "contact/equality_solver.h"
-#include "contact/mode.h"
+#include "contact/natural_units.h"
 #include "kernel/kernel.h"
 #include "sim/columns.h"
 #include "sim/setup.h"
@@ -21,6 +21,7 @@ typedef enum {
 /* Give either `mode` or `omit_contacts_and_friction`. Whatever is not free is folded in. */
 typedef struct {
     const Mode *mode;
+    const NaturalUnits *units;       /* for the guards; may be NULL */
     bool omit_contacts_and_friction; /* the base mode: only what holds in every mode */
     const bool *free_parameters;     /* for each parameter, or NULL for none */
     InputUse inputs;

@@ -228,3 +228,21 @@ TEST(units_change_nothing_in_friction)
                  "friction x, static = 0.5, sliding = 0.5, load = kg*g\n",
                  "x", 1, 4 / G, 7);
 }
+
+TEST(units_change_nothing_at_a_rough_contact)
+{
+    /* A uniform disc that slides without spin rolls on at two thirds of its speed. */
+    const double slide = 2 / (3 * 0.5 * G);
+    check_length("coord x = 0\ncoord y = m\nangle a = 0\nstart x' = 2*m/s\n" PARTICLE
+                 "kinetic kg*m^2*a'^2/4\n"
+                 "contact y >= m, restitution = 0, friction = 0.5, slip = x' + m*a'\n",
+                 "x", 1, 4.0 / 3 + slide / 3, 6);
+}
+
+TEST(units_change_nothing_where_gaps_mix_angles_and_lengths)
+{
+    check_length("coord x = 0\ncoord y = m\nangle a = 0.3\n" PARTICLE "kinetic kg*m^2*a'^2/24\n"
+                 "contact y - m*sin(a)/2 >= 0, restitution = 0.5\n"
+                 "contact y + m*sin(a)/2 >= 0, restitution = 0.5\noutput top = y + m*cos(a)^2\n",
+                 "top", 6, 1, 8);
+}
