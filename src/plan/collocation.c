@@ -16,6 +16,7 @@ typedef struct {
     Evaluation evaluation;
     double *values, *gradient; /* room for what Ipopt did not ask for */
     double share;
+    SolveReport *report;
     Error *error;
 } Collocation;
 
@@ -99,6 +100,7 @@ static Bool should_go_on(int is_restoring, int iteration, double cost, double de
     (void)is_restoring, (void)iteration, (void)cost, (void)defect, (void)slope, (void)barrier;
     (void)step, (void)shift, (void)dual_share, (void)share, (void)trials;
     Collocation *collocation = data;
+    collocation->report->work += collocation->program.mesh->segments;
     return plan_report(collocation->program.transfer->request, collocation->share,
                        collocation->error);
 }
@@ -193,15 +195,15 @@ bool collocation_is_available(Error *error)
 }
 
 bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort, double share,
-                       SolveResult *result, Error *error)
+                       SolveReport *report, Error *error)
 {
     Arena arena = {0};
-    Collocation collocation = {.share = share, .error = error};
+    Collocation collocation = {.share = share, .report = report, .error = error};
     bool done = transcription_build(&arena, transfer, trajectory, &collocation.program, error);
     if (done) {
         collocation.evaluation =
             evaluation_create(&arena, &collocation.program, &transfer->evaluator);
-        done = run_ipopt(&arena, &collocation, trajectory, effort, result, error);
+        done = run_ipopt(&arena, &collocation, trajectory, effort, &report->result, error);
         trajectory_update(trajectory, transfer);
     }
     arena_free(&arena);
@@ -217,10 +219,10 @@ bool collocation_is_available(Error *error)
 }
 
 bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort, double share,
-                       SolveResult *result, Error *error)
+                       SolveReport *report, Error *error)
 {
     (void)transfer, (void)trajectory, (void)effort, (void)share;
-    *result = SOLVE_FAILED;
+    report->result = SOLVE_FAILED;
     return collocation_is_available(error);
 }
 

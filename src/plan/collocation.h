@@ -16,12 +16,17 @@ typedef enum {
     SOLVE_SOLVED
 } SolveResult;
 
+typedef struct {
+    SolveResult result;
+    size_t work; /* iterations times segments, added to by each solve */
+} SolveReport;
+
 /* The error names the package that is missing. */
 bool collocation_is_available(Error *error);
 
 /* Moves a guess towards a local minimum of the cost. It fails only without memory, or if it is
  * stopped; it reports `share` meanwhile. */
 bool collocation_solve(Transfer *transfer, Trajectory *trajectory, SolveEffort effort, double share,
-                       SolveResult *result, Error *error);
+                       SolveReport *report, Error *error);
 
 #endif

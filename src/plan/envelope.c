@@ -23,14 +23,33 @@ static inline double dot_between(const double *a, const double *b, size_t from, 
     return k < to ? even + odd + a[k] * b[k] : even + odd;
 }
 
+/* Finds entries j and j + 1 of a row together, which halves the loads and the waiting. */
+static inline void reduce_pair(double *row, const double *upper, const double *lower, size_t first,
+                               size_t j)
+{
+    double a = 0, b = 0, c = 0, d = 0;
+    for (size_t k = first; k < j; k += 2) {
+        a += row[k] * upper[k];
+        b += row[k + 1] * upper[k + 1];
+        c += row[k] * lower[k];
+        d += row[k + 1] * lower[k + 1];
+    }
+    row[j] -= a + b;
+    row[j + 1] -= c + d + row[j] * lower[j];
+}
+
 /* The diagonal is left holding the inverse of each pivot. */
 bool envelope_factor(Envelope *matrix)
 {
     for (size_t i = 0; i < matrix->size; i++) {
         double *row = envelope_row(matrix, i);
         const size_t first = matrix->first[i];
-        for (size_t j = first + 1; j < i; j++)
-            row[j] -= dot_between(row, envelope_row(matrix, j), first, j);
+        for (size_t j = first; j < i; j += 2) {
+            if (j + 1 < i)
+                reduce_pair(row, envelope_row(matrix, j), envelope_row(matrix, j + 1), first, j);
+            else
+                row[j] -= dot_between(row, envelope_row(matrix, j), first, j);
+        }
         double pivot = row[i];
         for (size_t j = first; j < i; j++) {
             const double share = row[j] * envelope_row(matrix, j)[j];

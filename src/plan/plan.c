@@ -3,11 +3,13 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "plan/collocation.h"
 #include "plan/scales.h"
 #include "plan/search.h"
 
 enum { MAX_SEGMENTS = 2000 /* beyond which it splits no more */, MAX_PASSES = 14 };
+
+/* Of SolveReport.work, after which no more is refined: some seconds' worth. */
+enum { MAX_SOLVER_WORK = 60000 };
 
 /* A cost that a finer mesh changes by less than this share is good enough to choose by. */
 #define SETTLED_COST 1e-3
@@ -55,12 +57,12 @@ static bool relax(Plan *plan, Trajectory *trajectory, bool *is_solved, Error *er
 /* A minimum that is flat in some direction defeats the polish, but has a rough answer. */
 static bool polish(Plan *plan, Trajectory *trajectory, double share, bool *is_solved, Error *error)
 {
-    SolveResult result = SOLVE_FAILED;
+    SolveReport *report = &plan->solves;
     const bool good =
-        collocation_solve(&plan->transfer, trajectory, SOLVE_POLISH, share, &result, error) &&
-        (result != SOLVE_FAILED ||
-         collocation_solve(&plan->transfer, trajectory, SOLVE_ROUGHLY, share, &result, error));
-    *is_solved = result == SOLVE_SOLVED;
+        collocation_solve(&plan->transfer, trajectory, SOLVE_POLISH, share, report, error) &&
+        (report->result != SOLVE_FAILED ||
+         collocation_solve(&plan->transfer, trajectory, SOLVE_ROUGHLY, share, report, error));
+    *is_solved = report->result == SOLVE_SOLVED;
     return good;
 }
 
@@ -141,9 +143,12 @@ static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error
     for (size_t k = 0; k < count; k++)
         candidates[k] = (Candidate){.trajectory = minima[k].trajectory, .doubt = minima[k].doubt};
     Candidate *best;
-    while ((best = most_promising(candidates, count)) && !best->is_final)
-        if (!refine(plan, best, error))
+    const size_t last_work = plan->solves.work + MAX_SOLVER_WORK;
+    while ((best = most_promising(candidates, count)) && !best->is_final) {
+        best->is_final = plan->solves.work > last_work;
+        if (!best->is_final && !refine(plan, best, error))
             return false;
+    }
     if (best) {
         plan->trajectory = best->trajectory;
         plan->mismatch = best->mismatch;
@@ -155,11 +160,14 @@ static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error
 static bool retry_nearest_miss(Plan *plan, const Findings *findings, SolveResult *result,
                                Error *error)
 {
+    SolveReport report = {0};
     Trajectory finer;
-    return trajectory_split(&plan->arena, &plan->transfer, &findings->nearest_miss, NULL, &finer,
-                            error) &&
-           collocation_solve(&plan->transfer, &finer, SOLVE_ROUGHLY, SEARCH_SHARE, result, error) &&
-           (*result != SOLVE_SOLVED || choose(plan, &(Minimum){finer, 0}, 1, error));
+    if (!trajectory_split(&plan->arena, &plan->transfer, &findings->nearest_miss, NULL, &finer,
+                          error) ||
+        !collocation_solve(&plan->transfer, &finer, SOLVE_ROUGHLY, SEARCH_SHARE, &report, error))
+        return false;
+    *result = report.result;
+    return *result != SOLVE_SOLVED || choose(plan, &(Minimum){finer, 0}, 1, error);
 }
 
 /* No local method can prove that there is no plan, so this says what the evidence is. */
@@ -170,8 +178,8 @@ static bool explain_failure(const Plan *plan, const Findings *findings, SolveRes
     if (findings->solved || verdict == SOLVE_SOLVED)
         return error_set(error, ERROR_FAILED,
                          "found no plan: no motion on the coarse mesh could be made exact on a "
-                         "finer one; the request may be barely feasible, or its equations or "
-                         "--cost not smooth");
+                         "finer one; the request may need ever more violent inputs, or its "
+                         "equations or --cost may not be smooth; try more --time");
     if (!findings->nearest_miss.segments)
         return error_set(error, ERROR_FAILED,
                          "found no plan: the equations or --cost were not finite along any of %zu "
@@ -215,7 +223,7 @@ static bool find_trajectory(Plan *plan, const Dataset *guess, Error *error)
     if (!search_and_choose(plan, NULL, &findings, error))
         return false;
     SolveResult verdict = SOLVE_FAILED;
-    if (!plan->trajectory.segments && findings.nearest_miss.segments &&
+    if (!findings.solved && findings.nearest_miss.segments &&
         !retry_nearest_miss(plan, &findings, &verdict, error))
         return false;
     return plan->trajectory.segments || explain_failure(plan, &findings, verdict, error);

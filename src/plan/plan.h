@@ -3,14 +3,15 @@
 #define PENDULA_PLAN_PLAN_H
 
 #include "control/reference.h"
-#include "plan/trajectory.h"
+#include "plan/collocation.h"
 
 /* It points into itself, so it must not be moved. */
 typedef struct {
     Arena arena;
     Transfer transfer;
     Trajectory trajectory;
-    double duration;   /* in seconds */
+    double duration; /* in seconds */
+    SolveReport solves;
     Mismatch mismatch; /* the whole one agrees unless the motion is too unstable for that */
     size_t guesses_tried, guesses_solved;
     bool left_guess; /* the request's guess led nowhere, so it searched after all */

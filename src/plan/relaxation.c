@@ -9,7 +9,7 @@
 #include "base/linear.h"
 #include "plan/envelope.h"
 
-enum { MAX_ITERATIONS = 400, MAX_ITERATIONS_AT_A_PRICE = 40, MAX_HALVINGS = 3, MAX_STALLS = 3 };
+enum { MAX_ITERATIONS = 160, MAX_ITERATIONS_AT_A_PRICE = 40, MAX_HALVINGS = 3, MAX_STALLS = 3 };
 
 #define PRICE_RISE 5
 #define MAX_PRICE 1e10
@@ -17,6 +17,7 @@ enum { MAX_ITERATIONS = 400, MAX_ITERATIONS_AT_A_PRICE = 40, MAX_HALVINGS = 3, M
 #define MAX_GUIDED_PRICE 1e4
 /* The share of the cost, and of the conditions' sizes, that is good enough to rank minima by. */
 #define TOLERANCE 1e-4
+#define ROUGH_VIOLATION 3e-3
 /* Time that could bend at the same price would make any motion easy. */
 #define STRETCH_WEIGHT 100
 
@@ -397,6 +398,9 @@ static Relaxed tighten(Relaxation *solver, double max_cost)
         if (has_converged || result.violation > 10 * TOLERANCE || is_guided(solver))
             raise_price(solver, has_converged);
     }
+    /* Along a long, flat valley it is as good as it will soon get. */
+    if (result.kind == RELAXED_UNFINISHED && result.violation < ROUGH_VIOLATION)
+        result.kind = RELAXED_SOLVED;
     return result;
 }
 

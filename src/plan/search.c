@@ -22,9 +22,11 @@ enum {
 
 /* A segment spans this many radians of the fastest swing. */
 #define COARSE_PHASE 0.5
+/* A motion that lasts more radians than this has more ways to swing, in proportion. */
+#define USUAL_PHASE 15.0
 /* Costs closer than this share belong to one minimum, as do coordinates closer than this size. */
 #define SAME_COST 1e-3
-#define SAME_SHAPE 0.6
+#define SAME_SHAPE 0.4
 /* A start is given up once it is dearer than the best by this share. */
 #define HOPELESS 0.2
 /* The prices at which a start may set out. A lower one forgets more of the guess. */
@@ -99,9 +101,11 @@ static void *help(void *searcher)
 static double progress(const PlanSearch *search)
 {
     const size_t discoveries = search->discoveries, angles = transfer_angle_count(search->transfer);
-    const double starts = discoveries
-                              ? (double)(ROUND * angles * angles + STARTS_A_DISCOVERY * discoveries)
-                              : STARTS_IN_VAIN;
+    const double length =
+        fmax(1, search->transfer->duration * search->transfer->scales.swing_rate / USUAL_PHASE);
+    const double starts = discoveries ? length * (double)(ROUND * angles * angles) +
+                                            (double)(STARTS_A_DISCOVERY * discoveries)
+                                      : STARTS_IN_VAIN;
     return fmin(fmax((double)search->findings->tried / starts, search->work / MAX_WORK), 1);
 }
 

@@ -1,6 +1,7 @@
 #include "tui/bindings.h"
 
 #include "base/array.h"
+#include "tui/control_modes.h"
 #include "tui/editing.h"
 #include "tui/live.h"
 #include "tui/loading.h"
@@ -93,7 +94,7 @@ const KeyBinding bindings[] = {
     {WHEN_LIVE, "a d", "push left, right",
      {{{'d'}, NULL, live_push, 1}, {{'a'}, NULL, live_push, -1}}, {12, "a d", "push"}},
     {WHEN_LIVE, "c C", "next controller, or plan",
-     {{{'c'}, .act = steering_next_mode}, {{'C'}, .act = steering_toggle_planning}},
+     {{{'c'}, .act = control_modes_next}, {{'C'}, .act = control_modes_toggle_planning}},
      {13, "c", "control"}},
     {WHEN_LIVE, "D", "freeze the design, or not", {{{'D'}, .act = steering_toggle_design}},
      NOT_IN_BAR},

@@ -6,7 +6,6 @@
 #include "statics/equilibrium.h"
 #include "tui/motion.h"
 #include "tui/numerals.h"
-#include "tui/steering.h"
 
 /* Between the rows of a live run, which is also the length of one step. */
 #define ROW_INTERVAL 0.01
@@ -143,7 +142,7 @@ static void take_up_change(App *app)
     app->needs_frame = true;
     app_refresh(app);
     app->ghosts.are_stale = true;
-    planning_note_change(app);
+    app->planning.is_stale = true;
 }
 
 void live_note_assembly(App *app)
@@ -323,8 +322,7 @@ void live_rewind(App *app, int seconds)
         return;
     }
     take_up_change(app);
-    if (steering_mode(app) != CONTROL_FOLLOW)
-        planning_stop(app);
+    app->planning.was_rewound = true;
     overlay_rewind(&app->overlay, app->row[0]);
     app_observe(app, app->row);
     motion_sync_clock(app);

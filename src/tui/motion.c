@@ -10,7 +10,7 @@ enum { MAX_BUDGET = 4096 };
 
 static bool follows_clock(const App *app)
 {
-    return !app->motion.paused && !app->is_dragging && !planning_holds_time(app);
+    return !app->motion.paused && !app->is_dragging && !planning_holds_time(&app->planning);
 }
 
 bool motion_is_active(const App *app)

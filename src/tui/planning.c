@@ -43,11 +43,12 @@ static void follow_plan(App *app, void *context)
     const PlanTask *task = context;
     Planning *planning = &app->planning;
     planning->state = PLANNING_DUE;
-    if (app->feed->status(app).position != task->control.departure)
+    if (planning->is_stale || app->feed->status(app).position != task->control.departure)
         return;
     const bool is_engaged =
         live_apply(app, &(Command){.kind = COMMAND_CONTROL, .controller = task->controller});
     planning->state = is_engaged ? PLANNING_FOLLOWS : PLANNING_OFF;
+    planning->is_stale = false;
     motion_sync_clock(app);
     if (is_engaged)
         app_note(app, "a plan of %.1f s; its ghosts run ahead", task->controller->duration);
@@ -107,6 +108,7 @@ bool planning_is_possible(const App *app, Error *error)
 void planning_start(App *app)
 {
     app->planning.state = PLANNING_DUE;
+    app->planning.was_rewound = false;
 }
 
 static void leave_for(App *app, PlanningState state)
@@ -116,23 +118,30 @@ static void leave_for(App *app, PlanningState state)
     app->planning.state = state;
 }
 
-void planning_stop(App *app)
+static void stop(App *app)
 {
-    const bool held_time = planning_holds_time(app);
+    const bool held_time = planning_holds_time(&app->planning);
     leave_for(app, PLANNING_OFF);
     if (held_time)
         motion_sync_clock(app);
 }
 
-void planning_note_change(App *app)
+void planning_turn_off(App *app)
 {
-    if (app->planning.state != PLANNING_OFF)
-        leave_for(app, PLANNING_DUE);
+    stop(app);
+    if (steering_disengage(app))
+        app_note(app, "controller off");
 }
 
-bool planning_holds_time(const App *app)
+/* A rewind to before the mode began brings back the controller of that time. */
+static void take_up_changes(App *app)
 {
-    return app->planning.state == PLANNING_DUE || app->planning.state == PLANNING_THINKS;
+    Planning *planning = &app->planning;
+    if (planning->was_rewound && steering_mode(app) != CONTROL_FOLLOW)
+        stop(app);
+    if (planning->is_stale && planning->state != PLANNING_OFF)
+        leave_for(app, PLANNING_DUE);
+    planning->is_stale = planning->was_rewound = false;
 }
 
 /* The plan that is being followed, or NULL. */
@@ -163,18 +172,13 @@ static bool has_strayed(const App *app, const Controller *plan)
     return false;
 }
 
-/* The job has failed or been cancelled, and has said so. */
-static void give_up(App *app)
-{
-    planning_stop(app);
-    steering_turn_off(app);
-}
-
 void planning_tend(App *app)
 {
     Planning *planning = &app->planning;
+    take_up_changes(app);
+    /* Such a job has failed or been cancelled, and has said so. */
     if (planning->state == PLANNING_THINKS && !app->job.kind)
-        give_up(app);
+        planning_turn_off(app);
     if (present_plan(app) && has_strayed(app, present_plan(app)))
         planning->state = PLANNING_DUE;
     if (planning->state != PLANNING_DUE || app->job.kind || app->is_dragging)
@@ -183,7 +187,7 @@ void planning_tend(App *app)
     planning->state = PLANNING_THINKS;
     app->needs_frame = true;
     if (!start_job(app, &error)) {
-        give_up(app);
+        planning_turn_off(app);
         app_complain(app, &error);
     }
 }

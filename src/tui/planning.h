@@ -17,6 +17,7 @@ enum { PLANNING_GHOSTS = 2 };
 
 typedef struct {
     PlanningState state;
+    bool is_stale, was_rewound; /* the simulation has been changed under the plan */
     double *ghost_rows;
     size_t capacity; /* of those, in numbers */
 } Planning;
@@ -24,14 +25,17 @@ typedef struct {
 /* Whether this build and this model have what the mode needs. */
 bool planning_is_possible(const App *app, Error *error);
 void planning_start(App *app);
-/* It leaves the controller as it is. */
-void planning_stop(App *app);
+/* It turns any controller off too. */
+void planning_turn_off(App *app);
 
-/* The simulation has been changed, so the plan no longer fits. */
-void planning_note_change(App *app);
 /* Starts the work that is due. Call it once the job has been looked after. */
 void planning_tend(App *app);
-bool planning_holds_time(const App *app);
+
+static inline bool planning_holds_time(const Planning *planning)
+{
+    return planning->state != PLANNING_OFF &&
+           (planning->state != PLANNING_FOLLOWS || planning->is_stale);
+}
 
 /* The plan, some way ahead of the present. Returns how many it wrote; they last until the next
  * call. */

@@ -57,8 +57,7 @@ bool steering_engage(App *app, ControlMode mode, Error *error)
     return is_engaged;
 }
 
-/* The sensors are still read, unless even that cannot be done. */
-static bool disengage(App *app)
+bool steering_disengage(App *app)
 {
     Error ignored;
     return steering_engage(app, CONTROL_OFF, &ignored) ||
@@ -71,13 +70,13 @@ static void design_again(App *app, ControlMode mode)
     const ControlRequest request = steering_request(app, mode);
     const bool lacks_plan = mode == CONTROL_FOLLOW && !request.plan.path;
     if (app->planning.state != PLANNING_OFF) {
-        planning_note_change(app);
+        app->planning.is_stale = true;
         return;
     }
     if (!control_is_needed(&request, app_setup(app)) || lacks_plan ||
         steering_engage(app, mode, &error))
         return;
-    if (steering_mode(app) != CONTROL_OFF && disengage(app))
+    if (steering_mode(app) != CONTROL_OFF && steering_disengage(app))
         error_format_prefix(&error, "controller off: ");
     app_complain(app, &error);
 }
@@ -150,51 +149,4 @@ void steering_toggle_design(App *app)
         return;
     }
     design_again(app, steering_mode(app));
-}
-
-void steering_turn_off(App *app)
-{
-    planning_stop(app);
-    if (disengage(app))
-        app_note(app, "controller off");
-}
-
-void steering_toggle_planning(App *app)
-{
-    Error error;
-    if (app->planning.state != PLANNING_OFF)
-        steering_turn_off(app);
-    else if (planning_is_possible(app, &error))
-        planning_start(app);
-    else
-        app_complain(app, &error);
-}
-
-/* A plan from a file is timed from t = 0, so following it starts the run again. */
-static void go_beyond_swingup(App *app, ControlMode mode)
-{
-    Error error;
-    if (steering_request(app, mode).plan.path) {
-        live_restart(app);
-        steering_redesign(app, CONTROL_FOLLOW);
-    } else if (planning_is_possible(app, &error)) {
-        planning_start(app);
-    } else if (mode == CONTROL_BALANCE) {
-        steering_redesign(app, CONTROL_SWINGUP); /* which says why there is none */
-    } else {
-        steering_turn_off(app);
-    }
-}
-
-void steering_next_mode(App *app)
-{
-    const ControlMode mode = steering_mode(app);
-    Error error;
-    if (app->planning.state != PLANNING_OFF || mode == CONTROL_FOLLOW || mode == CONTROL_OUTSIDE)
-        steering_turn_off(app);
-    else if (mode == CONTROL_OFF)
-        steering_redesign(app,
-                          steering_request(app, mode).command ? CONTROL_OUTSIDE : CONTROL_BALANCE);
-    else if (mode == CONTROL_SWINGUP || !steering_engage(app, CONTROL_SWINGUP, &error))
-        go_beyond_swingup(app, mode);
 }

@@ -12,9 +12,8 @@ bool steering_engage(App *app, ControlMode mode, Error *error);
 /* Designs `mode` again for the present set-up. If that fails, it says why and turns control off.
  * A plan that came with a recording keeps the gains that it has. */
 void steering_redesign(App *app, ControlMode mode);
-void steering_next_mode(App *app);
-void steering_toggle_planning(App *app);
-void steering_turn_off(App *app);
+/* The sensors are still read, unless even that cannot be done. */
+bool steering_disengage(App *app);
 
 /* Freezes the design, so that edits change only the plant, or lets it follow the plant again. */
 void steering_toggle_design(App *app);
