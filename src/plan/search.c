@@ -33,8 +33,9 @@ enum {
 #define MIN_PRICE 10.0
 #define MAX_PRICE 1000.0
 #define GUESSED_PRICE 1e3
-/* This share of the starts varies a minimum that is known. */
-#define VARIED_SHARE 0.35
+/* The share of the starts that vary a known minimum grows from the first of these to the second. */
+#define FIRST_VARIED_SHARE 0.25
+#define LAST_VARIED_SHARE 0.9
 
 /* A coarse mesh flatters motions that are too quick for it, so whatever might be worth keeping is
  * solved again on one twice as fine, and judged there. */
@@ -134,7 +135,9 @@ static void draw_start(PlanSearch *search, size_t number, Start *start)
     Trajectory *guess = &start->trajectories[LEVEL_COARSE];
     uint64_t seed = number;
     start->price = MIN_PRICE * pow(MAX_PRICE / MIN_PRICE, guess_draw(&seed));
-    if (findings->minimum_count && guess_draw(&seed) < VARIED_SHARE) {
+    const double varied =
+        FIRST_VARIED_SHARE + progress(search) * (LAST_VARIED_SHARE - FIRST_VARIED_SHARE);
+    if (findings->minimum_count && guess_draw(&seed) < varied) {
         const double rank = pow(guess_draw(&seed), 2) * (double)findings->minimum_count;
         guess_vary(search->transfer, &seed, &findings->minima[(size_t)rank].trajectory, guess);
         return;
