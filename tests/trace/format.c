@@ -48,21 +48,60 @@ static Reading read_text(const char *text)
     return read_file("trace.csv");
 }
 
+static const char *const format_2_fixtures[] = {"tests/fixtures/format-2.csv",
+                                                "tests/fixtures/format-2-controller.csv",
+                                                "tests/fixtures/format-2-rough.csv"};
+
+/* Format 2 only adds to format 1. */
+static const char *all_fixtures(void)
+{
+    const char *text = fixture_text();
+    for (size_t i = 0; i < ARRAY_LENGTH(format_2_fixtures); i++)
+        text = test_format("%s%s", text, test_read_file(test_source_path(format_2_fixtures[i])));
+    return text;
+}
+
+static const char *const line_kinds[] = {
+    "pendula",    "program", "fingerprint", "segment", "model",   "source",  "param",
+    "output",     "setting", "method",      "rows",    "until",   "section", "controller",
+    "checkpoint", "begin",   "command",     "event",   "failure", "close",   "end",
+    "estimate",   "signal",  "knot",        "answer"};
+
 TEST(the_fixture_holds_every_kind_of_line)
 {
-    static const char *const kinds[] = {
-        "pendula",    "program", "fingerprint", "segment", "model",   "source",  "param",
-        "output",     "setting", "method",      "rows",    "until",   "section", "controller",
-        "checkpoint", "begin",   "command",     "event",   "failure", "close",   "end"};
-    const char *text = fixture_text();
-    for (size_t i = 0; i < ARRAY_LENGTH(kinds); i++)
-        assert_contains(text, test_format("\n# %s", kinds[i]));
+    const char *text = all_fixtures();
+    for (size_t i = 0; i < ARRAY_LENGTH(line_kinds); i++)
+        assert_contains(text, test_format("\n# %s", line_kinds[i]));
     for (size_t i = 0; trace_cause_words[i]; i++)
         assert_contains(text, test_format(" %s\n# model", trace_cause_words[i]));
     for (size_t i = 0; trace_notice_words[i]; i++)
         assert_contains(text, test_format(" %s 1", trace_notice_words[i]));
     for (size_t i = 0; trace_command_words[i]; i++)
         assert_contains(text, test_format(" %s ", trace_command_words[i]));
+}
+
+TEST(the_manual_specifies_every_kind_of_line)
+{
+    const char *manual = test_read_file(test_source_path("man/pendula-trace.5"));
+    for (size_t i = 0; i < ARRAY_LENGTH(line_kinds); i++)
+        assert_contains(manual, test_format("\n.It Li # %s", line_kinds[i]));
+    const char *events = "";
+    for (const char *at = manual; (at = strstr(at, ".It Li # event")); at++)
+        events = test_format("%s%s", events, line_starting(at, ".It Li # event"));
+    for (size_t i = 0; trace_notice_words[i]; i++)
+        assert_contains(events, test_format(" %s ", trace_notice_words[i]));
+}
+
+TEST(the_fixtures_of_format_2_are_simulated_again)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(format_2_fixtures); i++) {
+        const char *text = test_read_file(test_source_path(format_2_fixtures[i]));
+        test_write_file("old.csv",
+                        replaced(text, line_starting(text, "# fingerprint"), "# fingerprint 0\n"));
+        const Verification result = verify_file("old.csv");
+        assert_ok(!result.has_parted, &result.difference);
+        assert_true(result.rows >= 5 && result.largest_difference < 1e-9);
+    }
 }
 
 /* Any machine and any later version must agree with it, if not in the last bits. */
