@@ -87,7 +87,7 @@ TEST(the_manual_specifies_every_kind_of_line)
         assert_contains(manual, test_format("\n.It Li # %s", line_kinds[i]));
     const char *events = "";
     for (const char *at = manual; (at = strstr(at, ".It Li # event")); at++)
-        events = test_format("%s%s", events, line_starting(at, ".It Li # event"));
+        events = test_format("%s%.*s ", events, (int)strcspn(at, "\n"), at);
     for (size_t i = 0; trace_notice_words[i]; i++)
         assert_contains(events, test_format(" %s ", trace_notice_words[i]));
 }
