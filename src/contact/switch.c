@@ -50,7 +50,7 @@ static bool check_coefficients(const ContactSolver *solver, const ConstraintRow 
 
 void contact_measure_units(ContactSolver *solver, const double *point, NaturalUnits *units)
 {
-    workspace_evaluate(solver, point);
+    workspace_evaluate_all(solver, point);
     natural_units_measure(&solver->layout, solver->terms, point + 1, units);
 }
 

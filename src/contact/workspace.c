@@ -76,11 +76,12 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
         if (expr_symbol_kinds(terms->graph, terms->results[layout->mass + i]) &
             1u << SYMBOL_VELOCITY)
             solver->mass_varies = true;
-    if (!solver->equalities && pile_terms_suit(layout, terms))
-        return pile_terms_start(&solver->pile_terms, layout, terms, solver->terms, error) &&
-               ((solver->pile = pile_create(&solver->pile_terms)) || error_no_memory(error));
-    solver->kernel = kernel_build(terms, error);
-    return solver->kernel != NULL;
+    if (!(solver->kernel = kernel_build(terms, error)))
+        return false;
+    if (solver->equalities || !pile_terms_suit(layout, terms))
+        return true;
+    return pile_terms_start(&solver->pile_terms, layout, terms, solver->terms, error) &&
+           ((solver->pile = pile_create(&solver->pile_terms)) || error_no_memory(error));
 }
 
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,
@@ -153,15 +154,19 @@ static void evaluate_pile(ContactSolver *solver, const double *point)
             evaluate_contact(solver, i);
 }
 
-void workspace_evaluate(ContactSolver *solver, const double *point)
+void workspace_evaluate_all(ContactSolver *solver, const double *point)
 {
-    if (solver->pile) {
-        evaluate_pile(solver, point);
-        return;
-    }
     kernel_run(solver->kernel, point, solver->terms);
     if (solver->equalities)
         equality_evaluate(solver->equalities, point);
+}
+
+void workspace_evaluate(ContactSolver *solver, const double *point)
+{
+    if (solver->pile)
+        evaluate_pile(solver, point);
+    else
+        workspace_evaluate_all(solver, point);
 }
 
 void workspace_lock(ContactSolver *solver, const Mode *mode)

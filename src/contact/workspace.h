@@ -34,7 +34,7 @@ struct ContactSolver {
     ConstraintRow *rows;
     TermLayout layout;
     const NaturalUnits *units, *coordinate_units;
-    Kernel *kernel; /* NULL for a pile, which evaluates only the gaps and the contacts `in_use` */
+    Kernel *kernel; /* of all the terms */
     Pile *pile;
     PileTerms pile_terms;
     bool *in_use;
@@ -117,7 +117,10 @@ void workspace_forget(const ContactSolver *solver);
 /* A closed contact is taken into use. */
 bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact);
 
+/* For a pile this gives only the forces, the gaps and the contacts that are in use. Its other terms
+ * are left over from earlier points, and must not be read. */
 void workspace_evaluate(ContactSolver *solver, const double *point);
+void workspace_evaluate_all(ContactSolver *solver, const double *point);
 
 /* Locks the coordinates that are stuck in the mode, or none if it is NULL. */
 void workspace_lock(ContactSolver *solver, const Mode *mode);
