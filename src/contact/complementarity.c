@@ -26,6 +26,7 @@ void complementarity_allocate(Complementarity *problem, Arena *arena, size_t cap
         .status = ARENA_NEW(arena, BasisStatus, capacity),
         .motion = ARENA_NEW(arena, double, coordinates),
         .motion_size = ARENA_NEW(arena, double, coordinates),
+        .spans = ARENA_NEW(arena, Span, capacity),
         .stiffness = ARENA_NEW(arena, double, capacity),
         .reactions = ARENA_NEW(arena, double, capacity),
     };
@@ -42,11 +43,22 @@ static const double *mobility_of(const Complementarity *problem, size_t row)
     return problem->mobility + row * problem->coordinates;
 }
 
-static double residual_beyond(const Complementarity *problem, size_t row, double share)
+static Span span_of(const Complementarity *problem, size_t row)
+{
+    const double *gradient = gradient_of(problem, row);
+    Span span = {0, problem->coordinates};
+    while (span.first < span.end && gradient[span.first] == 0)
+        span.first++;
+    while (span.end > span.first && gradient[span.end - 1] == 0)
+        span.end--;
+    return span;
+}
+
+static double residual_in(const Complementarity *problem, size_t row, Span span, double share)
 {
     const double *gradient = gradient_of(problem, row);
     double change = 0, size = 0;
-    for (size_t i = 0; i < problem->coordinates; i++)
+    for (size_t i = span.first; i < span.end; i++)
         if (gradient[i] != 0) {
             change += gradient[i] * problem->motion[i];
             size += fabs(gradient[i]) * problem->motion_size[i];
@@ -57,7 +69,12 @@ static double residual_beyond(const Complementarity *problem, size_t row, double
 
 double complementarity_residual(const Complementarity *problem, size_t row)
 {
-    return residual_beyond(problem, row, ROUNDING);
+    return residual_in(problem, row, (Span){0, problem->coordinates}, ROUNDING);
+}
+
+static double residual_beyond(const Complementarity *problem, size_t row, double share)
+{
+    return residual_in(problem, row, problem->spans[row], share);
 }
 
 static void add_motion(Complementarity *problem, double force, const double *mobility)
@@ -128,7 +145,7 @@ static Stop find_stop(const Complementarity *problem, size_t row, double sign, d
 static bool drive(Complementarity *problem, size_t row)
 {
     RowBasis *basis = &problem->basis;
-    const double sign = complementarity_residual(problem, row) > 0 ? -1 : 1;
+    const double sign = residual_beyond(problem, row, ROUNDING) > 0 ? -1 : 1;
     /* Each turn but the last takes a row out of the basis. */
     for (size_t turns = basis->count + 1; turns > 0; turns--) {
         const double stiffness = try_row(problem, row);
@@ -167,7 +184,7 @@ static size_t worst_row(const Complementarity *problem)
     for (size_t i = 0; i < problem->size; i++) {
         if (problem->status[i] == BASIC)
             continue;
-        const double w = complementarity_residual(problem, i);
+        const double w = residual_beyond(problem, i, ROUNDING);
         const double violation = problem->status[i] == AT_LOW ? -w : w;
         const double weighted = violation / sqrt(problem->stiffness[i]);
         if (weighted > most) {
@@ -183,8 +200,10 @@ bool complementarity_solve(Complementarity *problem)
     for (size_t i = 0; i < problem->size; i++) {
         problem->x[i] = fmin(fmax(0, problem->low[i]), problem->high[i]);
         problem->status[i] = AT_LOW;
+        const Span span = problem->spans[i] = span_of(problem, i);
         problem->stiffness[i] =
-            linear_dot(gradient_of(problem, i), mobility_of(problem, i), problem->coordinates);
+            linear_dot(gradient_of(problem, i) + span.first, mobility_of(problem, i) + span.first,
+                       span.end - span.first);
     }
     problem->basis.count = 0;
     complementarity_move(problem);

@@ -8,6 +8,11 @@
 
 typedef enum { AT_LOW, AT_HIGH, BASIC } BasisStatus;
 
+/* The columns outside which a row is zero. */
+typedef struct {
+    size_t first, end;
+} Span;
+
 typedef struct {
     size_t size, coordinates;
     const double *jacobian, *mobility; /* J and J M^-1, row by row */
@@ -20,6 +25,7 @@ typedef struct {
     double *motion;      /* M^-1 J' x, without the cancellation of large forces in that sum */
 
     RowBasis basis;
+    Span *spans; /* of each row of J, while it is being solved */
     double *motion_size, *stiffness, *reactions;
 } Complementarity;
 

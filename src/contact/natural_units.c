@@ -108,7 +108,8 @@ double natural_size(const NaturalUnits *units, const double *motion, size_t coun
 {
     double size = 0;
     for (size_t i = 0; i < count; i++)
-        size = fmax(size, fabs(motion[i]) / units[i].length);
+        if (fabs(motion[i]) > size * units[i].length)
+            size = fabs(motion[i]) / units[i].length;
     return size;
 }
 
@@ -116,7 +117,8 @@ double natural_slope(const NaturalUnits *units, const double *gradient, size_t c
 {
     double slope = 0;
     for (size_t i = 0; i < count; i++)
-        slope = fmax(slope, fabs(gradient[i]) * units[i].length);
+        if (fabs(gradient[i]) * units[i].length > slope)
+            slope = fabs(gradient[i]) * units[i].length;
     return slope;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "expr/calculus.h"
+#include "kernel/program.h"
 
 /* With fewer contacts, modes are few enough for each to repay the building of its graph. */
 enum { MIN_PILE_CONTACTS = 32 };
@@ -61,7 +62,20 @@ static void add_term(const PileTerms *terms, TermGroup *group, size_t place)
         group->places[group->count++] = place;
 }
 
-static bool build(const PileTerms *terms, TermGroup *group, Error *error)
+static bool list_reads(TermGroup *group, Arena *arena, Arena *scratch)
+{
+    const Program *program = kernel_program(group->kernel);
+    const uint32_t *uses = program_count_uses(program, scratch);
+    group->reads = ARENA_NEW(arena, size_t, program->argument_count);
+    if (!uses || !group->reads)
+        return false;
+    for (size_t i = 0; i < program->argument_count; i++)
+        if (uses[i])
+            group->reads[group->read_count++] = i;
+    return true;
+}
+
+static bool build(PileTerms *terms, TermGroup *group, Error *error)
 {
     Arena scratch = {0};
     Expr *results = ARENA_NEW(&scratch, Expr, group->count);
@@ -73,6 +87,11 @@ static bool build(const PileTerms *terms, TermGroup *group, Error *error)
     spec.results = results;
     spec.result_count = group->count;
     group->kernel = kernel_build(&spec, error);
+    if (group->kernel && !list_reads(group, &terms->arena, &scratch)) {
+        kernel_destroy(group->kernel);
+        group->kernel = NULL;
+        (void)error_no_memory(error);
+    }
     arena_free(&scratch);
     return group->kernel != NULL;
 }
@@ -165,7 +184,10 @@ void pile_terms_evaluate(const PileTerms *terms, const TermGroup *group, const d
 {
     if (!group->count)
         return;
-    kernel_run(group->kernel, point, terms->results);
+    double *arguments = kernel_arguments(group->kernel);
+    for (size_t i = 0; i < group->read_count; i++)
+        arguments[group->reads[i]] = point[group->reads[i]];
+    kernel_run(group->kernel, arguments, terms->results);
     for (size_t i = 0; i < group->count; i++)
         terms->values[group->places[i]] = terms->results[i];
 }

@@ -10,6 +10,7 @@
 typedef struct {
     Kernel *kernel;
     size_t *places, count;
+    size_t *reads, read_count;     /* the entries of a point that it needs */
     size_t *columns, column_count; /* of a contact: the coordinates that its rows move */
 } TermGroup;
 

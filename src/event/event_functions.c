@@ -23,8 +23,10 @@ struct EventFunctions {
     Bound *bounds;
     bool *marks;       /* room to work in, for each slot */
     Needs all, single; /* of every function, and of the function `chosen` */
+    Needs doubtful;    /* of those that a screen has not shown to be positive */
+    bool *is_clear;    /* for each function: it has */
     size_t chosen;
-    bool is_unitless;
+    bool is_unitless, is_screened;
     double *floors; /* of each function's rounding */
     EventValue *result_values;
     Bound *result_bounds;
@@ -42,24 +44,38 @@ bool event_new_symbols(Graph *graph, size_t count, Expr *symbols, Error *error)
     return true;
 }
 
-static void list_needs(const EventFunctions *functions, size_t first, size_t count, Needs *needs)
+static void list_marked(const bool *marks, size_t from, size_t to, Needs *needs)
+{
+    for (const bool *mark = marks + from;
+         (mark = memchr(mark, true, (size_t)(marks + to - mark))) != NULL; mark++)
+        needs->slots[needs->count++] = (Slot)(mark - marks);
+}
+
+/* Of a range of the functions, less those that are `left_out`, which may be NULL. */
+static void list_needs(const EventFunctions *functions, size_t first, size_t count,
+                       const bool *left_out, Needs *needs)
 {
     const Program *program = &functions->program;
-    bool *needed = functions->marks;
-    memset(needed, 0, program_slot_count(program) * sizeof *needed);
+    const size_t slots = program_slot_count(program), first_operation = program_slot(program, 0);
+    bool *needed = memset(functions->marks, 0, slots * sizeof *needed);
+    /* Each slot is pushed once, so the list has room to serve as the stack. */
+    Slot *stack = needs->slots;
+    size_t depth = 0;
     for (size_t i = first; i < first + count; i++)
-        needed[program->results[i]] = true;
-    for (size_t i = program->operation_count; i-- > 0;)
-        for (size_t k = 0; needed[program_slot(program, i)] && k < 3; k++)
-            needed[program->operations[i].operand[k]] = true;
+        if (!(left_out && left_out[i]) && !needed[program->results[i]])
+            needed[stack[depth++] = program->results[i]] = true;
+    while (depth > 0) {
+        const Slot slot = stack[--depth];
+        for (size_t k = 0; slot >= first_operation && k < 3; k++) {
+            const Slot operand = program->operations[slot - first_operation].operand[k];
+            if (!needed[operand])
+                needed[stack[depth++] = operand] = true;
+        }
+    }
     needs->count = 0;
-    for (Slot slot = 0; slot < program->argument_count; slot++)
-        if (needed[slot])
-            needs->slots[needs->count++] = slot;
+    list_marked(needed, 0, program->argument_count, needs);
     needs->argument_count = needs->count;
-    for (size_t i = 0; i < program->operation_count; i++)
-        if (needed[program_slot(program, i)])
-            needs->slots[needs->count++] = program_slot(program, i);
+    list_marked(needed, first_operation, slots, needs);
 }
 
 static const Operation *operation_in(const Program *program, Slot slot)
@@ -79,6 +95,8 @@ static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *er
     functions->marks = ARENA_NEW(arena, bool, slots);
     functions->all.slots = ARENA_NEW(arena, Slot, slots);
     functions->single.slots = ARENA_NEW(arena, Slot, slots);
+    functions->doubtful.slots = ARENA_NEW(arena, Slot, slots);
+    functions->is_clear = ARENA_NEW(arena, bool, program->result_count);
     functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
     functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
     functions->floors = ARENA_NEW(arena, double, program->result_count);
@@ -87,7 +105,7 @@ static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *er
     for (size_t i = 0; i < program->result_count; i++)
         functions->floors[i] = MIN_ROUNDING;
     functions->chosen = program->result_count;
-    list_needs(functions, 0, program->result_count, &functions->all);
+    list_needs(functions, 0, program->result_count, NULL, &functions->all);
     for (size_t i = 0; i < program->constant_count; i++) {
         functions->numbers[program->argument_count + i].value = program->constants[i];
         functions->bounds[program->argument_count + i] = bound_constant(program->constants[i]);
@@ -122,6 +140,11 @@ EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *e
 void event_functions_set_unit(EventFunctions *functions, size_t index, double unit)
 {
     functions->floors[index] = MIN_ROUNDING * unit;
+}
+
+void event_functions_screen(EventFunctions *functions)
+{
+    functions->is_screened = true;
 }
 
 size_t event_functions_count(const EventFunctions *functions)
@@ -186,6 +209,20 @@ const EventValue *event_values_in_step(EventFunctions *functions, const EventSte
     return functions->result_values;
 }
 
+static const Needs *needs_in_doubt(const EventFunctions *functions)
+{
+    return functions->is_screened ? &functions->doubtful : &functions->all;
+}
+
+const EventValue *event_values_in_doubt(EventFunctions *functions, const EventStep *step, double s)
+{
+    evaluate(functions, needs_in_doubt(functions), step, s);
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        if (!functions->is_clear[i])
+            functions->result_values[i] = result(functions, i);
+    return functions->result_values;
+}
+
 const EventValue *event_values(EventFunctions *functions, const double *arguments)
 {
     const EventStep still = {.held = arguments + 1, .start = arguments[0], .end = arguments[0]};
@@ -196,7 +233,7 @@ EventValue event_value_in_step(EventFunctions *functions, size_t index, const Ev
                                double s)
 {
     if (index != functions->chosen)
-        list_needs(functions, index, 1, &functions->single);
+        list_needs(functions, index, 1, NULL, &functions->single);
     functions->chosen = index;
     evaluate(functions, &functions->single, step, s);
     return result(functions, index);
@@ -213,20 +250,85 @@ static Bound argument_over(const EventStep *step, size_t argument, double centre
     return bound_constant(step->held[argument - 1 - step->size]);
 }
 
+/* Here a Rounded is an interval, as its centre and its radius. */
+static Rounded interval_of_argument(const EventStep *step, size_t argument, double from, double to)
+{
+    const double centre = (from + to) / 2, radius = (to - from) / 2;
+    if (argument == 0)
+        return (Rounded){event_step_time(step, centre), radius * fabs(step->end - step->start)};
+    if (argument > step->size)
+        return (Rounded){step->held[argument - 1 - step->size], 0};
+    const double *coefficients = step->coefficients + argument - 1;
+    double value = 0, size = 0, steepest = 0;
+    for (size_t k = step->degree + 1; k-- > 0;) {
+        value = value * centre + coefficients[k * step->size];
+        steepest = steepest * to + size;
+        size = size * to + fabs(coefficients[k * step->size]);
+    }
+    return (Rounded){value, radius * steepest};
+}
+
+static Bound bound_of_interval(Rounded interval)
+{
+    return (Bound){.coefficient = {interval.value}, .remainder = interval.error};
+}
+
+static Rounded interval_apply(const Operation *operation, const Rounded *slots)
+{
+    const Op op = operation->op;
+    const Rounded a = slots[operation->operand[0]], b = slots[operation->operand[1]];
+    if (op == OP_MUL)
+        return (Rounded){a.value * b.value,
+                         fabs(a.value) * b.error + a.error * (fabs(b.value) + b.error)};
+    if (op == OP_ADD || op == OP_SUB)
+        return (Rounded){op == OP_ADD ? a.value + b.value : a.value - b.value, a.error + b.error};
+    if (op == OP_SQRT && a.value > a.error) {
+        const double root = sqrt(a.value);
+        return (Rounded){root, a.error / root};
+    }
+    const Bound operands[] = {bound_of_interval(a), bound_of_interval(b),
+                              bound_of_interval(slots[operation->operand[2]])};
+    const Bound bound = bound_apply(op, &operands[0], &operands[1], &operands[2]);
+    return (Rounded){bound.coefficient[0], bound_radius(&bound)};
+}
+
+/* Bounds the functions that are well clear of zero, and lists what the others need. */
+static void screen(EventFunctions *functions, const EventStep *step, double from, double to)
+{
+    const Program *program = &functions->program;
+    Rounded *intervals = functions->numbers;
+    const Slot *arguments = functions->all.slots;
+    for (size_t i = 0; i < functions->all.argument_count; i++)
+        intervals[arguments[i]] = interval_of_argument(step, arguments[i], from, to);
+    Rounded *results = intervals + program_slot(program, 0);
+    for (size_t i = 0; i < program->operation_count; i++)
+        results[i] = interval_apply(&program->operations[i], intervals);
+    for (size_t i = 0; i < program->result_count; i++) {
+        const Rounded interval = intervals[program->results[i]];
+        functions->is_clear[i] = isfinite(interval.value) && interval.value > 2 * interval.error;
+        functions->result_bounds[i] = bound_of_interval(interval);
+    }
+    list_needs(functions, 0, program->result_count, functions->is_clear, &functions->doubtful);
+}
+
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to)
 {
     const Program *program = &functions->program;
     Bound *bounds = functions->bounds;
-    const Slot *arguments = functions->all.slots;
-    for (size_t i = 0; i < functions->all.argument_count; i++)
-        bounds[arguments[i]] = argument_over(step, arguments[i], (from + to) / 2, (to - from) / 2);
-    for (size_t i = 0; i < program->operation_count; i++) {
-        const Slot *operand = program->operations[i].operand;
-        bounds[program_slot(program, i)] =
-            bound_apply(program->operations[i].op, &bounds[operand[0]], &bounds[operand[1]],
-                        &bounds[operand[2]]);
+    if (functions->is_screened)
+        screen(functions, step, from, to);
+    const Needs *needs = needs_in_doubt(functions);
+    const Slot *slots = needs->slots;
+    for (size_t i = 0; i < needs->argument_count; i++)
+        bounds[slots[i]] = argument_over(step, slots[i], (from + to) / 2, (to - from) / 2);
+    for (size_t i = needs->argument_count; i < needs->count; i++) {
+        const Operation *operation = operation_in(program, slots[i]);
+        const Slot *operand = operation->operand;
+        bounds[slots[i]] = bound_apply(operation->op, &bounds[operand[0]], &bounds[operand[1]],
+                                       &bounds[operand[2]]);
     }
-    for (size_t i = 0; i < functions->program.result_count; i++)
-        functions->result_bounds[i] = bounds[functions->program.results[i]];
+    for (size_t i = 0; i < program->result_count; i++)
+        if (!functions->is_clear[i])
+            functions->result_bounds[i] = bounds[program->results[i]];
     return functions->result_bounds;
 }

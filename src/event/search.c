@@ -197,7 +197,8 @@ static Verdict judge(Stretch *stretch, double *safe)
         if (clearly_positive(stretch, bound))
             continue;
         if (!stretch->start)
-            stretch->start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
+            stretch->start =
+                event_values_in_doubt(stretch->functions, stretch->step, stretch->from);
         const double loose = uncertainty(bound),
                      tolerance = tolerance_of(stretch, stretch->start[i]);
         if (stretch->sign * stretch->start[i].value < -2 * tolerance)

@@ -11,6 +11,7 @@ typedef enum {
     CODE_MUL,
     CODE_DIV,
     CODE_NEG,
+    CODE_SQRT,
     CODE_MUL_ADD,     /* a b + c */
     CODE_MUL_SUB,     /* a b - c */
     CODE_SUB_MUL,     /* c - a b */
@@ -95,7 +96,10 @@ static Instruction assemble(const Assembler *assembler, size_t index)
         return assemble_arithmetic(assembler, op, instruction);
     if (op == OP_SIN || op == OP_COS)
         return assemble_trig(operation, instruction);
-    instruction.code = op == OP_DIV ? CODE_DIV : op == OP_NEG ? CODE_NEG : CODE_OTHER;
+    instruction.code = op == OP_DIV    ? CODE_DIV
+                       : op == OP_NEG  ? CODE_NEG
+                       : op == OP_SQRT ? CODE_SQRT
+                                       : CODE_OTHER;
     instruction.d = op;
     return instruction;
 }
@@ -143,6 +147,7 @@ static void execute(const Instruction *next, double *r)
                                            [CODE_MUL] = &&mul,
                                            [CODE_DIV] = &&div,
                                            [CODE_NEG] = &&neg,
+                                           [CODE_SQRT] = &&root,
                                            [CODE_MUL_ADD] = &&mul_add,
                                            [CODE_MUL_SUB] = &&mul_sub,
                                            [CODE_SUB_MUL] = &&sub_mul,
@@ -167,6 +172,8 @@ div:
     YIELD(r[next->a] / r[next->b]);
 neg:
     YIELD(-r[next->a]);
+root:
+    YIELD(sqrt(r[next->a]));
 mul_add:
     YIELD(r[next->a] * r[next->b] + r[next->c]);
 mul_sub:

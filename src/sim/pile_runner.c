@@ -71,6 +71,8 @@ static bool build_guards(PileRunner *runner, const Model *model, Error *error)
     const KernelSpec spec = {graph, arguments, argument_count(runner), guards, layout->guards};
     runner->guards = event_functions_create(&spec, error);
     graph_destroy(graph);
+    if (runner->guards)
+        event_functions_screen(runner->guards);
     return runner->guards != NULL;
 }
 
