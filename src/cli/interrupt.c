@@ -99,7 +99,8 @@ bool interrupt_pending(FILE *output)
     if (!noted && tenths != last_look) {
         last_look = tenths;
         struct pollfd reader = {.fd = fileno(output)};
-        if (poll(&reader, 1, 0) > 0 && (reader.revents & POLLERR))
+        /* A pipe without a reader is an error to Linux, and a hang-up to the BSDs. */
+        if (poll(&reader, 1, 0) > 0 && (reader.revents & (POLLERR | POLLHUP)))
             note(SIGPIPE);
         else
             fflush(output);

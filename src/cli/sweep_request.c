@@ -1,12 +1,10 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "cli/sweep_request.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "cli/data_options.h"
 #include "cli/options.h"
 #include "cli/seed_option.h"
@@ -27,21 +25,10 @@ const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of
 
 enum { MAX_THREADS = 1024, MAX_SHARDS = 1000000000 };
 
-/* A batch system may allow a job fewer cores than the machine has. */
-static size_t count_cores(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        count = CPU_COUNT(&allowed);
-#endif
-    return count < 1 ? 1 : count > MAX_THREADS ? MAX_THREADS : (size_t)count;
-}
-
 bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error)
 {
-    *threads = count_cores();
+    const size_t available = threads_available();
+    *threads = available < MAX_THREADS ? available : MAX_THREADS;
     return arguments_count(arguments, &option_threads, 1, MAX_THREADS, threads, error);
 }
 

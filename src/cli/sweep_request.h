@@ -7,7 +7,7 @@
 
 extern const Option option_over, option_stat, option_map, option_threads, option_shard;
 
-/* What --threads asks for, or else the number of cores. */
+/* What --threads asks for, or else as many as can run at once. */
 bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error);
 
 /* It points into itself, so it must not be moved. */

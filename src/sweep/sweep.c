@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/threads.h"
 #include "sweep/lane_runner.h"
 #include "sweep/single.h"
 #include "sweep/taylor_runner.h"
@@ -151,7 +152,7 @@ static bool start_workers(Sweep *sweep, Error *error)
 {
     for (size_t i = 0; i < sweep->worker_count; i++) {
         Worker *worker = &sweep->workers[i];
-        worker->is_running = pthread_create(&worker->thread, NULL, work, worker) == 0;
+        worker->is_running = thread_start(&worker->thread, work, worker);
         if (!worker->is_running)
             return i > 0 || error_set(error, ERROR_FAILED, "cannot start a thread");
     }

@@ -60,12 +60,13 @@ static void accept_signal(int number, void (*handler)(int))
 static _Noreturn void die(int alarm_number)
 {
     (void)alarm_number;
-    if (fatal_signal) {
-        accept_signal(fatal_signal, SIG_DFL);
-        raise(fatal_signal);
+    const int number = (int)fatal_signal;
+    if (number) {
+        accept_signal(number, SIG_DFL);
+        raise(number);
     }
     /* The first process of a container outlives its own signal. */
-    _exit(fatal_signal ? 128 + fatal_signal : 0);
+    _exit(number ? 128 + number : 0);
 }
 
 _Noreturn void ending_force(int signal_number)
@@ -73,7 +74,7 @@ _Noreturn void ending_force(int signal_number)
     ending_hold();
     fatal_signal = signal_number;
     accept_signal(SIGALRM, die);
-    const struct itimerval limit = {.it_value.tv_usec = (long)(1e6 * ENDING_GRACE_SECONDS)};
+    const struct itimerval limit = {.it_value.tv_usec = (suseconds_t)(1e6 * ENDING_GRACE_SECONDS)};
     setitimer(ITIMER_REAL, &limit, NULL);
     for (const Cleanup *cleanup = cleanups; cleanup; cleanup = cleanup->next)
         cleanup->run(cleanup->context);

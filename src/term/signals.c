@@ -45,7 +45,7 @@ static void note(int number)
 
 static void set_alarm(double seconds)
 {
-    const struct timeval interval = {.tv_usec = (long)(1e6 * seconds)};
+    const struct timeval interval = {.tv_usec = (suseconds_t)(1e6 * seconds)};
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = interval, .it_interval = interval},
               NULL);
 }

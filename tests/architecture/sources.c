@@ -58,7 +58,8 @@ static const char **find_all(const char *text, const char *pattern)
     regmatch_t match[2];
     for (size_t i = 0; !regexec(&compiled, text, 2, match, i ? REG_NOTBOL : 0); i++) {
         assert_true(i < MAX_NODES);
-        found[i] = test_format("%.*s", match[1].rm_eo - match[1].rm_so, text + match[1].rm_so);
+        found[i] =
+            test_format("%.*s", (int)(match[1].rm_eo - match[1].rm_so), text + match[1].rm_so);
         text += match[0].rm_eo;
     }
     regfree(&compiled);

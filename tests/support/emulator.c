@@ -243,10 +243,12 @@ static bool read_process_number(pid_t process, const char *file, const char *lab
 
 bool emulator_usage(const Emulator *emulator, double *cpu_seconds, double *sleeps)
 {
+    struct timespec used = {0};
+#ifdef __linux__ /* elsewhere there is no /proc, so it fails below */
     clockid_t clock;
-    struct timespec used;
     if (clock_getcpuclockid(emulator->process, &clock) || clock_gettime(clock, &used))
         return false;
+#endif
     *cpu_seconds = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
     return read_process_number(emulator->process, "status", "\nvoluntary_ctxt_switches:", sleeps);
 }

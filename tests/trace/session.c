@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/number.h"
@@ -234,6 +233,9 @@ TEST(a_full_disk_stops_the_recording_and_nothing_else)
     session_destroy(session);
 }
 
+#ifndef __APPLE__ /* which has no public system calls */
+#include <sys/syscall.h>
+
 static bool next_close_fails;
 
 /* Stands in for libc's, as a network file system that reports a lost write only now. */
@@ -258,3 +260,4 @@ TEST(a_failed_close_is_reported)
     assert_contains(error.message, strerror(EIO));
     session_destroy(session);
 }
+#endif
