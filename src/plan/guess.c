@@ -123,7 +123,10 @@ void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *gues
     const double width = fmin(swing_share(transfer) * exp2(2 * guess_draw(seed) - 0.5), 0.5);
     const double vigour = guess_draw(seed), together = guess_draw(seed);
     const double offset = guess_draw(seed);
-    if (guess_draw(seed) < PUMPING_CHANCE)
+    const bool pumps = guess_draw(seed) < PUMPING_CHANCE;
+    /* Strong swings at random would only spoil those that are in step. */
+    const double strength = 2 * (pumps ? vigour * vigour : sqrt(vigour));
+    if (pumps)
         pump(transfer, seed, guess);
     for (int k = 0; (k + offset) * width < 1; k++) {
         const double middle = (k + offset) * width;
@@ -132,11 +135,10 @@ void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *gues
             uint64_t shared = common;
             const double height = together * draw_height(transfer, i, &shared) +
                                   (1 - together) * draw_height(transfer, i, seed);
-            add_hump(transfer, i, middle - width, middle + width, 2 * vigour * vigour * height,
-                     guess);
+            add_hump(transfer, i, middle - width, middle + width, strength * height, guess);
         }
     }
-    if (guess_draw(seed) < NEW_WHIRL_CHANCE)
+    if (guess_draw(seed) < NEW_WHIRL_CHANCE && pumps)
         add_whirls(transfer, seed, guess);
     set_stretch(transfer, exp(draw_signed(seed)), guess);
     derive_velocities(transfer, guess);

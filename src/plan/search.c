@@ -246,9 +246,11 @@ static bool search_round(PlanSearch *search, Error *error)
     return good;
 }
 
+/* A duration that is free is taken to be on the long side. */
 static size_t count_segments(const Transfer *transfer)
 {
-    const double needed = transfer->request->longest * transfer->scales.swing_rate / COARSE_PHASE;
+    const double duration = sqrt(transfer->duration * transfer->request->longest);
+    const double needed = duration * transfer->scales.swing_rate / COARSE_PHASE;
     return (size_t)fmin(fmax(ceil(needed), MIN_SEGMENTS), MAX_SEGMENTS);
 }
 
