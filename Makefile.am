@@ -16,7 +16,7 @@ nodist_libcore_la_SOURCES = catalogue_table.c
 lib_LTLIBRARIES = libpendula.la
 libpendula_la_SOURCES =
 libpendula_la_LIBADD = libcore.la -lm
-libpendula_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^pendula_'
+libpendula_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^pendula_'
 include_HEADERS = src/api/pendula.h
 
 noinst_LIBRARIES = libprogram.a
@@ -46,8 +46,30 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = src/cli/completion/_pendula
 dist_man_MANS = $(man_pages)
 
+python_files = \
+	src/python/pendula/__init__.py src/python/pendula/__main__.py src/python/pendula/_batch.py \
+	src/python/pendula/_errors.py src/python/pendula/_library.py src/python/pendula/_places.py \
+	src/python/pendula/_program.py src/python/pendula/_sim.py src/python/pendula/_task.py \
+	src/python/pendula/_tools.py src/python/pendula/gym.py src/python/pendula/py.typed
+packagedir = $(pythondir)/pendula
+dist_package_DATA = $(python_files)
+dist_noinst_DATA = src/python/pyproject.toml src/python/wheel_backend.py
+
+# The package looks there for its library and its program.
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(packagedir)'
+	printf '%s\n' '$(libdir)' '$(bindir)' >'$(DESTDIR)$(packagedir)/folders'
+	chmod 644 '$(DESTDIR)$(packagedir)/folders'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(packagedir)/folders' '$(DESTDIR)$(packagedir)/__pycache__'
+
+.PHONY: wheel
+wheel: pendula$(EXEEXT) libpendula.la
+	$(PYTHON3) $(srcdir)/src/python/wheel_backend.py . .
+
 EXTRA_DIST = README.md bootstrap src/README.md src/models/embed src/models/order $(test_files)
-CLEANFILES = catalogue_table.c $(EXTRA_PROGRAMS)
+CLEANFILES = catalogue_table.c pendula-*.whl $(EXTRA_PROGRAMS)
 
 # Test and benchmark programs link with these.
 LDADD = libsupport.a $(program_libraries) $(CMOCKA_LIBS) $(VTERM_LIBS)
@@ -64,7 +86,9 @@ if CAN_TEST
 check_LIBRARIES = libsupport.a
 libsupport_a_SOURCES = $(support_sources)
 check_PROGRAMS = $(test_programs)
-TESTS = $(test_programs)
+# Python cannot load a library that was built with sanitizers; set this to nothing then.
+python_tests = tests/python/run
+TESTS = $(test_programs) $(python_tests)
 AM_TESTS_ENVIRONMENT = export PENDULA_SOURCE='$(abs_srcdir)' PENDULA_BUILD='$(abs_builddir)';
 else
 check-local:
@@ -73,7 +97,7 @@ endif
 
 installcheck-local:
 	CC='$(CC)' $(SHELL) $(srcdir)/tests/install.sh '$(DESTDIR)$(bindir)' '$(DESTDIR)$(libdir)' \
-		'$(DESTDIR)$(datadir)' '$(DESTDIR)$(mandir)'
+		'$(DESTDIR)$(datadir)' '$(DESTDIR)$(mandir)' '$(DESTDIR)$(pythondir)'
 
 EXTRA_PROGRAMS = $(bench_programs)
 

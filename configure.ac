@@ -92,5 +92,17 @@ dnl Apple's linker has no --wrap, by which tests/allocation makes allocations fa
 AS_CASE([$host_os], [darwin*], [can_wrap=no], [can_wrap=yes])
 AM_CONDITIONAL([CAN_WRAP], [test $can_wrap = yes])
 
+dnl The package goes where this Python looks, if that is anywhere in the prefix's lib.
+AC_PATH_PROG([PYTHON3], [python3], [python3])
+AS_IF([test "$prefix" = NONE], [python_prefix=$ac_default_prefix], [python_prefix=$prefix])
+python_folder=$("$PYTHON3" -c '
+import os, site, sys
+prefix = os.path.join(sys.argv[[1]], "")
+folders = site.getsitepackages() + [[site.getusersitepackages()]]
+found = [[name[[len(prefix):]] for name in folders if name.startswith(prefix + "lib")]]
+print(found[[0]] if found else "lib/python%d.%d/site-packages" % sys.version_info[[:2]])
+' "$python_prefix" 2>/dev/null || echo lib/python3/site-packages)
+AC_SUBST([pythondir], ["\${prefix}/$python_folder"])
+
 AC_CONFIG_FILES([Makefile pendula.pc:src/api/pendula.pc.in])
 AC_OUTPUT

@@ -1,7 +1,8 @@
 #!/bin/sh
-# install.sh BINDIR LIBDIR DATADIR MANDIR: tries the installed copy. `make installcheck` runs it.
+# install.sh BINDIR LIBDIR DATADIR MANDIR PYTHONDIR: tries the installed copy.
+# `make installcheck` runs it.
 set -eu
-bindir=$1 libdir=$2 datadir=$3 mandir=$4
+bindir=$1 libdir=$2 datadir=$3 mandir=$4 pythondir=$5
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -38,4 +39,13 @@ LD_LIBRARY_PATH=$libdir ./example >printed
 # The example's spring moves as cos(2 t).
 awk '{ rows++; if (($2 - cos(2 * $1))^2 > 1e-11) bad = 1 } END { exit bad || rows != 5 }' printed ||
     fail "the manual's example printed: $(cat printed)"
+
+for python in /usr/bin/python3 python3; do
+    "$python" -c 'import numpy' 2>/dev/null || continue
+    env -u LD_LIBRARY_PATH -u PENDULA_BUILD PYTHONPATH="$pythondir" "$python" -c 'import pendula
+assert pendula.run("ball", time=1)["t"][-1] == 1
+assert len(pendula.sweep("pendulum", over="l=1,2", time=1)["l"]) == 2' ||
+        fail "the Python package does not work"
+    break
+done
 echo "The installed copy works."

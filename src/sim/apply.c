@@ -96,6 +96,16 @@ static bool all_finite(const double *values, size_t count)
     return isfinite(linear_largest(values, count));
 }
 
+static void put_held_inputs(const Change *change)
+{
+    Engine *engine = change->engine;
+    double value;
+    for (size_t i = 0; !engine->controlled && i < change->setup->model->description.input_count;
+         i++)
+        if (setup_holds_input(change->setup, i, &value))
+            engine->point[engine->at.inputs + i] = value;
+}
+
 static bool prepare_start(const Sim *sim, Change *change, const Controller *controller, double time,
                           const double *state, double work, Error *error)
 {
@@ -109,6 +119,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     memset(engine->point, 0, engine->at.count * sizeof *engine->point);
     memcpy(engine->point + engine->at.state, state, size * sizeof *state);
     engine->point[0] = time;
+    put_held_inputs(change);
     signal_read_piece(change->setup->signal, time, engine->point + engine->at.signal);
     const Setup *setup = change->setup;
     double *parameter = engine->point + engine->at.parameters;
@@ -217,6 +228,9 @@ static bool edit_setup(Setup *setup, const Command *command, Edit *edit, Error *
     case COMMAND_METHOD:
         setup->integration = command->integration;
         return true;
+    case COMMAND_HOLD:
+        setup->holds_inputs = true;
+        return true;
     case COMMAND_CONTROL:
         return true;
     default:
@@ -319,6 +333,7 @@ static bool carry_over(Sim *sim, Change *change, const Command *command, Error *
         controller_inherit(controller, change->control.memory, sim->control.controller,
                            sim->control.memory);
     }
+    put_held_inputs(change);
     signal_read_piece(change->setup->signal, sim->time, engine->point + engine->at.signal);
     return true;
 }
@@ -357,14 +372,60 @@ static bool prepare_change(Sim *sim, Change *change, const Command *command, Err
     if (!edit_setup(change->setup, command, &edit, error) ||
         !carry_over(sim, change, command, error))
         return false;
-    if (command->kind == COMMAND_METHOD || command->kind == COMMAND_CONTROL)
+    if (command->kind == COMMAND_METHOD || command->kind == COMMAND_CONTROL ||
+        command->kind == COMMAND_HOLD)
         return choose_phase(sim, change, error);
     return prepare_edit(sim, change, command, &edit, error);
+}
+
+/* Whether the command only gives a held input another number, with no switch due that it could
+ * affect. */
+static bool changes_held_input(const Sim *sim, const Command *command, size_t *input, double *value)
+{
+    if (command->kind != COMMAND_SET || !command->text || !sim->setup->holds_inputs ||
+        sim->control.controller || (sim->stepping && sim->guards.found))
+        return false;
+    const Description *description = &sim->setup->model->description;
+    for (*input = 0; *input < description->input_count; ++*input)
+        if (!strcmp(description->inputs[*input].label.name, command->name))
+            return setup_holds_input(sim->setup, *input, value) &&
+                   number_parse(command->text, value);
+    return false;
+}
+
+static bool ends_mode(const Phase *phase, const double *point)
+{
+    const EventValue *guards = phase->guards ? phase_guard_values(phase, point) : NULL;
+    for (size_t i = 0; guards && i < event_functions_count(phase->guards); i++)
+        if (guards[i].value < -2 * guards[i].rounding)
+            return true;
+    return false;
+}
+
+/* The quick way, for a loop. It changes nothing if the mode would have to be chosen again. */
+static bool carry_on_with_input(Sim *sim, size_t input, const char *text, double value)
+{
+    double *point = sim->engine->point;
+    Error ignored;
+    if (!sim_read_point(sim, sim->time, point, &ignored))
+        return false;
+    point[sim->engine->at.inputs + input] = value;
+    if (ends_mode(sim->phase, point) ||
+        !setup_replace_text(sim->setup, setup_input_setting(sim->setup, input), text, &ignored))
+        return false;
+    sim->note.text[0] = 0;
+    sim_carry_on(sim, point);
+    return true;
 }
 
 bool sim_apply(Sim *sim, Command *command, Error *error)
 {
     command->time = sim->time;
+    size_t input;
+    double value;
+    if (changes_held_input(sim, command, &input, &value) &&
+        carry_on_with_input(sim, input, command->text, value))
+        return true;
     if (command->kind == COMMAND_LOAD)
         return start(sim, command->setup, NULL, setup_start_time(command->setup),
                      command->setup->start, 0, command->setup == sim->setup, error);

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_PUSH,    /* `values` are an impulse on each coordinate */
     COMMAND_METHOD,  /* `integration` */
     COMMAND_CONTROL, /* `controller`, or NULL for none */
+    COMMAND_HOLD,    /* turns on the set-up's `holds_inputs` */
     COMMAND_RESTART, /* back to the start values and t = 0 */
     COMMAND_LOAD     /* restart from `setup`, with no controller: a preset, a reload or a model */
 } CommandKind;

@@ -102,7 +102,7 @@ static bool build_discontinuities(const Engine *engine, Phase *phase, Error *err
 
 System *engine_exact_system(const Engine *engine, Phase *phase, Error *error)
 {
-    const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_AS_SET,
+    const SystemOptions options = {.inputs = engine->controlled ? INPUTS_HELD : INPUTS_NUMBERS_HELD,
                                    .split_angles = true,
                                    .follows_signal = true,
                                    .holds_tuning = true,
@@ -287,6 +287,18 @@ static bool has_same_units(Engine *engine, const Setup *setup)
                   (engine->terms.rows + engine->terms.coordinates) * sizeof(NaturalUnits)) == 0;
 }
 
+static bool input_fits(const Engine *engine, const Setup *setup, size_t input)
+{
+    double value;
+    const bool was_held = !engine->controlled && setup_holds_input(engine->setup, input, &value);
+    const bool is_held = !engine->controlled && setup_holds_input(setup, input, &value);
+    if (was_held || is_held)
+        return was_held == is_held;
+    const size_t setting = setup_input_setting(setup, input);
+    const char *own = engine->setup->texts[setting], *text = setup->texts[setting];
+    return own && text ? !strcmp(own, text) : own == text;
+}
+
 bool engine_fits(Engine *engine, const Setup *setup, bool controlled)
 {
     const Setup *own = engine->setup;
@@ -301,9 +313,8 @@ bool engine_fits(Engine *engine, const Setup *setup, bool controlled)
         if (own->parameters[i] != setup->parameters[i] &&
             !(own->free_parameters && own->free_parameters[i]))
             return false;
-    for (size_t i = setup->setting_count - description->input_count; i < setup->setting_count; i++)
-        if (own->texts[i] && setup->texts[i] ? strcmp(own->texts[i], setup->texts[i]) != 0
-                                             : own->texts[i] != setup->texts[i])
+    for (size_t i = 0; i < description->input_count; i++)
+        if (!input_fits(engine, setup, i))
             return false;
     return has_same_units(engine, setup);
 }

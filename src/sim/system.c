@@ -139,6 +139,9 @@ static bool define_inputs(Lowering *lowering, const Setup *setup, const SystemOp
                                                       &inputs[i], error))
             return false;
         substitute(lowering, &inputs[i], 1);
+        double number;
+        if (use == INPUTS_NUMBERS_HELD && setup_holds_input(setup, i, &number))
+            inputs[i] = expr_symbol(graph, SYMBOL_HELD, i);
         if (use == INPUTS_HELD)
             inputs[i] = expr_add(graph, inputs[i], expr_symbol(graph, SYMBOL_HELD, i));
         define(lowering, SYMBOL_INPUT, i, inputs[i]);

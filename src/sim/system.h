@@ -13,9 +13,10 @@
 #include "sim/setup.h"
 
 typedef enum {
-    INPUTS_AS_SET, /* the set-up's expressions */
-    INPUTS_HELD,   /* those, plus a SYMBOL_HELD each */
-    INPUTS_FREE    /* a SYMBOL_INPUT each */
+    INPUTS_AS_SET,       /* the set-up's expressions */
+    INPUTS_HELD,         /* those, plus a SYMBOL_HELD each */
+    INPUTS_NUMBERS_HELD, /* as set, but a SYMBOL_HELD for each that setup_holds_input finds */
+    INPUTS_FREE          /* a SYMBOL_INPUT each */
 } InputUse;
 
 /* Give either `mode` or `omit_contacts_and_friction`. Whatever is not free is folded in. */

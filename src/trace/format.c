@@ -16,9 +16,13 @@ const char *const trace_notice_words[] = {[NOTICE_IMPACT] = "impact", [NOTICE_RE
                                           [NOTICE_SLIP] = "slip",     [NOTICE_GRIP] = "grip",
                                           [NOTICE_SLIDE] = "slide",   NULL};
 
-const char *const trace_command_words[] = {
-    [COMMAND_SET] = "set",       [COMMAND_PLACE] = "place",     [COMMAND_PUSH] = "push",
-    [COMMAND_METHOD] = "method", [COMMAND_CONTROL] = "control", NULL};
+const char *const trace_command_words[] = {[COMMAND_SET] = "set",
+                                           [COMMAND_PLACE] = "place",
+                                           [COMMAND_PUSH] = "push",
+                                           [COMMAND_METHOD] = "method",
+                                           [COMMAND_CONTROL] = "control",
+                                           [COMMAND_HOLD] = "hold",
+                                           NULL};
 
 const char *const trace_channel_words[] = {"linear", "held", NULL};
 
