@@ -48,6 +48,16 @@ TEST(bootstrap_installs_with_dnf)
                         "configure\n");
 }
 
+TEST(bootstrap_installs_tools_and_then_libraries_with_apt_get)
+{
+    prepare_system("Linux", "apt-get", 0);
+    test_write_file("modules", "ncursesw\nlapacke\nipopt\nlibpng\n");
+    assert_string_equal(shell_ok("rm bin/cc; " BOOTSTRAP "run && cat calls"),
+                        "apt-get update\n"
+                        "apt-get install -y --no-install-recommends gcc libc6-dev\n"
+                        "apt-get install -y --no-install-recommends libtermkey-dev\nconfigure\n");
+}
+
 TEST(bootstrap_without_root_gives_the_command_for_pacman)
 {
     prepare_system("Linux", "pacman", 1000);
