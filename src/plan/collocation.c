@@ -105,7 +105,7 @@ static Bool should_go_on(int is_restoring, int iteration, double cost, double de
                        collocation->error);
 }
 
-static void set_options(IpoptProblem problem, SolveEffort effort)
+static void set_options(IpoptProblem problem, SolveEffort effort, bool is_hurried)
 {
     AddIpoptStrOption(problem, "option_file_name", "");
     AddIpoptStrOption(problem, "sb", "yes");
@@ -117,7 +117,7 @@ static void set_options(IpoptProblem problem, SolveEffort effort)
     AddIpoptIntOption(problem, "mumps_pivot_order", 0);
     AddIpoptIntOption(problem, "mumps_permuting_scaling", 0);
     AddIpoptIntOption(problem, "mumps_scaling", 0);
-    AddIpoptIntOption(problem, "max_iter", 150);
+    AddIpoptIntOption(problem, "max_iter", is_hurried ? 40 : 150);
     if (effort == SOLVE_ROUGHLY) {
         AddIpoptNumOption(problem, "tol", 1e-5);
         return;
@@ -173,7 +173,7 @@ static bool run_ipopt(Arena *arena, Collocation *collocation, Trajectory *trajec
         give_conditions, give_gradient, give_jacobian, give_hessian);
     if (!problem)
         return error_no_memory(error);
-    set_options(problem, effort);
+    set_options(problem, effort, program->transfer->request->is_hurried);
     set_scaling(problem, collocation,
                 evaluate_conditions(&collocation->evaluation, trajectory->points, 0, NULL));
     SetIntermediateCallback(problem, should_go_on);

@@ -9,7 +9,7 @@
 enum { MAX_SEGMENTS = 2000 /* beyond which it splits no more */, MAX_PASSES = 14 };
 
 /* Of SolveReport.work, after which no more is refined: some seconds' worth. */
-enum { MAX_SOLVER_WORK = 60000 };
+enum { MAX_SOLVER_WORK = 60000, HURRIED_SOLVER_WORK = 10000 };
 
 /* A cost that a finer mesh changes by less than this share is good enough to choose by. */
 #define SETTLED_COST 1e-3
@@ -60,7 +60,7 @@ static bool polish(Plan *plan, Trajectory *trajectory, double share, bool *is_so
     SolveReport *report = &plan->solves;
     const bool good =
         collocation_solve(&plan->transfer, trajectory, SOLVE_POLISH, share, report, error) &&
-        (report->result != SOLVE_FAILED ||
+        (report->result != SOLVE_FAILED || plan->transfer.request->is_hurried ||
          collocation_solve(&plan->transfer, trajectory, SOLVE_ROUGHLY, share, report, error));
     *is_solved = report->result == SOLVE_SOLVED;
     return good;
@@ -110,8 +110,9 @@ static bool refine(Plan *plan, Candidate *candidate, Error *error)
     candidate->is_exact = ends_as_asked(transfer, &finer);
     if (!trajectory_compare(&plan->arena, &finer, transfer, mismatch, error))
         return false;
-    candidate->is_final |= agrees(candidate) && (mismatch->whole <= PLAN_AGREEMENT ||
-                                                 mismatch->whole > unstable * mismatch->stretch);
+    candidate->is_final |=
+        agrees(candidate) && (transfer->request->is_hurried || mismatch->whole <= PLAN_AGREEMENT ||
+                              mismatch->whole > unstable * mismatch->stretch);
     return true;
 }
 
@@ -143,7 +144,9 @@ static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error
     for (size_t k = 0; k < count; k++)
         candidates[k] = (Candidate){.trajectory = minima[k].trajectory, .doubt = minima[k].doubt};
     Candidate *best;
-    const size_t last_work = plan->solves.work + MAX_SOLVER_WORK;
+    const size_t last_work =
+        plan->solves.work +
+        (plan->transfer.request->is_hurried ? HURRIED_SOLVER_WORK : MAX_SOLVER_WORK);
     while ((best = most_promising(candidates, count)) && !best->is_final) {
         best->is_final = plan->solves.work > last_work;
         if (!best->is_final && !refine(plan, best, error))
@@ -223,7 +226,7 @@ static bool find_trajectory(Plan *plan, const Dataset *guess, Error *error)
     if (!search_and_choose(plan, NULL, &findings, error))
         return false;
     SolveResult verdict = SOLVE_FAILED;
-    if (!findings.solved && findings.nearest_miss.segments &&
+    if (!findings.solved && !plan->transfer.request->is_hurried && findings.nearest_miss.segments &&
         !retry_nearest_miss(plan, &findings, &verdict, error))
         return false;
     return plan->trajectory.segments || explain_failure(plan, &findings, verdict, error);

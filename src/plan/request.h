@@ -13,7 +13,7 @@ typedef struct {
     /* Unless 0, the model's own limits on its inputs hold too, shrunk to this share. */
     double share_of_limits;
     const Dataset *guess; /* an earlier plan, or NULL */
-    bool is_hurried;      /* the first minima that turn up will do */
+    bool is_hurried;      /* the first minima will do, and it soon gives up */
     size_t threads;       /* no result depends on it */
 
     /* Told the share that is done, on the caller's thread; false stops the work. May be NULL. */

@@ -14,6 +14,7 @@ enum {
     MAX_SEGMENTS = 400,
     STARTS_A_DISCOVERY = 8,
     STARTS_IN_VAIN = 64,
+    HURRIED_STARTS = 2 * ROUND,
     MAX_SEEN = 64
 };
 
@@ -293,7 +294,7 @@ static bool search_from_guess(PlanSearch *search, const Dataset *guess, Error *e
 static bool search_widely(PlanSearch *search, Error *error)
 {
     const bool is_hurried = search->transfer->request->is_hurried;
-    while (progress(search) < 1 && !(is_hurried && search->findings->minimum_count)) {
+    while (progress(search) < 1 && !(is_hurried && search->findings->tried >= HURRIED_STARTS)) {
         for (size_t k = 0; k < ROUND; k++)
             draw_start(search, search->findings->tried + k, &search->starts[k]);
         if (!search_round(search, error))
