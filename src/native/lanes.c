@@ -96,7 +96,7 @@ static void call_each_lane(Op op, const LaneRow *a, const LaneRow *b, LaneRow *r
     typedef double Vector __attribute__((vector_size(bytes), may_alias));                          \
     typedef uint64_t Bits __attribute__((vector_size(bytes)));                                     \
     if (lanes > LANE_COUNT / 2) {                                                                  \
-        RUN_CODE(sizeof(LaneRow) / (bytes))                                                        \
+        RUN_CODE(LANE_COUNT * sizeof(double) / (bytes))                                            \
     } else {                                                                                       \
         RUN_CODE((lanes * sizeof(double) + (bytes)-1) / (bytes))                                   \
     }

@@ -15,6 +15,8 @@ enum { LANE_COUNT = 64 };
 
 typedef struct {
     _Alignas(64) double lane[LANE_COUNT];
+    /* Rows a power of two apart would fall in a few sets of the cache, and evict each other. */
+    char spacing[64];
 } LaneRow;
 
 /* Any number of threads may share one. */

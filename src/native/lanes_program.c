@@ -100,8 +100,8 @@ static void lower_sine_and_cosine(Lowering *lowering, Place x, Place *sine, Plac
     Place shifted = ternary(lowering, LANE_MUL_ADD, x, constant(lowering, 1 / NUMBER_PI), shift);
     Place k = binary(lowering, LANE_SUB, shifted, shift);
     Place sign = binary(lowering, LANE_LOW_BIT_AS_SIGN, shifted, shifted);
-    Place r = ternary(lowering, LANE_SUB_MUL, k, constant(lowering, pi_head), x);
-    r = ternary(lowering, LANE_SUB_MUL, k, constant(lowering, pi_tail), r);
+    Place r = ternary(lowering, LANE_MUL_ADD, k, constant(lowering, -pi_head), x);
+    r = ternary(lowering, LANE_MUL_ADD, k, constant(lowering, -pi_tail), r);
     Place square = binary(lowering, LANE_MUL, r, r);
     Place cube = binary(lowering, LANE_MUL, square, r);
     *sine = ternary(lowering, LANE_MUL_ADD,

@@ -34,9 +34,11 @@ void lane_source_preamble(Text *source, int width)
                 width, width == 2 ? portable_arithmetic : x86_arithmetic);
 #define LANE_DEFINITION(name, arity, meaning) "#define " #name "(a, b, c) " #meaning "\n"
     text_append(source, LANE_OPERATIONS(LANE_DEFINITION));
-    text_append(source, "/* GCC would otherwise undo the interleaving. */\n"
+    text_append(source, "/* GCC would otherwise undo the interleaving, and at -O1 leave out the\n"
+                        " * vzeroupper without which the caller's arithmetic crawls. */\n"
                         "#ifndef __clang__\n"
                         "#pragma GCC optimize(\"no-tree-ter\", \"fp-contract=off\")\n"
+                        "#pragma GCC optimize(\"expensive-optimizations\")\n"
                         "#endif\n"
                         "__attribute__((noinline))\n"
                         "static Vector call(Evaluator *evaluate, unsigned op, Vector a, Vector b)\n"
@@ -48,20 +50,27 @@ void lane_source_preamble(Text *source, int width)
 }
 
 /* Whole vectors that the compiler cannot see through. It would otherwise spend a register and a
- * broadcast on each use, where a multiply-add can read memory for nothing. */
+ * broadcast on each use, where a multiply-add can read memory for nothing. They lie in one table,
+ * and the function hides its address, so that one register reaches them all. */
 static void write_constants(Text *source, const LaneProgram *program, int width, const char *name)
 {
+    size_t count = 0;
+    text_append(source, "enum {");
+    for (size_t i = 0; i < program->count; i++)
+        if (program->instructions[i].op == LANE_CONSTANT)
+            text_format(source, " %s_k%zu = %zu,", name, i, count++);
+    text_format(source, " %s_count };\nstatic const Constant %s_constants[] = {\n", name, name);
     for (size_t i = 0; i < program->count; i++) {
         if (program->instructions[i].op != LANE_CONSTANT)
             continue;
         uint64_t bits;
         memcpy(&bits, &program->instructions[i].constant, sizeof bits);
-        text_format(source, "__attribute__((visibility(\"hidden\"))) Constant %s_k%zu = {{", name,
-                    i);
+        text_append(source, "{{");
         for (int lane = 0; lane < width; lane++)
             text_format(source, "0x%" PRIx64 "ull, ", bits);
-        text_append(source, "}};\n");
+        text_append(source, "}},\n");
     }
+    text_append(source, "{{0}}};\n");
 }
 
 static void write_operand(Text *source, const LaneProgram *program, uint32_t place, int copy)
@@ -100,11 +109,13 @@ static void open_function(Text *source, const LaneProgram *program, int width, c
 {
     write_constants(source, program, width, name);
     text_format(source,
-                "#undef CONSTANT\n#define CONSTANT(place) %s_k##place.vector\n"
+                "#undef CONSTANT\n#define CONSTANT(place) constants[%s_k##place].vector\n"
                 "void %s(Vector *const *in, Vector *const *out, Evaluator *evaluate,\n"
                 "        Vector *room, long lanes)\n{\n"
-                "    for (long i = 0; i * WIDTH < lanes; i += %d) {\n",
-                name, name, copies);
+                "    for (long i = 0; i * WIDTH < lanes; i += %d) {\n"
+                "        const Constant *constants = %s_constants;\n"
+                "        __asm__ volatile(\"\" : \"+r\"(constants));\n",
+                name, name, copies, name);
 }
 
 void lane_source_function(Text *source, const LaneProgram *program, int width, const char *name)

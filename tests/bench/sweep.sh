@@ -1,5 +1,6 @@
 #!/bin/bash
-# The double pendulum's flip map, against the same map in scalar C.
+# The double pendulum's flip map, against the same map in scalar C, and a sweep at machine precision
+# against heyoka's batches.
 # shellcheck source=tests/bench/common.sh
 . "$BENCH_SOURCE/common.sh"
 
@@ -46,4 +47,28 @@ MODEL
 for model in double by_hand.model; do
     read -r scalar lanes < <(race 3 in_scalar_c on_lanes)
     report "flip map of $model: speed / scalar C" "$(ratio "$scalar" "$lanes")" 'at least' 6
+done
+
+exact_map() {
+    "$PENDULA" sweep "$1" --over theta1=-3:3:128 --over theta2=-3:3:128 --columns theta1 --threads 1
+}
+
+in_batches() {
+    "$PYTHON" "$BENCH_SOURCE/peers/heyoka_batch.py" |
+        awk -F '[ =]' '$3 == "cpu_s" && $5 == "jit_s" { print $4 + $6 }'
+}
+
+both_exact_maps() {
+    cpu_seconds exact_map double >>double.seconds
+    cpu_seconds exact_map by_hand.model >>by_hand.model.seconds
+}
+
+if ! "$PYTHON" -c 'import heyoka' 2>/dev/null; then
+    skip 'exact maps / heyoka' "$PYTHON cannot import heyoka; set PYTHON"
+    exit
+fi
+read -r batches < <(race 2 in_batches both_exact_maps)
+for model in double by_hand.model; do
+    report "exact map of $model / heyoka's batches" \
+        "$(ratio "$(sort -g "$model.seconds" | head -n 1)" "$batches")" 'at most' 0.6
 done
