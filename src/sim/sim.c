@@ -96,7 +96,8 @@ static bool fail_column(const Sim *sim, size_t column, double value, Error *erro
     else
         error_format(error, ERROR_FAILED, "%s is %s", column_label(model, column).name,
                      isnan(value) ? "undefined" : "infinite");
-    return sim_fail(sim, error);
+    error->kind = ERROR_FAILED;
+    return error_at_time(error, sim->engine->point[0]);
 }
 
 void sim_require_outputs(Sim *sim, const size_t *columns, size_t count)

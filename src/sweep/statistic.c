@@ -18,6 +18,8 @@ static const double simpson_weights[NODES] = {1.0 / 6, 0, 4.0 / 6, 0, 1.0 / 6};
  * of mere rounding errors from being halved. */
 static const double AGREEMENT = 1e-5, AGREEMENT_FLOOR = 1e-13;
 
+static const double LIMIT_OFFSET = 1e-3; /* of a stretch */
+
 const char *const statistic_names[STATISTIC_KIND_COUNT] = {"max", "min", "mean", "rms"};
 
 typedef struct {
@@ -62,16 +64,59 @@ void tally_start(Tally *tally, const Statistic *statistics, size_t count)
         tally->totals[i] = statistic_is_extreme(&statistics[i]) ? -INFINITY : 0;
 }
 
+static bool read_measures(const Tally *tally, const Piece *piece, double time, double *values,
+                          Error *error)
+{
+    if (!piece->read_row(piece->context, time, piece->row, error))
+        return false;
+    for (size_t i = 0; i < tally->count; i++)
+        values[i] = measure(&tally->statistics[i], piece->row);
+    return true;
+}
+
+/* The limits at a time when a column has no value, as sin(t)/t has none at 0. They are extrapolated
+ * from 1, 2 and 4 offsets away. False unless the gap is an instant, and the values draw together
+ * towards it, which those beside a pole do not. */
+static bool read_limits(const Tally *tally, const Piece *piece, double time, double offset,
+                        double *limits)
+{
+    const double instant = 1e-3, contraction = 0.75;
+    double near[MAX_STATISTICS], middle[MAX_STATISTICS], far[MAX_STATISTICS];
+    Error ignored;
+    if (!read_measures(tally, piece, time + instant * offset, near, &ignored) ||
+        !read_measures(tally, piece, time + offset, near, &ignored) ||
+        !read_measures(tally, piece, time + 2 * offset, middle, &ignored) ||
+        !read_measures(tally, piece, time + 4 * offset, far, &ignored))
+        return false;
+    for (size_t i = 0; i < tally->count; i++) {
+        if (fabs(near[i] - middle[i]) >
+            contraction * fabs(middle[i] - far[i]) + AGREEMENT * fabs(near[i]))
+            return false;
+        limits[i] = (8 * near[i] - 6 * middle[i] + far[i]) / 3;
+    }
+    return true;
+}
+
+/* The measures at a time within a stretch, or else their limits there. */
+static bool read_instant(const Tally *tally, const Piece *piece, double time, double from,
+                         double to, double *values, Error *error)
+{
+    const double offset = LIMIT_OFFSET * (time - from < to - time ? to - from : from - to);
+    return read_measures(tally, piece, time, values, error) ||
+           read_limits(tally, piece, time, offset, values);
+}
+
 static bool sample(const Tally *tally, const Piece *piece, double from, double to, Panel *panel,
                    Error *error)
 {
     for (size_t node = 0; node < NODES; node++) {
         double time = node == NODES - 1 ? to : from + lobatto_nodes[node] * (to - from);
-        if (!piece->read_row(piece->context, time, piece->row, error))
+        double values[MAX_STATISTICS];
+        if (!read_instant(tally, piece, time, from, to, values, error))
             return false;
         panel->times[node] = time;
         for (size_t i = 0; i < tally->count; i++)
-            panel->values[i][node] = measure(&tally->statistics[i], piece->row);
+            panel->values[i][node] = values[i];
     }
     return true;
 }
@@ -100,9 +145,10 @@ static bool is_resolved(const Tally *tally, const Panel *panel)
 static bool probe(Tally *tally, size_t i, const Piece *piece, double time, double *value,
                   Error *error)
 {
-    if (!piece->read_row(piece->context, time, piece->row, error))
+    double values[MAX_STATISTICS];
+    if (!read_instant(tally, piece, time, piece->from, piece->to, values, error))
         return false;
-    *value = measure(&tally->statistics[i], piece->row);
+    *value = values[i];
     tally->totals[i] = fmax(tally->totals[i], *value);
     return true;
 }

@@ -38,7 +38,8 @@ typedef struct {
 
 void tally_start(Tally *tally, const Statistic *statistics, size_t count);
 
-/* Samples lie about `spacing` apart at most, and closer where a column calls for it. */
+/* Samples lie about `spacing` apart at most, and closer where a column calls for it. A
+ * column may lack a value at an instant, if it has a limit there. */
 bool tally_add(Tally *tally, const Piece *piece, double spacing, Error *error);
 
 /* Gives each statistic, over a span that ended with `last_row`. A negative duration gives NaN. */

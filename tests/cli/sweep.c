@@ -149,6 +149,27 @@ TEST(sweep_statistics_hold_at_impacts_and_jumps)
     assert_near(csv_last(csv, "mean_high"), 0.5 / 1.9, 1e-8);
 }
 
+TEST(sweep_statistics_pass_over_an_instant_without_a_value_but_not_a_pole)
+{
+    write_oscillator();
+    const char *command = "pendula sweep spring.model x=0 x_dot=1 --over w=1:1:1 --time 1 "
+                          "--stat mean:s,max:s";
+    const double sine_integral = 0.946083070367183;
+    for (size_t way = 0; way < 2; way++) {
+        const char *csv = shell_ok("%s %s --output s=x/t", command, both_ways[way]);
+        assert_near(csv_last(csv, "mean_s"), sine_integral, 1e-9);
+        assert_near(csv_last(csv, "max_s"), 1, 1e-9);
+        csv = shell_ok("%s %s --output 's=sin(1-t)/(1-t)'", command, both_ways[way]);
+        assert_near(csv_last(csv, "mean_s"), sine_integral, 1e-9);
+        static const char *const unbounded[] = {"1/t", "log(t)", "sqrt(t-1e-4)"};
+        for (size_t i = 0; i < ARRAY_LENGTH(unbounded); i++) {
+            const Outcome run = shell("%s %s --output 's=%s'", command, both_ways[way], unbounded[i]);
+            assert_int_equal(run.status, 1);
+            assert_non_null(strstr(run.err, "at t = 0: s is"));
+        }
+    }
+}
+
 TEST(sweep_statistics_end_with_the_run_and_are_empty_before_from)
 {
     write_oscillator();
