@@ -41,6 +41,15 @@ TEST(fit_finds_a_sensors_zero_half_a_turn_away)
                   (double[]){0.2, 3.14}, 2, 1e-3);
 }
 
+TEST(fit_takes_all_that_run_prints)
+{
+    shell_ok("pendula run pendulum l=0.4 b=0.1 --time 3 --every 0.05 > d.csv");
+    assert_values(shell_ok("pendula fit pendulum --data d.csv --fit l,b --csv"),
+                  (double[]){0.4, 0.1}, 2, 1e-6);
+    assert_refused("pendula fit pendulum --data d.csv --column 'work=$work' --fit l",
+                   "work cannot be fitted");
+}
+
 TEST(fit_needs_only_an_accelerometer)
 {
     const char *model = "pendulum --output \"a=l*theta'^2+g*cos(theta)\"";
