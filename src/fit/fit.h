@@ -53,7 +53,7 @@ typedef struct {
     size_t piece_count;
     double piece_length; /* the longest, in seconds */
     double widening;     /* the most by which an error exceeds what independent noise would give */
-    bool by_differences; /* the model jumps in a way that has no exact derivatives here */
+    bool by_differences; /* exact derivatives failed somewhere; see SHOT_INEXACT */
     bool is_poor;
     Text warnings; /* lines for people */
 } Fit;
