@@ -188,7 +188,8 @@ static bool compare_methods(const Arguments *arguments, Error *error)
     bool done = comparison.study.setup && read_request(&comparison, arguments, error) &&
                 (!arguments_has(arguments, &option_engine) ||
                  options_read_engine(arguments, &compiler, error)) &&
-                report_check(arguments, error);
+                report_check(arguments, error) &&
+                options_check_assembly(comparison.study.setup, error);
     Progress progress;
     comparison.study.meter = progress_meter(&progress);
     done = done && convergence_run(&comparison.study, compiler, error);

@@ -119,7 +119,8 @@ static void write_method(const Fit *fit)
         printf("The residuals are not independent, so errors are widened by up to %s times.\n",
                number_rounded(fit->widening, fit->widening < 99 ? 2 : PLAIN_DIGITS).text);
     if (fit->by_differences)
-        puts("Differences were used where exact derivatives fail, as at a jump or a singular position.");
+        puts("Differences were used where exact derivatives fail, as at a jump or a singular "
+             "position.");
 }
 
 /* The parameters that the user set and did not fit belong in the next command too. */

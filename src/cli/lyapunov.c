@@ -161,8 +161,8 @@ static bool find_spectrum(const Arguments *arguments, Error *error)
 {
     Setup *setup = options_read_setup(arguments, error);
     Study study = {0};
-    bool done =
-        setup && read_request(&study, arguments, setup, error) && report_check(arguments, error);
+    bool done = setup && read_request(&study, arguments, setup, error) &&
+                report_check(arguments, error) && options_check_assembly(setup, error);
     if (done) {
         options_note_unused(&setup->integration);
         Progress progress;

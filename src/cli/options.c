@@ -117,6 +117,25 @@ void options_note_unused(const Integration *integration)
         output_message("pendula: --tol has no effect, as %s takes fixed steps; see --dt", name);
 }
 
+void options_note_assembly(const Sim *sim)
+{
+    const char *moved = sim_assembly_note(sim);
+    if (moved)
+        output_message("pendula: note: the start was moved to meet the constraints: %s", moved);
+}
+
+bool options_check_assembly(const Setup *setup, Error *error)
+{
+    if (setup->model->description.constraint_count == 0)
+        return true;
+    Sim *sim = sim_create(setup, &(SimOptions){0}, error);
+    if (!sim)
+        return false;
+    options_note_assembly(sim);
+    sim_destroy(sim);
+    return true;
+}
+
 bool options_read_engine(const Arguments *arguments, const KernelCompiler **compiler, Error *error)
 {
     size_t engine = ENGINE_AUTO;

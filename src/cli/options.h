@@ -4,7 +4,7 @@
 
 #include "cli/output.h"
 #include "kernel/kernel.h"
-#include "sim/setup.h"
+#include "sim/sim.h"
 #include "trace/sampler.h"
 
 extern const Option option_preset, option_param, option_output;
@@ -26,6 +26,11 @@ Setup *options_read_setup(const Arguments *arguments, Error *error);
 
 /* Says so if --dt or --tol was given to a method that does not take it. */
 void options_note_unused(const Integration *integration);
+
+/* Says so if the constraints moved a run's start a long way. The second is for a caller that has no
+ * simulation at hand, and fails if none can start. */
+void options_note_assembly(const Sim *sim);
+bool options_check_assembly(const Setup *setup, Error *error);
 
 extern const char *const engine_names[]; /* ends in NULL */
 

@@ -108,9 +108,8 @@ static bool start_session(Run *run, const Arguments *arguments, Error *error)
                          open_program(run, &request, &options.responder, error) &&
                          options_read_engine(arguments, &options.compiler, error) &&
                          (run->session = session_create(run->setup, &options, error));
-    const char *moved = created ? sim_assembly_note(session_sim(run->session)) : NULL;
-    if (moved)
-        output_message("pendula: note: the start was moved to meet the constraints: %s", moved);
+    if (created)
+        options_note_assembly(session_sim(run->session));
     const bool started = created && start_controller(run, &request, error);
     control_request_free(&request);
     return started;

@@ -26,8 +26,8 @@ typedef struct {
     Heatmap *map;
     bool is_png;
     OutputFile output;
-    uint64_t failures, warnings;
-    Error first_failure, first_warning;
+    uint64_t failures, warnings, moves;
+    Error first_failure, first_warning, first_move;
 } Job;
 
 static Axis heading(Job *job, const char *prefix, Label label, const char *suffix)
@@ -100,6 +100,8 @@ static bool take_result(Job *job, const SweepResult *result, Error *error)
                    result->failure ? result->failure->message : "out of memory");
     if (!result->failed && result->warning && !job->warnings++)
         note_first(job, &job->first_warning, result->warning);
+    if (!result->failed && result->moved && !job->moves++)
+        note_first(job, &job->first_move, result->moved);
     for (size_t row = 0; row < result->row_count + result->failed; row++) {
         double *cells = job->line + grid->axis_count;
         for (size_t i = 0; i < cell_count; i++)
@@ -150,6 +152,10 @@ static bool draw_map(const Job *job, Error *error)
 static bool report_failures(const Job *job, Error *error)
 {
     const uint64_t points = job->request.spec.end - job->request.spec.first;
+    if (job->moves)
+        output_message("pendula: note: at %" PRIu64 " of %" PRIu64
+                       " points the start was moved to meet the constraints; the first is %s",
+                       job->moves, points, job->first_move.message);
     if (job->warnings)
         output_message("pendula: warning: %" PRIu64 " of %" PRIu64
                        " points have a warning; the first is %s",

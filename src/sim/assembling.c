@@ -20,14 +20,11 @@ static double weighed_size(const double *inertia, const double *values, size_t c
     return largest;
 }
 
-/* False without memory. */
-static bool describe_move(Engine *engine, const double *before, AssemblyNote *note)
+bool assembly_describe_move(const Description *description, const double *inertia,
+                            const double *before, const double *after, AssemblyNote *note)
 {
-    const Variable *variables = engine->setup->model->description.variables;
-    const size_t n = engine->terms.coordinates;
-    const double *after = engine_whole_state(engine, engine->point);
-    equality_evaluate(engine->equalities, engine->point);
-    const double *inertia = equality_inertia(engine->equalities);
+    const Variable *variables = description->variables;
+    const size_t n = description->coordinate_count;
     Text text = {0};
     size_t count = 0;
     for (size_t first = 0; first < 2 * n; first += n) {
@@ -76,7 +73,11 @@ bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *
     memset(engine->kept, 0, size * sizeof *engine->kept);
     if (!met || (separates && engine->terms.contacts && !separate(engine, error)))
         return false;
-    return describe_move(engine, before, note) || error_no_memory(error);
+    equality_evaluate(engine->equalities, engine->point);
+    return assembly_describe_move(&engine->setup->model->description,
+                                  equality_inertia(engine->equalities), before,
+                                  engine_whole_state(engine, engine->point), note) ||
+           error_no_memory(error);
 }
 
 static bool assemble_start(Engine *engine, const Setup *setup, Error *error)

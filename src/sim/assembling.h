@@ -9,6 +9,10 @@ typedef struct {
     char text[256];
 } AssemblyNote;
 
+/* Compares two states. `inertia` is as from equality_inertia. False without memory. */
+bool assembly_describe_move(const Description *description, const double *inertia,
+                            const double *before, const double *after, AssemblyNote *note);
+
 /* Keeps what the engine's `kept` marks if it can, and clears the marks. With `separates`, the point
  * also leaves any contact that it has been moved into. */
 bool engine_assemble(Engine *engine, bool separates, AssemblyNote *note, Error *error);

@@ -220,7 +220,8 @@ bool column_sources_match(ColumnSources *sources, const Model *model, const Csv 
     const size_t work = columns_of(model).work;
     for (LabelMatch quality = MATCH_WHOLE; quality != MATCH_NONE; quality--)
         for (size_t column = 0; column < column_count; column++)
-            if (column != work && !source_of(sources, column) && !add_by_name(&matching, column, quality, error))
+            if (column != work && !source_of(sources, column) &&
+                !add_by_name(&matching, column, quality, error))
                 return false;
     if (!source_of(sources, 0) || sources->count == 1)
         return refuse_unmatched(&matching, error);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "sim/assembling.h"
+#include "sweep/queue.h"
 
 /* ode/stall.c may give up on a window of steps that are this short, as shares of the run's duration
  * and of the time. */
@@ -88,6 +90,19 @@ static bool start_controller(LaneRun *run, const SweepSpec *spec, const Setup *s
     return started;
 }
 
+static bool assemble(const LaneBench *bench, const Setup *setup, double *point, SweepResult *result)
+{
+    mark_given_starts(setup, bench->given);
+    Error ignored;
+    if (!equality_assemble(bench->equalities, point, bench->given, &ignored))
+        return false;
+    equality_evaluate(bench->equalities, point);
+    AssemblyNote note;
+    return assembly_describe_move(&setup->model->description, equality_inertia(bench->equalities),
+                                  setup->start, point + bench->flow->system->at.state, &note) &&
+           result_note_move(result, note.text[0] ? note.text : NULL, &ignored);
+}
+
 bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, const Setup *setup,
                     double *point)
 {
@@ -105,9 +120,7 @@ bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, c
         point[at->parameters + i] = setup->parameters[flow->parameters[i]];
     if (setup->signal)
         signal_read_piece(setup->signal, time, point + at->signal);
-    mark_given_starts(setup, bench->given);
-    Error ignored;
-    if (bench->equalities && !equality_assemble(bench->equalities, point, bench->given, &ignored))
+    if (bench->equalities && !assemble(bench, setup, point, result))
         return false;
     if (bench->spec->design && !start_controller(run, bench->spec, setup))
         return false;

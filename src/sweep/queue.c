@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "base/array.h"
@@ -48,6 +49,8 @@ static void clear(Slot *slot)
     free(slot->result.failure);
     free(slot->result.warning);
     slot->result.warning = NULL;
+    free(slot->result.moved);
+    slot->result.moved = NULL;
     *slot = (Slot){0};
 }
 
@@ -172,4 +175,11 @@ bool result_add_row(SweepResult *result, const SweepSpec *spec, const double *ro
     if (tally)
         tally_finish(tally, row[0] - spec->from, row, cells + spec->column_count);
     return true;
+}
+
+bool result_note_move(SweepResult *result, const char *moved, Error *error)
+{
+    free(result->moved);
+    result->moved = moved ? strdup(moved) : NULL;
+    return !moved || result->moved || error_no_memory(error);
 }

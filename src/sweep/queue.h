@@ -26,5 +26,7 @@ bool queue_is_cancelled(const SweepQueue *queue);
 /* Adds the spec's columns of `row`, and its statistics if `tally` is not NULL. */
 bool result_add_row(SweepResult *result, const SweepSpec *spec, const double *row,
                     const Tally *tally, Error *error);
+/* Keeps a copy of what assembly moved, which may be NULL. */
+bool result_note_move(SweepResult *result, const char *moved, Error *error);
 
 #endif

@@ -120,6 +120,7 @@ void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepRes
         ((row && required) || error_no_memory(&error)) &&
         grid_apply(&spec->grid, result->point, setup, &error) &&
         start(spec, result->point, setup, sim, &error) &&
+        result_note_move(result, sim_assembly_note(*sim), &error) &&
         simulate(&(Run){spec, queue, result, *sim, .row = row, .required = required}, &error);
     if (*sim)
         sim_require_outputs(*sim, NULL, 0);

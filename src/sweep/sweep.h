@@ -45,6 +45,7 @@ typedef struct {
     bool failed;
     Error *failure; /* why, if there was memory to keep it */
     char *warning;  /* see sim_take_warning; NULL for none */
+    char *moved;    /* see sim_assembly_note; likewise */
 } SweepResult;
 
 typedef struct Sweep Sweep;

@@ -1,5 +1,6 @@
 /* Models with constraints, as users run them, against closed forms and published values. */
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "support/shell.h"
@@ -438,6 +439,24 @@ TEST(constraints_leave_no_spare_exponents)
                      6);
     assert_refused(test_format("pendula lyapunov '%s'", fixture_path("driven-crank")),
                    "prescribe the whole motion");
+}
+
+TEST(every_tool_reports_a_start_that_was_moved_far)
+{
+    test_write_file("ring.model", "coord x = 0.6\ncoord y = -0.8\nkinetic (x'^2 + y'^2)/2\n"
+                                  "potential y\nconstraint x^2 + y^2 = 1\n");
+    static const char *const tools[] = {"run", "compare --levels 1 --method rk4", "lyapunov",
+                                        "sweep --over x_dot=0:0:1",
+                                        "sweep --over x_dot=0:0:1 --method dop853"};
+    for (size_t i = 0; i < ARRAY_LENGTH(tools); i++) {
+        const Outcome far = shell("pendula %s ring.model x=0.8 --time 0.5", tools[i]);
+        assert_int_equal(far.status, 0);
+        assert_non_null(strstr(far.err, "y from -0.8 to -0.6"));
+        assert_null(strstr(shell("pendula %s ring.model --time 0.5", tools[i]).err, "moved"));
+    }
+    assert_non_null(strstr(shell("pendula sweep ring.model --over x=0.6,3,4 --time 0.5").err,
+                           "at 2 of 3 points the start was moved to meet the constraints; the "
+                           "first is x_start=3: x from 3 to"));
 }
 
 TEST(exported_rates_keep_to_the_constraints)

@@ -163,7 +163,8 @@ TEST(sweep_statistics_pass_over_an_instant_without_a_value_but_not_a_pole)
         assert_near(csv_last(csv, "mean_s"), sine_integral, 1e-9);
         static const char *const unbounded[] = {"1/t", "log(t)", "sqrt(t-1e-4)"};
         for (size_t i = 0; i < ARRAY_LENGTH(unbounded); i++) {
-            const Outcome run = shell("%s %s --output 's=%s'", command, both_ways[way], unbounded[i]);
+            const Outcome run =
+                shell("%s %s --output 's=%s'", command, both_ways[way], unbounded[i]);
             assert_int_equal(run.status, 1);
             assert_non_null(strstr(run.err, "at t = 0: s is"));
         }
