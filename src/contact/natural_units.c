@@ -104,6 +104,14 @@ void natural_units_measure(const TermLayout *layout, const double *terms, const 
     }
 }
 
+bool natural_units_are_ordinary(const NaturalUnits *units, size_t count)
+{
+    for (const NaturalUnits *its = units; its < units + count; its++)
+        if (its->length != 1 || its->time != 1 || its->speed != 1)
+            return false;
+    return true;
+}
+
 double natural_size(const NaturalUnits *units, const double *motion, size_t count)
 {
     double size = 0;

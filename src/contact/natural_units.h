@@ -15,6 +15,8 @@ typedef struct {
 void natural_units_measure(const TermLayout *layout, const double *terms, const double *state,
                            NaturalUnits *units);
 
+bool natural_units_are_ordinary(const NaturalUnits *units, size_t count);
+
 /* The largest entry of a motion, or of a gradient, with each coordinate in its own unit, so that
  * angles and lengths can be compared. `units` are the coordinates'. */
 double natural_size(const NaturalUnits *units, const double *motion, size_t count);

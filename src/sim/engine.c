@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "sim/draft.h"
 
 EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error)
 {
@@ -278,9 +279,36 @@ static void measure_units(Engine *engine, const Setup *setup, NaturalUnits *unit
     contact_measure_units(engine->solver, point, units);
 }
 
+/* A model whose own start is of ordinary size keeps those units, so that a body put a hair above
+ * the floor is not taken for a very small world. Any other follows the start that is set. */
+static bool choose_units(Engine *engine, Error *error)
+{
+    Setup *usual = setup_copy(engine->setup, error);
+    if (!usual)
+        return false;
+    const Description *description = &usual->model->description;
+    Draft draft;
+    bool restored = draft_begin(&draft, usual, error);
+    for (size_t i = 0; restored && i < description->variable_count; i++)
+        restored = draft_set(&draft, description->parameter_count + i, NULL, error);
+    restored = restored && draft_commit(&draft, error);
+    draft_end(&draft);
+    if (restored)
+        measure_units(engine, usual, engine->units);
+    setup_destroy(usual);
+    /* The model's own start may be undefined for these parameters. */
+    if (!restored && error->kind != ERROR_INPUT)
+        return false;
+    engine->units_follow_start =
+        !restored || !natural_units_are_ordinary(engine->units, engine->terms.rows);
+    if (engine->units_follow_start)
+        measure_units(engine, engine->setup, engine->units);
+    return true;
+}
+
 static bool has_same_units(Engine *engine, const Setup *setup)
 {
-    if (!engine->solver)
+    if (!engine->units_follow_start)
         return true;
     measure_units(engine, setup, engine->trial_units);
     return memcmp(engine->units, engine->trial_units,
@@ -333,7 +361,10 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
                                            engine->equalities, error);
     if (!engine->solver)
         return NULL;
-    measure_units(engine, engine->setup, engine->units);
+    if (!choose_units(engine, error)) {
+        contact_solver_destroy(engine->solver);
+        return engine->solver = NULL;
+    }
     contact_use_units(engine->solver, engine->units);
     for (size_t i = 0; i < engine->terms.contacts; i++)
         event_functions_set_unit(engine->gaps, i, engine->units[i].length);

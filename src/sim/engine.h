@@ -46,9 +46,10 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
-    NaturalUnits *units, *trial_units; /* from the set-up's start */
-    PileRunner *pile;                  /* NULL until a phase needs it */
-    EqualitySolver *equalities;        /* NULL without constraints */
+    NaturalUnits *units, *trial_units;
+    bool units_follow_start;    /* see choose_units */
+    PileRunner *pile;           /* NULL until a phase needs it */
+    EqualitySolver *equalities; /* NULL without constraints */
 
     /* Room to work in, which holds nothing between calls. */
     double *point, *spare_point, *whole_state, *columns, *rounding, *impulses;
