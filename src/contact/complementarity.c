@@ -43,17 +43,6 @@ static const double *mobility_of(const Complementarity *problem, size_t row)
     return problem->mobility + row * problem->coordinates;
 }
 
-static Span span_of(const Complementarity *problem, size_t row)
-{
-    const double *gradient = gradient_of(problem, row);
-    Span span = {0, problem->coordinates};
-    while (span.first < span.end && gradient[span.first] == 0)
-        span.first++;
-    while (span.end > span.first && gradient[span.end - 1] == 0)
-        span.end--;
-    return span;
-}
-
 static double residual_in(const Complementarity *problem, size_t row, Span span, double share)
 {
     const double *gradient = gradient_of(problem, row);
@@ -200,7 +189,8 @@ bool complementarity_solve(Complementarity *problem)
     for (size_t i = 0; i < problem->size; i++) {
         problem->x[i] = fmin(fmax(0, problem->low[i]), problem->high[i]);
         problem->status[i] = AT_LOW;
-        const Span span = problem->spans[i] = span_of(problem, i);
+        const Span span = problem->spans[i] =
+            row_span(gradient_of(problem, i), problem->coordinates);
         problem->stiffness[i] =
             linear_dot(gradient_of(problem, i) + span.first, mobility_of(problem, i) + span.first,
                        span.end - span.first);

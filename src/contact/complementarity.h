@@ -8,11 +8,6 @@
 
 typedef enum { AT_LOW, AT_HIGH, BASIC } BasisStatus;
 
-/* The columns outside which a row is zero. */
-typedef struct {
-    size_t first, end;
-} Span;
-
 typedef struct {
     size_t size, coordinates;
     const double *jacobian, *mobility; /* J and J M^-1, row by row */

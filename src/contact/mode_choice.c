@@ -8,6 +8,7 @@
 
 #include "base/linear.h"
 #include "contact/coulomb.h"
+#include "contact/pile_choice.h"
 #include "contact/rough.h"
 
 enum { MAX_SUGGESTIONS = 12, MAX_TRIALS = 50000 };
@@ -377,9 +378,10 @@ static void linearise(ContactSolver *solver, const double *unforced)
         const double constant = solver->terms[layout->load + index];
         friction->unforced_load = constant + linear_dot(slopes, unforced, n);
         friction->load_scale = fabs(constant) + linear_dot_size(slopes, unforced, n);
+        const size_t used = linear_largest(slopes, n) == 0 ? 0 : n;
         for (size_t k = 0; k < problem->size; k++) {
             const ConstraintRow *row = solver->in_hand[k];
-            friction->load_slopes[k] = linear_dot(slopes, solver->mobility + k * n, n) +
+            friction->load_slopes[k] = linear_dot(slopes, solver->mobility + k * n, used) +
                                        (row->kind == ROW_CONTACT ? by_force[row->index] : 0);
         }
     }
@@ -426,6 +428,8 @@ bool choice_make(ContactSolver *solver, const Switch *change, const Guard *overr
     gather_rows(solver, overruled, mode);
     const bool is_rough = rough_add_slips(solver, layout->bias);
     workspace_lock(solver, NULL);
+    if (solver->pile && !is_rough && !layout->frictions && pile_choose(solver, mode, accelerations))
+        return true;
     if (!workspace_couple(solver, solver->terms + layout->force, error))
         return false;
     memcpy(accelerations, solver->mobility + solver->problem.size * n, n * sizeof *accelerations);

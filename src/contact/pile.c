@@ -9,6 +9,8 @@
 
 /* The share of the largest force, or coordinate, that a solve's rounding may reach. */
 static const double GUARD_MARGIN = 0x1p-42;
+/* A row that keeps this share of its own stiffness costs the forces few digits. */
+static const double INDEPENDENT = 1e-5;
 enum { MAX_NEWTON_STEPS = 8 };
 
 /* A row that holds. Its force acts along `push`, which has the friction that follows it. */
@@ -29,6 +31,7 @@ struct Pile {
     Arena arena, analysis; /* the latter is the mode's */
     PileTerms *terms;
     const TermLayout *layout;
+    const ConstraintRow *rows;
     const NaturalUnits *units, *coordinate_units;
     Mode *mode;
     bool analysed;
@@ -44,13 +47,14 @@ struct Pile {
     double *unknowns;
 };
 
-Pile *pile_create(PileTerms *terms)
+Pile *pile_create(PileTerms *terms, const ConstraintRow *rows)
 {
     Pile *pile = calloc(1, sizeof *pile);
     if (!pile)
         return NULL;
     const TermLayout *layout = pile->layout = &terms->layout;
     pile->terms = terms;
+    pile->rows = rows;
     pile->mode = ARENA_NEW(&pile->arena, Mode, layout->rows);
     pile->motion = ARENA_NEW(&pile->arena, double, layout->coordinates);
     pile->forces = ARENA_NEW(&pile->arena, double, layout->rows);
@@ -76,7 +80,7 @@ static bool list_rows(Pile *pile)
 {
     const TermLayout *layout = pile->layout;
     pile->loaded_count = pile->held_count = 0;
-    for (size_t i = 0; i < layout->rows; i++) {
+    for (size_t i = 0; i < layout->multipliers; i++) {
         if (pile->mode[i].state == ROW_FREE)
             continue;
         const size_t contact = i < layout->contacts ? i : i - layout->contacts;
@@ -98,28 +102,42 @@ static bool list_rows(Pile *pile)
     return !pile->analysis.failed;
 }
 
-/* Counts the products, and lists them too unless `pairs` is NULL. */
-static size_t list_products(const Pile *pile, IndexPair *pairs, size_t *users)
+/* An entry of a row that holds, in the list of those in its column. */
+typedef struct ColumnEntry {
+    size_t held, place;
+    const struct ColumnEntry *next;
+} ColumnEntry;
+
+/* Lists a product for each pair of entries in a column, and returns where each belongs. */
+static IndexPair *list_products(Pile *pile)
 {
-    size_t count = 0, *places = users + pile->held_count;
-    for (size_t column = 0; column < pile->layout->coordinates; column++) {
-        size_t used = 0;
-        for (size_t i = 0; i < pile->held_count; i++)
-            for (size_t k = 0; k < pile->held[i].count && pile->held[i].columns[k] <= column; k++)
-                if (pile->held[i].columns[k] == column) {
-                    users[used] = i;
-                    places[used++] = k;
-                }
-        for (size_t a = 0; pairs && a < used; a++)
-            for (size_t b = 0; b < used; b++) {
-                pairs[count + a * used + b] = (IndexPair){users[a], users[b]};
-                pile->products[count + a * used + b] =
-                    (Product){pile->held[users[a]].gradient + places[a],
-                              pile->held[users[b]].push + places[b], NULL};
-            }
-        count += used * used;
+    Arena *arena = &pile->analysis;
+    const size_t n = pile->layout->coordinates;
+    const ColumnEntry **columns = ARENA_NEW(arena, const ColumnEntry *, n);
+    size_t *lengths = ARENA_NEW(arena, size_t, n), count = 0;
+    for (size_t i = pile->held_count; i-- > 0;) {
+        ColumnEntry *entries = ARENA_NEW(arena, ColumnEntry, pile->held[i].count);
+        for (size_t k = 0; !arena->failed && k < pile->held[i].count; k++) {
+            const size_t column = pile->held[i].columns[k];
+            entries[k] = (ColumnEntry){i, k, columns[column]};
+            columns[column] = &entries[k];
+            count += 2 * lengths[column]++ + 1;
+        }
     }
-    return count;
+    IndexPair *pairs = ARENA_NEW(arena, IndexPair, count);
+    pile->products = ARENA_NEW(arena, Product, count);
+    if (arena->failed)
+        return NULL;
+    pile->product_count = 0;
+    for (size_t column = 0; column < n; column++)
+        for (const ColumnEntry *a = columns[column]; a; a = a->next)
+            for (const ColumnEntry *b = columns[column]; b; b = b->next) {
+                pairs[pile->product_count] = (IndexPair){a->held, b->held};
+                pile->products[pile->product_count++] =
+                    (Product){pile->held[a->held].gradient + a->place,
+                              pile->held[b->held].push + b->place, NULL};
+            }
+    return pairs;
 }
 
 static bool list_updates(Pile *pile)
@@ -142,15 +160,10 @@ static bool analyse(Pile *pile)
 {
     Arena *arena = &pile->analysis;
     const size_t size = pile->held_count;
-    size_t *users = ARENA_NEW(arena, size_t, 2 * size);
-    if (!users)
+    const IndexPair *pairs = list_products(pile);
+    if (!pairs)
         return false;
-    const size_t count = pile->product_count = list_products(pile, NULL, users);
-    IndexPair *pairs = ARENA_NEW(arena, IndexPair, count);
-    pile->products = ARENA_NEW(arena, Product, count);
-    if (arena->failed)
-        return false;
-    list_products(pile, pairs, users);
+    const size_t count = pile->product_count;
     const SparsePattern *pattern = &pile->pattern;
     if (!sparse_analyse(&pile->pattern, arena, size, size, pairs, count) ||
         !(pile->upper = ARENA_NEW(arena, double, 2 * pattern->count)))
@@ -213,9 +226,13 @@ static void factor(const Pile *pile, bool with_friction)
     for (const HeldRow *held = pile->held; held < pile->held + pile->held_count; held++) {
         const double ratio =
             with_friction && held->row == held->contact ? friction_ratio(pile, held->contact) : 0;
+        const double *gradient = gradient_of(pile, held->row);
+        const double *inverse_masses = pile->terms->inverse_masses;
         for (size_t k = 0; k < held->count; k++) {
-            held->gradient[k] = gradient_of(pile, held->row)[held->columns[k]];
-            held->push[k] = push_of(pile, held->row, ratio, held->columns[k]);
+            const size_t column = held->columns[k];
+            held->gradient[k] = gradient[column];
+            held->push[k] = ratio != 0 ? push_of(pile, held->row, ratio, column)
+                                       : gradient[column] * inverse_masses[column];
         }
     }
     const SparsePattern *pattern = &pile->pattern;
@@ -248,9 +265,10 @@ static void respond(const Pile *pile, size_t term, double *motion)
     double *x = pile->unknowns;
     for (size_t i = 0; i < pile->held_count; i++) {
         const HeldRow *held = &pile->held[i];
-        x[i] = -pile->terms->values[term + held->row];
+        double value = -pile->terms->values[term + held->row];
         for (size_t k = 0; k < held->count; k++)
-            x[i] -= held->gradient[k] * motion[held->columns[k]];
+            value -= held->gradient[k] * motion[held->columns[k]];
+        x[i] = value;
     }
     for (size_t turn = 0; turn < pattern->size; turn++)
         for (size_t a = pattern->first[turn]; a < pattern->first[turn + 1]; a++)
@@ -282,6 +300,29 @@ static void apply_known_forces(const Pile *pile)
     }
 }
 
+/* Returns the power. With no contacts and no coupling, each coordinate answers its own frictions.
+ */
+static double apply_dry_friction(const Pile *pile)
+{
+    const TermLayout *layout = pile->layout;
+    const double *values = pile->terms->values;
+    double power = 0;
+    for (size_t i = layout->multipliers; i < layout->rows; i++) {
+        const ConstraintRow *row = &pile->rows[i];
+        const Mode mode = pile->mode[i];
+        if (mode_holds(mode)) {
+            pile->motion[row->coordinate] = 0;
+        } else if (mode_slides(mode)) {
+            const double force = -mode_direction(mode) * mode.load_sign *
+                                 values[layout->kinetic_coefficient + row->index] *
+                                 values[layout->load + row->index];
+            pile->motion[row->coordinate] += force * pile->terms->inverse_masses[row->coordinate];
+            power += force * values[layout->rate + i];
+        }
+    }
+    return power;
+}
+
 PileMotion pile_solve(Pile *pile, const double *point)
 {
     const TermLayout *layout = pile->layout;
@@ -297,7 +338,7 @@ PileMotion pile_solve(Pile *pile, const double *point)
             *force = (pass ? *force : 0) + pile->unknowns[i];
         }
     }
-    double power = 0;
+    double power = apply_dry_friction(pile);
     for (size_t i = 0; layout->slips && i < pile->loaded_count; i++) {
         const size_t contact = pile->loaded[i], slip = layout_slip_row(layout, contact);
         if (!mode_holds(pile->mode[slip]))
@@ -307,6 +348,17 @@ PileMotion pile_solve(Pile *pile, const double *point)
         power += pile->forces[slip] * (sliding - values[layout->wall_rate]);
     }
     return (PileMotion){pile->motion, pile->forces, power};
+}
+
+bool pile_rows_are_independent(const Pile *pile)
+{
+    for (size_t i = 0; i < pile->held_count; i++) {
+        const HeldRow *held = &pile->held[i];
+        if (!(1 / pile->upper[i] >
+              INDEPENDENT * linear_dot(held->gradient, held->push, held->count)))
+            return false;
+    }
+    return true;
 }
 
 void pile_use_units(Pile *pile, const NaturalUnits *units)
@@ -324,16 +376,15 @@ static double lean_margin(const Pile *pile, size_t row, const double *point)
 }
 
 static void guard_slip(const Pile *pile, size_t contact, const double *point, double force_margin,
-                       double *guards)
+                       double speed, double *guards)
 {
     const TermLayout *layout = pile->layout;
-    const size_t row = layout_slip_row(layout, contact), n = layout->coordinates;
+    const size_t row = layout_slip_row(layout, contact);
     const Mode mode = pile->mode[row];
     const double slip = pile->terms->values[layout->rate + row];
     if (mode_slides(mode)) {
-        guards[1] = mode_direction(mode) * slip +
-                    16 * DBL_EPSILON * pile->units[row].length *
-                        natural_size(pile->coordinate_units, point + 1 + n, n);
+        guards[1] =
+            mode_direction(mode) * slip + 16 * DBL_EPSILON * pile->units[row].length * speed;
     } else if (mode_bears(mode)) {
         const double coefficient = pile->terms->values[layout->static_slip + contact];
         const double limit =
@@ -374,6 +425,8 @@ void pile_guards(Pile *pile, const double *point, double *guards)
     for (size_t i = 0; i < 2 * layout->slips; i++)
         slip_guards[i] = 1;
     const double margin = GUARD_MARGIN * linear_largest(pile->forces, layout->rows);
+    const size_t n = layout->coordinates;
+    const double speed = natural_size(pile->coordinate_units, point + 1 + n, n);
     for (size_t i = 0; i < pile->loaded_count; i++) {
         const size_t contact = pile->loaded[i];
         guards[contact] = mode_holds(pile->mode[contact])
@@ -381,7 +434,7 @@ void pile_guards(Pile *pile, const double *point, double *guards)
                               : lean_margin(pile, contact, point) -
                                     fabs(pile->terms->values[layout->rate + contact]);
         if (layout->slips)
-            guard_slip(pile, contact, point, margin, slip_guards + 2 * contact);
+            guard_slip(pile, contact, point, margin, speed, slip_guards + 2 * contact);
     }
 }
 

@@ -13,12 +13,13 @@ typedef struct Pile Pile;
 
 /* It lasts until the pile is next used. Where the equations are singular it is not finite. */
 typedef struct {
-    const double *accelerations, *forces; /* the latter by row */
+    const double *accelerations, *forces; /* the latter of the rows that have a multiplier */
     double power;
 } PileMotion;
 
-/* The terms must outlive it, and it overwrites their values. NULL without memory. */
-Pile *pile_create(PileTerms *terms);
+/* The terms and the rows must outlive it, and it overwrites the terms' values. NULL without memory.
+ */
+Pile *pile_create(PileTerms *terms, const ConstraintRow *rows);
 void pile_use_units(Pile *pile, const NaturalUnits *units);
 void pile_destroy(Pile *pile);
 
@@ -26,6 +27,8 @@ void pile_destroy(Pile *pile);
 bool pile_set_mode(Pile *pile, const Mode *mode);
 
 PileMotion pile_solve(Pile *pile, const double *point);
+/* Whether the rows that held in the last solve were far from depending on each other. */
+bool pile_rows_are_independent(const Pile *pile);
 
 /* For each contact its guard, less the gap of one that is free; then two for each slip row, which
  * stand for its GUARD_CONE and GUARD_SLIP. Each has a margin for the solve's rounding. */

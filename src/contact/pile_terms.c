@@ -5,8 +5,9 @@
 #include "expr/calculus.h"
 #include "kernel/program.h"
 
-/* With fewer contacts, modes are few enough for each to repay the building of its graph. */
-enum { MIN_PILE_CONTACTS = 32 };
+/* With fewer contacts or frictions, modes are few enough for each to repay the building of its
+ * graph. */
+enum { MIN_PILE_ROWS = 32 };
 
 /* The sparse solve forms J M^-1 J', which loses the digits of this ratio. */
 static const double MAX_MASS_RATIO = 1e4;
@@ -42,9 +43,19 @@ static bool is_smooth(const KernelSpec *terms, size_t first, size_t count)
     return smooth;
 }
 
+static bool loads_are_given(const TermLayout *layout, const KernelSpec *terms)
+{
+    for (size_t i = layout->load_by_acceleration; i < layout->count; i++)
+        if (terms->results[i] != EXPR_ZERO)
+            return false;
+    return true;
+}
+
 bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms)
 {
-    if (layout->contacts < MIN_PILE_CONTACTS || layout->frictions || layout->slip_width > 1)
+    if (layout->contacts + layout->frictions < MIN_PILE_ROWS ||
+        (layout->contacts && layout->frictions) || layout->slip_width > 1 ||
+        !loads_are_given(layout, terms))
         return false;
     const unsigned allowed = 1u << SYMBOL_COORDINATE | 1u << SYMBOL_VELOCITY | 1u << SYMBOL_TURNS;
     for (size_t i = 0; i < layout->count; i++)
@@ -53,7 +64,8 @@ bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms)
             return false;
     return masses_suit(layout, terms) &&
            is_smooth(terms, layout->force, layout->coordinates + layout->contacts) &&
-           is_smooth(terms, layout->static_slip, 2 * layout->slips);
+           is_smooth(terms, layout->static_slip, 2 * layout->slips) &&
+           is_smooth(terms, layout->kinetic_coefficient, 2 * layout->frictions);
 }
 
 static void add_term(const PileTerms *terms, TermGroup *group, size_t place)
@@ -118,7 +130,9 @@ bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSp
     const size_t n = layout->coordinates;
     *terms = (PileTerms){.layout = *layout, .spec = *spec, .values = values};
     terms->inverse_masses = ARENA_NEW(&terms->arena, double, n);
-    terms->results = ARENA_NEW(&terms->arena, double, most_per_contact(layout) + layout->contacts);
+    const size_t forces = layout->frictions ? layout->count - layout->force : n;
+    terms->results =
+        ARENA_NEW(&terms->arena, double, most_per_contact(layout) + layout->contacts + forces);
     terms->contacts = ARENA_NEW(&terms->arena, TermGroup, layout->contacts);
     if (terms->arena.failed)
         return error_no_memory(error);
@@ -126,7 +140,7 @@ bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSp
         expr_is_constant(spec->graph, spec->results[i], &values[i]);
     for (size_t i = 0; i < n; i++)
         terms->inverse_masses[i] = 1 / values[layout->mass + i * n + i];
-    return build_range(terms, &terms->forces, layout->force, n, error) &&
+    return build_range(terms, &terms->forces, layout->force, forces, error) &&
            build_range(terms, &terms->gaps, layout->gap, layout->contacts, error);
 }
 

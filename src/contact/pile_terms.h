@@ -20,11 +20,13 @@ typedef struct {
     KernelSpec spec;
     double *values; /* the caller's, by the layout */
     double *inverse_masses, *results;
-    TermGroup forces, gaps, *contacts;
+    TermGroup forces; /* with all the terms of the frictions */
+    TermGroup gaps, *contacts;
 } PileTerms;
 
-/* Whether a model is a pile: many planar or smooth contacts and nothing else that holds it, among
- * constant and comparable masses, with terms that are smooth functions of the state alone. */
+/* Whether a model is a pile: many planar or smooth contacts, or else many frictions whose loads are
+ * given, and nothing else that holds it, among constant and comparable masses, with terms that are
+ * smooth functions of the state alone. */
 bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms);
 
 /* The terms' graph must outlive it. It sets the `values` that are constants. */

@@ -23,14 +23,33 @@ void row_basis_allocate(RowBasis *basis, Arena *arena, size_t rows, size_t coord
         .mobilities = ARENA_NEW(arena, double, (capacity * coordinates)),
         .stiffnesses = ARENA_NEW(arena, double, capacity),
         .shares = ARENA_NEW(arena, double, (capacity * capacity)),
+        .gradient_spans = ARENA_NEW(arena, Span, capacity),
+        .mobility_spans = ARENA_NEW(arena, Span, capacity),
     };
+}
+
+Span row_span(const double *row, size_t size)
+{
+    Span span = {0, size};
+    while (span.first < span.end && row[span.first] == 0)
+        span.first++;
+    while (span.end > span.first && row[span.end - 1] == 0)
+        span.end--;
+    return span;
+}
+
+static double dot_within(const double *a, Span of_a, const double *b, Span of_b)
+{
+    const size_t first = of_a.first > of_b.first ? of_a.first : of_b.first;
+    const size_t end = of_a.end < of_b.end ? of_a.end : of_b.end;
+    return first < end ? linear_dot(a + first, b + first, end - first) : 0;
 }
 
 /* An entry that cancels to within rounding becomes zero: on a light body, that rounding would
  * outweigh all that is left on a heavy one. */
-static void subtract(double *vector, double share, const double *other, size_t size)
+static void subtract(double *vector, double share, const double *other, Span span)
 {
-    for (size_t i = 0; i < size; i++) {
+    for (size_t i = span.first; i < span.end; i++) {
         const double left = vector[i] - share * other[i];
         vector[i] = fabs(left) <= 16 * DBL_EPSILON * fabs(vector[i]) ? 0 : left;
     }
@@ -41,28 +60,24 @@ static void orthogonalise(const RowBasis *basis, bool again)
     const size_t n = basis->coordinates, k = basis->count;
     double *gradient = basis->gradients + k * n, *mobility = basis->mobilities + k * n;
     /* A gradient has few entries, and gains more only from the rows that it meets. */
-    size_t first = 0, end = n;
-    while (first < n && gradient[first] == 0)
-        first++;
-    while (end > first && gradient[end - 1] == 0)
-        end--;
+    Span span = row_span(gradient, n);
     for (size_t j = 0; j < k; j++) {
         const double *its_gradient = basis->gradients + j * n;
         const double *its_mobility = basis->mobilities + j * n;
-        const double share =
-            linear_dot(gradient + first, its_mobility + first, end - first) / basis->stiffnesses[j];
+        const double share = dot_within(gradient, span, its_mobility, basis->mobility_spans[j]) /
+                             basis->stiffnesses[j];
         /* The two differ by rounding alone, which is what the second pass is for. */
         const double moved =
             again ? linear_dot(its_gradient, mobility, n) / basis->stiffnesses[j] : share;
         basis->shares[k * basis->capacity + j] += share;
-        if (share != 0)
-            subtract(gradient, share, its_gradient, n);
-        for (size_t i = 0; share != 0 && i < first; i++)
-            first = gradient[i] != 0 ? i : first;
-        for (size_t i = n; share != 0 && i > end; i--)
-            end = gradient[i - 1] != 0 ? i : end;
+        if (share != 0) {
+            const Span met = basis->gradient_spans[j];
+            subtract(gradient, share, its_gradient, met);
+            span.first = met.first < span.first ? met.first : span.first;
+            span.end = met.end > span.end ? met.end : span.end;
+        }
         if (moved != 0)
-            subtract(mobility, moved, its_mobility, n);
+            subtract(mobility, moved, its_mobility, basis->mobility_spans[j]);
     }
 }
 
@@ -113,5 +128,8 @@ void row_basis_reactions(const RowBasis *basis, double *reactions)
 
 void row_basis_accept(RowBasis *basis, size_t row)
 {
-    basis->rows[basis->count++] = row;
+    const size_t n = basis->coordinates, k = basis->count++;
+    basis->rows[k] = row;
+    basis->gradient_spans[k] = row_span(basis->gradients + k * n, n);
+    basis->mobility_spans[k] = row_span(basis->mobilities + k * n, n);
 }

@@ -8,6 +8,13 @@
 
 #include "base/arena.h"
 
+/* The columns outside which a row is zero. */
+typedef struct {
+    size_t first, end;
+} Span;
+
+Span row_span(const double *row, size_t size);
+
 typedef struct {
     size_t coordinates, capacity, count;
     size_t *rows; /* the caller's number for each */
@@ -15,6 +22,7 @@ typedef struct {
     /* An entry for each row of the basis, and one more for the row last tried: what is left of its
      * gradient and of its mobility, their product, and the shares of earlier rows taken from it. */
     double *gradients, *mobilities, *stiffnesses, *shares;
+    Span *gradient_spans, *mobility_spans; /* of the rows of the basis */
 } RowBasis;
 
 /* The arena shows a failure. */

@@ -81,7 +81,8 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
     if (solver->equalities || !pile_terms_suit(layout, terms))
         return true;
     return pile_terms_start(&solver->pile_terms, layout, terms, solver->terms, error) &&
-           ((solver->pile = pile_create(&solver->pile_terms)) || error_no_memory(error));
+           ((solver->pile = pile_create(&solver->pile_terms, solver->rows)) ||
+            error_no_memory(error));
 }
 
 ContactSolver *contact_solver_create(const Model *model, const double *parameters,

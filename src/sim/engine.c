@@ -122,11 +122,12 @@ static bool runs_as_pile(const Engine *engine, const Phase *phase)
 {
     const Setup *setup = engine->setup;
     const Method *method = setup->integration.method;
-    return phase->has_resting && engine->solver && contact_pile(engine->solver) &&
-           (!method || method == &method_dop853) && !setup->free_parameters &&
+    return (phase->has_resting || engine->terms.frictions) && engine->solver &&
+           contact_pile(engine->solver) && (!method || method == &method_dop853) &&
+           !setup->free_parameters &&
            setup->model->description.variable_count == 2 * engine->terms.coordinates &&
            !setup->model->description.sensor_count &&
-           !system_has_discontinuities(engine->phases[0]->system);
+           (engine->pile || !system_has_discontinuities(engine->phases[0]->system));
 }
 
 static bool join_pile(Engine *engine, Phase *phase, Error *error)
@@ -143,6 +144,9 @@ static bool join_pile(Engine *engine, Phase *phase, Error *error)
     phase->pile = engine->pile;
     phase->stepper = engine->pile->stepper;
     phase->guards = engine->pile->guards;
+    /* The modes share these guards, and only a friction's have the same units in all. */
+    if (engine->terms.frictions)
+        give_guards_units(engine, phase);
     return true;
 }
 

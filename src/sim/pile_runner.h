@@ -1,8 +1,8 @@
 /* The runnable code that all the modes of a pile share: one stepper, whose rates are those of free
  * motion as contact/pile.h amends them, and one set of guards.
  *
- * The gaps are searched rigorously, as in any mode. The forces and slips are interpolated over each
- * step, by polynomials of the degree of its dense output. */
+ * The gaps and the frictions' guards are searched rigorously, as in any mode. The forces and slips
+ * are interpolated over each step, by polynomials of the degree of its dense output. */
 #ifndef PENDULA_SIM_PILE_RUNNER_H
 #define PENDULA_SIM_PILE_RUNNER_H
 
@@ -24,8 +24,8 @@ typedef struct {
 
     size_t sampled; /* the guards' arguments after the work; see pile_guards */
     double
-        *arguments; /* the time, the state, the work, those, what is held, and 1 for a free gap */
-    double *point, *samples, *coefficients, *held;
+        *arguments; /* the time, the state, the work, those, what is held, and the mode's flags */
+    double *point, *coefficients, *held;
     EventStep step; /* the one that was last interpolated */
 } PileRunner;
 

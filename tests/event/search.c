@@ -96,3 +96,48 @@ TEST(a_function_that_starts_below_zero_has_jumped_there)
     const EventSearch search = search_wave(-2, 1);
     assert_true(search.found && search.jumped && search.position == 0);
 }
+
+/* Searches norm(x, y) - 1 + sin(t)/8, along a path whose coefficients are given. */
+static EventSearch search_path(const double *path, size_t degree, bool screened)
+{
+    Graph *graph = graph_create();
+    const Expr t = expr_symbol(graph, SYMBOL_TIME, 0), x = expr_symbol(graph, SYMBOL_STATE, 0),
+               y = expr_symbol(graph, SYMBOL_STATE, 1);
+    const Expr square = expr_add(graph, expr_mul(graph, x, x), expr_mul(graph, y, y));
+    const Expr sway = expr_div(graph, expr_unary(graph, OP_SIN, t), expr_constant(graph, 8));
+    const Expr gap =
+        expr_add(graph, expr_sub(graph, expr_unary(graph, OP_SQRT, square), EXPR_ONE), sway);
+    Error error;
+    EventFunctions *functions =
+        event_functions_create(&(KernelSpec){graph, (const Expr[]){t, x, y}, 3, &gap, 1}, &error);
+    graph_destroy(graph);
+    assert_ok(functions, &error);
+    if (screened)
+        event_functions_screen(functions);
+    const EventStep step = {.coefficients = path, .degree = degree, .size = 2, .end = 1};
+    EventSearch search = {0};
+    event_search_start(&search, 0);
+    while (!event_search_done(&search))
+        event_search_stretch(&search, functions, &step);
+    event_functions_destroy(functions);
+    return search;
+}
+
+TEST(a_screen_hides_no_event)
+{
+    enum { DEGREE = 5, TRIALS = 200 };
+    uint64_t seed = 3;
+    int found = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const double size = exp(random_between(&seed, -6, 1));
+        double path[2 * (DEGREE + 1)] = {1 + size * random_between(&seed, 0, 1), 0};
+        for (size_t i = 2; i < sizeof path / sizeof *path; i++)
+            path[i] = size * random_between(&seed, -2, 2);
+        const EventSearch plain = search_path(path, DEGREE, false);
+        const EventSearch screened = search_path(path, DEGREE, true);
+        assert_int_equal(screened.found, plain.found);
+        assert_near(screened.position, plain.position, 1e-10);
+        found += plain.found;
+    }
+    assert_true(found > TRIALS / 10 && found < TRIALS - TRIALS / 10);
+}
