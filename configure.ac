@@ -99,7 +99,7 @@ python_folder=$("$PYTHON3" -c '
 import os, site, sys
 prefix = os.path.join(sys.argv[[1]], "")
 folders = site.getsitepackages() + [[site.getusersitepackages()]]
-found = [[name[[len(prefix):]] for name in folders if name.startswith(prefix + "lib")]]
+found = [[name[len(prefix):] for name in folders if name.startswith(prefix + "lib")]]
 print(found[[0]] if found else "lib/python%d.%d/site-packages" % sys.version_info[[:2]])
 ' "$python_prefix" 2>/dev/null || echo lib/python3/site-packages)
 AC_SUBST([pythondir], ["\${prefix}/$python_folder"])
