@@ -100,6 +100,28 @@ void equality_respond(const EqualityEquations *equations, bool whole, Expr *vect
     }
 }
 
+void equality_refine(const EqualityEquations *equations, Expr *accelerations)
+{
+    Graph *graph = equations->graph;
+    const EqualityLayout *layout = equations->given.layout;
+    const size_t n = layout->coordinates;
+    const Expr *terms = equations->given.terms;
+    Expr *unknowns = equations->unknowns;
+    for (size_t i = 0; i < n; i++)
+        unknowns[i] = EXPR_ZERO;
+    for (size_t k = 0; k < layout->rows; k++) {
+        const SparseRow *row = equality_gradient(layout, k);
+        Expr miss = terms[layout->bias + k];
+        for (size_t a = 0; a < row->count; a++)
+            add_product(graph, &miss, terms[layout->gradients[k][a]],
+                        accelerations[row->columns[a]]);
+        unknowns[n + k] = expr_neg(graph, miss);
+    }
+    sparse_ldl_solve(graph, &layout->pattern, equations->factors, equations->inverses, unknowns);
+    for (size_t i = 0; i < n; i++)
+        accelerations[i] = expr_add(graph, accelerations[i], unknowns[i]);
+}
+
 Expr equality_add_forces(const EqualityEquations *equations, const Expr *multipliers, Expr *forces)
 {
     const EqualityLayout *layout = equations->given.layout;

@@ -27,6 +27,9 @@ bool equality_factor(EqualityEquations *equations, Graph *graph, const EqualityT
 void equality_respond(const EqualityEquations *equations, bool whole, Expr *vector,
                       Expr *multipliers);
 
+/* Takes from the whole motion what rounding has left of it across the rows. */
+void equality_refine(const EqualityEquations *equations, Expr *accelerations);
+
 /* Adds what the rows' forces put on each coordinate, and returns their power. */
 Expr equality_add_forces(const EqualityEquations *equations, const Expr *multipliers, Expr *forces);
 

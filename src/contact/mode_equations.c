@@ -525,6 +525,8 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
     finish(&b, equations);
     /* A second solve leaves only the square of the rounding, so that what is stuck does not creep.
      */
+    if (b.held && b.equalities)
+        equality_refine(b.equalities, equations->accelerations);
     if (b.held)
         row_elimination_solve(b.held, terms + layout.bias, equations->accelerations, NULL);
     return true;

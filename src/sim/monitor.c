@@ -29,7 +29,7 @@ void monitor_restart(Monitor *monitor, bool keeps_equations)
     }
     monitor->has_balance = monitor->has_warned = monitor->is_pending = false;
     monitor->allowed = monitor->size = monitor->first_size = monitor->largest =
-        monitor->largest_work = 0;
+        monitor->largest_work = monitor->liveliest = 0;
     monitor->steps = monitor->readings = 0;
 }
 
@@ -101,6 +101,7 @@ bool monitor_has_drifted(Monitor *monitor, const Model *model, const System *sys
         return false;
     const double work = point[system->at.work], terms = energy.rounding / DBL_EPSILON;
     monitor->largest = fmax(monitor->largest, fabs(energy.value) + fabs(values[1].value));
+    monitor->liveliest = fmax(monitor->liveliest, fabs(values[1].value) + fabs(work));
     if (monitor->readings++ < 2)
         monitor->first_size = fmax(monitor->first_size, terms);
     const double size =
@@ -116,7 +117,9 @@ bool monitor_has_drifted(Monitor *monitor, const Model *model, const System *sys
     monitor->steps = 0;
     const double drift = energy.value - work - monitor->balance;
     const size_t n = model->description.coordinate_count;
-    if (n == 0 ||
+    /* What is held still at an energy of 0 has no scale, and its rounding is no drift. */
+    const bool has_moved = monitor->liveliest > SLIGHT_DRIFT * fabs(drift);
+    if (n == 0 || !has_moved ||
         !(fabs(drift) > monitor->allowed + 2 * energy.rounding + SLIGHT_DRIFT * monitor->largest))
         return false;
     const size_t coordinate =

@@ -20,6 +20,7 @@ typedef struct {
     double size;    /* of the energy's terms, at the last reading */
     double first_size;
     double largest; /* of the energy and its kinetic part together */
+    double liveliest; /* the most that the kinetic part and the work have come to */
     size_t readings;
     double largest_work; /* since then */
     size_t steps;        /* since then */

@@ -102,6 +102,19 @@ TEST(a_block_just_short_of_its_friction_angle_does_not_creep)
     sim_destroy(sim);
 }
 
+TEST(a_block_that_holds_a_weight_by_a_constraint_does_not_creep)
+{
+    Sim *sim = drive_start("coord x = 0\ncoord y = 0\ncoord h = 0\n"
+                           "kinetic x'^2 + y'^2 + h'^2/2\npotential 20*y + 10*h\n"
+                           "constraint x + h = 0\n"
+                           "contact y >= 0, restitution = 0, friction = 0.6, slip = x'\n",
+                           "", NULL);
+    drive_to(sim, 10000);
+    assert_near(drive_value(sim, "x"), 0, 1e-12);
+    assert_null(sim_take_warning(sim));
+    sim_destroy(sim);
+}
+
 TEST(painleves_rod_is_stopped_and_named)
 {
     Setup *setup = test_setup("coord x = 0\ncoord y = sin(1.1)\nangle a = 1.1\nstart x' = -5\n"
