@@ -202,7 +202,14 @@ double inertial_norm(const EqualitySolver *solver, const double *vector)
     double sum = 0;
     for (size_t i = 0; i < solver->layout->coordinates; i++)
         sum += solver->inertia[i] * vector[i] * vector[i];
-    return sqrt(sum);
+    if (!(sum < DBL_MIN))
+        return sqrt(sum);
+    /* The squares underflow in a mechanism that has come to rest. */
+    double norm = 0;
+    for (size_t i = 0; i < solver->layout->coordinates; i++)
+        if (vector[i] != 0)
+            norm = hypot(norm, sqrt(solver->inertia[i]) * vector[i]);
+    return norm;
 }
 
 double row_excess(const EqualitySolver *solver, size_t row, double norm)

@@ -459,6 +459,16 @@ TEST(every_tool_reports_a_start_that_was_moved_far)
                            "first is x_start=3: x from 3 to"));
 }
 
+/* The gears' inertia is 5, so friction stops them after 0.1 rad. */
+TEST(gears_that_friction_has_stopped_are_not_locked)
+{
+    test_write_file("gears.model", "angle a = 0\nangle b = 0\nkinetic (a'^2 + b'^2)/2\n"
+                                   "constraint b = 2*a\nfriction a, sliding = 0.25, load = 1\n");
+    const char *csv = shell_ok("pendula run gears.model a_dot=0.1 --time 3 --every 3 "
+                               "--method rk4 --dt 0.013");
+    assert_near(csv_last(csv, "b"), 0.2, 1e-12);
+}
+
 TEST(exported_rates_keep_to_the_constraints)
 {
     shell_ok("pendula show --c '%s' > bob.c", fixture_path("bob"));
