@@ -13,6 +13,8 @@
 /* A spike is this many times as far out of line as four rows in five are; or, if spikes are so
  * many, as three in five are, and a good share of the motion. */
 static const double SPIKE_FACTOR = 6, CROWDED_FACTOR = 15, CROWDED_SHARE = 0.2;
+/* A column that varies by this share of its value is a constant, as a simulated energy is. */
+static const double MERE_ROUNDING = 1e-13;
 /* The median size of normal noise, in standard deviations. */
 static const double MEDIAN_SIZE = 0.6745;
 /* The method's own error is well below this share of the motion. */
@@ -172,6 +174,8 @@ static void summarise(Channel *channel, double *room)
     memcpy(room, clean, count * sizeof *room);
     channel->median = quantile(room, count, 0.5);
     channel->spread = sqrt(squares / (double)count);
+    if (channel->spread <= MERE_ROUNDING * fabs(channel->median))
+        channel->spread = 0;
     channel->scale = channel->spread > 0 ? channel->spread : clean[0] != 0 ? fabs(clean[0]) : 1;
     if (channel->is_angle)
         channel->scale = fmin(channel->scale, 1);

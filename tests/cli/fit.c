@@ -50,6 +50,14 @@ TEST(fit_takes_all_that_run_prints)
                    "work cannot be fitted");
 }
 
+TEST(fit_takes_a_column_that_only_rounding_moves_as_constant)
+{
+    shell_ok("pendula run pendulum l=0.4 --time 3 --every 0.05 --columns t,theta,energy > d.csv");
+    const Outcome fit = shell("pendula fit pendulum --data d.csv --fit l --csv");
+    assert_values(fit.out, (double[]){0.4}, 1, 1e-6);
+    assert_null(strstr(fit.err, "poor"));
+}
+
 TEST(fit_needs_only_an_accelerometer)
 {
     const char *model = "pendulum --output \"a=l*theta'^2+g*cos(theta)\"";
