@@ -77,8 +77,10 @@ static bool read_goal(Arena *arena, const char *text, const Setup *setup, Choice
     const Description *description = &setup->model->description;
     for (size_t i = 0; i < description->variable_count; i++) {
         Expr goal = description->variables[i].goal;
-        choices->is_given[i] = goal != EXPR_NONE && goal != EXPR_ZERO;
-        if (choices->is_given[i])
+        const bool has_value = goal != EXPR_NONE && goal != EXPR_ZERO;
+        /* An orientation with no goal still has the 1 of no turn, which may give way. */
+        choices->is_given[i] = has_value && description->variables[i].has_goal;
+        if (has_value)
             choices->goal[i] = expr_evaluate(setup->model->graph, goal, setup->parameters);
     }
     if (!choices_read_state(arena, "--goal", text, setup, choices->goal, choices->is_given, error))

@@ -90,7 +90,10 @@ static bool assemble(Search *search, Error *error)
                    ? error_no_memory(error)
                    : error_set(error, ERROR_INPUT,
                                "the goal misses the constraints, and the entries that it leaves "
-                               "unnamed cannot make up for it");
+                               "unnamed cannot make up for it%s",
+                               search->description->has_goal
+                                   ? "; those in the model's 'goal' count as named"
+                                   : "");
     memcpy(search->goal, trim->point, size * sizeof(double));
     return plant_tune(trim->plant, search->goal, error);
 }

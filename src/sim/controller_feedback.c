@@ -2,8 +2,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "sim/controller_run.h"
+
+/* A quaternion and its negative are one attitude, and the nearer gives the short way round. */
+static void measure_attitude(ControllerRun *run, size_t first, const double *state,
+                             const double *target)
+{
+    const size_t n = run->model->description.coordinate_count;
+    if (linear_dot(state + first, target + first, 4) >= 0)
+        return;
+    for (size_t i = first; i < first + 4; i++) {
+        run->errors[i] = -state[i] - target[i];
+        run->errors[n + i] = -state[n + i] - target[n + i];
+    }
+}
 
 static void measure_errors(ControllerRun *run, const double *state, const double *target)
 {
@@ -13,6 +27,8 @@ static void measure_errors(ControllerRun *run, const double *state, const double
         bool wraps = description->variables[i].is_angle && fabs(error) > NUMBER_PI;
         run->errors[i] = wraps ? remainder(error, 2 * NUMBER_PI) : error;
     }
+    for (size_t k = 0; k < description->orientation_count; k++)
+        measure_attitude(run, description->orientations[k].coordinate, state, target);
 }
 
 void feedback_measure(ControllerRun *run, double time, const double *state)

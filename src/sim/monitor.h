@@ -19,7 +19,7 @@ typedef struct {
     double allowed; /* the drift that the steps so far explain */
     double size;    /* of the energy's terms, at the last reading */
     double first_size;
-    double largest; /* of the energy and its kinetic part together */
+    double largest;   /* of the energy and its kinetic part together */
     double liveliest; /* the most that the kinetic part and the work have come to */
     size_t readings;
     double largest_work; /* since then */

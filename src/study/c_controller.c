@@ -108,6 +108,19 @@ static const char CORRECTION[] =
     "    return c->estimate;\n"
     "}\n\n";
 
+static const char NEARER_QUATERNION[] =
+    "/* A quaternion and its negative are one attitude. */\n"
+    "static void take_nearer(const double *state, int first, int first_rate, double *error)\n"
+    "{\n"
+    "    double agreement = 0;\n"
+    "    for (int i = 0; i < 4; i++)\n"
+    "        agreement += state[first + i] * goal[first + i];\n"
+    "    for (int i = 0; agreement < 0 && i < 4; i++) {\n"
+    "        error[first + i] -= 2 * state[first + i];\n"
+    "        error[first_rate + i] -= 2 * state[first_rate + i];\n"
+    "    }\n"
+    "}\n\n";
+
 static const char BALANCING[] =
     "void pendula_control(pendula_controller *c, double t, const double "
     "measured[PENDULA_MEASURED],\n"
@@ -120,6 +133,7 @@ static const char BALANCING[] =
     "        if (turn[i] > 0)\n"
     "            error[i] = remainder(error[i], turn[i]);\n"
     "    }\n"
+    "%s"
     "    for (int k = 0; k < PENDULA_ACTUATORS; k++) {\n"
     "        const int j = actuator[k];\n"
     "        double u = steady[j];\n"
@@ -351,6 +365,22 @@ static bool write_filter(Export *export, const Setup *setup, Error *error)
     return true;
 }
 
+static void write_balancing(const Export *export, const char *state)
+{
+    const Description *description = export->description;
+    Text calls = {0};
+    for (size_t k = 0; k < description->orientation_count; k++) {
+        const size_t first = description->orientations[k].coordinate;
+        text_format(&calls, "    take_nearer(state, %zu, %zu, error);\n", first,
+                    description->coordinate_count + first);
+    }
+    if (description->orientation_count)
+        text_append(export->text, NEARER_QUATERNION);
+    text_format(export->text, BALANCING, state, text_string(&calls));
+    export->text->failed |= calls.failed;
+    text_free(&calls);
+}
+
 static void write_main(const Export *export)
 {
     Text *text = export->text;
@@ -373,7 +403,7 @@ bool c_controller_write(Text *text, const Controller *controller, const Setup *s
     write_heading(&export);
     write_regulator(&export);
     bool good = !has_filter || write_filter(&export, setup, error);
-    text_format(text, BALANCING, has_filter ? "observe(c, t, measured)" : "measured");
+    write_balancing(&export, has_filter ? "observe(c, t, measured)" : "measured");
     write_main(&export);
     good = good && (!(export.arena.failed || text->failed) || error_no_memory(error));
     equations_free(&export.equations);

@@ -107,6 +107,38 @@ TEST(steady_orientation_has_no_spare_coordinate)
     assert_null(strstr(csv, "shape,1,R_w"));
 }
 
+static void write_satellite(void)
+{
+    test_write_file("satellite.model",
+                    "param a = 0\norientation R = turn(a, (0, 0, 1))\nlet w = spin(R)\n"
+                    "input u1 = 0\ninput u2 = 0\ninput u3 = 0\nkinetic dot(w, w)/2\n"
+                    "force R = (u1, u2, u3)\n");
+}
+
+TEST(steady_orientation_is_turned_the_short_way_round)
+{
+    write_satellite();
+    const char *run = "--time 1 --every 1 --rate 50", *control = "--control balance --goal R_w=1";
+    const double torque =
+        csv_last(shell_ok("pendula run satellite.model a=-20deg %s %s", control, run), "u3");
+    assert_true(fabs(torque) > 0.01);
+    assert_near(
+        csv_last(shell_ok("pendula run satellite.model a=340deg %s %s", control, run), "u3"),
+        torque, 1e-12);
+    shell_ok("pendula lqr satellite.model --goal R_w=1 --rate 50 --c > k.c && "
+             "cc -DPENDULA_MAIN k.c -o k -lm");
+    assert_near(
+        csv_last(shell_ok("pendula run satellite.model a=340deg --controller ./k %s", run), "u3"),
+        torque, 1e-12);
+}
+
+TEST(steady_orientation_takes_a_goal_for_one_coordinate)
+{
+    write_satellite();
+    assert_near(entry(analyse("linearize satellite.model --goal R_z=0.6 --csv"), "goal,R_w,"), 0.8,
+                1e-14);
+}
+
 TEST(steady_parallelogram_swings_as_one_pendulum)
 {
     test_write_file("four.model",
