@@ -1,5 +1,6 @@
 #include "event/discontinuity.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ struct Discontinuities {
     EventFunctions *sides;           /* of a point; and after them the clearance */
     EventFunctions *guards, *pieces; /* of a point and then the sides */
     double *remembered, *trial;      /* a point and then the sides */
-    double *before, *change;
+    double *new_sides, *before, *change, *later_change;
     EventValue *after;
     Jump jump;
 };
@@ -147,6 +148,8 @@ static bool compile(Discontinuities *set, Graph *graph, const KernelSpec *spec, 
     set->before = ARENA_NEW(arena, double, count);
     set->after = ARENA_NEW(arena, EventValue, count);
     set->change = ARENA_NEW(arena, double, count);
+    set->later_change = ARENA_NEW(arena, double, count);
+    set->new_sides = ARENA_NEW(arena, double, most);
     if (arena->failed)
         return error_no_memory(error);
 
@@ -168,7 +171,7 @@ static bool compile(Discontinuities *set, Graph *graph, const KernelSpec *spec, 
     const KernelSpec of_pieces = {graph, arguments, size + set->count, pieces, count};
     return graph_check(graph, error) && (set->sides = event_functions_create(&of_sides, error)) &&
            (set->guards = event_functions_create(&of_guards, error)) &&
-           (set->pieces = event_functions_create(&of_pieces, error));
+           (set->pieces = event_functions_create_unitless(&of_pieces, error));
 }
 
 bool discontinuities_build(Discontinuities **set, Graph *graph, const KernelSpec *spec,
@@ -220,10 +223,41 @@ EventFunctions *discontinuities_guards(Discontinuities *set, EventStep *step)
     return set->guards;
 }
 
-/* A side that is undefined, as in the unused arm of an `if`, differs from none. */
-const Jump *discontinuities_jump(Discontinuities *set, const double *arguments)
+/* The quantities at the trial point, by the pieces of these sides. */
+static const EventValue *values_on(Discontinuities *set, const double *sides)
 {
-    double *sides = set->trial + set->point_size;
+    memcpy(set->trial + set->point_size, sides, set->count * sizeof *sides);
+    return event_values(set->pieces, set->trial);
+}
+
+/* The new pieces less the remembered ones, at the trial point; 0 where that is only rounding. */
+static void compare_pieces(Discontinuities *set, double *change)
+{
+    const size_t count = event_functions_count(set->pieces);
+    memcpy(set->after, values_on(set, set->new_sides), count * sizeof *set->after);
+    const EventValue *old = values_on(set, set->remembered + set->point_size);
+    for (size_t i = 0; i < count; i++) {
+        const double difference = set->after[i].value - old[i].value;
+        const double rounding = fmax(set->after[i].rounding, old[i].rounding);
+        change[i] = fabs(difference) > JUMP_ROUNDINGS * rounding ? difference : 0;
+    }
+}
+
+/* Pieces that join where an argument is zero have no rounding there to measure their parting by.
+ * But they part much further as the motion goes on, which needs no scale in the user's units. */
+static void move_on(const EventStep *step, double *point)
+{
+    const double length = step->end - step->start;
+    const double clock = fabs(point[0]) + fabs(step->start) + DBL_EPSILON * length;
+    point[0] += JUMP_ROUNDINGS * DBL_EPSILON * clock;
+    event_step_state(step, (point[0] - step->start) / length, point + 1);
+}
+
+/* A side that is undefined, as in the unused arm of an `if`, differs from none. */
+const Jump *discontinuities_jump(Discontinuities *set, const EventStep *step,
+                                 const double *arguments)
+{
+    const double *sides = set->trial + set->point_size;
     const double *old_sides = set->remembered + set->point_size;
     copy_with_sides(set, arguments, set->trial);
     bool crossed = false, timed = true;
@@ -235,18 +269,18 @@ const Jump *discontinuities_jump(Discontinuities *set, const double *arguments)
     if (!crossed)
         return NULL;
 
+    memcpy(set->new_sides, sides, set->count * sizeof *sides);
+    compare_pieces(set, set->change);
     const size_t count = event_functions_count(set->pieces);
-    const EventValue *values = event_values(set->pieces, set->trial);
+    const EventValue *old = values_on(set, old_sides);
     for (size_t i = 0; i < count; i++)
-        set->after[i] = values[i];
-    memcpy(sides, old_sides, set->count * sizeof *sides);
-    values = event_values(set->pieces, set->trial);
+        set->before[i] = old[i].value;
+    move_on(step, set->trial);
+    compare_pieces(set, set->later_change);
     bool jumps = false;
     for (size_t i = 0; i < count; i++) {
-        const double change = set->after[i].value - values[i].value;
-        const double rounding = fmax(set->after[i].rounding, values[i].rounding);
-        set->before[i] = values[i].value;
-        set->change[i] = fabs(change) > JUMP_ROUNDINGS * rounding ? change : 0;
+        if (fabs(set->later_change[i] - set->change[i]) > fabs(set->change[i]))
+            set->change[i] = 0;
         jumps |= set->change[i] != 0;
     }
     set->jump = (Jump){timed, set->before, set->change};

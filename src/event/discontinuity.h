@@ -35,9 +35,10 @@ void discontinuities_take_sides(Discontinuities *set, const double *arguments);
  * values that they need. */
 EventFunctions *discontinuities_guards(Discontinuities *set, EventStep *step);
 
-/* Compares the remembered pieces with a point's own, just past a discontinuity. NULL if nothing
- * jumps. The result lasts until the next call. */
-const Jump *discontinuities_jump(Discontinuities *set, const double *arguments);
+/* Compares the remembered pieces with a point's own, just past a discontinuity in the step. NULL
+ * if nothing jumps. The result lasts until the next call. */
+const Jump *discontinuities_jump(Discontinuities *set, const EventStep *step,
+                                 const double *arguments);
 
 /* Whether a discontinuity lies between two points, or one of them has landed exactly on it. */
 bool discontinuities_lie_between(Discontinuities *set, const double *one, const double *other);

@@ -7,6 +7,9 @@
 
 /* The share of a step that one stretch of an event search counts as. */
 static const double STRETCH_COST = 1.0 / 32;
+/* In roundings of the time; several times what the search's finest stretch can be. */
+enum { MAX_LATENESS = 64 };
+
 /* Where an advance is to stop, and why. */
 typedef struct {
     double time;
@@ -159,7 +162,7 @@ static void search_discontinuities(Sim *sim, EventStep step, Goal *goal)
             return;
         sim_read_raw_point(sim, event_step_time(&step, position), point);
         event_step_state(&step, position, point + 1);
-        if (discontinuities_jump(discontinuities, point)) {
+        if (discontinuities_jump(discontinuities, &step, point)) {
             /* How far the guards had looked past it depends on the goals, so that is forgotten. */
             sim->guards.reach = sim->first_reach;
             sim->guards.found = true;
@@ -172,6 +175,28 @@ static void search_discontinuities(Sim *sim, EventStep step, Goal *goal)
             return;
         }
     }
+}
+
+/* Leaves the point of that time in the engine. */
+static const Jump *jump_at(Sim *sim, double time)
+{
+    const EventStep step = stepper_dense_output(sim->phase->stepper);
+    sim_read_raw_point(sim, time, sim->engine->point);
+    return discontinuities_jump(sim->phase->discontinuities, &step, sim->engine->point);
+}
+
+/* A jump in time is located a few roundings late. A reading between would show the new piece with
+ * the old velocities and work, so this goes back to the first time that has the new piece. */
+static double first_time_of_jump(Sim *sim, double start, double time)
+{
+    for (int i = 0; i < MAX_LATENESS && time > start; i++) {
+        const double earlier = nextafter(time, -INFINITY);
+        const Jump *jump = jump_at(sim, earlier);
+        if (!jump || !jump->timed)
+            break;
+        time = earlier;
+    }
+    return time;
 }
 
 /* Whether the watch has an event that is not after the goal or the end of the mode. */
@@ -242,6 +267,8 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
         search_discontinuities(sim, step, goal);
     if (sim->guards.found)
         *end = event_step_time(&step, sim->guards.position);
+    if (sim_ends_at_jump(sim))
+        *end = first_time_of_jump(sim, step.start, *end);
     if (*end > sim->time && --goal->budget <= 0)
         pause_at(sim, goal, *end < sim_tick_time(sim) ? *end : nextafter(*end, -INFINITY));
     return (!sim->watches[WATCH_UNTIL].text || watch_until(sim, &step, goal, error)) &&
@@ -264,8 +291,7 @@ static bool leave_step(Sim *sim, double end, Error *error)
     double *point = sim->engine->point;
     sim->time = end;
     if (sim->phase->discontinuities) {
-        sim_read_raw_point(sim, end, point);
-        const Jump *jump = discontinuities_jump(sim->phase->discontinuities, point);
+        const Jump *jump = jump_at(sim, end);
         if (jump)
             return sim_take_jump(sim, point, jump, error);
     }

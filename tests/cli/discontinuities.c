@@ -140,3 +140,38 @@ TEST(lyapunov_follows_a_switched_spring_and_refuses_a_switched_mass)
     assert_int_equal(outcome.status, 1);
     assert_contains(outcome.err, "a velocity jumps");
 }
+
+/* The momentum is kept as the mass doubles, so the row of that instant has half the speed. */
+TEST(a_row_at_the_instant_of_a_jump_shows_all_of_it)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(METHODS); i++)
+        for (int k = 1; k < 40; k += 3) {
+            const char *csv =
+                run(test_format("coord x = 0\nangle a = 1\npotential -cos(a)\n"
+                                "kinetic if(t < %d/8, 1, 2)*x'^2/2 + a'^2/2\n",
+                                k),
+                    METHODS[i], "x_dot=1 --time 5 --every 0.125");
+            assert_near(csv_column(csv, "x_dot")[k], 0.5, 1e-14);
+            assert_no_drift(csv);
+        }
+}
+
+TEST(jumps_and_joins_are_told_apart_in_any_units)
+{
+    static const double units[] = {1e-15, 1e-6, 1, 1e15};
+    for (size_t i = 0; i < ARRAY_LENGTH(units); i++) {
+        const double u = units[i];
+        const char *head = test_format("param u = %g\ncoord x = -u\n", u);
+        const char *csv = run(test_format("%skinetic if(t < 1, u, 4*u)*x'^2/2\n", head), "taylor",
+                              "x_dot=u --time 2 --every 2");
+        assert_near(csv_last(csv, "x") / u, 0.25, 1e-13);
+        /* It climbs the slope for 1 s, and is back at the start after 4 s. */
+        for (size_t k = 0; k < ARRAY_LENGTH(METHODS); k++) {
+            csv = run(test_format("%skinetic x'^2/2\npotential if(x < 0, 0, u*x)\n", head),
+                      METHODS[k], "x_dot=u --time 4 --every 4");
+            assert_near(csv_last(csv, "x") / u, -1, 1e-11);
+        }
+        assert_stops(test_format("%skinetic x'^2/2\npotential if(x < 0, 0, u^2)\n", head),
+                     "x_dot=u --time 2", "energy jumps");
+    }
+}
