@@ -26,8 +26,8 @@
  * the first readings are to settle, and of the rest, which their noise is not to throw about. */
 #define DIRECT_DOUBT 1e8
 #define INDIRECT_DOUBT 10.0
-/* Given to a sensor without noise or steps, since a filter must weigh it by something. */
-#define EXACT_VARIANCE 1e-12
+/* A filter must weigh a sensor without noise or steps by something: this share of its range. */
+#define EXACT_SHARE 1e-6
 enum { RESPONSE_SAMPLES = 16 };
 
 typedef struct {
@@ -171,15 +171,81 @@ static bool choose_timing(FilterDesign *design, double *pace, Error *error)
     return true;
 }
 
-static bool weigh_sensors(const FilterDesign *design, Error *error)
+/* A radian, or else what takes an actuator to its limit or shows above a sensor's noise, or 0. */
+static double own_range(const FilterDesign *design, size_t entry)
+{
+    const Controller *controller = design->controller;
+    if (design->description->variables[entry].is_angle)
+        return 1;
+    const Matrix gain = gain_of(controller);
+    double range = 0;
+    for (size_t j = 0; j < gain.rows; j++) {
+        const double saturating =
+            (controller->high[j] - controller->low[j]) / 2 / fabs(MATRIX_AT(gain, j, entry));
+        if (isfinite(saturating))
+            range = fmax(range, saturating);
+    }
+    for (size_t k = 0; k < design->sensors.rows; k++) {
+        const double slope = fabs(MATRIX_AT(design->sensors, k, entry));
+        if (slope > 0)
+            range = fmax(range, sqrt(controller->filter.variance[k]) / slope);
+    }
+    return range;
+}
+
+/* An entry with no range gets one from an entry that moves it, or that it moves, in `time`. */
+static void spread_ranges(Matrix a, double time, double *ranges)
+{
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        for (size_t i = 0; i < a.rows; i++)
+            for (size_t j = 0; j < a.rows; j++) {
+                const double coupling = time * fabs(MATRIX_AT(a, i, j));
+                const double range = ranges[i] == 0 ? coupling * ranges[j] : ranges[i] / coupling;
+                if (isnormal(range) && (ranges[i] == 0 || ranges[j] == 0)) {
+                    ranges[ranges[i] == 0 ? i : j] = range;
+                    has_spread = true;
+                }
+            }
+    }
+}
+
+/* How far each entry of the state may be expected to move. Where nothing gives a scale any will
+ * do, since the filter depends only on the ratios of the variances. */
+static void find_ranges(const FilterDesign *design, double *ranges)
+{
+    const Controller *controller = design->controller;
+    const Matrix a = design->system.a;
+    const double time = USUAL_RESPONSE_TICKS / controller->rate;
+    for (size_t i = 0; i < a.rows; i++)
+        ranges[i] = own_range(design, i);
+    spread_ranges(a, time, ranges);
+    for (size_t i = 0; i < a.rows; i++)
+        if (ranges[i] == 0) {
+            const double distance = fabs(controller->filter.guess[i] - controller->goal[i]);
+            ranges[i] = distance > 0 ? distance : 1;
+            spread_ranges(a, time, ranges);
+        }
+}
+
+static bool weigh_sensors(FilterDesign *design, Error *error)
 {
     const KalmanFilter *filter = &design->controller->filter;
     for (size_t k = 0; k < filter->sensor_count; k++) {
         double noise, step;
         if (!controller_sensor_errors(design->setup, k, &noise, &step, error))
             return false;
-        const double variance = noise * noise + step * step / 12;
-        filter->variance[k] = variance > 0 ? variance : EXACT_VARIANCE;
+        filter->variance[k] = noise * noise + step * step / 12;
+    }
+    const size_t size = design->sensors.columns;
+    double *ranges = ARENA_NEW(&design->arena, double, size);
+    if (!ranges)
+        return error_no_memory(error);
+    find_ranges(design, ranges);
+    for (size_t k = 0; k < filter->sensor_count; k++) {
+        const double range = linear_dot_size(&MATRIX_AT(design->sensors, k, 0), ranges, size);
+        if (filter->variance[k] == 0)
+            filter->variance[k] = pow(EXACT_SHARE * (range > 0 ? range : 1), 2);
     }
     return true;
 }

@@ -223,3 +223,20 @@ TEST(rig_whole_job_on_a_heavier_qube)
     for (size_t i = 0; i < csv_row_count(csv); i++)
         assert_near(got[i], expected[i], 1e-9);
 }
+
+/* With a wrong mass, the estimate depends on how the two exact sensors are weighed. */
+TEST(exact_sensors_give_the_same_estimate_in_any_units)
+{
+    static const char *const units[] = {"u=1 v=1", "u=1e-9 v=1", "u=1 v=1e-9", "u=1e6 v=1e9"};
+    double first = 0;
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        write_lift("param u = 1\nparam v = 1\nsensor height = u*y\nsensor speed = v*y'");
+        const char *csv = shell_ok("pendula run lift.model %s y=0.1 m=1.2 --design m=1 --control "
+                                   "balance --gain gain.csv --observer --rate 50 --time 0.5",
+                                   units[i]);
+        const double error = csv_last(csv, "y_dot_hat") - csv_last(csv, "y_dot");
+        first = i ? first : error;
+        assert_true(error != 0);
+        assert_near(error, first, 1e-6 * fabs(first));
+    }
+}
