@@ -249,8 +249,11 @@ static void move_on(const EventStep *step, double *point)
 {
     const double length = step->end - step->start;
     const double clock = fabs(point[0]) + fabs(step->start) + DBL_EPSILON * length;
-    point[0] += JUMP_ROUNDINGS * DBL_EPSILON * clock;
-    event_step_state(step, (point[0] - step->start) / length, point + 1);
+    const double s = (point[0] - step->start) / length, lead = JUMP_ROUNDINGS * DBL_EPSILON * clock;
+    point[0] += lead;
+    /* Along the tangent, since the step may be far shorter than that. */
+    for (size_t i = 0; i < step->size; i++)
+        point[1 + i] += lead * event_step_rate(step, i, s);
 }
 
 /* A side that is undefined, as in the unused arm of an `if`, differs from none. */

@@ -18,6 +18,15 @@ void event_step_state(const EventStep *step, double s, double *state)
             state[i] = state[i] * s + step->coefficients[k * size + i];
 }
 
+double event_step_rate(const EventStep *step, size_t index, double s)
+{
+    const double length = step->end - step->start;
+    double rate = 0;
+    for (size_t k = step->degree; k > 0; k--)
+        rate = rate * s + (double)k * step->coefficients[k * step->size + index] / length;
+    return rate;
+}
+
 void event_step_interpolate(const EventStep *step, double time, double *state)
 {
     if (time == step->end || time == step->start)

@@ -28,6 +28,8 @@ static inline double same_instant(double time)
 
 double event_step_time(const EventStep *step, double s);
 void event_step_state(const EventStep *step, double s, double *state);
+/* Of one entry of the state, by the time. */
+double event_step_rate(const EventStep *step, size_t index, double s);
 /* The state at a time, exact at both ends. */
 void event_step_interpolate(const EventStep *step, double time, double *state);
 
