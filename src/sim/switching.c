@@ -145,9 +145,7 @@ static void describe_approach(const Sim *sim, Switch *change)
     double *trend = memset(engine->spare_point, 0, engine->at.count * sizeof *trend);
     trend[0] = 1;
     for (size_t i = 0; i < step.size; i++)
-        for (size_t k = step.degree; k > 0; k--)
-            trend[1 + i] =
-                trend[1 + i] * s + (double)k * step.coefficients[k * step.size + i] / length;
+        trend[1 + i] = event_step_rate(&step, i, s);
     const EventStep guarded = phase_guard_step(sim->phase);
     const EventValue here = event_value_in_step(sim->phase->guards, change->guard, &guarded, s);
     const EventValue next =
@@ -273,7 +271,9 @@ static bool settle_after_jump(const Sim *sim, double *point, const Jump *jump, S
     for (size_t i = 0; i < engine->terms.contacts; i++) {
         if (jump->change[at.gaps + i] < 0)
             return fail_leap(sim, i, error);
-        if (pushed || jump->change[at.gaps + i] != 0 || jump->change[at.rates + i] != 0)
+        const size_t width = engine->terms.slip_width;
+        if (pushed || jump->change[at.gaps + i] != 0 || jump->change[at.rates + i] != 0 ||
+            linear_largest(jump->change + at.slips + i * width, width) > 0)
             change->mode[i].state = ROW_FREE;
     }
     return contact_switch(engine->solver, change, error);

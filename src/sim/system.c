@@ -224,14 +224,18 @@ ContinuousLayout continuous_layout(const Model *model)
 {
     const size_t gaps = 1 + model->description.coordinate_count;
     const size_t contacts = model->description.contact_count;
-    const size_t ties = gaps + 2 * contacts, rows = model->description.constraint_count;
-    return (ContinuousLayout){0, 1, gaps, gaps + contacts, ties, ties + rows, ties + 2 * rows};
+    const size_t slips = gaps + 2 * contacts;
+    const size_t ties = slips + contacts * slip_width(&model->description),
+                 rows = model->description.constraint_count;
+    return (ContinuousLayout){0,     1,    gaps,        gaps + contacts,
+                              slips, ties, ties + rows, ties + 2 * rows};
 }
 
 static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *continuous)
 {
     const Model *model = lowering->model;
     const ContinuousLayout at = continuous_layout(model);
+    const size_t width = slip_width(&model->description);
     continuous[at.energy] = model->energy;
     for (size_t i = 0; i < model->description.coordinate_count; i++)
         continuous[at.momenta + i] = model->momentum[i];
@@ -239,6 +243,10 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
         const bool rests = mode_bears(mode[i]);
         continuous[at.gaps + i] = rests ? model->contacts[i].gap : EXPR_ZERO;
         continuous[at.rates + i] = rests ? model->contacts[i].rate : EXPR_ZERO;
+        for (size_t k = 0; k < width; k++)
+            continuous[at.slips + i * width + k] =
+                rests && k < model->description.contacts[i].slip.size ? model->slips[2 * i + k].rate
+                                                                      : EXPR_ZERO;
     }
     for (size_t i = 0; i < model->description.constraint_count; i++) {
         continuous[at.constraint_gaps + i] = model->constraints[i].gap;

@@ -50,10 +50,10 @@ typedef struct {
     size_t count;
 } PointLayout;
 
-/* The quantities that the equations take to be continuous: the energy, each momentum, the gap and
- * the rate of each contact, which are zero unless it rests, and those of each constraint. */
+/* The quantities that the equations take to be continuous: the energy, each momentum, the gap, rate
+ * and slips of each contact, which are zero unless it rests, and those of each constraint. */
 typedef struct {
-    size_t energy, momenta, gaps, rates, constraint_gaps, constraint_rates;
+    size_t energy, momenta, gaps, rates, slips, constraint_gaps, constraint_rates;
     size_t count;
 } ContinuousLayout;
 

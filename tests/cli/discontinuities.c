@@ -146,11 +146,10 @@ TEST(a_row_at_the_instant_of_a_jump_shows_all_of_it)
 {
     for (size_t i = 0; i < ARRAY_LENGTH(METHODS); i++)
         for (int k = 1; k < 40; k += 3) {
-            const char *csv =
-                run(test_format("coord x = 0\nangle a = 1\npotential -cos(a)\n"
-                                "kinetic if(t < %d/8, 1, 2)*x'^2/2 + a'^2/2\n",
-                                k),
-                    METHODS[i], "x_dot=1 --time 5 --every 0.125");
+            const char *csv = run(test_format("coord x = 0\nangle a = 1\npotential -cos(a)\n"
+                                              "kinetic if(t < %d/8, 1, 2)*x'^2/2 + a'^2/2\n",
+                                              k),
+                                  METHODS[i], "x_dot=1 --time 5 --every 0.125");
             assert_near(csv_column(csv, "x_dot")[k], 0.5, 1e-14);
             assert_no_drift(csv);
         }
@@ -174,4 +173,20 @@ TEST(jumps_and_joins_are_told_apart_in_any_units)
         assert_stops(test_format("%skinetic x'^2/2\npotential if(x < 0, 0, u^2)\n", head),
                      "x_dot=u --time 2", "energy jumps");
     }
+}
+
+/* Friction of 0.5 g takes 2/(0.5 g) to bring the body up to the belt's speed. */
+TEST(a_belt_that_jumps_to_a_speed_slides_under_its_load)
+{
+    static const char *const belts[][2] = {{"if(t < 1, 0, 2)", "x_dot=0"},
+                                           {"if(x < 1, 1, 3)", "x_dot=1"}};
+    for (size_t i = 0; i < ARRAY_LENGTH(METHODS); i++)
+        for (size_t k = 0; k < ARRAY_LENGTH(belts); k++) {
+            const char *csv = run_on(
+                test_format("y >= 0, restitution = 0, friction = 0.5, slip = x' - %s", belts[k][0]),
+                METHODS[i], test_format("%s --time 2 --every 0.25", belts[k][1]));
+            assert_near(csv_column(csv, "x_dot")[5], (double)k + 0.25 * 0.5 * G, 1e-11);
+            assert_near(csv_last(csv, "x"), 2 * (double)k + 2 - 4 / G, 1e-11);
+            assert_no_drift(csv);
+        }
 }
