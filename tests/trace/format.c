@@ -48,9 +48,9 @@ static Reading read_text(const char *text)
     return read_file("trace.csv");
 }
 
-static const char *const format_2_fixtures[] = {"tests/fixtures/format-2.csv",
-                                                "tests/fixtures/format-2-controller.csv",
-                                                "tests/fixtures/format-2-rough.csv"};
+static const char *const format_2_fixtures[] = {
+    "tests/fixtures/format-2.csv", "tests/fixtures/format-2-controller.csv",
+    "tests/fixtures/format-2-library.csv", "tests/fixtures/format-2-rough.csv"};
 
 /* Format 2 only adds to format 1. */
 static const char *all_fixtures(void)
