@@ -124,6 +124,15 @@ TEST(taylor_lanes_hand_a_point_near_a_pole_to_a_run_that_warns)
                 csv_last(shell("pendula run sphere.model phi_dot=1e-5 --time 1").out, "phi"), 0);
 }
 
+TEST(taylor_lanes_hand_a_point_that_drifts_to_a_run_that_warns)
+{
+    /* No step can see a cliff this narrow, and only the first point comes to it. */
+    test_write_file("cliff.model", "coord x = -1\nkinetic x'^2/2\npotential 0.1*atan(1e30*x)\n");
+    const Outcome swept = shell("pendula sweep cliff.model x_dot=1 --over x=-1,-5 --time 3");
+    assert_contains(swept.err, "1 of 2 points");
+    assert_contains(swept.err, "drifted by 0.31");
+}
+
 TEST(taylor_lanes_give_the_same_bits_in_any_lane_thread_shard_or_engine)
 {
     write_bead();
