@@ -8,6 +8,7 @@
 
 /* A row with less than this share of its own stiffness left depends on the others. */
 static const double DEPENDENT = 1e-11;
+static const double WEAK = 1e-3; /* likewise, for one that nearly does */
 /* As shares of the diagonal. */
 static const double COMPLIANCES[] = {1e-9, 1e-7};
 /* In sizes of the problem. */
@@ -22,39 +23,59 @@ double coulomb_residual(const CoulombProblem *problem, size_t row, double size)
     return fabs(w) <= RESIDUAL_ROUNDING * size * problem->roots[row] ? 0 : w;
 }
 
-/* Cholesky's method, a row at a time. */
+/* Cholesky's factor of the rows that are kept. It is stored by columns too, above the diagonal, so
+ * that zeros cost nothing. */
+typedef struct {
+    double *factors;
+    size_t *kept, count, capacity;
+} KeptRows;
+
+/* Works out a row as the next of the factor, and returns the stiffness that it has left. */
+static double try_keeping(const CoulombProblem *problem, const KeptRows *rows, size_t row)
+{
+    const double *entries = problem->matrix + row * problem->size;
+    const size_t count = rows->count;
+    double *own = rows->factors + count * rows->capacity, left = entries[row];
+    for (size_t k = 0; k < count; k++)
+        own[k] = entries[rows->kept[k]];
+    for (size_t k = 0; k < count; k++) {
+        double *column = rows->factors + k * rows->capacity;
+        if (own[k] != 0) {
+            own[k] /= column[k];
+            left -= own[k] * own[k];
+            linear_add_scaled(own + k + 1, -own[k], column + k + 1, count - k - 1);
+        }
+        column[count] = own[k];
+    }
+    return left;
+}
+
+/* Within a rank the weak rows wait, since one that is kept early magnifies the rounding of the rest,
+ * and a dependent row then looks independent. */
 void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
 {
+    const double least_shares[] = {WEAK, DEPENDENT};
     const size_t m = problem->size;
-    size_t most = 0, count = 0;
+    size_t most = 0;
     for (size_t i = 0; i < m; i++)
         most += chosen[i];
-    double *factors = ARENA_NEW(&problem->scratch, double, (most * most));
-    size_t *kept = ARENA_NEW(&problem->scratch, size_t, most);
+    KeptRows rows = {ARENA_NEW(&problem->scratch, double, (most * most)),
+                     ARENA_NEW(&problem->scratch, size_t, most), .capacity = most};
+    bool *is_kept = ARENA_NEW(&problem->scratch, bool, m);
     for (int rank = 0; rank < COULOMB_RANKS && !problem->scratch.failed; rank++)
-        for (size_t i = 0; i < m; i++) {
-            if (!chosen[i] || problem->rows[i].rank != rank)
-                continue;
-            const double *entries = problem->matrix + i * m;
-            double *own = factors + count * most, left = entries[i];
-            for (size_t k = 0; k < count; k++)
-                own[k] = entries[kept[k]];
-            /* The factor is kept by columns too, above the diagonal, so that zeros cost nothing. */
-            for (size_t k = 0; k < count; k++) {
-                const double *column = factors + k * most;
-                if (own[k] != 0) {
-                    own[k] /= column[k];
-                    left -= own[k] * own[k];
-                    linear_add_scaled(own + k + 1, -own[k], column + k + 1, count - k - 1);
+        for (size_t pass = 0; pass < ARRAY_LENGTH(least_shares); pass++)
+            for (size_t i = 0; i < m; i++) {
+                if (!chosen[i] || is_kept[i] || problem->rows[i].rank != rank)
+                    continue;
+                const double left = try_keeping(problem, &rows, i);
+                const double own = problem->roots[i] * problem->roots[i];
+                chosen[i] = left > DEPENDENT * own;
+                is_kept[i] = left > least_shares[pass] * own;
+                if (is_kept[i]) {
+                    rows.factors[rows.count * (most + 1)] = sqrt(left);
+                    rows.kept[rows.count++] = i;
                 }
-                factors[k * most + count] = own[k];
             }
-            chosen[i] = left > DEPENDENT * problem->roots[i] * problem->roots[i];
-            if (chosen[i]) {
-                own[count] = sqrt(left);
-                kept[count++] = i;
-            }
-        }
 }
 
 /* A slip that the constraints forbid has a diagonal of mere rounding, so it borrows its normal's.
