@@ -50,8 +50,8 @@ static double try_keeping(const CoulombProblem *problem, const KeptRows *rows, s
     return left;
 }
 
-/* Within a rank the weak rows wait, since one that is kept early magnifies the rounding of the rest,
- * and a dependent row then looks independent. */
+/* Within a rank the weak rows wait, since one that is kept early magnifies the rounding of the
+ * rest, and a dependent row then looks independent. */
 void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
 {
     const double least_shares[] = {WEAK, DEPENDENT};

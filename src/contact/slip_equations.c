@@ -62,6 +62,11 @@ Expr slip_force_ratio(const SlipEquations *e, const ConstraintRow *row)
                                        direction_of(e, row)));
 }
 
+static Expr least_slip(const SlipEquations *e, size_t row)
+{
+    return expr_constant(e->graph, LEAN_FLOOR * (e->units ? e->units[row].speed : 1));
+}
+
 Expr lean_guard(const SlipEquations *e, size_t row)
 {
     Graph *graph = e->graph;
@@ -74,14 +79,13 @@ Expr lean_guard(const SlipEquations *e, size_t row)
         const Expr part = expr_mul(graph, entry, expr_symbol(graph, SYMBOL_VELOCITY, i));
         size = expr_add(graph, size, expr_unary(graph, OP_ABS, part));
     }
-    const Expr margin =
-        expr_add(graph, times(e, LEAN_SHARE, size),
-                 expr_constant(graph, LEAN_FLOOR * (e->units ? e->units[row].speed : 1)));
+    const Expr margin = expr_add(graph, times(e, LEAN_SHARE, size), least_slip(e, row));
     return expr_sub(graph, margin, expr_unary(graph, OP_ABS, slip_of(e, row)));
 }
 
 /* A round cone's two rows watch one side each of the wedge about the leading row; while it breaks
- * away, one watches for a stop, and the other for the slip to outgrow its seed. */
+ * away, one watches for a stop, and the other for the slip to outgrow its seed. The wedge's tip
+ * is cut off, since the direction turns ever faster there, and steps may never reach it. */
 static Expr sliding_guard(const SlipEquations *e, const ConstraintRow *row)
 {
     Graph *graph = e->graph;
@@ -92,7 +96,8 @@ static Expr sliding_guard(const SlipEquations *e, const ConstraintRow *row)
     if (mode.state == ROW_SLIDES_ACROSS)
         return expr_add(graph, times(e, 2 * mode_direction(its), other), own);
     if (mode.state != ROW_BREAKS_AWAY)
-        return expr_sub(graph, times(e, 2 * mode_direction(mode), own), other);
+        return expr_sub(graph, times(e, 2 * mode_direction(mode), own),
+                        expr_add(graph, other, least_slip(e, row->number)));
     const double seed = hypot(mode.share, its.share);
     if (row->number > row->partner)
         return expr_sub(graph, expr_constant(graph, 2 * seed), length_of(e, own, other));

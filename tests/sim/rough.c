@@ -115,6 +115,25 @@ TEST(a_block_that_holds_a_weight_by_a_constraint_does_not_creep)
     sim_destroy(sim);
 }
 
+TEST(a_tile_dropped_on_a_corner_comes_to_lie_flat)
+{
+    const char *tile =
+        "param e = 0.3\nparam s = 0.3\ncoord x = 0\ncoord y = 0\ncoord z = 1\n"
+        "orientation R = turn(s, (1, 2, 0))\nlet c = (x, y, z)\n"
+        "kinetic dot(c', c')/2 + dot(spin(R), spin(R))/12\npotential 10*z\n"
+        "for i = 0..1\nfor j = 0..1\nlet p[i, j] = c + R*(i - 0.5, j - 0.5, -0.1)\n"
+        "contact p[i, j].z >= 0, restitution = e, friction = 0.5, slip = (p[i, j].x', p[i, j].y')\n"
+        "end\nend\n";
+    static const char *const settings[] = {"", "s=0.2", "e=0"};
+    for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {
+        Sim *sim = drive_start(tile, settings[i], NULL);
+        drive_to(sim, 1.5);
+        assert_near(drive_value(sim, "z"), 0.1, 1e-12);
+        assert_near(drive_value(sim, "kinetic"), 0, 1e-20);
+        sim_destroy(sim);
+    }
+}
+
 TEST(painleves_rod_is_stopped_and_named)
 {
     Setup *setup = test_setup("coord x = 0\ncoord y = sin(1.1)\nangle a = 1.1\nstart x' = -5\n"
