@@ -77,34 +77,33 @@ static bool has_drifted(LaneRun *run, const LaneBench *bench, double *point)
                                bench->flow->tolerance, point);
 }
 
-static bool start_controller(LaneRun *run, const SweepSpec *spec, const Setup *setup)
+static bool start_controller(LaneRun *run, const SweepSpec *spec, const Setup *setup, Error *error)
 {
-    Error ignored;
-    const Controller *controller = spec->design(
-        spec->request, setup, grid_noise_seed(&spec->grid, run->result->point), &ignored);
+    const Controller *controller =
+        spec->design(spec->request, setup, grid_noise_seed(&spec->grid, run->result->point), error);
     if (!controller)
         return false;
     const bool started =
-        control_start(&run->control, controller, setup, setup_start_time(setup), &ignored);
+        control_start(&run->control, controller, setup, setup_start_time(setup), error);
     controller_release(controller);
     return started;
 }
 
-static bool assemble(const LaneBench *bench, const Setup *setup, double *point, SweepResult *result)
+static bool assemble(const LaneBench *bench, const Setup *setup, double *point, SweepResult *result,
+                     Error *error)
 {
     mark_given_starts(setup, bench->given);
-    Error ignored;
-    if (!equality_assemble(bench->equalities, point, bench->given, &ignored))
+    if (!equality_assemble(bench->equalities, point, bench->given, error))
         return false;
     equality_evaluate(bench->equalities, point);
     AssemblyNote note;
     return assembly_describe_move(&setup->model->description, equality_inertia(bench->equalities),
                                   setup->start, point + bench->flow->system->at.state, &note) &&
-           result_note_move(result, note.text[0] ? note.text : NULL, &ignored);
+           result_note_move(result, note.text[0] ? note.text : NULL, error);
 }
 
 bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, const Setup *setup,
-                    double *point)
+                    double *point, Error *error)
 {
     const Flow *flow = bench->flow;
     const PointLayout *at = &flow->system->at;
@@ -120,9 +119,9 @@ bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, c
         point[at->parameters + i] = setup->parameters[flow->parameters[i]];
     if (setup->signal)
         signal_read_piece(setup->signal, time, point + at->signal);
-    if (bench->equalities && !assemble(bench, setup, point, result))
+    if (bench->equalities && !assemble(bench, setup, point, result, error))
         return false;
-    if (bench->spec->design && !start_controller(run, bench->spec, setup))
+    if (bench->spec->design && !start_controller(run, bench->spec, setup, error))
         return false;
     return set_held_inputs(run, bench, point) && !has_drifted(run, bench, point);
 }

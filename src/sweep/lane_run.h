@@ -35,9 +35,9 @@ bool lane_bench_build(LaneBench *bench, const SweepSpec *spec, const Flow *flow,
                       EqualitySolver *equalities, Arena *arena, Error *error);
 void lane_bench_free(LaneBench *bench);
 
-/* Gives the first point. Stop the run even if this fails. */
+/* Gives the first point. Stop the run even if this fails, which may leave `error` as it was. */
 bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, const Setup *setup,
-                    double *point);
+                    double *point, Error *error);
 void lane_run_stop(LaneRun *run);
 
 /* Counts a step that ended at `time`. Returns whether lane_run_attend is due. */

@@ -37,7 +37,8 @@ struct TaylorLanes {
 
     Setup *setup;
     SweepQueue *queue;
-    Sim *alone; /* kept for the next point that leaves */
+    Sim *alone;  /* kept for the next point that leaves */
+    Error cause; /* of its leaving, where there are words for that */
 };
 
 static bool allocate(TaylorLanes *lanes)
@@ -121,12 +122,17 @@ static void scatter(const TaylorLanes *lanes, size_t slot, size_t count, size_t 
         *cell(lanes, slot + i, lane) = values[i];
 }
 
+/* A point that lacked memory fails instead, since on its own it would come to other bits. */
 static void run_alone(TaylorLanes *lanes, SweepResult *result)
 {
     free(result->warning);
     result->warning = NULL;
     result->row_count = 0;
-    single_run(lanes->spec, lanes->setup, lanes->queue, result, &lanes->alone);
+    if (strstr(lanes->cause.message, "out of memory"))
+        queue_finish(lanes->queue, result, &lanes->cause);
+    else
+        single_run(lanes->spec, lanes->setup, lanes->queue, result, &lanes->alone);
+    lanes->cause.message[0] = '\0';
 }
 
 static void take_turns(const TaylorLanes *lanes, size_t lane)
@@ -147,10 +153,9 @@ static bool load(TaylorLanes *lanes, size_t lane, SweepResult *result)
 {
     const SweepSpec *spec = lanes->spec;
     LaneRun *run = &lanes->runs[lane];
-    Error ignored;
-    if (!grid_apply(&spec->grid, result->point, lanes->setup, &ignored))
+    if (!grid_apply(&spec->grid, result->point, lanes->setup, &lanes->cause))
         return false;
-    if (!lane_run_start(run, &lanes->bench, result, lanes->setup, lanes->point)) {
+    if (!lane_run_start(run, &lanes->bench, result, lanes->setup, lanes->point, &lanes->cause)) {
         lane_run_stop(run);
         return false;
     }
@@ -265,8 +270,8 @@ static LaneStatus search(TaylorLanes *lanes, size_t lane, bool is_clear)
     expand(lanes, lane);
     events->rising = *sense > 0;
     gather(lanes, lanes->at.totals, events->tally.count, lane, events->tally.totals);
-    Error ignored;
-    const LaneStatus status = lane_events_search_series(events, is_clear, run->result, &ignored);
+    const LaneStatus status =
+        lane_events_search_series(events, is_clear, run->result, &lanes->cause);
     scatter(lanes, lanes->at.totals, events->tally.count, lane, events->tally.totals);
     *sense = events->rising ? 1 : -1;
     if (status == LANE_FINISHED && !lane_run_ends_well(run, &lanes->bench, events->after))
