@@ -92,7 +92,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
 {
     Stepper *stepper = sim->phase->stepper;
     const size_t *angles = sim->engine->angles, angle_count = sim->engine->angle_count;
-    const double limit = fmin(sim_tick_time(sim), sim_stiff_limit(sim));
+    const double stiff_limit = sim_stiff_limit(sim), limit = fmin(sim_tick_time(sim), stiff_limit);
     const double plain_until =
         needs_search(sim) || sim->engine->equalities ? -INFINITY : fmin(limit, goal->time);
     const bool is_adaptive = stepper_method(stepper)->adaptive;
@@ -114,6 +114,7 @@ static bool take_steps(Sim *sim, Goal *goal, Error *error)
         goal->budget--;
     }
     sim->stepping = true;
+    sim->is_stiff = stepper_time(stepper) == stiff_limit;
     sim->first_reach = sim->guards.reach;
     event_search_start(&sim->guards, sim->phase->guards ? 0 : 1);
     for (size_t i = 0; i < WATCH_COUNT; i++)
@@ -290,6 +291,8 @@ static bool leave_step(Sim *sim, double end, Error *error)
 {
     double *point = sim->engine->point;
     sim->time = end;
+    if (sim->is_stiff && !sim_count_stiff_step(sim, error))
+        return false;
     if (sim->phase->discontinuities) {
         const Jump *jump = jump_at(sim, end);
         if (jump)

@@ -35,6 +35,7 @@ struct Sim {
     EventSearch guards; /* it ends at a jump too, with the index NO_GUARD */
     EventSearch discontinuities;
     double first_reach; /* of the guards' search, when the step began */
+    bool is_stiff;      /* the step ends at sim_stiff_limit */
     double last_switch;
     SwitchTally tally;
     Watch watches[WATCH_COUNT];
@@ -74,6 +75,9 @@ void sim_carry_on(Sim *sim, const double *point);
  * discontinuity. A failure leaves the simulation just before it. */
 bool sim_switch_mode(Sim *sim, double *point, size_t guard, Error *error);
 bool sim_take_jump(Sim *sim, double *point, const Jump *jump, Error *error);
+
+/* Counts a step that a slip's stiffness has cut short, and fails when they will never finish. */
+bool sim_count_stiff_step(Sim *sim, Error *error);
 
 /* Blames a corner in the gap of a contact that rests, if there is one. */
 bool sim_blame_corner(const Sim *sim, Error *error);

@@ -9,6 +9,9 @@
 static const double MAX_SWITCHES = 500000, MIN_SWITCHING_TIME = 0.5;
 /* Rounding a corner of a gap counts as this many, since rattling in one never dies away. */
 static const double CORNER_WEIGHT = 100;
+/* So does a step that a round cone's slight slip cuts short. Starting and stopping take some
+ * thousands, but a creep goes on for ever. */
+static const double STIFF_WEIGHT = 10;
 
 /* A guard further below zero than this many roundings is not the solver's doing. */
 static const double MAX_SOLVER_FACTOR = 1e8;
@@ -91,6 +94,40 @@ static bool count_switch(Sim *sim, double weight)
         return false;
     tally->count += weight;
     return true;
+}
+
+/* The round cone that slides most slowly, in its own unit. */
+static size_t creeping_contact(const Sim *sim)
+{
+    const Engine *engine = sim->engine;
+    const TermLayout *layout = &engine->terms;
+    sim_read_raw_point(sim, sim->time, engine->spare_point);
+    Error ignored;
+    EventFunctions *slips = phase_functions(engine->phases[0], engine->phases[0]->system->terms + layout->rate,
+                                            layout->multipliers, &ignored);
+    const EventValue *values = slips ? event_values(slips, engine->spare_point) : NULL;
+    size_t slowest = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < layout->contacts; i++) {
+        const size_t row = layout_slip_row(layout, i);
+        const double speed = values ? hypot(values[row].value, values[row + 1].value) / engine->units[row].speed : 0;
+        if (mode_slides(sim->phase->mode[row]) && mode_slides(sim->phase->mode[row + 1]) && speed < least) {
+            slowest = i;
+            least = speed;
+        }
+    }
+    event_functions_destroy(slips);
+    return slowest;
+}
+
+bool sim_count_stiff_step(Sim *sim, Error *error)
+{
+    return count_switch(sim, STIFF_WEIGHT) ||
+           error_set(error, ERROR_FAILED,
+                     "the contact \"%s\" creeps on the edge of sticking, and the direction of so "
+                     "slight a slip is too stiff to follow; change its friction a little, or use "
+                     "fixed steps, as with --method rk4",
+                     contact_name(sim, creeping_contact(sim)));
 }
 
 static bool method_is_coarse(const Sim *sim)
