@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "base/number.h"
 #include "cli/options.h"
 #include "cli/output.h"
@@ -43,18 +44,19 @@ static bool read_methods(Comparison *comparison, const Arguments *arguments, Err
     if (!comparison->study.methods)
         return error_no_memory(error);
     const char *list;
-    for (size_t n = 0; (list = arguments_nth(arguments, &option_methods, n)); n++)
-        do {
-            list += strspn(list, " ");
-            const char *name = arena_copy_span(&comparison->arena, list, strcspn(list, ","));
+    for (size_t n = 0; (list = arguments_nth(arguments, &option_methods, n)); n++) {
+        List names;
+        if (!list_split(&comparison->arena, list, &names, error))
+            return false;
+        for (size_t i = 0; i < names.count; i++) {
             const Method *method;
-            if (name ? !method_find(name, &method, error) : !error_no_memory(error))
+            if (!method_find(names.items[i], &method, error))
                 return false;
             if (!method)
                 return error_set(error, ERROR_INPUT, "name the methods to compare; auto is none");
             add_method(comparison, method);
-            list += strlen(name);
-        } while (*list++);
+        }
+    }
     for (size_t i = 0; !arguments_has(arguments, &option_methods) && i < method_count(); i++)
         add_method(comparison, method_at(i));
     return true;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "base/number.h"
 #include "cli/output.h"
 #include "models/catalogue.h"
@@ -185,19 +186,12 @@ bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *
 static bool find_columns(const char *list, const Model *model, size_t *picks, size_t *count,
                          Error *error)
 {
-    Text name = {0};
-    bool found = true;
-    do {
-        list += strspn(list, " ");
-        const size_t length = strcspn(list, ",");
-        text_clear(&name);
-        text_append_span(&name, list, length);
-        while (name.length && name.data[name.length - 1] == ' ')
-            name.data[--name.length] = '\0';
-        found = column_find(model, text_string(&name), &picks[(*count)++], error);
-        list += length;
-    } while (found && *list++);
-    text_free(&name);
+    Arena arena = {0};
+    List names;
+    bool found = list_split(&arena, list, &names, error);
+    for (size_t i = 0; found && i < names.count; i++)
+        found = column_find(model, names.items[i], &picks[(*count)++], error);
+    arena_free(&arena);
     return found;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/list.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "cli/data_options.h"
@@ -86,19 +87,15 @@ static bool read_times(SweepSpec *spec, const Arguments *arguments, Error *error
 
 static bool add_statistics(SweepSpec *spec, const char *list, Error *error)
 {
-    Text item = {0};
-    bool added;
-    do {
-        const size_t length = strcspn(list, ",");
-        text_clear(&item);
-        text_append_span(&item, list, length);
+    Arena arena = {0};
+    List items;
+    bool added = list_split(&arena, list, &items, error);
+    for (size_t i = 0; added && i < items.count; i++)
         added = spec->statistic_count < MAX_STATISTICS
-                    ? statistic_parse(spec->setup->model, text_string(&item),
+                    ? statistic_parse(spec->setup->model, items.items[i],
                                       &spec->statistics[spec->statistic_count++], error)
                     : error_set(error, ERROR_INPUT, "there may be at most %d", MAX_STATISTICS);
-        list += length;
-    } while (added && *list++);
-    text_free(&item);
+    arena_free(&arena);
     return added;
 }
 

@@ -13,8 +13,7 @@
 static const char keeper_script[] =
     "trap '' HUP INT QUIT TERM TSTP TTIN TTOU; read -r line; kill -s KILL 0";
 
-/* Guards the list. It also keeps one thread from spawning while another has pipes that are not yet
- * close-on-exec. */
+/* Guards the list. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Child *running;
 
@@ -29,7 +28,7 @@ static void close_descriptor(int *descriptor)
 static bool open_pipe(int *reader, int *writer)
 {
     int ends[2];
-    if (pipe(ends) != 0)
+    if (!process_pipe(ends))
         return false;
     *reader = fcntl(ends[0], F_DUPFD_CLOEXEC, STREAM_COUNT);
     *writer = fcntl(ends[1], F_DUPFD_CLOEXEC, STREAM_COUNT);

@@ -121,11 +121,7 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     engine->point[0] = time;
     put_held_inputs(change);
     signal_read_piece(change->setup->signal, time, engine->point + engine->at.signal);
-    const Setup *setup = change->setup;
-    double *parameter = engine->point + engine->at.parameters;
-    for (size_t i = 0; setup->free_parameters && i < setup->model->description.parameter_count; i++)
-        if (setup->free_parameters[i])
-            *parameter++ = setup->parameters[i];
+    read_free_parameters(change->setup, engine->point + engine->at.parameters);
     if (change->from_settings && engine->equalities)
         mark_given_starts(change->setup, engine->kept);
     engine->point[engine->at.work] = work;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/list.h"
 #include "lang/description.h"
 #include "table/labels.h"
 #include "trace/format.h"
@@ -132,12 +133,12 @@ static bool wrap_column(PlotColumns *columns, const TableView *table, const char
 
 bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list, Error *error)
 {
-    char *names = strdup(list), *rest = NULL;
-    bool wrapped = names || error_no_memory(error);
-    for (char *name = names ? strtok_r(names, ",", &rest) : NULL; name && wrapped;
-         name = strtok_r(NULL, ",", &rest))
-        wrapped = wrap_column(columns, table, name, error);
-    free(names);
+    Arena arena = {0};
+    List names;
+    bool wrapped = list_split(&arena, list, &names, error);
+    for (size_t i = 0; wrapped && i < names.count; i++)
+        wrapped = !*names.items[i] || wrap_column(columns, table, names.items[i], error);
+    arena_free(&arena);
     return wrapped;
 }
 
