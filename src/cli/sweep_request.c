@@ -203,9 +203,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
         !options_read_threads(arguments, &spec->threads, error) ||
         !options_read_engine(arguments, &spec->compiler, error))
         return false;
-    if (request->control.command)
-        return error_set(error, ERROR_INPUT,
-                         "a sweep cannot run --controller; use pendula run for each point");
+    spec->program = control_options_program(&request->control);
     spec->design = control_is_needed(&request->control, request->setup) ? design : NULL;
     spec->compile_at_once = spec->compiler == native_compiler(NATIVE_AT_ONCE);
     return true;

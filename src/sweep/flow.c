@@ -162,7 +162,7 @@ static bool may_use_lanes(const SweepSpec *spec, const Setup *setup)
 {
     const Description *description = &setup->model->description;
     const Method *method = setup->integration.method;
-    if (description->contact_count)
+    if (description->contact_count || spec->program.command)
         return false;
     return !method || method == &method_taylor ||
            (method->tableau && !spec->design && !setup->signal && !description->constraint_count);

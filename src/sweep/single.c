@@ -16,6 +16,7 @@ typedef struct {
     double *row;
     Tally tally;
     size_t *required; /* the columns that are read */
+    UserProgram *program; /* or NULL */
 } Run;
 
 static bool start_controller(const SweepSpec *spec, uint64_t point, Sim *sim, Error *error)
@@ -69,6 +70,16 @@ static bool add_row(Run *run, Error *error)
            result_add_row(run->result, run->spec, run->row, &run->tally, error);
 }
 
+static SimStatus take_answer(Run *run, Error *error)
+{
+    const Responder responder = program_responder(run->program);
+    Answer answer;
+    const Reply reply = responder.ask(responder.context, run->sim, &answer, error);
+    if (reply == REPLY_ANSWERED)
+        return sim_answer(run->sim, answer, error) ? SIM_BUSY : SIM_FAILED;
+    return reply == REPLY_PENDING ? SIM_BUSY : SIM_FAILED;
+}
+
 /* With `tallying` it goes a step at a time, so that each stretch is smooth and can be read. */
 static SimStatus advance(Run *run, double end, bool tallying, Error *error)
 {
@@ -76,6 +87,8 @@ static SimStatus advance(Run *run, double end, bool tallying, Error *error)
     do {
         Piece piece = {sim_time(run->sim), .read_row = peek, .context = run->sim, .row = run->row};
         status = sim_advance(run->sim, end, tallying ? 1 : STEP_BUDGET, error);
+        if (status == SIM_FAILED && run->program && sim_awaits_answer(run->sim))
+            status = take_answer(run, error);
         piece.to = sim_time(run->sim);
         bool is_instant = piece.to - piece.from <= DBL_EPSILON * piece.to;
         if (status != SIM_FAILED && tallying && !is_instant &&
@@ -110,6 +123,18 @@ static bool simulate(Run *run, Error *error)
     return !warning || run->result->warning || error_no_memory(error);
 }
 
+static bool simulate_with_program(Run *run, Error *error)
+{
+    if (!run->spec->program.command)
+        return simulate(run, error);
+    run->program = program_create(&run->spec->program, error);
+    const bool is_done = run->program && simulate(run, error) && program_finish(run->program, error);
+    program_destroy(run->program);
+    if (!is_done && !run->spec->section)
+        run->result->row_count = 0;
+    return is_done;
+}
+
 void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepResult *result,
                 Sim **sim)
 {
@@ -121,7 +146,7 @@ void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepRes
         grid_apply(&spec->grid, result->point, setup, &error) &&
         start(spec, result->point, setup, sim, &error) &&
         result_note_move(result, sim_assembly_note(*sim), &error) &&
-        simulate(&(Run){spec, queue, result, *sim, .row = row, .required = required}, &error);
+        simulate_with_program(&(Run){spec, queue, result, *sim, .row = row, .required = required}, &error);
     if (*sim)
         sim_require_outputs(*sim, NULL, 0);
     queue_finish(queue, result, done ? NULL : &error);

@@ -6,7 +6,7 @@
 #define PENDULA_SWEEP_SWEEP_H
 
 #include "kernel/kernel.h"
-#include "sim/controller.h"
+#include "outside/program.h"
 #include "sweep/grid.h"
 #include "sweep/statistic.h"
 
@@ -31,6 +31,7 @@ typedef struct {
     const Controller *(*design)(const void *request, const Setup *setup, uint64_t seed,
                                 Error *error);
     const void *request;
+    UserProgramOptions program; /* with a command, each point runs it afresh as that controller */
 
     const KernelCompiler *compiler; /* NULL for bytecode */
     bool compile_at_once;           /* or else only if it will pay */

@@ -155,6 +155,22 @@ TEST(outside_controller_can_repeat_the_noise_of_a_point_of_a_sweep)
         csv_last(shell_ok("pendula run %s --seed 7 --controller " ANSWERING("0"), common), "seen"));
 }
 
+/* Forces of 0, 1, 2 and 3 for a quarter of a second each. */
+TEST(outside_controller_runs_afresh_at_each_point_of_a_sweep)
+{
+    write_model("");
+    const char *sweep = "pendula sweep mass.model --over m=1:6:6 --rate 4 --time 1";
+    const char *ends = shell_ok("%s --columns x_dot --controller %s", sweep, COUNTING);
+    const char *means = shell_ok("%s --stat mean:F --controller %s", sweep, COUNTING);
+    for (size_t i = 0; i < 6; i++) {
+        assert_near(csv_column(ends, "x_dot")[i], 1.5 / (double)(i + 1), 1e-14);
+        assert_near(csv_column(means, "mean_F")[i], 1.5, 1e-12);
+    }
+    const Outcome outcome = shell("%s --controller 'exit 3'", sweep);
+    assert_int_equal(outcome.status, 1);
+    assert_contains(outcome.err, "exited with status 3");
+}
+
 TEST(outside_controller_refuses_what_it_cannot_honour)
 {
     static const char *const cases[][2] = {{"--control balance", "--control"},
@@ -168,7 +184,6 @@ TEST(outside_controller_refuses_what_it_cannot_honour)
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
         assert_refused(test_format("pendula run mass.model --controller cat %s", cases[i][0]),
                        cases[i][1]);
-    assert_refused("pendula sweep mass.model --over m=1,2 --controller cat", "--controller");
     test_write_file("free.model", "coord x = 0\nkinetic x'^2/2\n");
     assert_refused("pendula run free.model --controller cat", "input");
 }
