@@ -125,8 +125,8 @@ bool sim_count_stiff_step(Sim *sim, Error *error)
     return count_switch(sim, STIFF_WEIGHT) ||
            error_set(error, ERROR_FAILED,
                      "the contact \"%s\" creeps on the edge of sticking, and the direction of so "
-                     "slight a slip is too stiff to follow; change its friction a little, or use "
-                     "fixed steps, as with --method rk4",
+                     "slight a slip is too stiff to follow; change its friction a little, or accept "
+                     "the error of fixed steps, as with --method rk4",
                      contact_name(sim, creeping_contact(sim)));
 }
 
