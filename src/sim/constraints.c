@@ -35,10 +35,7 @@ static bool prepare(Constraints *constraints, const Setup *setup, const bool *fr
     constraints->given = ARENA_NEW(&equations->arena, bool, equations->system->size);
     if (!constraints->given)
         return error_no_memory(error);
-    double *parameter = constraints_parameters(constraints);
-    for (size_t i = 0; free_parameters && i < constraints->description->parameter_count; i++)
-        if (free_parameters[i])
-            *parameter++ = setup->parameters[i];
+    read_free_parameters(setup, free_parameters, constraints_parameters(constraints));
     if (constraints->description->constraint_count == 0)
         return true;
     constraints->solver = system_equality_solver(equations->system, error);

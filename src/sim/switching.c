@@ -103,15 +103,18 @@ static size_t creeping_contact(const Sim *sim)
     const TermLayout *layout = &engine->terms;
     sim_read_raw_point(sim, sim->time, engine->spare_point);
     Error ignored;
-    EventFunctions *slips = phase_functions(engine->phases[0], engine->phases[0]->system->terms + layout->rate,
-                                            layout->multipliers, &ignored);
+    EventFunctions *slips =
+        phase_functions(engine->phases[0], engine->phases[0]->system->terms + layout->rate,
+                        layout->multipliers, &ignored);
     const EventValue *values = slips ? event_values(slips, engine->spare_point) : NULL;
     size_t slowest = 0;
     double least = INFINITY;
     for (size_t i = 0; i < layout->contacts; i++) {
         const size_t row = layout_slip_row(layout, i);
-        const double speed = values ? hypot(values[row].value, values[row + 1].value) / engine->units[row].speed : 0;
-        if (mode_slides(sim->phase->mode[row]) && mode_slides(sim->phase->mode[row + 1]) && speed < least) {
+        const double speed =
+            values ? hypot(values[row].value, values[row + 1].value) / engine->units[row].speed : 0;
+        if (mode_slides(sim->phase->mode[row]) && mode_slides(sim->phase->mode[row + 1]) &&
+            speed < least) {
             slowest = i;
             least = speed;
         }
@@ -123,11 +126,12 @@ static size_t creeping_contact(const Sim *sim)
 bool sim_count_stiff_step(Sim *sim, Error *error)
 {
     return count_switch(sim, STIFF_WEIGHT) ||
-           error_set(error, ERROR_FAILED,
-                     "the contact \"%s\" creeps on the edge of sticking, and the direction of so "
-                     "slight a slip is too stiff to follow; change its friction a little, or accept "
-                     "the error of fixed steps, as with --method rk4",
-                     contact_name(sim, creeping_contact(sim)));
+           error_set(
+               error, ERROR_FAILED,
+               "the contact \"%s\" creeps on the edge of sticking, and the direction of so "
+               "slight a slip is too stiff to follow; change its friction a little, or accept "
+               "the error of fixed steps, as with --method rk4",
+               contact_name(sim, creeping_contact(sim)));
 }
 
 static bool method_is_coarse(const Sim *sim)

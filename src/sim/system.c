@@ -296,10 +296,7 @@ static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptio
         point[0] = setup_start_time(setup);
         mark_given_starts(setup, kept);
     }
-    double *parameter = point + system->at.parameters;
-    for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
-        if (options->free_parameters[i])
-            *parameter++ = setup->parameters[i];
+    read_free_parameters(setup, options->free_parameters, point + system->at.parameters);
     EqualitySolver *solver = system_equality_solver(system, error);
     const bool met = solver && equality_assemble(solver, point, kept, error);
     equality_solver_destroy(solver);
@@ -552,10 +549,10 @@ bool system_parse(System *system, const char *text, Expr *expr, Error *error)
     return graph_check(system->graph, error);
 }
 
-void read_free_parameters(const Setup *setup, double *values)
+void read_free_parameters(const Setup *setup, const bool *is_free, double *values)
 {
-    const size_t count = setup->free_parameters ? setup->model->description.parameter_count : 0;
+    const size_t count = is_free ? setup->model->description.parameter_count : 0;
     for (size_t i = 0; i < count; i++)
-        if (setup->free_parameters[i])
+        if (is_free[i])
             *values++ = setup->parameters[i];
 }

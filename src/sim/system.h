@@ -97,8 +97,8 @@ void system_destroy(System *system);
 KernelSpec system_spec(const System *system, const Expr *results, size_t count);
 Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error);
 
-/* Writes the values of a set-up's free parameters, in the order of a point. */
-void read_free_parameters(const Setup *setup, double *values);
+/* Writes the values of the parameters that are free, in the order of a point. NULL frees none. */
+void read_free_parameters(const Setup *setup, const bool *is_free, double *values);
 
 /* Marks the entries of the state whose start values have been set, for an assembly to keep. */
 void mark_given_starts(const Setup *setup, bool *given);

@@ -15,7 +15,7 @@ typedef struct {
     Sim *sim;
     double *row;
     Tally tally;
-    size_t *required; /* the columns that are read */
+    size_t *required;     /* the columns that are read */
     UserProgram *program; /* or NULL */
 } Run;
 
@@ -128,7 +128,8 @@ static bool simulate_with_program(Run *run, Error *error)
     if (!run->spec->program.command)
         return simulate(run, error);
     run->program = program_create(&run->spec->program, error);
-    const bool is_done = run->program && simulate(run, error) && program_finish(run->program, error);
+    const bool is_done =
+        run->program && simulate(run, error) && program_finish(run->program, error);
     program_destroy(run->program);
     if (!is_done && !run->spec->section)
         run->result->row_count = 0;
@@ -146,7 +147,8 @@ void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepRes
         grid_apply(&spec->grid, result->point, setup, &error) &&
         start(spec, result->point, setup, sim, &error) &&
         result_note_move(result, sim_assembly_note(*sim), &error) &&
-        simulate_with_program(&(Run){spec, queue, result, *sim, .row = row, .required = required}, &error);
+        simulate_with_program(&(Run){spec, queue, result, *sim, .row = row, .required = required},
+                              &error);
     if (*sim)
         sim_require_outputs(*sim, NULL, 0);
     queue_finish(queue, result, done ? NULL : &error);

@@ -13,8 +13,8 @@ TEST(a_slight_slip_is_followed_and_an_endless_creep_is_named)
         "contact z >= 0, restitution = 0, friction = 0.5, slip = (x', y') \"puck\"\n";
     Sim *sim = drive_start(model, "", NULL);
     drive_to(sim, 6); /* the start dies away as exp(-4.5 t) */
-    assert_near(hypot(drive_value(sim, "x_dot"), drive_value(sim, "y_dot")),
-                0.05 * sqrt(2.001e-3), 1e-11);
+    assert_near(hypot(drive_value(sim, "x_dot"), drive_value(sim, "y_dot")), 0.05 * sqrt(2.001e-3),
+                1e-11);
     sim_destroy(sim);
     sim = drive_start(model, "excess=1e-9", NULL);
     Error error;
