@@ -419,6 +419,32 @@ static bool solve_rows(ContactSolver *solver, Mode *mode, Error *error)
     return solve_mode(solver, mode) || choice_fail_paradox(roughest(solver), error);
 }
 
+/* In a pile no friction affects another, so each sticks if it can hold the force on its coordinate.
+ * There are no contacts then, and only their bounces need the accelerations. */
+static bool choose_frictions_singly(ContactSolver *solver, Mode *mode, Error *error)
+{
+    const TermLayout *layout = &solver->layout;
+    for (size_t j = 0; j < solver->friction_count; j++)
+        solver->frictions[j].load = solver->terms[layout->load + solver->frictions[j].row->index];
+    for (size_t k = 0; k < solver->problem.size; k++) {
+        const double push = solver->terms[layout->force + solver->in_hand[k]->coordinate];
+        if (!isfinite(push))
+            return error_set(error, ERROR_FAILED, "a force is infinite or undefined");
+        if (!solver->at_rest[k])
+            continue;
+        const bool holds = fabs(push) <= (1 + ROUNDING) * friction_limit(solver, k);
+        set_state(solver, mode, k, holds ? ROW_HOLDS : mode_friction_state(push));
+    }
+    for (size_t j = 0; j < solver->friction_count; j++) {
+        Mode *own = &mode[solver->frictions[j].row->number];
+        if (mode_holds(*own))
+            own->load_sign = 1;
+        else if (!sign_agrees(&solver->frictions[j], mode))
+            own->load_sign *= -1;
+    }
+    return true;
+}
+
 bool choice_make(ContactSolver *solver, const Switch *change, const Guard *overruled,
                  double *accelerations, Error *error)
 {
@@ -428,7 +454,9 @@ bool choice_make(ContactSolver *solver, const Switch *change, const Guard *overr
     gather_rows(solver, overruled, mode);
     const bool is_rough = rough_add_slips(solver, layout->bias);
     workspace_lock(solver, NULL);
-    if (solver->pile && !is_rough && !layout->frictions && pile_choose(solver, mode, accelerations))
+    if (solver->pile && layout->frictions)
+        return choose_frictions_singly(solver, mode, error);
+    if (solver->pile && !is_rough && pile_choose(solver, mode, accelerations))
         return true;
     if (!workspace_couple(solver, solver->terms + layout->force, error))
         return false;
