@@ -30,7 +30,7 @@ typedef struct {
     size_t *swaps;
     double *offsets, *correction; /* of each stage from the start */
     double *sizes, *row_scales;   /* of each unknown, and of each equation */
-    bool can_jump, stiff;
+    bool can_jump, stiff, is_scaled;
 } Gauss;
 
 /* One derivative along a direction keeps the graph small, where a whole Jacobian would not. */
@@ -124,7 +124,7 @@ static void scale_rows(const Stepper *stepper, double h)
             double sum = 0;
             for (size_t j = 0; j < unknowns; j++)
                 sum += fabs(gauss->matrix[row * unknowns + j]) * gauss->sizes[j];
-            gauss->row_scales[row] = isnormal(sum) ? 1 / sum : 1;
+            gauss->row_scales[row] = gauss->is_scaled && isnormal(sum) ? 1 / sum : 1;
             if (gauss->sizes[row] == 0)
                 gauss->sizes[row] = sum;
         }
@@ -204,9 +204,10 @@ static double correct_stages(Stepper *stepper, double h)
     return total;
 }
 
-static bool solve_stages(Stepper *stepper, double h)
+static bool solve_stages(Stepper *stepper, double h, bool is_scaled)
 {
-    const Gauss *gauss = stepper->workspace;
+    Gauss *gauss = stepper->workspace;
+    gauss->is_scaled = is_scaled;
     memset(gauss->offsets, 0, STAGES * stepper->size * sizeof(double));
     if (!factor_matrix(stepper, h))
         return false;
@@ -230,7 +231,8 @@ static bool solve_stages(Stepper *stepper, double h)
 
 static bool advance(Stepper *stepper, double h)
 {
-    if (!solve_stages(stepper, h))
+    /* An entry that is mere rounding, as in what is held still, can mislead the scaling. */
+    if (!solve_stages(stepper, h, true) && !solve_stages(stepper, h, false))
         return false;
     /* Stiffness would magnify the stages' errors in their slopes, so these are not used. */
     const Gauss *gauss = stepper->workspace;

@@ -469,6 +469,23 @@ TEST(gears_that_friction_has_stopped_are_not_locked)
     assert_near(csv_last(csv, "b"), 0.2, 1e-12);
 }
 
+TEST(gauss4_converges_on_a_linkage_that_lies_stuck)
+{
+    test_write_file("dumbbell.model",
+                    "coord x1 = 0\ncoord y1 = 0\ncoord x2 = cos(1.2)\ncoord y2 = sin(1.2)\n"
+                    "kinetic (x1'^2 + y1'^2 + x2'^2 + y2'^2)/2\npotential 10*(y1 + y2)\n"
+                    "constraint (x2 - x1)^2 + (y2 - y1)^2 = 1\n"
+                    "contact y1 >= 0, restitution = 0.3, friction = 0.5, slip = x1'\n"
+                    "contact y2 >= 0, restitution = 0.3, friction = 0.5, slip = x2'\n");
+    static const double steps[] = {0.005, 0.01};
+    for (size_t i = 0; i < ARRAY_LENGTH(steps); i++) {
+        const char *csv = shell_ok(
+            "pendula run dumbbell.model --time 3 --from 3 --method gauss4 --dt %g", steps[i]);
+        assert_near(csv_last(csv, "x2") - csv_last(csv, "x1"), 1, 1e-12);
+        assert_near(csv_last(csv, "energy"), 0, 1e-12);
+    }
+}
+
 TEST(exported_rates_keep_to_the_constraints)
 {
     shell_ok("pendula show --c '%s' > bob.c", fixture_path("bob"));
