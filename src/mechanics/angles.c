@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "expr/store.h"
 #include "expr/walk.h"
 
 /* Every node has two readings. Its whole value includes the turns. Its phase may differ from that
@@ -55,13 +56,15 @@ static uint32_t split_node(void *context, Expr expr, const uint32_t *whole)
     return expr_with_operands(graph, expr, whole);
 }
 
-/* A phase lost for want of memory leaves the whole value, which is as correct. */
 void angles_split(Graph *graph, const Description *description, Expr *exprs, size_t count)
 {
     Split split = {.graph = graph, .description = description};
     ExprMap wholes = {0};
     Visitor visitor = {split_node, keep_without_coordinates, &split};
     expr_rewrite(graph, exprs, count, &visitor, &wholes, exprs);
+    /* The whole value is as correct as a lost phase, but has other bits. */
+    if (split.phases.failed)
+        graph_note_failed_walk(graph);
     expr_map_free(&wholes);
     expr_map_free(&split.phases);
 }

@@ -77,7 +77,8 @@ TEST(the_fixture_holds_every_kind_of_line)
     for (size_t i = 0; trace_notice_words[i]; i++)
         assert_contains(text, test_format(" %s 1", trace_notice_words[i]));
     for (size_t i = 0; trace_command_words[i]; i++)
-        assert_contains(text, test_format(" %s ", trace_command_words[i]));
+        assert_contains(
+            text, test_format(" %s%c", trace_command_words[i], i == COMMAND_HOLD ? '\n' : ' '));
 }
 
 TEST(the_manual_specifies_every_kind_of_line)
