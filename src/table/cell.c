@@ -151,7 +151,7 @@ CellValue cell_read(const char *text)
         cell.kind = CELL_STAMP;
     else if (is_one_of(bare, clipped))
         cell.kind = CELL_CLIPPED;
-    else if (isdigit((unsigned char)bare[*bare == '.']) ||
+    else if (isdigit((unsigned char)bare[*bare == '.']) || text[strspn(text, "?*")] == '\0' ||
              starts_with_spreadsheet_error(text, strlen(text)))
         cell.kind = CELL_DAMAGED;
     else

@@ -12,7 +12,7 @@ typedef enum {
     CELL_NUMBER,
     CELL_TAGGED,  /* a number after its name, as in "x:1.5" or "x=1.5" */
     CELL_STAMP,   /* a date, a time of day or both, as ISO 8601 writes them */
-    CELL_DAMAGED, /* words that start like a number, or a spreadsheet's error */
+    CELL_DAMAGED, /* words that start like a number, ? or ***, or a spreadsheet's error */
     CELL_WORDS
 } CellKind;
 
