@@ -3,6 +3,7 @@
 
 #include <ftw.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,6 +142,9 @@ int main(int argc, char **argv)
     text_format(&path, "%s:%s", required_variable("PENDULA_BUILD"), required_variable("PATH"));
     setenv("PATH", text_string(&path), 1);
     text_free(&path);
+    /* A background job, or nohup, hands these down ignored, and tests send them. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL) != 0;
