@@ -264,7 +264,7 @@ pendula_status pendula_set_column(pendula_sim *sim, size_t column, double value)
     if (!handle_check_column(sim, column))
         return PENDULA_BAD_INPUT;
     const size_t first_input = 1 + pendula_state_count(sim);
-    const char *name = pendula_column_name(sim, column);
+    const char *name = column_label(sim_setup(sim->running)->model, column).name;
     if (column == 0 || column >= first_input + pendula_input_count(sim))
         return handle_status(sim, error_set(&sim->error, ERROR_INPUT,
                                             "%s is neither in the state nor an input", name));
