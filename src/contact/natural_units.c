@@ -135,6 +135,8 @@ double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, cons
     const NaturalUnits own = units[guard->row.number];
     switch (guard->kind) {
     case GUARD_CONTACT:
+        if (!mode)
+            return fmin(own.force, own.length);
         return mode_holds(mode[guard->row.number]) ? own.force : own.length;
     case GUARD_CONE:
         return units[guard->row.contact].force;

@@ -22,6 +22,7 @@ bool natural_units_are_ordinary(const NaturalUnits *units, size_t count);
 double natural_size(const NaturalUnits *units, const double *motion, size_t count);
 double natural_slope(const NaturalUnits *units, const double *gradient, size_t count);
 
+/* With a NULL mode, the least that it has in any. */
 double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode);
 
 #endif

@@ -72,12 +72,11 @@ static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
     return phase->stepper != NULL;
 }
 
-static void give_guards_units(const Engine *engine, const Phase *phase)
+static void give_guards_units(const Engine *engine, EventFunctions *guards, const Mode *mode)
 {
-    for (size_t i = 0; phase->guards && i < engine->terms.guards; i++) {
+    for (size_t i = 0; guards && i < engine->terms.guards; i++) {
         const Guard guard = guard_at(&engine->setup->model->description, i);
-        event_functions_set_unit(phase->guards, i,
-                                 natural_unit_of_guard(engine->units, &guard, phase->mode));
+        event_functions_set_unit(guards, i, natural_unit_of_guard(engine->units, &guard, mode));
     }
 }
 
@@ -87,7 +86,7 @@ static bool build_guards(const Engine *engine, Phase *phase, Error *error)
     for (size_t i = 0; i < count; i++)
         if (phase->system->guards[i] != EXPR_ONE) {
             phase->guards = phase_functions(phase, phase->system->guards, count, error);
-            give_guards_units(engine, phase);
+            give_guards_units(engine, phase->guards, phase->mode);
             return phase->guards != NULL;
         }
     return true;
@@ -144,9 +143,8 @@ static bool join_pile(Engine *engine, Phase *phase, Error *error)
     phase->pile = engine->pile;
     phase->stepper = engine->pile->stepper;
     phase->guards = engine->pile->guards;
-    /* The modes share these guards, and only a friction's have the same units in all. */
-    if (engine->terms.frictions)
-        give_guards_units(engine, phase);
+    /* The modes share these guards, so their units must suit any. */
+    give_guards_units(engine, phase->guards, NULL);
     return true;
 }
 
