@@ -78,7 +78,7 @@ void natural_units_measure(const TermLayout *layout, const double *terms, const 
             timed_rows++;
         }
     }
-    const double time = timed_rows ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
+    const double time = timed_rows > 0 ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
     const size_t n = layout->coordinates;
     NaturalUnits *of_coordinates = units + layout->rows;
     for (size_t i = 0; i < n; i++)

@@ -70,7 +70,7 @@ static bool add_source(Translation *translation, size_t column, Error *error)
         formula->sources[index] = column;
         translation->symbols[index] = expr_symbol(translation->graph, SYMBOL_PARAMETER, index);
         const Name name = {.text = arena_copy_string(&formula->arena, plain->data + start),
-                           .value = {1, {translation->symbols[index]}}};
+                           .value = {.size = 1, .component = {translation->symbols[index]}}};
         if (!name.text || !scope_add(&translation->scope, &formula->arena, name))
             return error_no_memory(error);
     }

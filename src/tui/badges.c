@@ -90,13 +90,13 @@ static void draw_touches(App *app, int *line)
         if (scene_touch(app->scene, c) == TOUCH_NONE)
             continue;
         Pen pen = next_badge(app, line);
-        pen_format(&pen, style.ink, "%c %s ", style.symbol, style.word);
+        pen_format(&pen, (Style)style.ink, "%c %s ", style.symbol, style.word);
         pen_format(&pen, STYLE_QUIET, "%s ", description->contacts[c].label.name);
     }
     for (Touch touch = TOUCH_STUCK; !are_few && touch < TOUCH_KINDS; touch++) {
         const TouchStyle style = touch_style(touch);
         Pen pen = next_badge(app, line);
-        pen_format(&pen, style.ink, "%c %s ", style.symbol, style.word);
+        pen_format(&pen, (Style)style.ink, "%c %s ", style.symbol, style.word);
         pen_format(&pen, STYLE_PLAIN, "%zu ", counts[touch]);
     }
 }
@@ -114,7 +114,7 @@ void badges_draw(App *app)
     draw_controller(app, &status, &line);
     if (description->source.has_estimate) {
         Pen pen = next_badge(app, &line);
-        pen_write(&pen, ink_series(2), "^ estimate ");
+        pen_write(&pen, (Style)ink_series(2), "^ estimate ");
     }
     if (description->contact_count > 0) {
         Pen pen = next_badge(app, &line);

@@ -40,7 +40,7 @@ static void copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
         for (int column = 0; column < canvas->columns && column < rect.width; column++) {
             Glyph glyph = canvas_glyph(canvas, column, row);
             if (glyph.code != ' ')
-                surface_put(surface, rect.x + column, rect.y + row, glyph.code, glyph.ink);
+                surface_put(surface, rect.x + column, rect.y + row, glyph.code, (Style)glyph.ink);
         }
     }
 }

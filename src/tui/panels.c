@@ -169,7 +169,7 @@ static void draw_energy_row(Pen pen, const char *name, Ink ink, double fraction,
     pen_write(&pen, STYLE_PLAIN, " ");
     pen_left(&pen, STYLE_PLAIN, name, ENERGY_NAME_WIDTH + 1);
     if (pen_room(&pen) > after_bar + 1)
-        pen_bar(&pen, ink, fraction, pen_room(&pen) - after_bar);
+        pen_bar(&pen, (Style)ink, fraction, pen_room(&pen) - after_bar);
     draw_numeral(&pen, value, unit);
 }
 
@@ -225,7 +225,7 @@ static void draw_ghosts(App *app)
     for (size_t i = 0; i < ghosts->count; i++) {
         const GhostRun *member = &ghosts->members[i];
         Pen pen = pen_at(surface, inside, (int)i - *scroll);
-        pen_format(&pen, ink_series(i), " %c ", member->mark);
+        pen_format(&pen, (Style)ink_series(i), " %c ", member->mark);
         pen_write(&pen, STYLE_PLAIN, are_twins ? "twin" : member->name);
         if (member->sim)
             draw_numeral(&pen, app->view.ghost_readings[i],
