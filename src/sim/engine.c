@@ -74,7 +74,7 @@ static bool build_stepper(const Engine *engine, Phase *phase, Error *error)
 
 static void give_guards_units(const Engine *engine, EventFunctions *guards, const Mode *mode)
 {
-    for (size_t i = 0; guards && i < engine->terms.guards; i++) {
+    for (size_t i = 0; guards && i < event_functions_count(guards); i++) {
         const Guard guard = guard_at(&engine->setup->model->description, i);
         event_functions_set_unit(guards, i, natural_unit_of_guard(engine->units, &guard, mode));
     }
@@ -82,14 +82,15 @@ static void give_guards_units(const Engine *engine, EventFunctions *guards, cons
 
 static bool build_guards(const Engine *engine, Phase *phase, Error *error)
 {
-    const size_t count = engine->terms.guards;
-    for (size_t i = 0; i < count; i++)
-        if (phase->system->guards[i] != EXPR_ONE) {
-            phase->guards = phase_functions(phase, phase->system->guards, count, error);
-            give_guards_units(engine, phase->guards, phase->mode);
-            return phase->guards != NULL;
-        }
-    return true;
+    /* Those that cannot fall, such as a smooth contact's slips, would still be searched. */
+    size_t count = engine->terms.guards;
+    while (count > 0 && phase->system->guards[count - 1] == EXPR_ONE)
+        count--;
+    if (count == 0)
+        return true;
+    phase->guards = phase_functions(phase, phase->system->guards, count, error);
+    give_guards_units(engine, phase->guards, phase->mode);
+    return phase->guards != NULL;
 }
 
 static bool build_discontinuities(const Engine *engine, Phase *phase, Error *error)
