@@ -144,6 +144,37 @@ static void add_row(const Relaxation *solver, size_t k, double factor, double *v
         vector[program->terms[e].variable] += factor * solver->terms[e];
 }
 
+/* Adds a sparse vector's outer product, four rows at a time so that they share their loads. */
+static void add_square(const Envelope *matrix, double weight, const JacobianTerm *terms,
+                       const double *values, size_t count)
+{
+    for (size_t a = 0; a < count;) {
+        const size_t shared = a >= count % 4 ? a : 0, end = a + (a >= count % 4 ? 4 : 1);
+        if (shared) {
+            double *p = envelope_row(matrix, terms[a].variable),
+                   *q = envelope_row(matrix, terms[a + 1].variable);
+            double *r = envelope_row(matrix, terms[a + 2].variable),
+                   *s = envelope_row(matrix, terms[a + 3].variable);
+            const double weighted[] = {weight * values[a], weight * values[a + 1],
+                                       weight * values[a + 2], weight * values[a + 3]};
+            for (size_t b = 0; b < shared; b++) {
+                const size_t column = terms[b].variable;
+                const double value = values[b];
+                p[column] += weighted[0] * value;
+                q[column] += weighted[1] * value;
+                r[column] += weighted[2] * value;
+                s[column] += weighted[3] * value;
+            }
+        }
+        for (; a < end; a++) {
+            double *row = envelope_row(matrix, terms[a].variable);
+            const double weighted = weight * values[a];
+            for (size_t b = shared; b <= a; b++)
+                row[terms[b].variable] += weighted * values[b];
+        }
+    }
+}
+
 /* The gradient of the merit, and the part of its Hessian that Gauss and Newton would take. */
 static void linearise(Relaxation *solver)
 {
@@ -160,13 +191,8 @@ static void linearise(Relaxation *solver)
         add_row(solver, k, weight * residual(solver, solver->now.values, k), solver->gradient);
         const JacobianTerm *terms = program->terms + program->first_term[k];
         const double *values = solver->terms + program->first_term[k];
-        const size_t count = program->first_term[k + 1] - program->first_term[k];
-        for (size_t a = 0; a < count; a++) {
-            double *row = envelope_row(&solver->normal, terms[a].variable);
-            const double weighted = weight * values[a];
-            for (size_t b = 0; b <= a; b++)
-                row[terms[b].variable] += weighted * values[b];
-        }
+        add_square(&solver->normal, weight, terms, values,
+                   program->first_term[k + 1] - program->first_term[k]);
     }
 }
 
