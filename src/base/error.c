@@ -34,3 +34,8 @@ void error_format_time(Error *error, double time)
 {
     error_format_prefix(error, "at t = %s: ", number_rounded(time, 10).text);
 }
+
+bool error_is_no_memory(const Error *error)
+{
+    return strstr(error->message, ERROR_NO_MEMORY) != NULL;
+}

@@ -21,6 +21,8 @@ void error_format(Error *error, ErrorKind kind, const char *format, ...) PRINTF_
 void error_format_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 /* Puts a simulated time before the message. */
 void error_format_time(Error *error, double time);
+/* Whether error_no_memory made it, whatever has been put before its message since. */
+bool error_is_no_memory(const Error *error);
 
 /* Macros, so that static analysis sees that `return error_set(...)` returns false. */
 static inline bool error_result(void)
@@ -30,6 +32,7 @@ static inline bool error_result(void)
 #define error_set(...) (error_format(__VA_ARGS__), error_result())
 #define error_prefix(...) (error_format_prefix(__VA_ARGS__), error_result())
 #define error_at_time(error, time) (error_format_time(error, time), error_result())
-#define error_no_memory(error) error_set(error, ERROR_FAILED, "out of memory")
+#define ERROR_NO_MEMORY "out of memory"
+#define error_no_memory(error) error_set(error, ERROR_FAILED, ERROR_NO_MEMORY)
 
 #endif

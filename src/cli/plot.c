@@ -50,7 +50,7 @@ static bool find_units(Plot *plot, Error *error)
 {
     ModelCache models = {0};
     Setup *setup = reconstruct_setup(&plot->reader, &models, error);
-    const bool is_sound = setup || !strstr(error->message, "out of memory");
+    const bool is_sound = setup || !error_is_no_memory(error);
     const size_t known = setup ? columns_of(setup->model).count : 0;
     if (plot->columns.x.index < known && !table_view_is_derived(&plot->view, plot->columns.x.index))
         plot->x.unit =

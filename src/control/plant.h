@@ -7,6 +7,7 @@
 
 #include "control/linear_system.h"
 #include "sim/equations.h"
+#include "sim/jacobian.h"
 
 typedef struct {
     const Setup *setup; /* borrowed */

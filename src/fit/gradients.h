@@ -4,7 +4,7 @@
 #define PENDULA_FIT_GRADIENTS_H
 
 #include "fit/unknowns.h"
-#include "sim/system.h"
+#include "sim/jacobian.h"
 
 enum { BY_STATE = 1, BY_UNKNOWNS = 2, BY_TIME = 4 };
 

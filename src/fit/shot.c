@@ -431,7 +431,7 @@ ShotStatus shooter_shoot(Shooter *shooter, const Shot *shot, Error *error)
         set_identity(shooter, shot->tangent);
     const ShotStatus status = follow(shooter, error);
     /* Any other failure of the simulation tells only against the trial. */
-    if (strstr(shooter->failure.message, "out of memory")) {
+    if (error_is_no_memory(&shooter->failure)) {
         *error = shooter->failure;
         return SHOT_FAILED;
     }

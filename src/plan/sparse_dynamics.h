@@ -10,6 +10,7 @@
 
 #include "native/lanes.h"
 #include "sim/equations.h"
+#include "sim/jacobian.h"
 
 typedef struct {
     const size_t *actuators, *outputs; /* the outputs are those with limits */

@@ -121,10 +121,10 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
     engine->point[0] = time;
     put_held_inputs(change);
     signal_read_piece(change->setup->signal, time, engine->point + engine->at.signal);
-    read_free_parameters(change->setup, change->setup->free_parameters,
-                         engine->point + engine->at.parameters);
+    setup_read_free_parameters(change->setup, change->setup->free_parameters,
+                               engine->point + engine->at.parameters);
     if (change->from_settings && engine->equalities)
-        mark_given_starts(change->setup, engine->kept);
+        setup_mark_given_starts(change->setup, engine->kept);
     engine->point[engine->at.work] = work;
     if (!engine_assemble(engine, change->restarts, &change->note, error))
         return error_prefix(error, "at the start, ");

@@ -100,7 +100,7 @@ bool engine_reconcile_start(Engine *engine, Setup *setup, size_t entry, Error *e
         return true;
     const Description *description = &setup->model->description;
     const double *state = engine->spare_point + engine->at.state;
-    mark_given_starts(setup, engine->kept);
+    setup_mark_given_starts(setup, engine->kept);
     if (!assemble_start(engine, setup, error))
         return false;
     if (state[entry] == setup->start[entry])

@@ -6,6 +6,7 @@
 
 #include "base/linear.h"
 #include "sim/equations.h"
+#include "sim/jacobian.h"
 
 /* An entry is solved for, rather than an earlier one, if its slope has this share of the largest.
  * One that is preferred needs all the others to be worse by the second share. */
@@ -35,7 +36,7 @@ static bool prepare(Constraints *constraints, const Setup *setup, const bool *fr
     constraints->given = ARENA_NEW(&equations->arena, bool, equations->system->size);
     if (!constraints->given)
         return error_no_memory(error);
-    read_free_parameters(setup, free_parameters, constraints_parameters(constraints));
+    setup_read_free_parameters(setup, free_parameters, constraints_parameters(constraints));
     if (constraints->description->constraint_count == 0)
         return true;
     constraints->solver = system_equality_solver(equations->system, error);
@@ -107,7 +108,7 @@ bool constraints_assemble_start(Constraints *constraints, const Setup *setup, do
                                 Error *error)
 {
     memcpy(state, setup->start, constraints->description->variable_count * sizeof *state);
-    mark_given_starts(setup, constraints->given);
+    setup_mark_given_starts(setup, constraints->given);
     return constraints_assemble(constraints, setup_start_time(setup), state, constraints->given,
                                 error) ||
            error_prefix(error, "at the start, ");

@@ -278,7 +278,7 @@ static void measure_units(Engine *engine, const Setup *setup, NaturalUnits *unit
     const Description *description = &setup->model->description;
     double *point = memset(engine->spare_point, 0, engine->at.count * sizeof *point);
     memcpy(point + engine->at.state, setup->start, description->variable_count * sizeof *point);
-    read_free_parameters(setup, setup->free_parameters, point + engine->at.parameters);
+    setup_read_free_parameters(setup, setup->free_parameters, point + engine->at.parameters);
     contact_measure_units(engine->solver, point, units);
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "expr/calculus.h"
-#include "sim/system.h"
+#include "sim/base_mode.h"
 
 struct Readout {
     Kernel *kernel;

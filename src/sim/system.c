@@ -15,14 +15,11 @@ enum { MEASURE_COUNT = MEASURE_WORK + 1 };
 typedef struct {
     System system;
     Arena arena;
-    const Model *model;
     const Signal *signal; /* NULL unless it is followed; only while building */
     bool split_angles;
     EqualityLayout equality_layout;
     Expr *symbols, *meanings;
     size_t meaning_count;
-    Expr *variables; /* those of a Jacobian */
-    size_t variable_count;
 } Lowering;
 
 static void substitute(const Lowering *lowering, Expr *exprs, size_t count)
@@ -34,7 +31,7 @@ static void substitute(const Lowering *lowering, Expr *exprs, size_t count)
 static void split(const Lowering *lowering, Expr *exprs, size_t count)
 {
     if (lowering->split_angles)
-        angles_split(lowering->system.graph, &lowering->model->description, exprs, count);
+        angles_split(lowering->system.graph, &lowering->system.model->description, exprs, count);
 }
 
 static void define(Lowering *lowering, SymbolKind kind, size_t index, Expr meaning)
@@ -50,7 +47,7 @@ static size_t tuning_size(const Description *description)
 
 static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
 {
-    const Description *description = &lowering->model->description;
+    const Description *description = &lowering->system.model->description;
     System *system = &lowering->system;
     Graph *graph = system->graph;
     PointLayout *at = &system->at;
@@ -67,11 +64,12 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
     const size_t most =
         at->parameters + description->parameter_count + options->extra_count + piece + readings;
     Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
-    lowering->variables = ARENA_NEW(&lowering->arena, Expr, most);
+    Expr *variables = ARENA_NEW(&lowering->arena, Expr, most);
     if (lowering->arena.failed)
         return false;
 
     system->arguments = point;
+    system->variables = variables;
     system->state = point + at->state;
     system->time = point[0] = expr_symbol(graph, SYMBOL_TIME, 0);
     for (size_t i = 0; i < system->size; i++)
@@ -99,7 +97,7 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
 
     for (size_t i = at->state; i < at->extras; i++)
         if (i < at->work || i >= at->inputs)
-            lowering->variables[lowering->variable_count++] = point[i];
+            variables[system->variable_count++] = point[i];
     return true;
 }
 
@@ -151,7 +149,7 @@ static bool define_inputs(Lowering *lowering, const Setup *setup, const SystemOp
 
 static void define_measures(Lowering *lowering, Expr *columns)
 {
-    const Model *model = lowering->model;
+    const Model *model = lowering->system.model;
     const Columns at = columns_of(model);
     const size_t places[] = {at.kinetic, at.potential, at.energy};
     Expr measures[] = {model->description.kinetic, model->description.potential, model->energy};
@@ -168,7 +166,7 @@ static void define_measures(Lowering *lowering, Expr *columns)
 
 static void define_readings(Lowering *lowering, const SystemOptions *options, Expr *sensed)
 {
-    const Description *description = &lowering->model->description;
+    const Description *description = &lowering->system.model->description;
     const System *system = &lowering->system;
     const bool is_held = options->holds_readings && options->inputs == INPUTS_HELD;
     for (size_t i = 0, k = 0; i < description->output_count; i++) {
@@ -184,7 +182,7 @@ static void define_readings(Lowering *lowering, const SystemOptions *options, Ex
 
 static void define_outputs(Lowering *lowering, Expr *outputs)
 {
-    const Description *description = &lowering->model->description;
+    const Description *description = &lowering->system.model->description;
     for (size_t i = 0; i < description->output_count; i++)
         outputs[i] = description->outputs[i].is_reading
                          ? expr_symbol(lowering->system.graph, SYMBOL_OUTPUT, i)
@@ -198,7 +196,7 @@ static void define_outputs(Lowering *lowering, Expr *outputs)
 /* `rates` has room for the power after the state's rates. */
 static void define_motion(Lowering *lowering, const ModeEquations *equations, Expr *rates)
 {
-    const Description *description = &lowering->model->description;
+    const Description *description = &lowering->system.model->description;
     const size_t n = description->coordinate_count, size = description->variable_count;
     for (size_t i = 0; i < n; i++) {
         rates[i] = equations->velocities[i];
@@ -207,7 +205,7 @@ static void define_motion(Lowering *lowering, const ModeEquations *equations, Ex
     }
     for (size_t i = 0; i < description->contact_count; i++)
         define(lowering, SYMBOL_CONTACT_FORCE, i, equations->forces[i]);
-    const TermLayout layout = terms_layout(lowering->model);
+    const TermLayout layout = terms_layout(lowering->system.model);
     for (size_t i = 0; i < layout.slips; i++)
         define(lowering, SYMBOL_TANGENTIAL_FORCE, layout.slip_width == 2 ? i : 2 * i,
                equations->forces[layout.contacts + i]);
@@ -215,7 +213,7 @@ static void define_motion(Lowering *lowering, const ModeEquations *equations, Ex
         define(lowering, SYMBOL_MULTIPLIER, i, equations->constraint_forces[i]);
     for (size_t i = 2 * n; i < size; i++)
         rates[i] = description->variables[i].rate;
-    rates[size] = lowering->model->power;
+    rates[size] = lowering->system.model->power;
     substitute(lowering, rates + 2 * n, size + 1 - 2 * n);
     rates[size] = expr_add(lowering->system.graph, rates[size], equations->power);
 }
@@ -233,7 +231,7 @@ ContinuousLayout continuous_layout(const Model *model)
 
 static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *continuous)
 {
-    const Model *model = lowering->model;
+    const Model *model = lowering->system.model;
     const ContinuousLayout at = continuous_layout(model);
     const size_t width = slip_width(&model->description);
     continuous[at.energy] = model->energy;
@@ -256,12 +254,6 @@ static void gather_continuous(const Lowering *lowering, const Mode *mode, Expr *
     split(lowering, continuous, at.count);
 }
 
-static const Mode *base_mode(const Model *model, Arena *arena)
-{
-    const TermLayout layout = terms_layout(model);
-    return ARENA_NEW(arena, Mode, layout.rows);
-}
-
 EqualitySolver *system_equality_solver(const System *system, Error *error)
 {
     const EqualityLayout *layout = system->equalities.layout;
@@ -272,17 +264,10 @@ EqualitySolver *system_equality_solver(const System *system, Error *error)
                                              : NULL;
 }
 
-void mark_given_starts(const Setup *setup, bool *given)
-{
-    const Description *description = &setup->model->description;
-    for (size_t i = 0; i < description->variable_count; i++)
-        given[i] = setup->texts[description->parameter_count + i] != NULL;
-}
-
 static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptions *options,
                        Error *error)
 {
-    const Description *description = &lowering->model->description;
+    const Description *description = &lowering->system.model->description;
     System *system = &lowering->system;
     const size_t count = tuning_size(description);
     double *point = ARENA_NEW(&lowering->arena, double, system->at.count + count);
@@ -294,9 +279,9 @@ static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptio
            system->size * sizeof *point);
     if (!options->near) {
         point[0] = setup_start_time(setup);
-        mark_given_starts(setup, kept);
+        setup_mark_given_starts(setup, kept);
     }
-    read_free_parameters(setup, options->free_parameters, point + system->at.parameters);
+    setup_read_free_parameters(setup, options->free_parameters, point + system->at.parameters);
     EqualitySolver *solver = system_equality_solver(system, error);
     const bool met = solver && equality_assemble(solver, point, kept, error);
     equality_solver_destroy(solver);
@@ -346,7 +331,7 @@ static bool specialise(Lowering *lowering, const Setup *setup, const SystemOptio
     Arena *arena = &lowering->arena;
     lowering->symbols = ARENA_NEW(arena, Expr, meanings);
     lowering->meanings = ARENA_NEW(arena, Expr, meanings);
-    const Mode *mode = options->mode ? options->mode : base_mode(model, arena);
+    const Mode *mode = options->mode ? options->mode : ARENA_NEW(arena, Mode, layout.rows);
     Expr *rates = ARENA_NEW(arena, Expr, size + 1);
     Expr *columns = ARENA_NEW(arena, Expr, at.count + layout.rows);
     Expr *terms = ARENA_NEW(arena, Expr, layout.count);
@@ -410,7 +395,8 @@ System *system_build(const Setup *setup, const SystemOptions *options, Error *er
         (void)error_no_memory(error);
         return NULL;
     }
-    lowering->model = model_retain(setup->model);
+    lowering->system.model = model_retain(setup->model);
+    lowering->system.arena = &lowering->arena;
     lowering->split_angles = options->split_angles;
     lowering->signal = options->follows_signal ? setup->signal : NULL;
     lowering->system.graph = graph_fork(setup->model->graph);
@@ -427,7 +413,7 @@ void system_destroy(System *system)
         return;
     Lowering *lowering = (Lowering *)system;
     graph_destroy(system->graph);
-    model_release(lowering->model);
+    model_release(system->model);
     arena_free(&lowering->arena);
     free(lowering);
 }
@@ -443,92 +429,10 @@ Kernel *system_kernel(const System *system, const Expr *results, size_t count, E
     return graph_check(system->graph, error) ? kernel_build(&spec, error) : NULL;
 }
 
-static bool differentiate(Lowering *lowering, const Expr *functions, size_t count, bool symmetric,
-                          Jacobian *jacobian, Error *error)
-{
-    Arena *arena = &lowering->arena;
-    const size_t most = count * lowering->variable_count;
-    Expr *column = ARENA_NEW(arena, Expr, count);
-    *jacobian = (Jacobian){ARENA_NEW(arena, JacobianEntry, most), ARENA_NEW(arena, Expr, most), 0};
-    if (arena->failed)
-        return error_no_memory(error);
-    for (size_t j = 0; j < lowering->variable_count; j++) {
-        expr_differentiate_all(lowering->system.graph, functions, count, lowering->variables[j],
-                               column);
-        for (size_t i = symmetric ? j : 0; i < count; i++)
-            if (column[i] != EXPR_ZERO || i == j) {
-                jacobian->values[jacobian->count] = column[i];
-                jacobian->entries[jacobian->count++] = (JacobianEntry){i, j};
-            }
-    }
-    return graph_check(lowering->system.graph, error);
-}
-
-bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
-                     Error *error)
-{
-    return differentiate((Lowering *)system, functions, count, false, jacobian, error);
-}
-
-bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *error)
-{
-    Lowering *lowering = (Lowering *)system;
-    Expr *gradient = ARENA_NEW(&lowering->arena, Expr, lowering->variable_count);
-    if (!gradient)
-        return error_no_memory(error);
-    for (size_t j = 0; j < lowering->variable_count; j++)
-        gradient[j] = expr_differentiate(system->graph, function, lowering->variables[j]);
-    return differentiate(lowering, gradient, lowering->variable_count, true, hessian, error);
-}
-
-static const Expr *solve_base_mode(Graph *graph, const Model *model, const Expr *terms,
-                                   const EqualityTerms *equalities, Arena *arena)
-{
-    const Mode *mode = base_mode(model, arena);
-    ModeEquations equations;
-    if (!mode || !equations_of_mode(graph, model, terms, equalities, mode, NULL, arena, &equations))
-        return NULL;
-    return equations.accelerations;
-}
-
-/* An impulse changes the velocities as that force alone would accelerate them. */
-const Expr *system_impulse_response(System *system, const Expr *impulse)
-{
-    Lowering *lowering = (Lowering *)system;
-    const TermLayout layout = terms_layout(lowering->model);
-    Expr *terms = arena_duplicate(&lowering->arena, system->terms, layout.count, sizeof *terms);
-    if (!terms)
-        return NULL;
-    memcpy(terms + layout.force, impulse, layout.coordinates * sizeof *terms);
-    for (size_t i = 0; i < layout.multipliers; i++)
-        terms[layout.bias + i] = EXPR_ZERO;
-    EqualityTerms equalities = system->equalities;
-    if (!equalities.layout)
-        return solve_base_mode(system->graph, lowering->model, terms, NULL, &lowering->arena);
-    Expr *unbiased =
-        arena_duplicate(&lowering->arena, equalities.terms, equalities.layout->count, sizeof(Expr));
-    if (!unbiased)
-        return NULL;
-    for (size_t k = 0; k < equalities.layout->rows; k++)
-        unbiased[equalities.layout->bias + k] = EXPR_ZERO;
-    equalities.terms = unbiased;
-    return solve_base_mode(system->graph, lowering->model, terms, &equalities, &lowering->arena);
-}
-
-const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena)
-{
-    Expr *terms = ARENA_NEW(arena, Expr, terms_layout(model).count);
-    if (!terms)
-        return NULL;
-    terms_gather(graph, model, terms);
-    return solve_base_mode(graph, model, terms, NULL, arena);
-}
-
 bool system_has_discontinuities(const System *system)
 {
-    const Lowering *lowering = (const Lowering *)system;
     return discontinuities_exist(system->graph, system->continuous,
-                                 continuous_layout(lowering->model).count);
+                                 continuous_layout(system->model).count);
 }
 
 Expr system_lower(System *system, Expr expr)
@@ -541,18 +445,9 @@ Expr system_lower(System *system, Expr expr)
 
 bool system_parse(System *system, const char *text, Expr *expr, Error *error)
 {
-    const Lowering *lowering = (const Lowering *)system;
-    if (!description_parse_expression(&lowering->model->description, system->graph, text,
-                                      USE_COLUMN, expr, error))
+    if (!description_parse_expression(&system->model->description, system->graph, text, USE_COLUMN,
+                                      expr, error))
         return false;
     *expr = system_lower(system, *expr);
     return graph_check(system->graph, error);
-}
-
-void read_free_parameters(const Setup *setup, const bool *is_free, double *values)
-{
-    const size_t count = is_free ? setup->model->description.parameter_count : 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_free[i])
-            *values++ = setup->parameters[i];
 }

@@ -1,4 +1,4 @@
-/* A set-up specialised to one straight-line graph: the state's rates, their derivatives, and the
+/* A set-up specialised to one straight-line graph: the state's rates and the
  * columns. Every tool takes its equations from here, so none can miss what another honours.
  *
  * Its expressions are functions of a point, which PointLayout lays out. */
@@ -60,10 +60,14 @@ typedef struct {
 ContinuousLayout continuous_layout(const Model *model);
 
 typedef struct {
-    Graph *graph; /* a fork of the model's, for callers to extend */
-    size_t size;  /* of the state */
+    const Model *model; /* retained */
+    Graph *graph;       /* a fork of the model's, for callers to extend */
+    Arena *arena;       /* for what is to live as long as the system */
+    size_t size;        /* of the state */
     PointLayout at;
     const Expr *arguments; /* the symbols of a point */
+    const Expr *variables; /* of those, the state, the inputs and the free parameters */
+    size_t variable_count;
     Expr time;
     const Expr *state;  /* symbols */
     const Expr *rates;  /* and after them the power */
@@ -80,47 +84,15 @@ typedef struct {
     const Expr *continuous; /* see ContinuousLayout */
 } System;
 
-typedef struct {
-    size_t row, column;
-} JacobianEntry;
-
-/* The entries that are on the diagonal or not always zero, column by column. */
-typedef struct {
-    JacobianEntry *entries;
-    Expr *values;
-    size_t count;
-} Jacobian;
-
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);
 void system_destroy(System *system);
 
 KernelSpec system_spec(const System *system, const Expr *results, size_t count);
 Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error);
 
-/* Writes the values of the parameters that are free, in the order of a point. NULL frees none. */
-void read_free_parameters(const Setup *setup, const bool *is_free, double *values);
-
-/* Marks the entries of the state whose start values have been set, for an assembly to keep. */
-void mark_given_starts(const Setup *setup, bool *given);
-
 /* For a model with constraints. Its points need room for the tuning at their end, unless the system
  * holds it. The system must outlive it. */
 EqualitySolver *system_equality_solver(const System *system, Error *error);
-
-/* Differentiates functions, such as the rates, by the state, then the inputs, then the free
- * parameters. The result lives as long as the system. */
-bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
-                     Error *error);
-/* The lower triangle of a function's second derivatives by the same. */
-bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *error);
-
-/* The change of the velocities from an impulse on each coordinate, in the base mode. NULL without
- * memory. */
-const Expr *system_impulse_response(System *system, const Expr *impulse);
-
-/* The base mode's accelerations in the model's own symbols, for a fork of its graph. The model
- * must have no constraints. NULL without memory. */
-const Expr *base_accelerations(Graph *graph, const Model *model, Arena *arena);
 
 /* Whether a continuous quantity is written in pieces, so that the rates alone may miss a jump. */
 bool system_has_discontinuities(const System *system);

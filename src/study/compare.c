@@ -173,8 +173,7 @@ bool trial_run(Trial *trial, const ReferenceRun *reference, Integration integrat
         *trial = (Trial){integration, true, step, NAN, NAN, NAN, NAN, NAN};
     run_free(&run);
     /* A method may refuse a model that the reference ran; only a want of memory is an error. */
-    return measured ||
-           (started ? !strstr(error->message, "out of memory") : error->kind == ERROR_INPUT);
+    return measured || (started ? !error_is_no_memory(error) : error->kind == ERROR_INPUT);
 }
 
 double trial_order(const ReferenceRun *reference, const Trial *coarse, const Trial *fine)

@@ -1,6 +1,7 @@
 #include "study/impact_map.h"
 
 #include "mechanics/solve.h"
+#include "sim/base_mode.h"
 
 const Expr *impact_map(System *system, const Model *model, const bool *struck, Arena *arena)
 {

@@ -92,7 +92,7 @@ static bool start_controller(LaneRun *run, const SweepSpec *spec, const Setup *s
 static bool assemble(const LaneBench *bench, const Setup *setup, double *point, SweepResult *result,
                      Error *error)
 {
-    mark_given_starts(setup, bench->given);
+    setup_mark_given_starts(setup, bench->given);
     if (!equality_assemble(bench->equalities, point, bench->given, error))
         return false;
     equality_evaluate(bench->equalities, point);

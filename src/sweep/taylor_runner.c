@@ -128,7 +128,7 @@ static void run_alone(TaylorLanes *lanes, SweepResult *result)
     free(result->warning);
     result->warning = NULL;
     result->row_count = 0;
-    if (strstr(lanes->cause.message, "out of memory"))
+    if (error_is_no_memory(&lanes->cause))
         queue_finish(lanes->queue, result, &lanes->cause);
     else
         single_run(lanes->spec, lanes->setup, lanes->queue, result, &lanes->alone);

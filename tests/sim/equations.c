@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/jacobian.h"
 #include "support/setups.h"
 
 static const char OSCILLATOR[] = "param k = 3\nparam m = 2\ncoord x = 1\n"
