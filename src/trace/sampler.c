@@ -66,6 +66,7 @@ static SampleStatus read_row(Sampler *sampler, Sim *sim, double *row, Error *err
 SampleStatus sampler_next(Sampler *sampler, Sim *sim, double time, size_t step_budget, double *row,
                           Error *error)
 {
+    sampler->crossed = false;
     if (sampler->stopped)
         return SAMPLE_UNTIL;
     const Schedule *schedule = &sampler->schedule;
@@ -77,6 +78,9 @@ SampleStatus sampler_next(Sampler *sampler, Sim *sim, double time, size_t step_b
     case SIM_REACHED:
         return target >= due ? read_row(sampler, sim, row, error) : SAMPLE_REACHED;
     case SIM_SECTION:
+        sampler->crossed = !schedule->section;
+        if (sampler->crossed)
+            return sim_time(sim) >= due ? read_row(sampler, sim, row, error) : SAMPLE_BUSY;
         return is_new && sim_time(sim) >= schedule->from ? read_row(sampler, sim, row, error)
                                                          : SAMPLE_BUSY;
     case SIM_UNTIL:

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t next;   /* the multiple that is due */
     double last_row; /* its time, or -INFINITY */
     bool stopped;    /* `until` has come true */
+    bool crossed;    /* the last call ended on a section that is watched beside the schedule */
 } Sampler;
 
 typedef enum { SAMPLE_ROW, SAMPLE_REACHED, SAMPLE_BUSY, SAMPLE_UNTIL, SAMPLE_FAILED } SampleStatus;

@@ -183,6 +183,13 @@ static bool deliver_row(Session *session, Error *error)
     return session->options.on_row(session->options.context, session->row, error);
 }
 
+static void tell_crossing(Session *session)
+{
+    Error ignored;
+    if (session->options.on_crossing && sim_read_row(session->sim, session->row, &ignored))
+        session->options.on_crossing(session->options.context, session->row);
+}
+
 static Reply take_answer(Session *session, Error *error)
 {
     const Responder *responder = &session->options.responder;
@@ -234,6 +241,8 @@ static SimStatus advance(Session *session, double time, size_t budget, Error *er
         if (status == SAMPLE_FAILED || (status == SAMPLE_ROW && !deliver_row(session, error)) ||
             !follow_history(session, error))
             return SIM_FAILED;
+        if (session->sampler.crossed)
+            tell_crossing(session);
         if (status == SAMPLE_REACHED || status == SAMPLE_UNTIL)
             return status == SAMPLE_UNTIL ? SIM_UNTIL : SIM_REACHED;
         if (session->writer && writer_is_due(session->writer, sim_time(sim)) &&
@@ -249,6 +258,11 @@ SimStatus session_advance(Session *session, double time, size_t step_budget, Err
 {
     const SimStatus status = advance(session, time, step_budget, error);
     return flush(session, error) ? status : SIM_FAILED;
+}
+
+bool session_watch(Session *session, const char *section, Error *error)
+{
+    return sim_watch(session->sim, session->options.rows.until, section, error);
 }
 
 static void record_segment(Session *session, double closing_time, SegmentCause cause)

@@ -20,6 +20,7 @@ typedef struct {
     /* Returning false fails the advance, with that error. */
     bool (*on_row)(void *context, const double *row, Error *error);
     void (*on_notice)(void *context, const Notice *notice);
+    void (*on_crossing)(void *context, const double *row); /* see session_watch */
     /* A write failed and the recording has stopped; all else goes on. Without this callback, the
      * call that met the failure fails with it. */
     void (*on_recording_failed)(void *context, const Error *error);
@@ -38,6 +39,11 @@ Sim *session_sim(const Session *session);
 /* As sim_advance, but never SIM_SECTION. A row counts as a step of the budget. An outside
  * controller may be slow, so one call waits for one of its answers at most. */
 SimStatus session_advance(Session *session, double time, size_t step_budget, Error *error);
+
+/* Tells `on_crossing` wherever `section` rises through zero, beside the rows and the recording,
+ * which stay as they are. Call it again after a rewind or a load; NULL ends it. The schedule
+ * must have no section of its own. */
+bool session_watch(Session *session, const char *section, Error *error);
 
 /* As sim_apply. A restart or a load clears the history and begins a segment. */
 bool session_apply(Session *session, Command *command, Error *error);
