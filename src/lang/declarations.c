@@ -38,16 +38,32 @@ static StatementOption constant_option(const char *name, Expr *target)
                              false};
 }
 
+/* Whether a definition that has been parsed, from its name on, gives a number of degrees alone. */
+static bool is_in_degrees(const Token *name)
+{
+    const Token *value = name;
+    while (value->kind != TOKEN_EQUALS)
+        value++;
+    value += value[1].kind == TOKEN_MINUS ? 2 : 1;
+    if (value->kind != TOKEN_NUMBER || !(strstr(value->text, "deg") || strstr(value->text, "°")))
+        return false;
+    const TokenKind next = value[1].kind;
+    return next == TOKEN_END || next == TOKEN_COMMA || next == TOKEN_UNIT || next == TOKEN_STRING;
+}
+
 /* param = "param" definition, with the options above, min and max */
 bool statement_param(Builder *builder)
 {
+    const Token *name = builder->parser.token;
     Parameter parameter = {0};
     StatementOption options[] = {constant_option("above", &parameter.above),
                                  constant_option("min", &parameter.min),
                                  constant_option("max", &parameter.max)};
-    return parse_definition(builder, USE_CONSTANT, options, ARRAY_LENGTH(options), &parameter.label,
-                            &parameter.value) &&
-           declare_symbol(builder, parameter.label, NAME_PARAMETER, SYMBOL_PARAMETER,
+    if (!parse_definition(builder, USE_CONSTANT, options, ARRAY_LENGTH(options), &parameter.label,
+                          &parameter.value))
+        return false;
+    parameter.in_degrees = is_in_degrees(name);
+    return declare_symbol(builder, parameter.label, NAME_PARAMETER, SYMBOL_PARAMETER,
                           builder->description->parameter_count) &&
            BUILDER_APPEND(builder, parameter, parameter, MODEL_MAX_ITEMS);
 }

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     Label label;
     Expr value, above, min, max; /* in earlier parameters; a bound may be EXPR_NONE */
+    bool in_degrees;             /* its value is written as a number of them, such as 30deg */
     /* A `count` is written into the expressions as a number, so its value is that constant, and to
      * change it the model must be parsed again. */
     bool is_count;

@@ -45,11 +45,16 @@ static double draft_evaluate(const Draft *draft, Expr expr)
                                                  : expr_evaluate(graph, expr, draft->values);
 }
 
-static void describe_bound(const Draft *draft, const char *relation, Expr bound, Text *allowed)
+static void describe_bound(const Draft *draft, const char *relation, Expr bound, bool in_degrees,
+                           Text *allowed)
 {
-    if (bound != EXPR_NONE)
-        text_format(allowed, "%s %s %s", allowed->length ? " and" : "", relation,
-                    number_text(draft_evaluate(draft, bound)).text);
+    if (bound == EXPR_NONE)
+        return;
+    const double value = draft_evaluate(draft, bound);
+    text_format(allowed, "%s %s %s", allowed->length ? " and" : "", relation,
+                number_text(value).text);
+    if (in_degrees && value != 0)
+        text_format(allowed, " (%sdeg)", number_rounded(value / NUMBER_PI * 180, 6).text);
 }
 
 /* Says what a setting may be, and that `found` is not that. */
@@ -58,9 +63,9 @@ static bool refuse_value(const Draft *draft, size_t setting, const char *found, 
     Text allowed = {0};
     if (setting < draft->description->parameter_count) {
         const Parameter *parameter = &draft->description->parameters[setting];
-        describe_bound(draft, "above", parameter->above, &allowed);
-        describe_bound(draft, "at least", parameter->min, &allowed);
-        describe_bound(draft, "at most", parameter->max, &allowed);
+        describe_bound(draft, "above", parameter->above, parameter->in_degrees, &allowed);
+        describe_bound(draft, "at least", parameter->min, parameter->in_degrees, &allowed);
+        describe_bound(draft, "at most", parameter->max, parameter->in_degrees, &allowed);
     }
     const Label *label = setup_label(draft->setup, setting);
     const char *text = draft->texts[setting];
