@@ -137,15 +137,16 @@ static bool join_pile(Engine *engine, Phase *phase, Error *error)
     const Problem problem = problem_of(engine, phase);
     const StepperOptions options = {.method = &method_dop853,
                                     .tolerance = engine->setup->integration.tolerance};
-    if (!engine->pile &&
-        !(engine->pile = pile_runner_create(contact_pile(engine->solver), engine->setup->model,
-                                            phase->system, &problem, &options, error)))
-        return false;
+    if (!engine->pile) {
+        if (!(engine->pile = pile_runner_create(contact_pile(engine->solver), engine->setup->model,
+                                                phase->system, &problem, &options, error)))
+            return false;
+        /* The modes share these guards, so their units must suit any. */
+        give_guards_units(engine, engine->pile->guards, NULL);
+    }
     phase->pile = engine->pile;
     phase->stepper = engine->pile->stepper;
     phase->guards = engine->pile->guards;
-    /* The modes share these guards, so their units must suit any. */
-    give_guards_units(engine, phase->guards, NULL);
     return true;
 }
 
