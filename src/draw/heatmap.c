@@ -6,7 +6,8 @@
 #include "base/array.h"
 #include "base/utf8.h"
 #include "draw/axes.h"
-#include "draw/bitmap.h"
+#include "draw/font.h"
+#include "draw/sheet.h"
 
 typedef struct {
     double mean, count;
@@ -218,24 +219,18 @@ bool heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs
     return drawn;
 }
 
-static uint8_t blend(uint8_t from, uint8_t to, double share)
-{
-    return (uint8_t)lround(from + share * (to - from));
-}
-
 static Colour pixel_colour(double fraction)
 {
     if (isnan(fraction))
         return MISSING_PIXEL;
     const size_t gaps = ARRAY_LENGTH(pixel_ramp) - 1;
     size_t step = ramp_step(fraction, gaps);
-    Colour from = pixel_ramp[step], to = pixel_ramp[step + 1];
-    double share = fraction * (double)gaps - (double)step;
-    return (Colour){blend(from.red, to.red, share), blend(from.green, to.green, share),
-                    blend(from.blue, to.blue, share)};
+    return colour_mix(pixel_ramp[step], pixel_ramp[step + 1],
+                      fraction * (double)gaps - (double)step);
 }
 
 enum { PNG_SIDE = 720, PNG_MARGIN = 20, PNG_TICK = 6, PNG_BAR = 24, PNG_LINE = 28 };
+enum { PNG_TYPE = 18, PNG_CAPITAL = 13, PNG_DIGIT = 11 }; /* the em, and letters' sizes in it */
 
 /* A whole number of pixels for each bin. */
 static int png_side(size_t bins)
@@ -245,35 +240,39 @@ static int png_side(size_t bins)
 
 static int text_width(const char *text)
 {
-    return LETTER_ADVANCE * (int)utf8_count(text);
+    return (int)ceil(PNG_TYPE * font_width(text));
+}
+
+/* `y` is the height of the capitals' middle. */
+static void paint_label(Sheet *sheet, int x, int y, Anchor anchor, const char *text)
+{
+    sheet_text(sheet, (Point){x, y + (PNG_CAPITAL + 1) / 2.0}, text,
+               (Lettering){sheet_colour(sheet, INK_TEXT), PNG_TYPE, .anchor = anchor});
 }
 
 /* Beside an upright edge at x: to its left, or to its right. */
-static void paint_upright_ticks(Bitmap *bitmap, const Ticks *ticks, int x, int top, int height,
+static void paint_upright_ticks(Sheet *sheet, const Ticks *ticks, int x, int top, int height,
                                 bool on_left)
 {
     for (int i = 0; i < ticks->count; i++) {
-        const char *label = ticks->at[i].label.text;
         int y = top + (int)lround((1 - ticks->at[i].fraction) * (height - 1));
-        bitmap_fill(bitmap, on_left ? x - PNG_TICK : x, y, PNG_TICK, 1, (Colour){0});
-        bitmap_text(bitmap, on_left ? x - 2 * PNG_TICK - text_width(label) : x + 2 * PNG_TICK,
-                    y - LETTER_HEIGHT / 2, label);
+        bitmap_fill(sheet_bitmap(sheet), on_left ? x - PNG_TICK : x, y, PNG_TICK, 1, (Colour){0});
+        paint_label(sheet, x + (on_left ? -2 : 2) * PNG_TICK, y,
+                    on_left ? ANCHOR_END : ANCHOR_START, ticks->at[i].label.text);
     }
 }
 
-static void paint_x_axis(Bitmap *bitmap, const HeatmapSpec *spec, int left, int y, int width)
+static void paint_x_axis(Sheet *sheet, const HeatmapSpec *spec, int left, int y, int width)
 {
     Scale scale = grid_scale(&spec->x, spec->x_count);
-    Ticks ticks = scale_ticks_across(&scale, width / LETTER_ADVANCE);
+    Ticks ticks = scale_ticks_across(&scale, width / PNG_DIGIT);
     for (int i = 0; i < ticks.count; i++) {
-        const char *label = ticks.at[i].label.text;
         int x = left + (int)lround(ticks.at[i].fraction * (width - 1));
-        bitmap_fill(bitmap, x, y, 1, PNG_TICK, (Colour){0});
-        bitmap_text(bitmap, x - text_width(label) / 2, y + 2 * PNG_TICK, label);
+        bitmap_fill(sheet_bitmap(sheet), x, y, 1, PNG_TICK, (Colour){0});
+        paint_label(sheet, x, y + 3 * PNG_TICK, ANCHOR_MIDDLE, ticks.at[i].label.text);
     }
-    AxisTitle title = axis_title(&spec->x);
-    bitmap_text(bitmap, left + (width - text_width(title.text)) / 2, y + 2 * PNG_TICK + PNG_LINE,
-                title.text);
+    paint_label(sheet, left + width / 2, y + 3 * PNG_TICK + PNG_LINE, ANCHOR_MIDDLE,
+                axis_title(&spec->x).text);
 }
 
 bool heatmap_write_png(const Heatmap *map, FILE *file, Error *error)
@@ -283,35 +282,35 @@ bool heatmap_write_png(const Heatmap *map, FILE *file, Error *error)
     Ticks y_ticks = scale_ticks(&y_scale, 9), value_ticks = scale_ticks(&values, 11);
     AxisTitle value_title = axis_title(&spec->value);
     int width = png_side(map->width), height = png_side(map->height), top = PNG_MARGIN + PNG_LINE;
-    int left = PNG_MARGIN + 2 * PNG_TICK + LETTER_ADVANCE * y_ticks.label_width;
+    int left = PNG_MARGIN + 2 * PNG_TICK + PNG_DIGIT * y_ticks.label_width;
     int bar = left + width + PNG_LINE, labels = bar + PNG_BAR + 2 * PNG_TICK;
-    int right = labels + (int)fmax(LETTER_ADVANCE * value_ticks.label_width,
+    int right = labels + (int)fmax(PNG_DIGIT * value_ticks.label_width,
                                    has_gaps(map) ? text_width(MISSING_LABEL) : 0);
-    Bitmap bitmap;
-    if (!bitmap_create(&bitmap, right + PNG_MARGIN, top + height + 2 * PNG_LINE + PNG_MARGIN,
-                       error))
+    const SheetSpec size = {SHEET_PNG, right + PNG_MARGIN,
+                            .height = top + height + 2 * PNG_LINE + PNG_MARGIN};
+    Sheet *sheet = sheet_create(size, file, error);
+    if (!sheet)
         return false;
 
-    bitmap_fill(&bitmap, left - 1, top - 1, width + 2, height + 2, (Colour){0});
-    bitmap_fill(&bitmap, bar - 1, top - 1, PNG_BAR + 2, height + 2, (Colour){0});
+    Bitmap *bitmap = sheet_bitmap(sheet);
+    bitmap_fill(bitmap, left - 1, top - 1, width + 2, height + 2, (Colour){0});
+    bitmap_fill(bitmap, bar - 1, top - 1, PNG_BAR + 2, height + 2, (Colour){0});
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++)
-            bitmap_fill(&bitmap, left + x, top + y, 1, 1,
+            bitmap_fill(bitmap, left + x, top + y, 1, 1,
                         pixel_colour(sample(map, &values, x, y, width, height)));
-        bitmap_fill(&bitmap, bar, top + y, PNG_BAR, 1, pixel_colour(1 - y / (height - 1.0)));
+        bitmap_fill(bitmap, bar, top + y, PNG_BAR, 1, pixel_colour(1 - y / (height - 1.0)));
     }
-    paint_upright_ticks(&bitmap, &y_ticks, left, top, height, true);
-    paint_upright_ticks(&bitmap, &value_ticks, bar + PNG_BAR, top, height, false);
-    paint_x_axis(&bitmap, spec, left, top + height, width);
-    bitmap_text(&bitmap, PNG_MARGIN, PNG_MARGIN - PNG_TICK, axis_title(&spec->y).text);
-    bitmap_text(&bitmap, (int)fmin(bar, right - text_width(value_title.text)),
-                PNG_MARGIN - PNG_TICK, value_title.text);
+    paint_upright_ticks(sheet, &y_ticks, left, top, height, true);
+    paint_upright_ticks(sheet, &value_ticks, bar + PNG_BAR, top, height, false);
+    paint_x_axis(sheet, spec, left, top + height, width);
+    paint_label(sheet, PNG_MARGIN, PNG_MARGIN, ANCHOR_START, axis_title(&spec->y).text);
+    paint_label(sheet, (int)fmin(bar, right - text_width(value_title.text)), PNG_MARGIN,
+                ANCHOR_START, value_title.text);
     if (has_gaps(map)) {
-        int y = top + height + 2 * PNG_TICK + PNG_LINE;
-        bitmap_fill(&bitmap, bar, y, PNG_BAR, LETTER_HEIGHT, MISSING_PIXEL);
-        bitmap_text(&bitmap, labels, y, MISSING_LABEL);
+        int y = top + height + 3 * PNG_TICK + PNG_LINE;
+        bitmap_fill(bitmap, bar, y - PNG_CAPITAL / 2, PNG_BAR, PNG_CAPITAL, MISSING_PIXEL);
+        paint_label(sheet, labels, y, ANCHOR_START, MISSING_LABEL);
     }
-    bool written = bitmap_write_png(&bitmap, file, error);
-    bitmap_free(&bitmap);
-    return written;
+    return sheet_finish(sheet, error);
 }

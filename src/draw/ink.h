@@ -2,8 +2,9 @@
 #ifndef PENDULA_DRAW_INK_H
 #define PENDULA_DRAW_INK_H
 
-#include <stdbool.h>
 #include <stddef.h>
+
+#include "draw/colour.h"
 
 enum { INK_SERIES_COUNT = 8 };
 
@@ -25,13 +26,15 @@ typedef enum {
 
 enum { INK_DEFAULT_COLOUR = -1 };
 
-/* The colours read on both dark and light backgrounds. */
+/* The terminal's colours read on both dark and light backgrounds. */
 typedef struct {
-    short colour_256, colour_8; /* or INK_DEFAULT_COLOUR, the terminal's own */
-    const char *on_white;       /* "#rrggbb", for files */
+    short colour_256, colour_8;      /* or INK_DEFAULT_COLOUR, the terminal's own */
+    uint32_t in_files[GROUND_COUNT]; /* 0xRRGGBB */
 } InkStyle;
 
 InkStyle ink_style(Ink ink);
+Colour ink_colour(Ink ink, Ground ground);
+Colour ground_colour(Ground ground);
 /* Wraps round after the last. */
 Ink ink_series(size_t index);
 

@@ -154,7 +154,7 @@ TEST(an_svg_line_is_broken_at_a_gap)
     const char *svg =
         svg_of(&(Chart){.series = &(Series){NULL, points, 5, CURVE_LINE}, .series_count = 1});
     int moves = 0;
-    for (const char *at = strstr(svg, "stroke-dasharray"); *at != '>'; at++)
+    for (const char *at = strstr(svg, "stroke-width=\"1.5\""); *at != '>'; at++)
         moves += *at == 'M';
     assert_int_equal(moves, 2);
 }
