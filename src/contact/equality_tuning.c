@@ -16,6 +16,8 @@ static const double NEIGHBOUR_CHANGE = 0.1 * 0.1;
 /* Among redundant rows, the choice is made again once a pivot has this share of its strength. One
  * that is set aside stays so unless another is clearly the better, so that forces seldom jump. */
 static const double FADED = 0.02, LOYALTY = 3;
+/* A row's scale is found again once it is out by this share. */
+static const double OUTGROWN = 1e-3;
 /* A link that is nearly massless makes rows nearly dependent at every position, and their softness
  * has to stay clear of that eigenvalue. Below the second, too few digits are left. */
 static const double CLEARANCE = 1000, HOPELESS = 1e-9;
@@ -82,7 +84,8 @@ static void sample_turned(EqualitySolver *solver, double *point)
     }
 }
 
-void tune_mobilities(EqualitySolver *solver, double *point)
+/* The sizes of the terms about the point, with the masses to go with them. */
+static const double *sample_typical(EqualitySolver *solver, const double *point)
 {
     const EqualityLayout *layout = solver->layout;
     double *typical = solver->other_terms;
@@ -95,7 +98,13 @@ void tune_mobilities(EqualitySolver *solver, double *point)
     for (size_t i = 0; i < layout->coordinates; i++)
         solver->masses[i] = layout->augmented ? typical[i] : fabs(solver->terms[i]);
     lend_masses(solver, typical);
-    for (size_t k = 0; k < layout->rows; k++) {
+    return typical;
+}
+
+void tune_mobilities(EqualitySolver *solver, double *point)
+{
+    const double *typical = sample_typical(solver, point);
+    for (size_t k = 0; k < solver->layout->rows; k++) {
         const double here = mobility_in(solver, solver->terms, k);
         const double around = mobility_in(solver, typical, k);
         const double mobility = here > DEPENDENT * around ? here : around;
@@ -280,21 +289,39 @@ bool tune_afresh(EqualitySolver *solver, double *point)
     return limit_strengths(solver, point);
 }
 
-static bool any_row_has_faded(const EqualitySolver *solver)
+static bool any_row_has_faded(const EqualitySolver *solver, double share)
 {
     for (size_t k = 0; k < solver->layout->rows; k++)
         if (row_tuning(solver, TUNING_HOLDS, k) != 0 &&
-            row_pivot(solver, k) < FADED * row_tuning(solver, TUNING_STRENGTH, k))
+            row_pivot(solver, k) < share * row_tuning(solver, TUNING_STRENGTH, k))
             return true;
     return false;
+}
+
+/* A pivot also fades as the inertia grows, as a rod's does under a bead that flies outward. Unlike
+ * a singular position, that shows all about the point, and the row's scale must follow it. */
+static void follow_inertia(EqualitySolver *solver, double *point)
+{
+    const double *typical = sample_typical(solver, point);
+    for (size_t k = 0; k < solver->layout->rows; k++) {
+        const double share =
+            mobility_in(solver, typical, k) / row_tuning(solver, TUNING_MOBILITY, k);
+        if (!isnormal(share) || share > OUTGROWN)
+            continue;
+        tuning_of(solver, point, TUNING_MOBILITY)[k] *= share;
+        tuning_of(solver, point, TUNING_STRENGTH)[k] *= share;
+    }
+    take_tuning(solver, point);
 }
 
 void tune_onward(EqualitySolver *solver, double *point, const bool *locked)
 {
     note_strengths(solver, point);
+    if (!locked && any_row_has_faded(solver, OUTGROWN))
+        follow_inertia(solver, point);
     const size_t counts[LEVEL_COUNT] = {count_redundant(solver, point, LEVEL_POSITIONS),
                                         count_redundant(solver, point, LEVEL_VELOCITIES)};
-    if (locked || counts[LEVEL_VELOCITIES] == 0 || !any_row_has_faded(solver))
+    if (locked || counts[LEVEL_VELOCITIES] == 0 || !any_row_has_faded(solver, FADED))
         return;
     double *holds = tuning_of(solver, point, TUNING_HOLDS);
     for (size_t k = 0; k < solver->layout->rows; k++) {
