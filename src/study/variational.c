@@ -70,18 +70,33 @@ static void combine(Variational *variational, size_t k, double keep, size_t j, d
     }
 }
 
+/* Momentum along a constraint's force is no part of the state, and may grow at a rate of its own,
+ * as that of a driven rod does while a bead flies off it. So only what moves the model counts. */
+static bool find_image(Variational *variational, size_t k, double *image, Error *error)
+{
+    const size_t size = variational->size, n = variational->model->description.coordinate_count;
+    run_on_vector(variational, variational->momenta, k);
+    memcpy(image, variational->results, size * sizeof *image);
+    if (variational->constraints) {
+        if (!constraints_respond(variational->constraints, image + n, error))
+            return false;
+    } else {
+        for (size_t i = 0; i < n; i++)
+            image[n + i] /= variational->masses[i];
+    }
+    for (size_t i = 0; i < size; i++)
+        image[i] *= variational->weights[i];
+    return true;
+}
+
 /* Modified Gram-Schmidt. `growth` may be NULL. */
 static bool orthonormalise(Variational *variational, double *growth, Error *error)
 {
-    size_t size = variational->size, n = variational->model->description.coordinate_count;
+    const size_t size = variational->size;
     for (size_t k = 0; k < variational->count; k++) {
         double *image = &variational->images[k * size];
-        run_on_vector(variational, variational->momenta, k);
-        memcpy(image, variational->results, size * sizeof *image);
-        for (size_t i = 0; i < n; i++)
-            image[n + i] /= variational->masses[i];
-        for (size_t i = 0; i < size; i++)
-            image[i] *= variational->weights[i];
+        if (!find_image(variational, k, image, error))
+            return false;
         double before = sqrt(linear_dot(image, image, size));
         for (size_t j = 0; j < k; j++)
             combine(variational, k, 1, j, -linear_dot(image, &variational->images[j * size], size));

@@ -33,7 +33,7 @@ const Error *variational_warning(const Variational *variational);
  * each had grown by is added to `growth`.
  *
  * Lengths are measured in coordinates and momenta, whose volumes an undamped model keeps exactly.
- */
+ * With constraints, a momentum counts as the velocity that they let it give. */
 bool variational_step(Variational *variational, double limit, double *growth, Error *error);
 
 #endif

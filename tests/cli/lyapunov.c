@@ -105,3 +105,17 @@ TEST(lyapunov_says_what_it_cannot_measure)
     assert_null(
         strstr(shell_ok("pendula lyapunov pendulum 'tau=sign(sin(t))' --time 5"), "Caution"));
 }
+
+/* On a rod that is driven at 1 rad/s, r'' = r. The rod's inertia and momentum grow as r^2. */
+TEST(lyapunov_follows_a_bead_flung_off_a_driven_rod)
+{
+    test_write_file("bead.model", "coord r = 1\nangle phi = 0\nkinetic (r'^2 + r^2*phi'^2)/2\n"
+                                  "potential 0\nconstraint phi = t\n");
+    assert_near(csv_last(shell_ok("pendula run bead.model --time 30 --from 30"), "r"), cosh(30),
+                1e-12);
+    for (int end = 20; end <= 100; end += 80) {
+        const char *csv = spectrum(test_format("bead.model --from 10 --time %d", end));
+        assert_near(csv_column(csv, "exponent")[0], 1, 1e-8);
+        assert_near(csv_column(csv, "exponent")[1], -1, 1e-8);
+    }
+}
