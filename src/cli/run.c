@@ -3,16 +3,13 @@
 
 #include "cli/control_options.h"
 #include "cli/data_options.h"
+#include "cli/headless.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/run_data.h"
 #include "cli/subcommand.h"
-#include "trace/session.h"
-
-/* Steps between looks for an interrupt: prompt for a large model, and no cost to a small one. */
-enum { STEP_BUDGET = 256 };
 
 typedef struct {
     Setup *setup;
@@ -23,8 +20,7 @@ typedef struct {
     size_t *picks;
     double *picked;
     size_t pick_count;
-    UserProgram *program; /* of --controller, or NULL */
-    Session *session;
+    Headless headless;
     Cleanup recording;
     OutputFile output;
     Progress progress;
@@ -54,11 +50,11 @@ static bool take_scheduled_row(void *context, const double *row, Error *error)
 static SimStatus advance(Run *run, Error *error)
 {
     const double due = run_data_due(&run->data);
-    const SimStatus status =
-        session_advance(run->session, fmin(due, run->rows.end), STEP_BUDGET, error);
+    const SimStatus status = session_advance(run->headless.session, fmin(due, run->rows.end),
+                                             HEADLESS_STEP_BUDGET, error);
     if (!isfinite(due) || status == SIM_BUSY || status == SIM_FAILED)
         return status;
-    Sim *sim = session_sim(run->session);
+    Sim *sim = session_sim(run->headless.session);
     if (sim_time(sim) > run->last_printed &&
         (!sim_read_row(sim, run->row, error) || !print_row(run, run->row, error)))
         return SIM_FAILED;
@@ -76,43 +72,11 @@ static bool print_header(Run *run, Error *error)
     return run->picked && run->row ? output_end_row(&run->output, error) : error_no_memory(error);
 }
 
-static bool start_controller(const Run *run, const ControlRequest *request, Error *error)
-{
-    if (!control_is_needed(request, run->setup))
-        return true;
-    Command command = {.kind = COMMAND_CONTROL,
-                       .controller = control_design(request, run->setup, error)};
-    if (!command.controller)
-        return false;
-    const bool started = sim_apply(session_sim(run->session), &command, error);
-    controller_release(command.controller);
-    return started;
-}
-
-static bool open_program(Run *run, const ControlRequest *request, Responder *responder,
-                         Error *error)
-{
-    if (!request->command)
-        return true;
-    const UserProgramOptions options = control_options_program(request);
-    run->program = program_create(&options, error);
-    *responder = program_responder(run->program);
-    return run->program != NULL;
-}
-
 static bool start_session(Run *run, const Arguments *arguments, Error *error)
 {
-    SessionOptions options = {.rows = run->rows, .on_row = take_scheduled_row, .context = run};
-    ControlRequest request;
-    const bool created = control_options_read(arguments, run->setup, &request, error) &&
-                         open_program(run, &request, &options.responder, error) &&
-                         options_read_engine(arguments, &options.compiler, error) &&
-                         (run->session = session_create(run->setup, &options, error));
-    if (created)
-        options_note_assembly(session_sim(run->session));
-    const bool started = created && start_controller(run, &request, error);
-    control_request_free(&request);
-    return started;
+    const SessionOptions options = {
+        .rows = run->rows, .on_row = take_scheduled_row, .context = run};
+    return headless_start(&run->headless, arguments, run->setup, options, error);
 }
 
 static void end_recording(void *session)
@@ -125,12 +89,13 @@ static bool start_recording(Run *run, const Arguments *arguments, Error *error)
     const char *trace = arguments_value(arguments, &option_record);
     /* A trace holds every column. */
     if (!trace) {
-        sim_require_outputs(session_sim(run->session), run->picks, run->pick_count);
+        sim_require_outputs(session_sim(run->headless.session), run->picks, run->pick_count);
         return true;
     }
-    run->recording = (Cleanup){.run = end_recording, .context = run->session};
+    run->recording = (Cleanup){.run = end_recording, .context = run->headless.session};
     ending_add(&run->recording);
-    return session_record(run->session, trace, arguments_has(arguments, &option_force), error);
+    return session_record(run->headless.session, trace, arguments_has(arguments, &option_force),
+                          error);
 }
 
 /* All input is checked before any file is touched. */
@@ -153,17 +118,15 @@ static bool simulate(Run *run, Error *error)
     progress_postpone(&run->progress);
     while (status == SIM_BUSY && !interrupt_pending(run->output.file)) {
         status = advance(run, error);
-        const char *warning = sim_take_warning(session_sim(run->session));
-        if (warning)
-            output_message("pendula: warning: %s", warning);
+        headless_pass_on_warning(&run->headless);
         if (status == SIM_BUSY && run->rows.end > 0)
-            meter_report(&meter, sim_time(session_sim(run->session)) / run->rows.end);
+            meter_report(&meter, sim_time(session_sim(run->headless.session)) / run->rows.end);
     }
     progress_erase(&run->progress);
     /* The rows before a failure are kept, so its trace ends cleanly too. */
     Error later;
-    const bool failed = status == SIM_FAILED || !program_finish(run->program, error);
-    return session_stop_recording(run->session, failed ? &later : error) && !failed;
+    const bool failed = status == SIM_FAILED || !program_finish(run->headless.program, error);
+    return session_stop_recording(run->headless.session, failed ? &later : error) && !failed;
 }
 
 static bool run_model(const Arguments *arguments, Error *error)
@@ -177,8 +140,7 @@ static bool run_model(const Arguments *arguments, Error *error)
     }
     done = output_close(&run.output, done, error);
     ending_remove(&run.recording);
-    session_destroy(run.session);
-    program_destroy(run.program);
+    headless_free(&run.headless);
     free(run.picks);
     free(run.picked);
     free(run.row);
