@@ -99,7 +99,8 @@ static void paint_background(Scene *scene, const Painter *painter, bool with_tra
         paint_shadow(painter, &figures->all[f], ground->pose.at.z);
     paint_layers(scene, painter, LAYER_SETTING, LAYER_SETTING);
     for (size_t f = 0; with_trails && f < figures->count; f++)
-        trail_paint(&scene->memories[f].trail, painter->camera, painter->canvas);
+        trail_paint(&scene->memories[f].trail, scene_trail_span(scene, &figures->all[f]),
+                    painter->camera, painter->canvas);
 }
 
 /* Its mark goes by its last body, unless the mechanism itself is still there. */
@@ -161,16 +162,21 @@ static void draw_portrait(Scene *scene, const SceneFrame *frame, Canvas *canvas)
     const size_t *columns = scene->figures.portrait_columns;
     const Trail *trail = &scene->memories[0].trail;
     Point *points = scene->portrait_points, ghosts[INK_SERIES_COUNT];
-    for (size_t i = 0; i < trail->count; i++)
-        points[i] = (Point){trail_place(trail, i).x, trail_place(trail, i).y};
-    points[trail->count] = (Point){frame->row[columns[0]], frame->row[columns[1]]};
+    const double since = scene_trail_span(scene, &scene->figures.all[0]).since;
+    size_t count = 0;
+    for (size_t i = 0; i < trail->count; i++) {
+        const Vector place = trail_corner(trail, i)->place;
+        if (i + 1 == trail->count || trail_corner(trail, i + 1)->time > since)
+            points[count++] = (Point){place.x, place.y};
+    }
+    points[count] = (Point){frame->row[columns[0]], frame->row[columns[1]]};
     size_t ghost_count = 0;
     for (; ghost_count < frame->ghost_count && ghost_count < INK_SERIES_COUNT; ghost_count++) {
         const double *row = frame->ghosts[ghost_count].row;
         ghosts[ghost_count] = (Point){row[columns[0]], row[columns[1]]};
     }
-    const Series series[] = {{NULL, points, trail->count + 1, CURVE_LINE},
-                             {"now", points + trail->count, 1, CURVE_POINTS},
+    const Series series[] = {{NULL, points, count + 1, CURVE_LINE},
+                             {"now", points + count, 1, CURVE_POINTS},
                              {"ghosts", ghosts, ghost_count, CURVE_POINTS}};
     chart_draw(&(Chart){.x = portrait_axis(scene, 0),
                         .y = portrait_axis(scene, 1),

@@ -38,6 +38,27 @@ void figures_add(Figures *figures, Figure figure)
     figures->all[figures->count++] = figure;
 }
 
+void figures_add_plain(Figures *figures, ShapeKind kind, Value at, Value to)
+{
+    figures_add(figures,
+                (Figure){.kind = kind, .label = "", .slots = {[SLOT_AT] = at, [SLOT_TO] = to}});
+}
+
+static bool compile_paths(Figures *figures, Error *error)
+{
+    for (Figure *figure = figures->all; figure < figures->all + figures->count; figure++) {
+        if (figure->path || (figure->kind != DRAW_CURVE && figure->kind != DRAW_TRAIL))
+            continue;
+        const Value *at = &figure->slots[SLOT_AT];
+        const Expr point[3] = {at->component[0], at->component[1],
+                               at->size == 3 ? at->component[2] : EXPR_ZERO};
+        figure->path = readout_create(figures->model, figures->graph, point, 3, 1, error);
+        if (!figure->path)
+            return false;
+    }
+    return true;
+}
+
 bool figures_compile(Figures *figures, Error *error)
 {
     Expr *exprs = calloc(figures->count * POSE_VALUES + 1, sizeof *exprs), *next = exprs;
@@ -50,16 +71,17 @@ bool figures_compile(Figures *figures, Error *error)
     for (size_t f = 0; f < figures->count; f++) {
         for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
             const Value *value = &figures->all[f].slots[slot];
+            const bool is_path = figures->all[f].kind == DRAW_CURVE && slot == SLOT_AT;
             for (size_t i = 0; i < slot_width(slot); i++) {
                 Expr absent = slot == SLOT_ROTATION && i % 4 == 0 ? EXPR_ONE : EXPR_ZERO;
-                *next++ = i < value->size ? value->component[i] : absent;
+                *next++ = i < value->size && !is_path ? value->component[i] : absent;
             }
         }
     }
     figures->readout = readout_create(figures->model, figures->graph, exprs, (size_t)(next - exprs),
                                       figures->model->description.constraint_count, error);
     free(exprs);
-    return figures->readout != NULL;
+    return figures->readout && compile_paths(figures, error);
 }
 
 static Vector vector_at(const double *values)
@@ -67,11 +89,30 @@ static Vector vector_at(const double *values)
     return (Vector){values[0], values[1], values[2]};
 }
 
+static void load(Readout *readout, const Model *model, const double *parameters, const double *row)
+{
+    for (size_t i = 0; i < model->description.parameter_count; i++)
+        readout_parameters(readout)[i] = parameters[i];
+    memcpy(readout_row(readout), row, columns_of(model).count * sizeof *row);
+}
+
+Vector figure_path_at(const Figure *figure, double share)
+{
+    const Vector range = figure->pose.vector;
+    *readout_extras(figure->path) = (1 - share) * range.x + share * range.y;
+    return vector_at(readout_run(figure->path));
+}
+
+Vector figures_trail_at(const Figures *figures, const Figure *trail, const double *parameters,
+                        const double *row)
+{
+    load(trail->path, figures->model, parameters, row);
+    return vector_at(readout_run(trail->path));
+}
+
 void figures_place(Figures *figures, const double *parameters, const double *row)
 {
-    for (size_t i = 0; i < figures->model->description.parameter_count; i++)
-        readout_parameters(figures->readout)[i] = parameters[i];
-    memcpy(readout_row(figures->readout), row, columns_of(figures->model).count * sizeof *row);
+    load(figures->readout, figures->model, parameters, row);
     const double *v = readout_run(figures->readout);
     for (size_t f = 0; f < figures->count; f++, v += POSE_VALUES) {
         Figure *figure = &figures->all[f];
@@ -90,11 +131,17 @@ void figures_place(Figures *figures, const double *parameters, const double *row
             Vector own = vector_minus(pose->to, pose->at);
             pose->to = vector_along(pose->at, attitude_apply(&pose->attitude, own), 1);
         }
+        if (figure->kind == DRAW_CURVE) {
+            load(figure->path, figures->model, parameters, row);
+            pose->at = figure_path_at(figure, 0.5);
+        }
     }
 }
 
 void figures_free(Figures *figures)
 {
+    for (size_t f = 0; f < figures->count; f++)
+        readout_destroy(figures->all[f].path);
     readout_destroy(figures->readout);
     graph_destroy(figures->graph);
     free(figures->all);

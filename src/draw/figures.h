@@ -22,6 +22,7 @@ typedef struct {
     bool moves;       /* `at` depends on the coordinates */
     bool turns;       /* its rotation does */
     bool shows_input; /* a force or torque that uses an input */
+    Readout *path;    /* of a curve or a trail: its point alone, which is needed far more often */
     Pose pose;
 } Figure;
 
@@ -39,6 +40,7 @@ typedef struct {
 
 /* These build them; see draw/scenery.h. Compile after the last one is added. */
 void figures_add(Figures *figures, Figure figure);
+void figures_add_plain(Figures *figures, ShapeKind kind, Value at, Value to); /* `to` may be none */
 bool figures_compile(Figures *figures, Error *error);
 void figures_free(Figures *figures);
 /* As from expr_symbol_kinds, for all its components. */
@@ -46,6 +48,11 @@ unsigned figures_symbol_kinds(const Figures *figures, const Value *value);
 
 /* Sets every pose. */
 void figures_place(Figures *figures, const double *parameters, const double *row);
+/* The point of a placed curve, at a share of its range. Its pose has the middle one. */
+Vector figure_path_at(const Figure *figure, double share);
+/* The point of a trail, without a change to its pose. */
+Vector figures_trail_at(const Figures *figures, const Figure *trail, const double *parameters,
+                        const double *row);
 /* The first of a kind, or NULL. */
 const Figure *figures_find(const Figures *figures, ShapeKind kind);
 /* The figure at whose `at` a contact strikes, or NULL. */

@@ -1,5 +1,7 @@
 #include "draw/geometry.h"
 
+#include <stdlib.h>
+
 #include "base/number.h"
 
 Circle circle_about(Vector centre, Vector axis, double radius)
@@ -53,6 +55,45 @@ static size_t round_outline(Vector centre, double radius, bool is_upright, Vecto
     return count;
 }
 
+static int by_size(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* Its farthest points along the axes. Where it races off towards a pole it is left out, or that
+ * would dwarf the rest. */
+static size_t curve_outline(const Figure *figure, Vector points[MAX_OUTLINE])
+{
+    enum { STEPS = 64, SIDES = 6 };
+    const double fastest = 24; /* times the median speed */
+    const Vector sides[SIDES] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                 {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    Vector places[STEPS + 1];
+    double steps[STEPS];
+    size_t step_count = 0, count = 0;
+    for (size_t i = 0; i <= STEPS; i++) {
+        places[i] = figure_path_at(figure, (double)i / STEPS);
+        const double step = i ? vector_length(vector_minus(places[i], places[i - 1])) : 0;
+        if (step > 0 && isfinite(step))
+            steps[step_count++] = step;
+    }
+    qsort(steps, step_count, sizeof *steps, by_size);
+    for (size_t i = 0; i <= STEPS && step_count > 0; i++) {
+        const double before = vector_length(vector_minus(places[i], places[i ? i - 1 : 1]));
+        const double after =
+            vector_length(vector_minus(places[i], places[i < STEPS ? i + 1 : i - 1]));
+        if (!(fmin(before, after) <= fastest * steps[step_count / 2]))
+            continue;
+        for (size_t k = 0; k < SIDES; k++) {
+            if (count == 0 || vector_dot(vector_minus(places[i], points[k]), sides[k]) > 0)
+                points[k] = places[i];
+        }
+        count = SIDES;
+    }
+    return count;
+}
+
 size_t figure_outline(const Figure *figure, bool is_3d, Vector points[MAX_OUTLINE])
 {
     const Pose *pose = &figure->pose;
@@ -68,6 +109,8 @@ size_t figure_outline(const Figure *figure, bool is_3d, Vector points[MAX_OUTLIN
     }
     if (figure_is_body(figure) || kind == DRAW_FLOOR)
         return round_outline(pose->at, pose->size, is_3d && kind != DRAW_FLOOR, points);
+    if (kind == DRAW_CURVE)
+        return curve_outline(figure, points);
     if (kind == DRAW_VIEW)
         return 0;
     return figure_has(figure, SLOT_TO) ? 2 : kind == DRAW_PIVOT || kind == DRAW_TRAIL;

@@ -225,23 +225,36 @@ void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count)
     }
 }
 
+double mark_hatch_depth(const Canvas *canvas)
+{
+    return clamp_between(floor(canvas->rows / 7.0), 2, 4);
+}
+
+double mark_wall_spacing(const Canvas *canvas)
+{
+    return is_ascii(canvas) ? CELL_HEIGHT : 2 * mark_hatch_depth(canvas);
+}
+
+void mark_hatch(Canvas *canvas, Point root, Point direction, double depth, Ink ink)
+{
+    const Point along = unit_towards((Point){0}, direction), behind = right_of(along);
+    root = point_rounded(root);
+    if (is_ascii(canvas))
+        canvas_dot(canvas, (Point){root.x + behind.x * CELL_WIDTH, root.y + behind.y * CELL_HEIGHT},
+                   '/', INK_FAINT);
+    else
+        canvas_line(canvas, root, point_along(root, point_minus(behind, along), depth), ink);
+}
+
 void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink)
 {
-    Point start = from, along = unit_towards(from, to), behind = right_of(along);
+    Point start = from, along = unit_towards(from, to);
     if (!rectangle_clip(rectangle_grown(canvas_area(canvas), depth), &from, &to) || !(spacing >= 2))
         return;
     double length = point_distance(from, to), skipped = point_distance(start, from);
     double first = fmod(spacing - fmod(skipped, spacing), spacing);
-    for (int i = 0; first + i * spacing <= length + 0.5; i++) {
-        Point root = point_rounded(point_along(from, along, first + i * spacing));
-        Point tip = point_along(root, point_minus(behind, along), depth);
-        if (is_ascii(canvas))
-            canvas_dot(canvas,
-                       (Point){root.x + behind.x * CELL_WIDTH, root.y + behind.y * CELL_HEIGHT},
-                       '/', INK_FAINT);
-        else
-            canvas_line(canvas, root, tip, ink);
-    }
+    for (int i = 0; first + i * spacing <= length + 0.5; i++)
+        mark_hatch(canvas, point_along(from, along, first + i * spacing), along, depth, ink);
     canvas_line(canvas, from, to, ink);
 }
 

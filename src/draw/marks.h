@@ -15,6 +15,11 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
 void mark_panel(Canvas *canvas, Rectangle area, Ink ink);
 /* Hides what is behind a convex polygon. */
 void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count);
+/* The sizes of hatching that suit a canvas. */
+double mark_hatch_depth(const Canvas *canvas);
+double mark_wall_spacing(const Canvas *canvas);
+/* One stroke, on the right of a surface that passes `root` in `direction`. */
+void mark_hatch(Canvas *canvas, Point root, Point direction, double depth, Ink ink);
 /* A line hatched on its right, looking along it. One hatch starts at `from`. */
 void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double depth, Ink ink);
 void mark_arrowhead(Canvas *canvas, Point tip, Point direction, Ink ink);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "draw/marks.h"
 #include "draw/solids.h"
+#include "draw/wire.h"
 
 enum { USUAL_COILS = 8, MAX_COILS = 200, USUAL_SPOKES = 3, MAX_SPOKES = 64 };
 
@@ -176,28 +177,23 @@ static void paint_ring(const Painter *painter, const Figure *figure)
         painter_stroke(painter, circle.centre, circle_point(circle, TURN * i / spokes), ink);
 }
 
-static double hatch_depth(const Painter *painter)
-{
-    return clamp_between(floor(painter->canvas->rows / 7.0), 2, 4);
-}
-
 /* The hatches are fixed to the ground, so they slide by when the camera follows a cart. */
 static void paint_track(const Painter *painter, const Figure *figure)
 {
     Point at = painter_project(painter, figure->pose.at);
-    double spacing = 4 * hatch_depth(painter), width = painter->canvas->columns * CELL_WIDTH;
+    double spacing = 4 * mark_hatch_depth(painter->canvas),
+           width = painter->canvas->columns * CELL_WIDTH;
     double start = fmod(round(at.x), spacing) - 2 * spacing;
     mark_hatched(painter->canvas, (Point){start, at.y}, (Point){width + spacing, at.y}, spacing,
-                 hatch_depth(painter), INK_FRAME);
+                 mark_hatch_depth(painter->canvas), INK_FRAME);
 }
 
 static void paint_wall(const Painter *painter, const Figure *figure)
 {
-    double spacing =
-        painter->canvas->glyphs == GLYPHS_ASCII ? CELL_HEIGHT : 2 * hatch_depth(painter);
+    const double spacing = mark_wall_spacing(painter->canvas);
     mark_hatched(painter->canvas, painter_project(painter, figure->pose.at),
-                 painter_project(painter, figure->pose.to), spacing, hatch_depth(painter),
-                 INK_FRAME);
+                 painter_project(painter, figure->pose.to), spacing,
+                 mark_hatch_depth(painter->canvas), INK_FRAME);
 }
 
 /* A dotted rim, which stays behind the mechanism even without colour. */
@@ -304,6 +300,7 @@ static const struct {
     [DRAW_TRACK] = {LAYER_SETTING, paint_track},  [DRAW_WALL] = {LAYER_SETTING, paint_wall},
     [DRAW_FLOOR] = {LAYER_SETTING, paint_floor},  [DRAW_GRID] = {LAYER_SETTING, paint_grid},
     [DRAW_ARROW] = {LAYER_FORCES, paint_arrow},   [DRAW_TORQUE] = {LAYER_FORCES, paint_torque},
+    [DRAW_CURVE] = {LAYER_SETTING, paint_wire},
 };
 
 Layer paint_layer(const Figure *figure)

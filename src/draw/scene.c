@@ -6,7 +6,12 @@
 #include "draw/scene_private.h"
 #include "draw/scenery.h"
 
-enum { TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900, MAX_TRAIL_FRAMES = 3600, FRAME_RATE = 30 };
+/* A trail's corners. An orbit takes about 120 a turn. Many trails share the total. */
+enum { MIN_CORNERS = 64, MAX_CORNERS = 8192, TOTAL_CORNERS = 4 * MAX_CORNERS };
+
+/* As shares of the diagonal of the view: how far a trail may stray from the path, and the length
+ * beyond which one that nobody has asked for would be a tangle. */
+static const double TRAIL_TOLERANCE = 2.5e-4, USUAL_TRAIL_LENGTH = 4;
 
 static const double FORCE_FADING = 0.998; /* a frame, so that one jolt does not dwarf all later */
 
@@ -30,11 +35,12 @@ static double usual_bob_mass(Scene *scene)
     return heaviest > 0 ? heaviest : 1;
 }
 
-static size_t trail_frames(const Figures *figures, const Figure *trail)
+static size_t trail_capacity(const Figures *figures)
 {
-    if (figure_has(trail, SLOT_AMOUNT))
-        return (size_t)clamp_between(trail->pose.amount * FRAME_RATE, 0, MAX_TRAIL_FRAMES);
-    return figures->is_portrait ? PORTRAIT_FRAMES : TRAIL_FRAMES;
+    double count = 0;
+    for (size_t f = 0; f < figures->count; f++)
+        count += figures->all[f].kind == DRAW_TRAIL;
+    return (size_t)clamp_between(TOTAL_CORNERS / fmax(count, 1), MIN_CORNERS, MAX_CORNERS);
 }
 
 static bool allocate_parts(Scene *scene, Error *error)
@@ -46,14 +52,11 @@ static bool allocate_parts(Scene *scene, Error *error)
     scene->struck = ARENA_NEW(arena, const Figure *, contact_count);
     scene->queue = ARENA_NEW(arena, Queued, figures->count);
     scene->scratch_row = ARENA_NEW(arena, double, columns_of(figures->model).count);
-    scene->portrait_points =
-        ARENA_NEW(arena, Point, figures->is_portrait ? PORTRAIT_FRAMES + 1 : 0);
-    if (!arena->failed)
-        restart_framing(scene);
+    const size_t corners = trail_capacity(figures);
+    scene->portrait_points = ARENA_NEW(arena, Point, figures->is_portrait ? corners + 1 : 0);
     for (size_t f = 0; f < figures->count && !arena->failed; f++) {
-        const size_t frames = trail_frames(figures, &figures->all[f]);
         if (figures->all[f].kind == DRAW_TRAIL)
-            scene->memories[f].trail = (Trail){ARENA_NEW(arena, Vector, frames), frames, 0, 0};
+            scene->memories[f].trail = trail_create(arena, corners);
     }
     if (arena->failed)
         return error_no_memory(error);
@@ -103,6 +106,7 @@ static bool change_model(Scene *scene, const Setup *setup, Error *error)
                scene->setup->model->description.source.name) == 0 &&
         fresh->figures.is_3d == scene->figures.is_3d)
         fresh->controls = scene->controls;
+    fresh->trail_duration = scene->trail_duration;
     Scene old = *scene;
     *scene = *fresh;
     *fresh = old;
@@ -136,26 +140,95 @@ bool scene_update(Scene *scene, const Setup *setup, Error *error)
 void scene_clear_trail(Scene *scene)
 {
     for (size_t f = 0; f < scene->figures.count; f++) {
-        scene->memories[f].trail.count = 0;
+        trail_clear(&scene->memories[f].trail);
         scene->memories[f].flash = 0;
     }
     scene->time = -INFINITY;
+    scene->frame_count = 0;
+}
+
+static double view_diagonal(const Scene *scene)
+{
+    return vector_length(extent_size(scene->framing.extent));
+}
+
+/* A portrait's axes have scales of their own. */
+static Vector trail_tolerance(const Scene *scene)
+{
+    const ChartMemory *ranges = &scene->portrait_ranges;
+    const double side = view_diagonal(scene);
+    Vector size = {side, side, side};
+    if (scene->figures.is_portrait)
+        size = (Vector){ranges->high[0] - ranges->low[0], ranges->high[1] - ranges->low[1], 0};
+    return vector_times(size, TRAIL_TOLERANCE);
+}
+
+void scene_extend_trails(Scene *scene, const double *row)
+{
+    const Figures *figures = &scene->figures;
+    const Vector tolerance = trail_tolerance(scene);
+    for (size_t f = 0; f < figures->count; f++) {
+        Trail *trail = &scene->memories[f].trail;
+        if (trail->capacity == 0)
+            continue;
+        if (row[0] <= scene->time)
+            trail_rewind(trail, row[0]);
+        trail_add(trail, row[0],
+                  figures_trail_at(figures, &figures->all[f], scene->setup->parameters, row),
+                  tolerance);
+    }
+    if (row[0] < scene->time)
+        scene->frame_count = 0;
+    scene->time = row[0];
 }
 
 void scene_observe(Scene *scene, const double *row)
 {
-    if (row[0] < scene->time)
-        scene_clear_trail(scene);
-    scene->time = row[0];
+    const bool runs_back = row[0] < scene->time;
+    scene_extend_trails(scene, row);
+    scene->frame_times[scene->frame_count++ % PORTRAIT_FRAMES] = row[0];
     scene->largest_force *= FORCE_FADING;
     scene->largest_torque *= FORCE_FADING;
-    figures_place(&scene->figures, scene->setup->parameters, row);
     for (size_t f = 0; f < scene->figures.count; f++) {
         FigureMemory *memory = &scene->memories[f];
-        memory->flash -= memory->flash > 0;
-        if (memory->trail.capacity)
-            trail_add(&memory->trail, scene->figures.all[f].pose.at);
+        memory->flash = memory->flash > 0 && !runs_back ? memory->flash - 1 : 0;
     }
+}
+
+void scene_set_trail_duration(Scene *scene, double duration)
+{
+    scene->trail_duration = duration;
+}
+
+double scene_trail_duration(const Scene *scene)
+{
+    return scene->trail_duration;
+}
+
+/* That of the first frame, if there have been fewer. */
+static double time_frames_ago(const Scene *scene, size_t frames)
+{
+    if (scene->frame_count == 0)
+        return scene->time;
+    const size_t frame = scene->frame_count > frames ? scene->frame_count - frames : 0;
+    return scene->frame_times[frame % PORTRAIT_FRAMES];
+}
+
+TrailSpan scene_trail_span(const Scene *scene, const Figure *trail)
+{
+    const bool is_given = figure_has(trail, SLOT_AMOUNT);
+    if (is_given && !(trail->pose.amount > 0))
+        return (TrailSpan){INFINITY, INFINITY, 0};
+    if (is_given || scene->trail_duration > 0) {
+        const double duration =
+            scene->trail_duration > 0 ? scene->trail_duration : trail->pose.amount;
+        return (TrailSpan){scene->time - duration, scene->time - TRAIL_SOLID_SHARE * duration,
+                           INFINITY};
+    }
+    const size_t frames = scene->figures.is_portrait ? PORTRAIT_FRAMES : TRAIL_FRAMES;
+    return (TrailSpan){time_frames_ago(scene, frames),
+                       time_frames_ago(scene, (size_t)(TRAIL_SOLID_SHARE * (double)frames)),
+                       USUAL_TRAIL_LENGTH * view_diagonal(scene)};
 }
 
 void scene_forget(Scene *scene)

@@ -32,8 +32,14 @@ void scene_destroy(Scene *scene);
  * parameters are the same. On failure the scene stays as it was. */
 bool scene_update(Scene *scene, const Setup *setup, Error *error);
 
-/* Extends the trail and ages the flashes. Time that runs backwards clears them. */
+/* Extends the trails and ages the flashes. Time that runs backwards takes the trails back. */
 void scene_observe(Scene *scene, const double *row);
+/* For the rows between frames, which keep the trails smooth at any speed. It is cheap. */
+void scene_extend_trails(Scene *scene, const double *row);
+/* How much of the trails to show, in simulated seconds: INFINITY for the whole run, or 0 for what
+ * the model says. They remember the whole run in any case. */
+void scene_set_trail_duration(Scene *scene, double duration);
+double scene_trail_duration(const Scene *scene);
 /* Clears the trail and flashes and fits the view afresh: for a restart or a seek. */
 void scene_forget(Scene *scene);
 /* Clears the trail and the flashes, but keeps the view: for a jump in the state. */

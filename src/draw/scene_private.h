@@ -7,7 +7,7 @@
 #include "draw/trail.h"
 #include "sim/constraints.h"
 
-enum { FLASH_FRAMES = 6 };
+enum { FLASH_FRAMES = 6, TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900 };
 
 /* What a figure remembers between frames. */
 typedef struct {
@@ -31,7 +31,10 @@ struct Scene {
     Constraints *constraints; /* for the forces that no column has; made when first needed */
     Queued *queue;
     double *scratch_row;
-    double time; /* of the row last observed */
+    double time;                         /* of the latest row in the trails */
+    double frame_times[PORTRAIT_FRAMES]; /* a ring, for the trails that are measured in frames */
+    size_t frame_count;
+    double trail_duration;
 
     Framing framing;
     CameraControls controls;
@@ -44,6 +47,9 @@ struct Scene {
     Drag *drag;
     Point grab_offset; /* from the pointer to the held point */
 };
+
+/* The part of a placed trail to show. */
+TrailSpan scene_trail_span(const struct Scene *scene, const Figure *trail);
 
 /* With no canvas yet. */
 Painter scene_painter(const struct Scene *scene);

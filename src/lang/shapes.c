@@ -24,6 +24,8 @@
 
 static const char *const rod_styles[] = {[ROD_THIN] = "thin", [ROD_THICK] = "thick", NULL};
 static const char *const box_styles[] = {[BOX_BODY] = "body", [BOX_HOLLOW] = "hollow", NULL};
+static const char *const wire_styles[] = {
+    [WIRE_SOLID] = "solid", [WIRE_DOTTED] = "dotted", [WIRE_WALL] = "wall", NULL};
 
 const Shape shapes[DRAW_KIND_COUNT] = {
     [DRAW_ROD] = {"rod", {FROM_TO, STYLE(rod_styles), ROTATION, COLOUR}},
@@ -51,13 +53,16 @@ const Shape shapes[DRAW_KIND_COUNT] = {
     [DRAW_CONE] = {"cone", {FROM_TO, SCALAR("radius", NEEDED, SLOT_SIZE), ROTATION, COLOUR}},
     [DRAW_TRACK] = {"track", {AT}},
     [DRAW_WALL] = {"wall", {FROM_TO}},
+    [DRAW_CURVE] =
+        {"curve",
+         {AT, {"range", SHAPE_RANGE, NEEDED, NULL, SLOT_VECTOR}, STYLE(wire_styles), COLOUR}},
     [DRAW_FLOOR] = {"floor", {AT, SCALAR("radius", NEEDED, SLOT_SIZE)}},
     [DRAW_GRID] = {"grid", {SCALAR("spacing", NEEDED, SLOT_SIZE)}},
     [DRAW_ARROW] = {"arrow", {AT, VECTOR("force", NEEDED, SLOT_VECTOR)}},
     [DRAW_TORQUE] = {"torque",
                      {AT, SCALAR("value", NEEDED, SLOT_AMOUNT),
                       VECTOR("axis", OPTIONAL, SLOT_VECTOR)}},
-    [DRAW_TRAIL] = {"trail", {AT, SCALAR("duration", OPTIONAL, SLOT_AMOUNT)}},
+    [DRAW_TRAIL] = {"trail", {AT, {"duration", SHAPE_DURATION, OPTIONAL, NULL, SLOT_AMOUNT}}},
     [DRAW_IMPACT] = {"impact", {AT}},
     [DRAW_VIEW] = {"view", {FROM_TO, VECTOR("follow", OPTIONAL, SLOT_VECTOR)}},
 };

@@ -21,6 +21,7 @@ typedef enum {
     DRAW_CONE,
     DRAW_TRACK,
     DRAW_WALL,
+    DRAW_CURVE,
     DRAW_FLOOR,
     DRAW_GRID,
     DRAW_ARROW,
@@ -35,7 +36,7 @@ typedef enum {
 typedef enum {
     SLOT_AT,
     SLOT_TO,
-    SLOT_VECTOR, /* a force, an axis, the sides of a box, or the point to follow */
+    SLOT_VECTOR, /* a force, an axis, the sides of a box, the point to follow, or a range */
     SLOT_AMOUNT, /* a mass, a torque, a duration, or a number of coils or spokes */
     SLOT_SIZE,   /* a radius, a width, a length or a spacing */
     SLOT_HEIGHT,
@@ -49,10 +50,21 @@ typedef enum {
 /* Places among a box's options. */
 enum { BOX_OPTION_WIDTH = 1, BOX_OPTION_HEIGHT, BOX_OPTION_SIZE };
 
+/* And among a curve's. In its point, SYMBOL_AUXILIARY 0 stands for what runs through the range. */
+enum { CURVE_OPTION_AT, CURVE_OPTION_RANGE };
+
 typedef enum { ROD_THIN, ROD_THICK } RodStyle;
 typedef enum { BOX_BODY, BOX_HOLLOW } BoxStyle;
+typedef enum { WIRE_SOLID, WIRE_DOTTED, WIRE_WALL } WireStyle;
 
-typedef enum { SHAPE_SCALAR, SHAPE_VECTOR, SHAPE_ROTATION, SHAPE_WORD } ShapeValueKind;
+typedef enum {
+    SHAPE_SCALAR,
+    SHAPE_VECTOR,
+    SHAPE_ROTATION,
+    SHAPE_WORD,
+    SHAPE_DURATION, /* a scalar, or `all`, which is kept as infinity */
+    SHAPE_RANGE     /* NAME = FIRST..LAST under any name, kept as a 2-vector */
+} ShapeValueKind;
 
 typedef struct {
     const char *name; /* NULL after the last option */

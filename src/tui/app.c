@@ -7,8 +7,6 @@
 #include "sim/attitude.h"
 
 static const double note_lifetime = 4;
-/* At high speeds the trail needs more points than one for each frame. */
-static const double longest_trail_step = 0.05;
 
 void app_free(App *app)
 {
@@ -163,9 +161,11 @@ void app_observe(App *app, const double *row)
 {
     samples_add(&app->plotter.rows, row);
     widen_energy_range(&app->energy_range, app->columns, row);
-    bool is_present = row == app->row;
-    if (app->scene && row[0] != app->last_observed &&
-        (is_present || row[0] > app->last_observed + longest_trail_step)) {
+    if (!app->scene)
+        return;
+    if (row != app->row) {
+        scene_extend_trails(app->scene, row);
+    } else if (row[0] != app->last_observed) {
         scene_observe(app->scene, row);
         app->last_observed = row[0];
     }

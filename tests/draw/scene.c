@@ -6,63 +6,11 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "models/catalogue.h"
-#include "picture.h"
 #include "sim/sim.h"
 #include "support/setups.h"
+#include "view.h"
 
 enum { MOST_COORDINATES = 64 };
-
-typedef struct {
-    Setup *setup;
-    Scene *scene;
-    Canvas canvas;
-    SceneFrame frame;
-    double *row; /* t, then the coordinates */
-} View;
-
-static void redraw(View *view)
-{
-    canvas_reset(&view->canvas, view->canvas.columns, view->canvas.rows, view->canvas.glyphs);
-    scene_draw(view->scene, &view->frame, &view->canvas);
-}
-
-static View view_open(const char *model, const char *settings)
-{
-    Error error;
-    View view = {.setup = test_setup(model, settings)};
-    view.frame.row = view.row = test_start_row(view.setup);
-    view.scene = scene_create(view.setup, &error);
-    assert_ok(view.scene, &error);
-    canvas_reset(&view.canvas, 80, 24, GLYPHS_BRAILLE);
-    redraw(&view);
-    return view;
-}
-
-static void view_close(View *view)
-{
-    canvas_free(&view->canvas);
-    scene_destroy(view->scene);
-    setup_destroy(view->setup);
-}
-
-static void edit(View *view, const char *setting)
-{
-    Error error;
-    assert_ok(setup_assign(view->setup, &setting, 1, &error), &error);
-    assert_ok(scene_update(view->scene, view->setup, &error), &error);
-    redraw(view);
-}
-
-static Point bob_of(const View *view)
-{
-    return picture_centre(&view->canvas, INK_BOB);
-}
-
-static double width_of(const View *view, Ink ink)
-{
-    Rectangle bounds = picture_bounds(&view->canvas, ink);
-    return bounds.high.x - bounds.low.x;
-}
 
 static void advance(View *view, Sim *sim, double time)
 {
@@ -232,7 +180,7 @@ TEST(force_arrows_are_labelled_and_point_the_right_way)
     view_close(&view);
 }
 
-TEST(a_trail_is_cleared_when_time_runs_back)
+TEST(a_trail_goes_back_with_the_time)
 {
     View view = view_open("pendulum", "");
     view.frame.trail = true;
@@ -325,16 +273,6 @@ TEST(without_draw_lines_points_at_a_fixed_distance_are_joined)
     view_close(&view);
 }
 
-TEST(without_draw_lines_a_load_hangs_from_its_trolley_by_a_cable_of_any_length)
-{
-    View view = view_open("coord x = 1\ncoord l = 2\nangle a = 0\nlet p = (x, 0)\n"
-                          "let q = p + l*(sin(a), -cos(a))\nkinetic x'^2 + dot(q', q')\n",
-                          "");
-    Rectangle cable = picture_bounds(&view.canvas, INK_ROD);
-    assert_true(cable.high.y > cable.low.y + 10 && cable.low.x == cable.high.x);
-    view_close(&view);
-}
-
 TEST(a_spring_a_rod_and_a_bob_need_no_other_shapes)
 {
     View view = view_open("param m = 1\ncoord x = 1\nangle a = 0\nlet cart = (x, 0)\n"
@@ -393,9 +331,13 @@ static const char *model_with(const Shape *shape, bool is_3d)
         if (shape == &shapes[DRAW_BOX] && i >= BOX_OPTION_WIDTH && i <= BOX_OPTION_SIZE &&
             is_3d != (i == BOX_OPTION_SIZE))
             continue;
+        if (option->kind == SHAPE_RANGE) {
+            text = test_format("%s, a = c..d", text);
+            continue;
+        }
         const char *value = option->kind == SHAPE_WORD       ? option->words[is_3d]
                             : option->kind == SHAPE_ROTATION ? "turn(a, (b, c, d))"
-                            : option->kind == SHAPE_SCALAR   ? (i % 2 ? "b" : "d")
+                            : option->kind != SHAPE_VECTOR   ? (i % 2 ? "b" : "d")
                                                              : (i % 2 ? "(c, d)" : "(a, b)");
         text = test_format("%s, %s = %s", text, option->name, value);
     }

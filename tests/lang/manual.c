@@ -27,7 +27,10 @@ TEST(the_manual_lists_every_shape_with_its_options)
         const ShapeOption *options = shapes[i].options;
         for (size_t j = 0; j < SHAPE_MAX_OPTIONS && options[j].name; j++) {
             const bool opens_optional = !options[j].required && (j == 0 || options[j - 1].required);
-            entry = test_format("%s %s %s", entry, opens_optional ? "Op Cm" : ",", options[j].name);
+            entry = test_format("%s %s %s", entry, opens_optional ? "Op Cm" : ",",
+                                options[j].kind == SHAPE_RANGE
+                                    ? "Ar NAME No = Ar FIRST Ns .. Ns Ar LAST"
+                                    : options[j].name);
         }
         assert_contains(page, test_format("%s\n", entry));
     }
