@@ -8,6 +8,11 @@
 
 enum { REPORT_DIGITS = 6 };
 
+extern const Option option_near;
+
+/* Fills in the set-up and the request alone, with the goal that --near finds. Free the result even
+ * if it fails. */
+bool linear_report_read_request(const Arguments *arguments, Linearization *result, Error *error);
 /* Says on standard error what the system leaves out. Free the result even if it fails. */
 bool linear_report_read(const Arguments *arguments, bool for_controller, Linearization *result,
                         Error *error);
@@ -16,5 +21,9 @@ bool linear_report_read(const Arguments *arguments, bool for_controller, Lineari
 void linear_report_point(const Linearization *linearization, FILE *file);
 /* For people: a heading, and then one value a line. */
 void linear_report_poles(const char *heading, const Spectrum *poles, FILE *file);
+
+/* For CSV: one number under the header quantity,row,column,value. */
+void linear_report_entry(Table *table, const char *quantity, const char *row, const char *column,
+                         double value);
 
 #endif

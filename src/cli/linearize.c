@@ -1,5 +1,6 @@
 /* pendula linearize: the linear system about an equilibrium, its modes and its controllability. */
 #include "base/number.h"
+#include "cli/floquet_report.h"
 #include "cli/linear_report.h"
 #include "cli/options.h"
 #include "cli/output.h"
@@ -114,6 +115,12 @@ static bool print_for_people(const Analysis *analysis, FILE *file, Error *error)
     const Linearization *linear = &analysis->linear;
     LinearSystem system = linear->point.system;
     linear_report_point(linear, file);
+    if (!linear->description->input_count) {
+        if (!print_modes(analysis, file, error))
+            return false;
+        linear_report_poles("Eigenvalues", &analysis->poles, file);
+        return print_matrix(linear, "A", system.a, linearization_state_name, file, error);
+    }
     if (!print_matrix(linear, "A", system.a, linearization_state_name, file, error) ||
         !print_matrix(linear, "B", system.b, linearization_actuator_name, file, error))
         return false;
@@ -124,31 +131,25 @@ static bool print_for_people(const Analysis *analysis, FILE *file, Error *error)
     return true;
 }
 
-static void add_entry(Table *table, const char *quantity, const char *row, const char *column,
-                      double value)
-{
-    table_row(table, quantity, row, column, number_text(value).text);
-}
-
 static void add_matrix_entries(const Linearization *linear, const char *name, Matrix matrix,
                                NameOf *column_name, Table *table)
 {
     for (size_t i = 0; i < matrix.rows; i++)
         for (size_t j = 0; j < matrix.columns; j++)
-            add_entry(table, name, linearization_state_name(linear, i), column_name(linear, j),
-                      MATRIX_AT(matrix, i, j));
+            linear_report_entry(table, name, linearization_state_name(linear, i),
+                                column_name(linear, j), MATRIX_AT(matrix, i, j));
 }
 
 static void add_mode_entries(const Analysis *analysis, size_t index, Table *table)
 {
     const NaturalMode *mode = &analysis->modes[index];
     NumberText number = number_text((double)index + 1);
-    add_entry(table, "mode", number.text, "frequency", mode->frequency);
-    add_entry(table, "mode", number.text, "damping", mode->damping_ratio);
+    linear_report_entry(table, "mode", number.text, "frequency", mode->frequency);
+    linear_report_entry(table, "mode", number.text, "damping", mode->damping_ratio);
     for (size_t i = 0; i < analysis->shown.basis.columns; i++) {
         const char *name = shown_name(analysis, i);
-        add_entry(table, "shape", number.text, name, mode->shape[i].real);
-        add_entry(table, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
+        linear_report_entry(table, "shape", number.text, name, mode->shape[i].real);
+        linear_report_entry(table, "shape_imaginary", number.text, name, mode->shape[i].imaginary);
     }
 }
 
@@ -160,29 +161,33 @@ static bool print_csv(const Analysis *analysis, FILE *file, Error *error)
     Table *table = &(Table){.csv = true};
     table_row(table, "quantity", "row", "column", "value");
     for (size_t i = 0; i < description->variable_count; i++)
-        add_entry(table, "goal", description->variables[i].label.name, "", linear->point.state[i]);
+        linear_report_entry(table, "goal", description->variables[i].label.name, "",
+                            linear->point.state[i]);
     for (size_t j = 0; j < description->input_count; j++)
-        add_entry(table, "input", description->inputs[j].label.name, "", linear->point.inputs[j]);
+        linear_report_entry(table, "input", description->inputs[j].label.name, "",
+                            linear->point.inputs[j]);
     add_matrix_entries(linear, "A", linear->point.system.a, linearization_state_name, table);
     add_matrix_entries(linear, "B", linear->point.system.b, linearization_actuator_name, table);
     for (size_t i = 0; i < analysis->poles.count; i++) {
         NumberText number = number_text((double)i + 1);
         Complex pole = analysis->poles.values[i];
-        add_entry(table, "eigenvalue", number.text, "real", pole.real);
-        add_entry(table, "eigenvalue", number.text, "imaginary", pole.imaginary);
+        linear_report_entry(table, "eigenvalue", number.text, "real", pole.real);
+        linear_report_entry(table, "eigenvalue", number.text, "imaginary", pole.imaginary);
     }
     for (size_t k = 0; k < analysis->mode_count; k++)
         add_mode_entries(analysis, k, table);
     size_t fixed = analysis->fixed_poles.count;
-    add_entry(table, "rank", "", "", (double)(analysis->poles.count - fixed));
-    add_entry(table, "controllable", "", "", fixed == 0);
+    linear_report_entry(table, "rank", "", "", (double)(analysis->poles.count - fixed));
+    linear_report_entry(table, "controllable", "", "", fixed == 0);
     if (linear->plant.uses_time)
-        add_entry(table, "modes_decide_stability", "", "", 0);
+        linear_report_entry(table, "modes_decide_stability", "", "", 0);
     return table_print(table, file, error);
 }
 
 static bool run_linearize(const Arguments *arguments, Error *error)
 {
+    if (arguments_has(arguments, &option_period))
+        return floquet_report_run(arguments, error);
     Analysis analysis;
     OutputFile output = {0};
     bool done = linear_report_read(arguments, false, &analysis.linear, error) &&
@@ -194,11 +199,12 @@ static bool run_linearize(const Arguments *arguments, Error *error)
     return output_close(&output, done, error);
 }
 
-static OptionList linearize_options = {&option_goal, &option_inputs, &option_csv, NULL};
+static OptionList linearize_options = {&option_goal,   &option_near, &option_period,
+                                       &option_inputs, &option_csv,  NULL};
 
 const Subcommand linearize_subcommand = {
     .name = "linearize",
     .operands = "MODEL [SETTING...]",
-    .summary = "A, B, eigenvalues, natural frequencies and mode shapes at an equilibrium",
+    .summary = "Modes, A and B at an equilibrium, or Floquet multipliers",
     .options = {model_options, linearize_options, file_options},
     .run = run_linearize};

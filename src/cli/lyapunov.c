@@ -2,7 +2,6 @@
 #include "study/lyapunov.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/number.h"
 #include "cli/options.h"
@@ -10,7 +9,7 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/subcommand.h"
-#include "sim/constraints.h"
+#include "study/variational.h"
 #include "table/table.h"
 
 /* Exponents converge slowly, so this is far longer than other commands run for. */
@@ -30,32 +29,11 @@ typedef struct {
     bool is_whole;
 } Study;
 
-/* There is an exponent for each way that the constraints let the state change. */
-static bool count_exponents(const Setup *setup, size_t *count, Error *error)
-{
-    *count = setup->model->description.variable_count;
-    if (setup->model->description.constraint_count == 0)
-        return true;
-    double *state = calloc(*count, sizeof *state);
-    if (!state)
-        return error_no_memory(error);
-    Constraints *constraints = constraints_create(setup, NULL, error);
-    const bool met = constraints && constraints_assemble_start(constraints, setup, state, error);
-    if (met)
-        *count = constraints_dimension(constraints);
-    constraints_destroy(constraints);
-    free(state);
-    if (met && *count == 0)
-        return error_set(error, ERROR_INPUT,
-                         "the constraints prescribe the whole motion, so it has no exponents");
-    return met;
-}
-
 static bool read_request(Study *study, const Arguments *arguments, const Setup *setup, Error *error)
 {
     LyapunovRequest *request = &study->request;
     size_t size;
-    if (!count_exponents(setup, &size, error))
+    if (!variational_dimension(setup, &size, error))
         return false;
     *request = (LyapunovRequest){.end = DEFAULT_END, .count = size};
     if (!arguments_number(arguments, &option_end, POSITIVE, &request->end, error))

@@ -17,8 +17,8 @@ typedef struct {
 
 extern const Subcommand interactive_subcommand, run_subcommand, list_subcommand, show_subcommand,
     replay_subcommand, verify_subcommand, export_subcommand, plot_subcommand, compare_subcommand,
-    sweep_subcommand, lyapunov_subcommand, linearize_subcommand, lqr_subcommand, plan_subcommand,
-    fit_subcommand;
+    sweep_subcommand, lyapunov_subcommand, equilibria_subcommand, linearize_subcommand,
+    lqr_subcommand, plan_subcommand, fit_subcommand;
 
 /* Ends in NULL. */
 extern const Subcommand *const subcommands[];

@@ -1,13 +1,8 @@
 #include "control/linearization.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/number.h"
 #include "base/text.h"
-#include "control/trim.h"
-#include "sim/columns.h"
-#include "statics/equilibrium.h"
+#include "control/equilibria.h"
 
 /* An author who declares a goal means the inputs to hold it; a user who sets them means those. */
 static bool is_left_to_model(const Linearization *linearization)
@@ -19,39 +14,32 @@ static bool is_left_to_model(const Linearization *linearization)
     return linearization->description->has_goal && !linearization->request.goal;
 }
 
-static bool meets_constraints(Linearization *linearization, const double *coordinates)
+bool linearization_aim_near(Linearization *result, const char *list, bool *was_cut_short,
+                            Error *error)
 {
-    Trim trim = trim_create(&linearization->arena, &linearization->plant);
-    if (linearization->arena.failed)
+    const Setup *setup = result->setup;
+    const Description *description = &setup->model->description;
+    const size_t size = description->variable_count, n = description->coordinate_count;
+    double *state = arena_duplicate(&result->arena, setup->start, size, sizeof *state);
+    bool *is_named = ARENA_NEW(&result->arena, bool, size);
+    if (result->arena.failed)
+        return error_no_memory(error);
+    if (!choices_read_state(&result->arena, "--near", list, setup, state, is_named, error))
         return false;
-    memcpy(trim.point, coordinates, linearization->description->coordinate_count * sizeof(double));
-    return trim_solve(&trim, (RowRange){trim.plant->state_size, trim.plant->jacobian.rows});
-}
-
-/* Whoever wants the modes of a model without a goal mostly wants them about where it hangs. */
-static void suggest_rest(Linearization *linearization, Error *error)
-{
-    const Description *description = linearization->description;
-    Columns columns = columns_of(linearization->setup->model);
-    double *row = ARENA_NEW(&linearization->arena, double, columns.count);
-    double *rest = ARENA_NEW(&linearization->arena, double, description->coordinate_count);
-    if (!row || !rest || description->contact_count || !description->coordinate_count)
-        return;
-    memcpy(row + columns.state, linearization->setup->start,
-           description->variable_count * sizeof(double));
-    Error first = *error, ignored;
-    if (!equilibrium_find(linearization->setup, row, rest, &ignored) ||
-        (description->constraint_count && !meets_constraints(linearization, rest)))
-        return;
+    for (size_t i = n; i < 2 * n; i++)
+        if (is_named[i] && state[i] != 0)
+            return error_set(error, ERROR_INPUT,
+                             "--near: at an equilibrium %s is 0; give a steady motion with --goal",
+                             description->variables[i].label.name);
+    if (!equilibria_nearest(setup, is_named, EQUILIBRIA_FULL_EFFORT, state, was_cut_short, error))
+        return error_prefix(error, "--near: ");
     Text goal = {0};
-    for (size_t i = 0; i < description->coordinate_count; i++)
-        if (rest[i] != 0 && rest[i] != EQUILIBRIUM_NUDGE)
-            text_format(&goal, "%s%s=%s", goal.length ? "," : "",
-                        description->variables[i].label.name, number_rounded(rest[i], 7).text);
-    if (goal.length)
-        error_format(error, ERROR_INPUT, "%s; it rests at --goal %s", first.message,
-                     text_string(&goal));
+    for (size_t i = 0; i < size; i++)
+        text_format(&goal, "%s%s=%s", i ? "," : "", description->variables[i].label.name,
+                    number_text(state[i]).text);
+    result->request.goal = goal.failed ? NULL : arena_copy_string(&result->arena, goal.data);
     text_free(&goal);
+    return result->request.goal || error_no_memory(error);
 }
 
 bool linearization_find(Linearization *result, bool for_controller, Error *error)
@@ -67,11 +55,9 @@ bool linearization_find(Linearization *result, bool for_controller, Error *error
     if (operating_point_find(&result->arena, &result->plant, &result->choices, holding,
                              &result->point, error))
         return true;
-    if (error->kind == ERROR_INPUT && !result->description->has_goal && !result->request.goal) {
+    if (error->kind == ERROR_INPUT && !result->description->has_goal && !result->request.goal)
         error_format_prefix(error, "%s has no goal, so without --goal it is all zeros, and ",
                             result->description->source.name);
-        suggest_rest(result, error);
-    }
     return false;
 }
 

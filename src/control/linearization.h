@@ -17,6 +17,9 @@ typedef struct {
 /* Fill in `setup` and `request` first; it owns both. A controller may hold any goal with a steady
  * effort, within its limits. Free the linearization even if this fails. */
 bool linearization_find(Linearization *result, bool for_controller, Error *error);
+/* Before that, makes the goal the equilibrium nearest to a list of NAME=VALUE. */
+bool linearization_aim_near(Linearization *result, const char *list, bool *was_cut_short,
+                            Error *error);
 void linearization_free(Linearization *linearization);
 
 /* Of the linear system's own state, which the constraints may have made shorter. */

@@ -6,6 +6,7 @@
 #include "base/linear.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "control/equilibria.h"
 #include "control/freedom.h"
 #include "control/trim.h"
 
@@ -246,11 +247,13 @@ bool operating_point_find(Arena *arena, Plant *plant, const Choices *choices, Ho
     bool settled = factor_available(error) && assemble(&search, error) &&
                    settle(&search, holding, &refusal, error);
     text_free(&refusal);
-    if (!settled)
+    point->moves =
+        settled && linear_largest(plant->rates, search.description->coordinate_count) > 0;
+    if (!settled || (point->moves && !check_motion(&search, error))) {
+        if (error->kind == ERROR_INPUT)
+            equilibria_suggest(plant->setup, choices->goal, choices->is_named, "--goal", error);
         return false;
-    point->moves = linear_largest(plant->rates, search.description->coordinate_count) > 0;
-    if (point->moves && !check_motion(&search, error))
-        return false;
+    }
     for (size_t j = 0; j < plant->input_count; j++) {
         point->inputs[j] = plant->inputs[j];
         point->steady[j] = steady_effort(&search, j);

@@ -21,7 +21,7 @@ typedef enum {
     INPUTS_MAY_HOLD     /* the actuators may add a steady effort, within their limits */
 } Holding;
 
-/* A goal that is no equilibrium is refused with its residual. */
+/* A goal that is no equilibrium is refused with its residual, and the nearest that is one. */
 bool operating_point_find(Arena *arena, Plant *plant, const Choices *choices, Holding holding,
                           OperatingPoint *point, Error *error);
 

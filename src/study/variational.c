@@ -1,6 +1,7 @@
 #include "study/variational.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/linear.h"
@@ -30,6 +31,7 @@ struct Variational {
     double *weights; /* see study/weights.h */
     double *results;
     double *sample; /* the state and the vectors within a step */
+    double *shares; /* of each vector, row by row, in those that are tracked; NULL for none */
     double duration;
     double largest; /* of the weighted state so far */
     VolumeGrowth volume;
@@ -67,6 +69,11 @@ static void combine(Variational *variational, size_t k, double keep, size_t j, d
     for (size_t i = 0; i < size; i++) {
         vector[i] = keep * vector[i] + scale * other[i];
         image[i] = keep * image[i] + scale * other_image[i];
+    }
+    const size_t count = variational->count;
+    for (size_t m = 0; variational->shares && m < count; m++) {
+        variational->shares[k * count + m] /= keep;
+        variational->shares[j * count + m] -= scale * variational->shares[k * count + m];
     }
 }
 
@@ -401,6 +408,26 @@ static bool find_missed_jumps(Variational *variational, Error *error)
     return graph_check(system->graph, error);
 }
 
+bool variational_dimension(const Setup *setup, size_t *count, Error *error)
+{
+    *count = setup->model->description.variable_count;
+    if (setup->model->description.constraint_count == 0)
+        return true;
+    double *state = calloc(*count, sizeof *state);
+    if (!state)
+        return error_no_memory(error);
+    Constraints *constraints = constraints_create(setup, NULL, error);
+    const bool met = constraints && constraints_assemble_start(constraints, setup, state, error);
+    if (met)
+        *count = constraints_dimension(constraints);
+    constraints_destroy(constraints);
+    free(state);
+    if (met && *count == 0)
+        return error_set(error, ERROR_INPUT,
+                         "the constraints prescribe the whole motion, so it has no exponents");
+    return met;
+}
+
 Variational *variational_create(const Setup *setup, size_t count, double duration,
                                 const KernelCompiler *compiler, Error *error)
 {
@@ -438,6 +465,36 @@ void variational_destroy(Variational *variational)
 double variational_time(const Variational *variational)
 {
     return *variational->point;
+}
+
+const double *variational_state(const Variational *variational)
+{
+    return variational->point + 1;
+}
+
+const double *variational_weights(const Variational *variational)
+{
+    return variational->weights;
+}
+
+bool variational_track(Variational *variational, Error *error)
+{
+    const size_t count = variational->count;
+    variational->shares = ARENA_NEW(&variational->arena, double, (count * count));
+    for (size_t k = 0; variational->shares && k < count; k++)
+        variational->shares[k * count + k] = 1;
+    return variational->shares || error_no_memory(error);
+}
+
+void variational_read_tracked(const Variational *variational, double *matrix)
+{
+    const size_t count = variational->count;
+    memset(matrix, 0, variational->size * count * sizeof *matrix);
+    for (size_t i = 0; i < variational->size; i++)
+        for (size_t k = 0; k < count; k++)
+            linear_add_scaled(matrix + i * count,
+                              variational->weights[i] * vector_at(variational, k)[i],
+                              variational->shares + k * count, count);
 }
 
 const Method *variational_method(const Variational *variational)

@@ -1,0 +1,224 @@
+#include "control/rest_family.h"
+
+#include <string.h>
+
+#include "base/linear.h"
+#include "base/number.h"
+#include "base/random.h"
+
+/* In the units of the unknowns: a step that shows a family, the longest along one, and a distance
+ * at which a walk has arrived. */
+#define PROBE 0.03
+#define MAX_WALKING_STEP 0.5
+#define ARRIVED 1e-9
+/* Between two rests the equations may be a little further from 0 than at either. */
+#define SLACK 3.0
+
+enum { MAX_WALKING_STEPS = 60, MAX_HALVINGS = 4, PERIOD_TRIALS = 3, ROUND_DIGITS = 4 };
+
+static bool repeats(Arena *arena, RestEquations *equations, double *rest, size_t angle)
+{
+    const size_t size = equations->size;
+    rest_evaluate(equations, rest);
+    const Matrix before = matrix_block(arena, equations->values, 0, size, size, 1);
+    rest[angle] += 2 * NUMBER_PI;
+    rest_evaluate(equations, rest);
+    for (size_t i = 0; i < before.rows; i++)
+        if (fabs(MATRIX_AT(equations->values, i, size) - before.entries[i]) >
+            SLACK * MATRIX_AT(equations->errors, i, size))
+            return false;
+    return true;
+}
+
+void rest_find_periods(Arena *arena, RestEquations *equations, const double *rest)
+{
+    double *trial = rest_copy(arena, equations, rest);
+    for (size_t angle = 0; trial && angle < equations->size; angle++) {
+        bool is_periodic = rest_is_angle(equations, angle);
+        for (size_t k = 0; is_periodic && k < PERIOD_TRIALS; k++) {
+            for (size_t j = 0; j < equations->size; j++)
+                trial[j] = rest[j] + equations->scales[j] * random_uniform(random_branch(k, j));
+            is_periodic = repeats(arena, equations, trial, angle);
+        }
+        equations->is_periodic[angle] = is_periodic;
+    }
+}
+
+double rest_difference(const RestEquations *equations, const double *a, const double *b,
+                       size_t unknown)
+{
+    const double difference = b[unknown] - a[unknown];
+    return equations->is_periodic[unknown] && fabs(difference) > NUMBER_PI
+               ? remainder(difference, 2 * NUMBER_PI)
+               : difference;
+}
+
+double rest_distance(const RestEquations *equations, const double *a, const double *b)
+{
+    double sum = 0;
+    for (size_t j = equations->multipliers; j < equations->size; j++) {
+        const double part = rest_difference(equations, a, b, j) / equations->scales[j];
+        sum += part * part;
+    }
+    return sqrt(sum);
+}
+
+/* No simple fractions, since a third rest often lies just half way. Each point has forces of its
+ * own, as those of redundant constraints may differ. */
+bool rest_coincides(Arena *arena, RestEquations *equations, const double *a, const double *b)
+{
+    static const double shares[] = {0.381966, 0.859141};
+    double *between = rest_copy(arena, equations, a);
+    for (size_t k = 0; between && k < 2; k++) {
+        for (size_t j = 0; j < equations->size; j++)
+            between[j] = a[j] + shares[k] * rest_difference(equations, a, b, j);
+        if (!rest_holds(equations, between, SLACK))
+            return false;
+    }
+    return true;
+}
+
+void rest_tidy(Arena *arena, RestEquations *equations, double *rest)
+{
+    double *plain = rest_copy(arena, equations, rest);
+    if (!plain || !rest_evaluate(equations, rest))
+        return;
+    const double *units = rest_copy(arena, equations, equations->units);
+    if (!units)
+        return;
+    /* Entries that are only rounding may balance each other, so they first go together. */
+    for (size_t j = 0; j < equations->size; j++)
+        plain[j] = fabs(rest[j]) < 64 * DBL_EPSILON * units[j] ? 0 : rest[j];
+    if (rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain))
+        memcpy(rest, plain, equations->size * sizeof *rest);
+    memcpy(plain, rest, equations->size * sizeof *rest);
+    for (size_t j = 0; j < equations->size; j++) {
+        const double quarter = NUMBER_PI / 2;
+        double choices[] = {rest_is_angle(equations, j) ? quarter * round(rest[j] / quarter) : 0,
+                            0};
+        number_parse(number_rounded(rest[j], ROUND_DIGITS).text, &choices[1]);
+        for (size_t k = 0; k < 2 && choices[k] != rest[j] && !equations->is_absent[j]; k++) {
+            plain[j] = choices[k] + 0.0;
+            if (fabs(plain[j] - rest[j]) < PROBE * PROBE * units[j] &&
+                rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain)) {
+                rest[j] = plain[j];
+                break;
+            }
+        }
+        plain[j] = rest[j];
+    }
+}
+
+/* Scales one length, or all of them for NO_UNKNOWN. */
+static bool holds_scaled(RestEquations *equations, const double *rest, size_t unknown,
+                         double factor, double *trial)
+{
+    for (size_t j = 0; j < equations->size; j++) {
+        const bool is_length = j >= equations->multipliers && !equations->is_periodic[j];
+        trial[j] =
+            is_length && (unknown == j || unknown == NO_UNKNOWN) ? factor * rest[j] : rest[j];
+    }
+    return rest_holds(equations, trial, SLACK);
+}
+
+/* Smooth equations that vanish on the outer part of a line vanish on all of it. */
+static bool fades_along(RestEquations *equations, const double *rest, size_t unknown, double *trial)
+{
+    if (!holds_scaled(equations, rest, unknown, 1.618034, trial) ||
+        !holds_scaled(equations, rest, unknown, 2.718282, trial))
+        return false;
+    for (int power = 1; power < 70; power++)
+        if (!holds_scaled(equations, rest, unknown, pow(0.2718282, power), trial) &&
+            isfinite(matrix_largest(equations->values)))
+            return true;
+    return false;
+}
+
+bool rest_is_asymptotic(Arena *arena, RestEquations *equations, const double *rest)
+{
+    double *trial = rest_copy(arena, equations, rest);
+    if (!trial || !equations->is_smooth || equations->multipliers > equations->constraints)
+        return false;
+    bool has_length = false;
+    for (size_t j = equations->multipliers; j < equations->size; j++) {
+        if (rest[j] == 0 || equations->is_periodic[j] || equations->is_absent[j])
+            continue;
+        if (fades_along(equations, rest, j, trial))
+            return true;
+        has_length = true;
+    }
+    return has_length && fades_along(equations, rest, NO_UNKNOWN, trial);
+}
+
+size_t rest_family_dimension(Arena *arena, RestEquations *equations, const double *rest)
+{
+    rest_evaluate(equations, rest);
+    const Subspace idle = rest_null_space(arena, equations);
+    const double *units = rest_copy(arena, equations, equations->units);
+    double *trial = rest_copy(arena, equations, rest);
+    size_t dimension = 0;
+    for (size_t k = 0; !arena->failed && k < idle.basis.columns; k++) {
+        const size_t pinned = idle.kept[k];
+        if (pinned < equations->multipliers || equations->is_absent[pinned])
+            continue;
+        bool goes_on = false;
+        for (int side = -1; side <= 1 && !goes_on; side += 2) {
+            for (size_t j = 0; j < equations->size; j++)
+                trial[j] = rest[j] + side * PROBE * units[j] * MATRIX_AT(idle.basis, j, k);
+            goes_on = rest_solve_part(equations, trial, pinned, NO_UNKNOWN);
+        }
+        dimension += goes_on;
+    }
+    return dimension;
+}
+
+/* The way towards the target along the family's tangent, no longer than a walking step. */
+static Matrix find_heading(Arena *arena, RestEquations *equations, const double *rest,
+                           const double *target)
+{
+    rest_evaluate(equations, rest);
+    Matrix way = matrix_zero(arena, equations->size, 1);
+    for (size_t j = equations->multipliers; j < way.rows; j++)
+        way.entries[j] = rest_difference(equations, rest, target, j) / equations->units[j];
+    way = rest_project(arena, rest_null_space(arena, equations), way);
+    const double share = fmin(1, MAX_WALKING_STEP / matrix_largest(way));
+    for (size_t j = 0; j < way.rows; j++)
+        way.entries[j] *= share * equations->units[j];
+    return way;
+}
+
+/* A correction longer than its step may have leapt to another family. */
+static bool walk(Arena *arena, RestEquations *equations, double *rest, const double *target)
+{
+    const Matrix way = find_heading(arena, equations, rest, target);
+    double *aim = rest_copy(arena, equations, rest), *next = rest_copy(arena, equations, rest);
+    const double distance = rest_distance(equations, rest, target);
+    for (int halvings = 0; !arena->failed && halvings < MAX_HALVINGS; halvings++) {
+        for (size_t j = 0; j < equations->size; j++)
+            next[j] = aim[j] = rest[j] + ldexp(way.entries[j], -halvings);
+        const double length = rest_distance(equations, rest, aim);
+        if (length <= ARRIVED * distance)
+            return false;
+        if (rest_solve(equations, next) && rest_distance(equations, aim, next) < length &&
+            rest_distance(equations, next, target) < distance) {
+            memcpy(rest, next, equations->size * sizeof *rest);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool rest_approach(Arena *arena, RestEquations *equations, double *rest, const double *target)
+{
+    for (int steps = 0; steps < MAX_WALKING_STEPS; steps++) {
+        if (rest_distance(equations, rest, target) < ARRIVED)
+            return true;
+        Arena scratch = {0};
+        const bool moved = walk(&scratch, equations, rest, target);
+        arena->failed |= scratch.failed;
+        arena_free(&scratch);
+        if (!moved)
+            break;
+    }
+    return false;
+}

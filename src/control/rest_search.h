@@ -1,0 +1,33 @@
+/* The search for all rests: Newton's method from many starts, until new ones have long ceased to
+ * turn up. The starts are the same every time. */
+#ifndef PENDULA_CONTROL_REST_SEARCH_H
+#define PENDULA_CONTROL_REST_SEARCH_H
+
+#include "control/rest_equations.h"
+
+typedef struct {
+    /* States, or NULL for the start and for no bounds. A family is given by a member near `origin`.
+     */
+    const double *origin, *low, *high;
+    double effort; /* the most operations to spend; about 1e9 take a second */
+} RestRequest;
+
+typedef struct {
+    double *rest;
+    size_t family; /* the dimension of its family; 0 if it is isolated */
+} FoundRest;
+
+typedef struct {
+    FoundRest *items;
+    size_t count;
+    size_t starts;
+    bool was_cut_short; /* while there may well have been more */
+    bool some_move;     /* some points balance at one time only, and are left out */
+    double *origin;     /* as a rest */
+} RestList;
+
+/* The list lives in the equations' arena. */
+bool rest_search(RestEquations *equations, const RestRequest *request, RestList *list,
+                 Error *error);
+
+#endif
