@@ -117,8 +117,7 @@ static bool print_for_people(const Floquet *floquet, FILE *file, Error *error)
     static const char *const verdicts[] = {
         [FLOQUET_NOT_PERIODIC] = "No verdict: the motion does not have this period.",
         [FLOQUET_UNSTABLE] = "Unstable: a multiplier lies outside the unit circle.",
-        [FLOQUET_MARGINAL] = "Marginal: a multiplier lies at 1 or -1, so small changes may grow "
-                             "slowly.",
+        [FLOQUET_MARGINAL] = "Marginal: a multiplier at 1 or -1 may let changes grow slowly.",
         [FLOQUET_BOUNDED] = "Linearly stable: no multiplier lies outside the unit circle.",
         [FLOQUET_ATTRACTING] = "Asymptotically stable: small changes die away."};
     const Description *description = &floquet->linear.setup->model->description;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/linear.h"
+#include "base/array.h"
 #include "base/number.h"
 #include "base/random.h"
 
@@ -78,34 +78,45 @@ bool rest_coincides(Arena *arena, RestEquations *equations, const double *a, con
     return true;
 }
 
+static double plainest(const RestEquations *equations, const double *rest, size_t unknown)
+{
+    const double quarter = NUMBER_PI / 2;
+    return rest_is_angle(equations, unknown) ? quarter * round(rest[unknown] / quarter) + 0.0 : 0;
+}
+
+/* Takes `plain` if it will do, and leaves the two alike. */
+static bool adopt(Arena *arena, RestEquations *equations, double *rest, double *plain)
+{
+    const bool will_do =
+        rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain);
+    memcpy(will_do ? rest : plain, will_do ? plain : rest, equations->size * sizeof *rest);
+    return will_do;
+}
+
 void rest_tidy(Arena *arena, RestEquations *equations, double *rest)
 {
+    static const double shares[] = {1e-14, 1e-11, PROBE * PROBE};
+    rest_evaluate(equations, rest);
     double *plain = rest_copy(arena, equations, rest);
-    if (!plain || !rest_evaluate(equations, rest))
-        return;
     const double *units = rest_copy(arena, equations, equations->units);
-    if (!units)
-        return;
-    /* Entries that are only rounding may balance each other, so they first go together. */
-    for (size_t j = 0; j < equations->size; j++)
-        plain[j] = fabs(rest[j]) < 64 * DBL_EPSILON * units[j] ? 0 : rest[j];
-    if (rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain))
-        memcpy(rest, plain, equations->size * sizeof *rest);
-    memcpy(plain, rest, equations->size * sizeof *rest);
-    for (size_t j = 0; j < equations->size; j++) {
-        const double quarter = NUMBER_PI / 2;
-        double choices[] = {rest_is_angle(equations, j) ? quarter * round(rest[j] / quarter) : 0,
-                            0};
+    /* Errors may balance each other, so they first go together. */
+    for (size_t k = 0; plain && units && k < ARRAY_LENGTH(shares); k++) {
+        for (size_t j = 0; j < equations->size; j++)
+            if (!equations->is_absent[j] &&
+                fabs(rest[j] - plainest(equations, rest, j)) < shares[k] * units[j])
+                plain[j] = plainest(equations, rest, j);
+        adopt(arena, equations, rest, plain);
+    }
+    for (size_t j = 0; plain && units && j < equations->size; j++) {
+        double choices[] = {plainest(equations, rest, j), 0};
         number_parse(number_rounded(rest[j], ROUND_DIGITS).text, &choices[1]);
         for (size_t k = 0; k < 2 && choices[k] != rest[j] && !equations->is_absent[j]; k++) {
-            plain[j] = choices[k] + 0.0;
-            if (fabs(plain[j] - rest[j]) < PROBE * PROBE * units[j] &&
-                rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain)) {
-                rest[j] = plain[j];
+            if (fabs(choices[k] - rest[j]) > PROBE * PROBE * units[j])
+                continue;
+            plain[j] = choices[k];
+            if (adopt(arena, equations, rest, plain))
                 break;
-            }
         }
-        plain[j] = rest[j];
     }
 }
 
