@@ -44,10 +44,9 @@ void run_data_put_values(const RunData *data, const size_t *picks, size_t count,
         const MeasuredSeries *series = response_of(data, picks[i]);
         if (!series)
             continue;
-        const double value =
-            time == run_data_due(data)
-                ? series->values[data->next]
-                : measurements_value_at(&data->measurements, data->model, series, time);
+        const double value = time == run_data_due(data)
+                                 ? series->values[data->next]
+                                 : measurements_value_at(&data->measurements, series, time);
         csv_put_numbers(out, &value, 1);
     }
 }

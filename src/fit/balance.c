@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "base/quantile.h"
 #include "expr/calculus.h"
 
 /* A window has an instant at each end and one in the middle, for Simpson's rule. */

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/linear.h"
 #include "base/number.h"
+#include "base/quantile.h"
 
 #define TURN (2 * NUMBER_PI)
 
@@ -21,48 +22,11 @@ static const double MEDIAN_SIZE = 0.6745;
 static const double FINEST_NOISE = 1e-6;
 enum { CUBIC_TERMS = 4, MIN_SMOOTHED = 5, RECENT_ROWS = 7 };
 
-double quantile(double *values, size_t count, double share)
-{
-    /* Hoare's selection. */
-    const ptrdiff_t wanted = (ptrdiff_t)(share * (double)(count - 1) + 0.5);
-    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        const double pivot = values[wanted];
-        ptrdiff_t left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                const double value = values[left];
-                values[left++] = values[right];
-                values[right--] = value;
-            }
-        }
-        low = right < wanted ? left : low;
-        high = left > wanted ? right : high;
-    }
-    return values[wanted];
-}
-
 double channel_difference(const Channel *channel, double value, double measured)
 {
     const double difference = value - measured;
     return channel->wraps && fabs(difference) > NUMBER_PI ? remainder(difference, TURN)
                                                           : difference;
-}
-
-static bool is_angle(const Model *model, size_t column)
-{
-    const Description *description = &model->description;
-    const Columns at = columns_of(model);
-    if (column < at.inputs)
-        return description->variables[column - at.state].is_angle;
-    if (column < at.outputs)
-        return false;
-    const Output *output = &description->outputs[column - at.outputs];
-    const Op op = graph_node(model->graph, output->value).op;
-    return op == OP_WRAP || op == OP_ATAN2 || !strcmp(output->label.unit, "rad");
 }
 
 static double median_of_three(double a, double b, double c)
@@ -87,14 +51,10 @@ static double foresee(const double *next, size_t known)
     return median_of_three(steady, next[-1], next[-2] + step);
 }
 
-/* An angle that spans more than a turn has been unwrapped already. */
-static void unwrap(Channel *channel, double *room)
+static void unwrap(const Channel *channel)
 {
-    const size_t count = channel->count;
     double *clean = channel->clean;
-    memcpy(room, clean, count * sizeof *room);
-    channel->wraps = quantile(room, count, 0.95) - quantile(room, count, 0.05) <= TURN;
-    for (size_t i = 1; channel->wraps && i < count; i++) {
+    for (size_t i = 1; i < channel->count; i++) {
         const double near = foresee(clean + i, i);
         clean[i] = near + channel_difference(channel, clean[i], near);
     }
@@ -198,6 +158,7 @@ bool channel_create(Channel *channel, const Model *model, const Measurements *fi
     const size_t rows = file->row_count;
     *channel = (Channel){.column = series->column,
                          .values = series->values,
+                         .wraps = series->wraps,
                          .spikes = ARENA_NEW(arena, bool, rows),
                          .times = ARENA_NEW(arena, double, rows),
                          .clean = ARENA_NEW(arena, double, rows)};
@@ -209,9 +170,9 @@ bool channel_create(Channel *channel, const Model *model, const Measurements *fi
             channel->times[channel->count] = file->times[row];
             channel->clean[channel->count++] = series->values[row];
         }
-    channel->is_angle = is_angle(model, series->column);
-    if (channel->is_angle)
-        unwrap(channel, room);
+    channel->is_angle = column_is_angle(model, series->column);
+    if (channel->wraps)
+        unwrap(channel);
     if (series->role == MEASURED_RESPONSE)
         remove_spikes(channel, rows, room + rows, room);
     summarise(channel, room);

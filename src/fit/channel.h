@@ -9,7 +9,7 @@ typedef struct {
     size_t column;        /* of the model */
     const double *values; /* for each row of the file, or NaN */
     bool is_angle;
-    bool wraps;   /* it is an angle that may be given within one turn */
+    bool wraps;   /* as in MeasuredSeries */
     bool *spikes; /* for each row: it is far out of line with its neighbours */
 
     /* The cells that are not empty, unwrapped and with the spikes smoothed away. */
@@ -39,9 +39,5 @@ double channel_time_scale(const Channel *channel);
 
 /* From a cubic through the cells within `reach` of a time, or else through the nearest few. */
 Smoothed channel_smooth(const Channel *channel, double time, double reach);
-
-/* The value that this share of the values lies below. It reorders them. There is at least one, and
- * no NaN. */
-double quantile(double *values, size_t count, double share);
 
 #endif

@@ -75,7 +75,7 @@ static double direct_reading(const MeasuredMotion *motion, size_t entry, double 
     const MeasuredSeries *series = measurements_find(file, columns_of(model).state + entry);
     if (!series || (model->description.constraint_count > 0 && motion->inversion.is_direct))
         return NAN;
-    return measurements_value_at(file, model, series, time);
+    return measurements_value_at(file, series, time);
 }
 
 bool measured_motion_row(MeasuredMotion *motion, const Setup *setup, double *row, bool *is_known,

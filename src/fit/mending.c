@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/quantile.h"
 
 /* A piece is sound if it costs at most this many times what the best quarter do, or the noise. */
 static const double SOUND_FACTOR = 5;

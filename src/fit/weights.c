@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/quantile.h"
+
 /* A median would take the quiet end of a decay for the whole. Nine normal values in ten lie within
  * this many standard deviations. */
 static const double SHARE = 0.9, SHARE_WIDTH = 1.645;

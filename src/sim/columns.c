@@ -47,6 +47,19 @@ Label column_label(const Model *model, size_t column)
     return description->outputs[column - columns.outputs].label;
 }
 
+bool column_is_angle(const Model *model, size_t column)
+{
+    const Description *description = &model->description;
+    const Columns at = columns_of(model);
+    if (column >= at.state && column < at.inputs)
+        return description->variables[column - at.state].is_angle;
+    if (column < at.outputs)
+        return false;
+    const Output *output = &description->outputs[column - at.outputs];
+    const Op op = graph_node(model->graph, output->value).op;
+    return op == OP_WRAP || op == OP_ATAN2 || !strcmp(output->label.unit, "rad");
+}
+
 bool column_find(const Model *model, const char *name, size_t *column, Error *error)
 {
     PlainName plain = description_plain_name(name, strlen(name));

@@ -26,6 +26,8 @@ static inline double column_balance(const Columns *columns, const double *row)
 }
 
 Label column_label(const Model *model, size_t column);
+/* Of the state, or an output that is in radians or comes from wrap() or atan2(). */
+bool column_is_angle(const Model *model, size_t column);
 /* The error suggests the nearest name. */
 bool column_find(const Model *model, const char *name, size_t *column, Error *error);
 

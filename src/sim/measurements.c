@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
+#include "base/quantile.h"
 #include "sim/column_sources.h"
 
 typedef struct {
@@ -45,7 +46,7 @@ static bool start_series(Loading *loading, const MeasurementOptions *options, Er
         const bool is_input =
             column >= first_input && column - first_input < loading->model->description.input_count;
         measurements->series[measurements->series_count++] =
-            (MeasuredSeries){column, is_input ? MEASURED_LINEAR_INPUT : MEASURED_RESPONSE, NULL};
+            (MeasuredSeries){column, .role = is_input ? MEASURED_LINEAR_INPUT : MEASURED_RESPONSE};
     }
     for (size_t i = 0; i < options->held_count; i++)
         if (!hold_input(loading, options->held[i], error))
@@ -214,6 +215,28 @@ static bool drop_empty_series(const Loading *loading, Error *error)
                                  csv_name(&loading->csv));
 }
 
+/* An angle that spans more than a turn, even without its wildest rows, is unwrapped already. */
+static bool find_wrapped_angles(const Loading *loading, Error *error)
+{
+    const Measurements *measurements = loading->measurements;
+    double *numbers = malloc(measurements->row_count * sizeof *numbers);
+    if (!numbers)
+        return error_no_memory(error);
+    for (size_t i = 0; i < measurements->series_count; i++) {
+        MeasuredSeries *series = &measurements->series[i];
+        if (!column_is_angle(loading->model, series->column))
+            continue;
+        size_t count = 0;
+        for (size_t row = 0; row < measurements->row_count; row++)
+            if (!isnan(series->values[row]))
+                numbers[count++] = series->values[row];
+        series->wraps =
+            quantile(numbers, count, 0.95) - quantile(numbers, count, 0.05) <= 2 * NUMBER_PI;
+    }
+    free(numbers);
+    return true;
+}
+
 bool measurements_read(Measurements *measurements, const Model *model, const char *path,
                        const MeasurementOptions *options, Error *error)
 {
@@ -224,7 +247,8 @@ bool measurements_read(Measurements *measurements, const Model *model, const cha
         column_sources_match(&loading.sources, model, &loading.csv, options->formulas,
                              options->formula_count, &measurements->notes, error) &&
         start_series(&loading, options, error) && read_rows(&loading, error) &&
-        keep_part(&loading, options, error) && drop_empty_series(&loading, error);
+        keep_part(&loading, options, error) && drop_empty_series(&loading, error) &&
+        find_wrapped_angles(&loading, error);
     text_append(&measurements->name, csv_name(&loading.csv));
     column_sources_free(&loading.sources);
     csv_close(&loading.csv);
@@ -273,14 +297,12 @@ size_t measurements_row_from(const Measurements *measurements, double time)
 
 double measured_difference(const Model *model, size_t column, double value, double measured)
 {
-    const size_t entry = column - columns_of(model).state;
-    const bool is_angle =
-        entry < model->description.coordinate_count && model->description.variables[entry].is_angle;
-    return is_angle ? remainder(value - measured, 2 * NUMBER_PI) : value - measured;
+    return column_is_angle(model, column) ? remainder(value - measured, 2 * NUMBER_PI)
+                                          : value - measured;
 }
 
-double measurements_value_at(const Measurements *measurements, const Model *model,
-                             const MeasuredSeries *series, double time)
+double measurements_value_at(const Measurements *measurements, const MeasuredSeries *series,
+                             double time)
 {
     const double *times = measurements->times, *values = series->values;
     size_t after = measurements_row_from(measurements, time), before = after;
@@ -293,6 +315,6 @@ double measurements_value_at(const Measurements *measurements, const Model *mode
     if (before-- == 0 || after == measurements->row_count)
         return NAN;
     const double share = (time - times[before]) / (times[after] - times[before]);
-    return values[before] +
-           share * measured_difference(model, series->column, values[after], values[before]);
+    const double change = values[after] - values[before];
+    return values[before] + share * (series->wraps ? remainder(change, 2 * NUMBER_PI) : change);
 }

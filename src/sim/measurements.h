@@ -17,6 +17,7 @@ typedef struct {
     /* One for each row. A response has NaN for an empty cell, and at least one number. An input's
      * empty cells are filled in as its role says. Angles are as the file has them. */
     double *values;
+    bool wraps; /* it is an angle, and may be given within one turn */
 } MeasuredSeries;
 
 typedef struct {
@@ -48,10 +49,10 @@ size_t measurements_response_count(const Measurements *measurements);
 
 /* The first row that is not before `time`; `row_count` if there is none. */
 size_t measurements_row_from(const Measurements *measurements, double time);
-/* A response on the straight line between its nearest numbers, which for an angle goes the short
- * way round; NaN before the first and after the last. */
-double measurements_value_at(const Measurements *measurements, const Model *model,
-                             const MeasuredSeries *series, double time);
+/* A response on the straight line between its nearest numbers, which goes the short way round if it
+ * wraps; NaN before the first and after the last. */
+double measurements_value_at(const Measurements *measurements, const MeasuredSeries *series,
+                             double time);
 /* `value` less `measured`; the short way round if the column is an angle. */
 double measured_difference(const Model *model, size_t column, double value, double measured);
 

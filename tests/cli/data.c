@@ -44,6 +44,16 @@ TEST(a_run_takes_its_start_from_outputs_at_the_first_row_used)
     assert_near(csv_last(rows, "pixel_measured"), -250, 1e-14);
 }
 
+TEST(a_measured_angle_goes_the_short_way_between_rows_only_if_it_wraps)
+{
+    test_write_file("wheel.model", "angle phi = 0\nkinetic phi'^2/2\noutput encoder = wrap(phi)\n");
+    test_write_file("wrapped.csv", "t,encoder\n0,2\n1,3\n2,-2.283185307179586\n");
+    const char *run = "pendula run wheel.model --time 1.5 --every 0.5 --data";
+    assert_near(csv_last(shell_ok("%s wrapped.csv", run), "encoder_measured"), 3.5, 1e-15);
+    test_write_file("fast.csv", "t,phi\n0,0\n1,5\n2,10\n");
+    assert_near(csv_last(shell_ok("%s fast.csv", run), "phi_measured"), 7.5, 1e-15);
+}
+
 TEST(a_sweep_follows_measured_inputs_with_every_method)
 {
     write_block();

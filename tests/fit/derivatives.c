@@ -33,9 +33,9 @@ static void bench_open(Bench *bench, const char *model, const char *settings, si
         bench->readings[row] = sin(6 * bench->times[row]);
         bench->drive[row] = 3 * cos(1.7 * (double)row);
     }
-    bench->series[0] = (MeasuredSeries){1, MEASURED_RESPONSE, bench->readings};
-    bench->series[1] =
-        (MeasuredSeries){columns_of(bench->setup->model).inputs, MEASURED_HELD_INPUT, bench->drive};
+    bench->series[0] = (MeasuredSeries){1, MEASURED_RESPONSE, .values = bench->readings};
+    bench->series[1] = (MeasuredSeries){columns_of(bench->setup->model).inputs, MEASURED_HELD_INPUT,
+                                        .values = bench->drive};
     bench->file = (Measurements){.times = bench->times,
                                  .row_count = ROWS,
                                  .series = bench->series,

@@ -29,7 +29,7 @@ static Measurements measure(double (*motion)(double), Sampling sampling)
     double *times = test_keep(calloc(2 * sampling.rows, sizeof *times));
     double *values = times + sampling.rows, noise = normal(&sampling.seed);
     MeasuredSeries *series = test_keep(calloc(1, sizeof *series));
-    *series = (MeasuredSeries){1, MEASURED_RESPONSE, values};
+    *series = (MeasuredSeries){1, MEASURED_RESPONSE, .values = values};
     for (size_t row = 0; row < sampling.rows; row++) {
         noise =
             sampling.memory * noise + sqrt(1 - pow(sampling.memory, 2)) * normal(&sampling.seed);
