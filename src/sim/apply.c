@@ -149,6 +149,8 @@ static bool start(Sim *sim, const Setup *setup, const Controller *controller, do
     if (ready) {
         commit(sim, &change);
         sim->counts.impacts = 0;
+        sim->gap.kind = ERROR_NONE;
+        sim->gap_is_pending = false;
         for (size_t i = 0; i < WATCH_COUNT; i++)
             sim->watches[i].search = (EventSearch){.eager = true};
         tick_now(sim);

@@ -41,7 +41,7 @@ struct Sim {
     Watch watches[WATCH_COUNT];
 
     Monitor monitor;
-    Error gap; /* the warning of the first output that was left empty */
+    Error gap; /* the warning of the first output that this run left empty */
     bool gap_is_pending;
     bool reads_few_outputs; /* see sim_require_outputs */
     const size_t *required;

@@ -291,3 +291,12 @@ TEST(sweep_ends_when_its_reader_goes)
                                                 both_ways[way])),
                          2);
 }
+
+TEST(each_point_warns_of_its_own_empty_cell)
+{
+    const Outcome outcome =
+        shell("pendula sweep ball --output 'mean=(y - 1)/t' y=1 --over x=0,0.1,0.2 "
+              "--time 0 --threads 1");
+    assert_int_equal(outcome.status, 0);
+    assert_contains(outcome.err, "3 of 3 points have a warning");
+}
