@@ -1,9 +1,32 @@
 /* Explicit Runge-Kutta methods with a fixed step. Their steps are so cheap that passing values from
  * stage to stage would count, so a whole step is one kernel, from one StepPoint to the next. */
+#include "ode/explicit.h"
+
 #include <string.h>
 
 #include "expr/calculus.h"
 #include "ode/trial.h"
+
+void explicit_express_change(Graph *graph, const ExplicitStep *step, Expr *slopes, Expr *stage,
+                             Expr *change)
+{
+    const Tableau *tableau = step->tableau;
+    const size_t size = step->size;
+    memcpy(change, slopes, size * sizeof *change);
+    for (size_t k = 1; k < tableau->stage_count; k++) {
+        const Expr offset = expr_mul(graph, expr_constant(graph, tableau->nodes[k]), step->length);
+        const Expr weight = expr_constant(graph, tableau->weights[k]);
+        stage[0] = expr_add(graph, step->point[0], offset);
+        for (size_t i = 0; i < size; i++)
+            stage[1 + i] = expr_add(graph, step->point[1 + i], expr_mul(graph, offset, slopes[i]));
+        expr_substitute(graph, step->rates, size, step->point, stage, 1 + size, slopes);
+        for (size_t i = 0; i < size; i++)
+            change[i] = expr_add(graph, change[i], expr_mul(graph, weight, slopes[i]));
+    }
+    const Expr share = expr_div(graph, step->length, expr_constant(graph, tableau->total_weight));
+    for (size_t i = 0; i < size; i++)
+        change[i] = expr_mul(graph, share, change[i]);
+}
 
 /* The two StepPoints, as expressions. */
 typedef struct {
@@ -13,7 +36,7 @@ typedef struct {
     Expr *start, *end;
 } Builder;
 
-/* The rates and the pivots at the end's time and state, which also serve for each stage. */
+/* The rates and the pivots at the end's time and state. */
 static void evaluate(const Builder *builder)
 {
     const Problem *problem = builder->problem;
@@ -25,29 +48,6 @@ static void evaluate(const Builder *builder)
                     builder->start + time, builder->end + time, 1 + problem->size, results);
 }
 
-/* Leaves the weighted sum of the slopes in the end's `change`. */
-static void sum_slopes(const Builder *builder, const Tableau *tableau, Expr h)
-{
-    Graph *graph = builder->graph;
-    const StepPointLayout at = builder->at;
-    const size_t size = builder->problem->size;
-    const Expr *start = builder->start;
-    Expr *end = builder->end, *sums = end + at.change, *slopes = end + at.results;
-    for (size_t i = 0; i < size; i++)
-        sums[i] = slopes[i] = start[at.results + i];
-    for (size_t stage = 1; stage < tableau->stage_count; stage++) {
-        const Expr offset = expr_mul(graph, expr_constant(graph, tableau->nodes[stage]), h);
-        const Expr weight = expr_constant(graph, tableau->weights[stage]);
-        end[at.time] = expr_add(graph, start[at.time], offset);
-        for (size_t i = 0; i < size; i++)
-            end[at.state + i] =
-                expr_add(graph, start[at.state + i], expr_mul(graph, offset, slopes[i]));
-        evaluate(builder);
-        for (size_t i = 0; i < size; i++)
-            sums[i] = expr_add(graph, sums[i], expr_mul(graph, weight, slopes[i]));
-    }
-}
-
 /* As trial_step does for the other methods, with Kahan's compensated sum. */
 static void build_step(const Builder *builder, const Tableau *tableau)
 {
@@ -56,11 +56,11 @@ static void build_step(const Builder *builder, const Tableau *tableau)
     const size_t size = builder->problem->size;
     const Expr *start = builder->start, *before = start + at.state, target = start[0];
     Expr *end = builder->end, *after = end + at.state;
-    const Expr h = expr_sub(graph, target, start[at.time]);
-    sum_slopes(builder, tableau, h);
-    const Expr share = expr_div(graph, h, expr_constant(graph, tableau->total_weight));
+    const ExplicitStep step = {tableau, start + at.time, builder->problem->rates, size,
+                               expr_sub(graph, target, start[at.time])};
+    memcpy(end + at.results, start + at.results, size * sizeof *end);
+    explicit_express_change(graph, &step, end + at.results, end + at.time, end + at.change);
     for (size_t i = 0; i < size; i++) {
-        end[at.change + i] = expr_mul(graph, share, end[at.change + i]);
         const Expr change = expr_add(graph, end[at.change + i], start[at.carry + i]);
         after[i] = expr_add(graph, before[i], change);
         end[at.carry + i] = expr_sub(graph, change, expr_sub(graph, after[i], before[i]));

@@ -7,6 +7,7 @@
 
 #include "expr/calculus.h"
 #include "kernel/block.h"
+#include "ode/explicit.h"
 #include "sim/system.h"
 
 struct Ensemble {
@@ -24,14 +25,7 @@ struct Ensemble {
     double step;
 };
 
-/* Puts `point`, a time and a state, in place of the system's own. */
-static void move_to(const System *system, const Expr *point, Expr *exprs, size_t count)
-{
-    expr_substitute(system->graph, exprs, count, system->arguments, point, 1 + system->size, exprs);
-}
-
-/* The number of pivots that are not positive. */
-static Expr probe_pivots(const System *system)
+static Expr count_singular_pivots(const System *system)
 {
     Graph *graph = system->graph;
     const Expr *pivots = system->pivots;
@@ -42,30 +36,18 @@ static Expr probe_pivots(const System *system)
     return probe;
 }
 
-/* Fills in the point at the end, and returns probe_pivots of the start. */
-static Expr express_step(const System *system, const Tableau *tableau, Expr h, Expr *slopes,
-                         Expr *sums, Expr *end)
+/* Fills in the point at the end. `room` is for twice the state. */
+static void express_step(const System *system, const Tableau *tableau, Expr h, Expr *room,
+                         Expr *end)
 {
     Graph *graph = system->graph;
-    const size_t size = system->size;
-    memcpy(slopes, system->rates, size * sizeof *slopes);
-    memcpy(sums, system->rates, size * sizeof *sums);
-    for (size_t stage = 1; stage < tableau->stage_count; stage++) {
-        const Expr offset = expr_mul(graph, expr_constant(graph, tableau->nodes[stage]), h);
-        const Expr weight = expr_constant(graph, tableau->weights[stage]);
-        end[0] = expr_add(graph, system->time, offset);
-        for (size_t i = 0; i < size; i++)
-            end[1 + i] = expr_add(graph, system->state[i], expr_mul(graph, offset, slopes[i]));
-        memcpy(slopes, system->rates, size * sizeof *slopes);
-        move_to(system, end, slopes, size);
-        for (size_t i = 0; i < size; i++)
-            sums[i] = expr_add(graph, sums[i], expr_mul(graph, weight, slopes[i]));
-    }
-    const Expr share = expr_div(graph, h, expr_constant(graph, tableau->total_weight));
+    const ExplicitStep step = {tableau, system->arguments, system->rates, system->size, h};
+    Expr *slopes = memcpy(room, system->rates, step.size * sizeof *room),
+         *change = room + step.size;
+    explicit_express_change(graph, &step, slopes, end, change);
     end[0] = expr_add(graph, system->time, h);
-    for (size_t i = 0; i < size; i++)
-        end[1 + i] = expr_add(graph, system->state[i], expr_mul(graph, share, sums[i]));
-    return probe_pivots(system);
+    for (size_t i = 0; i < step.size; i++)
+        end[1 + i] = expr_add(graph, system->state[i], change[i]);
 }
 
 static bool build_block(Ensemble *ensemble, const System *system, Error *error)
@@ -77,26 +59,29 @@ static bool build_block(Ensemble *ensemble, const System *system, Error *error)
     const size_t made = size + ports->column_count;
     Expr *arguments = ARENA_NEW(arena, Expr, given + 1);
     Expr *results = ARENA_NEW(arena, Expr, made + 1);
-    Expr *work = ARENA_NEW(arena, Expr, 2 * size);
+    Expr *room = ARENA_NEW(arena, Expr, 2 * size);
     if (arena->failed)
         return error_no_memory(error);
     memcpy(arguments, system->arguments, size * sizeof *arguments);
     for (size_t i = 0; i < ports->input_count; i++)
         arguments[size + i] = expr_symbol(graph, SYMBOL_INPUT, ports->inputs[i]);
     arguments[given] = system->arguments[system->at.extras];
-    const Expr faults = express_step(system, ensemble->setup->integration.method->tableau,
-                                     arguments[given], work, work + size, results);
+    express_step(system, ensemble->setup->integration.method->tableau, arguments[given], room,
+                 results);
     for (size_t i = 0; i < ports->column_count; i++) {
         results[size + i] = system->columns[ports->columns[i]];
         /* Only a simulation adds up the work. */
         if (expr_depends_on(graph, results[size + i], system->arguments[system->at.work]))
             return true;
     }
-    move_to(system, results, results + size, ports->column_count);
+    expr_substitute(graph, results + size, ports->column_count, system->arguments, results, size,
+                    results + size);
     Expr sum = EXPR_ZERO;
     for (size_t i = 0; i < made; i++)
         sum = expr_add(graph, sum, results[i]);
-    results[made] = expr_div(graph, sum, expr_binary(graph, OP_LESS_EQUAL, faults, EXPR_ZERO));
+    const Expr is_regular =
+        expr_binary(graph, OP_LESS_EQUAL, count_singular_pivots(system), EXPR_ZERO);
+    results[made] = expr_div(graph, sum, is_regular);
     const KernelSpec spec = {graph, arguments, given + 1, results, made + 1};
     return graph_check(graph, error) && block_build(&ensemble->block, &spec, arena, error);
 }
