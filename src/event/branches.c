@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/number.h"
+#include "event/discontinuity.h"
 #include "event/search.h"
 #include "expr/calculus.h"
 
@@ -79,18 +79,6 @@ static size_t list_operations(const KernelSpec *rates, BranchSet set, const bool
     return count;
 }
 
-/* The periods are counted from the remainder itself, so that the two change at the same point. */
-static void read_remainder(Graph *graph, Expr expr, Expr *reading)
-{
-    const Node node = graph_node(graph, expr);
-    const Expr half = expr_constant(graph, 0.5);
-    const Expr period = node.op == OP_MOD ? node.operand[1] : expr_constant(graph, 2 * NUMBER_PI);
-    const Expr whole = expr_div(graph, expr_sub(graph, node.operand[0], expr), period);
-    reading[READ_SELECTOR] = expr_add(graph, expr_div(graph, node.operand[0], period),
-                                      node.op == OP_MOD ? EXPR_ZERO : half);
-    reading[READ_NUMBER] = expr_unary(graph, OP_FLOOR, expr_add(graph, whole, half));
-}
-
 /* Gives the continuous quantity that selects an operation's branch, and the branch's number. */
 static RangeKind read_operation(Graph *graph, Expr expr, Expr *reading)
 {
@@ -104,8 +92,11 @@ static RangeKind read_operation(Graph *graph, Expr expr, Expr *reading)
     }
     if (!op_has_branches(node.op))
         return RANGE_BAND;
-    if (node.op == OP_MOD || node.op == OP_WRAP)
-        read_remainder(graph, expr, reading);
+    if (node.op == OP_MOD || node.op == OP_WRAP) {
+        reading[READ_SELECTOR] = expr_add(graph, expr_div(graph, a, remainder_period(graph, expr)),
+                                          expr_constant(graph, node.op == OP_MOD ? 0 : 0.5));
+        reading[READ_NUMBER] = remainder_whole_periods(graph, expr);
+    }
     if (node.op == OP_MOD || node.op == OP_WRAP || node.op == OP_FLOOR)
         return RANGE_WHOLE;
     if (op_arity(node.op) == 1) {

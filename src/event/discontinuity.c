@@ -42,6 +42,19 @@ bool expr_is_discontinuity(const Graph *graph, Expr expr)
            expr_unguarded(graph, expr) == expr;
 }
 
+Expr remainder_period(Graph *graph, Expr remainder)
+{
+    const Node node = graph_node(graph, remainder);
+    return node.op == OP_MOD ? node.operand[1] : expr_constant(graph, 2 * NUMBER_PI);
+}
+
+Expr remainder_whole_periods(Graph *graph, Expr remainder)
+{
+    const Expr taken = expr_sub(graph, graph_node(graph, remainder).operand[0], remainder);
+    const Expr periods = expr_div(graph, taken, remainder_period(graph, remainder));
+    return expr_unary(graph, OP_FLOOR, expr_add(graph, periods, expr_constant(graph, 0.5)));
+}
+
 static bool is_timed(const Graph *graph, Expr expr)
 {
     return expr_symbol_kinds(graph, expr) == 1U << SYMBOL_TIME;
@@ -104,21 +117,6 @@ static Expr side_of_sign(Splitter *splitter, Expr sign)
     return expr_if(graph, positive, EXPR_ONE, expr_constant(graph, -1));
 }
 
-/* The periods are counted from the remainder itself, so that the two change at the same point. */
-static Expr split_remainder(Splitter *splitter, Expr remainder, const Expr *operands)
-{
-    Graph *graph = splitter->graph;
-    const Node node = graph_node(graph, remainder);
-    const Expr turn = expr_constant(graph, 2 * NUMBER_PI);
-    const Expr periods = expr_div(graph, expr_sub(graph, node.operand[0], remainder),
-                                  node.op == OP_MOD ? node.operand[1] : turn);
-    const Expr whole =
-        expr_unary(graph, OP_FLOOR, expr_add(graph, periods, expr_constant(graph, 0.5)));
-    return expr_sub(
-        graph, operands[0],
-        expr_mul(graph, symbol_for(splitter, whole), node.op == OP_MOD ? operands[1] : turn));
-}
-
 static uint32_t split(void *context, Expr expr, const uint32_t *operands)
 {
     Splitter *splitter = context;
@@ -130,7 +128,9 @@ static uint32_t split(void *context, Expr expr, const uint32_t *operands)
         return expr_if(graph, symbol_for(splitter, node.operand[0]), operands[1], operands[2]);
     if (op_traits[node.op].piecewise == PIECEWISE_STEP)
         return symbol_for(splitter, node.op == OP_SIGN ? side_of_sign(splitter, expr) : expr);
-    return split_remainder(splitter, expr, operands);
+    const Expr period = node.op == OP_MOD ? operands[1] : remainder_period(graph, expr);
+    const Expr periods = symbol_for(splitter, remainder_whole_periods(graph, expr));
+    return expr_sub(graph, operands[0], expr_mul(graph, periods, period));
 }
 
 /* The quantities have `most` discontinuities, some of which may share a side. */

@@ -20,6 +20,11 @@ typedef struct {
 
 /* Whether the node is one of those operations, and not the guard of a derivative. */
 bool expr_is_discontinuity(const Graph *graph, Expr expr);
+/* Of a `mod` or a `wrap`: its period, and how many whole ones it has taken away. They are counted
+ * from the remainder itself, so that the two change at the same point. */
+Expr remainder_period(Graph *graph, Expr remainder);
+Expr remainder_whole_periods(Graph *graph, Expr remainder);
+
 bool discontinuities_exist(const Graph *graph, const Expr *quantities, size_t count);
 
 /* The quantities are the spec's results. It extends `graph`, which is the spec's, and gives NULL if

@@ -3,6 +3,7 @@
 #ifndef PENDULA_ODE_ACCURACY_H
 #define PENDULA_ODE_ACCURACY_H
 
+#include <math.h>
 #include <stddef.h>
 
 /* An entry is tiny if it is smaller than this all through a step. This only spares entries near 1
@@ -21,6 +22,19 @@
 
 /* Taylor's method takes this share of the step that its last terms allow. */
 #define TAYLOR_SAFETY 0.9
+
+/* A pivot that has fallen to this share of its largest value may be near a pole. */
+#define SUSPECT_PIVOT 1e-6
+/* Progress is judged over a window of so many steps. They are short if they average under this
+ * share of the run's duration: a microsecond in a run of ten seconds. */
+enum { WINDOW_STEPS = 10000 };
+#define SHORT_STEP 1e-7
+
+/* Nothing else limits the steps of a body at rest or in free flight. */
+static inline double step_limit(double time)
+{
+    return fabs(time) > 1 ? fabs(time) : 1;
+}
 
 size_t taylor_order(double tolerance);
 

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "ode/accuracy.h"
 #include "ode/error_scale.h"
 #include "ode/pivots.h"
 #include "ode/stall.h"
@@ -40,12 +41,6 @@ static double shortest_step(double time)
 {
     const double resolution = 4 * DBL_EPSILON * fabs(time);
     return resolution > MIN_STEP_LENGTH ? resolution : MIN_STEP_LENGTH;
-}
-
-/* Nothing else limits the steps of a body at rest or in free flight. */
-static double longest_step(double time)
-{
-    return fabs(time) > 1 ? fabs(time) : 1;
 }
 
 static double relative_to_state(const Stepper *stepper, const double *values, size_t index)
@@ -221,7 +216,7 @@ bool adaptive_step(Stepper *stepper, double limit, StepFailure *failure)
         h = stepper->scheme->propose(stepper);
     }
     h = h < shortest_step(start) ? shortest_step(start) : h;
-    h = h > longest_step(start) ? longest_step(start) : h;
+    h = h > step_limit(start) ? step_limit(start) : h;
     double end = start + h < limit ? start + h : limit;
     if (!(end > start && end < INFINITY))
         return give_up(stepper, STEP_UNDERFLOW, failure);

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-/* Shares of a pivot's largest value. At the first, half the digits are lost. */
+#include "ode/accuracy.h"
+
+/* At this share of a pivot's largest value, half the digits are lost. */
 #define VANISHED_PIVOT 1e-8
-#define SUSPECT_PIVOT 1e-6
 /* Motion that settles onto a pole does no harm. Motion that passes one changes the pivot this many
  * times faster than the longest step could follow. */
 #define PASSING_RATE 100.0

@@ -5,11 +5,12 @@
 
 #include <math.h>
 
-enum { WINDOW_STEPS = 10000, MIN_CHATTERING_FLIPS = 100 };
+#include "ode/accuracy.h"
 
-/* These lengths are shares of the run's duration. In a run of ten seconds, steps are short under a
- * microsecond, and a relay is fast over ten thousand flips a second. */
-#define SHORT_STEP 1e-7
+enum { MIN_CHATTERING_FLIPS = 100 };
+
+/* These lengths are shares of the run's duration, as SHORT_STEP is. In a run of ten seconds, a
+ * relay is fast over ten thousand flips a second. */
 #define SHORT_DWELL 1e-5
 /* Each is some seconds of work: steps times entries, and steps that search for changes of branch.
  */

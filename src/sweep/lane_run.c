@@ -4,13 +4,12 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "ode/accuracy.h"
 #include "sim/assembling.h"
 #include "sweep/queue.h"
 
-/* ode/stall.c may give up on a window of steps that are this short, as shares of the run's duration
- * and of the time. */
-enum { WINDOW_STEPS = 10000 };
-static const double SHORT_STEP = 1e-7, STUCK_STEP = 1e-9;
+/* Of the time. A run leaves the lanes well before ode/stall.c would call its steps stuck. */
+static const double STUCK_STEP = 1e-9;
 
 bool lane_bench_build(LaneBench *bench, const SweepSpec *spec, const Flow *flow,
                       EqualitySolver *equalities, Arena *arena, Error *error)

@@ -8,8 +8,6 @@
 #include "expr/calculus.h"
 #include "ode/accuracy.h"
 
-/* A pivot that falls to this share of its largest value may deserve a warning; see ode/pivots.c. */
-static const double SUSPECT_PIVOT = 1e-6;
 /* An enclosure leaves out rounding, so each ball is wider by this share of its size. */
 static const double BALL_ROUNDING = 8 * DBL_EPSILON;
 

@@ -200,9 +200,8 @@ static void choose_ends(const TaylorLanes *lanes)
 {
     const double *times = lanes->rows[0].lane;
     LaneRow *ends = &lanes->rows[lanes->at.end];
-    /* Nothing else limits the steps of a body at rest or in free flight. */
     for (size_t lane = 0; lane < lanes->busy_count; lane++)
-        ends->lane[lane] = fabs(times[lane]) > 1 ? fabs(times[lane]) : 1;
+        ends->lane[lane] = step_limit(times[lane]);
     taylor_choose_lengths(lanes->flow, &lanes->at, lanes->rows, lanes->busy_count, ends);
     for (size_t lane = 0; lane < lanes->busy_count; lane++) {
         const double length = ends->lane[lane], limit = lanes->runs[lane].next_change;
