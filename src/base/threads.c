@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The limits on recursion are set for this much. macOS would give a sixteenth of it. */
@@ -121,4 +122,15 @@ bool thread_start(pthread_t *thread, void *(*run)(void *context), void *context)
                          pthread_create(thread, &attributes, run, context) == 0;
     pthread_attr_destroy(&attributes);
     return started;
+}
+
+void thread_await(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds)
+{
+    enum { NANOSECONDS = 1000000000 };
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    const long end = deadline.tv_nsec + (long)(seconds * NANOSECONDS);
+    deadline.tv_sec += end / NANOSECONDS;
+    deadline.tv_nsec = end % NANOSECONDS;
+    pthread_cond_timedwait(condition, lock, &deadline);
 }

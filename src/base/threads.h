@@ -1,4 +1,4 @@
-/* How many threads are worth starting, and starting one. */
+/* How many threads are worth starting, starting one, and waiting in one. */
 #ifndef PENDULA_BASE_THREADS_H
 #define PENDULA_BASE_THREADS_H
 
@@ -15,5 +15,8 @@ size_t threads_quota(const char *root);
 
 /* With as much stack as a main thread has, whatever the system's default. */
 bool thread_start(pthread_t *thread, void *(*run)(void *context), void *context);
+
+/* Waits for a signal, but for no more than this part of a second. */
+void thread_await(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
 
 #endif

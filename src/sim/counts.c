@@ -3,13 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sim/draft.h"
-
-bool setup_is_count(const Setup *setup, size_t setting)
-{
-    const Description *description = &setup->model->description;
-    return setting < description->parameter_count && description->parameters[setting].is_count;
-}
 
 /* The defaults, but for the counts among the assignments. */
 static Setup *create_with_counts(const Model *model, const char *const *assignments, size_t count,
@@ -54,29 +47,11 @@ static Setup *create_for_preset(const Model *model, const char *name,
     return setup;
 }
 
-/* The counts are in place, and an assignment may have overruled the preset's. */
-static bool use_preset(Setup *setup, const char *name, Error *error)
-{
-    const Description *description = &setup->model->description;
-    const Preset preset = preset_named(description, name);
-    if (preset.setting_count == 0)
-        return setup_use_preset(setup, name, error);
-    Draft draft;
-    bool done = draft_begin(&draft, setup, error) &&
-                draft_assign(&draft, preset.settings, preset.setting_count, error);
-    for (size_t i = 0; done && i < description->parameter_count; i++)
-        if (setup_is_count(setup, i))
-            draft.texts[i] = NULL;
-    done = done && draft_commit(&draft, error);
-    draft_end(&draft);
-    return done || error_prefix(error, "preset %s: ", name);
-}
-
 Setup *setup_configure(const Model *model, const char *preset, const char *const *assignments,
                        size_t count, Error *error)
 {
     Setup *setup = create_for_preset(model, preset, assignments, count, error);
-    if (setup && (!preset || use_preset(setup, preset, error)) &&
+    if (setup && (!preset || setup_use_preset(setup, preset, error)) &&
         (count == 0 || setup_assign(setup, assignments, count, error)))
         return setup;
     setup_destroy(setup);

@@ -5,8 +5,6 @@
 
 #include "sim/setup.h"
 
-bool setup_is_count(const Setup *setup, size_t setting);
-
 /* The defaults, then the preset unless it is NULL, then the NAME=EXPR assignments. */
 Setup *setup_configure(const Model *model, const char *preset, const char *const *assignments,
                        size_t count, Error *error);

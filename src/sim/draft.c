@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/list.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "expr/calculus.h"
@@ -78,10 +79,8 @@ static bool refuse_value(const Draft *draft, size_t setting, const char *found, 
         error_format(error, ERROR_INPUT, "%s must be a finite number%s%s", label->name, comma,
                      bounds);
     double literal;
-    if (found && !(text && number_parse(text, &literal))) {
-        Error first = *error;
-        error_format(error, ERROR_INPUT, "%s, but comes to %s", first.message, found);
-    }
+    if (found && !(text && number_parse(text, &literal)))
+        error_format(error, ERROR_INPUT, "%s, but comes to %s", error->message, found);
     text_free(&allowed);
     return false;
 }
@@ -281,11 +280,8 @@ bool draft_commit(Draft *draft, Error *error)
 
 static const char *copy_trimmed(Draft *draft, const char *text, size_t length)
 {
-    size_t blanks = strspn(text, " \t");
-    blanks = blanks < length ? blanks : length;
-    while (length > blanks && strchr(" \t", text[length - 1]))
-        length--;
-    return arena_copy_span(&draft->arena, text + blanks, length - blanks);
+    char *copy = arena_copy_span(&draft->arena, text, length);
+    return copy ? list_trim(copy) : NULL;
 }
 
 bool draft_set(Draft *draft, size_t setting, const char *text, Error *error)

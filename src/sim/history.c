@@ -45,12 +45,9 @@ static void make_room(History *history, double now)
 
 static bool append(History *history, const Sim *sim, Error *error)
 {
-    Moment *moments =
-        array_reserve(history->moments, &history->capacity, history->count + 1, sizeof *moments);
-    if (!moments)
+    if (!ARRAY_RESERVE(history->moments, history->capacity, history->count + 1))
         return error_no_memory(error);
-    history->moments = moments;
-    Moment *moment = &moments[history->count];
+    Moment *moment = &history->moments[history->count];
     *moment = (Moment){.valid_until = INFINITY};
     if (!sim_checkpoint(sim, &moment->checkpoint, error)) {
         checkpoint_free(&moment->checkpoint);

@@ -128,13 +128,9 @@ static bool read_rows(Loading *loading, Error *error)
 {
     Csv *csv = &loading->csv;
     Text *notes = &loading->measurements->notes;
-    for (CsvItem item; (item = csv_read(csv, error)) != CSV_END;) {
-        if (item == CSV_HEADER)
-            return lines_refuse(&csv->lines, error,
-                                "the columns change; `pendula export --segment` gives one table");
-        if (item == CSV_FAILED || (item == CSV_ROW && !add_row(loading, error)))
+    for (CsvItem item; (item = csv_read_row(csv, error)) != CSV_END;)
+        if (item == CSV_FAILED || !add_row(loading, error))
             return false;
-    }
     csv_add_notes(csv, notes);
     if (loading->untimed_rows > 0)
         text_format(notes, "%s: rows with no time are left out (%zu)\n", csv_name(csv),

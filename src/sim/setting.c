@@ -29,6 +29,12 @@ size_t setup_input_setting(const Setup *setup, size_t input)
     return value_count(&setup->model->description) + input;
 }
 
+bool setup_is_count(const Setup *setup, size_t setting)
+{
+    const Description *description = &setup->model->description;
+    return setting < description->parameter_count && description->parameters[setting].is_count;
+}
+
 const Label *setup_label(const Setup *setup, size_t setting)
 {
     const Description *description = &setup->model->description;

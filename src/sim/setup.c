@@ -98,8 +98,11 @@ bool setup_use_preset(Setup *setup, const char *name, Error *error)
     bool done = draft_begin(&draft, setup, error);
     for (size_t i = 0; done && i < setup->setting_count; i++)
         draft.texts[i] = NULL;
-    done = done && draft_assign(&draft, preset->settings, preset->setting_count, error) &&
-           draft_commit(&draft, error);
+    done = done && draft_assign(&draft, preset->settings, preset->setting_count, error);
+    for (size_t i = 0; done && i < setup->setting_count; i++)
+        if (setup_is_count(setup, i))
+            draft.texts[i] = NULL;
+    done = done && draft_commit(&draft, error);
     draft_end(&draft);
     return done || error_prefix(error, "preset %s: ", preset->label.name);
 }

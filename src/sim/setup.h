@@ -46,6 +46,7 @@ const Label *setup_label(const Setup *setup, size_t setting);
 /* `index` receives its number among the parameters, the state or the inputs. */
 SettingKind setup_kind(const Setup *setup, size_t setting, size_t *index);
 size_t setup_input_setting(const Setup *setup, size_t input);
+bool setup_is_count(const Setup *setup, size_t setting);
 
 /* Whether `holds_inputs` applies to that input, which then has that value. */
 bool setup_holds_input(const Setup *setup, size_t input, double *value);
@@ -68,7 +69,7 @@ bool setup_set_input(Setup *setup, size_t input, double value, Error *error);
 bool setup_replace_text(Setup *setup, size_t setting, const char *text, Error *error);
 /* Applies NAME=EXPR settings together, so that their order does not matter to the bounds. */
 bool setup_assign(Setup *setup, const char *const *assignments, size_t count, Error *error);
-/* Restores every default, then applies the preset. */
+/* Restores every default, then applies the preset. The counts stay; see counts.h. */
 bool setup_use_preset(Setup *setup, const char *name, Error *error);
 
 #endif

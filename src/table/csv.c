@@ -269,6 +269,18 @@ CsvItem csv_read(Csv *csv, Error *error)
     return status == LINES_END ? CSV_END : CSV_FAILED;
 }
 
+CsvItem csv_read_row(Csv *csv, Error *error)
+{
+    CsvItem item = csv_read(csv, error);
+    while (item == CSV_REMARK)
+        item = csv_read(csv, error);
+    if (item != CSV_HEADER)
+        return item;
+    (void)lines_refuse(&csv->lines, error,
+                       "the columns change; `pendula export --segment` gives one table");
+    return CSV_FAILED;
+}
+
 bool csv_check_cell(const Csv *csv, size_t column, Error *error)
 {
     const ColumnReader *reader = &csv->readers[column];

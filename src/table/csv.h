@@ -43,6 +43,8 @@ void csv_close(Csv *csv);
 const char *csv_name(const Csv *csv);
 
 CsvItem csv_read(Csv *csv, Error *error);
+/* The same for one table: it passes over remarks, and refuses another header. */
+CsvItem csv_read_row(Csv *csv, Error *error);
 
 /* Refuses a cell of the latest row that is neither a number nor empty. */
 bool csv_check_cell(const Csv *csv, size_t column, Error *error);

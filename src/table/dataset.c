@@ -59,14 +59,10 @@ static bool read_rows(Dataset *dataset, Csv *csv, Error *error)
         return error_no_memory(error);
 
     size_t capacity = 0;
-    for (CsvItem item; (item = csv_read(csv, error)) != CSV_END;) {
-        if (item == CSV_HEADER)
-            return lines_refuse(&csv->lines, error,
-                                "the columns change; `pendula export --segment` gives one table");
-        if (item == CSV_FAILED || (item == CSV_ROW && (!check_row(csv, contents, error) ||
-                                                       !add_row(dataset, &capacity, csv, error))))
+    for (CsvItem item; (item = csv_read_row(csv, error)) != CSV_END;)
+        if (item == CSV_FAILED || !check_row(csv, contents, error) ||
+            !add_row(dataset, &capacity, csv, error))
             return false;
-    }
     if (csv->was_cut)
         return lines_refuse(&csv->lines, error, "the file ends early, in the middle of this line");
     return dataset->row_count > 0 ||

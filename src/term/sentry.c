@@ -1,10 +1,9 @@
 #include "term/sentry.h"
 
-#include <time.h>
-
+#include "base/threads.h"
 #include "term/ending.h"
 
-enum { NANOSECONDS = 1000000000, INTERVAL = NANOSECONDS / 30 };
+static const double INTERVAL = 1.0 / 30;
 
 static void *keep_watch(void *context)
 {
@@ -12,11 +11,7 @@ static void *keep_watch(void *context)
     pthread_mutex_lock(&sentry->lock);
     while (sentry->is_on_duty) {
         sentry->look(sentry->context);
-        struct timespec next;
-        clock_gettime(CLOCK_REALTIME, &next);
-        next.tv_sec += (next.tv_nsec + INTERVAL) / NANOSECONDS;
-        next.tv_nsec = (next.tv_nsec + INTERVAL) % NANOSECONDS;
-        pthread_cond_timedwait(&sentry->dismissal, &sentry->lock, &next);
+        thread_await(&sentry->dismissal, &sentry->lock, INTERVAL);
     }
     pthread_mutex_unlock(&sentry->lock);
     return NULL;
