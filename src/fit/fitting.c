@@ -144,11 +144,27 @@ bool fitting_suit_tolerance(Fitting *fitting, double residual, Error *error)
     return true;
 }
 
+static double share_done(const FitStage *stage)
+{
+    if (stage->shots == 0)
+        return stage->from;
+    return stage->from +
+           (stage->to - stage->from) * stage->shots / (stage->shots + stage->usual_shots);
+}
+
+void fitting_begin_stage(Fitting *fitting, double end, size_t piece_count)
+{
+    const double shots_of_a_piece = 20;
+    fitting->stage = (FitStage){.from = share_done(&fitting->stage),
+                                .to = end,
+                                .usual_shots = shots_of_a_piece * (double)piece_count};
+}
+
 bool fitting_poll(const Fitting *fitting, Error *error)
 {
     const FitRequest *request = fitting->request;
     if (request->on_progress &&
-        !request->on_progress(request->context, fitting->share, fitting->values))
+        !request->on_progress(request->context, share_done(&fitting->stage), fitting->values))
         return error_set(error, ERROR_FAILED, "the fit was cancelled");
     return true;
 }

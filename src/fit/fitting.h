@@ -21,6 +21,13 @@ typedef struct {
     Agreement *agreements; /* for each response */
 } Track;
 
+/* A part of the work, in shares of the whole. How many shots it will take is not known, so it
+ * counts as half done after the usual number, and never as finished. */
+typedef struct {
+    double from, to;
+    double shots, usual_shots;
+} FitStage;
+
 typedef struct {
     const FitRequest *request;
     Arena *arena; /* the result's */
@@ -31,8 +38,8 @@ typedef struct {
     size_t size, width; /* of the state, and of that with the unknowns */
     double *values;     /* of the unknowns */
     double *parameters; /* room for all the model's */
-    double share;       /* of the work that is done */
-    double tolerance;   /* of the simulations */
+    FitStage stage;
+    double tolerance; /* of the simulations */
     bool used_differences;
     bool is_searching; /* so that many pieces may still be wrong altogether */
 } Fitting;
@@ -53,6 +60,8 @@ bool fitting_renew_shooter(const Fitting *fitting, Track *track, const Measureme
 /* Tightens the tolerance, if a residual of this share of the motion calls for that. */
 bool fitting_suit_tolerance(Fitting *fitting, double residual, Error *error);
 
+/* Begins the work up to this share of the whole, which is done on so many pieces. */
+void fitting_begin_stage(Fitting *fitting, double end, size_t piece_count);
 /* Reports progress, and fails if the fit is cancelled. */
 bool fitting_poll(const Fitting *fitting, Error *error);
 

@@ -184,6 +184,7 @@ bool piece_evaluate(Fitting *fitting, const FitPiece *piece, const Block *block,
                        .differentiates = true,
                        .on_row = tally_row,
                        .context = &tally};
+    fitting->stage.shots++;
     if (!fitting_poll(fitting, error))
         return false;
     const ShotStatus status = shooter_shoot(track->shooter, &shot, error);

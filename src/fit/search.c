@@ -23,7 +23,8 @@ static const double MAX_NEW_STRAYS = 0.005;
 /* And when chaos drowns an unknown's effect in that of the start states: its distinctness falls by
  * the first factor, to below the second number. */
 static const double DROWNING = 30, MIN_DISTINCTNESS = 1e-4;
-static const double SEARCH_SHARE = 0.2, GROWTH_SHARE = 0.7;
+/* Shares of the work. */
+static const double SEARCH_SHARE = 0.5, GROWTH_SHARE = 0.4;
 
 static const Stopping ROUGHLY = {8, 1, 2e-3}, EXACTLY = {40, 2e-3, 0};
 
@@ -94,10 +95,11 @@ static bool try_guesses(Fitting *fitting, Balance *balance, Cut *sample, Attempt
 {
     const size_t bytes = fitting->unknowns.count * sizeof(double);
     const size_t state_bytes = sample->count * fitting->size * sizeof(double);
+    fitting_begin_stage(fitting, SEARCH_SHARE, sample->count);
     for (size_t attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         bool fresh;
         Misfit misfit = {0};
-        fitting->share = SEARCH_SHARE * (double)attempt / MAX_ATTEMPTS;
+
         if (!make_guess(fitting, balance, attempt, &fresh, error))
             return false;
         if (!fresh)
@@ -189,12 +191,14 @@ static bool grow(Fitting *fitting, Cut *cut, Cut *doubled, double *kept, Misfit 
 {
     const size_t bytes = fitting->unknowns.count * sizeof *kept;
     const double most_stages = log2((double)cut->count) + 1;
-    for (int stage = 0;; stage++) {
-        fitting->share = SEARCH_SHARE + GROWTH_SHARE * fmin(stage / most_stages, 1);
+    for (int stage = 1;; stage++) {
+
         if (!cut_double(doubled, cut, fitting, error))
             return false;
         if (doubled->count == cut->count || doubled->length > LONGEST_PIECE)
             return true;
+        fitting_begin_stage(fitting, SEARCH_SHARE + GROWTH_SHARE * fmin(stage / most_stages, 1),
+                            doubled->count);
         Misfit after = *misfit;
         memcpy(kept, fitting->values, bytes);
         if (!fit_doubled(doubled, fitting, &after, error))
@@ -221,7 +225,7 @@ bool search_run(Fitting *fitting, Cut *cut, Misfit *misfit, bool *outgrown, Erro
     cut_free(&doubled);
     if (!grown)
         return false;
-    fitting->share = SEARCH_SHARE + GROWTH_SHARE;
+    fitting_begin_stage(fitting, 1, cut->count);
     weights_mark_wild(fitting);
     const double precision = misfit->residual * fmin(LONG_PIECE / cut->length, 1);
     return fitting_suit_tolerance(fitting, precision, error) &&

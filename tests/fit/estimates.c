@@ -218,6 +218,36 @@ static bool stop_soon(void *context, double share, const double *values)
     return --*(int *)context > 0;
 }
 
+typedef struct {
+    double share;
+    int rises;
+} Rising;
+
+static bool count_rise(void *context, double share, const double *values)
+{
+    (void)values;
+    Rising *rising = context;
+    assert_true(share >= rising->share && share < 1);
+    rising->rises += share > rising->share;
+    rising->share = share;
+    return true;
+}
+
+/* One guess may take most of a slow fit's time. */
+TEST(progress_rises_with_each_shot_and_never_falls)
+{
+    const Measurements file = measure(decay, (Sampling){100, 0.05, 0.01, 0, 10});
+    Setup *setup = test_setup(OSCILLATOR, "");
+    Rising rising = {0};
+    const FitRequest request = {setup, &file, 1, FIRST_PARAMETERS, 2, NULL, count_rise, &rising};
+    Fit fit;
+    Error error;
+    assert_ok(fit_run(&fit, &request, &error), &error);
+    assert_true(rising.rises > 30);
+    fit_free(&fit);
+    setup_destroy(setup);
+}
+
 TEST(a_fit_can_be_cancelled_at_any_point)
 {
     const Measurements file = measure(decay, (Sampling){100, 0.05, 0.01, 0, 10});
