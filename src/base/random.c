@@ -30,3 +30,10 @@ double random_normal(uint64_t key)
     const double radius = sqrt(-2 * log(random_uniform(random_branch(key, 0))));
     return radius * cos(2 * NUMBER_PI * random_uniform(random_branch(key, 1)));
 }
+
+double quasi_random(size_t nth, size_t axis)
+{
+    /* Richtmyer's sequence, with numbers that are no squares in place of the primes. */
+    const double k = (double)axis + 1, root = sqrt(k + floor(0.5 + sqrt(k)));
+    return 2 * fmod((double)(nth + 1) * root * (1 + k / 7), 1) - 1;
+}

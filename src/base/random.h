@@ -3,6 +3,7 @@
 #ifndef PENDULA_BASE_RANDOM_H
 #define PENDULA_BASE_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The key of one of many independent things: a sensor, a tick, a point of a sweep. */
@@ -12,5 +13,8 @@ uint64_t random_branch(uint64_t key, uint64_t index);
 double random_uniform(uint64_t key);
 /* Of mean 0 and variance 1. */
 double random_normal(uint64_t key);
+
+/* Numbers from -1 to 1 that fill a cube evenly, for trial values: `axis` of the nth point. */
+double quasi_random(size_t nth, size_t axis);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/linear.h"
 #include "base/quantile.h"
+#include "base/random.h"
 #include "expr/calculus.h"
 
 /* A window has an instant at each end and one in the middle, for Simpson's rule. */
@@ -71,7 +72,7 @@ static void add_windows(Balance *balance, size_t track, size_t most)
     const size_t count = (size_t)fmin(ceil(record->duration / reach), (double)most);
     for (size_t k = 0; k < count; k++) {
         /* Uneven steps keep the windows from falling on one phase of a swing. */
-        const double place = ((double)k + 0.5 + trial_number(k, 0) / 2) / (double)count;
+        const double place = ((double)k + 0.5 + quasi_random(k, 0) / 2) / (double)count;
         const double row_time = times[(size_t)(place * (double)(rows - 1))];
         const double middle = fmin(fmax(row_time, times[0] + reach), times[rows - 1] - reach);
         for (size_t i = 0; i < INSTANTS; i++)

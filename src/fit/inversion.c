@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/random.h"
 #include "expr/calculus.h"
 
 /* Readings count as good to this share of their column's scale, and constraints to far less. */
@@ -15,13 +16,6 @@ static const double DOUBTFUL_COST = 2500;
 enum { TRIAL_STATES = 4 };
 
 static const unsigned MOVING = 1U << SYMBOL_VELOCITY | 1U << SYMBOL_STATE;
-
-double trial_number(size_t nth, size_t axis)
-{
-    /* Richtmyer's sequence, with numbers that are no squares in place of the primes. */
-    const double k = (double)axis + 1, root = sqrt(k + floor(0.5 + sqrt(k)));
-    return 2 * fmod((double)(nth + 1) * root * (1 + k / 7), 1) - 1;
-}
 
 static bool build_system(Inversion *inversion, Error *error)
 {
@@ -47,7 +41,7 @@ static void weigh_functions(Inversion *inversion, const Expr *functions)
     const Record *record = inversion->record;
     const System *system = inversion->system;
     const size_t count = record->response_count;
-    const double frequency = NUMBER_PI / 6 / record->time_scale;
+    const double frequency = record_frequency(record);
     for (size_t c = 0; c < count; c++) {
         const bool moving = expr_symbol_kinds(system->graph, functions[c]) & MOVING;
         inversion->sigmas[c] = PRECISION * record->responses[c].scale;
@@ -203,7 +197,7 @@ static bool try_other_angles(const BlockProblem *problem, Stopping stopping, con
     for (size_t k = 0; done && k < TRIAL_STATES && cost > DOUBTFUL_COST; k++) {
         for (size_t i = 0; i < problem->size; i++) {
             const bool turns = variables[i].is_angle && instant->inversion->is_shown[i];
-            trial[i] = turns ? NUMBER_PI * trial_number(k, i) : state[i];
+            trial[i] = turns ? NUMBER_PI * quasi_random(k, i) : state[i];
         }
         copy_readings(instant, trial);
         double trial_cost = INFINITY;

@@ -48,7 +48,4 @@ void instant_place(const Instant *instant, const double *state);
 /* Adds how far a block's state is from the readings. */
 void instant_compare(const Instant *instant, const Block *block);
 
-/* Numbers from -1 to 1 that fill a cube evenly, for trial values: `axis` of the nth point. */
-double trial_number(size_t nth, size_t axis);
-
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/quantile.h"
+#include "base/random.h"
 
 /* A piece is sound if it costs at most this many times what the best quarter do, or the noise. */
 static const double SOUND_FACTOR = 5;
@@ -94,7 +95,7 @@ static bool try_reading(const Mending *mending, size_t index, size_t nth, Error 
     double *trial = mending->trials + nth * fitting->size;
     memcpy(trial, state_of(mending, index), fitting->size * sizeof *trial);
     for (size_t i = 0; nth && i < fitting->size; i++) {
-        const double number = trial_number(index + nth, i);
+        const double number = quasi_random(index + nth, i);
         trial[i] = variables[i].is_angle ? NUMBER_PI * number : 2 * number * trial[i];
     }
     if (!piece_guess_state(fitting, piece, trial, error))

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* A motion that shows no period is taken to last for one. */
-static const double MIN_TIME_SCALES = 12;
+#include "base/number.h"
 
 bool record_create(Record *record, const Model *model, const Measurements *file, Error *error)
 {
@@ -12,7 +11,8 @@ bool record_create(Record *record, const Model *model, const Measurements *file,
     record->inputs = ARENA_NEW(&record->arena, Channel, file->series_count);
     if (record->arena.failed)
         return error_no_memory(error);
-    double scale = record->duration / MIN_TIME_SCALES;
+    /* A motion that shows no period is taken to last for one. */
+    double scale = record->duration / PERIOD;
     for (size_t i = 0; i < file->series_count; i++) {
         const bool responds = file->series[i].role == MEASURED_RESPONSE;
         Channel *channel = responds ? &record->responses[record->response_count++]
@@ -30,6 +30,11 @@ bool record_create(Record *record, const Model *model, const Measurements *file,
 void record_free(Record *record)
 {
     arena_free(&record->arena);
+}
+
+double record_frequency(const Record *record)
+{
+    return 2 * NUMBER_PI / PERIOD / record->time_scale;
 }
 
 size_t record_count(const Record *record, size_t first, size_t end)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "fit/balance.h"
 #include "fit/mending.h"
 
@@ -60,7 +61,7 @@ static void scatter(Fitting *fitting, size_t attempt)
     for (size_t j = 0; j < unknowns->count; j++) {
         const Allowed allowed = unknowns_allowed(unknowns, j, unknowns->setup->parameters);
         const double low = isfinite(allowed.low) ? allowed.low : 0, guess = unknowns->guesses[j];
-        const double number = trial_number(attempt, j);
+        const double number = quasi_random(attempt, j);
         fitting->values[j] = isfinite(allowed.high - allowed.low)
                                  ? low + (allowed.high - low) * (1 + number) / 2
                                  : low + (guess - low) * exp(SCATTER * number);

@@ -4,9 +4,6 @@
 
 #include "fit/weights.h"
 
-/* In time scales. */
-#define PERIOD 12.0
-
 /* Leaves the best values chosen, with their pieces in `cut`, their weights and their wild rows.
  * `outgrown` tells whether longer pieces were tried, and could not be followed. */
 bool search_run(Fitting *fitting, Cut *cut, Misfit *misfit, bool *outgrown, Error *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/hermite.h"
 #include "base/linear.h"
 #include "base/number.h"
@@ -62,7 +63,7 @@ static bool allocate(Shooter *shooter)
         2 * (shooter->terms.rows + shooter->setup->model->description.constraint_count);
     double **matrices[] = {&shooter->tangent,   &shooter->slope, &shooter->old_tangent,
                            &shooter->old_slope, &shooter->stage, &shooter->stage_slope};
-    for (size_t i = 0; i < sizeof matrices / sizeof *matrices; i++)
+    for (size_t i = 0; i < ARRAY_LENGTH(matrices); i++)
         *matrices[i] = ARENA_NEW(arena, double, shooter->entries);
     shooter->values = ARENA_NEW(arena, double, responses);
     shooter->derivatives = ARENA_NEW(arena, double, (responses * width));
@@ -277,8 +278,8 @@ static ShotStatus follow_stretch(Shooter *shooter, double from, double to)
     linearise_at(shooter, from);
     gradients_chain(&shooter->mode->rates, shooter->tangent, NULL, shooter->slope);
     const bool ends_at_knot =
-        signal_next_knot(shooter->setup->signal, from) <= nextafter(to, 1e300);
-    const double rate = fmax(quickest_rate(shooter), NUMBER_PI / 6 / shooter->record->time_scale);
+        signal_next_knot(shooter->setup->signal, from) <= nextafter(to, INFINITY);
+    const double rate = fmax(quickest_rate(shooter), record_frequency(shooter->record));
     const double wanted =
         fmax(ceil((to - from) * rate / MAX_PHASE), ends_at_knot ? 1 : STEPS_PER_STRETCH);
     const size_t steps = (size_t)fmin(wanted, MAX_STEPS_PER_STRETCH);

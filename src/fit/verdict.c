@@ -211,20 +211,27 @@ static void advise_hold(Fit *fit, const Fitting *fitting, size_t column, double 
         held ? "leave out" : "add", name);
 }
 
+/* The result keeps the fitted values that it has, so further simulations need room of their own. */
+static bool detach_fitted_values(const Fitting *fitting, Error *error)
+{
+    for (Track *track = fitting->tracks; track < fitting->tracks + fitting->track_count; track++) {
+        Record *record = &track->record;
+        for (size_t c = 0; c < record->response_count; c++)
+            track->agreements[c].fitted =
+                ARENA_NEW(&record->arena, double, record->file->row_count);
+        if (record->arena.failed)
+            return error_no_memory(error);
+    }
+    return true;
+}
+
 bool verdict_on_holds(Fit *fit, Fitting *fitting, const Cut *cut, Error *error)
 {
     const Record *record = &fitting->tracks->record;
-    double own = 0, other;
-    /* The result keeps the fitted values that it has. */
-    for (Track *track = fitting->tracks;
-         record->input_count && track < fitting->tracks + fitting->track_count; track++)
-        for (size_t c = 0; c < track->record.response_count; c++)
-            track->agreements[c].fitted =
-                ARENA_NEW(&track->record.arena, double, track->record.file->row_count);
-    for (size_t k = 0; k < fitting->track_count; k++)
-        if (fitting->tracks[k].record.arena.failed)
-            return error_no_memory(error);
-    if (record->input_count && !refit(fitting, cut, &own, error))
+    if (record->input_count == 0)
+        return true;
+    double own, other;
+    if (!detach_fitted_values(fitting, error) || !refit(fitting, cut, &own, error))
         return false;
     for (size_t k = 0; k < record->input_count; k++) {
         if (!flip_input(fitting, record->inputs[k].column, error) ||
