@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/subcommand.h"
 #include "tui/launch.h"
+#include "tui/plotter.h"
 
 static const Option option_fps = {"--fps", "N", "the most frames a second (30)", OPTION_PLAIN};
 static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to the terminal",
@@ -13,11 +14,16 @@ static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to t
 static const Option option_paused = {"--paused", NULL, "start paused", OPTION_PLAIN};
 static const Option option_speed = {"--speed", "X", "simulated seconds for each real one (1)",
                                     OPTION_PLAIN};
-static const Option option_chart = {"--chart", "X:Y", "the columns to chart", OPTION_PLAIN};
+static const Option option_chart = {"--chart", "X:Y,...", "the columns to chart", OPTION_PLAIN};
+static const Option option_chart_kind = {"--chart-kind", "KIND",
+                                         "time, phase, energy, section, spectrum, potential, none",
+                                         OPTION_PLAIN};
+static const Option option_live_section = {"--section", "EXPR", "chart where it rises through zero",
+                                           OPTION_PLAIN};
 
-static OptionList screen_options = {
-    &option_glyphs, &option_fps, &option_no_mouse, &option_paused, &option_speed,
-    &option_chart,  NULL};
+static OptionList screen_options = {&option_glyphs,     &option_fps,          &option_no_mouse,
+                                    &option_paused,     &option_speed,        &option_chart,
+                                    &option_chart_kind, &option_live_section, NULL};
 
 static const Option option_ghosts = {"--ghosts", "N", "start with this many nudged twins",
                                      OPTION_PLAIN};
@@ -37,8 +43,12 @@ static bool read_screen_options(const Arguments *arguments, Launch *launch, Erro
                        .use_mouse = !arguments_has(arguments, &option_no_mouse),
                        .paused = arguments_has(arguments, &option_paused),
                        .chart = arguments_value(arguments, &option_chart),
+                       .section = arguments_value(arguments, &option_live_section),
+                       .chart_kind = SIZE_MAX,
                        .nudge = LAUNCH_NUDGE};
     return (!glyphs || glyphs_find(glyphs, &launch->glyphs, error)) &&
+           arguments_choice(arguments, &option_chart_kind, plot_kind_names, &launch->chart_kind,
+                            error) &&
            arguments_number(arguments, &option_fps, ANY_NUMBER, &launch->frame_rate, error) &&
            arguments_check_range(&option_fps, launch->frame_rate, fewest_frames, most_frames,
                                  error) &&

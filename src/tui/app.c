@@ -79,11 +79,13 @@ static bool adopt_model(App *app, const Setup *setup)
     bool is_reload =
         old && columns_of(old).count == columns_of(setup->model).count &&
         strcmp(old->description.source.name, setup->model->description.source.name) == 0;
-    size_t charted = app->plotter.time_column;
-    if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup, &app->fatal))
+    const size_t charted = app->plotter.time_column;
+    if (!allocate_rows(app, setup) ||
+        !plotter_reset(&app->plotter, setup, is_reload, &app->fatal) ||
+        !adopt_data(app, setup->model))
         return false;
-    if (!adopt_data(app, setup->model))
-        return false;
+    if (is_reload && app->plotter.time_column != charted)
+        plotter_follow(&app->plotter, charted);
     app->model = model_retain(setup->model);
     model_release(old);
     ghosts_dismiss(&app->ghosts);
@@ -93,12 +95,11 @@ static bool adopt_model(App *app, const Setup *setup)
     text_clear(&app->refused);
     app->view.page.text_width = 0;
     app->view.target_count = 0;
+    app->view.proportions = (Proportions){0};
     app->needs_frame = true;
     if (is_reload &&
-        app->view.selected < setup->setting_count + app->model->description.output_count) {
-        plotter_follow(&app->plotter, charted);
+        app->view.selected < setup->setting_count + app->model->description.output_count)
         return true;
-    }
     /* The first coordinate of an orientation is not shown. */
     const Description *description = &app->model->description;
     app->view.selected = description->parameter_count == 0 && description->orientation_count > 0 &&
@@ -128,12 +129,15 @@ void app_refresh(App *app)
         return;
     }
     update_scene(app, setup);
+    if (app->scene && app->view.proportions.columns_per_row == 0)
+        app->view.proportions = scene_proportions(app->scene);
     Error error;
     const double *row = app->feed->row(app, &error);
     if (row)
         memcpy(app->row, row, app->columns.count * sizeof *row);
     else if (!app->motion.has_failed)
         app_fail(app, &error);
+    plotter_track(&app->plotter, setup, app->row[0]);
 }
 
 void app_clear_history(App *app)
@@ -157,9 +161,16 @@ static void widen_energy_range(EnergyRange *energy_range, Columns columns, const
     energy_range->ceiling = fmax(energy_range->ceiling, column_value(row, columns.energy));
 }
 
+static RowSource row_source(const App *app)
+{
+    if (app->feed->takes_commands)
+        return ROW_LIVE;
+    return app->feed->status(app).controller ? ROW_RECORDED_CONTROLLED : ROW_RECORDED;
+}
+
 void app_observe(App *app, const double *row)
 {
-    samples_add(&app->plotter.rows, row);
+    plotter_observe(&app->plotter, app_setup(app), row, row_source(app));
     widen_energy_range(&app->energy_range, app->columns, row);
     if (!app->scene)
         return;
@@ -185,6 +196,7 @@ static bool sets_coordinate(const Setup *setup, const Command *command)
 
 void app_observe_command(App *app, const Command *command)
 {
+    plotter_note_disturbance(&app->plotter);
     if (app->scene && (command->kind == COMMAND_PLACE || sets_coordinate(app_setup(app), command)))
         scene_clear_trail(app->scene);
 }

@@ -2,7 +2,7 @@
 #ifndef PENDULA_TUI_APP_H
 #define PENDULA_TUI_APP_H
 
-#include "draw/scene.h"
+#include "draw/proportions.h"
 #include "outside/program.h"
 #include "term/terminal.h"
 #include "trace/player.h"
@@ -72,6 +72,8 @@ typedef struct {
     int scroll[PANEL_COUNT];
     Page page;
     Layout layout;
+    Proportions
+        proportions; /* of the scene as it was loaded, so that edits do not move the panels */
     Target targets[MAX_TARGETS];
     size_t target_count;
     Surface surface;

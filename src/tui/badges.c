@@ -49,8 +49,10 @@ static void draw_controller(App *app, const FeedStatus *status, int *line)
     pen_format(&pen, STYLE_SELECTED, " %s ", app->planning.state == PLANNING_OFF ? mode : "plan");
     if (status->phase && strcmp(status->phase, mode) != 0)
         pen_write(&pen, STYLE_GOOD, " balancing ");
-    if (program_silence(app->program) > NOTABLE_SILENCE && !app->motion.paused)
-        pen_write(&pen, STYLE_WARNING, " waiting for its answer ");
+    if (program_silence(app->program) > NOTABLE_SILENCE && !app->motion.paused) {
+        pen = next_badge(app, line);
+        pen_write(&pen, STYLE_WARNING, "waiting for its answer ");
+    }
     for (size_t i = 0, shown = 0; i < description->input_count; i++) {
         double effort = app->view.effort_readings[i], low, high;
         controller_limits(controller, i, &low, &high);

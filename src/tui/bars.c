@@ -172,8 +172,12 @@ static void draw_key_bar(App *app)
 static void draw_prompt(App *app)
 {
     const Label *label = item_label(app, app->view.selected);
-    prompt_draw(&app->prompt, label->name, app->prompt.is_angle ? "rad" : label->unit,
-                pen_at(&app->view.surface, app->view.layout.key_bar, 0));
+    const Pen pen = pen_at(&app->view.surface, app->view.layout.key_bar, 0);
+    const bool is_radians = app->prompt.is_angle && strncmp(label->unit, "rad", 3) != 0;
+    if (app->prompt.is_for_section)
+        prompt_draw(&app->prompt, "section where 0", "", pen);
+    else
+        prompt_draw(&app->prompt, label->name, is_radians ? "rad" : label->unit, pen);
 }
 
 void bars_draw(App *app)

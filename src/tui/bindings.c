@@ -1,6 +1,7 @@
 #include "tui/bindings.h"
 
 #include "base/array.h"
+#include "tui/charting.h"
 #include "tui/control_modes.h"
 #include "tui/editing.h"
 #include "tui/live.h"
@@ -106,8 +107,14 @@ const KeyBinding bindings[] = {
     {WHEN_EITHER, "y", "show as a command line", {{{'y'}, .act = viewing_show_command_line}},
      NOT_IN_BAR},
 
-    {WHEN_EITHER, "p", "next kind of chart", {{{'p'}, .act = viewing_next_chart}},
+    {WHEN_EITHER, "p", "next kind of chart", {{{'p'}, .act = charting_next_kind}},
      {9, "p", "chart"}},
+    {WHEN_EITHER, "s S", "section: next, typed",
+     {{{'s'}, .act = charting_next_section}, {{'S'}, .act = charting_ask_section}},
+     {20, "s", "section"}},
+    {WHEN_EITHER, "o O", "keep on chart; clear",
+     {{{'o'}, .act = charting_toggle_kept}, {{'O'}, .act = charting_drop_all}},
+     {21, "o", "overlay"}},
     {WHEN_LIVE, "g", "ghosts: twins, methods", {{{'g'}, .act = live_next_ghosts}},
      {10, "g", "ghosts"}},
     {WHEN_LIVE, "PageUp PageDown", "scroll their list",

@@ -1,6 +1,7 @@
 #include "tui/dispatch.h"
 
 #include "tui/bindings.h"
+#include "tui/charting.h"
 #include "tui/dragging.h"
 #include "tui/editing.h"
 #include "tui/viewing.h"
@@ -77,6 +78,8 @@ static void click_target(App *app, const Target *target, const Event *event)
     } else if (target->kind == TARGET_MODEL && app->view.page.kind == PAGE_MODELS) {
         app->view.page.choice = target->value;
         viewing_choose_model(app);
+    } else if (target->kind == TARGET_ITEM && target->value == app->view.selected) {
+        charting_toggle_kept(app);
     } else if (target->kind == TARGET_ITEM) {
         editing_select(app, target->value);
     }

@@ -4,6 +4,7 @@
 
 #include "expr/calculus.h"
 #include "sim/counts.h"
+#include "tui/charting.h"
 #include "tui/items.h"
 #include "tui/live.h"
 #include "tui/loading.h"
@@ -90,14 +91,16 @@ static double stepped(double value, double least_size, double steps)
     return fabs(result) < 1e-9 * step ? 0 : result;
 }
 
-/* A bound that may be reached stops the value, and one that may not is approached by halves. */
-static double stepped_parameter(const App *app, size_t index, int steps)
+/* A bound that may be reached stops the value, and one that may not is approached by halves. The
+ * steps are round numbers in the unit that is shown. */
+static void adjust_parameter(App *app, size_t index, int steps)
 {
-    const double size_from_zero = 0.1;
     const Parameter *parameter = &app->model->description.parameters[index];
-    double value = app_setup(app)->parameters[index];
-    double usual = fabs(evaluate(app, parameter->value, 0));
-    double above = evaluate(app, parameter->above, -HUGE_VAL);
+    const Quantity quantity = item_quantity(app, index);
+    const double scale = quantity.scale, size_from_zero = quantity.is_angle ? 10 : 0.1;
+    double value = scale * app_setup(app)->parameters[index];
+    double usual = scale * fabs(evaluate(app, parameter->value, 0));
+    double above = scale * evaluate(app, parameter->above, -HUGE_VAL);
     double least_size = usual > 0 ? usual : size_from_zero;
     if (value - above < step_for(least_size))
         least_size = 10 * (value - above);
@@ -105,10 +108,20 @@ static double stepped_parameter(const App *app, size_t index, int steps)
     const double share = app->overlay.residual_count > 0 ? 0.1 : 1;
     double result =
         parameter->is_count ? value + steps : stepped(value, share * least_size, share * steps);
-    if (result <= above)
+    if (result <= above + 1e-12 * fabs(value))
         result = (value + above) / 2;
-    return fmin(fmax(result, evaluate(app, parameter->min, -HUGE_VAL)),
-                evaluate(app, parameter->max, HUGE_VAL));
+    const double min = evaluate(app, parameter->min, -HUGE_VAL);
+    const double max = evaluate(app, parameter->max, HUGE_VAL);
+    result = fmin(fmax(result, scale * min), scale * max);
+    char text[2 * NUMBER_TEXT_SIZE];
+    snprintf(text, sizeof text, "%s%s", number_rounded(result, STEPPED_DIGITS).text,
+             quantity.is_angle ? "deg" : "");
+    /* Rounding must not carry it past a bound. */
+    Error ignored;
+    if (setup_evaluate(app_setup(app), text, &value, &ignored) && (value < min || value > max))
+        set_selected(app, number_text(value < min ? min : max).text);
+    else
+        set_selected(app, text);
 }
 
 /* An input's column includes what a controller adds, so its own value comes from the set-up. */
@@ -159,8 +172,7 @@ void editing_adjust(App *app, int steps)
     size_t item = app->view.selected, index;
     SettingKind kind = setup_kind(app_setup(app), item, &index);
     if (kind == SETTING_PARAMETER)
-        set_selected(app,
-                     number_rounded(stepped_parameter(app, index, steps), STEPPED_DIGITS).text);
+        adjust_parameter(app, index, steps);
     else if (kind == SETTING_START)
         adjust_state(app, item_column(app, item), steps);
     else
@@ -188,6 +200,10 @@ static void write_present_value(const App *app, Text *text)
                     quantity.is_angle ? "deg" : "");
     } else if (setup->texts[item]) {
         text_append(text, setup->texts[item]);
+    } else if (kind == SETTING_PARAMETER && item_quantity(app, item).is_angle) {
+        text_format(
+            text, "%sdeg",
+            number_rounded(setup->parameters[index] * DEGREES_PER_RADIAN, STEPPED_DIGITS).text);
     } else if (kind == SETTING_PARAMETER) {
         text_append(text, number_text(setup->parameters[index]).text);
     } else if (input_constant(app, item, index, &value)) {
@@ -199,11 +215,10 @@ void editing_open_prompt(App *app)
 {
     if (!is_editable(app))
         return;
-    size_t column = item_column(app, app->view.selected);
     Text present = {0};
     write_present_value(app, &present);
     prompt_open(&app->prompt, text_string(app->refused.length ? &app->refused : &present),
-                column != COLUMN_ABSENT && quantity_of_column(app->model, column).is_angle);
+                item_quantity(app, app->view.selected).is_angle);
     text_free(&present);
 }
 
@@ -215,6 +230,8 @@ static void commit(App *app)
     text_clear(&app->refused);
     if (app->prompt.has_overflowed)
         app_note(app, "that is too long: the prompt holds %d bytes", PROMPT_SIZE - 1);
+    else if (app->prompt.is_for_section)
+        charting_type_section(app, text_string(&expression));
     else if (expression.length > 0 && !set_selected(app, expression.data))
         text_append(&app->refused, expression.data);
     text_free(&expression);

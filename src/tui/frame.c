@@ -1,6 +1,7 @@
 /* Putting one frame together. */
 #include <string.h>
 
+#include "tui/plots.h"
 #include "tui/views.h"
 
 static void take_readings(App *app)
@@ -21,7 +22,11 @@ static Layout plan(const App *app, Rect area)
     LayoutRequest request = {.has_timeline = app->feed->seek != NULL};
     if (app->plotter.kind != PLOT_NONE)
         request.chart = app->plotter.was_asked_for ? CHART_IF_POSSIBLE : CHART_IF_ROOMY;
-    panels_request_rows(app, &request);
+    if (plotter_needs_height(&app->plotter))
+        request.chart = CHART_TALL;
+    request.columns_per_row = app->view.proportions.columns_per_row;
+    request.least_rows = app->view.proportions.least_rows;
+    panels_request_room(app, &request);
     return layout_plan(area, &request);
 }
 
@@ -92,10 +97,13 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
     Rect inside = rect_inset(box, 1, 1);
     if (rect_is_empty(inside))
         return;
-    if ((takes_readings || canvas->columns != inside.width || canvas->rows != inside.height) &&
-        canvas_reset(canvas, inside.width, inside.height, view->glyphs))
-        plotter_draw(&app->plotter, pane, &app->ghosts);
+    const bool is_stale = (takes_readings && !plots_are_current(&app->plotter, pane)) ||
+                          canvas->columns != inside.width || canvas->rows != inside.height ||
+                          canvas->glyphs != view->glyphs;
+    if (is_stale && canvas_reset(canvas, inside.width, inside.height, view->glyphs))
+        plots_draw(&app->plotter, pane, &app->ghosts, app->row);
     copy_canvas(&view->surface, inside, canvas);
+    messages_draw_centred(app, rect_inset(inside, 2, 0), pane->excuse);
     app_add_target(app, inside, TARGET_KEY, 'p');
 
     /* The unit stands over the ticks that it belongs to. */

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "sim/attitude.h"
-#include "tui/numerals.h"
 
 enum { QUATERNION_SIZE = 4 };
 
@@ -62,6 +61,13 @@ size_t item_column(const App *app, size_t item)
     if (kind == SETTING_PARAMETER)
         return COLUMN_ABSENT;
     return (kind == SETTING_START ? app->columns.state : app->columns.inputs) + index;
+}
+
+Quantity item_quantity(const App *app, size_t item)
+{
+    const size_t column = item_column(app, item);
+    return column == COLUMN_ABSENT ? quantity_of_parameter(app_setup(app), item)
+                                   : quantity_of_column(app->model, column);
 }
 
 double item_value(const App *app, const double *row, size_t item)

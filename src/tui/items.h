@@ -4,12 +4,14 @@
 #define PENDULA_TUI_ITEMS_H
 
 #include "tui/app.h"
+#include "tui/numerals.h"
 
 size_t items_count(const App *app);
 bool item_is_hidden(const App *app, size_t item);
 const Label *item_label(const App *app, size_t item);
 /* As in tui/numerals.h; COLUMN_ABSENT for a parameter. */
 size_t item_column(const App *app, size_t item);
+Quantity item_quantity(const App *app, size_t item);
 /* The value of an item other than a parameter. */
 double item_value(const App *app, const double *row, size_t item);
 

@@ -7,6 +7,7 @@
 #include "control/design.h"
 #include "term/ending.h"
 #include "tui/bindings.h"
+#include "tui/charting.h"
 #include "tui/live.h"
 #include "tui/loop.h"
 #include "tui/own_controller.h"
@@ -58,8 +59,7 @@ static bool prepare(App *app, Error *error)
         *error = app->fatal;
         return false;
     }
-    return (!launch->chart || plotter_choose(&app->plotter, launch->chart, error)) &&
-           terminal_check(error);
+    return charting_start(app, error) && terminal_check(error);
 }
 
 static bool run_on_terminal(App *app, Error *error)

@@ -24,7 +24,9 @@ typedef struct {
     Glyphs glyphs;
     double frame_rate, speed;
     bool use_mouse, paused;
-    const char *chart; /* X:Y, or NULL */
+    const char *chart;   /* X:Y, or NULL */
+    const char *section; /* or NULL */
+    size_t chart_kind;   /* a PlotKind, or SIZE_MAX for the one that suits the rest */
     size_t ghost_count;
     double nudge;
 

@@ -1,5 +1,7 @@
 #include "tui/layout.h"
 
+#include <math.h>
+
 typedef struct {
     int width, height;
 } Size;
@@ -22,9 +24,43 @@ static Rect take_last_line(Rect *rect)
     return (Rect){rect->x, rect->y + rect->height, rect->width, 1};
 }
 
-static int panel_width(int width)
+/* Beyond their least width, the panels take what they need of what the scene would leave blank. */
+static int panel_width(Rect body, int scene_rows, const LayoutRequest *request)
 {
-    return width >= 120 ? 44 : width >= 96 ? 36 : width >= 72 ? 32 : width >= 56 ? 26 : 23;
+    const double greatest_share = 0.5;
+    const int width = body.width;
+    const int least = width >= 120  ? 44
+                      : width >= 96 ? 36
+                      : width >= 72 ? 32
+                      : width >= 56 ? 26
+                                    : 23;
+    const double blank = width - 1 - ceil(request->columns_per_row * scene_rows);
+    return (int)fmax(least, fmin(request->panel_width + 2, fmin(blank, greatest_share * width)));
+}
+
+/* With its outline; 0 if there is none. */
+static int chart_height(Rect body, ChartRequest chart)
+{
+    if (chart == CHART_UNWANTED ||
+        !fits(body, chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart))
+        return 0;
+    return chart == CHART_TALL ? 2 + body.height / 2
+                               : (chart == CHART_IF_ROOMY ? 2 : 3) + body.height / 4;
+}
+
+static int rows_above(Rect body, int chart)
+{
+    return body.height - 2 - (chart > 0 ? chart - 1 : 0);
+}
+
+/* Whether the scene is too small to read above the chart, and would grow well without it. */
+static bool crowds_scene(Rect body, int chart, const LayoutRequest *request)
+{
+    const double worthwhile_growth = 1.25;
+    const int rows = rows_above(body, chart);
+    const int columns = body.width - 1 - panel_width(body, body.height, request);
+    return rows < request->least_rows &&
+           worthwhile_growth * rows * request->columns_per_row <= columns;
 }
 
 /* Each panel in turn gets one more row until they run out, so short ones are shown whole. Opening a
@@ -77,15 +113,19 @@ static void divide_body(Layout *layout, const LayoutRequest *request)
 {
     Rect body = layout->body, *scene = &layout->scene;
     *scene = body;
+    int height = chart_height(body, request->chart);
+    if (request->chart == CHART_IF_ROOMY && crowds_scene(body, height, request))
+        height = 0;
     if (fits(body, for_panels)) {
-        int width = panel_width(body.width);
+        /* The panels hold still, whatever chart is asked for. */
+        const int usual = chart_height(body, CHART_IF_ROOMY);
+        const int width = panel_width(
+            body, rows_above(body, crowds_scene(body, usual, request) ? 0 : usual), request);
         scene->width -= width - 1;
         stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, request,
                      layout);
     }
-    if (request->chart != CHART_UNWANTED &&
-        fits(body, request->chart == CHART_IF_ROOMY ? for_chart : for_wanted_chart)) {
-        int height = request->chart == CHART_IF_ROOMY ? 2 + body.height / 4 : 3 + body.height / 4;
+    if (height > 0) {
         scene->height -= height - 1;
         layout->chart = (Rect){body.x, body.y + scene->height - 1, scene->width, height};
     }

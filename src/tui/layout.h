@@ -13,13 +13,15 @@ typedef enum {
     PANEL_COUNT
 } Panel;
 
-typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE } ChartRequest;
+typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE, CHART_TALL } ChartRequest;
 
 typedef struct {
     int rows[PANEL_COUNT];
     Panel focus; /* the last to lose its room */
     ChartRequest chart;
     bool has_timeline;
+    int panel_width;                    /* with which no row would be cut, inside the outline */
+    double columns_per_row, least_rows; /* of the scene; see draw/proportions.h */
 } LayoutRequest;
 
 /* The scene, the chart and the panels include their outlines, which neighbours share. */

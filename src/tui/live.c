@@ -30,6 +30,13 @@ static void on_notice(void *context, const Notice *notice)
         app_flash(context, notice);
 }
 
+static void on_crossing(void *context, const double *row)
+{
+    App *app = context;
+    if (shows_current_model(app) && app->plotter.section.is_watched)
+        plotter_add_crossing(&app->plotter, row);
+}
+
 static void on_recording_failed(void *context, const Error *error)
 {
     app_show_problem(context, "recording stopped: %s", error->message);
@@ -43,6 +50,7 @@ SessionOptions live_session_options(App *app)
                             .responder = program_responder(app->program),
                             .on_row = on_row,
                             .on_notice = on_notice,
+                            .on_crossing = on_crossing,
                             .on_recording_failed = on_recording_failed,
                             .context = app};
 }
@@ -70,12 +78,27 @@ static SimStatus advance_session(App *app, double time, size_t step_budget, Erro
     return SIM_BUSY;
 }
 
+/* Whatever the chart shows, so that the points are there when they are asked for. One that was
+ * typed may not fit a model that has been loaded again. */
+static void watch_section(App *app)
+{
+    Section *section = &app->plotter.section;
+    Error error;
+    section->is_watched = session_watch(app->session, section->expression.data, &error);
+    if (section->is_watched || section->typed.length == 0)
+        return;
+    app_complain(app, &error);
+    text_clear(&section->typed);
+    plotter_restart_section(&app->plotter);
+}
+
 /* The original waits for its ghosts, so that all are drawn at one instant. */
 static bool advance(App *app, double time, size_t step_budget)
 {
     live_renew_ghosts(app);
     if (!ghosts_advance(&app->ghosts, sim_time(session_sim(app->session)), step_budget))
         return false;
+    watch_section(app);
     Error error;
     SimStatus status = advance_session(app, time, step_budget, &error);
     const char *warning = sim_take_warning(session_sim(app->session));

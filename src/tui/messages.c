@@ -100,6 +100,20 @@ static Rect draw_box(App *app, Rect area, const Message *message)
     return area;
 }
 
+void messages_draw_centred(App *app, Rect area, const char *text)
+{
+    if (rect_is_empty(area))
+        return;
+    const Paragraph paragraph = set_paragraph(text, area.width);
+    const int top = area.height > paragraph.count ? (area.height - paragraph.count) / 2 : 0;
+    for (int i = 0; i < paragraph.count; i++) {
+        const Line line = paragraph.lines[i];
+        Pen pen = pen_at(&app->view.surface, area, top + i);
+        pen.x += (size_t)area.width > line.length ? (area.width - (int)line.length) / 2 : 0;
+        pen_write_span(&pen, STYLE_QUIET, line.start, line.length);
+    }
+}
+
 static void describe_selection(const App *app, Text *hint)
 {
     const Setup *setup = app_setup(app);

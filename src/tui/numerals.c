@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "sim/attitude.h"
 #include "sim/columns.h"
 
@@ -68,6 +69,32 @@ Quantity quantity_of_column(const Model *model, size_t column)
                 : entry < description->coordinate_count && description->variables[entry].is_angle)
         return (Quantity){label.name, "deg", DEGREES_PER_RADIAN, true};
     return (Quantity){label.name, label.unit, 1, false};
+}
+
+static bool is_number_of_degrees(const char *text)
+{
+    double number;
+    text += strspn(text, " ");
+    const size_t used = number_scan(text, strlen(text), &number);
+    text += used + strspn(text + used, " ");
+    return used > 0 && (strcmp(text, "deg") == 0 || strcmp(text, "°") == 0);
+}
+
+Quantity quantity_of_parameter(const Setup *setup, size_t parameter)
+{
+    static const char *const units[][2] = {
+        {"", "deg"},      {"rad", "deg"},         {"rad/s", "deg/s"},
+        {"1/s", "deg/s"}, {"rad/s^2", "deg/s^2"}, {"rad/m", "deg/m"}};
+    const Parameter *declared = &setup->model->description.parameters[parameter];
+    const char *text = setup->texts[parameter], *unit = declared->label.unit;
+    const bool is_set_so = text && is_number_of_degrees(text);
+    for (size_t i = 0; (declared->in_degrees || is_set_so) && i < ARRAY_LENGTH(units); i++) {
+        if (strcmp(unit, units[i][0]) == 0 || (declared->in_degrees && !strcmp(unit, units[i][1])))
+            return (Quantity){declared->label.name, units[i][1], DEGREES_PER_RADIAN, true};
+    }
+    if (declared->in_degrees && (strcmp(unit, "°") == 0 || strcmp(unit, "degrees") == 0))
+        return (Quantity){declared->label.name, "deg", DEGREES_PER_RADIAN, true};
+    return (Quantity){declared->label.name, unit, 1, false};
 }
 
 double shown_value(const Model *model, const double *row, size_t column)

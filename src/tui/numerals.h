@@ -2,8 +2,10 @@
 #ifndef PENDULA_TUI_NUMERALS_H
 #define PENDULA_TUI_NUMERALS_H
 
+#include <math.h>
+
 #include "base/number.h"
-#include "mechanics/model.h"
+#include "sim/setup.h"
 
 #define DEGREES_PER_RADIAN (180 / NUMBER_PI)
 
@@ -21,8 +23,16 @@ typedef struct {
     bool is_angle;
 } Quantity;
 
+/* The same for a parameter: degrees if the model or its setting gives it in them. */
+Quantity quantity_of_parameter(const Setup *setup, size_t parameter);
+
 /* On screen, the parts of the orientations count as further columns, after those of a row. */
 Quantity quantity_of_column(const Model *model, size_t column);
 double shown_value(const Model *model, const double *row, size_t column);
+
+static inline double within_turn(double angle)
+{
+    return remainder(angle, 2 * NUMBER_PI);
+}
 
 #endif

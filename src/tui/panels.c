@@ -1,6 +1,7 @@
 /* The column beside the scene: parameters, state, energy and ghosts. */
 #include "tui/views.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "tui/items.h"
@@ -12,47 +13,25 @@ enum {
     MAX_NAME_WIDTH = 16,
     MAX_UNIT_WIDTH = 7,
     SHORT_UNIT = 3,
-    MIN_DESCRIPTION_WIDTH = 8,
     ENERGY_ROWS = 4,
     ENERGY_NAME_WIDTH = 9
 };
 
-/* The widths of the fields in a list of items. Descriptions take what is left, if they are shown.
- */
+/* The widths of the fields in a list of items. Descriptions take what is left. */
 typedef struct {
-    int name, unit;
-    bool has_descriptions;
+    int name; /* of those that have a description; 0 if to line them up would cut one */
+    int unit;
 } Fields;
-
-void panels_request_rows(const App *app, LayoutRequest *request)
-{
-    size_t parameters = app->model->description.parameter_count;
-    request->rows[PANEL_PARAMETERS] = (int)parameters;
-    request->rows[PANEL_STATE] = items_shown(app, parameters, items_count(app));
-    request->rows[PANEL_ENERGY] = app->columns.energy == COLUMN_ABSENT
-                                      ? 0
-                                      : ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
-    request->rows[PANEL_RESIDUAL] = residual_panel_rows(app);
-    request->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
-    request->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
-}
-
-static const char *item_unit(const App *app, size_t item)
-{
-    size_t column = item_column(app, item);
-    return column == COLUMN_ABSENT ? item_label(app, item)->unit
-                                   : quantity_of_column(app->model, column).unit;
-}
 
 static NumberText item_numeral(const App *app, size_t item)
 {
     size_t column = item_column(app, item);
     if (column == COLUMN_ABSENT && app->model->description.parameters[item].is_count)
         return number_text(app_setup(app)->parameters[item]);
+    const double scale = item_quantity(app, item).scale;
     if (column == COLUMN_ABSENT)
-        return numeral_setting(app_setup(app)->parameters[item]);
-    return numeral_reading(item_value(app, app->view.readings, item) *
-                           quantity_of_column(app->model, column).scale);
+        return numeral_setting(scale * app_setup(app)->parameters[item]);
+    return numeral_reading(scale * item_value(app, app->view.readings, item));
 }
 
 /* Where the design differs from the plant, its value follows in brackets. */
@@ -64,7 +43,7 @@ static void add_believed(const App *app, size_t item, NumberText *numeral)
         return;
     const size_t length = strlen(numeral->text);
     snprintf(numeral->text + length, sizeof numeral->text - length, " (%.12s)",
-             numeral_setting(believed[item]).text);
+             numeral_setting(item_quantity(app, item).scale * believed[item]).text);
 }
 
 static int widen(int width, const char *text, int most)
@@ -73,19 +52,103 @@ static int widen(int width, const char *text, int most)
     return needed <= width ? width : needed < most ? needed : most;
 }
 
-/* As room runs out the descriptions go, and then the longer units. */
+/* A parameter's numeral holds still, so the description may reach right up to it. */
+static int numeral_room(const App *app, size_t item, const NumberText *numeral)
+{
+    const bool is_still = item < app->model->description.parameter_count;
+    return 1 + (is_still ? columns_needed(numeral->text) : NUMERAL_WIDTH);
+}
+
+/* As room runs out the descriptions close up to their names, and then the longer units go. */
 static Fields fit_fields(const App *app, size_t first, size_t end, int width)
 {
     Fields fields = {0};
+    int longest_name = 0;
     for (size_t item = first; item < end; item++) {
-        fields.name = widen(fields.name, item_label(app, item)->name, MAX_NAME_WIDTH);
-        fields.unit = widen(fields.unit, item_unit(app, item), MAX_UNIT_WIDTH);
+        const Label *label = item_label(app, item);
+        longest_name = widen(longest_name, label->name, MAX_NAME_WIDTH);
+        fields.name = widen(fields.name, *label->description ? label->name : "", MAX_NAME_WIDTH);
+        fields.unit = widen(fields.unit, item_quantity(app, item).unit, MAX_UNIT_WIDTH);
     }
-    int spare = width - MARKER_WIDTH - fields.name - NUMERAL_WIDTH - fields.unit - 2;
-    fields.has_descriptions = spare >= MIN_DESCRIPTION_WIDTH;
-    if (spare < 0 && fields.unit > SHORT_UNIT)
+    const int room = width - MARKER_WIDTH - 1 - fields.unit;
+    for (size_t item = first; item < end && fields.name > 0 && width < INT_MAX; item++) {
+        const Label *label = item_label(app, item);
+        if (!*label->description || columns_needed(label->name) >= fields.name)
+            continue;
+        const NumberText numeral = item_numeral(app, item);
+        if (fields.name + 1 + columns_needed(label->description) >
+            room - numeral_room(app, item, &numeral))
+            fields.name = 0;
+    }
+    if (longest_name + 1 + NUMERAL_WIDTH > room && fields.unit > SHORT_UNIT)
         fields.unit = SHORT_UNIT;
     return fields;
+}
+
+static int width_needed(const App *app, size_t first, size_t end)
+{
+    const Fields fields = fit_fields(app, first, end, INT_MAX);
+    int words = 0;
+    for (size_t item = first; item < end; item++) {
+        const Label *label = item_label(app, item);
+        const int needed = *label->description
+                               ? fields.name + 1 + columns_needed(label->description)
+                               : columns_needed(label->name);
+        words = needed > words ? needed : words;
+    }
+    return MARKER_WIDTH + words + 1 + NUMERAL_WIDTH + 1 + fields.unit;
+}
+
+void panels_request_room(const App *app, LayoutRequest *request)
+{
+    size_t parameters = app->model->description.parameter_count;
+    request->rows[PANEL_PARAMETERS] = (int)parameters;
+    request->rows[PANEL_STATE] = items_shown(app, parameters, items_count(app));
+    request->rows[PANEL_ENERGY] = app->columns.energy == COLUMN_ABSENT
+                                      ? 0
+                                      : ENERGY_ROWS - (app->columns.kinetic == COLUMN_ABSENT);
+    request->rows[PANEL_RESIDUAL] = residual_panel_rows(app);
+    request->rows[PANEL_GHOSTS] = (int)app->ghosts.count;
+    request->focus = app->view.selected < parameters ? PANEL_PARAMETERS : PANEL_STATE;
+    const int upper = width_needed(app, 0, parameters);
+    const int lower = width_needed(app, parameters, items_count(app));
+    request->panel_width = upper > lower ? upper : lower;
+}
+
+/* The bytes of a description that fit: all, or the whole words that leave room for an ellipsis. One
+ * word alone says too little. */
+static size_t fitting_words(const char *text, int room)
+{
+    if (columns_needed(text) <= room)
+        return strlen(text);
+    const int all = columns_needed(text);
+    size_t length = 0;
+    const char *first = strchr(text, ' ');
+    for (const char *space = first ? strchr(first + 1, ' ') : NULL;
+         space && all - columns_needed(space) < room; space = strchr(space + 1, ' '))
+        length = (size_t)(space - text);
+    return length > 0 && text[length - 1] == ',' ? length - 1 : length;
+}
+
+static void draw_words(Pen *pen, const Label *label, int aligned, int room, Style name_style,
+                       Style quiet)
+{
+    const int end = pen->x + room, own = columns_needed(label->name);
+    const int name_width = 1 + (own < aligned ? aligned : own);
+    const size_t length = fitting_words(label->description, room - name_width);
+    pen_left(pen, name_style, label->name, length > 0 ? name_width : room);
+    pen_write_span(pen, quiet, label->description, length);
+    pen_left(pen, quiet, length > 0 && label->description[length] ? "…" : "", end - pen->x);
+}
+
+/* A row that the chart keeps has the ink of its curve. */
+static void draw_marker(const App *app, size_t item, Pen *pen)
+{
+    const size_t place = plotter_place_of(&app->plotter, item_column(app, item));
+    if (item == app->view.selected)
+        pen_write(pen, STYLE_SELECTED, place < app->plotter.kept_count ? "●" : "▸");
+    else
+        pen_write(pen, (Style)ink_series(place), place < app->plotter.kept_count ? "●" : " ");
 }
 
 static void draw_item(App *app, size_t item, Fields fields, Pen pen)
@@ -100,26 +163,24 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
     Style quiet = is_selected ? STYLE_SELECTED : STYLE_QUIET;
     app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_ITEM, item);
 
-    pen_write(&pen, plain, is_selected ? "▸" : " ");
+    draw_marker(app, item, &pen);
     pen_write(&pen, is_selected ? STYLE_SELECTED : STYLE_EDITED,
               is_marked   ? "?"
               : is_edited ? "*"
                           : " ");
 
-    const char *unit = item_unit(app, item);
+    const char *unit = item_quantity(app, item).unit;
     NumberText numeral = item_numeral(app, item);
     add_believed(app, item, &numeral);
     const int least_width =
         columns_needed(numeral.text) > NUMERAL_WIDTH ? columns_needed(numeral.text) : NUMERAL_WIDTH;
-    bool has_unit = columns_needed(unit) <= fields.unit &&
-                    columns_needed(label->name) + least_width + fields.unit + 2 <= pen_room(&pen);
-    /* A parameter's numeral holds still, so the description may reach right up to it. */
-    bool is_still = item < app->model->description.parameter_count;
-    int numeral_width = 1 + (is_still ? columns_needed(numeral.text) : NUMERAL_WIDTH);
-    int room = pen_room(&pen) - numeral_width - (has_unit ? fields.unit + 1 : 0);
-    int name_width = fields.has_descriptions && fields.name < room ? fields.name + 1 : room;
-    pen_left(&pen, item < setup->setting_count ? plain : quiet, label->name, name_width);
-    pen_left(&pen, quiet, label->description, room - name_width);
+    /* A long unit pushes its numeral out of line. */
+    const int unit_width = columns_needed(unit) > fields.unit ? columns_needed(unit) : fields.unit;
+    const bool has_unit =
+        columns_needed(label->name) + least_width + unit_width + 2 <= pen_room(&pen);
+    const int numeral_width = numeral_room(app, item, &numeral);
+    const int room = pen_room(&pen) - numeral_width - (has_unit ? unit_width + 1 : 0);
+    draw_words(&pen, label, fields.name, room, item < setup->setting_count ? plain : quiet, quiet);
     pen_right(&pen, plain, numeral.text, numeral_width);
     pen_write(&pen, quiet, " ");
     pen_left(&pen, quiet, unit, pen_room(&pen));

@@ -42,6 +42,12 @@ static bool parts_two_words(const Events *events, size_t index)
            is_letter(key_at(events, index + 1));
 }
 
+/* Prose is full of s and o, which as commands do not come in bursts. */
+static bool is_likely_command(Key key)
+{
+    return key != 's' && key != 'o' && key != 'S' && key != 'O' && bindings_find(key, WHEN_EITHER);
+}
+
 /* Reads the keys as commands, and as entries at the prompt that they would open. A stray is a
  * character that is no command, or a sign that a digit was only part of a sentence. */
 static size_t count_strays(const Events *events, size_t first)
@@ -57,7 +63,7 @@ static size_t count_strays(const Events *events, size_t first)
             is_in_prompt = true;
             may_be_prose = key_is_digit(key) && i > first;
         } else {
-            strays += key_is_character(key) && !bindings_find(key, WHEN_EITHER);
+            strays += key_is_character(key) && !is_likely_command(key);
         }
     }
     return strays;

@@ -4,21 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/array.h"
 #include "sim/attitude.h"
 #include "tui/numerals.h"
 
-/* A portrait may need a break after every point. */
-enum { MAX_SERIES = INK_SERIES_COUNT, POINTS_PER_SERIES = 2 * SAMPLES_CAPACITY };
-
-static const double ghost_sweep = 20;
-
-typedef struct {
-    Chart chart;
-    Series series[MAX_SERIES];
-    Point *unused;
-    const Model *model;
-} Draft;
+const char *const plot_kind_names[PLOT_KINDS + 1] = {"time",     "phase",     "energy", "section",
+                                                     "spectrum", "potential", "ghosts", "none"};
 
 /* The first angle that starts displaced, or else the first angle, or else the first coordinate. */
 static size_t default_coordinate(const Setup *setup)
@@ -54,25 +45,57 @@ static size_t default_column(const Setup *setup)
     return setup->model->description.output_count > 0 ? columns.outputs : leading;
 }
 
+static void redraw(Plotter *plotter)
+{
+    plotter->main.stamp = plotter->side.stamp = NAN;
+}
+
 static void fit_afresh(Plotter *plotter)
 {
     plotter->main.memory = plotter->side.memory = (ChartMemory){0};
+    memset(plotter->main.powers, 0, sizeof plotter->main.powers);
+    memset(plotter->side.powers, 0, sizeof plotter->side.powers);
+    plotter->reach = (Reach){INFINITY, -INFINITY, -INFINITY};
+    redraw(plotter);
 }
 
-bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
+static void drop_equations(Plotter *plotter)
 {
-    Columns columns = columns_of(setup->model);
+    setup_destroy(plotter->equations);
+    potential_destroy(plotter->potential);
+    plotter->equations = NULL;
+    plotter->potential = NULL;
+    plotter->no_potential.kind = ERROR_NONE;
+}
+
+bool plotter_reset(Plotter *plotter, const Setup *setup, bool keeps_choices, Error *error)
+{
+    const Columns columns = columns_of(setup->model);
     plotter->model = setup->model;
-    plotter_follow(plotter, default_column(setup));
+    plotter->time = INFINITY;
+    drop_equations(plotter);
+    retrace_free(&plotter->retrace);
+    fit_afresh(plotter);
+    if (!keeps_choices) {
+        plotter->kept_count = 0;
+        section_free(&plotter->section);
+        plotter->first_column = default_column(setup);
+        plotter_follow(plotter, plotter->first_column);
+    }
     if (!plotter->points)
-        plotter->points = calloc(MAX_SERIES, POINTS_PER_SERIES * sizeof *plotter->points);
-    return (plotter->points && samples_reset(&plotter->rows, columns.count)) ||
+        plotter->points = calloc(PLOTTER_MAX_POINTS, sizeof *plotter->points);
+    return (plotter->points && samples_reset(&plotter->rows, columns.count) &&
+            crossings_reset(&plotter->crossings, columns.count)) ||
            error_no_memory(error);
 }
 
 void plotter_free(Plotter *plotter)
 {
+    drop_equations(plotter);
     samples_free(&plotter->rows);
+    section_free(&plotter->section);
+    crossings_free(&plotter->crossings);
+    retrace_free(&plotter->retrace);
     canvas_free(&plotter->main.canvas);
     canvas_free(&plotter->side.canvas);
     free(plotter->points);
@@ -82,7 +105,155 @@ void plotter_free(Plotter *plotter)
 void plotter_forget(Plotter *plotter)
 {
     plotter->rows.count = 0;
+    plotter->retrace.has_previous = false;
     fit_afresh(plotter);
+}
+
+static bool has_same_equations(const Setup *a, const Setup *b)
+{
+    const Description *description = &a->model->description;
+    if (memcmp(a->parameters, b->parameters, description->parameter_count * sizeof(double)) != 0)
+        return false;
+    for (size_t i = a->setting_count - description->input_count; i < a->setting_count; i++) {
+        if (a->texts[i] && b->texts[i] ? strcmp(a->texts[i], b->texts[i]) != 0
+                                       : a->texts[i] != b->texts[i])
+            return false;
+    }
+    return true;
+}
+
+void plotter_track(Plotter *plotter, const Setup *setup, double time)
+{
+    const bool goes_back = time < plotter->time;
+    if (goes_back) {
+        changes_rewind(&plotter->edits, time);
+        changes_rewind(&plotter->disturbances, time);
+        crossings_rewind(&plotter->crossings, time);
+        plotter->retraced_until = fmin(plotter->retraced_until, time);
+        redraw(plotter);
+    }
+    if (!plotter->equations || !has_same_equations(plotter->equations, setup)) {
+        Error ignored;
+        if (!goes_back) {
+            changes_add(&plotter->edits, plotter->time);
+            changes_add(&plotter->disturbances, plotter->time);
+        }
+        drop_equations(plotter);
+        plotter->equations = setup_copy(setup, &ignored);
+        section_settle(&plotter->section, setup);
+        plotter->reach = (Reach){INFINITY, -INFINITY, -INFINITY};
+        redraw(plotter);
+    }
+    plotter->time = time;
+}
+
+void plotter_note_disturbance(Plotter *plotter)
+{
+    changes_add(&plotter->disturbances, plotter->time);
+    redraw(plotter);
+}
+
+void plotter_restart_section(Plotter *plotter)
+{
+    if (plotter->equations)
+        section_settle(&plotter->section, plotter->equations);
+    crossings_rewind(&plotter->crossings, -INFINITY);
+    plotter->retraced_until = -INFINITY;
+    if (plotter->kind == PLOT_SECTION)
+        fit_afresh(plotter);
+}
+
+static size_t first_crossing(const Plotter *plotter)
+{
+    return crossings_after(&plotter->crossings, changes_latest(&plotter->edits));
+}
+
+/* The coordinate that crosses is the same at every point, so another takes its place. */
+static void section_columns(const Plotter *plotter, size_t *x, size_t *y)
+{
+    const Description *description = &plotter->model->description;
+    const size_t first = columns_of(plotter->model).state, count = description->coordinate_count;
+    const size_t variable = plotter->section.variable;
+    *x = plotter->phase_x;
+    *y = plotter->phase_y;
+    if (variable == SECTION_NO_VARIABLE || plotter->has_own_x || *x != first + variable)
+        return;
+    if (variable < count && count > 1) {
+        *x = first + (variable == 0);
+        *y = *x + count;
+    }
+}
+
+size_t plotter_section_points(const Plotter *plotter, size_t columns[2], Point *points)
+{
+    const Crossings *crossings = &plotter->crossings;
+    const size_t first = first_crossing(plotter);
+    section_columns(plotter, &columns[0], &columns[1]);
+    const Quantity x = quantity_of_column(plotter->model, columns[0]);
+    const Quantity y = quantity_of_column(plotter->model, columns[1]);
+    for (size_t i = first; i < crossings->count; i++) {
+        const double *row = crossings_row(crossings, i);
+        points[i - first] = (Point){shown_value(plotter->model, row, columns[0]),
+                                    shown_value(plotter->model, row, columns[1])};
+    }
+    const size_t count = crossings->count - first;
+    bool wraps_x = false, wraps_y = false;
+    for (size_t i = 0; i < count; i++) {
+        wraps_x = wraps_x || (x.is_angle && fabs(points[i].x) > 2 * NUMBER_PI);
+        wraps_y = wraps_y || (y.is_angle && fabs(points[i].y) > 2 * NUMBER_PI);
+    }
+    for (size_t i = 0; i < count; i++)
+        points[i] = (Point){x.scale * (wraps_x ? within_turn(points[i].x) : points[i].x),
+                            y.scale * (wraps_y ? within_turn(points[i].y) : points[i].y)};
+    return count;
+}
+
+void plotter_add_crossing(Plotter *plotter, const double *row)
+{
+    Crossings *crossings = &plotter->crossings;
+    if (crossings->count == crossings->capacity) {
+        size_t columns[2];
+        plotter_section_points(plotter, columns, plotter->points);
+        crossings_thin(crossings, first_crossing(plotter), plotter->points);
+    }
+    crossings_add(crossings, row);
+}
+
+static void hear_crossing(void *plotter, const double *row)
+{
+    plotter_add_crossing(plotter, row);
+}
+
+static void retrace(Plotter *plotter, const Setup *setup, const double *row)
+{
+    Retrace *retrace = &plotter->retrace;
+    const double since = retrace->has_previous ? retrace->previous[0] : row[0];
+    if (!retrace_to(retrace, setup, text_string(&plotter->section.expression), row,
+                    (RetraceListener){hear_crossing, plotter}))
+        crossings_rewind(&plotter->crossings, since);
+    plotter->retraced_until = row[0];
+}
+
+void plotter_observe(Plotter *plotter, const Setup *setup, const double *row, RowSource source)
+{
+    plotter_track(plotter, setup, row[0]);
+    samples_add(&plotter->rows, row);
+    const bool retraces = source == ROW_RECORDED && plotter->kind == PLOT_SECTION;
+    if (retraces)
+        retrace(plotter, setup, row);
+    else
+        plotter->retrace.has_previous = false;
+    if ((retraces || source == ROW_LIVE) && first_crossing(plotter) == plotter->crossings.count &&
+        section_seek_level(&plotter->section, plotter->model, row))
+        plotter_restart_section(plotter);
+    plotter->source = source;
+}
+
+Potential *plotter_potential(Plotter *plotter)
+{
+    if (!plotter->potential && plotter->no_potential.kind == ERROR_NONE && plotter->equations)
+        plotter->potential = potential_create(plotter->equations, &plotter->no_potential);
+    return plotter->potential;
 }
 
 void plotter_show(Plotter *plotter, PlotKind kind)
@@ -92,12 +263,46 @@ void plotter_show(Plotter *plotter, PlotKind kind)
     fit_afresh(plotter);
 }
 
+static bool applies(Plotter *plotter, PlotKind kind, const Ghosts *ghosts)
+{
+    switch (kind) {
+    case PLOT_ENERGY:
+        return columns_of(plotter->model).energy != COLUMN_ABSENT;
+    case PLOT_SECTION:
+        return section_is_worthwhile(&plotter->section, plotter->model);
+    case PLOT_POTENTIAL:
+        return plotter_potential(plotter) != NULL;
+    case PLOT_GHOSTS:
+        return ghosts->kind != GHOSTS_NONE;
+    default:
+        return true;
+    }
+}
+
+PlotKind plotter_next_kind(Plotter *plotter, const Ghosts *ghosts)
+{
+    PlotKind kind = plotter->kind;
+    do
+        kind = (kind + 1) % PLOT_KINDS;
+    while (!applies(plotter, kind, ghosts));
+    return kind;
+}
+
+bool plotter_needs_height(const Plotter *plotter)
+{
+    const size_t fit_in_one_line = 3;
+    return plotter->kind == PLOT_SECTION || plotter->kind == PLOT_SPECTRUM ||
+           plotter->kind == PLOT_POTENTIAL ||
+           (plotter->kind == PLOT_TIME && plotter->kept_count >= fit_in_one_line);
+}
+
 void plotter_follow(Plotter *plotter, size_t column)
 {
     size_t first = columns_of(plotter->model).state;
     size_t coordinates = plotter->model->description.coordinate_count;
     bool has_partner = column >= first && column < first + 2 * coordinates;
     plotter->time_column = column;
+    plotter->has_own_x = false;
     plotter->phase_x =
         has_partner ? first + (column - first) % coordinates : leading_column(plotter->model);
     plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
@@ -112,190 +317,82 @@ void plotter_follow(Plotter *plotter, size_t column)
     fit_afresh(plotter);
 }
 
+bool plotter_follows_choice(const Plotter *plotter)
+{
+    return plotter->time_column != plotter->first_column;
+}
+
+size_t plotter_place_of(const Plotter *plotter, size_t column)
+{
+    size_t place = 0;
+    while (place < plotter->kept_count && plotter->kept[place] != column)
+        place++;
+    return place;
+}
+
+size_t plotter_columns(const Plotter *plotter, size_t columns[MAX_KEPT_COLUMNS + 1])
+{
+    const size_t place = plotter_place_of(plotter, plotter->time_column);
+    memcpy(columns, plotter->kept, sizeof plotter->kept);
+    columns[place] = plotter->time_column;
+    return plotter->kept_count + (place == plotter->kept_count);
+}
+
+bool plotter_keep(Plotter *plotter, size_t column, Error *error)
+{
+    if (plotter_place_of(plotter, column) < plotter->kept_count)
+        return true;
+    if (plotter->kept_count == MAX_KEPT_COLUMNS)
+        return error_set(error, ERROR_INPUT, "the chart keeps at most %d columns",
+                         MAX_KEPT_COLUMNS);
+    plotter->kept[plotter->kept_count++] = column;
+    plotter_follow(plotter, column);
+    return true;
+}
+
+void plotter_drop(Plotter *plotter, size_t place)
+{
+    memmove(plotter->kept + place, plotter->kept + place + 1,
+            (--plotter->kept_count - place) * sizeof *plotter->kept);
+    if (plotter->kept_count > 0)
+        plotter_follow(plotter, plotter->kept[plotter->kept_count - 1]);
+    fit_afresh(plotter);
+}
+
+static bool find_column(const Model *model, const char *name, size_t length, size_t *column,
+                        Error *error)
+{
+    Text text = {0};
+    text_append_span(&text, name, length);
+    bool is_found = attitude_find(&model->description, text_string(&text), column);
+    if (is_found)
+        *column += columns_of(model).count;
+    else
+        is_found = column_find(model, text_string(&text), column, error);
+    text_free(&text);
+    return is_found;
+}
+
 bool plotter_choose(Plotter *plotter, const char *columns, Error *error)
 {
-    const char *colon = strchr(columns, ':');
+    const char *colon = strchr(columns, ':'), *name = colon ? colon + 1 : columns;
+    const bool has_several = strchr(name, ',') != NULL;
     size_t x = 0, y = 0;
-    Text x_name = {0};
-    text_append_span(&x_name, columns, colon ? (size_t)(colon - columns) : 0);
-    bool found = (!colon || column_find(plotter->model, text_string(&x_name), &x, error)) &&
-                 column_find(plotter->model, colon ? colon + 1 : columns, &y, error);
-    text_free(&x_name);
-    if (!found)
-        return error_prefix(error, "--chart: ");
+    if (colon && !find_column(plotter->model, columns, (size_t)(colon - columns), &x, error))
+        return false;
+    do {
+        const size_t length = strcspn(name, ",");
+        if (!find_column(plotter->model, name, length, &y, error) ||
+            (has_several && !plotter_keep(plotter, y, error)))
+            return false;
+        name += length;
+    } while (*name++);
     plotter_follow(plotter, y);
     if (x != 0) {
+        plotter->has_own_x = true;
         plotter->phase_x = x;
         plotter->phase_y = y;
     }
     plotter_show(plotter, x == 0 ? PLOT_TIME : PLOT_PHASE);
     return true;
-}
-
-static void end_series(Draft *draft, const char *name, size_t count)
-{
-    draft->series[draft->chart.series_count++] = (Series){name, draft->unused, count, CURVE_LINE};
-    draft->unused += count;
-}
-
-static void add_sweep(Draft *draft, const Samples *samples, size_t column, double scale,
-                      const char *name)
-{
-    size_t count = 0;
-    double end = samples->count > 0 ? samples_row(samples, samples->count - 1)[0] : 0;
-    for (size_t i = 0; i < samples->count; i++) {
-        const double *row = samples_row(samples, i);
-        if (row[0] >= end - draft->chart.sweep)
-            draft->unused[count++] = (Point){
-                row[0], scale * (column < samples->width ? row[column]
-                                                         : shown_value(draft->model, row, column))};
-    }
-    end_series(draft, name, count);
-}
-
-/* A sensor may give an angle within one turn, so it is drawn on the turn that the model is on.
- * `sample` moves on through the rows as the time does. */
-static double beside_model(const Plotter *plotter, size_t column, double time, double value,
-                           size_t *sample)
-{
-    const Samples *rows = &plotter->rows;
-    while (*sample + 1 < rows->count && samples_row(rows, *sample)[0] < time)
-        ++*sample;
-    const double own = samples_row(rows, *sample)[column];
-    return own - measured_difference(plotter->model, column, own, value);
-}
-
-/* The measured points of the stretch that the rows cover, thinned evenly if they are too many. */
-static void add_measured(Draft *draft, const Plotter *plotter, size_t x_column, size_t y_column,
-                         bool wraps)
-{
-    const Measurements *data = plotter->data;
-    const Samples *rows = &plotter->rows;
-    const MeasuredSeries *xs = data ? measurements_find(data, x_column) : NULL;
-    const MeasuredSeries *ys = data ? measurements_find(data, y_column) : NULL;
-    if (!ys || (x_column > 0 && !xs) || rows->count == 0)
-        return;
-    const double end = samples_row(rows, rows->count - 1)[0];
-    const double start = fmax(samples_row(rows, 0)[0], x_column > 0 ? 0 : end - draft->chart.sweep);
-    const size_t first = measurements_row_from(data, start);
-    const size_t last = measurements_row_from(data, nextafter(end, INFINITY));
-    const size_t stride = 1 + (last - first) / (POINTS_PER_SERIES - 1);
-    const double x_scale = quantity_of_column(plotter->model, x_column).scale;
-    const double y_scale = quantity_of_column(plotter->model, y_column).scale;
-    size_t count = 0, sample = 0;
-    for (size_t block = first - first % stride; block < last && count < POINTS_PER_SERIES;
-         block += stride) {
-        size_t row = block < first ? first : block;
-        while (row + 1 < last && row + 1 < block + stride && isnan(ys->values[row]))
-            row++;
-        const double time = data->times[row];
-        const double x =
-            xs ? x_scale * beside_model(plotter, x_column, time, xs->values[row], &sample) : time;
-        const double y = y_scale * beside_model(plotter, y_column, time, ys->values[row], &sample);
-        if (!isnan(x) && !isnan(y))
-            draft->unused[count++] = (Point){wraps ? remainder(x, 360) : x, y};
-    }
-    draft->series[0].name = "model";
-    end_series(draft, "data", count);
-    draft->series[draft->chart.series_count - 1].style = CURVE_POINTS;
-}
-
-static void draft_time(Draft *draft, const Plotter *plotter)
-{
-    Quantity y = quantity_of_column(plotter->model, plotter->time_column);
-    draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
-    add_sweep(draft, &plotter->rows, plotter->time_column, y.scale, NULL);
-    add_measured(draft, plotter, 0, plotter->time_column, false);
-}
-
-static bool passes_a_turn(const Samples *samples, size_t column)
-{
-    for (size_t i = 0; i < samples->count; i++) {
-        if (fabs(samples_row(samples, i)[column]) > 2 * NUMBER_PI)
-            return true;
-    }
-    return false;
-}
-
-/* An angle that goes round and round is wrapped, so that its orbit closes. */
-static void draft_phase(Draft *draft, const Plotter *plotter)
-{
-    const Samples *rows = &plotter->rows;
-    Quantity x = quantity_of_column(plotter->model, plotter->phase_x);
-    Quantity y = quantity_of_column(plotter->model, plotter->phase_y);
-    bool wraps =
-        x.is_angle && (plotter->phase_x >= rows->width || passes_a_turn(rows, plotter->phase_x));
-    draft->chart.x = (Axis){.name = x.name, .unit = x.unit};
-    draft->chart.y = (Axis){.name = y.name, .unit = y.unit};
-    draft->chart.sweep = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        const double *row = samples_row(rows, i);
-        Point point = {x.scale * shown_value(plotter->model, row, plotter->phase_x),
-                       y.scale * shown_value(plotter->model, row, plotter->phase_y)};
-        if (wraps)
-            point.x = remainder(point.x, 360);
-        if (wraps && count > 0 && fabs(point.x - draft->unused[count - 1].x) > 180)
-            draft->unused[count++] = (Point){NAN, NAN};
-        draft->unused[count++] = point;
-    }
-    end_series(draft, NULL, count);
-    add_measured(draft, plotter, plotter->phase_x, plotter->phase_y, wraps);
-}
-
-static void draft_energy(Draft *draft, const Plotter *plotter)
-{
-    Columns columns = columns_of(plotter->model);
-    draft->chart.y =
-        (Axis){.name = "energy", .unit = column_label(plotter->model, columns.energy).unit};
-    if (columns.kinetic != COLUMN_ABSENT) {
-        add_sweep(draft, &plotter->rows, columns.kinetic, 1, "kinetic");
-        add_sweep(draft, &plotter->rows, columns.potential, 1, "potential");
-    }
-    add_sweep(draft, &plotter->rows, columns.energy, 1, "total");
-}
-
-static void draft_ghosts(Draft *draft, const Plotter *plotter, const Ghosts *ghosts)
-{
-    const size_t energy = columns_of(plotter->model).energy;
-    draft->chart.y =
-        ghosts_measure_separation(ghosts, plotter->model)
-            ? (Axis){.name = "separation"}
-            : (Axis){.name = "drift", .unit = column_label(plotter->model, energy).unit};
-    draft->chart.y.logarithmic = true;
-    draft->chart.sweep = ghost_sweep;
-    for (size_t i = 0; i < ghosts->count && i < MAX_SERIES; i++)
-        add_sweep(draft, &ghosts->log, 1 + i, 1, ghosts->members[i].name);
-}
-
-/* The title names y, so the chart's own heading is needed only for a legend. */
-static void set_title(Pane *pane, Chart *chart)
-{
-    snprintf(pane->title, sizeof pane->title, "%s against %s", chart->y.name, chart->x.name);
-    bool has_legend = chart->series_count > 1;
-    pane->unit = has_legend ? NULL : chart->y.unit;
-    chart->y.name = NULL;
-    chart->y.unit = has_legend ? chart->y.unit : NULL;
-}
-
-void plotter_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts)
-{
-    PlotKind kind = plotter->kind;
-    if (pane == &plotter->side)
-        kind = kind == PLOT_PHASE ? PLOT_TIME : PLOT_PHASE;
-    Draft draft = {.model = plotter->model, .unused = plotter->points};
-    draft.chart = (Chart){.x = {.name = "t", .unit = "s"},
-                          .series = draft.series,
-                          .sweep = PLOTTER_SWEEP,
-                          .memory = &pane->memory};
-    if (kind == PLOT_PHASE)
-        draft_phase(&draft, plotter);
-    else if (kind == PLOT_ENERGY && columns_of(plotter->model).energy != COLUMN_ABSENT)
-        draft_energy(&draft, plotter);
-    else if (kind == PLOT_GHOSTS)
-        draft_ghosts(&draft, plotter, ghosts);
-    else
-        draft_time(&draft, plotter);
-    set_title(pane, &draft.chart);
-    chart_draw(&draft.chart, &pane->canvas);
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool is_selected;     /* typing replaces the whole text */
     bool is_angle;        /* it opened in degrees */
     bool implies_degrees; /* so a bare number typed over it is in degrees too, visibly */
+    bool is_for_section;  /* and not for the selected row */
     bool has_overflowed;  /* text was lost, so what is left must not be used */
 } Prompt;
 

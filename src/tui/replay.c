@@ -93,6 +93,42 @@ static bool run_up(App *app, double position, Error *error)
     return player_play(player, position, &listener, error);
 }
 
+/* A section needs all the rows that it has not yet seen. False if they are not played in good time,
+ * or there is no need. */
+static bool fill_section(App *app, double position)
+{
+    const double time_allowed = 0.25, piece = 1;
+    Player *player = app->player;
+    const PlayerStatus goal = player_status(player);
+    if (app->plotter.kind != PLOT_SECTION || goal.controller)
+        return false;
+    const double unseen = fmax(goal.row[0] - app->plotter.retraced_until, PLOTTER_SWEEP);
+    const double deadline = clock_now() + time_allowed;
+    double reach = fmax(player_segment_position(player, goal.segment), position - unseen);
+    Error ignored;
+    if (!player_seek(player, reach, &ignored))
+        return false;
+    take_up_segment(app);
+    while (reach < position && clock_now() < deadline) {
+        reach = fmin(reach + piece, position);
+        if (!player_play(player, reach, &(PlayerListener){.on_row = on_row, .context = app},
+                         &ignored))
+            return false;
+    }
+    if (reach < position)
+        app_note(app, "the section lacks the points after %.0f s, until they are played",
+                 player_status(player).row[0]);
+    return reach >= position;
+}
+
+static bool fill_charts(App *app, double position, Error *error)
+{
+    if (player_status(app->player).segment != app->segment)
+        plotter_restart_section(&app->plotter);
+    return fill_section(app, position) ||
+           (player_seek(app->player, position, error) && run_up(app, position, error));
+}
+
 static void settle(App *app, bool is_sound, const Error *error)
 {
     if (!is_sound)
@@ -109,7 +145,7 @@ static void seek(App *app, double position)
     double baseline = 0;
     position = fmin(fmax(position, 0), player_status(app->player).duration);
     bool is_sound = player_seek(app->player, position, &error) &&
-                    find_baseline(app, &baseline, &error) && run_up(app, position, &error);
+                    find_baseline(app, &baseline, &error) && fill_charts(app, position, &error);
     app->energy_range.baseline = baseline;
     settle(app, is_sound, &error);
     app->motion.target = position;

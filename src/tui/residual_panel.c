@@ -31,14 +31,15 @@ static NumberText two_digits(double value)
     return value < 100 ? number_trim_exponent(number_rounded(value, 2)) : numeral_reading(value);
 }
 
-static void draw_estimate(Pen pen, const Label *label, Estimate estimate)
+static void draw_estimate(Pen pen, Quantity quantity, Estimate estimate)
 {
     if (estimate.at_bound)
-        draw_line(pen, label->name, "at its", "bound", "");
+        draw_line(pen, quantity.name, "at its", "bound", "");
     else if (isnan(estimate.error))
-        draw_line(pen, label->name, "error", "unknown", "");
+        draw_line(pen, quantity.name, "error", "unknown", "");
     else
-        draw_line(pen, label->name, "error", two_digits(estimate.error).text, label->unit);
+        draw_line(pen, quantity.name, "error", two_digits(estimate.error * quantity.scale).text,
+                  quantity.unit);
 }
 
 void residual_panel_draw(App *app)
@@ -66,6 +67,6 @@ void residual_panel_draw(App *app)
     const Description *description = &app->model->description;
     for (size_t i = 0; overlay->has_estimates && i < description->parameter_count; i++)
         if (overlay->is_marked[i])
-            draw_estimate(pen_at(surface, inside, line++), &description->parameters[i].label,
+            draw_estimate(pen_at(surface, inside, line++), quantity_of_parameter(app_setup(app), i),
                           overlay->estimates[i]);
 }

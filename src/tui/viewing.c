@@ -1,5 +1,6 @@
 #include "tui/viewing.h"
 
+#include "tui/charting.h"
 #include "tui/command_line.h"
 #include "tui/loading.h"
 #include "tui/motion.h"
@@ -55,22 +56,6 @@ void viewing_scroll_ghosts(App *app, int lines)
     app->view.scroll[PANEL_RESIDUAL] += lines;
 }
 
-/* A small window hides the chart until it is asked for. */
-void viewing_next_chart(App *app)
-{
-    static const char *const names[PLOT_KINDS] = {"time", "phase", "energy", "ghosts", "none"};
-    Plotter *plotter = &app->plotter;
-    PlotKind kind = plotter->kind;
-    if (plotter->was_asked_for || !rect_is_empty(app->view.layout.chart))
-        kind = (kind + 1) % PLOT_KINDS;
-    if (kind == PLOT_ENERGY && app->columns.energy == COLUMN_ABSENT)
-        kind = PLOT_GHOSTS;
-    if (kind == PLOT_GHOSTS && app->ghosts.kind == GHOSTS_NONE)
-        kind = PLOT_NONE;
-    plotter_show(plotter, kind);
-    app_note(app, "chart: %s", names[kind]);
-}
-
 void viewing_next_glyphs(App *app)
 {
     if (!terminal_charset(app->terminal).has_unicode) {
@@ -86,6 +71,7 @@ void viewing_show_command_line(App *app)
     ControlRequest request = steering_request(app, steering_mode(app));
     text_clear(&app->exit_message);
     command_line_write(app_setup(app), &request, &app->exit_message);
+    charting_write_options(app, &app->exit_message);
     if (app->overlay.model)
         command_line_add_words(&app->exit_message, app->launch->data_words);
     app_note(app, "%s", text_string(&app->exit_message));

@@ -13,7 +13,6 @@ void viewing_reset_camera(App *app);
 void viewing_toggle_trail(App *app);
 void viewing_toggle_forces(App *app);
 void viewing_scroll_ghosts(App *app, int lines);
-void viewing_next_chart(App *app);
 void viewing_next_glyphs(App *app);
 void viewing_show_command_line(App *app);
 void viewing_dismiss(App *app);

@@ -9,8 +9,8 @@
  * `takes_readings` the numbers and charts stay as they were. */
 void frame_compose(App *app, Rect area, bool takes_readings);
 
-/* Fills in how many rows each panel has, and which holds the selection. */
-void panels_request_rows(const App *app, LayoutRequest *request);
+/* Fills in how many rows each panel has, how wide they would be, and which holds the selection. */
+void panels_request_room(const App *app, LayoutRequest *request);
 
 int residual_panel_rows(const App *app);
 void residual_panel_draw(App *app);
@@ -19,6 +19,8 @@ void badges_draw(App *app);
 void panels_draw(App *app);
 void pages_draw(App *app);
 void messages_draw(App *app);
+/* Wraps the text, and centres its lines in `area`. */
+void messages_draw_centred(App *app, Rect area, const char *text);
 void bars_draw(App *app);
 
 #endif

@@ -19,7 +19,7 @@ TEST(c_goes_through_balance_swing_up_and_plan_to_off)
     see(" balance ");
     type("c");
     see(" swing up  balancing");
-    see_number("[\202>][\342\226\270 *]+theta +-?([0-9.]+) deg", 179, 181);
+    see_number("[\202>][\342\226\270 *]+theta [^-0-9]*-?([0-9.]+) deg", 179, 181);
     see_match("tau +[-0-9.e]+ N m \\[");
 #ifdef HAVE_IPOPT
     type("c");
@@ -104,7 +104,7 @@ TEST(one_key_swings_the_double_pendulum_up_and_a_knock_is_planned_for)
     see("a plan of");
     type(" ");
     see(" plan  balancing");
-    see_number("theta2 +-?([0-9.]+) deg", 179, 181);
+    see_number("theta2 [^-0-9]*-?([0-9.]+) deg", 179, 181);
     type("C");
     see("controller off");
     screen_quit();

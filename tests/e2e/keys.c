@@ -143,7 +143,12 @@ TEST(charts_follow_the_selection_and_take_turns)
     see("energy against t");
     see_match("kinetic.*potential.*total");
     type("p");
-    see_no("against");
+    see("no point yet at theta = 0");
+    type("p");
+    see("waiting for a second");
+    type("p");
+    see("chart: none");
+    see_no("waiting");
     screen_open("--chart x:theta");
     see("theta against x");
     screen_quit();
@@ -273,8 +278,7 @@ TEST(bad_flags_and_a_missing_terminal_are_refused)
 TEST(an_edit_of_a_coordinate_clears_the_trail)
 {
     /* The chart is turned off, so that all the braille is the scene's. */
-    screen_open("pendulum");
-    type("ppp");
+    screen_open("pendulum --chart-kind none");
     see_time(1, 1e3);
     type(" jjjj" RIGHT);
     screen_settle();

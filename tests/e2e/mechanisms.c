@@ -18,15 +18,15 @@ TEST(a_linkage_is_dragged_whole_and_assembled_after_an_edit)
 TEST(an_orientation_is_set_by_its_angles_and_the_trace_follows)
 {
     screen_open("racket --paused --record spin.csv");
-    see_number("R\\.pitch +(-?[0-9.]+)", -60, -60);
+    see_number("R\\.pitch [a-z ]*(-?[0-9.]+)", -60, -60);
     see_no("R_w");
     type("}" DOWN "20\r}" DOWN RIGHT);
-    see_number("R\\.pitch +(-?[0-9.]+)", 20, 20);
-    see_number("spin\\(R\\)\\.y +(-?[0-9.]+)", 2.2, 2.2);
+    see_number("R\\.pitch [a-z ]*(-?[0-9.]+)", 20, 20);
+    see_number("spin\\(R\\)\\.y [^-0-9]*(-?[0-9.]+)", 2.2, 2.2);
     see("spin(R).y against t");
     type("..r.");
     see("t 0.01 s");
-    see_number("R\\.pitch +(-?[0-9.]+)", 21.2, 21.3);
+    see_number("R\\.pitch [a-z ]*(-?[0-9.]+)", 21.2, 21.3);
     screen_quit();
     shell_ok("pendula verify spin.csv");
 }

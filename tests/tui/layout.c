@@ -41,7 +41,7 @@ static void check_layout(int width, int height, const LayoutRequest *request)
 
 TEST(parts_stay_inside_and_apart_at_every_size)
 {
-    const LayoutRequest crowded = {{40, 60, 0, 4, 32}, PANEL_STATE, CHART_IF_POSSIBLE, true};
+    const LayoutRequest crowded = {{40, 60, 0, 4, 32}, PANEL_STATE, CHART_TALL, true, 70, 1, 30};
     for (int width = 1; width <= 500; width++) {
         for (int height = 1; height <= 200; height++) {
             check_layout(width, height, &usual);
@@ -57,4 +57,28 @@ TEST(the_chart_goes_first_and_then_the_panels)
     assert_false(rect_is_empty(plan(46, 19, &usual).panels[PANEL_ENERGY]));
     assert_true(rect_is_empty(plan(30, 12, &usual).panels[PANEL_PARAMETERS]));
     assert_false(rect_is_empty(plan(30, 12, &usual).picture));
+}
+
+TEST(panels_widen_only_into_room_that_the_scene_leaves_blank)
+{
+    LayoutRequest request = usual;
+    request.panel_width = 42;
+    request.columns_per_row = 2;
+    assert_int_equal(plan(100, 30, &request).panels[PANEL_STATE].width, 44);
+    request.columns_per_row = 8;
+    assert_int_equal(plan(100, 30, &request).picture.width, plan(100, 30, &usual).picture.width);
+}
+
+TEST(a_chart_that_nobody_asked_for_yields_to_a_scene_that_can_use_its_room)
+{
+    LayoutRequest request = usual;
+    request.least_rows = 18;
+    request.columns_per_row = 2;
+    assert_true(rect_is_empty(plan(80, 24, &request).chart));
+    assert_false(rect_is_empty(plan(100, 30, &request).chart));
+    request.chart = CHART_IF_POSSIBLE;
+    assert_false(rect_is_empty(plan(80, 24, &request).chart));
+    request.chart = CHART_IF_ROOMY;
+    request.columns_per_row = 8;
+    assert_false(rect_is_empty(plan(80, 24, &request).chart));
 }
