@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I .aux
 
 AM_CPPFLAGS = $(FEATURE_CPPFLAGS) -I$(srcdir)/src -I$(srcdir)/tests \
 	$(NCURSES_CFLAGS) $(TERMKEY_CFLAGS) $(LAPACKE_CFLAGS) $(IPOPT_CFLAGS) $(LIBPNG_CFLAGS) \
-	$(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
+	$(GIFLIB_CFLAGS) $(CMOCKA_CFLAGS) $(VTERM_CFLAGS)
 # Fused multiply-add would make results depend on the compiler and the CPU.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -pthread $(WARNING_CFLAGS)
 
@@ -25,7 +25,7 @@ ARFLAGS = cr
 AR_FLAGS = cr
 
 program_libraries = libprogram.a libcore.la $(NCURSES_LIBS) $(TERMKEY_LIBS) $(LAPACKE_LIBS) \
-	$(IPOPT_LIBS) $(LIBPNG_LIBS) -lm
+	$(IPOPT_LIBS) $(LIBPNG_LIBS) $(GIFLIB_LIBS) -lm
 
 bin_PROGRAMS = pendula
 pendula_SOURCES = src/cli/main.c

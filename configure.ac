@@ -81,6 +81,8 @@ PENDULA_OPTIONAL([IPOPT], [ipopt], [planning], [ipopt], [-I/usr/include/coin], [
     [IpStdCInterface.h], [FreeIpoptProblem(NULL);])
 PENDULA_OPTIONAL([LIBPNG], [libpng], [PNG output], [libpng], [], [-lpng],
     [png.h], [png_access_version_number();])
+PENDULA_OPTIONAL([GIFLIB], [giflib], [GIF output], [libgif], [], [-lgif],
+    [gif_lib.h], [EGifSetGifVersion(NULL, 1);])
 
 test_libraries=yes
 PENDULA_LIBRARY([CMOCKA], [cmocka], [], [-lcmocka], [cmocka.h], [cmocka_set_test_filter("");],

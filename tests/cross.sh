@@ -50,6 +50,7 @@ unpack_libraries() (
 cd "$work"
 [ -f Makefile ] || "$top/configure" --quiet --host="$host" --build="$("$top/.aux/config.guess")" \
     --disable-shared --enable-static --without-lapacke --without-ipopt --without-libpng \
+    --without-giflib \
     ac_cv_path_PKG_CONFIG=false CFLAGS="${CFLAGS:--O2}" CPPFLAGS="-isystem $root/usr/include" \
     LDFLAGS="-L$root/usr/lib/$host -L$root/lib/$host -Wl,-rpath-link,$libraries"
 printf 'tests/test_%s\n' "$@" | xargs make -s -j"$(nproc)" pendula

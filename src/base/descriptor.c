@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -61,6 +62,13 @@ int descriptor_create(const char *path, bool replace, Error *error)
     descriptor_explain_refusal(path, error);
     close(descriptor);
     return -1;
+}
+
+int descriptor_create_temporary(Text *path)
+{
+    const char *folder = getenv("TMPDIR");
+    text_format(path, "%s/pendula-XXXXXX", folder && *folder ? folder : "/tmp");
+    return path->failed ? -1 : mkstemp(path->data);
 }
 
 bool descriptor_write(int descriptor, const char *bytes, size_t length)

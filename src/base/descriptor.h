@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 /* Opens a file for appending, and locks it until it is closed. An existing file is refused unless
  * `replace` is set, and a locked one always. A device or a pipe, which holds nothing that could be
@@ -13,6 +14,9 @@
 int descriptor_reserve(const char *path, bool replace, Error *error);
 /* The same, and empties the file. */
 int descriptor_create(const char *path, bool replace, Error *error);
+
+/* Makes a new file in TMPDIR, and gives its path. Returns -1 and sets errno on failure. */
+int descriptor_create_temporary(Text *path);
 
 /* Fails if a writer holds that lock on the file. */
 bool descriptor_check_unlocked(const char *path, Error *error);

@@ -64,7 +64,7 @@ bool bitmap_write_png(const Bitmap *bitmap, FILE *file, Error *error)
 bool bitmap_check_png(Error *error)
 {
     return error_set(error, ERROR_FAILED,
-                     "this build cannot write PNG files: install libpng-dev and build again");
+                     "this build has no libpng: install libpng-dev and build pendula again");
 }
 
 bool bitmap_write_png(const Bitmap *bitmap, FILE *file, Error *error)

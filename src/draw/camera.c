@@ -28,10 +28,11 @@ void camera_controls_move(CameraControls *controls, bool is_3d, int right, int u
     }
 }
 
-static void orient(Camera *camera, CameraControls controls)
+void camera_stand(Camera *camera, double diagonal, double azimuth, double elevation)
 {
-    double azimuth = USUAL_AZIMUTH + STEP_ANGLE * controls.right;
-    double elevation = USUAL_ELEVATION + STEP_ANGLE * controls.up;
+    azimuth = isnan(azimuth) ? USUAL_AZIMUTH : azimuth;
+    elevation = isnan(elevation) ? USUAL_ELEVATION : elevation;
+    camera->distance = EYE_DISTANCE * diagonal;
     camera->back = (Vector){0, 0, 1};
     camera->right = (Vector){1, 0, 0};
     if (camera->is_3d) {
@@ -85,8 +86,8 @@ void camera_aim(Camera *camera, const Framing *framing, CameraControls controls,
                 const Canvas *canvas)
 {
     Vector size = extent_size(framing->extent);
-    camera->distance = EYE_DISTANCE * vector_length(size);
-    orient(camera, controls);
+    camera_stand(camera, vector_length(size), USUAL_AZIMUTH + STEP_ANGLE * controls.right,
+                 USUAL_ELEVATION + STEP_ANGLE * controls.up);
     Rectangle seen = silhouette(camera, size);
     Point span = point_minus(seen.high, seen.low);
     Point room = {canvas->columns * CELL_WIDTH - 1, canvas->rows * CELL_HEIGHT - 1};

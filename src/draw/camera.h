@@ -27,6 +27,10 @@ void camera_controls_move(CameraControls *controls, bool is_3d, int right, int u
 void camera_aim(Camera *camera, const Framing *framing, CameraControls controls,
                 const Canvas *canvas);
 
+/* Sets the direction, and a distance that suits an extent with that diagonal. The angles are those
+ * of the eye in 3-D; NaN gives the usual one. */
+void camera_stand(Camera *camera, double diagonal, double azimuth, double elevation);
+
 /* Not finite for a point behind the eye. */
 Point camera_project(const Camera *camera, Vector point);
 double camera_scale_at(const Camera *camera, Vector point);

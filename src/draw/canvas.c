@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "draw/smooth.h"
 
 struct CanvasCell {
     uint16_t text; /* 0 for none; every character that is allowed fits */
@@ -61,8 +62,22 @@ void canvas_free(Canvas *canvas)
     *canvas = (Canvas){0};
 }
 
+Canvas canvas_on_sheet(Sheet *sheet)
+{
+    const Point size = sheet_size(sheet);
+    return (Canvas){(int)ceil(size.x / CELL_WIDTH), (int)ceil(size.y / CELL_HEIGHT), GLYPHS_BRAILLE,
+                    .sheet = sheet};
+}
+
+Point canvas_snap(const Canvas *canvas, Point point)
+{
+    return canvas->sheet ? point : point_rounded(point);
+}
+
 Rectangle canvas_area(const Canvas *canvas)
 {
+    if (canvas->sheet)
+        return (Rectangle){{0, 0}, sheet_size(canvas->sheet)};
     const double reach = 0.499; /* of a dot, beyond its centre */
     return (Rectangle){
         {-reach, -reach},
@@ -71,7 +86,7 @@ Rectangle canvas_area(const Canvas *canvas)
 
 static CanvasCell *cell_at(const Canvas *canvas, int column, int row)
 {
-    if (column < 0 || row < 0 || column >= canvas->columns || row >= canvas->rows)
+    if (canvas->sheet || column < 0 || row < 0 || column >= canvas->columns || row >= canvas->rows)
         return NULL;
     return &canvas->cells[row * canvas->columns + column];
 }
@@ -147,6 +162,8 @@ void canvas_print(const Canvas *canvas, FILE *file, bool colour)
 
 void canvas_dot(Canvas *canvas, Point at, char symbol, Ink ink)
 {
+    if (canvas->sheet)
+        smooth_dot(canvas->sheet, at, ink);
     CanvasCell *cell = cell_under(canvas, at);
     if (!cell || cell->text)
         return;
@@ -215,7 +232,9 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink)
 {
     if (!rectangle_clip(canvas_area(canvas), &from, &to))
         return;
-    if (canvas->glyphs == GLYPHS_ASCII)
+    if (canvas->sheet)
+        smooth_line(canvas->sheet, from, to, 1, ink);
+    else if (canvas->glyphs == GLYPHS_ASCII)
         ascii_line(canvas, from, to, true, ink);
     else
         dots_along(canvas, from, to, 1, ink);
@@ -223,7 +242,11 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink)
 
 void canvas_dotted_line(Canvas *canvas, Point from, Point to, int spacing, Ink ink)
 {
-    if (spacing > 0 && rectangle_clip(canvas_area(canvas), &from, &to))
+    if (spacing <= 0 || !rectangle_clip(canvas_area(canvas), &from, &to))
+        return;
+    if (canvas->sheet)
+        smooth_line(canvas->sheet, from, to, spacing, ink);
+    else
         dots_along(canvas, from, to, spacing, ink);
 }
 
@@ -258,7 +281,8 @@ static void reach_latest(Polyline *line)
 
 void polyline_end(Polyline *line)
 {
-    reach_latest(line);
+    if (!line->canvas->sheet)
+        reach_latest(line);
     line->drawn_to = line->latest = POINT_NONE;
 }
 
@@ -273,6 +297,11 @@ void polyline_to(Polyline *line, Point point)
 {
     if (!point_is_finite(point)) {
         polyline_end(line);
+        return;
+    }
+    if (line->canvas->sheet) {
+        canvas_line(line->canvas, line->latest, point, line->ink);
+        line->latest = point;
         return;
     }
     double side = line->canvas->glyphs == GLYPHS_ASCII ? 4 : 2;
@@ -326,5 +355,7 @@ int canvas_text(Canvas *canvas, int column, int row, const char *text, Ink ink)
 
 void canvas_symbol(Canvas *canvas, Point at, char symbol, Ink ink)
 {
+    if (canvas->sheet)
+        smooth_symbol(canvas->sheet, at, symbol, ink);
     put_character(canvas, cell_under(canvas, at), (unsigned char)symbol, ink);
 }

@@ -1,6 +1,9 @@
 /* A picture in character cells, each of 2 x 4 square dots, that resolves to one of three glyph
  * sets. A Point is in dots from the top left, and dot (i, j) has its centre at (i, j). Any position
- * is allowed: what is outside, or not finite, is left out. */
+ * is allowed: what is outside, or not finite, is left out.
+ *
+ * A canvas on a sheet has no cells. It passes its dots, lines and symbols on as smooth ones, so
+ * that a scene is described once for the screen and for files. */
 #ifndef PENDULA_DRAW_CANVAS_H
 #define PENDULA_DRAW_CANVAS_H
 
@@ -8,8 +11,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "draw/ink.h"
-#include "draw/plane.h"
+#include "draw/sheet.h"
 
 typedef enum { GLYPHS_BRAILLE, GLYPHS_BLOCKS, GLYPHS_ASCII, GLYPHS_COUNT } Glyphs;
 
@@ -23,6 +25,7 @@ typedef struct {
     Glyphs glyphs;
     CanvasCell *cells;
     size_t capacity;
+    Sheet *sheet; /* or NULL */
 } Canvas;
 
 /* One column wide. An empty cell is a space. */
@@ -38,9 +41,13 @@ bool glyphs_find(const char *name, Glyphs *glyphs, Error *error);
 /* Starts an empty picture; call it for each frame. Without memory the canvas becomes 0 x 0. */
 bool canvas_reset(Canvas *canvas, int columns, int rows, Glyphs glyphs);
 void canvas_free(Canvas *canvas);
+/* The sheet's unit is a dot. It needs no freeing. */
+Canvas canvas_on_sheet(Sheet *sheet);
 
 /* The positions that land on it. */
 Rectangle canvas_area(const Canvas *canvas);
+/* The nearest dot; on a sheet, the point itself. */
+Point canvas_snap(const Canvas *canvas, Point point);
 
 Glyph canvas_glyph(const Canvas *canvas, int column, int row);
 /* As lines of UTF-8, with 256-colour escapes if `colour`. Write errors are left on the file. */

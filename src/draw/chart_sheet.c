@@ -62,7 +62,7 @@ static void paint_axes(const SheetPlot *plot)
 {
     Sheet *sheet = plot->sheet;
     const Point low = plot->area.low, high = plot->area.high;
-    const Stroke grid = {sheet_colour(sheet, INK_FAINT), .width = 1};
+    const LineStyle grid = {sheet_colour(sheet, INK_FAINT), .width = 1};
     Lettering centred = plain(sheet, ANCHOR_MIDDLE);
     const Ticks x_ticks = scale_ticks_across(&plot->x, (int)(high.x - low.x) / CHARACTER_WIDTH);
     for (int i = 0; i < x_ticks.count; i++) {
@@ -77,7 +77,7 @@ static void paint_axes(const SheetPlot *plot)
                    plain(sheet, ANCHOR_END));
     }
     sheet_outline(sheet, (Point[]){low, {high.x, low.y}, high, {low.x, high.y}}, 4,
-                  &(Stroke){sheet_colour(sheet, INK_FRAME), .width = 1});
+                  &(LineStyle){sheet_colour(sheet, INK_FRAME), .width = 1});
     Point middle = place_fractions(plot, 0.5, 0.5);
     sheet_text(sheet, (Point){middle.x, high.y + 2 * LINE_HEIGHT}, axis_title(&plot->chart->x).text,
                centred);
@@ -85,9 +85,9 @@ static void paint_axes(const SheetPlot *plot)
     sheet_text(sheet, (Point){MARGIN, middle.y}, axis_title(&plot->chart->y).text, centred);
 }
 
-static Stroke series_stroke(const Sheet *sheet, size_t index)
+static LineStyle series_stroke(const Sheet *sheet, size_t index)
 {
-    Stroke stroke = {sheet_colour(sheet, ink_series(index)), .width = 1.5};
+    LineStyle stroke = {sheet_colour(sheet, ink_series(index)), .width = 1.5};
     for (int i = 0; i < MAX_DASHES; i++)
         stroke.dashes[i] = dashes[index % ARRAY_LENGTH(dashes)][i];
     return stroke;
@@ -96,7 +96,7 @@ static Stroke series_stroke(const Sheet *sheet, size_t index)
 static void paint_line(const SheetPlot *plot, size_t index)
 {
     const Series *series = &plot->chart->series[index];
-    const Stroke stroke = series_stroke(plot->sheet, index);
+    const LineStyle stroke = series_stroke(plot->sheet, index);
     Point previous = POINT_NONE;
     for (size_t i = 0; i < series->count; i++) {
         Point to = place(plot, series->points[i]);
@@ -123,7 +123,7 @@ static void paint_mark(Sheet *sheet, size_t index, Point at)
 static void paint_points(const SheetPlot *plot, size_t index)
 {
     const Series *series = &plot->chart->series[index];
-    const Stroke speck = {sheet_colour(plot->sheet, ink_series(index)), .width = 2};
+    const LineStyle speck = {sheet_colour(plot->sheet, ink_series(index)), .width = 2};
     for (size_t i = 0; i < series->count; i++) {
         Point at = place(plot, series->points[i]);
         if (!rectangle_holds(rectangle_grown(plot->area, CLIP_MARGIN), at))
@@ -137,7 +137,7 @@ static void paint_points(const SheetPlot *plot, size_t index)
 
 static void paint_key(Sheet *sheet, const Series *series, size_t index, Point at)
 {
-    const Stroke stroke = series_stroke(sheet, index);
+    const LineStyle stroke = series_stroke(sheet, index);
     if (series->style != CURVE_POINTS)
         sheet_line(sheet, (Point){at.x, at.y - 4}, (Point){at.x + KEY_WIDTH, at.y - 4}, &stroke);
     if (series->style != CURVE_LINE)

@@ -2,9 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/chart_sheet.h"
 #include "draw/marks.h"
 #include "draw/scene.h"
 #include "draw/scene_private.h"
+#include "draw/smooth.h"
 
 Painter scene_painter(const Scene *scene)
 {
@@ -154,7 +156,12 @@ static void paint_touches(const Scene *scene, const Painter *painter)
 static Axis portrait_axis(const Scene *scene, size_t which)
 {
     Label label = column_label(scene->setup->model, scene->figures.portrait_columns[which]);
-    return (Axis){.name = label.name, .unit = label.unit};
+    Axis axis = {.name = label.name, .unit = label.unit};
+    if (scene->shot.stage == SHOT_READY) {
+        axis.low = scene->portrait_ranges.low[which];
+        axis.high = scene->portrait_ranges.high[which];
+    }
+    return axis;
 }
 
 static void draw_portrait(Scene *scene, const SceneFrame *frame, Canvas *canvas)
@@ -178,12 +185,81 @@ static void draw_portrait(Scene *scene, const SceneFrame *frame, Canvas *canvas)
     const Series series[] = {{NULL, points, count + 1, CURVE_LINE},
                              {"now", points + count, 1, CURVE_POINTS},
                              {"ghosts", ghosts, ghost_count, CURVE_POINTS}};
-    chart_draw(&(Chart){.x = portrait_axis(scene, 0),
-                        .y = portrait_axis(scene, 1),
-                        .series = series,
-                        .series_count = ghost_count ? 3 : 2,
-                        .memory = &scene->portrait_ranges},
-               canvas);
+    const Chart chart = {.title = scene->caption,
+                         .x = portrait_axis(scene, 0),
+                         .y = portrait_axis(scene, 1),
+                         .series = series,
+                         .series_count = ghost_count ? 3 : 2,
+                         .memory = canvas->sheet ? NULL : &scene->portrait_ranges};
+    if (!canvas->sheet) {
+        chart_draw(&chart, canvas);
+        return;
+    }
+    const double chart_unit = 0.375; /* dots, so that its type is about as large as a label's */
+    sheet_scale_unit(canvas->sheet, chart_unit);
+    chart_paint(&chart, canvas->sheet);
+    sheet_scale_unit(canvas->sheet, 1 / chart_unit);
+}
+
+static void take_pose(Scene *scene, const SceneFrame *frame)
+{
+    if (frame->forces && scene->figures.needs_multipliers)
+        solve_multipliers(scene, frame->row);
+    place(scene, frame->row);
+    measure_forces(scene);
+}
+
+void scene_start_survey(Scene *scene, Viewpoint viewpoint)
+{
+    scene->shot = shot_start(viewpoint, &scene->framing);
+}
+
+void scene_survey(Scene *scene, const SceneFrame *frame)
+{
+    take_pose(scene, frame);
+    const Painter painter = scene_painter(scene);
+    shot_survey(&scene->shot, &painter, &scene->camera);
+}
+
+bool scene_end_survey_pass(Scene *scene)
+{
+    shot_end_stage(&scene->shot, &scene->camera);
+    scene->framing = scene->shot.framing;
+    const Extent whole = scene->shot.whole;
+    const Vector margin = vector_times(extent_size(whole), 0.05);
+    scene->portrait_ranges = (ChartMemory){{whole.low.x - margin.x, whole.low.y - margin.y},
+                                           {whole.high.x + margin.x, whole.high.y + margin.y}};
+    return scene->shot.stage == SHOT_READY;
+}
+
+double scene_aspect(const Scene *scene)
+{
+    const Point size = point_minus(scene->shot.seen.high, scene->shot.seen.low);
+    return scene->figures.is_portrait ? NAN : size.x / size.y;
+}
+
+void scene_set_caption(Scene *scene, const char *text)
+{
+    scene->caption = text;
+}
+
+static bool has_caption(const Scene *scene, const Canvas *canvas)
+{
+    return canvas->sheet && scene->caption && *scene->caption;
+}
+
+static void aim(Scene *scene, const Canvas *canvas)
+{
+    if (scene->shot.stage == SHOT_READY) {
+        Rectangle area = canvas_area(canvas);
+        if (has_caption(scene, canvas))
+            area.low.y += fmin(SMOOTH_CAPTION_HEIGHT, area.high.y / 4);
+        shot_aim(&scene->shot, &scene->figures, area, &scene->camera);
+        return;
+    }
+    if (!scene->drag)
+        framing_update(&scene->framing, &scene->figures);
+    camera_aim(&scene->camera, &scene->framing, scene->controls, canvas);
 }
 
 void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
@@ -196,13 +272,8 @@ void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
         draw_portrait(scene, frame, canvas);
         return;
     }
-    if (frame->forces && scene->figures.needs_multipliers)
-        solve_multipliers(scene, frame->row);
-    place(scene, frame->row);
-    measure_forces(scene);
-    if (!scene->drag)
-        framing_update(&scene->framing, &scene->figures);
-    camera_aim(&scene->camera, &scene->framing, scene->controls, canvas);
+    take_pose(scene, frame);
+    aim(scene, canvas);
     Painter painter = scene_painter(scene);
     painter.canvas = canvas;
 
@@ -216,4 +287,18 @@ void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas)
     if (frame->forces)
         paint_layers(scene, &painter, LAYER_FORCES, LAYER_FORCES);
     paint_touches(scene, &painter);
+    if (has_caption(scene, canvas))
+        smooth_caption(canvas->sheet, scene->caption);
+}
+
+void scene_draw_afterimage(Scene *scene, const SceneFrame *frame, Canvas *canvas)
+{
+    take_pose(scene, frame);
+    aim(scene, canvas);
+    Painter painter = scene_painter(scene);
+    painter.canvas = canvas;
+    painter.omits_labels = true;
+    paint_layers(scene, &painter, LAYER_LINKS, LAYER_BOBS);
+    if (frame->forces)
+        paint_layers(scene, &painter, LAYER_FORCES, LAYER_FORCES);
 }

@@ -12,7 +12,6 @@ static const double GROWTH = 0.15;     /* of the extent, added beyond a point th
 static const double RUNAWAY = 2.5;     /* times the first extent */
 static const double FARTHEST = 1e100;  /* beyond this, squares would overflow */
 static const double BOB_SHARE = 0.052; /* of the mean side of the extent */
-static const Extent NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 Vector extent_centre(Extent extent)
 {
@@ -43,6 +42,11 @@ static void include_point(Extent *extent, Vector point, double beyond)
     widen(&extent->low.x, &extent->high.x, point.x, beyond);
     widen(&extent->low.y, &extent->high.y, point.y, beyond);
     widen(&extent->low.z, &extent->high.z, point.z, beyond);
+}
+
+void extent_include(Extent *extent, Vector point)
+{
+    include_point(extent, point, 0);
 }
 
 static const Figure *followed_view(const Figures *figures)
@@ -93,7 +97,7 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
 {
     const Description *description = &figures->model->description;
     double *coordinates = row + columns_of(figures->model).state;
-    Extent extent = extent_of_poses(figures, NOTHING);
+    Extent extent = extent_of_poses(figures, EXTENT_EMPTY);
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (size_t i = 0; i < description->coordinate_count; i++) {
             double turns = sample < ALIGNED_SAMPLES ? (double)sample / ALIGNED_SAMPLES
@@ -162,7 +166,7 @@ Framing framing_start(Figures *figures, const Setup *setup, double *row)
 
     const Figure *view = figures_find(figures, DRAW_VIEW);
     double room = clearance(figures);
-    Extent extent = NOTHING;
+    Extent extent = EXTENT_EMPTY;
     if (view) {
         include_point(&extent, view->pose.at, 0);
         include_point(&extent, view->pose.to, 0);
@@ -209,6 +213,12 @@ static const Figure *body_to_follow(const Figures *figures)
             return figure;
     }
     return NULL;
+}
+
+Vector framing_subject(const Figures *figures)
+{
+    const Figure *view = followed_view(figures), *body = body_to_follow(figures);
+    return view ? view->pose.vector : body ? body->pose.at : (Vector){0};
 }
 
 static void grow(Extent *extent, Vector point, bool is_3d)

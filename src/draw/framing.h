@@ -9,6 +9,8 @@ typedef struct {
     Vector low, high;
 } Extent;
 
+#define EXTENT_EMPTY ((Extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
 typedef struct {
     Extent extent;     /* measured from the anchor; in 3-D, the upright cylinder that fits in it */
     Vector anchor;     /* the origin, or the point that is followed */
@@ -25,6 +27,11 @@ void framing_carry_over(Framing *framing, const Framing *old);
 /* Takes in the figures' present poses. */
 void framing_update(Framing *framing, const Figures *figures);
 
+/* Where the thing is that a camera would follow; the origin if there is none. */
+Vector framing_subject(const Figures *figures);
+
+/* A point that is not finite is ignored. */
+void extent_include(Extent *extent, Vector point);
 Vector extent_centre(Extent extent);
 Vector extent_size(Extent extent);
 

@@ -36,6 +36,12 @@ Colour ink_colour(Ink ink, Ground ground)
     return colour_from_code(styles[ink].in_files[ground]);
 }
 
+Colour ink_thinned(Ink ink, Ground ground, int strength)
+{
+    return colour_mix(ground_colour(ground), ink_colour(ink, ground),
+                      (double)strength / INK_STRENGTHS);
+}
+
 Colour ground_colour(Ground ground)
 {
     return colour_from_code(ground == GROUND_DARK ? 0x14171C : 0xFFFFFF);

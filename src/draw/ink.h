@@ -6,7 +6,7 @@
 
 #include "draw/colour.h"
 
-enum { INK_SERIES_COUNT = 8 };
+enum { INK_SERIES_COUNT = 8, INK_STRENGTHS = 16 };
 
 typedef enum {
     INK_TEXT,
@@ -34,6 +34,8 @@ typedef struct {
 
 InkStyle ink_style(Ink ink);
 Colour ink_colour(Ink ink, Ground ground);
+/* From the ground itself at 0 to the whole ink at INK_STRENGTHS. A GIF has each of these. */
+Colour ink_thinned(Ink ink, Ground ground, int strength);
 Colour ground_colour(Ground ground);
 /* Wraps round after the last. */
 Ink ink_series(size_t index);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "draw/smooth.h"
 
 /* The dots of the canvas that lie in an area. */
 typedef struct {
@@ -83,7 +84,9 @@ static double whole_radius(double radius)
 
 void mark_disc(Canvas *canvas, Point centre, double radius, Ink ink)
 {
-    if (is_ascii(canvas) && radius < LETTER_RADIUS)
+    if (canvas->sheet)
+        smooth_disc(canvas->sheet, centre, radius, ink);
+    else if (is_ascii(canvas) && radius < LETTER_RADIUS)
         ascii_disc(canvas, centre, radius, "o@", ink);
     else
         fill_ring(canvas, point_rounded(centre), 0, whole_radius(radius), '@', ink);
@@ -91,6 +94,10 @@ void mark_disc(Canvas *canvas, Point centre, double radius, Ink ink)
 
 void mark_circle(Canvas *canvas, Point centre, double radius, Ink ink)
 {
+    if (canvas->sheet) {
+        smooth_circle(canvas->sheet, centre, radius, ink);
+        return;
+    }
     if (is_ascii(canvas) && radius < LETTER_RADIUS) {
         ascii_disc(canvas, centre, radius, "oO", ink);
         return;
@@ -131,6 +138,10 @@ static void ascii_pattern(Canvas *canvas, Point from, Point to, const char *shal
 
 void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_half, Ink ink)
 {
+    if (canvas->sheet) {
+        smooth_bar(canvas->sheet, from, to, from_half + to_half, ink);
+        return;
+    }
     if (is_ascii(canvas)) {
         ascii_pattern(canvas, from, to, "==", "##", ink);
         return;
@@ -161,8 +172,8 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
     double length = point_distance(from, to), lead = fmin(0.8 * radius, length / 8);
     Point along = unit_towards(from, to), across = right_of(along);
     /* With room, the wire is a helix seen a little from one end; without, a sparser zigzag. */
-    bool looped = radius >= 5.5 && canvas->glyphs == GLYPHS_BRAILLE;
-    int pieces = looped ? 16 : 4;
+    bool looped = canvas->sheet || (radius >= 5.5 && canvas->glyphs == GLYPHS_BRAILLE);
+    int pieces = canvas->sheet ? 32 : looped ? 16 : 4;
     turns = looped ? turns : (2 * turns + 1) / 3;
     double lean = looped ? clamp_between(0.33 * length / turns, 0.3 * radius, 0.9 * radius) : 0;
     lean = fmin(lean, length / 4);
@@ -182,6 +193,10 @@ void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, I
 
 void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
 {
+    if (canvas->sheet) {
+        smooth_panel(canvas->sheet, area, ink);
+        return;
+    }
     Point size = point_rounded(point_minus(area.high, area.low));
     if (is_ascii(canvas)) {
         /* It takes only the rows that it mostly fills. */
@@ -202,8 +217,12 @@ void mark_panel(Canvas *canvas, Rectangle area, Ink ink)
     }
 }
 
-void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count)
+void mark_face(Canvas *canvas, const Point *corners, size_t count, Ink ink)
 {
+    if (canvas->sheet) {
+        smooth_face(canvas->sheet, corners, count, ink);
+        return;
+    }
     Rectangle bounds = RECTANGLE_EMPTY;
     for (size_t i = 0; i < count; i++) {
         if (!point_is_finite(corners[i]))
@@ -238,7 +257,7 @@ double mark_wall_spacing(const Canvas *canvas)
 void mark_hatch(Canvas *canvas, Point root, Point direction, double depth, Ink ink)
 {
     const Point along = unit_towards((Point){0}, direction), behind = right_of(along);
-    root = point_rounded(root);
+    root = canvas_snap(canvas, root);
     if (is_ascii(canvas))
         canvas_dot(canvas, (Point){root.x + behind.x * CELL_WIDTH, root.y + behind.y * CELL_HEIGHT},
                    '/', INK_FAINT);
@@ -261,6 +280,10 @@ void mark_hatched(Canvas *canvas, Point from, Point to, double spacing, double d
 void mark_arrowhead(Canvas *canvas, Point tip, Point direction, Ink ink)
 {
     Point along = unit_towards((Point){0}, direction);
+    if (canvas->sheet) {
+        smooth_arrowhead(canvas->sheet, tip, along, ink);
+        return;
+    }
     if (is_ascii(canvas)) {
         bool steep = fabs(along.y) > fabs(along.x);
         canvas_symbol(canvas, tip, "<>^v"[steep ? 2 + (along.y > 0) : along.x > 0], ink);
@@ -291,8 +314,13 @@ void mark_label(Canvas *canvas, Point at, Point direction, const char *text, Ink
 {
     if (!*text || !rectangle_holds(rectangle_grown(canvas_area(canvas), 2 * CELL_HEIGHT), at))
         return;
+    const bool on_left = direction.x < -0.3 * fabs(direction.y);
+    if (canvas->sheet) {
+        smooth_label(canvas->sheet, at, on_left, text, ink);
+        return;
+    }
     double width = (double)utf8_count(text), column = floor((at.x + 0.5) / CELL_WIDTH);
-    column += direction.x < -0.3 * fabs(direction.y) ? -1 - width : 2;
+    column += on_left ? -1 - width : 2;
     canvas_text(canvas, (int)clamp_between(column, 0, fmax(0, canvas->columns - width)),
                 (int)clamp_between((at.y + 0.5) / CELL_HEIGHT, 0, canvas->rows - 1), text, ink);
 }

@@ -1,5 +1,5 @@
-/* Marks on a canvas, in dots, each with a form that reads in ASCII too. However large a mark is,
- * it costs no more than the canvas. */
+/* Marks on a canvas, in dots, each with a form that reads in ASCII and one for a sheet. However
+ * large a mark is, it costs no more than the canvas. */
 #ifndef PENDULA_DRAW_MARKS_H
 #define PENDULA_DRAW_MARKS_H
 
@@ -13,8 +13,8 @@ void mark_bar(Canvas *canvas, Point from, Point to, double from_half, double to_
 void mark_coil(Canvas *canvas, Point from, Point to, int turns, double radius, Ink ink);
 /* An upright rectangle that hides what is behind it. */
 void mark_panel(Canvas *canvas, Rectangle area, Ink ink);
-/* Hides what is behind a convex polygon. */
-void mark_clear_polygon(Canvas *canvas, const Point *corners, size_t count);
+/* Hides what is behind a convex polygon. On a sheet it is tinted with the ink. */
+void mark_face(Canvas *canvas, const Point *corners, size_t count, Ink ink);
 /* The sizes of hatching that suit a canvas. */
 double mark_hatch_depth(const Canvas *canvas);
 double mark_wall_spacing(const Canvas *canvas);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     bool (*start)(Paper *paper, int width, int height, Colour ground, Error *error);
-    void (*start_path)(Paper *paper, const Stroke *stroke);
+    void (*start_path)(Paper *paper, const LineStyle *stroke);
     /* It `joins` if the last line ended at `from`. */
     void (*line)(Paper *paper, Point from, Point to, bool joins);
     void (*end_path)(Paper *paper);

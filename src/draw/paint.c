@@ -133,16 +133,19 @@ static void paint_box(const Painter *painter, const Figure *figure)
     }
 }
 
-/* It stands one dot above the ground, or it would merge with the track. */
+/* In cells it stands one dot above the ground, or it would merge with the track. */
 static void paint_wheel(const Painter *painter, Vector foot, double radius)
 {
-    double dots = fmax(1, floor(dots_for(painter, radius, foot) - 0.2));
-    Point hub = point_rounded(painter_project(painter, foot));
-    hub.y -= dots + 1;
+    const bool is_smooth = painter->canvas->sheet != NULL;
+    double dots = dots_for(painter, radius, foot);
+    dots = is_smooth ? dots : fmax(1, floor(dots - 0.2));
+    Point hub = canvas_snap(painter->canvas, painter_project(painter, foot));
+    hub.y -= is_smooth ? dots : dots + 1;
     mark_circle(painter->canvas, hub, dots, INK_FRAME);
     Point spoke = {cos(foot.x / radius), sin(foot.x / radius)};
-    if (dots >= 3 && painter->canvas->glyphs == GLYPHS_BRAILLE)
-        canvas_line(painter->canvas, hub, point_along(hub, spoke, dots - 1), INK_FRAME);
+    if (is_smooth || (dots >= 3 && painter->canvas->glyphs == GLYPHS_BRAILLE))
+        canvas_line(painter->canvas, hub, point_along(hub, spoke, is_smooth ? dots : dots - 1),
+                    INK_FRAME);
 }
 
 static void paint_cart(const Painter *painter, const Figure *figure)
@@ -183,7 +186,7 @@ static void paint_track(const Painter *painter, const Figure *figure)
     Point at = painter_project(painter, figure->pose.at);
     double spacing = 4 * mark_hatch_depth(painter->canvas),
            width = painter->canvas->columns * CELL_WIDTH;
-    double start = fmod(round(at.x), spacing) - 2 * spacing;
+    double start = fmod(canvas_snap(painter->canvas, at).x, spacing) - 2 * spacing;
     mark_hatched(painter->canvas, (Point){start, at.y}, (Point){width + spacing, at.y}, spacing,
                  mark_hatch_depth(painter->canvas), INK_FRAME);
 }
@@ -243,8 +246,9 @@ static void finish_arrow(const Painter *painter, const Figure *figure, Point bef
         return;
     canvas_line(painter->canvas, before, tip, ink);
     mark_arrowhead(painter->canvas, tip, point_minus(tip, before), ink);
-    mark_label(painter->canvas, tip, point_minus(tip, painter_project(painter, figure->pose.at)),
-               figure->label, ink);
+    if (!painter->omits_labels)
+        mark_label(painter->canvas, tip,
+                   point_minus(tip, painter_project(painter, figure->pose.at)), figure->label, ink);
 }
 
 /* The radius of the bob at a point, or 0. */
@@ -313,7 +317,7 @@ void paint_figure(const Painter *painter, const Figure *figure)
     if (!looks[figure->kind].paint)
         return;
     looks[figure->kind].paint(painter, figure);
-    if (paint_layer(figure) == LAYER_FORCES || painter->is_ghost)
+    if (paint_layer(figure) == LAYER_FORCES || painter->is_ghost || painter->omits_labels)
         return;
     Point at = painter_project(painter, figure->pose.at);
     if (figure_has(figure, SLOT_TO))

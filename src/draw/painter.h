@@ -14,6 +14,7 @@ typedef struct {
     const Framing *framing;
     double bob_mass;                      /* of a bob of the usual size */
     double largest_force, largest_torque; /* these get the longest arrows */
+    bool omits_labels;
     bool is_ghost;
     Ink ghost_ink;
 } Painter;

@@ -15,7 +15,7 @@ struct Raster {
     float *cover; /* a row has one to spare; all are zero between marks */
     Span *spans;
     int top, bottom; /* the rows touched */
-    Stroke stroke;
+    LineStyle stroke;
     double dashed; /* the length of the path since it was last broken */
 };
 
@@ -94,7 +94,7 @@ static void cover_capsule(Raster *raster, Point from, Point to, double radius)
 
 static void cover_dashes(Raster *raster, Point from, Point to, double period)
 {
-    const Stroke *stroke = &raster->stroke;
+    const LineStyle *stroke = &raster->stroke;
     const double length = point_distance(from, to);
     const Point along = point_along((Point){0}, point_minus(to, from), length > 0 ? 1 / length : 0);
     double at = -fmod(raster->dashed, period);
@@ -164,7 +164,7 @@ static void disc(Paper *paper, Point centre, double radius, Colour colour)
     lay_on(paper, colour);
 }
 
-static void start_path(Paper *paper, const Stroke *stroke)
+static void start_path(Paper *paper, const LineStyle *stroke)
 {
     paper->raster->stroke = *stroke;
 }

@@ -5,6 +5,7 @@
 #include "draw/scene.h"
 #include "draw/scene_private.h"
 #include "draw/scenery.h"
+#include "sim/attitude.h"
 
 /* A trail's corners. An orbit takes about 120 a turn. Many trails share the total. */
 enum { MIN_CORNERS = 64, MAX_CORNERS = 8192, TOTAL_CORNERS = 4 * MAX_CORNERS };
@@ -17,7 +18,8 @@ static const double FORCE_FADING = 0.998; /* a frame, so that one jolt does not 
 
 static void restart_framing(Scene *scene)
 {
-    scene->framing = framing_start(&scene->figures, scene->setup, scene->scratch_row);
+    if (scene->shot.stage == SHOT_UNUSED)
+        scene->framing = framing_start(&scene->figures, scene->setup, scene->scratch_row);
 }
 
 /* Masses are drawn against the defaults, so that changing one shows. */
@@ -187,8 +189,10 @@ void scene_observe(Scene *scene, const double *row)
     const bool runs_back = row[0] < scene->time;
     scene_extend_trails(scene, row);
     scene->frame_times[scene->frame_count++ % PORTRAIT_FRAMES] = row[0];
-    scene->largest_force *= FORCE_FADING;
-    scene->largest_torque *= FORCE_FADING;
+    if (scene->shot.stage == SHOT_UNUSED) {
+        scene->largest_force *= FORCE_FADING;
+        scene->largest_torque *= FORCE_FADING;
+    }
     for (size_t f = 0; f < scene->figures.count; f++) {
         FigureMemory *memory = &scene->memories[f];
         memory->flash = memory->flash > 0 && !runs_back ? memory->flash - 1 : 0;
@@ -242,6 +246,24 @@ void scene_forget(Scene *scene)
     restart_framing(scene);
 }
 
+static bool sets_coordinate(const Setup *setup, const Command *command)
+{
+    Error unheard;
+    size_t setting, index;
+    if (command->kind == COMMAND_SET &&
+        attitude_find(&setup->model->description, command->name, &index))
+        return attitude_part_is_angle(index);
+    return command->kind == COMMAND_SET && setup_find(setup, command->name, &setting, &unheard) &&
+           setup_kind(setup, setting, &index) == SETTING_START &&
+           index < setup->model->description.coordinate_count;
+}
+
+void scene_observe_command(Scene *scene, const Command *command)
+{
+    if (command->kind == COMMAND_PLACE || sets_coordinate(scene->setup, command))
+        scene_clear_trail(scene);
+}
+
 void scene_flash(Scene *scene, size_t contact)
 {
     if (contact >= scene->setup->model->description.contact_count || !scene->struck[contact])
@@ -277,6 +299,16 @@ void scene_reset_camera(Scene *scene)
 bool scene_has_forces(const Scene *scene)
 {
     return figures_find(&scene->figures, DRAW_ARROW) || figures_find(&scene->figures, DRAW_TORQUE);
+}
+
+bool scene_is_3d(const Scene *scene)
+{
+    return scene->figures.is_3d;
+}
+
+bool scene_is_portrait(const Scene *scene)
+{
+    return scene->figures.is_portrait;
 }
 
 void scene_release(Scene *scene)

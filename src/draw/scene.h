@@ -5,7 +5,9 @@
 #define PENDULA_DRAW_SCENE_H
 
 #include "draw/canvas.h"
+#include "draw/shot.h"
 #include "draw/touches.h"
+#include "sim/command.h"
 #include "sim/setup.h"
 
 typedef struct Scene Scene;
@@ -44,10 +46,25 @@ double scene_trail_duration(const Scene *scene);
 void scene_forget(Scene *scene);
 /* Clears the trail and the flashes, but keeps the view: for a jump in the state. */
 void scene_clear_trail(Scene *scene);
+/* Does so if the command, which the scene has taken up, makes the mechanism jump. */
+void scene_observe_command(Scene *scene, const Command *command);
 /* Shows an impact of this contact for the next few observed rows. */
 void scene_flash(Scene *scene, size_t contact);
 
 void scene_draw(Scene *scene, const SceneFrame *frame, Canvas *canvas);
+/* The mechanism and its forces alone, for a strobe picture. */
+void scene_draw_afterimage(Scene *scene, const SceneFrame *frame, Canvas *canvas);
+/* It goes above the scene on a sheet. The text is borrowed. */
+void scene_set_caption(Scene *scene, const char *text);
+
+/* For a motion that is known beforehand, one view can hold all of it. Give scene_survey every row,
+ * and do so again until scene_end_survey_pass is true. From then on the view and the scale of the
+ * forces stay as they are. */
+void scene_start_survey(Scene *scene, Viewpoint viewpoint);
+void scene_survey(Scene *scene, const SceneFrame *frame);
+bool scene_end_survey_pass(Scene *scene);
+/* The width of that view over its height; NaN if any will do. */
+double scene_aspect(const Scene *scene);
 
 /* In the frame last drawn. */
 Touch scene_touch(const Scene *scene, size_t contact);
@@ -57,6 +74,9 @@ void scene_move_camera(Scene *scene, int right, int up);
 void scene_zoom(Scene *scene, int steps); /* positive is closer */
 void scene_reset_camera(Scene *scene);
 bool scene_has_forces(const Scene *scene);
+bool scene_is_3d(const Scene *scene);
+/* It is a chart of the phase plane, for want of a mechanism. */
+bool scene_is_portrait(const Scene *scene);
 
 /* Dragging, in cells of the canvas last drawn. scene_grab takes the nearest body or joint, and is
  * false if there is none. The view holds still until scene_release. */

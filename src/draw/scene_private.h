@@ -4,6 +4,7 @@
 
 #include "draw/chart.h"
 #include "draw/paint.h"
+#include "draw/shot.h"
 #include "draw/trail.h"
 #include "sim/constraints.h"
 
@@ -39,6 +40,8 @@ struct Scene {
     Framing framing;
     CameraControls controls;
     Camera camera;
+    const char *caption; /* or NULL */
+    Shot shot;           /* once it is in use, it takes the place of the controls */
     double bob_mass, largest_force, largest_torque;
 
     Point *portrait_points;

@@ -14,8 +14,8 @@ struct Sheet {
     const Medium *medium;
     Paper paper;
     bool in_path;
-    Stroke stroke; /* of the path, in units */
-    Point reached; /* by the path */
+    LineStyle stroke; /* of the path, in units */
+    Point reached;    /* by the path */
 };
 
 Sheet *sheet_create(SheetSpec spec, FILE *file, Error *error)
@@ -31,7 +31,8 @@ Sheet *sheet_create(SheetSpec spec, FILE *file, Error *error)
     *sheet = (Sheet){.spec = spec,
                      .medium = spec.format == SHEET_SVG ? &svg_medium : &raster_medium,
                      .paper = {.file = file, .opacity = 1}};
-    if (sheet->medium->start(&sheet->paper, spec.width, spec.height, sheet_ground(sheet), error))
+    if (sheet->medium->start(&sheet->paper, spec.width, spec.height, ground_colour(spec.ground),
+                             error))
         return sheet;
     sheet_discard(sheet);
     return NULL;
@@ -64,9 +65,9 @@ Point sheet_size(const Sheet *sheet)
     return (Point){sheet->spec.width / sheet->spec.unit, sheet->spec.height / sheet->spec.unit};
 }
 
-Colour sheet_ground(const Sheet *sheet)
+Ground sheet_ground(const Sheet *sheet)
 {
-    return ground_colour(sheet->spec.ground);
+    return sheet->spec.ground;
 }
 
 Colour sheet_colour(const Sheet *sheet, Ink ink)
@@ -85,7 +86,7 @@ static Rectangle within(const Sheet *sheet, double reach)
     return rectangle_grown((Rectangle){{0, 0}, sheet_size(sheet)}, reach);
 }
 
-static bool same_stroke(const Stroke *a, const Stroke *b)
+static bool same_stroke(const LineStyle *a, const LineStyle *b)
 {
     for (int i = 0; i < MAX_DASHES; i++) {
         if (a->dashes[i] != b->dashes[i])
@@ -94,9 +95,9 @@ static bool same_stroke(const Stroke *a, const Stroke *b)
     return a->width == b->width && colour_equal(a->colour, b->colour);
 }
 
-static void start_path(Sheet *sheet, const Stroke *stroke)
+static void start_path(Sheet *sheet, const LineStyle *stroke)
 {
-    Stroke scaled = *stroke;
+    LineStyle scaled = *stroke;
     scaled.width *= sheet->spec.unit;
     for (int i = 0; i < MAX_DASHES; i++)
         scaled.dashes[i] *= sheet->spec.unit;
@@ -107,7 +108,7 @@ static void start_path(Sheet *sheet, const Stroke *stroke)
     sheet->reached = POINT_NONE;
 }
 
-void sheet_line(Sheet *sheet, Point from, Point to, const Stroke *stroke)
+void sheet_line(Sheet *sheet, Point from, Point to, const LineStyle *stroke)
 {
     if (!(stroke->width > 0 && stroke->width * sheet->spec.unit < FARTHEST) ||
         !rectangle_clip(within(sheet, stroke->width), &from, &to))
@@ -119,7 +120,7 @@ void sheet_line(Sheet *sheet, Point from, Point to, const Stroke *stroke)
     sheet->reached = to;
 }
 
-void sheet_outline(Sheet *sheet, const Point *corners, size_t count, const Stroke *stroke)
+void sheet_outline(Sheet *sheet, const Point *corners, size_t count, const LineStyle *stroke)
 {
     for (size_t i = 0; i < count; i++)
         sheet_line(sheet, corners[i], corners[(i + 1) % count], stroke);
@@ -162,6 +163,12 @@ void sheet_text(Sheet *sheet, Point at, const char *text, Lettering lettering)
     sheet->medium->text(&sheet->paper, in_pixels(sheet, at), text, lettering);
 }
 
+void sheet_scale_unit(Sheet *sheet, double times)
+{
+    end_path(sheet);
+    sheet->spec.unit *= times;
+}
+
 void sheet_set_opacity(Sheet *sheet, double opacity)
 {
     end_path(sheet);
@@ -177,5 +184,5 @@ Bitmap *sheet_bitmap(Sheet *sheet)
 void sheet_clear(Sheet *sheet)
 {
     bitmap_fill(sheet_bitmap(sheet), 0, 0, sheet->spec.width, sheet->spec.height,
-                sheet_ground(sheet));
+                ground_colour(sheet->spec.ground));
 }

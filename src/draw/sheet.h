@@ -28,19 +28,20 @@ bool sheet_finish(Sheet *sheet, Error *error);
 void sheet_discard(Sheet *sheet);
 
 Point sheet_size(const Sheet *sheet);
-Colour sheet_ground(const Sheet *sheet);
+Ground sheet_ground(const Sheet *sheet);
 Colour sheet_colour(const Sheet *sheet, Ink ink);
 
 /* Lines that follow each other with one stroke make one path. A line of no length is a dot. */
-void sheet_line(Sheet *sheet, Point from, Point to, const Stroke *stroke);
-void sheet_outline(Sheet *sheet, const Point *corners, size_t count, const Stroke *stroke);
+void sheet_line(Sheet *sheet, Point from, Point to, const LineStyle *stroke);
+void sheet_outline(Sheet *sheet, const Point *corners, size_t count, const LineStyle *stroke);
 /* Its edges must not cross. */
 void sheet_polygon(Sheet *sheet, const Point *corners, size_t count, Colour colour);
 void sheet_rectangle(Sheet *sheet, Rectangle area, Colour colour);
 void sheet_disc(Sheet *sheet, Point centre, double radius, Colour colour);
 /* In SVG it is real text; in pixels it is in the letters of draw/font.h. It takes NULL. */
 void sheet_text(Sheet *sheet, Point at, const char *text, Lettering lettering);
-/* For the marks that follow. It starts as 1. */
+/* Both are for the marks that follow. The opacity starts as 1. */
+void sheet_scale_unit(Sheet *sheet, double times);
 void sheet_set_opacity(Sheet *sheet, double opacity);
 
 /* The rest is not for SVG. The bitmap holds all that has been drawn so far. */

@@ -12,21 +12,21 @@ static bool faces_viewer(const Painter *painter, Vector at, Vector outwards)
     return vector_dot(outwards, camera_towards_eye(painter->camera, at)) > 0;
 }
 
-static void paint_out(const Painter *painter, const Vector *corners, size_t count)
+static void paint_out(const Painter *painter, const Vector *corners, size_t count, Ink ink)
 {
     Point points[ARC_PIECES];
     for (size_t i = 0; i < count; i++)
         points[i] = painter_project(painter, corners[i]);
     if (!painter->is_ghost)
-        mark_clear_polygon(painter->canvas, points, count);
+        mark_face(painter->canvas, points, count, ink);
 }
 
-static void paint_out_circle(const Painter *painter, Circle circle)
+static void paint_out_circle(const Painter *painter, Circle circle, Ink ink)
 {
     Vector rim[ARC_PIECES];
     for (int i = 0; i < ARC_PIECES; i++)
         rim[i] = circle_point(circle, TURN * i / ARC_PIECES);
-    paint_out(painter, rim, ARC_PIECES);
+    paint_out(painter, rim, ARC_PIECES, ink);
 }
 
 /* The face towards +z is crossed, or the box would look the same after each half turn. */
@@ -46,7 +46,7 @@ void paint_block(const Painter *painter, const Figure *figure)
         shows[f] =
             is_hollow || faces_viewer(painter, middle, vector_minus(middle, figure->pose.at));
         if (!is_hollow)
-            paint_out(painter, sides[f], 4);
+            paint_out(painter, sides[f], 4, ink);
     }
     for (int i = 0; shows[0] && !is_hollow && !painter->is_ghost && i < 2; i++)
         painter_stroke(painter, corners[i], corners[i + 2], INK_BOB);
@@ -97,7 +97,7 @@ void paint_sphere(const Painter *painter, const Figure *figure)
         kept[count] = circle_point(limb, TURN * i / ARC_PIECES);
         count += is_kept(&ball, kept[count]);
     }
-    paint_out(painter, kept, count);
+    paint_out(painter, kept, count, ink);
     if (!painter->is_ghost) {
         const Circle meridian = {pose->at, equator.first, vector_times(axis, pose->size)};
         stroke_on_ball(painter, &ball, meridian, false, ink);
@@ -125,10 +125,10 @@ void paint_cone(const Painter *painter, const Figure *figure)
     const Circle base = figure_circle(figure);
     const Ink ink = figure_ink(figure, INK_BODY);
     const bool base_shows = faces_viewer(painter, base.centre, vector_minus(base.centre, apex));
-    paint_out_circle(painter, base);
+    paint_out_circle(painter, base, ink);
     for (int i = 0; i < ARC_PIECES; i++) {
         Vector facet[] = {apex, circle_point(base, i * piece), circle_point(base, (i + 1) * piece)};
-        paint_out(painter, facet, 3);
+        paint_out(painter, facet, 3, ink);
     }
     for (int i = 0; i < CONE_LINES && !painter->is_ghost; i++) {
         double angle = TURN * i / CONE_LINES;

@@ -12,10 +12,10 @@ typedef struct {
     Colour colour;
     double width;
     double dashes[MAX_DASHES]; /* lengths drawn and skipped in turn; zeros for a solid line */
-} Stroke;
+} LineStyle;
 
 /* The lengths count in pairs, as far as the last gap. */
-static inline int stroke_dash_count(const Stroke *stroke)
+static inline int stroke_dash_count(const LineStyle *stroke)
 {
     int count = 0;
     while (count < MAX_DASHES && stroke->dashes[count + 1] > 0)

@@ -59,7 +59,7 @@ static bool start(Paper *paper, int width, int height, Colour ground, Error *err
     return true;
 }
 
-static void start_path(Paper *paper, const Stroke *stroke)
+static void start_path(Paper *paper, const LineStyle *stroke)
 {
     FILE *file = paper->file;
     fputs("<path fill=\"none\"", file);

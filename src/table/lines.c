@@ -36,10 +36,8 @@ static bool refuse_copy(const Lines *lines, Error *error)
 
 static int open_temporary(void)
 {
-    const char *folder = getenv("TMPDIR");
     Text path = {0};
-    text_format(&path, "%s/pendula-XXXXXX", folder && *folder ? folder : "/tmp");
-    const int file = path.failed ? -1 : mkstemp(path.data);
+    const int file = descriptor_create_temporary(&path);
     if (file >= 0)
         unlink(path.data);
     text_free(&path);

@@ -32,9 +32,10 @@ TEST(bootstrap_installs_with_homebrew_and_without_root)
     prepare_system("Darwin", "brew", 501);
     /* Homebrew's pkg-config also offers the old ncurses of macOS. */
     test_write_file("modules", "ncursesw\n");
-    assert_string_equal(shell_ok(BOOTSTRAP "check && cat calls"),
-                        "brew install ncurses libtermkey cmocka libvterm\nbrew install lapack\n"
-                        "brew install ipopt\nbrew install libpng\nconfigure\n");
+    assert_string_equal(
+        shell_ok(BOOTSTRAP "check && cat calls"),
+        "brew install ncurses libtermkey cmocka libvterm\nbrew install lapack\n"
+        "brew install ipopt\nbrew install libpng\nbrew install giflib\nconfigure\n");
     assert_string_equal(shell_ok(BOOTSTRAP "check && cat calls"), "");
 }
 
@@ -45,7 +46,7 @@ TEST(bootstrap_installs_with_dnf)
     assert_string_equal(shell_ok(BOOTSTRAP "run && cat calls"),
                         "dnf install -y ncurses-devel libtermkey-devel\n"
                         "dnf install -y lapack-devel\ndnf install -y coin-or-Ipopt-devel\n"
-                        "configure\n");
+                        "dnf install -y giflib-devel\nconfigure\n");
 }
 
 TEST(bootstrap_installs_tools_and_then_libraries_with_apt_get)
@@ -55,7 +56,8 @@ TEST(bootstrap_installs_tools_and_then_libraries_with_apt_get)
     assert_string_equal(shell_ok("rm bin/cc; " BOOTSTRAP "run && cat calls"),
                         "apt-get update\n"
                         "apt-get install -y --no-install-recommends gcc libc6-dev\n"
-                        "apt-get install -y --no-install-recommends libtermkey-dev\nconfigure\n");
+                        "apt-get install -y --no-install-recommends libtermkey-dev\n"
+                        "apt-get install -y --no-install-recommends libgif-dev\nconfigure\n");
 }
 
 TEST(bootstrap_without_root_gives_the_command_for_pacman)

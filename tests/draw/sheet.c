@@ -40,9 +40,9 @@ TEST(marks_ink_their_exact_areas)
     assert_near(inked_area(sheet), (50 * 40 - 10 * 10) / 2.0, 0.1);
     sheet_polygon(sheet, (Point[]){{-64, -64}, {128, 128}, {-64, 128}}, 3, BLACK);
     assert_near(inked_area(sheet), SIDE * SIDE / 2.0, 0.2);
-    sheet_line(sheet, (Point){10, 10}, (Point){40, 50}, &(Stroke){BLACK, .width = 4});
+    sheet_line(sheet, (Point){10, 10}, (Point){40, 50}, &(LineStyle){BLACK, .width = 4});
     assert_near(inked_area(sheet), 4 * 50 + 4 * NUMBER_PI, 1);
-    sheet_line(sheet, (Point){5, 9}, (Point){60, 9}, &(Stroke){BLACK, 4, {10, 10}});
+    sheet_line(sheet, (Point){5, 9}, (Point){60, 9}, &(LineStyle){BLACK, 4, {10, 10}});
     assert_near(inked_area(sheet), 3 * (4 * 10 + 4 * NUMBER_PI), 2);
     sheet_discard(sheet);
 }
@@ -50,7 +50,7 @@ TEST(marks_ink_their_exact_areas)
 TEST(a_faint_path_is_no_darker_where_it_doubles_back)
 {
     Sheet *sheet = blank();
-    const Stroke stroke = {BLACK, .width = 4};
+    const LineStyle stroke = {BLACK, .width = 4};
     sheet_set_opacity(sheet, 0.2);
     sheet_outline(sheet, (Point[]){{10, 10}, {40, 50}}, 2, &stroke);
     assert_near(inked_area(sheet), 0.2 * (4 * 50 + 4 * NUMBER_PI), 0.5);
@@ -103,7 +103,7 @@ TEST(a_sheet_takes_any_numbers)
         Point p[4];
         for (int k = 0; k < 4; k++)
             p[k] = (Point){random_awkward(&seed), random_awkward(&seed)};
-        sheet_line(sheets[i % 2], p[0], p[1], &(Stroke){BLACK, i % 3 ? 2 : p[3].x, {i % 5, 3}});
+        sheet_line(sheets[i % 2], p[0], p[1], &(LineStyle){BLACK, i % 3 ? 2 : p[3].x, {i % 5, 3}});
         sheet_polygon(sheets[i % 2], p, 3, BLACK);
         sheet_disc(sheets[i % 2], p[2], p[3].y, BLACK);
         sheet_text(sheets[i % 2], p[3], "x", (Lettering){BLACK, .size = 9});
