@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "cli/stat_option.h"
 #include "cli/subcommand.h"
 #include "models/catalogue.h"
 #include "sim/columns.h"
@@ -54,6 +55,16 @@ static void offer_models(Typed typed)
     offer_files(typed, "*/");
 }
 
+/* The kinds, and after a kind's colon, the columns. */
+static void offer_statistics(Typed typed, const Model *model)
+{
+    const char *colon = strchr(typed.part, ':');
+    for (size_t i = 0; !colon && i < STATISTIC_KIND_COUNT; i++)
+        offer(typed, statistic_names[i], i == STATISTIC_LYAPUNOV ? "" : ":");
+    for (size_t i = 0; colon && i < columns_of(model).count; i++)
+        offer((Typed){typed.word, colon + 1}, column_label(model, i).name, "");
+}
+
 /* The value of `option`, or a setting if that is NULL. */
 static void offer_from_model(Typed typed, const Option *option, Arguments arguments)
 {
@@ -70,6 +81,8 @@ static void offer_from_model(Typed typed, const Option *option, Arguments argume
         offer(typed, description->presets[i].label.name, "");
     for (size_t i = 0; option == &option_columns && i < columns_of(setup->model).count; i++)
         offer(typed, column_label(setup->model, i).name, "");
+    if (option == &option_stat)
+        offer_statistics(typed, setup->model);
     setup_destroy(setup);
 }
 
@@ -82,7 +95,7 @@ static void offer_value(Typed typed, const Option *option, const Arguments *argu
     } else if (option == &option_engine) {
         for (size_t i = 0; engine_names[i]; i++)
             offer(typed, engine_names[i], "");
-    } else if (option == &option_preset || option == &option_columns) {
+    } else if (option == &option_preset || option == &option_columns || option == &option_stat) {
         offer_from_model(typed, option, *arguments);
     } else if (strchr(option->value, '|')) {
         for (const char *choice = option->value; *choice; choice += *choice == '|') {

@@ -152,10 +152,15 @@ static bool serves_alone(const Option *option, const Setup *setup)
     return option == &option_seed || option == &option_observer || option == &option_process_noise;
 }
 
+bool control_options_ask_for_controller(const Arguments *arguments)
+{
+    return arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow) ||
+           arguments_has(arguments, &option_controller);
+}
+
 bool control_options_check_used(const Arguments *arguments, const Setup *setup, Error *error)
 {
-    if (arguments_has(arguments, &option_control) || arguments_has(arguments, &option_follow) ||
-        arguments_has(arguments, &option_controller))
+    if (control_options_ask_for_controller(arguments))
         return true;
     for (const Option *const *option = control_options; *option; option++)
         if (arguments_has(arguments, *option) && !serves_alone(*option, setup))

@@ -28,6 +28,8 @@ bool control_options_read_timing(const Arguments *arguments, const Setup *setup,
 /* The option's list, with those of its repeats joined on; NULL if it is absent. */
 const char *control_options_list(const Arguments *arguments, const Option *option, Arena *arena);
 
+bool control_options_ask_for_controller(const Arguments *arguments);
+
 /* For subcommands with no key that starts a controller later: refuses options that shape one when
  * none is asked for. */
 bool control_options_check_used(const Arguments *arguments, const Setup *setup, Error *error);

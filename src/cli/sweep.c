@@ -26,16 +26,16 @@ typedef struct {
     Heatmap *map;
     bool is_png;
     OutputFile output;
-    uint64_t failures, warnings, moves;
-    Error first_failure, first_warning, first_move;
+    uint64_t failures, warnings, moves, remarks;
+    Error first_failure, first_warning, first_move, first_remark;
 } Job;
 
-static Axis heading(Job *job, const char *prefix, Label label, const char *suffix)
+static Axis heading(Job *job, Label label, const char *suffix)
 {
-    const size_t size = strlen(prefix) + strlen(label.name) + strlen(suffix) + 2;
+    const size_t size = strlen(label.name) + strlen(suffix) + 1;
     char *name = ARENA_NEW(&job->arena, char, size);
     if (name)
-        snprintf(name, size, "%s%s%s%s", prefix, *prefix ? "_" : "", label.name, suffix);
+        snprintf(name, size, "%s%s", label.name, suffix);
     return (Axis){.name = name, .unit = label.unit};
 }
 
@@ -51,16 +51,16 @@ static bool name_headings(Job *job, Error *error)
     for (size_t i = 0, index; i < spec->grid.axis_count; i++, next++) {
         const GridAxis *axis = &spec->grid.axes[i];
         const bool is_start = setup_kind(spec->setup, axis->setting, &index) == SETTING_START;
-        *next =
-            heading(job, "", *setup_label(spec->setup, axis->setting), is_start ? "_start" : "");
+        *next = heading(job, *setup_label(spec->setup, axis->setting), is_start ? "_start" : "");
         next->low = axis->from;
         next->high = axis->count > 1 ? axis->to : axis->from;
     }
     for (size_t i = 0; i < spec->column_count; i++)
-        *next++ = heading(job, "", column_label(model, spec->columns[i]), "");
-    for (size_t i = 0; i < spec->statistic_count; i++)
-        *next++ = heading(job, statistic_names[spec->statistics[i].kind],
-                          column_label(model, spec->statistics[i].column), "");
+        *next++ = heading(job, column_label(model, spec->columns[i]), "");
+    for (size_t i = 0; i < spec->statistic_count; i++) {
+        const Label label = statistic_label(model, &spec->statistics[i], &job->arena);
+        *next++ = (Axis){.name = label.name, .unit = label.unit};
+    }
     return !job->arena.failed || error_no_memory(error);
 }
 
@@ -102,6 +102,10 @@ static bool take_result(Job *job, const SweepResult *result, Error *error)
         note_first(job, &job->first_warning, result->warning);
     if (!result->failed && result->moved && !job->moves++)
         note_first(job, &job->first_move, result->moved);
+    if (!result->failed && result->remarks && !job->remarks++) {
+        note_first(job, &job->first_remark, result->remarks);
+        job->first_remark.message[strcspn(job->first_remark.message, "\n")] = '\0';
+    }
     for (size_t row = 0; row < result->row_count + result->failed; row++) {
         double *cells = job->line + grid->axis_count;
         for (size_t i = 0; i < cell_count; i++)
@@ -160,6 +164,10 @@ static bool report_failures(const Job *job, Error *error)
         output_message("pendula: warning: %" PRIu64 " of %" PRIu64
                        " points have a warning; the first is %s",
                        job->warnings, points, job->first_warning.message);
+    if (job->remarks)
+        output_message("pendula: note: at %" PRIu64 " of %" PRIu64
+                       " points a statistic is empty or in doubt; the first is %s",
+                       job->remarks, points, job->first_remark.message);
     if (!job->failures)
         return true;
     error_format(error, ERROR_FAILED,
@@ -177,8 +185,9 @@ static void note_options(const Job *job, const Arguments *arguments)
 {
     const SweepSpec *spec = &job->request.spec;
     options_note_unused(&spec->setup->integration);
-    if (arguments_has(arguments, &option_from) && !spec->statistic_count && !spec->section)
-        output_message("pendula: --from has no effect without --stat or --section");
+    if (arguments_has(arguments, &option_from) && !spec->statistic_count && !spec->section &&
+        !spec->trajectories)
+        output_message("pendula: --from has no effect without --stat, --section or --trajectories");
 }
 
 static bool perform(Job *job, const Arguments *arguments, Error *error)
@@ -221,9 +230,19 @@ static bool run_sweep(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList sweep_options = {&option_over,    &option_stat,  &option_map,     &option_threads,
-                                   &option_shard,   &option_time,  &option_every,   &option_from,
-                                   &option_columns, &option_until, &option_section, NULL};
+static OptionList sweep_options = {&option_over,
+                                   &option_stat,
+                                   &option_trajectories,
+                                   &option_map,
+                                   &option_threads,
+                                   &option_shard,
+                                   &option_time,
+                                   &option_every,
+                                   &option_from,
+                                   &option_columns,
+                                   &option_until,
+                                   &option_section,
+                                   NULL};
 
 const Subcommand sweep_subcommand = {.name = "sweep",
                                      .operands = "MODEL [SETTING...] --over NAME=VALUES...",

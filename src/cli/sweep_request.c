@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/list.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "cli/data_options.h"
@@ -15,8 +14,8 @@
 const Option option_over = {"--over", "NAME=VALUES",
                             "FROM:TO:COUNT, A,B,..., normal(MEAN,SD):N, uniform(A,B):N",
                             OPTION_REPEATS};
-const Option option_stat = {"--stat", "KIND:COLUMN", "the max, min, mean or rms after --from",
-                            OPTION_REPEATS};
+const Option option_trajectories = {"--trajectories", NULL, "print every row of each run",
+                                    OPTION_PLAIN};
 const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it",
                            OPTION_PLAIN};
 const Option option_threads = {"--threads", "N", "how many threads to use (every core)",
@@ -76,39 +75,27 @@ static bool read_shard(SweepRequest *request, const Arguments *arguments, Error 
 static bool read_times(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
     spec->spacing = DEFAULT_ROW_INTERVAL;
+    spec->trajectories = arguments_has(arguments, &option_trajectories);
     spec->until = arguments_value(arguments, &option_until);
     spec->section = arguments_value(arguments, &option_section);
-    return arguments_number(arguments, &option_time, NOT_NEGATIVE, &spec->duration, error) &&
-           arguments_number(arguments, &option_every, POSITIVE, &spec->spacing, error) &&
-           arguments_number(arguments, &option_from, NOT_NEGATIVE, &spec->from, error) &&
-           (spec->from <= spec->duration ||
-            error_set(error, ERROR_INPUT, "--from is after the end; raise --time"));
-}
-
-static bool add_statistics(SweepSpec *spec, const char *list, Error *error)
-{
-    Arena arena = {0};
-    List items;
-    bool added = list_split(&arena, list, &items, error);
-    for (size_t i = 0; added && i < items.count; i++)
-        added = spec->statistic_count < MAX_STATISTICS
-                    ? statistic_parse(spec->setup->model, items.items[i],
-                                      &spec->statistics[spec->statistic_count++], error)
-                    : error_set(error, ERROR_INPUT, "there may be at most %d", MAX_STATISTICS);
-    arena_free(&arena);
-    return added;
+    if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &spec->duration, error) ||
+        !arguments_number(arguments, &option_every, POSITIVE, &spec->spacing, error) ||
+        !arguments_number(arguments, &option_from, NOT_NEGATIVE, &spec->from, error))
+        return false;
+    spec->from = fmax(spec->from, setup_start_time(spec->setup));
+    return spec->from <= spec->duration ||
+           error_set(error, ERROR_INPUT, "--from is after the end; raise --time");
 }
 
 static bool read_cells(SweepRequest *request, const Arguments *arguments, Error *error)
 {
     SweepSpec *spec = &request->spec;
-    const char *list;
-    for (size_t i = 0; (list = arguments_nth(arguments, &option_stat, i)); i++)
-        if (!add_statistics(spec, list, error))
-            return error_prefix(error, "--stat %s: ", list);
-    if (spec->statistic_count && spec->section)
+    if (!stat_option_read(arguments, spec->setup->model, spec->statistics, &spec->statistic_count,
+                          error))
+        return false;
+    if (spec->statistic_count && spec->trajectories)
         return error_set(error, ERROR_INPUT,
-                         "--section prints every crossing instead of --stat; choose one");
+                         "--trajectories prints every row instead of --stat; choose one");
     request->columns =
         options_read_columns(arguments, spec->setup->model, &spec->column_count, error);
     spec->columns = request->columns;
@@ -151,15 +138,18 @@ static bool read_map(SweepRequest *request, const Arguments *arguments, Error *e
         return error_set(error, ERROR_INPUT,
                          "--map needs evenly spaced axes, NAME=FROM:TO:COUNT; show lists and draws "
                          "with pendula plot --points");
-    if (request->spec.section || request->is_shard)
+    if (request->spec.section || request->spec.trajectories || request->is_shard)
         return error_set(error, ERROR_INPUT,
                          "--map needs one value for every point, so it cannot go with %s",
-                         request->is_shard ? "--shard" : "--section");
+                         request->is_shard       ? "--shard"
+                         : request->spec.section ? "--section"
+                                                 : "--trajectories");
     const Statistic asked = request->spec.statistics[0];
     const bool has_one_statistic = request->spec.statistic_count == 1;
     if (!read_mapped_cell(request, name, error))
         return false;
-    if (has_one_statistic && request->spec.column_count && request->columns[0] == asked.column) {
+    if (has_one_statistic && request->spec.column_count && request->columns[0] == asked.column &&
+        asked.kind != STATISTIC_LYAPUNOV) {
         /* --stat max:x --map x can only mean the statistic. */
         request->spec.column_count = 0;
         request->spec.statistic_count = 1;
@@ -200,6 +190,7 @@ bool sweep_request_read(SweepRequest *request, const Arguments *arguments, Error
         !read_grid(spec, arguments, error) || !read_shard(request, arguments, error) ||
         !read_times(spec, arguments, error) || !read_cells(request, arguments, error) ||
         !read_map(request, arguments, error) ||
+        !stat_option_check(arguments, spec->statistics, spec->statistic_count, error) ||
         !options_read_threads(arguments, &spec->threads, error) ||
         !options_read_engine(arguments, &spec->compiler, error))
         return false;

@@ -3,9 +3,10 @@
 #define PENDULA_CLI_SWEEP_REQUEST_H
 
 #include "cli/control_options.h"
+#include "cli/stat_option.h"
 #include "sweep/sweep.h"
 
-extern const Option option_over, option_stat, option_map, option_threads, option_shard;
+extern const Option option_over, option_trajectories, option_map, option_threads, option_shard;
 
 /* What --threads asks for, or else as many as can run at once. */
 bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error);

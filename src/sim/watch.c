@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "expr/operations.h"
+#include "expr/walk.h"
 #include "sim/running.h"
 
 static const char *const WATCH_NAMES[WATCH_COUNT] = {"--until", "--section"};
@@ -37,13 +38,48 @@ static bool depends_on_mode(const Sim *sim, const char *text)
            expr_symbol_kinds(graph, expr) & (MODE_SYMBOLS | 1u << SYMBOL_OUTPUT);
 }
 
+typedef struct {
+    const Description *description;
+    const Graph *graph;
+    const char *name;
+} ReadingSearch;
+
+static uint32_t stop_at_reading(void *context, Expr expr, const uint32_t *operands)
+{
+    (void)operands;
+    ReadingSearch *search = context;
+    const Node node = graph_node(search->graph, expr);
+    if (node.op != OP_SYMBOL || node.symbol.kind != SYMBOL_OUTPUT ||
+        !search->description->outputs[node.symbol.index].is_reading)
+        return 1;
+    search->name = search->description->outputs[node.symbol.index].label.name;
+    return 0;
+}
+
+/* A jump across zero is no crossing, so a section of a reading would find none. */
+static bool check_no_reading(const Sim *sim, const char *text, Error *error)
+{
+    Graph *graph = sim->phase->system->graph;
+    ReadingSearch search = {&sim->setup->model->description, graph, NULL};
+    Expr expr;
+    if (!description_parse_expression(search.description, graph, text, USE_COLUMN, &expr, error))
+        return false;
+    expr_walk(graph, &expr, 1, &(Visitor){stop_at_reading, NULL, &search}, NULL);
+    return !search.name ||
+           error_set(error, ERROR_INPUT,
+                     "%s is read only at ticks, so it jumps across zero and never passes through "
+                     "it; use what it measures",
+                     search.name);
+}
+
 static EventFunctions *build(const Sim *sim, WatchKind kind, const char *text, Error *error)
 {
     System *system = sim->phase->pile && depends_on_mode(sim, text)
                          ? engine_exact_system(sim->engine, sim->phase, error)
                          : sim->phase->system;
     Expr expr;
-    if (system && parse(system, kind, text, &expr, error)) {
+    if (system && (kind != WATCH_SECTION || check_no_reading(sim, text, error)) &&
+        parse(system, kind, text, &expr, error)) {
         const KernelSpec spec = system_spec(system, &expr, 1);
         return event_functions_create_unitless(&spec, error);
     }

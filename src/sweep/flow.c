@@ -162,8 +162,11 @@ static bool may_use_lanes(const SweepSpec *spec, const Setup *setup)
 {
     const Description *description = &setup->model->description;
     const Method *method = setup->integration.method;
-    if (description->contact_count || spec->program.command)
+    if (description->contact_count || spec->program.command || spec->trajectories)
         return false;
+    for (size_t i = 0; i < spec->statistic_count; i++)
+        if (!statistic_is_total(&spec->statistics[i]))
+            return false;
     return !method || method == &method_taylor ||
            (method->tableau && !spec->design && !setup->signal && !description->constraint_count);
 }

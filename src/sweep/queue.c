@@ -51,6 +51,7 @@ static void clear(Slot *slot)
     slot->result.warning = NULL;
     free(slot->result.moved);
     slot->result.moved = NULL;
+    free(slot->result.remarks);
     *slot = (Slot){0};
 }
 

@@ -1,9 +1,11 @@
 #include "sweep/single.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "sweep/summary.h"
+#include "trace/sampler.h"
 
 /* Steps between looks for a cancellation. */
 enum { STEP_BUDGET = 256 };
@@ -14,7 +16,6 @@ typedef struct {
     SweepResult *result;
     Sim *sim;
     double *row;
-    Tally tally;
     size_t *required;     /* the columns that are read */
     UserProgram *program; /* or NULL */
 } Run;
@@ -59,15 +60,9 @@ bool single_can_start(const SweepSpec *spec, const Setup *setup, Error *error)
     return started;
 }
 
-static bool peek(void *sim, double time, double *row, Error *error)
-{
-    return sim_peek_row(sim, time, row, error);
-}
-
 static bool add_row(Run *run, Error *error)
 {
-    return sim_read_row(run->sim, run->row, error) &&
-           result_add_row(run->result, run->spec, run->row, &run->tally, error);
+    return result_add_row(run->result, run->spec, run->row, NULL, error);
 }
 
 static SimStatus take_answer(Run *run, Error *error)
@@ -80,43 +75,73 @@ static SimStatus take_answer(Run *run, Error *error)
     return reply == REPLY_PENDING ? SIM_BUSY : SIM_FAILED;
 }
 
-/* With `tallying` it goes a step at a time, so that each stretch is smooth and can be read. */
-static SimStatus advance(Run *run, double end, bool tallying, Error *error)
+/* Whether a run that has stopped can go on, as it only awaited an outside controller. */
+static bool recovers(Run *run, Error *error)
 {
-    SimStatus status;
-    do {
-        Piece piece = {sim_time(run->sim), .read_row = peek, .context = run->sim, .row = run->row};
-        status = sim_advance(run->sim, end, tallying ? 1 : STEP_BUDGET, error);
-        if (status == SIM_FAILED && run->program && sim_awaits_answer(run->sim))
-            status = take_answer(run, error);
-        piece.to = sim_time(run->sim);
-        bool is_instant = piece.to - piece.from <= DBL_EPSILON * piece.to;
-        if (status != SIM_FAILED && tallying && !is_instant &&
-            !tally_add(&run->tally, &piece, run->spec->spacing, error))
-            return SIM_FAILED;
-        if (status == SIM_SECTION && piece.to >= run->spec->from && !add_row(run, error))
-            return SIM_FAILED;
-    } while ((status == SIM_BUSY || status == SIM_SECTION) && !queue_is_cancelled(run->queue));
-    return status;
+    return run->program && sim_awaits_answer(run->sim) && take_answer(run, error) != SIM_FAILED;
+}
+
+static bool add_every_row(Run *run, Error *error)
+{
+    const SweepSpec *spec = run->spec;
+    const Schedule rows = {spec->spacing, spec->from, spec->duration, spec->until, spec->section};
+    Sampler sampler;
+    if (!sampler_start(&sampler, &rows, run->sim, error))
+        return false;
+    while (!queue_is_cancelled(run->queue)) {
+        const SampleStatus status =
+            sampler_next(&sampler, run->sim, rows.end, STEP_BUDGET, run->row, error);
+        if (status == SAMPLE_REACHED || status == SAMPLE_UNTIL)
+            break;
+        if ((status == SAMPLE_FAILED && !recovers(run, error)) ||
+            (status == SAMPLE_ROW && !add_row(run, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool run_to_end(Run *run, Summary *summary, Error *error)
+{
+    while (!queue_is_cancelled(run->queue)) {
+        const Leg leg = summary_next_leg(summary, STEP_BUDGET);
+        const SimStatus status = sim_advance(run->sim, leg.time, leg.step_budget, error);
+        if ((status == SIM_FAILED && !recovers(run, error)) || !summary_follow(summary, error))
+            return false;
+        if (status == SIM_UNTIL || (status == SIM_REACHED && leg.time == run->spec->duration))
+            return true;
+    }
+    return error_set(error, ERROR_FAILED, "the sweep was stopped");
+}
+
+static bool add_last_row(Run *run, Error *error)
+{
+    const SweepSpec *spec = run->spec;
+    const SummarySpec asked = {spec->statistics, spec->statistic_count, spec->from,
+                               spec->duration,   spec->spacing,         .compiler = spec->compiler};
+    Summary *summary = summary_create(&asked, run->sim, error);
+    Text remarks = {0};
+    const bool added =
+        summary && run_to_end(run, summary, error) && sim_read_row(run->sim, run->row, error) &&
+        add_row(run, error) &&
+        summary_finish(summary, run->row, run->result->cells + spec->column_count, &remarks, error);
+    run->result->remarks = remarks.data;
+    summary_destroy(summary);
+    return added;
+}
+
+static bool has_many_rows(const SweepSpec *spec)
+{
+    return spec->section || spec->trajectories;
 }
 
 static bool simulate(Run *run, Error *error)
 {
     const SweepSpec *spec = run->spec;
-    SimStatus status = SIM_REACHED;
     for (size_t i = 0; i < spec->column_count + spec->statistic_count; i++)
         run->required[i] = i < spec->column_count ? spec->columns[i]
                                                   : spec->statistics[i - spec->column_count].column;
     sim_require_outputs(run->sim, run->required, spec->column_count + spec->statistic_count);
-    tally_start(&run->tally, spec->statistics, spec->statistic_count);
-    if (spec->statistic_count)
-        status = advance(run, spec->from, false, error);
-    /* A step can no longer be read once a controller has ticked at its end. */
-    if (spec->statistic_count && status == SIM_REACHED)
-        status = advance(run, nextafter(spec->duration, 0), true, error);
-    if (status == SIM_REACHED)
-        status = advance(run, spec->duration, false, error);
-    if (status == SIM_FAILED || (!spec->section && !add_row(run, error)))
+    if (!(has_many_rows(spec) ? add_every_row(run, error) : add_last_row(run, error)))
         return false;
     const char *warning = sim_take_warning(run->sim);
     run->result->warning = warning ? strdup(warning) : NULL;
@@ -131,8 +156,6 @@ static bool simulate_with_program(Run *run, Error *error)
     const bool is_done =
         run->program && simulate(run, error) && program_finish(run->program, error);
     program_destroy(run->program);
-    if (!is_done && !run->spec->section)
-        run->result->row_count = 0;
     return is_done;
 }
 
@@ -151,6 +174,8 @@ void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepRes
                               &error);
     if (*sim)
         sim_require_outputs(*sim, NULL, 0);
+    if (!done && !has_many_rows(spec))
+        result->row_count = 0;
     queue_finish(queue, result, done ? NULL : &error);
     free(row);
     free(required);

@@ -1,6 +1,7 @@
 #include "sweep/statistic.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "sim/columns.h"
@@ -19,8 +20,10 @@ static const double simpson_weights[NODES] = {1.0 / 6, 0, 4.0 / 6, 0, 1.0 / 6};
 static const double AGREEMENT = 1e-5, AGREEMENT_FLOOR = 1e-13;
 
 static const double LIMIT_OFFSET = 1e-3; /* of a stretch */
+static const double EDGE_OFFSET = 1e-5;  /* of the way to the next node, to find the slope */
 
-const char *const statistic_names[STATISTIC_KIND_COUNT] = {"max", "min", "mean", "rms"};
+const char *const statistic_names[STATISTIC_KIND_COUNT] = {"max", "min",    "mean",
+                                                           "rms", "period", "lyapunov"};
 
 typedef struct {
     double times[NODES];
@@ -31,15 +34,37 @@ bool statistic_parse(const Model *model, const char *text, Statistic *statistic,
 {
     text += strspn(text, " ");
     size_t length = strcspn(text, ":");
-    for (size_t i = 0; text[length] && i < STATISTIC_KIND_COUNT; i++) {
+    *statistic = (Statistic){.kind = STATISTIC_LYAPUNOV};
+    if (!strcmp(text, statistic_names[STATISTIC_LYAPUNOV]))
+        return true;
+    for (size_t i = 0; text[length] && i < STATISTIC_LYAPUNOV; i++) {
         if (strlen(statistic_names[i]) == length && !strncmp(statistic_names[i], text, length)) {
             statistic->kind = (StatisticKind)i;
             return column_find(model, text + length + 1, &statistic->column, error);
         }
     }
     return error_set(error, ERROR_INPUT,
-                     "write max, min, mean or rms, a colon and a column, as in max:%s",
+                     "write period, max, min, mean or rms, a colon and a column, as in max:%s; "
+                     "or lyapunov alone",
                      model->description.variables[0].label.name);
+}
+
+Label statistic_label(const Model *model, const Statistic *statistic, Arena *arena)
+{
+    const char *kind = statistic_names[statistic->kind];
+    if (statistic->kind == STATISTIC_LYAPUNOV)
+        return (Label){.name = kind, .unit = "1/s"};
+    const Label column = column_label(model, statistic->column);
+    const size_t size = strlen(kind) + strlen(column.name) + 2;
+    char *name = ARENA_NEW(arena, char, size);
+    if (name)
+        snprintf(name, size, "%s_%s", kind, column.name);
+    return (Label){.name = name, .unit = statistic->kind == STATISTIC_PERIOD ? "s" : column.unit};
+}
+
+bool statistic_is_total(const Statistic *statistic)
+{
+    return statistic->kind <= STATISTIC_RMS;
 }
 
 bool statistic_is_extreme(const Statistic *statistic)
@@ -60,6 +85,8 @@ void tally_start(Tally *tally, const Statistic *statistics, size_t count)
 {
     tally->statistics = statistics;
     tally->count = count;
+    tally->swings = NULL;
+    tally->of_sine = false;
     for (size_t i = 0; i < count; i++)
         tally->totals[i] = statistic_is_extreme(&statistics[i]) ? -INFINITY : 0;
 }
@@ -69,8 +96,10 @@ static bool read_measures(const Tally *tally, const Piece *piece, double time, d
 {
     if (!piece->read_row(piece->context, time, piece->row, error))
         return false;
-    for (size_t i = 0; i < tally->count; i++)
-        values[i] = measure(&tally->statistics[i], piece->row);
+    for (size_t i = 0; i < tally->count; i++) {
+        const double value = measure(&tally->statistics[i], piece->row);
+        values[i] = tally->of_sine ? sin(value) : value;
+    }
     return true;
 }
 
@@ -129,13 +158,22 @@ static double weigh(const double weights[NODES], const double values[NODES])
     return sum;
 }
 
+/* A period must not depend on an offset, so its panels are judged by their change. */
+static double allowance(const Tally *tally, const double values[NODES])
+{
+    const double first = values[0], middle = values[NODES / 2], last = values[NODES - 1];
+    const double size = fabs(first) + fabs(middle) + fabs(last);
+    if (tally->swings)
+        return AGREEMENT * (fabs(middle - first) + fabs(last - middle)) + AGREEMENT_FLOOR * size;
+    return AGREEMENT * size + AGREEMENT_FLOOR;
+}
+
 static bool is_resolved(const Tally *tally, const Panel *panel)
 {
     for (size_t i = 0; i < tally->count; i++) {
         const double *values = panel->values[i];
-        double size = fabs(values[0]) + fabs(values[NODES / 2]) + fabs(values[NODES - 1]);
         if (fabs(weigh(lobatto_weights, values) - weigh(simpson_weights, values)) >
-            AGREEMENT * size + AGREEMENT_FLOOR)
+            allowance(tally, values))
             return false;
     }
     return true;
@@ -153,20 +191,23 @@ static bool probe(Tally *tally, size_t i, const Piece *piece, double time, doubl
     return true;
 }
 
-/* Golden-section search. It keeps only values that it has read, so no kink or jump misleads it. */
-static bool climb(Tally *tally, size_t i, const Piece *piece, double near, double far, Error *error)
+/* Golden-section search for a peak, or with a `sign` of -1 a trough. It keeps only values that it
+ * has read, so no kink or jump misleads it. */
+static bool climb(Tally *tally, size_t i, const Piece *piece, double sign, double near, double far,
+                  double *best_time, Error *error)
 {
     const double golden = 0.6180339887498949;
-    double best_time = far + golden * (near - far), best;
-    if (!probe(tally, i, piece, best_time, &best, error))
+    double best;
+    *best_time = far + golden * (near - far);
+    if (!probe(tally, i, piece, *best_time, &best, error))
         return false;
     for (int step = 0; step < GOLDEN_STEPS; step++) {
         double time = near + golden * (far - near), value;
         if (!probe(tally, i, piece, time, &value, error))
             return false;
-        if (value > best) {
-            near = best_time;
-            best_time = time;
+        if (sign * value > sign * best) {
+            near = *best_time;
+            *best_time = time;
             best = value;
         } else {
             far = near;
@@ -194,12 +235,61 @@ static bool add_extreme(Tally *tally, size_t i, const Piece *piece, const Panel 
     if (top == 0 || top == NODES - 1) {
         /* Most such panels only climb to their edge. */
         double inward = top ? before - after : after - before, inside;
-        if (!probe(tally, i, piece, times[top] + 1e-5 * inward, &inside, error))
+        if (!probe(tally, i, piece, times[top] + EDGE_OFFSET * inward, &inside, error))
             return false;
         if (inside <= values[top])
             return true;
     }
-    return climb(tally, i, piece, before, after, error);
+    double peak;
+    return climb(tally, i, piece, 1, before, after, &peak, error);
+}
+
+static void add_stretch(Swings *swings, const Panel *panel)
+{
+    const double *values = panel->values[0];
+    swings_add(swings, panel->times[NODES - 1], values[NODES - 1], weigh(lobatto_weights, values));
+}
+
+/* The panel is cut at each turning point that its nodes, and the slopes at its ends, reveal. */
+static bool add_turns(Tally *tally, const Piece *piece, const Panel *panel, Error *error)
+{
+    const double *at = panel->times, *nodes = panel->values[0];
+    const double inward = EDGE_OFFSET * (at[1] - at[0]);
+    const double times[] = {at[0], at[0] + inward, at[1], at[2], at[3], at[4] - inward, at[4]};
+    double values[] = {nodes[0], 0, nodes[1], nodes[2], nodes[3], 0, nodes[4]};
+    if (!probe(tally, 0, piece, times[1], &values[1], error) ||
+        !probe(tally, 0, piece, times[NODES], &values[NODES], error))
+        return false;
+    swings_add(tally->swings, at[0], nodes[0], nodes[0]);
+    double from = at[0];
+    Panel part = *panel;
+    for (size_t k = 1; k <= NODES; k++) {
+        const double sign = values[k] > values[k - 1] ? 1 : -1;
+        if (values[k] == values[k - 1] || sign * values[k + 1] > sign * values[k])
+            continue;
+        double turn;
+        if (!climb(tally, 0, piece, sign, fmax(times[k - 1], from), times[k + 1], &turn, error) ||
+            !sample(tally, piece, from, turn, &part, error))
+            return false;
+        add_stretch(tally->swings, &part);
+        from = turn;
+    }
+    if (from > at[0] && !sample(tally, piece, from, at[4], &part, error))
+        return false;
+    add_stretch(tally->swings, &part);
+    return true;
+}
+
+static bool add_totals(Tally *tally, const Piece *piece, const Panel *panel, Error *error)
+{
+    const double length = panel->times[NODES - 1] - panel->times[0];
+    for (size_t i = 0; i < tally->count; i++) {
+        if (!statistic_is_extreme(&tally->statistics[i]))
+            tally->totals[i] += length * weigh(lobatto_weights, panel->values[i]);
+        else if (!add_extreme(tally, i, piece, panel, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_panel(Tally *tally, const Piece *piece, double from, double to, Error *error)
@@ -217,12 +307,8 @@ static bool add_panel(Tally *tally, const Piece *piece, double from, double to, 
             halvings++;
             continue;
         }
-        for (size_t i = 0; i < tally->count; i++) {
-            if (!statistic_is_extreme(&tally->statistics[i]))
-                tally->totals[i] += (to - from) * weigh(lobatto_weights, panel.values[i]);
-            else if (!add_extreme(tally, i, piece, &panel, error))
-                return false;
-        }
+        if (!(tally->swings ? add_turns : add_totals)(tally, piece, &panel, error))
+            return false;
         from = to;
         waiting--;
     }
@@ -240,6 +326,14 @@ bool tally_add(Tally *tally, const Piece *piece, double spacing, Error *error)
         from = to;
     }
     return true;
+}
+
+bool tally_swings(Swings *swings, size_t column, bool of_sine, const Piece *piece, double spacing,
+                  Error *error)
+{
+    const Statistic period = {STATISTIC_PERIOD, column};
+    Tally tally = {.statistics = &period, .count = 1, .swings = swings, .of_sine = of_sine};
+    return tally_add(&tally, piece, spacing, error);
 }
 
 void tally_finish(const Tally *tally, double duration, const double *last_row, double *values)

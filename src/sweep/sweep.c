@@ -9,8 +9,8 @@
 #include "sweep/taylor_runner.h"
 
 /* How far each lane or thread may run ahead of the reader, in points. One long run must not hold
- * up the short ones behind it; but a section's results are large, and its runs are alike. */
-enum { LEAD = 128, SECTION_LEAD = 2, LARGEST_WINDOW = 1 << 16 };
+ * up the short ones behind it; but results of many rows are large, and their runs are alike. */
+enum { LEAD = 128, MANY_ROWS_LEAD = 2, LARGEST_WINDOW = 1 << 16 };
 
 /* Rough costs in seconds: of compiling at all, of compiling an instruction, and what that then
  * saves each time that one lane runs it. */
@@ -128,7 +128,8 @@ static bool hire_workers(Sweep *sweep, Error *error)
     /* Taylor's lanes cost nothing while idle, so a few points are shared out among the threads. */
     const size_t share =
         points / count < LANE_COUNT ? (size_t)((points + count - 1) / count) : LANE_COUNT;
-    const size_t window = count * width * (spec->section ? SECTION_LEAD : LEAD);
+    const size_t window =
+        count * width * (spec->section || spec->trajectories ? MANY_ROWS_LEAD : LEAD);
     sweep->queue =
         queue_create(spec->first, spec->end, window < LARGEST_WINDOW ? window : LARGEST_WINDOW);
     sweep->workers = calloc(count, sizeof *sweep->workers);

@@ -17,11 +17,12 @@ typedef struct {
     uint64_t first, end; /* the block of points to run */
 
     double duration;
-    double from;                 /* statistics and crossings leave out all before it */
-    double spacing;              /* of the samples for statistics */
+    double from;                 /* statistics and rows leave out all before it */
+    double spacing;              /* of the samples for statistics, or of a trajectory's rows */
     const char *until, *section; /* may be NULL */
+    bool trajectories;           /* every row, and not the last alone */
 
-    /* The cells of a row: these columns, then the statistics. A section has no statistics. */
+    /* The cells of a row: these columns, then the statistics. Only a lone row has statistics. */
     const size_t *columns;
     size_t column_count;
     Statistic statistics[MAX_STATISTICS];
@@ -41,12 +42,13 @@ typedef struct {
 typedef struct {
     uint64_t point;
     double *cells;    /* row by row; NaN where there is no value */
-    size_t row_count; /* one, or one for each crossing; a failure adds none */
+    size_t row_count; /* a failure adds none */
     size_t capacity;
     bool failed;
     Error *failure; /* why, if there was memory to keep it */
     char *warning;  /* see sim_take_warning; NULL for none */
     char *moved;    /* see sim_assembly_note; likewise */
+    char *remarks;  /* see summary_finish; likewise */
 } SweepResult;
 
 typedef struct Sweep Sweep;

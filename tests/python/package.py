@@ -136,6 +136,10 @@ def test_linear_systems_and_gains() -> None:
 def test_sweeps_plans_and_fits() -> None:
     rows = pendula.sweep(text=SPRING, over={"k": np.array([1.0, 4, 9])}, time=1)
     near(rows["x"], np.cos([1, 2, 3]), 1e-9)
+    rows = pendula.sweep(text=SPRING, over={"k": [1, 4]}, time=1, every=0.5, trajectories=True)
+    near(rows["x"], np.cos([0, 0.5, 1, 0, 1, 2]), 1e-9)
+    rows = pendula.run(text=SPRING, k=4, time=20, from_=5, stat=["period:x", "max:x"])
+    near(np.append(rows["period_x"], rows["max_x"]), [np.pi, 1], 1e-9)
     rows = pendula.plan(text=SPRING, k=0, time=1, to={"x": 2})
     near(rows["F"], 6 - 12 * rows["t"], 1e-2)
     t = np.arange(300) / 50

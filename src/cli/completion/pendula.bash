@@ -40,7 +40,7 @@ _pendula() {
         [[ -z $quote && -n $candidate ]] && printf -v candidate %q "$candidate"
         COMPREPLY+=("$candidate")
     done < <("$1" --complete "${words[@]:1}" 2>/dev/null)
-    if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[=/] ]]; then
+    if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[=/:] ]]; then
         if type compopt >/dev/null 2>&1; then
             compopt -o nospace 2>/dev/null
         else
