@@ -157,7 +157,7 @@ static Axis portrait_axis(const Scene *scene, size_t which)
 {
     Label label = column_label(scene->setup->model, scene->figures.portrait_columns[which]);
     Axis axis = {.name = label.name, .unit = label.unit};
-    if (scene->shot.stage == SHOT_READY) {
+    if (scene->vantage.stage == VANTAGE_READY) {
         axis.low = scene->portrait_ranges.low[which];
         axis.high = scene->portrait_ranges.high[which];
     }
@@ -211,30 +211,30 @@ static void take_pose(Scene *scene, const SceneFrame *frame)
 
 void scene_start_survey(Scene *scene, Viewpoint viewpoint)
 {
-    scene->shot = shot_start(viewpoint, &scene->framing);
+    scene->vantage = vantage_start(viewpoint, &scene->framing);
 }
 
 void scene_survey(Scene *scene, const SceneFrame *frame)
 {
     take_pose(scene, frame);
     const Painter painter = scene_painter(scene);
-    shot_survey(&scene->shot, &painter, &scene->camera);
+    vantage_survey(&scene->vantage, &painter, &scene->camera);
 }
 
 bool scene_end_survey_pass(Scene *scene)
 {
-    shot_end_stage(&scene->shot, &scene->camera);
-    scene->framing = scene->shot.framing;
-    const Extent whole = scene->shot.whole;
+    vantage_end_stage(&scene->vantage, &scene->camera);
+    scene->framing = scene->vantage.framing;
+    const Extent whole = scene->vantage.whole;
     const Vector margin = vector_times(extent_size(whole), 0.05);
     scene->portrait_ranges = (ChartMemory){{whole.low.x - margin.x, whole.low.y - margin.y},
                                            {whole.high.x + margin.x, whole.high.y + margin.y}};
-    return scene->shot.stage == SHOT_READY;
+    return scene->vantage.stage == VANTAGE_READY;
 }
 
 double scene_aspect(const Scene *scene)
 {
-    const Point size = point_minus(scene->shot.seen.high, scene->shot.seen.low);
+    const Point size = point_minus(scene->vantage.seen.high, scene->vantage.seen.low);
     return scene->figures.is_portrait ? NAN : size.x / size.y;
 }
 
@@ -250,11 +250,11 @@ static bool has_caption(const Scene *scene, const Canvas *canvas)
 
 static void aim(Scene *scene, const Canvas *canvas)
 {
-    if (scene->shot.stage == SHOT_READY) {
+    if (scene->vantage.stage == VANTAGE_READY) {
         Rectangle area = canvas_area(canvas);
         if (has_caption(scene, canvas))
             area.low.y += fmin(SMOOTH_CAPTION_HEIGHT, area.high.y / 4);
-        shot_aim(&scene->shot, &scene->figures, area, &scene->camera);
+        vantage_aim(&scene->vantage, &scene->figures, area, &scene->camera);
         return;
     }
     if (!scene->drag)

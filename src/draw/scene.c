@@ -18,7 +18,7 @@ static const double FORCE_FADING = 0.998; /* a frame, so that one jolt does not 
 
 static void restart_framing(Scene *scene)
 {
-    if (scene->shot.stage == SHOT_UNUSED)
+    if (scene->vantage.stage == VANTAGE_UNUSED)
         scene->framing = framing_start(&scene->figures, scene->setup, scene->scratch_row);
 }
 
@@ -189,7 +189,7 @@ void scene_observe(Scene *scene, const double *row)
     const bool runs_back = row[0] < scene->time;
     scene_extend_trails(scene, row);
     scene->frame_times[scene->frame_count++ % PORTRAIT_FRAMES] = row[0];
-    if (scene->shot.stage == SHOT_UNUSED) {
+    if (scene->vantage.stage == VANTAGE_UNUSED) {
         scene->largest_force *= FORCE_FADING;
         scene->largest_torque *= FORCE_FADING;
     }

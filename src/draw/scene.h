@@ -5,8 +5,8 @@
 #define PENDULA_DRAW_SCENE_H
 
 #include "draw/canvas.h"
-#include "draw/shot.h"
 #include "draw/touches.h"
+#include "draw/vantage.h"
 #include "sim/command.h"
 #include "sim/setup.h"
 

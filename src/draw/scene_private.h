@@ -4,8 +4,8 @@
 
 #include "draw/chart.h"
 #include "draw/paint.h"
-#include "draw/shot.h"
 #include "draw/trail.h"
+#include "draw/vantage.h"
 #include "sim/constraints.h"
 
 enum { FLASH_FRAMES = 6, TRAIL_FRAMES = 64, PORTRAIT_FRAMES = 900 };
@@ -41,7 +41,7 @@ struct Scene {
     CameraControls controls;
     Camera camera;
     const char *caption; /* or NULL */
-    Shot shot;           /* once it is in use, it takes the place of the controls */
+    Vantage vantage;     /* once it is in use, it takes the place of the controls */
     double bob_mass, largest_force, largest_torque;
 
     Point *portrait_points;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "sim/attitude.h"
 
 static const double note_lifetime = 4;
 
@@ -182,23 +181,11 @@ void app_observe(App *app, const double *row)
     }
 }
 
-static bool sets_coordinate(const Setup *setup, const Command *command)
-{
-    Error unheard;
-    size_t setting, index;
-    if (command->kind == COMMAND_SET &&
-        attitude_find(&setup->model->description, command->name, &index))
-        return attitude_part_is_angle(index);
-    return command->kind == COMMAND_SET && setup_find(setup, command->name, &setting, &unheard) &&
-           setup_kind(setup, setting, &index) == SETTING_START &&
-           index < setup->model->description.coordinate_count;
-}
-
 void app_observe_command(App *app, const Command *command)
 {
     plotter_note_disturbance(&app->plotter);
-    if (app->scene && (command->kind == COMMAND_PLACE || sets_coordinate(app_setup(app), command)))
-        scene_clear_trail(app->scene);
+    if (app->scene)
+        scene_observe_command(app->scene, command);
 }
 
 void app_flash(App *app, const Notice *notice)

@@ -2,8 +2,8 @@
  * moves only along an axis on which the mechanism travels far, and then follows it.
  *
  * It is shown the motion twice: first to find where to stand, and then to see what is in view. */
-#ifndef PENDULA_DRAW_SHOT_H
-#define PENDULA_DRAW_SHOT_H
+#ifndef PENDULA_DRAW_VANTAGE_H
+#define PENDULA_DRAW_VANTAGE_H
 
 #include "draw/painter.h"
 
@@ -14,10 +14,10 @@ typedef struct {
     bool may_follow;
 } Viewpoint;
 
-typedef enum { SHOT_UNUSED, SHOT_PLACING, SHOT_SIGHTING, SHOT_READY } ShotStage;
+typedef enum { VANTAGE_UNUSED, VANTAGE_PLACING, VANTAGE_SIGHTING, VANTAGE_READY } VantageStage;
 
 typedef struct {
-    ShotStage stage;
+    VantageStage stage;
     Viewpoint viewpoint;
     Extent whole;    /* all that must show */
     Extent travel;   /* of the subject */
@@ -25,14 +25,14 @@ typedef struct {
     Vector follows;  /* 1 on each axis along which it follows, and otherwise 0 */
     Framing framing; /* with the extent that it settled on */
     Rectangle seen;  /* about the target, in the model's lengths */
-} Shot;
+} Vantage;
 
-Shot shot_start(Viewpoint viewpoint, const Framing *framing);
+Vantage vantage_start(Viewpoint viewpoint, const Framing *framing);
 /* Takes in the present poses of the painter's figures. It moves the painter's camera. */
-void shot_survey(Shot *shot, const Painter *painter, Camera *camera);
-void shot_end_stage(Shot *shot, Camera *camera);
+void vantage_survey(Vantage *vantage, const Painter *painter, Camera *camera);
+void vantage_end_stage(Vantage *vantage, Camera *camera);
 
 /* Once it is ready, for the figures' present poses. */
-void shot_aim(const Shot *shot, const Figures *figures, Rectangle area, Camera *camera);
+void vantage_aim(const Vantage *vantage, const Figures *figures, Rectangle area, Camera *camera);
 
 #endif
