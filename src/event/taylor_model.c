@@ -81,6 +81,7 @@ static Bound combine(double x, const Bound *a, double y, const Bound *b)
 {
     Bound result = {.degree = a->degree > b->degree ? a->degree : b->degree,
                     .remainder = fabs(x) * a->remainder + fabs(y) * b->remainder};
+#pragma GCC unroll 8
     for (size_t k = 0; k < TERMS; k++)
         result.coefficient[k] = x * a->coefficient[k] + y * b->coefficient[k];
     return result;
@@ -94,13 +95,19 @@ static Bound multiply(const Bound *a, const Bound *b)
         a = b;
         b = longer;
     }
-    for (size_t i = 0; i <= a->degree; i++) {
+    /* Unrolled, the sums stay in registers. */
+#pragma GCC unroll 8
+    for (size_t i = 0; i < TERMS; i++) {
+        if (i > a->degree)
+            break;
         size_a += fabs(a->coefficient[i]);
+#pragma GCC unroll 8
         for (size_t j = 0; j < TERMS; j++)
             product[i + j] += a->coefficient[i] * b->coefficient[j];
     }
     const size_t degree = a->degree + b->degree;
     Bound result = {.degree = degree < BOUND_DEGREE ? degree : BOUND_DEGREE};
+#pragma GCC unroll 8
     for (size_t k = 0; k < TERMS; k++) {
         size_b += fabs(b->coefficient[k]);
         result.coefficient[k] = product[k];
@@ -312,26 +319,9 @@ static bool is_constant(const Bound *bound)
     return bound->degree == 0 && bound->remainder == 0;
 }
 
-/* Over constants a series would only cost time. */
-static bool folds(Op op, const Bound *b)
+static Bound bound_function(Op op, const Bound *a, const Bound *b)
 {
-    const OpForm form = op_traits[op].form;
-    return (op == OP_DIV || (form != FORM_ARITHMETIC && form != FORM_SELECTION)) &&
-           (op_arity(op) == 1 || is_constant(b));
-}
-
-Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
-{
-    if (is_constant(a) && folds(op, b))
-        return bound_constant(op_evaluate(op, a->coefficient[0], b->coefficient[0], 0));
     switch (op) {
-    case OP_ADD:
-    case OP_SUB:
-        return combine(1, a, op == OP_ADD ? 1 : -1, b);
-    case OP_NEG:
-        return affine(a, -1, 0);
-    case OP_MUL:
-        return multiply(a, b);
     case OP_DIV:
         return divide(a, b);
     case OP_POW:
@@ -379,11 +369,30 @@ Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
     case OP_LESS:
     case OP_LESS_EQUAL:
         return comparison(op, a, b);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_NEG:
+    case OP_MUL:
     case OP_IF:
-        return selection(a, b, c);
     case OP_CONSTANT:
     case OP_SYMBOL:
         break;
     }
     return between(-INFINITY, INFINITY);
+}
+
+Bound bound_apply(Op op, const Bound *a, const Bound *b, const Bound *c)
+{
+    if (op == OP_MUL)
+        return multiply(a, b);
+    if (op == OP_ADD || op == OP_SUB)
+        return combine(1, a, op == OP_ADD ? 1 : -1, b);
+    if (op == OP_NEG)
+        return affine(a, -1, 0);
+    if (op == OP_IF)
+        return selection(a, b, c);
+    /* Over constants a series would only cost time. */
+    if (is_constant(a) && (op_arity(op) == 1 || is_constant(b)))
+        return bound_constant(op_evaluate(op, a->coefficient[0], b->coefficient[0], 0));
+    return bound_function(op, a, b);
 }
