@@ -255,7 +255,8 @@ Sim *sim_restore(const Checkpoint *checkpoint, const SimOptions *options, Error 
 Sim *sim_restore_reusing(const Checkpoint *checkpoint, const SimOptions *options, Sim *spent,
                          Error *error)
 {
-    const SimOptions quiet = {.compiler = options ? options->compiler : NULL};
+    SimOptions quiet = options ? *options : (SimOptions){0};
+    quiet.on_notice = NULL;
     Sim *sim = sim_allocate(&quiet, error);
     Arena scratch = {0};
     const bool restored = sim && (sim->setup = setup_copy(checkpoint->setup, error)) &&

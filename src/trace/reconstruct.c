@@ -167,18 +167,19 @@ bool reconstruct_controller(const TraceReader *reader, const char *text,
     return *controller || lines_blame(&reader->csv.lines, error);
 }
 
-bool reconstruct_sim(const TraceReader *reader, ModelCache *cache, const SimOptions *options,
-                     Sim **sim, Sampler *sampler, Error *error)
+bool reconstruct_sim(const TraceReader *reader, ModelCache *cache, SimOptions options, Sim **sim,
+                     Sampler *sampler, Error *error)
 {
     const Opening *opening = &reader->opening;
     Checkpoint checkpoint = opening->checkpoint; /* its fields are borrowed */
     checkpoint.setup = reconstruct_setup(reader, cache, error);
+    options = schedule_sim_options(&opening->schedule, options);
     *sim = NULL;
     bool restored = checkpoint.setup && reconstruct_controller(reader, opening->controller.data,
                                                                &checkpoint.controller, error);
     if (restored) {
         if (find_integration(&opening->method, &checkpoint.setup->integration, error))
-            *sim = sim_restore(&checkpoint, options, error);
+            *sim = sim_restore(&checkpoint, &options, error);
         restored = (*sim && sampler_start(sampler, &opening->schedule, *sim, error)) ||
                    blame_opening(reader, error);
     }

@@ -23,8 +23,8 @@ bool reconstruct_controller(const TraceReader *reader, const char *text,
                             const Controller **controller, Error *error);
 
 /* The simulation as the segment begins, with its rows set going. Destroy it even if this fails. */
-bool reconstruct_sim(const TraceReader *reader, ModelCache *cache, const SimOptions *options,
-                     Sim **sim, Sampler *sampler, Error *error);
+bool reconstruct_sim(const TraceReader *reader, ModelCache *cache, SimOptions options, Sim **sim,
+                     Sampler *sampler, Error *error);
 /* Applies the command at the simulation's reading point. */
 bool reconstruct_command(const TraceReader *reader, Sim *sim, Error *error);
 

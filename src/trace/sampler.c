@@ -11,6 +11,13 @@
 /* How far a multiple of 2*pi may lie from the same time written another way. */
 #define ROUNDING (4 * DBL_EPSILON)
 
+SimOptions schedule_sim_options(const Schedule *schedule, SimOptions options)
+{
+    options.allows_gaps = true;
+    options.duration = schedule->until ? fmin(schedule->end, METHOD_USUAL_DURATION) : schedule->end;
+    return options;
+}
+
 static double multiple(const Sampler *sampler, uint64_t n)
 {
     const Decimal every = sampler->every;

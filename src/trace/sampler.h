@@ -17,6 +17,10 @@ typedef struct {
 
 #define SCHEDULE_EVERY(interval) ((Schedule){.every = (interval), .end = INFINITY})
 
+/* `options` as they must be for a simulation that gives these rows, so that it gives up on short
+ * steps just when any other such simulation would. */
+SimOptions schedule_sim_options(const Schedule *schedule, SimOptions options);
+
 typedef struct {
     Schedule schedule; /* its strings are borrowed */
     Decimal every;

@@ -98,12 +98,9 @@ static Session *start(const Setup *setup, const Checkpoint *checkpoint,
     Schedule *rows = &session->options.rows;
     rows->until = rows->until ? arena_copy_string(&session->arena, rows->until) : NULL;
     rows->section = rows->section ? arena_copy_string(&session->arena, rows->section) : NULL;
-    session->sim_options =
-        (SimOptions){.compiler = options->compiler,
-                     .on_notice = take_notice,
-                     .allows_gaps = true,
-                     .context = session,
-                     .duration = rows->until ? fmin(rows->end, METHOD_USUAL_DURATION) : rows->end};
+    session->sim_options = schedule_sim_options(
+        rows,
+        (SimOptions){.compiler = options->compiler, .on_notice = take_notice, .context = session});
     session->sim = checkpoint ? sim_restore(checkpoint, &session->sim_options, error)
                               : sim_create(setup, &session->sim_options, error);
     if (session->sim && (!session->arena.failed || error_no_memory(error)) &&

@@ -1,5 +1,6 @@
 #include "trace/takeover.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -30,7 +31,7 @@ static bool gives_row(Sim *sim, const Csv *csv)
     double *row = calloc(csv->column_count, sizeof *row);
     bool is_same = row && sim_read_row(sim, row, &ignored);
     for (size_t i = 0; is_same && i + 1 < csv->column_count; i++)
-        is_same = row[i] == csv->row[i];
+        is_same = row[i] == csv->row[i] || (isnan(row[i]) && isnan(csv->row[i]));
     free(row);
     return is_same;
 }
@@ -60,7 +61,7 @@ Sim *takeover_exactly(TraceReader *reader, ModelCache *models, const TracePlace 
     Sim *sim = NULL;
     Sampler sampler;
     if (trace_seek(reader, start, &ignored) && trace_read(reader, &ignored) == ITEM_OPENING &&
-        reconstruct_sim(reader, models, NULL, &sim, &sampler, &ignored) &&
+        reconstruct_sim(reader, models, (SimOptions){0}, &sim, &sampler, &ignored) &&
         follow_to(reader, sim, end, deadline))
         return sim;
     sim_destroy(sim);

@@ -260,7 +260,7 @@ static bool open_segment(Verifier *verifier, Error *error)
     if (!ARRAY_RESERVE(verifier->row, verifier->row_capacity, reader->csv.column_count))
         return error_no_memory(error);
     sim_destroy(verifier->sim);
-    return reconstruct_sim(reader, &verifier->models, &verifier->options, &verifier->sim,
+    return reconstruct_sim(reader, &verifier->models, verifier->options, &verifier->sim,
                            &verifier->sampler, error);
 }
 
@@ -298,7 +298,7 @@ bool trace_verify(TraceReader *reader, const KernelCompiler *compiler, Verificat
     Verifier verifier = {.reader = reader, .result = verification};
     verifier.options = (SimOptions){.compiler = compiler,
                                     .on_notice = take_simulated_notice,
-                                    .allows_gaps = true,
+
                                     .context = &verifier};
     bool is_sound = true;
     while (is_sound && (verification->is_foreign || !verification->difference.kind)) {

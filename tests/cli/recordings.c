@@ -142,3 +142,12 @@ TEST(a_german_locale_changes_no_number)
     assert_true(is_german && is_read && value == 0.5);
     assert_string_equal(printed, "0,5 0.5 0.5 0.50");
 }
+
+/* In a run of ten seconds, ten thousand steps as short as these would be taken for a chatter. */
+TEST(a_run_of_picoseconds_verifies)
+{
+    test_write_file("fast.model", "coord x = 1\nkinetic x'^2/2\npotential 1e26*x^2/2\n"
+                                  "force x = -1e23*sign(x)\n");
+    shell_ok("pendula run fast.model --time 5e-11 --every 5e-11 --record fast.trace");
+    shell_ok("pendula verify fast.trace");
+}
