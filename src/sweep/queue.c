@@ -4,11 +4,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/array.h"
+#include "base/threads.h"
 
-enum { NANOSECONDS = 1000000000, READER_PATIENCE = NANOSECONDS / 10 };
+static const double READER_PATIENCE = 0.1; /* in seconds */
 
 typedef struct {
     SweepResult result;
@@ -112,15 +112,6 @@ void queue_finish(SweepQueue *queue, SweepResult *result, const Error *failure)
     pthread_mutex_unlock(&queue->lock);
 }
 
-static void await_results(SweepQueue *queue)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec + READER_PATIENCE) / NANOSECONDS;
-    deadline.tv_nsec = (deadline.tv_nsec + READER_PATIENCE) % NANOSECONDS;
-    pthread_cond_timedwait(&queue->has_results, &queue->lock, &deadline);
-}
-
 SweepStatus queue_read(SweepQueue *queue, const SweepResult **result)
 {
     pthread_mutex_lock(&queue->lock);
@@ -130,7 +121,7 @@ SweepStatus queue_read(SweepQueue *queue, const SweepResult **result)
     }
     const Slot *slot = slot_of(queue, queue->head);
     if (queue->head < queue->end && !slot->is_finished)
-        await_results(queue);
+        thread_await(&queue->has_results, &queue->lock, READER_PATIENCE);
     queue->head_is_lent = slot->is_finished;
     *result = &slot->result;
     SweepStatus status = slot->is_finished          ? SWEEP_RESULT

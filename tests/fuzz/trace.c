@@ -67,7 +67,7 @@ static void simulate(const char *path)
         goes_on = item != ITEM_END && item != ITEM_FAILED;
         if (item == ITEM_OPENING) {
             sim_destroy(sim);
-            goes_on = reconstruct_sim(&reader, &models, NULL, &sim, &sampler, &error);
+            goes_on = reconstruct_sim(&reader, &models, (SimOptions){0}, &sim, &sampler, &error);
         } else if (item == ITEM_COMMAND) {
             goes_on = reconstruct_command(&reader, sim, &error);
         } else if (item == ITEM_ROW) {
