@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "tui/plot_choice.h"
 
 static const double note_lifetime = 4;
 
@@ -79,9 +80,11 @@ static bool adopt_model(App *app, const Setup *setup)
         old && columns_of(old).count == columns_of(setup->model).count &&
         strcmp(old->description.source.name, setup->model->description.source.name) == 0;
     const size_t charted = app->plotter.time_column;
-    if (!allocate_rows(app, setup) ||
-        !plotter_reset(&app->plotter, setup, is_reload, &app->fatal) ||
-        !adopt_data(app, setup->model))
+    if (!allocate_rows(app, setup) || !plotter_reset(&app->plotter, setup, &app->fatal))
+        return false;
+    if (!is_reload)
+        plotter_choose_defaults(&app->plotter, setup);
+    if (!adopt_data(app, setup->model))
         return false;
     if (is_reload && app->plotter.time_column != charted)
         plotter_follow(&app->plotter, charted);

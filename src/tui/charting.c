@@ -3,6 +3,7 @@
 #include "tui/command_line.h"
 #include "tui/items.h"
 #include "tui/numerals.h"
+#include "tui/plot_choice.h"
 
 /* A recording's crossings are found as it plays, and a seek plays up to its goal. */
 static void show(App *app, PlotKind kind)

@@ -9,6 +9,7 @@
 #include "tui/live.h"
 #include "tui/loading.h"
 #include "tui/numerals.h"
+#include "tui/plot_choice.h"
 #include "tui/steering.h"
 #include "tui/tuning.h"
 

@@ -6,6 +6,7 @@
 
 #include "tui/items.h"
 #include "tui/numerals.h"
+#include "tui/plot_choice.h"
 #include "tui/steering.h"
 
 enum {

@@ -32,6 +32,22 @@ static void magnify(PlotDraft *draft, size_t series, double ratio)
                  number_trim_exponent(number_rounded(factor, 4)).text);
 }
 
+/* The panels give the units too, so they go first when the legend is short of room. A chart allows
+ * it one row in five. */
+static bool has_room_for_units(const PlotDraft *draft, const Quantity *quantities, size_t count)
+{
+    const int marks_and_gaps = 7;
+    const Canvas *canvas = &draft->pane->canvas;
+    int row = 1, used = 0;
+    for (size_t s = 0; s < count; s++) {
+        const int width = (int)(strlen(quantities[s].name) + strlen(quantities[s].unit)) +
+                          marks_and_gaps + draft->legend_extra + 4 * (draft->pane->powers[s] != 0);
+        row += used + width - 2 > canvas->columns;
+        used = (used + width - 2 > canvas->columns ? 0 : used) + width;
+    }
+    return row == 1 || row <= canvas->rows / 5;
+}
+
 void draft_name_columns(PlotDraft *draft, const size_t *columns, size_t count)
 {
     Quantity quantities[MAX_SERIES];
@@ -46,8 +62,9 @@ void draft_name_columns(PlotDraft *draft, const size_t *columns, size_t count)
     draft->chart.y.name = text_string(&draft->names);
     for (size_t s = 0; !share_unit && s < count; s++)
         sizes[s] = largest_size(draft, quantities, count, quantities[s].unit);
+    const bool shows_units = !share_unit && has_room_for_units(draft, quantities, count);
     for (size_t s = 0; count > 1 && s < count; s++) {
-        const bool has_unit = !share_unit && *quantities[s].unit;
+        const bool has_unit = shows_units && *quantities[s].unit;
         snprintf(draft->legends[s], LEGEND_SIZE, has_unit ? "%.60s [%.30s]" : "%.60s",
                  quantities[s].name, quantities[s].unit);
         draft->series[s].name = draft->legends[s];

@@ -3,7 +3,7 @@
 #define PENDULA_TUI_PLOT_DRAFT_H
 
 #include "tui/numerals.h"
-#include "tui/plotter.h"
+#include "tui/plot_choice.h"
 
 enum { MAX_SERIES = INK_SERIES_COUNT, LEGEND_SIZE = 128 };
 
@@ -17,10 +17,11 @@ typedef struct {
     Series series[MAX_SERIES];
     Point *points[MAX_SERIES];
     char legends[MAX_SERIES][LEGEND_SIZE];
-    Point *unused; /* where the next series goes */
-    Text names;    /* of the columns on the y axis */
-    Text title;    /* if it is empty, the names of the axes make one */
-    Text excuse;   /* why there is no chart, if there is none */
+    int legend_extra; /* the columns that each entry will gain once it is named */
+    Point *unused;    /* where the next series goes */
+    Text names;       /* of the columns on the y axis */
+    Text title;       /* if it is empty, the names of the axes make one */
+    Text excuse;      /* why there is no chart, if there is none */
 } PlotDraft;
 
 /* Takes the next `count` points. */

@@ -38,25 +38,39 @@ static double turning_point(Potential *potential, double position, double energy
     return position;
 }
 
-static void widen_reach(Reach *reach, Potential *potential, double position, double energy)
+static Span allowed_span(Potential *potential, double position, double energy)
 {
-    const double slack = 0.1;
-    const double low = turning_point(potential, position, energy, -1);
-    const double high = turning_point(potential, position, energy, 1);
-    if (low < reach->low)
-        reach->low = low - slack * (high - low);
-    if (high > reach->high)
-        reach->high = high + slack * (high - low);
+    return (Span){turning_point(potential, position, energy, -1),
+                  turning_point(potential, position, energy, 1)};
 }
 
-/* With room to show the hills beyond. At rest in a well, there is only the position to go by. */
+/* It takes in where three times the energy would lead, unless that is far, so that the next well
+ * shows. That is looked for only when the motion has left the reach. */
+static void widen_reach(Reach *reach, Potential *potential, double position, double energy)
+{
+    enum { PROBES = 16 };
+    const double slack = 0.1, more = 3, farthest = 4;
+    const Span own = allowed_span(potential, position, energy);
+    if (own.low >= reach->low && own.high <= reach->high)
+        return;
+    const double width = own.high - own.low;
+    double bottom = energy;
+    for (int i = 1; i < PROBES; i++)
+        bottom = fmin(bottom, potential_at(potential, own.low + width * i / PROBES));
+    const Span wider = allowed_span(potential, position, bottom + more * (energy - bottom));
+    const bool is_near = wider.high - wider.low < farthest * width;
+    reach->low = fmin(reach->low, fmin(own.low - slack * width, is_near ? wider.low : INFINITY));
+    reach->high =
+        fmax(reach->high, fmax(own.high + slack * width, is_near ? wider.high : -INFINITY));
+}
+
+/* At rest in a well, there is only the position to go by. */
 static Span span_about(Reach reach)
 {
-    const double margin = 0.4, rounding = 1e-6;
-    const double size = fmax(fabs(reach.low), fabs(reach.high)), width = reach.high - reach.low;
-    const double beyond = width > rounding * fmax(size, 1e-3) ? margin * width
-                          : size > rounding                   ? size
-                                                              : 1;
+    const double margin = 0.15, rounding = 1e-6;
+    const double width = reach.high - reach.low, size = fabs(reach.low + width / 2);
+    const double fallback = size > 0 ? size : 1;
+    const double beyond = width > rounding * fallback ? margin * width : fallback;
     return (Span){reach.low - beyond, reach.high + beyond};
 }
 

@@ -96,17 +96,18 @@ static void add_lines(PlotDraft *draft, const AmplitudeSpectrum *spectrum, doubl
 
 static void label_peaks(PlotDraft *draft, const AmplitudeSpectrum *spectra, size_t count)
 {
-    text_format(&draft->title, "spectrum of %s", draft->chart.y.name);
     for (size_t s = 0; s < count; s++) {
         const double peak = peak_of(&spectra[s]);
         /* A third digit needs a longer record. */
         const NumberText numeral = number_rounded(peak, peak < 4 * spectra[s].resolution ? 2 : 3);
         const size_t length = strlen(draft->legends[s]);
         if (peak > 0 && count == 1)
-            text_format(&draft->title, ", peak %s Hz", numeral.text);
+            text_format(&draft->title, "peak %s Hz, ", numeral.text);
         else if (peak > 0)
             snprintf(draft->legends[s] + length, LEGEND_SIZE - length, " %s Hz", numeral.text);
     }
+    text_format(&draft->title, draft->title.length > 0 ? "%s spectrum" : "spectrum of %s",
+                draft->chart.y.name);
 }
 
 static void add_spectra(PlotDraft *draft, const AmplitudeSpectrum *spectra, const size_t *columns,
@@ -122,6 +123,7 @@ static void add_spectra(PlotDraft *draft, const AmplitudeSpectrum *spectra, cons
     highest = fmin(round_up_nicely(highest), spectra[0].spacing * (double)spectra[0].count);
     for (size_t s = 0; s < count; s++)
         add_lines(draft, &spectra[s], highest);
+    draft->legend_extra = (int)strlen(" 0.123 Hz");
     draft_name_columns(draft, columns, count);
     for (const Point *point = draft->points[0]; point < draft->unused; point++)
         tallest = fmax(tallest, point->y);

@@ -149,6 +149,37 @@ static void draft_energy(PlotDraft *draft)
     add_sweep(draft, &plotter->rows, columns.energy, 1, "total");
 }
 
+/* The points of a periodic orbit differ by rounding alone, which must not look like a cloud. So an
+ * axis on which they take up little of the motion's range shows all of that. */
+static void keep_in_proportion(const PlotDraft *draft, Axis *axis, size_t column, double low,
+                               double high)
+{
+    const double least_share = 0.05;
+    const Plotter *plotter = draft->plotter;
+    const double scale = quantity_of_column(plotter->model, column).scale;
+    const size_t first = portrait_start(&plotter->rows);
+    const bool wraps = draft_goes_round(draft, column, first);
+    double lowest = low, highest = high;
+    for (size_t i = first; i < plotter->rows.count; i++) {
+        const double value = shown_value(plotter->model, samples_row(&plotter->rows, i), column);
+        lowest = fmin(lowest, scale * (wraps ? within_turn(value) : value));
+        highest = fmax(highest, scale * (wraps ? within_turn(value) : value));
+    }
+    if (!(high - low < least_share * (highest - lowest)))
+        return;
+    const double step = pow(10, floor(log10((highest - lowest) / 2))) / 2;
+    axis->low = step * floor(lowest / step - 0.25);
+    axis->high = step * ceil(highest / step + 0.25);
+}
+
+static Rectangle bounds_of(const PlotDraft *draft)
+{
+    Rectangle bounds = RECTANGLE_EMPTY;
+    for (const Point *point = draft->plotter->points; point < draft->unused; point++)
+        rectangle_include(&bounds, *point);
+    return bounds;
+}
+
 static void draft_section(PlotDraft *draft)
 {
     const Plotter *plotter = draft->plotter;
@@ -158,6 +189,9 @@ static void draft_section(PlotDraft *draft)
     draft_end_series(draft, NULL, count, CURVE_POINTS);
     put_on_x_axis(draft, columns[0]);
     draft_name_columns(draft, columns + 1, 1);
+    const Rectangle bounds = bounds_of(draft);
+    keep_in_proportion(draft, &draft->chart.x, columns[0], bounds.low.x, bounds.high.x);
+    keep_in_proportion(draft, &draft->chart.y, columns[1], bounds.low.y, bounds.high.y);
     text_format(&draft->title, "%s %s", draft->chart.y.name, where);
     if (count == 0 && plotter->source == ROW_RECORDED_CONTROLLED)
         text_append(&draft->excuse, "a recording does not hold what the controller did between "
@@ -221,6 +255,16 @@ static void set_title(Pane *pane, PlotDraft *draft)
     chart->y.unit = has_legend ? chart->y.unit : NULL;
 }
 
+/* A value that holds still but for rounding is drawn as still. */
+static void hide_rounding(Axis *axis, double low, double high)
+{
+    const double rounding = 1e-9, margin = 0.1;
+    if (axis->logarithmic || axis->low < axis->high || !(high - low < rounding * fabs(low)))
+        return;
+    axis->low = low - margin * fabs(low);
+    axis->high = low + margin * fabs(low);
+}
+
 void plots_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts, const double *row)
 {
     const PlotKind kind = kind_in(plotter, pane);
@@ -236,6 +280,9 @@ void plots_draw(Plotter *plotter, Pane *pane, const Ghosts *ghosts, const double
         snprintf(pane->title, sizeof pane->title, "%s", plot_kind_names[kind]);
         pane->unit = NULL;
     } else {
+        const Rectangle bounds = bounds_of(&draft);
+        hide_rounding(&draft.chart.x, bounds.low.x, bounds.high.x);
+        hide_rounding(&draft.chart.y, bounds.low.y, bounds.high.y);
         set_title(pane, &draft);
         chart_draw(&draft.chart, &pane->canvas);
     }

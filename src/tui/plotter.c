@@ -5,52 +5,17 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "sim/attitude.h"
 #include "tui/numerals.h"
 
 const char *const plot_kind_names[PLOT_KINDS + 1] = {"time",     "phase",     "energy", "section",
                                                      "spectrum", "potential", "ghosts", "none"};
-
-/* The first angle that starts displaced, or else the first angle, or else the first coordinate. */
-static size_t default_coordinate(const Setup *setup)
-{
-    const Description *description = &setup->model->description;
-    size_t best = 0;
-    int best_score = 0;
-    for (size_t i = 0; i < description->coordinate_count; i++) {
-        int score = description->variables[i].is_angle ? 1 + (setup->start[i] != 0) : 0;
-        best = score > best_score ? i : best;
-        best_score = score > best_score ? score : best_score;
-    }
-    return best;
-}
-
-/* The first coordinate, unless it is an orientation's spare one: then the first spin. */
-static size_t leading_column(const Model *model)
-{
-    const Description *description = &model->description;
-    const Columns columns = columns_of(model);
-    const bool is_spare =
-        description->orientation_count > 0 && description->orientations[0].coordinate == 0;
-    return is_spare ? columns.count + ORIENTATION_ANGLES : columns.state;
-}
-
-/* An attitude's parts mostly spin too fast to chart, so an output is preferred to them. */
-static size_t default_column(const Setup *setup)
-{
-    const Columns columns = columns_of(setup->model);
-    const size_t coordinate = default_coordinate(setup), leading = leading_column(setup->model);
-    if (coordinate > 0 || leading == columns.state)
-        return columns.state + coordinate;
-    return setup->model->description.output_count > 0 ? columns.outputs : leading;
-}
 
 static void redraw(Plotter *plotter)
 {
     plotter->main.stamp = plotter->side.stamp = NAN;
 }
 
-static void fit_afresh(Plotter *plotter)
+void plotter_fit_afresh(Plotter *plotter)
 {
     plotter->main.memory = plotter->side.memory = (ChartMemory){0};
     memset(plotter->main.powers, 0, sizeof plotter->main.powers);
@@ -68,20 +33,14 @@ static void drop_equations(Plotter *plotter)
     plotter->no_potential.kind = ERROR_NONE;
 }
 
-bool plotter_reset(Plotter *plotter, const Setup *setup, bool keeps_choices, Error *error)
+bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error)
 {
     const Columns columns = columns_of(setup->model);
     plotter->model = setup->model;
     plotter->time = INFINITY;
     drop_equations(plotter);
     retrace_free(&plotter->retrace);
-    fit_afresh(plotter);
-    if (!keeps_choices) {
-        plotter->kept_count = 0;
-        section_free(&plotter->section);
-        plotter->first_column = default_column(setup);
-        plotter_follow(plotter, plotter->first_column);
-    }
+    plotter_fit_afresh(plotter);
     if (!plotter->points)
         plotter->points = calloc(PLOTTER_MAX_POINTS, sizeof *plotter->points);
     return (plotter->points && samples_reset(&plotter->rows, columns.count) &&
@@ -106,7 +65,7 @@ void plotter_forget(Plotter *plotter)
 {
     plotter->rows.count = 0;
     plotter->retrace.has_previous = false;
-    fit_afresh(plotter);
+    plotter_fit_afresh(plotter);
 }
 
 static bool has_same_equations(const Setup *a, const Setup *b)
@@ -160,7 +119,7 @@ void plotter_restart_section(Plotter *plotter)
     crossings_rewind(&plotter->crossings, -INFINITY);
     plotter->retraced_until = -INFINITY;
     if (plotter->kind == PLOT_SECTION)
-        fit_afresh(plotter);
+        plotter_fit_afresh(plotter);
 }
 
 static size_t first_crossing(const Plotter *plotter)
@@ -260,7 +219,7 @@ void plotter_show(Plotter *plotter, PlotKind kind)
 {
     plotter->kind = kind;
     plotter->was_asked_for = true;
-    fit_afresh(plotter);
+    plotter_fit_afresh(plotter);
 }
 
 static bool applies(Plotter *plotter, PlotKind kind, const Ghosts *ghosts)
@@ -294,105 +253,4 @@ bool plotter_needs_height(const Plotter *plotter)
     return plotter->kind == PLOT_SECTION || plotter->kind == PLOT_SPECTRUM ||
            plotter->kind == PLOT_POTENTIAL ||
            (plotter->kind == PLOT_TIME && plotter->kept_count >= fit_in_one_line);
-}
-
-void plotter_follow(Plotter *plotter, size_t column)
-{
-    size_t first = columns_of(plotter->model).state;
-    size_t coordinates = plotter->model->description.coordinate_count;
-    bool has_partner = column >= first && column < first + 2 * coordinates;
-    plotter->time_column = column;
-    plotter->has_own_x = false;
-    plotter->phase_x =
-        has_partner ? first + (column - first) % coordinates : leading_column(plotter->model);
-    plotter->phase_y = has_partner ? plotter->phase_x + coordinates : column;
-    const size_t parts = columns_of(plotter->model).count;
-    if (column >= parts) {
-        plotter->phase_x =
-            column - (attitude_part_is_angle(column - parts) ? 0 : ORIENTATION_ANGLES);
-        plotter->phase_y = plotter->phase_x + ORIENTATION_ANGLES;
-    }
-    if (plotter->phase_y == plotter->phase_x && plotter->model->description.variable_count > 1)
-        plotter->phase_y++;
-    fit_afresh(plotter);
-}
-
-bool plotter_follows_choice(const Plotter *plotter)
-{
-    return plotter->time_column != plotter->first_column;
-}
-
-size_t plotter_place_of(const Plotter *plotter, size_t column)
-{
-    size_t place = 0;
-    while (place < plotter->kept_count && plotter->kept[place] != column)
-        place++;
-    return place;
-}
-
-size_t plotter_columns(const Plotter *plotter, size_t columns[MAX_KEPT_COLUMNS + 1])
-{
-    const size_t place = plotter_place_of(plotter, plotter->time_column);
-    memcpy(columns, plotter->kept, sizeof plotter->kept);
-    columns[place] = plotter->time_column;
-    return plotter->kept_count + (place == plotter->kept_count);
-}
-
-bool plotter_keep(Plotter *plotter, size_t column, Error *error)
-{
-    if (plotter_place_of(plotter, column) < plotter->kept_count)
-        return true;
-    if (plotter->kept_count == MAX_KEPT_COLUMNS)
-        return error_set(error, ERROR_INPUT, "the chart keeps at most %d columns",
-                         MAX_KEPT_COLUMNS);
-    plotter->kept[plotter->kept_count++] = column;
-    plotter_follow(plotter, column);
-    return true;
-}
-
-void plotter_drop(Plotter *plotter, size_t place)
-{
-    memmove(plotter->kept + place, plotter->kept + place + 1,
-            (--plotter->kept_count - place) * sizeof *plotter->kept);
-    if (plotter->kept_count > 0)
-        plotter_follow(plotter, plotter->kept[plotter->kept_count - 1]);
-    fit_afresh(plotter);
-}
-
-static bool find_column(const Model *model, const char *name, size_t length, size_t *column,
-                        Error *error)
-{
-    Text text = {0};
-    text_append_span(&text, name, length);
-    bool is_found = attitude_find(&model->description, text_string(&text), column);
-    if (is_found)
-        *column += columns_of(model).count;
-    else
-        is_found = column_find(model, text_string(&text), column, error);
-    text_free(&text);
-    return is_found;
-}
-
-bool plotter_choose(Plotter *plotter, const char *columns, Error *error)
-{
-    const char *colon = strchr(columns, ':'), *name = colon ? colon + 1 : columns;
-    const bool has_several = strchr(name, ',') != NULL;
-    size_t x = 0, y = 0;
-    if (colon && !find_column(plotter->model, columns, (size_t)(colon - columns), &x, error))
-        return false;
-    do {
-        const size_t length = strcspn(name, ",");
-        if (!find_column(plotter->model, name, length, &y, error) ||
-            (has_several && !plotter_keep(plotter, y, error)))
-            return false;
-        name += length;
-    } while (*name++);
-    plotter_follow(plotter, y);
-    if (x != 0) {
-        plotter->has_own_x = true;
-        plotter->phase_x = x;
-        plotter->phase_y = y;
-    }
-    plotter_show(plotter, x == 0 ? PLOT_TIME : PLOT_PHASE);
-    return true;
 }

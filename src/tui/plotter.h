@@ -88,8 +88,8 @@ typedef struct {
     Pane main, side; /* the side pane shows the portrait, unless the main one does */
 } Plotter;
 
-/* Takes up a model. It can keep the choices of columns and section if the columns are the same. */
-bool plotter_reset(Plotter *plotter, const Setup *setup, bool keeps_choices, Error *error);
+/* Takes up a model. Unless its columns are the same, call plotter_choose_defaults next. */
+bool plotter_reset(Plotter *plotter, const Setup *setup, Error *error);
 void plotter_free(Plotter *plotter);
 /* Forgets the recent rows, for a restart or a seek. */
 void plotter_forget(Plotter *plotter);
@@ -110,23 +110,11 @@ size_t plotter_section_points(const Plotter *plotter, size_t columns[2], Point *
 /* Built when it is first needed. If it is NULL, `no_potential` says why. */
 Potential *plotter_potential(Plotter *plotter);
 
+/* Fits the axes to what is drawn next. */
+void plotter_fit_afresh(Plotter *plotter);
 void plotter_show(Plotter *plotter, PlotKind kind);
 /* The next that applies to the model. */
 PlotKind plotter_next_kind(Plotter *plotter, const Ghosts *ghosts);
 bool plotter_needs_height(const Plotter *plotter);
-
-/* Charts this column against time, and in the phase portrait with its partner. */
-void plotter_follow(Plotter *plotter, size_t column);
-/* Whether that is another than at the start. */
-bool plotter_follows_choice(const Plotter *plotter);
-/* A kept column stays while others are followed. */
-bool plotter_keep(Plotter *plotter, size_t column, Error *error);
-void plotter_drop(Plotter *plotter, size_t place);
-/* Among the kept ones; their count if it is not there. */
-size_t plotter_place_of(const Plotter *plotter, size_t column);
-/* The kept ones, and the one that is followed. Returns how many. */
-size_t plotter_columns(const Plotter *plotter, size_t columns[MAX_KEPT_COLUMNS + 1]);
-/* Takes X:Y, or Y alone against time. Y may be several, with commas between. */
-bool plotter_choose(Plotter *plotter, const char *columns, Error *error);
 
 #endif

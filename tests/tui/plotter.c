@@ -1,5 +1,5 @@
 /* What the live chart remembers of a run. */
-#include "tui/plotter.h"
+#include "tui/plot_choice.h"
 
 #include "base/number.h"
 #include "support/setups.h"
@@ -12,7 +12,8 @@ static Setup *start(Plotter *plotter, const char *model, const char *settings)
 {
     Error error;
     Setup *setup = test_setup(model, settings);
-    assert_ok(plotter_reset(plotter, setup, false, &error), &error);
+    assert_ok(plotter_reset(plotter, setup, &error), &error);
+    plotter_choose_defaults(plotter, setup);
     plotter_track(plotter, setup, 0);
     return setup;
 }
