@@ -6,7 +6,7 @@
 #include "expr/calculus.h"
 #include "expr/latex.h"
 #include "expr/print_sum.h"
-#include "expr/store.h"
+#include "expr/simplify.h"
 
 /* Sizes count the nodes of the unfolded tree. A larger operand is named, which also bounds the
  * depth of the recursion. */
@@ -36,12 +36,10 @@ void printer_destroy(Printer *printer)
 {
     if (!printer)
         return;
-    if (printer->part_numbers.failed)
-        graph_note_no_memory(printer->graph);
+    expr_map_close(&printer->part_numbers, printer->graph);
     expander_free(&printer->expander);
     expr_map_free(&printer->unguarded);
     expr_map_free(&printer->sizes);
-    expr_map_free(&printer->part_numbers);
     free(printer->parts);
     free(printer);
 }
@@ -119,6 +117,8 @@ static void write_power(void *context, Expr base, int32_t power, Text *text)
     Node node = graph_node(printer->graph, base);
     if (power == 1) {
         write_operand(printer, base, BIND_POWER, text);
+    } else if (node.op == OP_SQRT && power % 2 == 0) {
+        write_power(context, node.operand[0], power / 2, text);
     } else if (printer->style.latex && (node.op == OP_SIN || node.op == OP_COS) &&
                !needs_name(printer, base)) {
         text_format(text, "\\%s^{%d}", op_name(node.op), power);
@@ -228,11 +228,40 @@ static uint32_t count_down(void *context, Expr expr, const uint32_t *operands)
     return ((Countdown *)context)->sought-- != 0;
 }
 
+/* The same sum with u for each sqrt(u)^2, or EXPR_NONE if it has none. */
+static Expr without_squared_roots(Graph *graph, Polynomial polynomial)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < polynomial.count; i++)
+        for (size_t k = 0; k < polynomial.terms[i].count; k++) {
+            const Factor factor = polynomial.terms[i].factors[k];
+            has_any |= graph_node(graph, factor.atom).op == OP_SQRT && factor.power > 1;
+        }
+    Expr sum = has_any ? EXPR_ZERO : EXPR_NONE;
+    for (size_t i = 0; has_any && i < polynomial.count; i++) {
+        Expr term = expr_constant(graph, polynomial.terms[i].coefficient);
+        for (size_t k = 0; k < polynomial.terms[i].count; k++) {
+            const Factor factor = polynomial.terms[i].factors[k];
+            const Node node = graph_node(graph, factor.atom);
+            int32_t left = factor.power;
+            for (; node.op == OP_SQRT && left > 1; left -= 2)
+                term = expr_mul(graph, term, node.operand[0]);
+            for (int32_t n = 0; n < abs(left); n++)
+                term = expr_binary(graph, left > 0 ? OP_MUL : OP_DIV, term, factor.atom);
+        }
+        sum = expr_add(graph, sum, term);
+    }
+    return sum;
+}
+
 /* True if the collected form is not much longer than the graph it comes from. */
 static bool collect(Printer *printer, Expr expr, Polynomial *polynomial)
 {
     if (!is_arithmetic(printer->graph, expr) ||
         !polynomial_expand(&printer->expander, expr, polynomial))
+        return false;
+    const Expr plainer = without_squared_roots(printer->graph, *polynomial);
+    if (plainer != EXPR_NONE && !polynomial_expand(&printer->expander, plainer, polynomial))
         return false;
     size_t factors = 0;
     for (size_t i = 0; i < polynomial->count; i++)
@@ -265,17 +294,9 @@ static void write_operand(Printer *printer, Expr expr, Binding needed, Text *tex
     text_append(text, loose ? ")" : "");
 }
 
-static uint32_t drop_guard(void *context, Expr expr, const uint32_t *operands)
-{
-    Graph *graph = context;
-    return expr_unguarded(graph, expr) != expr ? operands[1]
-                                               : expr_with_operands(graph, expr, operands);
-}
-
 void printer_write(Printer *printer, Expr expr, Text *text)
 {
-    Visitor visitor = {drop_guard, NULL, printer->graph};
-    expr_rewrite(printer->graph, &expr, 1, &visitor, &printer->unguarded, &expr);
+    expr = expr_without_guards(printer->graph, expr, &printer->unguarded);
     Text piece = {0};
     write_in_place(printer, expr, &piece);
     print_piece(text, &piece);
@@ -284,6 +305,11 @@ void printer_write(Printer *printer, Expr expr, Text *text)
 bool printer_owes_definition(const Printer *printer)
 {
     return printer->defined_count < printer->part_count;
+}
+
+void printer_forget_parts(Printer *printer)
+{
+    expr_map_close(&printer->part_numbers, printer->graph);
 }
 
 void printer_write_definition(Printer *printer, Text *text)

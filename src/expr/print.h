@@ -31,6 +31,8 @@ void printer_write(Printer *printer, Expr expr, Text *text);
 
 /* True while some part has been named but not defined. A definition may name further parts. */
 bool printer_owes_definition(const Printer *printer);
+/* From now on a part gets a new name, as it must once the symbols have changed theirs. */
+void printer_forget_parts(Printer *printer);
 /* Appends "NAME = VALUE". */
 void printer_write_definition(Printer *printer, Text *text);
 

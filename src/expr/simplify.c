@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expr/calculus.h"
 #include "expr/polynomial.h"
 #include "expr/store.h"
 
@@ -79,6 +80,35 @@ void expr_simplify(Graph *graph, size_t written, Expr *exprs, size_t count)
     if (lowered && lower_all(&expander, exprs, count, lowered))
         memcpy(exprs, lowered, count * sizeof *exprs);
     expander_free(&expander);
+}
+
+static uint32_t drop_guard(void *context, Expr expr, const uint32_t *operands)
+{
+    Graph *graph = context;
+    return expr_unguarded(graph, expr) != expr ? operands[1]
+                                               : expr_with_operands(graph, expr, operands);
+}
+
+Expr expr_without_guards(Graph *graph, Expr expr, ExprMap *known)
+{
+    Visitor visitor = {drop_guard, NULL, graph};
+    expr_rewrite(graph, &expr, 1, &visitor, known, &expr);
+    return expr;
+}
+
+bool expr_vanishes(Graph *graph, Expr expr)
+{
+    if (expr_is_constant(graph, expr, NULL))
+        return expr == EXPR_ZERO;
+    ExprMap known = {0};
+    Expander expander = {.algebra.graph = graph};
+    Polynomial polynomial;
+    const bool vanishes =
+        polynomial_expand(&expander, expr_without_guards(graph, expr, &known), &polynomial) &&
+        polynomial.count == 0;
+    expander_free(&expander);
+    expr_map_free(&known);
+    return vanishes;
 }
 
 static bool is_coordinate(const Graph *graph, Expr expr)

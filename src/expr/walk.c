@@ -57,6 +57,13 @@ void expr_map_free(ExprMap *map)
     *map = (ExprMap){0};
 }
 
+void expr_map_close(ExprMap *map, const Graph *graph)
+{
+    if (map->failed)
+        graph_note_failed_walk(graph);
+    expr_map_free(map);
+}
+
 typedef struct {
     Expr expr;
     uint32_t done; /* how many operands have their results */

@@ -14,6 +14,8 @@ typedef struct {
 uint32_t expr_map_get(const ExprMap *map, Expr key); /* 0 if absent */
 void expr_map_set(ExprMap *map, Expr key, uint32_t value);
 void expr_map_free(ExprMap *map);
+/* Frees it. If it had failed, so that its answers were guesses, that shows in graph_check. */
+void expr_map_close(ExprMap *map, const Graph *graph);
 
 typedef struct {
     /* Returns the node's result, given those of its operands. Returning 0 ends the walk. */

@@ -24,6 +24,11 @@ static bool parse_term(Builder *builder, Expr *sum)
                            builder->keyword->content);
     if (!expression_parse_scalar(parser, &context, &term))
         return false;
+    if (parser->has_used_momentum && sum != &builder->description->dissipation &&
+        usage_of(parser, value_scalar(term)) & USES(SYMBOL_VELOCITY))
+        return parser_fail(parser, builder->keyword,
+                           "this changes a momentum that has been used; put every energy with "
+                           "velocities above the first momentum()");
     *sum = expr_add(parser->graph, *sum, term);
     return builder_parse_tail(builder, NULL, 0, NULL);
 }

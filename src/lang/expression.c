@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "expr/calculus.h"
 #include "lang/functions.h"
 #include "lang/mistakes.h"
 #include "lang/operands.h"
@@ -139,7 +140,33 @@ static bool parse_let_call(Parser *parser, const Token *at, const Name *name, Va
     return true;
 }
 
-/* reference = call | sum | name [list]
+/* momentum = "momentum" list
+ * It is that of the energies so far, which may then gain no more velocities. */
+static bool parse_momentum(Parser *parser, Value *value)
+{
+    const Token *name = parser_advance(parser), *start;
+    const Description *description = parser->description;
+    Value argument;
+    size_t count;
+    if (!parse_list(parser, &argument, &start, 1, &count))
+        return false;
+    const Node node = graph_node(parser->graph, argument.component[0]);
+    if (count != 1 || argument.size != 1 || node.op != OP_SYMBOL ||
+        node.symbol.kind != SYMBOL_COORDINATE)
+        return parser_fail(parser, start, "momentum(coordinate) takes the name of one coordinate");
+    const Expr lagrangian = description->has_energies ? expr_sub(parser->graph, description->kinetic,
+                                                                 description->potential)
+                                                      : description->lagrangian;
+    if (!parser_allow_derivatives(parser, name, value_scalar(lagrangian), 1))
+        return false;
+    *value = value_scalar(expr_differentiate(
+        parser->graph, lagrangian, expr_symbol(parser->graph, SYMBOL_VELOCITY, node.symbol.index)));
+    parser->has_used_momentum = true;
+    usage_note(parser, name, *value);
+    return true;
+}
+
+/* reference = call | sum | momentum | name [list]
  * Only a bracket makes a name a function, so a model may have a `floor` of its own. */
 static bool parse_reference(Parser *parser, Value *value)
 {
@@ -151,6 +178,8 @@ static bool parse_reference(Parser *parser, Value *value)
             return parse_call(parser, function, value);
         if (!(own && own->function) && !strcmp(token->content, "sum"))
             return index_parse_sum(parser, parse_disjunction, value);
+        if (!(own && own->function) && !strcmp(token->content, "momentum"))
+            return parse_momentum(parser, value);
     }
     IndexedName meant;
     if (!index_parse_name(parser, parse_disjunction, &meant))

@@ -30,6 +30,7 @@ void parser_leave(Parser *parser, Parser *inner)
     parser->expanded = inner->expanded;
     parser->energy_part_use = inner->energy_part_use;
     parser->measure_use = inner->measure_use;
+    parser->has_used_momentum = inner->has_used_momentum;
     lexer_free(&inner->lexer);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     const Token *first_use[USAGE_COUNT]; /* of each SymbolKind, in the current expression */
     Position energy_part_use;            /* the last of `kinetic` or `potential` as a value */
     Position measure_use;                /* and of any measure */
+    bool has_used_momentum;              /* so the Lagrangian may gain no more velocities */
 } Parser;
 
 /* `text` comes from encoding_decode, and must outlive the parser. Free its lexer when done. */

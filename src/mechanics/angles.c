@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "expr/store.h"
 #include "expr/walk.h"
 
 /* Every node has two readings. Its whole value includes the turns. Its phase may differ from that
@@ -63,8 +62,6 @@ void angles_split(Graph *graph, const Description *description, Expr *exprs, siz
     Visitor visitor = {split_node, keep_without_coordinates, &split};
     expr_rewrite(graph, exprs, count, &visitor, &wholes, exprs);
     /* The whole value is as correct as a lost phase, but has other bits. */
-    if (split.phases.failed)
-        graph_note_failed_walk(graph);
+    expr_map_close(&split.phases, graph);
     expr_map_free(&wholes);
-    expr_map_free(&split.phases);
 }

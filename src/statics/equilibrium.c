@@ -122,3 +122,13 @@ bool equilibrium_find(const Setup *setup, const double *row, double *coordinates
     arena_free(&arena);
     return found;
 }
+
+bool equilibrium_leave_singularity(const Setup *setup, const double *row, double *coordinates,
+                                   Error *error)
+{
+    System *system =
+        system_build(setup, &(SystemOptions){.omit_contacts_and_friction = true}, error);
+    const bool done = system && leave_singularity(setup->model, system, row, coordinates, error);
+    system_destroy(system);
+    return done;
+}

@@ -13,4 +13,8 @@
  * turns. It fails if the way leads down for ever. */
 bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error);
 
+/* Nudges coordinates off a point where no run can start, since the mass matrix is singular. */
+bool equilibrium_leave_singularity(const Setup *setup, const double *row, double *coordinates,
+                                   Error *error);
+
 #endif
