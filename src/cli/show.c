@@ -183,7 +183,7 @@ static bool compose(const Arguments *arguments, const Setup *setup, Text *text, 
                                  .latex = latex,
                                  .width = latex ? 0 : WIDTH,
                                  .hamiltonian = arguments_has(arguments, &option_hamiltonian),
-                                 .parameters = setup->parameters};
+                                 .settings = {setup->parameters, setup->texts + setup_input_setting(setup, 0)}};
     if (arguments_has(arguments, &option_c))
         return c_export_rates(setup, text, error);
     if (latex)

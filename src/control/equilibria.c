@@ -35,6 +35,20 @@ static void insert(Equilibria *equilibria, Equilibrium item, size_t size)
     equilibria->items[at] = item;
 }
 
+/* Where branches of a linkage cross, no linear system describes its motion. */
+static void doubt_singular(Equilibria *equilibria)
+{
+    size_t rank = 0;
+    for (size_t k = 0; k < equilibria->count; k++)
+        if (equilibria->items[k].verdict.rank > rank)
+            rank = equilibria->items[k].verdict.rank;
+    for (size_t k = 0; k < equilibria->count; k++) {
+        RestVerdict *verdict = &equilibria->items[k].verdict;
+        if (verdict->rank < rank)
+            *verdict = (RestVerdict){.energy = verdict->energy, .rank = verdict->rank};
+    }
+}
+
 bool equilibria_find(Equilibria *equilibria, const Setup *setup, const RestRequest *request,
                      Error *error)
 {
@@ -61,6 +75,7 @@ bool equilibria_find(Equilibria *equilibria, const Setup *setup, const RestReque
             return false;
         insert(equilibria, item, size);
     }
+    doubt_singular(equilibria);
     return true;
 }
 

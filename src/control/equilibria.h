@@ -8,7 +8,7 @@
 
 /* For RestRequest: a search that a user has asked for, and one that must not keep anyone waiting.
  */
-#define EQUILIBRIA_FULL_EFFORT 3e9
+#define EQUILIBRIA_FULL_EFFORT 2e9
 #define EQUILIBRIA_QUICK_EFFORT 1.5e8
 
 typedef struct {

@@ -17,11 +17,12 @@
 /* The longest step: of an angle in radians, and of anything else in its own size. */
 #define MAX_TURN 0.7
 #define MAX_STRIDE 100.0
+#define CAUTIOUS_SHARE 0.95
 /* Forces are measured in so large a unit that the shortest step is the shortest in position. */
 #define MULTIPLIER_UNIT 1e3
 
 /* The elimination is dense. */
-enum { MAX_UNKNOWNS = 600, MAX_NEWTON_STEPS = 60, MAX_RETREATS = 8 };
+enum { MAX_UNKNOWNS = 600, CAUTIOUS_STEPS = 55, MAX_NEWTON_STEPS = 75, MAX_RETREATS = 8 };
 
 size_t rest_entry(const RestEquations *equations, size_t unknown)
 {
@@ -268,6 +269,14 @@ bool rest_holds(RestEquations *equations, const double *rest, double slack)
     return rest_evaluate(equations, rest) && all_hold(equations, NO_UNKNOWN, slack);
 }
 
+static bool must_return(const RestEquations *equations)
+{
+    for (size_t k = 0; equations->keeps_to_constraints && k < equations->constraints; k++)
+        if (rest_value(equations, k, equations->size) != 0)
+            return true;
+    return false;
+}
+
 /* The slopes in the units of the unknowns, beside `values`, which may be NULL for zeros. */
 static Echelon eliminate(Arena *arena, RestEquations *equations, const double *values,
                          size_t pinned, size_t dropped)
@@ -276,12 +285,14 @@ static Echelon eliminate(Arena *arena, RestEquations *equations, const double *v
     Echelon echelon = echelon_of(arena, equations->values, 0);
     if (arena->failed)
         return echelon;
+    const size_t rows = values && must_return(equations) ? equations->constraints : size;
+    const double margin = values && !equations->keeps_to_constraints ? 1 : NULL_MARGIN;
     for (size_t i = 0; i < size; i++) {
         double *row = &MATRIX_AT(echelon.rows, i, 0), *errors = &MATRIX_AT(echelon.errors, i, 0);
         for (size_t j = 0; j < size; j++) {
-            const double unit = i == dropped || j == pinned ? 0 : equations->units[j];
+            const double unit = i >= rows || i == dropped || j == pinned ? 0 : equations->units[j];
             row[j] *= unit;
-            errors[j] = (values ? 1 : NULL_MARGIN) *
+            errors[j] = margin *
                         (unit * MATRIX_AT(equations->errors, i, j) + DBL_EPSILON * fabs(row[j]));
             row[j] = fabs(row[j]) <= errors[j] ? 0 : row[j];
         }
@@ -354,9 +365,11 @@ const double *rest_correction(Arena *arena, RestEquations *equations, const doub
 /* How much each of the last steps was shorter than the one before. */
 typedef struct {
     double length, ratio;
+    int steps;
 } Convergence;
 
-/* At a multiple root the steps shrink by a steady ratio, so their whole sum is taken at once. */
+/* At a multiple root the steps shrink by a steady ratio, so their whole sum is taken at once. From
+ * afar several roots look like one, and so for a long while the leaps fall a little short. */
 static double choose_share(const RestEquations *equations, const double *step, Convergence *last)
 {
     double length = 0, most = INFINITY;
@@ -368,8 +381,9 @@ static double choose_share(const RestEquations *equations, const double *step, C
     }
     const double ratio = length / last->length;
     const bool is_steady = ratio > 0.45 && ratio < 0.97 && fabs(ratio - last->ratio) < 1e-3;
-    *last = (Convergence){length, is_steady ? 0 : ratio};
-    return fmin(is_steady ? 1 / (1 - ratio) : 1, equations->is_linear ? 1 : most);
+    *last = (Convergence){length, is_steady ? 0 : ratio, last->steps + 1};
+    const double leap = (last->steps < CAUTIOUS_STEPS ? CAUTIOUS_SHARE : 1) / (1 - ratio);
+    return fmin(is_steady ? leap : 1, equations->is_linear ? 1 : most);
 }
 
 /* Retreats from where the equations are undefined. False if it could not move. */
@@ -406,9 +420,10 @@ static bool improve(Arena *arena, RestEquations *equations, double *rest, size_t
 
 bool rest_solve_part(RestEquations *equations, double *rest, size_t pinned, size_t dropped)
 {
+    const int most = MAX_NEWTON_STEPS * (equations->keeps_to_constraints ? 4 : 1);
     Convergence convergence = {0};
     bool is_going = rest_evaluate(equations, rest);
-    for (int steps = 0; is_going && steps < MAX_NEWTON_STEPS; steps++) {
+    for (int steps = 0; is_going && steps < most; steps++) {
         if (all_hold(equations, dropped, 1))
             return true;
         Arena arena = {0};
@@ -421,5 +436,10 @@ bool rest_solve_part(RestEquations *equations, double *rest, size_t pinned, size
 
 bool rest_solve(RestEquations *equations, double *rest)
 {
+    if (equations->multipliers > equations->constraints)
+        rest_evaluate(equations, rest);
+    for (size_t k = equations->constraints; k < equations->multipliers; k++)
+        if (rest[k] == REST_CLOSED)
+            rest[k] = equations->units[k] / MULTIPLIER_UNIT;
     return rest_solve_part(equations, rest, NO_UNKNOWN, NO_UNKNOWN);
 }

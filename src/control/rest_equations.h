@@ -15,6 +15,8 @@
 #include "sim/system.h"
 
 #define NO_UNKNOWN SIZE_MAX
+/* For rest_solve: the force of a contact that is closed, where there is no better guess. */
+#define REST_CLOSED DBL_MIN
 
 /* Expressions of a rest and its velocities, with bounds on their rounding. */
 typedef struct {
@@ -34,6 +36,9 @@ typedef struct {
     bool *is_absent;   /* for each unknown, whether no equation has it */
     bool *is_periodic; /* whether it is an angle whose whole turns change nothing */
     double *scales;    /* a usual size of each coordinate and state, for the caller to set */
+    /* Newton's method returns to the constraints after each step. That is slower, but those of an
+     * overconstrained linkage are redundant only there. */
+    bool keeps_to_constraints;
     double time;
     double work; /* a count of the operations so far */
 

@@ -9,12 +9,15 @@
 /* In the units of the unknowns: a step that shows a family, the longest along one, and a distance
  * at which a walk has arrived. */
 #define PROBE 0.03
-#define MAX_WALKING_STEP 0.5
+#define MAX_WALKING_STEP 0.3
 #define ARRIVED 1e-9
 /* Between two rests the equations may be a little further from 0 than at either. */
 #define SLACK 3.0
 
-enum { MAX_WALKING_STEPS = 60, MAX_HALVINGS = 4, PERIOD_TRIALS = 3, ROUND_DIGITS = 4 };
+/* Of the constraints' forces over their load: a string pulled to within 1e-5 rad of straight. */
+#define MAX_LEVERAGE 1e5
+
+enum { MAX_WALKING_STEPS = 250, MAX_HALVINGS = 4, PERIOD_TRIALS = 3, ROUND_DIGITS = 4 };
 
 static bool repeats(Arena *arena, RestEquations *equations, double *rest, size_t angle)
 {
@@ -87,8 +90,13 @@ static double plainest(const RestEquations *equations, const double *rest, size_
 /* Takes `plain` if it will do, and leaves the two alike. */
 static bool adopt(Arena *arena, RestEquations *equations, double *rest, double *plain)
 {
-    const bool will_do =
-        rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain);
+    bool will_do = rest_holds(equations, plain, 1) && rest_coincides(arena, equations, rest, plain);
+    const double distance = rest_distance(equations, rest, plain);
+    if (!will_do && equations->constraints && distance > 0 && distance < REST_SINGULAR_DISTANCE) {
+        const double *aim = rest_copy(arena, equations, plain);
+        will_do = aim && rest_solve(equations, plain) &&
+                  rest_distance(equations, aim, plain) < distance / 16;
+    }
     memcpy(will_do ? rest : plain, will_do ? plain : rest, equations->size * sizeof *rest);
     return will_do;
 }
@@ -161,6 +169,29 @@ bool rest_is_asymptotic(Arena *arena, RestEquations *equations, const double *re
     return has_length && fades_along(equations, rest, NO_UNKNOWN, trial);
 }
 
+/* The most work that the forces do, or come to do, over a unit of any coordinate. */
+static double measure_load(RestEquations *equations, const double *rest)
+{
+    const size_t first = equations->multipliers, size = equations->size;
+    double load = 0;
+    rest_evaluate(equations, rest);
+    for (size_t i = first; i < first + equations->coordinates; i++)
+        for (size_t j = first; j <= size; j++)
+            load = fmax(load, equations->units[i] * fabs(MATRIX_AT(equations->values, i, j)) *
+                                  (j < size ? equations->units[j] : 1));
+    return load;
+}
+
+bool rest_is_jammed(Arena *arena, RestEquations *equations, const double *rest)
+{
+    double *loose = rest_copy(arena, equations, rest);
+    if (!loose || !equations->multipliers)
+        return false;
+    memset(loose, 0, equations->multipliers * sizeof *loose);
+    const double load = measure_load(equations, loose);
+    return load > 0 && measure_load(equations, rest) > MAX_LEVERAGE * load;
+}
+
 size_t rest_family_dimension(Arena *arena, RestEquations *equations, const double *rest)
 {
     rest_evaluate(equations, rest);
@@ -189,9 +220,17 @@ static Matrix find_heading(Arena *arena, RestEquations *equations, const double 
 {
     rest_evaluate(equations, rest);
     Matrix way = matrix_zero(arena, equations->size, 1);
+    Subspace tangent = rest_null_space(arena, equations);
+    if (arena->failed)
+        return way;
+    for (size_t j = equations->multipliers; j < way.rows; j++) {
+        way.entries[j] = rest_difference(equations, rest, target, j) / equations->scales[j];
+        for (size_t k = 0; k < tangent.basis.columns; k++)
+            MATRIX_AT(tangent.basis, j, k) *= equations->units[j] / equations->scales[j];
+    }
+    way = rest_project(arena, tangent, way);
     for (size_t j = equations->multipliers; j < way.rows; j++)
-        way.entries[j] = rest_difference(equations, rest, target, j) / equations->units[j];
-    way = rest_project(arena, rest_null_space(arena, equations), way);
+        way.entries[j] *= equations->scales[j] / equations->units[j];
     const double share = fmin(1, MAX_WALKING_STEP / matrix_largest(way));
     for (size_t j = 0; j < way.rows; j++)
         way.entries[j] *= share * equations->units[j];

@@ -5,6 +5,9 @@
 
 #include "control/rest_equations.h"
 
+/* At a singular position of the constraints, a rest is known only to this distance. */
+#define REST_SINGULAR_DISTANCE 1e-6
+
 /* Fills in `is_periodic`, from the equations about `rest`, which need not hold there. */
 void rest_find_periods(Arena *arena, RestEquations *equations, const double *rest);
 
@@ -21,6 +24,10 @@ void rest_tidy(Arena *arena, RestEquations *equations, double *rest);
 
 /* Whether the forces have only faded below rounding, as they do far from a well. */
 bool rest_is_asymptotic(Arena *arena, RestEquations *equations, const double *rest);
+
+/* Whether the constraints' forces dwarf their load, as they do without bound on the way to a
+ * singular position. Their rounding then hides that nothing balances. */
+bool rest_is_jammed(Arena *arena, RestEquations *equations, const double *rest);
 
 /* How many ways there are to leave a rest and stay at rest, besides by the absent unknowns. */
 size_t rest_family_dimension(Arena *arena, RestEquations *equations, const double *rest);

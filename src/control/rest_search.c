@@ -13,11 +13,14 @@
 #define SEARCH_TIME 0.7390851332151607
 /* Two solutions for one rest that differ by more than this, in its scale, show that it moves. */
 #define UNMOVED 1e-9
+/* Lengths within this share of each other are taken to have one unit. */
+#define ALIKE 0.01
 /* Lengths are tried up to this many powers of ten from their scales, which may be mere guesses. */
 #define WIDEST_DECADES 24.0
 
 enum {
     MAX_RESTS = 1100,
+    MAX_PARTIAL_LIST = 100,
     MAX_MEMBERS = 2 * MAX_RESTS,
     MAX_LATTICE_ANGLES = 10,
     STARTS_PER_UNKNOWN = 250,
@@ -74,7 +77,7 @@ static bool is_length(const RestEquations *equations, size_t unknown)
            !orientation_at(equations, unknown);
 }
 
-/* A length with no size of its own takes that of the largest. False if there is none. */
+/* A length with no size of its own takes that of the largest, and so does one that is like it. False if there is none. */
 static bool adopt_scales(RestEquations *equations, const double *sizes)
 {
     double largest = 0;
@@ -82,7 +85,8 @@ static bool adopt_scales(RestEquations *equations, const double *sizes)
         if (is_length(equations, j) && !equations->is_absent[j])
             largest = fmax(largest, fabs(sizes[j]));
     for (size_t j = 0; j < equations->size; j++) {
-        const double size = fabs(sizes[j]) > UNMOVED * largest ? fabs(sizes[j]) : largest;
+        const double share = fabs(sizes[j]) / largest;
+        const double size = share > UNMOVED && share < ALIKE ? fabs(sizes[j]) : largest;
         equations->scales[j] = is_length(equations, j) && isnormal(size) ? size : 1;
     }
     return isnormal(largest);
@@ -194,8 +198,7 @@ static size_t join_families(Arena *arena, Search *search, double *rest)
         if (!nearest || !walker)
             break;
         tried[nearest->first] = true;
-        if (!rest_coincides(arena, search->equations, rest, nearest->rest) &&
-            !rest_approach(arena, search->equations, walker, nearest->rest))
+        if (!rest_approach(arena, search->equations, walker, nearest->rest))
             continue;
         const size_t later = first > nearest->first ? first : nearest->first;
         first = first + nearest->first - later;
@@ -211,12 +214,22 @@ static bool is_known(Arena *arena, Search *search, double *rest)
     const Member *nearest = nearest_member(search, rest, false, NULL);
     if (!nearest)
         return false;
-    /* Redundant constraints may share one load in many ways. */
-    double *same = rest_copy(arena, search->equations, rest);
-    if (same)
-        memcpy(same, nearest->rest, search->equations->multipliers * sizeof *same);
-    return same && (rest_coincides(arena, search->equations, same, nearest->rest) ||
-                    rest_coincides(arena, search->equations, rest, nearest->rest));
+    if (search->equations->multipliers &&
+        rest_distance(search->equations, rest, nearest->rest) < REST_SINGULAR_DISTANCE)
+        return true;
+    return rest_coincides(arena, search->equations, rest, nearest->rest);
+}
+
+static bool solve(Arena *arena, Search *search, double *rest)
+{
+    RestEquations *equations = search->equations;
+    if (!rest_solve(equations, rest) || !normalise(search, rest, search->list->origin))
+        return false;
+    if (rest_is_jammed(arena, equations, rest))
+        equations->keeps_to_constraints = search->list->some_jam = true;
+    /* Redundant constraints may have come to pull against each other on the way. */
+    memset(rest, 0, equations->constraints * sizeof *rest);
+    return rest_solve(equations, rest) && !rest_is_jammed(arena, equations, rest);
 }
 
 static void try_start(Arena *arena, Search *search, double *rest)
@@ -226,8 +239,7 @@ static void try_start(Arena *arena, Search *search, double *rest)
     list->starts++;
     for (size_t j = 0; j < equations->size; j++)
         rest[j] = equations->is_absent[j] ? list->origin[j] : rest[j];
-    if (!rest_solve(equations, rest) || !normalise(search, rest, list->origin) ||
-        !rest_solve(equations, rest) || is_known(arena, search, rest))
+    if (!solve(arena, search, rest) || is_known(arena, search, rest))
         return;
     rest_tidy(arena, equations, rest);
     if (!normalise(search, rest, list->origin) || is_known(arena, search, rest) ||
@@ -253,14 +265,13 @@ static void try_start(Arena *arena, Search *search, double *rest)
         search->members[search->member_count++] = member;
 }
 
-/* A force that is positive, and otherwise nothing, closes a contact. */
 static void close_some_contacts(Search *search, double *rest)
 {
     const RestEquations *equations = search->equations;
     const double contacts = (double)(equations->multipliers - equations->constraints);
     const double chance = draw(search) * fmin(1, (double)equations->coordinates / contacts);
     for (size_t k = equations->constraints; k < equations->multipliers; k++)
-        rest[k] = draw(search) < chance ? DBL_MIN : 0;
+        rest[k] = draw(search) < chance ? REST_CLOSED : 0;
 }
 
 static void start_downhill(Arena *arena, Search *search, double *rest)
@@ -275,13 +286,13 @@ static void start_downhill(Arena *arena, Search *search, double *rest)
     Error ignored;
     equilibrium_find(equations->setup, row, rest + equations->multipliers, &ignored);
     for (size_t k = equations->constraints; k < equations->multipliers; k++)
-        rest[k] = DBL_MIN;
+        rest[k] = REST_CLOSED;
     rest_evaluate(equations, rest);
     for (size_t k = equations->constraints; k < equations->multipliers; k++) {
         double reach = 0;
         for (size_t j = equations->multipliers; j < equations->size; j++)
             reach += fabs(MATRIX_AT(equations->values, k, j)) * equations->units[j];
-        rest[k] = MATRIX_AT(equations->values, k, equations->size) < UNMOVED * reach ? DBL_MIN : 0;
+        rest[k] = MATRIX_AT(equations->values, k, equations->size) < UNMOVED * reach ? REST_CLOSED : 0;
     }
 }
 
@@ -342,6 +353,13 @@ static void start_between(Search *search, double *rest)
         rest[j] = a[j] + share * rest_difference(search->equations, a, b, j);
 }
 
+/* Small numbers are the likelier. */
+static double draw_decades(Search *search)
+{
+    const double share = draw_between(search, -1, 1);
+    return WIDEST_DECADES * share * fabs(share);
+}
+
 static void start_at_random(Search *search, double *rest)
 {
     const double kind = draw(search);
@@ -352,7 +370,7 @@ static void start_at_random(Search *search, double *rest)
     else if (kind < 0.35)
         start_beside(search, draw_member(search), rest);
     else if (kind < 0.65 && is_quiet)
-        start_anywhere(search, NULL, WIDEST_DECADES * pow(draw_between(search, -1, 1), 3), rest);
+        start_anywhere(search, NULL, draw_decades(search), rest);
     else
         start_anywhere(search, kind < 0.8 ? search->list->origin : NULL,
                        draw_between(search, -0.5, 1.2), rest);
@@ -412,21 +430,47 @@ static FoundRest represent(Arena *arena, Search *search, size_t first)
         if (member->first != first)
             continue;
         normalise(search, member->rest, origin);
-        found.family = member->dimension > found.family ? member->dimension : found.family;
         if (rest_distance(equations, member->rest, origin) <
             rest_distance(equations, found.rest, origin))
             found.rest = member->rest;
     }
     double *nearer = rest_copy(arena, equations, found.rest);
-    if (nearer && found.family) {
+    if (nearer && search->members[first].dimension) {
         rest_approach(arena, equations, nearer, origin);
         rest_tidy(arena, equations, nearer);
         if (normalise(search, nearer, origin) && lasts(arena, equations, nearer))
             memcpy(found.rest, nearer, equations->size * sizeof *nearer);
+        found.family = rest_family_dimension(arena, equations, found.rest);
+        found.family += !found.family;
     }
     for (size_t j = 0; j < equations->size; j++)
         found.family += equations->is_absent[j];
     return found;
+}
+
+/* Parts of a family that no walk has joined may still come to one member. */
+static void add_to_list(const RestEquations *equations, RestList *list, FoundRest found)
+{
+    for (size_t k = 0; found.family && k < list->count; k++)
+        if (list->items[k].family &&
+            rest_distance(equations, list->items[k].rest, found.rest) < REST_SINGULAR_DISTANCE)
+            return;
+    list->items[list->count++] = found;
+}
+
+static void keep_nearest(const RestEquations *equations, RestList *list)
+{
+    for (size_t k = 0; k < MAX_PARTIAL_LIST; k++) {
+        size_t nearest = k;
+        for (size_t m = k + 1; m < list->count; m++)
+            if (rest_distance(equations, list->items[m].rest, list->origin) <
+                rest_distance(equations, list->items[nearest].rest, list->origin))
+                nearest = m;
+        const FoundRest found = list->items[nearest];
+        list->items[nearest] = list->items[k];
+        list->items[k] = found;
+    }
+    list->count = MAX_PARTIAL_LIST;
 }
 
 bool rest_search(RestEquations *equations, const RestRequest *request, RestList *list, Error *error)
@@ -445,6 +489,8 @@ bool rest_search(RestEquations *equations, const RestRequest *request, RestList 
     list->items = ARENA_NEW(arena, FoundRest, search.member_count);
     for (size_t m = 0; !arena->failed && m < search.member_count; m++)
         if (search.members[m].first == m)
-            list->items[list->count++] = represent(arena, &search, m);
+            add_to_list(equations, list, represent(arena, &search, m));
+    if (list->was_cut_short && list->count > MAX_PARTIAL_LIST)
+        keep_nearest(equations, list);
     return !arena->failed || error_no_memory(error);
 }

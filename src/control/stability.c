@@ -5,10 +5,13 @@
 #include "base/linear.h"
 #include "base/random.h"
 #include "control/modes.h"
+#include "control/rest_family.h"
 #include "expr/calculus.h"
 
 /* Sums of products that cancel to this share of their terms leave 0. */
 #define CANCELLED 1e-12
+/* Gradients that cancel to this share of their entries say the same thing. */
+#define REDUNDANT 1e-9
 /* Rounding moves a double eigenvalue by this share of itself, and a zero that is known to be there
  * by this share of the largest. */
 #define SPLIT_PAIR 1e-7
@@ -143,7 +146,7 @@ static Subspace allowed_by(Neighbourhood *near, bool velocities_too)
     for (size_t j = 0; rows.rows && j < n; j++)
         MATRIX_AT(rows, first + j, j) =
             equations->is_absent[first + j] && MATRIX_AT(near->mass, j, j) == 0;
-    Echelon echelon = echelon_of(near->arena, rows, CANCELLED);
+    Echelon echelon = echelon_of(near->arena, rows, REDUNDANT);
     while (!near->arena->failed && echelon_pivot_largest(&echelon, rows.rows, n))
         continue;
     return echelon_null_space(near->arena, &echelon);
@@ -380,9 +383,21 @@ static Stability judge_by_modes(Spectrum *spectrum, bool has_zeros, size_t drift
     return zeros > 2 * drifts ? STABILITY_UNDECIDED : STABILITY_LINEAR;
 }
 
+static size_t rank_of_constraints(Neighbourhood *near)
+{
+    const RestEquations *equations = near->equations;
+    const Matrix gradients = matrix_block(near->arena, near->slopes, equations->multipliers, 0,
+                                          equations->coordinates, equations->constraints);
+    Echelon echelon = echelon_of(near->arena, gradients, REST_SINGULAR_DISTANCE);
+    while (!near->arena->failed && echelon_pivot_largest(&echelon, gradients.rows, gradients.columns))
+        continue;
+    return echelon.rank;
+}
+
 static bool judge(Neighbourhood *near, RestVerdict *verdict, Error *error)
 {
     survey(near);
+    verdict->rank = rank_of_constraints(near);
     if (!near->is_regular)
         return true;
     const Curvature curvature = measure_curvature(near);

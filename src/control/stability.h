@@ -23,6 +23,7 @@ typedef struct {
     double energy;       /* at t = 0; NaN for a model without coordinates */
     double *frequencies; /* the natural ones, in rad/s, the slowest first */
     size_t frequency_count;
+    size_t rank; /* of the constraints, which is lower at a singular position */
 } RestVerdict;
 
 typedef struct {

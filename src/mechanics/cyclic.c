@@ -1,5 +1,6 @@
 #include "mechanics/cyclic.h"
 
+#include "base/number.h"
 #include "expr/calculus.h"
 #include "expr/simplify.h"
 
@@ -34,7 +35,7 @@ static void consider(Inquiry *inquiry, Agent agent, Expr effect)
         inquiry->agents.acting |= 1U << agent;
 }
 
-static void consider_forces(Inquiry *inquiry, Expr force)
+static void consider_forces(Inquiry *inquiry, char *const *texts, Expr force)
 {
     const Description *description = &inquiry->model->description;
     Graph *graph = inquiry->graph;
@@ -43,7 +44,11 @@ static void consider_forces(Inquiry *inquiry, Expr force)
         if (expr_vanishes(graph, expr_differentiate(graph, force, input)))
             continue;
         inquiry->agents.idle |= 1U << AGENT_INPUT;
-        consider(inquiry, AGENT_INPUT, description->inputs[j].value);
+        double number;
+        Expr value = description->inputs[j].value;
+        if (texts && texts[j])
+            value = number_parse(texts[j], &number) ? expr_constant(graph, number) : input;
+        consider(inquiry, AGENT_INPUT, value);
         expr_substitute(graph, &force, 1, &input, &(Expr){EXPR_ZERO}, 1, &force);
     }
     consider(inquiry, AGENT_FORCE, force);
@@ -55,11 +60,11 @@ static void consider_friction(Inquiry *inquiry, Expr first, Expr second, Expr di
     consider(inquiry, AGENT_FRICTION, expr_mul(inquiry->graph, second, direction));
 }
 
-Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, const double *parameters,
+Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, AgentSettings settings,
                          size_t coordinate)
 {
     const Description *description = &model->description;
-    const size_t count = parameters ? description->parameter_count : 0;
+    const size_t count = settings.parameters ? description->parameter_count : 0;
     Inquiry inquiry = {.graph = graph,
                        .model = model,
                        .symbols = ARENA_NEW(arena, Expr, count),
@@ -69,9 +74,9 @@ Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, const d
         return inquiry.agents;
     for (size_t i = 0; i < count; i++) {
         inquiry.symbols[i] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-        inquiry.values[i] = expr_constant(graph, parameters[i]);
+        inquiry.values[i] = expr_constant(graph, settings.parameters[i]);
     }
-    consider_forces(&inquiry, description->forces[coordinate]);
+    consider_forces(&inquiry, settings.inputs, description->forces[coordinate]);
     consider(&inquiry, AGENT_DAMPING,
              expr_differentiate(graph, description->dissipation,
                                 expr_symbol(graph, SYMBOL_VELOCITY, coordinate)));

@@ -17,15 +17,20 @@ typedef enum {
 /* With its article, as in "an input". */
 const char *agent_text(Agent agent);
 
+/* Either may be NULL. Without parameters, whatever may act does. */
+typedef struct {
+    const double *parameters;
+    char *const *inputs; /* the text that each is set to, or NULL for its default */
+} AgentSettings;
+
 /* Each has bit `1U << agent` for those that act on a coordinate. */
 typedef struct {
     unsigned acting;
-    unsigned idle; /* they are 0 with these parameters, or are inputs, which may be */
+    unsigned idle; /* they are 0 with these settings */
 } Agents;
 
-/* `graph` is a fork of the model's. Without `parameters`, whatever may act does. Failures show in
- * graph_check and in the arena. */
-Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, const double *parameters,
+/* `graph` is a fork of the model's. Failures show in graph_check and in the arena. */
+Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, AgentSettings settings,
                          size_t coordinate);
 
 #endif

@@ -7,7 +7,6 @@
 #include "expr/latex.h"
 #include "expr/simplify.h"
 #include "lang/scope.h"
-#include "mechanics/cyclic.h"
 #include "mechanics/equation_writer.h"
 #include "mechanics/hamiltonian.h"
 
@@ -123,9 +122,9 @@ static void list_agents(Text *text, unsigned agents, const char *last_joint)
 static void write_conservation(EquationWriter *writer, Agents agents)
 {
     Text sentence = {0};
-    text_append(&sentence, agents.acting ? "It is not conserved: it is changed by "
-                           : agents.idle ? "It is conserved, unless you bring in "
-                                         : "It is conserved");
+    text_append(&sentence, agents.acting ? "Its momentum is not conserved: it is changed by "
+                           : agents.idle ? "Its momentum is conserved, unless you bring in "
+                                         : "Its momentum is conserved");
     list_agents(&sentence, agents.acting ? agents.acting : agents.idle,
                 agents.acting ? " and " : " or ");
     text_append(&sentence, ".");
@@ -145,13 +144,12 @@ static void write_cyclic(EquationWriter *writer, const EquationStyle *style)
             !expr_vanishes(writer->graph, sparse_entry(slopes, i)))
             continue;
         write_heading(writer, "Cyclic coordinate", model->description.variables[i].label.name);
-        print_name(&writer->line, writer->momenta[i], 0, writer->latex);
-        if (style->hamiltonian)
-            write_line(writer);
-        else
+        if (!style->hamiltonian) {
+            print_name(&writer->line, writer->momenta[i], 0, writer->latex);
             write_value(writer, model->momentum[i]);
+        }
         write_conservation(
-            writer, coordinate_agents(writer->graph, &writer->arena, model, style->parameters, i));
+            writer, coordinate_agents(writer->graph, &writer->arena, model, style->settings, i));
     }
 }
 
@@ -209,7 +207,7 @@ static void write_canonical_pair(EquationWriter *writer, const Hamiltonian *hami
     print_name(&writer->line, writer->momenta[index], 1, writer->latex);
     write_value(writer, expr_add(graph, hamiltonian->forces[index], other));
     if (other != EXPR_ZERO)
-        write_remark(writer, "This has the forces that are not in H too.");
+        write_remark(writer, "The forces that are not in H are included.");
     note_friction(writer, index);
 }
 
@@ -222,6 +220,8 @@ static bool write_hamilton(EquationWriter *writer, Error *error)
     Hamiltonian hamiltonian;
     if (!hamiltonian_derive(writer->graph, &writer->arena, writer->model, &hamiltonian, error))
         return false;
+    if (!equation_writer_name_auxiliaries(writer, hamiltonian.determinant_count))
+        return error_no_memory(error);
     write_heading(writer, "Momenta", NULL);
     for (size_t i = 0; i < size && !equation_writer_is_full(writer); i++) {
         print_name(&writer->line, writer->momenta[i], 0, writer->latex);
@@ -231,6 +231,10 @@ static bool write_hamilton(EquationWriter *writer, Error *error)
     printer_forget_parts(writer->printer);
     writer->shows_momenta = true;
     write_energy(writer, "Hamiltonian", "H", hamiltonian.value);
+    for (size_t k = 0; k < hamiltonian.determinant_count; k++) {
+        print_name(&writer->line, writer->auxiliaries[k], 0, writer->latex);
+        write_value(writer, hamiltonian.determinants[k]);
+    }
     for (size_t i = 0; i < size && !equation_writer_is_full(writer); i++)
         write_canonical_pair(writer, &hamiltonian, i);
     for (size_t i = 2 * size; i < description->variable_count && !equation_writer_is_full(writer); i++)
@@ -297,7 +301,7 @@ bool latex_document_write(const Model *model, const EquationStyle *style, Text *
                       "\\usepackage{amsmath}\n\\begin{document}\n\\section*{");
     latex_prose(text, model->description.title);
     text_append(text, "}\n");
-    write_parameters(model, style->parameters, text);
+    write_parameters(model, style->settings.parameters, text);
     if (!equations_write(model, style, text, error))
         return false;
     text_append(text, "\\end{document}\n");

@@ -32,6 +32,8 @@ static SymbolName name_of(const void *context, Symbol symbol)
         return (SymbolName){description->inputs[symbol.index].label.name, 0};
     case SYMBOL_MULTIPLIER:
         return (SymbolName){writer->multipliers[symbol.index], 0};
+    case SYMBOL_AUXILIARY:
+        return (SymbolName){writer->auxiliaries[symbol.index], 0};
     default:
         return (SymbolName){"t", 0};
     }
@@ -86,6 +88,20 @@ static bool name_momenta(EquationWriter *writer)
             const Name *own = scope_find(writer->description->scope, name);
             is_taken |= own && own->kind != NAME_OUTPUT && own->kind != NAME_LET;
         }
+    }
+    return !writer->arena.failed;
+}
+
+bool equation_writer_name_auxiliaries(EquationWriter *writer, size_t count)
+{
+    static const char *const prefixes[] = {"Delta", "det", "determinant", NULL};
+    const char *prefix = unused_prefix(writer->description, prefixes);
+    const bool is_bare = count == 1 && !scope_find(writer->description->scope, prefix);
+    writer->auxiliaries = ARENA_NEW(&writer->arena, const char *, count);
+    for (size_t k = 0; writer->auxiliaries && k < count; k++) {
+        char name[MODEL_MAX_NAME_BYTES];
+        snprintf(name, sizeof name, "%s%zu", prefix, k + 1);
+        writer->auxiliaries[k] = is_bare ? prefix : arena_copy_string(&writer->arena, name);
     }
     return !writer->arena.failed;
 }

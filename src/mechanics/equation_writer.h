@@ -19,6 +19,7 @@ typedef struct {
     Expr *reactions;          /* the constraints' force on each coordinate */
     const char **multipliers; /* their names */
     const char **momenta;     /* the name of each coordinate's */
+    const char **auxiliaries; /* of each SYMBOL_AUXILIARY */
     bool shows_momenta;       /* a velocity's symbol then stands for the momentum */
 } EquationWriter;
 
@@ -27,6 +28,9 @@ bool equation_writer_open(EquationWriter *writer, const Model *model, bool latex
                           Text *text);
 /* False, with the cause, if anything has failed. */
 bool equation_writer_close(EquationWriter *writer, Error *error);
+
+/* Names them Delta, or Delta1, Delta2 and so on. False without memory. */
+bool equation_writer_name_auxiliaries(EquationWriter *writer, size_t count);
 
 bool equation_writer_is_full(const EquationWriter *writer);
 /* `name` may be NULL. */

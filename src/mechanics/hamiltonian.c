@@ -8,6 +8,7 @@
 /* Cramer's rule reads best, up to this many coordinates that are coupled. Beyond the second number
  * the text would be cut off long before its end. */
 enum { MAX_CRAMER = 3, MAX_COUPLED = 40 };
+enum { MAX_FACTOR_DEPTH = 6 };
 
 typedef struct {
     Graph *graph;
@@ -66,6 +67,16 @@ static Expr cofactor(Graph *graph, const MassBlock *block, size_t row, size_t co
     return expr_sub(graph, first, expr_mul(graph, block->mass[a * n + d], block->mass[b * n + c]));
 }
 
+/* Factor by factor, so that each can cancel. */
+static Expr divide(Graph *graph, Expr dividend, Expr divisor, int depth)
+{
+    const Node node = graph_node(graph, divisor);
+    if (node.op != OP_MUL || depth == 0)
+        return expr_div(graph, dividend, divisor);
+    return divide(graph, divide(graph, dividend, node.operand[0], depth - 1), node.operand[1],
+                  depth - 1);
+}
+
 /* These two give twice the block's share of H, or EXPR_NONE if its mass is or may be singular. */
 static Expr invert_by_cofactors(const Legendre *legendre, const MassBlock *block)
 {
@@ -77,15 +88,20 @@ static Expr invert_by_cofactors(const Legendre *legendre, const MassBlock *block
     if (expr_vanishes(legendre->graph, determinant))
         return EXPR_NONE;
     determinant = simplified(legendre, determinant);
+    Hamiltonian *result = legendre->result;
+    if (block->count > 1) {
+        result->determinants[result->determinant_count] = determinant;
+        determinant = expr_symbol(graph, SYMBOL_AUXILIARY, result->determinant_count++);
+    }
     for (size_t i = 0; i < block->count; i++) {
         Expr sum = EXPR_ZERO;
         for (size_t j = 0; j < block->count; j++)
             sum = expr_add_product(graph, sum, cofactor(graph, block, i, j),
                                    legendre->excess[block->members[j]]);
-        legendre->result->velocities[block->members[i]] = expr_div(graph, sum, determinant);
+        result->velocities[block->members[i]] = divide(graph, sum, determinant, MAX_FACTOR_DEPTH);
         form = expr_add_product(graph, form, sum, legendre->excess[block->members[i]]);
     }
-    return expr_div(graph, form, determinant);
+    return divide(graph, form, determinant, MAX_FACTOR_DEPTH);
 }
 
 static Expr invert_by_factors(const Legendre *legendre, MassBlock *block)
@@ -130,6 +146,18 @@ static bool add_blocks(const Legendre *legendre, bool *is_taken, Error *error)
     return true;
 }
 
+static Expr force_on(Graph *graph, const Hamiltonian *hamiltonian, Expr coordinate)
+{
+    Expr slope = expr_differentiate(graph, hamiltonian->value, coordinate);
+    for (size_t k = 0; k < hamiltonian->determinant_count; k++) {
+        const Expr inner = expr_differentiate(graph, hamiltonian->determinants[k], coordinate);
+        const Expr symbol = expr_symbol(graph, SYMBOL_AUXILIARY, k);
+        slope = expr_add_product(graph, slope, expr_differentiate(graph, hamiltonian->value, symbol),
+                                 inner);
+    }
+    return expr_neg(graph, slope);
+}
+
 bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamiltonian *hamiltonian,
                         Error *error)
 {
@@ -138,7 +166,7 @@ bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamilton
     if (!size)
         return error_set(error, ERROR_INPUT, "a model without coordinates has no Hamiltonian");
     *hamiltonian = (Hamiltonian){.velocities = ARENA_NEW(arena, Expr, size),
-                                 .forces = ARENA_NEW(arena, Expr, size)};
+                                 .forces = ARENA_NEW(arena, Expr, size), .determinants = ARENA_NEW(arena, Expr, size)};
     const Legendre legendre = {
         graph, model, size, ARENA_NEW(arena, SparseRow, size), ARENA_NEW(arena, Expr, size), hamiltonian};
     Expr *symbols = ARENA_NEW(arena, Expr, size), *zeros = ARENA_NEW(arena, Expr, size);
@@ -165,7 +193,6 @@ bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamilton
     if (!add_blocks(&legendre, is_taken, error))
         return false;
     for (size_t i = 0; i < size; i++)
-        hamiltonian->forces[i] = expr_neg(
-            graph, expr_differentiate(graph, hamiltonian->value, description->variables[i].symbol));
+        hamiltonian->forces[i] = force_on(graph, hamiltonian, description->variables[i].symbol);
     return arena->failed ? error_no_memory(error) : graph_check(graph, error);
 }

@@ -10,6 +10,9 @@ typedef struct {
     Expr value;
     Expr *velocities; /* dH/dp */
     Expr *forces;     /* -dH/dq */
+    /* SYMBOL_AUXILIARY k stands for the k-th of these, each that of some coupled masses. */
+    Expr *determinants;
+    size_t determinant_count;
 } Hamiltonian;
 
 /* `graph` is a fork of the model's. It refuses a model whose momenta do not give its velocities. */

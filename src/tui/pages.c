@@ -88,8 +88,11 @@ static void set_equations(App *app, int width)
     page->text_width = width;
     text_clear(&page->text);
     Error error;
-    if (!equations_write(app->model, &(EquationStyle){.width = (size_t)width}, &page->text,
-                         &error)) {
+    const Setup *setup = app_setup(app);
+    const EquationStyle style = {
+        .width = (size_t)width,
+        .settings = {setup->parameters, setup->texts + setup_input_setting(setup, 0)}};
+    if (!equations_write(app->model, &style, &page->text, &error)) {
         text_clear(&page->text);
         text_format(&page->text, "%s\n", error.message);
     }

@@ -36,9 +36,11 @@ typedef struct {
 static Lines split_equations(char *text)
 {
     Lines lines = {0};
+    bool follows_cyclic = false;
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
         char *equals = strstr(line, " = ");
-        if (!equals)
+        follows_cyclic = !equals ? !strncmp(line, "Cyclic", 6) : follows_cyclic;
+        if (!equals || follows_cyclic)
             continue;
         *equals = '\0';
         assert_true(lines.count < MAX_LINES);
@@ -94,6 +96,72 @@ TEST(printed_equations_hold)
         assert_int_equal(check_read_back(probe_built_in(names[i]), &seed), 0);
     assert_int_equal(check_read_back(probe_chain(3, true), &seed), 0);
     assert_int_equal(check_read_back(probe_chain(9, false), &seed), 0);
+}
+
+/* Each line is read back at a state of the Lagrangian motion. The momenta, the determinants and the
+ * named parts become parameters, and are replaced by what their lines say. */
+static void check_hamilton(const char *source, uint64_t *seed)
+{
+    const Model *model = probe_load(source);
+    const size_t size = model->description.coordinate_count;
+    double state[2 * PROBE_MAX_COORDINATES], accelerations[PROBE_MAX_COORDINATES];
+    for (size_t i = 0; i < 2 * size; i++)
+        state[i] = random_between(seed, 0.1, 0.6);
+    const ProbePoint point = {.state = state};
+    probe_accelerations(model, point, accelerations);
+    const Lines lines = split_equations(printed(model, (EquationStyle){.hamiltonian = true}));
+    model_release(model);
+    for (size_t i = 0; i < lines.count; i++)
+        if (!strchr(lines.left[i], '\''))
+            source = test_format("%s\nparam %s = 0", source, lines.left[i]);
+    model = probe_load(source);
+    Graph *graph = graph_fork(model->graph);
+    Expr from[MAX_LINES], to[MAX_LINES];
+    size_t known = 0, checked = 0;
+    for (; known < size; known++) {
+        from[known] = expr_symbol(graph, SYMBOL_ACCELERATION, known);
+        to[known] = expr_constant(graph, accelerations[known]);
+    }
+    for (size_t i = 0; i < lines.count; i++)
+        if (!strchr(lines.left[i], '\'')) {
+            from[known] = parse(model, graph, lines.left[i]);
+            to[known++] = parse(model, graph, lines.right[i]);
+        }
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *left = lines.left[i] + 2;
+        const int length = (int)strcspn(left, "'");
+        Expr truth = model->energy;
+        if (left[length] && !strncmp(left, "p_", 2))
+            truth = parse(model, graph, test_format("momentum(%.*s)'", length - 2, left + 2));
+        else if (left[length])
+            truth = parse(model, graph, left);
+        else if (strcmp(left, "H") != 0)
+            continue;
+        Expr miss = expr_sub(graph, truth, parse(model, graph, lines.right[i]));
+        for (size_t pass = 0; pass <= known; pass++)
+            expr_substitute(graph, &miss, 1, from, to, known, &miss);
+        probe_substitute(model, graph, point, &miss, 1, &miss);
+        if (!(fabs(expr_evaluate(graph, miss, NULL)) < 1e-9))
+            fail_with("wrong: %s = %s\nfor %s", left, lines.right[i], source);
+        checked++;
+    }
+    assert_int_equal(checked, 2 * size + 1);
+    graph_destroy(graph);
+    model_release(model);
+}
+
+TEST(hamiltons_equations_give_the_lagrangian_motion)
+{
+    static const char *const names[] = {"cart-spring", "double", "furuta", "spring-pendulum"};
+    uint64_t seed = 9;
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
+        check_hamilton(probe_built_in(names[i]), &seed);
+    check_hamilton(probe_chain(3, true), &seed);
+    check_hamilton(probe_chain(5, false), &seed);
+    check_hamilton("coord x = 0\ncoord y = 0\nlet A = (-y*(2 + x), x)*sin(3*t + 1)\n"
+                   "lagrangian (2 + cos(t + 1))*(x'^2 + y'^2 + x'*y')/2 + dot(A, (x', y')) - x*y*t\n"
+                   "dissipation 0.3*x'^2 + y'^4\nforce y = x*x' + 1",
+                   &seed);
 }
 
 static const char *random_term(uint64_t *seed, int depth)
