@@ -42,9 +42,10 @@ static void note_limits(const Equilibria *equilibria, const Setup *setup)
 {
     Error missing;
     if (equilibria->found.was_cut_short)
-        output_message("pendula: warning: the list may be incomplete: the search stopped at its "
-                       "limit, after %zu starts, and these are the nearest that it found; --limit narrows it",
-                       equilibria->found.starts);
+        output_message(
+            "pendula: warning: the list may be incomplete: the search stopped at its "
+            "limit, after %zu starts, and these are the nearest that it found; --limit narrows it",
+            equilibria->found.starts);
     if (equilibria->found.some_jam)
         output_message("pendula: warning: the constraints are singular or redundant in places, and "
                        "an equilibrium there may be missing");

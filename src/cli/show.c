@@ -15,7 +15,8 @@ enum { WIDTH = 80, DIGITS = 10 };
 
 static const Option option_steps = {"--steps", NULL, "derive the equations step by step",
                                     OPTION_PLAIN};
-static const Option option_hamiltonian = {"--hamiltonian", NULL, "print H and Hamilton's equations", OPTION_PLAIN};
+static const Option option_hamiltonian = {"--hamiltonian", NULL, "print H and Hamilton's equations",
+                                          OPTION_PLAIN};
 static const Option option_source = {"--source", NULL, "print the model's file", OPTION_PLAIN};
 static const Option option_latex = {"--latex", NULL, "print a LaTeX document", OPTION_PLAIN};
 static const Option option_c = {"--c", NULL, "print the equations as a C function", OPTION_PLAIN};
@@ -169,7 +170,8 @@ static bool check_one_form(const Arguments *arguments, Error *error)
 {
     const int derivations =
         arguments_has(arguments, &option_steps) + arguments_has(arguments, &option_hamiltonian);
-    const int forms = arguments_has(arguments, &option_source) + arguments_has(arguments, &option_c) +
+    const int forms = arguments_has(arguments, &option_source) +
+                      arguments_has(arguments, &option_c) +
                       (derivations ? derivations : arguments_has(arguments, &option_latex));
     return forms <= 1 || error_set(error, ERROR_INPUT,
                                    "choose one of --source, --c, --steps and --hamiltonian; "
@@ -179,11 +181,12 @@ static bool check_one_form(const Arguments *arguments, Error *error)
 static bool compose(const Arguments *arguments, const Setup *setup, Text *text, Error *error)
 {
     const bool latex = arguments_has(arguments, &option_latex);
-    const EquationStyle style = {.steps = arguments_has(arguments, &option_steps),
-                                 .latex = latex,
-                                 .width = latex ? 0 : WIDTH,
-                                 .hamiltonian = arguments_has(arguments, &option_hamiltonian),
-                                 .settings = {setup->parameters, setup->texts + setup_input_setting(setup, 0)}};
+    const EquationStyle style = {
+        .steps = arguments_has(arguments, &option_steps),
+        .latex = latex,
+        .width = latex ? 0 : WIDTH,
+        .hamiltonian = arguments_has(arguments, &option_hamiltonian),
+        .settings = {setup->parameters, setup->texts + setup_input_setting(setup, 0)}};
     if (arguments_has(arguments, &option_c))
         return c_export_rates(setup, text, error);
     if (latex)
@@ -201,7 +204,8 @@ static bool print(const Arguments *arguments, const Setup *setup, const Text *te
     if (!arguments_has(arguments, &option_c) && !arguments_has(arguments, &option_latex) &&
         !arguments_has(arguments, &option_source)) {
         fprintf(file, "%s\n\n", setup->model->description.title);
-        if (!arguments_has(arguments, &option_steps) && !arguments_has(arguments, &option_hamiltonian) && !print_overview(setup, file, error))
+        if (!arguments_has(arguments, &option_steps) &&
+            !arguments_has(arguments, &option_hamiltonian) && !print_overview(setup, file, error))
             return false;
     }
     fputs(text_string(text), file);
@@ -223,7 +227,8 @@ static bool show_model(const Arguments *arguments, Error *error)
     return done;
 }
 
-static OptionList show_options = {&option_steps, &option_hamiltonian, &option_source, &option_latex, &option_c, NULL};
+static OptionList show_options = {&option_steps, &option_hamiltonian, &option_source,
+                                  &option_latex, &option_c,           NULL};
 
 const Subcommand show_subcommand = {.name = "show",
                                     .operands = "MODEL [SETTING...]",

@@ -292,8 +292,8 @@ static Echelon eliminate(Arena *arena, RestEquations *equations, const double *v
         for (size_t j = 0; j < size; j++) {
             const double unit = i >= rows || i == dropped || j == pinned ? 0 : equations->units[j];
             row[j] *= unit;
-            errors[j] = margin *
-                        (unit * MATRIX_AT(equations->errors, i, j) + DBL_EPSILON * fabs(row[j]));
+            errors[j] =
+                margin * (unit * MATRIX_AT(equations->errors, i, j) + DBL_EPSILON * fabs(row[j]));
             row[j] = fabs(row[j]) <= errors[j] ? 0 : row[j];
         }
         row[size] = values ? values[i] : 0;

@@ -77,7 +77,8 @@ static bool is_length(const RestEquations *equations, size_t unknown)
            !orientation_at(equations, unknown);
 }
 
-/* A length with no size of its own takes that of the largest, and so does one that is like it. False if there is none. */
+/* A length with no size of its own takes that of the largest, and so does one that is like it.
+ * False if there is none. */
 static bool adopt_scales(RestEquations *equations, const double *sizes)
 {
     double largest = 0;
@@ -292,7 +293,8 @@ static void start_downhill(Arena *arena, Search *search, double *rest)
         double reach = 0;
         for (size_t j = equations->multipliers; j < equations->size; j++)
             reach += fabs(MATRIX_AT(equations->values, k, j)) * equations->units[j];
-        rest[k] = MATRIX_AT(equations->values, k, equations->size) < UNMOVED * reach ? REST_CLOSED : 0;
+        rest[k] =
+            MATRIX_AT(equations->values, k, equations->size) < UNMOVED * reach ? REST_CLOSED : 0;
     }
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     size_t starts;
     bool was_cut_short; /* there may well be more, and only the nearest are kept */
     bool some_move;     /* some points balance at one time only, and are left out */
-    bool some_jam; /* see rest_is_jammed; a rest at such a position may be missed */
+    bool some_jam;      /* see rest_is_jammed; a rest at such a position may be missed */
     double *origin;     /* as a rest */
 } RestList;
 

@@ -389,7 +389,8 @@ static size_t rank_of_constraints(Neighbourhood *near)
     const Matrix gradients = matrix_block(near->arena, near->slopes, equations->multipliers, 0,
                                           equations->coordinates, equations->constraints);
     Echelon echelon = echelon_of(near->arena, gradients, REST_SINGULAR_DISTANCE);
-    while (!near->arena->failed && echelon_pivot_largest(&echelon, gradients.rows, gradients.columns))
+    while (!near->arena->failed &&
+           echelon_pivot_largest(&echelon, gradients.rows, gradients.columns))
         continue;
     return echelon.rank;
 }

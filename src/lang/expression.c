@@ -154,9 +154,10 @@ static bool parse_momentum(Parser *parser, Value *value)
     if (count != 1 || argument.size != 1 || node.op != OP_SYMBOL ||
         node.symbol.kind != SYMBOL_COORDINATE)
         return parser_fail(parser, start, "momentum(coordinate) takes the name of one coordinate");
-    const Expr lagrangian = description->has_energies ? expr_sub(parser->graph, description->kinetic,
-                                                                 description->potential)
-                                                      : description->lagrangian;
+    const Expr lagrangian =
+        description->has_energies
+            ? expr_sub(parser->graph, description->kinetic, description->potential)
+            : description->lagrangian;
     if (!parser_allow_derivatives(parser, name, value_scalar(lagrangian), 1))
         return false;
     *value = value_scalar(expr_differentiate(

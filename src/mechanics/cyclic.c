@@ -6,12 +6,10 @@
 
 const char *agent_text(Agent agent)
 {
-    static const char *const texts[] = {[AGENT_FORCE] = "a force",
-                                        [AGENT_INPUT] = "an input",
-                                        [AGENT_DAMPING] = "damping",
-                                        [AGENT_FRICTION] = "dry friction",
-                                        [AGENT_CONSTRAINT] = "a constraint",
-                                        [AGENT_CONTACT] = "a contact"};
+    static const char *const texts[] = {
+        [AGENT_FORCE] = "a force",           [AGENT_INPUT] = "an input",
+        [AGENT_DAMPING] = "damping",         [AGENT_FRICTION] = "dry friction",
+        [AGENT_CONSTRAINT] = "a constraint", [AGENT_CONTACT] = "a contact"};
     return texts[agent];
 }
 

@@ -10,7 +10,8 @@
 #include "mechanics/equation_writer.h"
 #include "mechanics/hamiltonian.h"
 
-static void write_energy(EquationWriter *writer, const char *heading, const char *letter, Expr value)
+static void write_energy(EquationWriter *writer, const char *heading, const char *letter,
+                         Expr value)
 {
     write_heading(writer, heading, NULL);
     text_append(&writer->line, letter);
@@ -41,7 +42,8 @@ static void add_momentum_rate(EquationWriter *writer, const char *name)
     text_append(&writer->line, latex ? "" : ")");
 }
 
-static void write_steps(EquationWriter *writer, size_t index, Expr momentum_rate, Expr slope, Expr damping, Expr force)
+static void write_steps(EquationWriter *writer, size_t index, Expr momentum_rate, Expr slope,
+                        Expr damping, Expr force)
 {
     const char *name = writer->description->variables[index].label.name;
     write_heading(writer, "Derivatives for", name);
@@ -114,7 +116,10 @@ static void list_agents(Text *text, unsigned agents, const char *last_joint)
         if (!(agents >> agent & 1))
             continue;
         const bool is_first = !(agents & ((1U << agent) - 1)), is_last = !(agents >> agent >> 1);
-        text_format(text, "%s%s", is_first ? "" : is_last ? last_joint : ", ",
+        text_format(text, "%s%s",
+                    is_first  ? ""
+                    : is_last ? last_joint
+                              : ", ",
                     agent_text((Agent)agent));
     }
 }
@@ -164,7 +169,8 @@ static void write_lagrange(EquationWriter *writer, bool steps)
     if (steps && size > 0)
         write_energies(writer);
     /* A derivation starts from the constraints; a summary ends with them. */
-    for (size_t k = 0; steps && k < description->constraint_count && !equation_writer_is_full(writer); k++)
+    for (size_t k = 0;
+         steps && k < description->constraint_count && !equation_writer_is_full(writer); k++)
         write_constraint(writer, k, description->constraints[k].residual);
     if (steps && description->constraint_count)
         text_append(writer->text,
@@ -172,9 +178,11 @@ static void write_lagrange(EquationWriter *writer, bool steps)
                     "coordinate, or by the velocity if it has any.\n");
     for (size_t i = 0; i < size && !equation_writer_is_full(writer); i++)
         write_motion(writer, i, rates[i], steps);
-    for (size_t i = 2 * size; i < description->variable_count && !equation_writer_is_full(writer); i++)
+    for (size_t i = 2 * size; i < description->variable_count && !equation_writer_is_full(writer);
+         i++)
         write_rate(writer, &description->variables[i], description->variables[i].rate);
-    for (size_t k = 0; !steps && k < description->constraint_count && !equation_writer_is_full(writer); k++)
+    for (size_t k = 0;
+         !steps && k < description->constraint_count && !equation_writer_is_full(writer); k++)
         write_constraint(writer, k, description->constraints[k].residual);
 }
 
@@ -192,7 +200,8 @@ static Expr in_momenta(EquationWriter *writer, const Hamiltonian *hamiltonian, E
 }
 
 /* What has no potential adds to the rate of the momentum. */
-static void write_canonical_pair(EquationWriter *writer, const Hamiltonian *hamiltonian, size_t index)
+static void write_canonical_pair(EquationWriter *writer, const Hamiltonian *hamiltonian,
+                                 size_t index)
 {
     const Description *description = writer->description;
     Graph *graph = writer->graph;
@@ -237,7 +246,8 @@ static bool write_hamilton(EquationWriter *writer, Error *error)
     }
     for (size_t i = 0; i < size && !equation_writer_is_full(writer); i++)
         write_canonical_pair(writer, &hamiltonian, i);
-    for (size_t i = 2 * size; i < description->variable_count && !equation_writer_is_full(writer); i++)
+    for (size_t i = 2 * size; i < description->variable_count && !equation_writer_is_full(writer);
+         i++)
         write_rate(writer, &description->variables[i],
                    in_momenta(writer, &hamiltonian, description->variables[i].rate));
     for (size_t k = 0; k < description->constraint_count && !equation_writer_is_full(writer); k++)
@@ -265,8 +275,9 @@ bool equations_write(const Model *model, const EquationStyle *style, Text *text,
 {
     EquationWriter writer;
     Error refusal = {0};
-    const bool is_refused = equation_writer_open(&writer, model, style->latex, style->width, text) &&
-                            !write_all(&writer, style, &refusal);
+    const bool is_refused =
+        equation_writer_open(&writer, model, style->latex, style->width, text) &&
+        !write_all(&writer, style, &refusal);
     if (!equation_writer_close(&writer, error))
         return false;
     if (is_refused)

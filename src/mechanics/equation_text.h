@@ -10,7 +10,7 @@ typedef struct {
     bool steps; /* the whole derivation, as a student would write it */
     bool latex; /* displays for the amsmath package, instead of plain text */
     size_t width;
-    bool hamiltonian; /* H and Hamilton's equations, instead of Lagrange's */
+    bool hamiltonian;       /* H and Hamilton's equations, instead of Lagrange's */
     AgentSettings settings; /* to say which momenta they conserve */
 } EquationStyle;
 
@@ -18,7 +18,8 @@ typedef struct {
  * constraints and the cyclic coordinates. Plain text is ASCII but for the model's own names. */
 bool equations_write(const Model *model, const EquationStyle *style, Text *text, Error *error);
 
-/* The parameters and the equations as a whole document. The style has `latex`, and the parameters. */
+/* The parameters and the equations as a whole document. The style has `latex`, and the parameters.
+ */
 bool latex_document_write(const Model *model, const EquationStyle *style, Text *text, Error *error);
 
 #endif

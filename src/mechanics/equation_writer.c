@@ -131,16 +131,17 @@ static bool add_reactions(EquationWriter *writer)
     return true;
 }
 
-bool equation_writer_open(EquationWriter *writer, const Model *model, bool latex, size_t width, Text *text)
+bool equation_writer_open(EquationWriter *writer, const Model *model, bool latex, size_t width,
+                          Text *text)
 {
     static const char *const prefixes[] = {"u", "w", "z", "aux", "part", "subexpression", NULL};
     *writer = (EquationWriter){.model = model,
-                       .description = &model->description,
-                       .latex = latex,
-                       .width = width,
-                       .graph = graph_fork(model->graph),
-                       .text = text,
-                       .start = text->length};
+                               .description = &model->description,
+                               .latex = latex,
+                               .width = width,
+                               .graph = graph_fork(model->graph),
+                               .text = text,
+                               .start = text->length};
     const PrintStyle style = {name_of, writer, unused_prefix(writer->description, prefixes),
                               model->written, latex};
     writer->printer = writer->graph ? printer_create(writer->graph, &style) : NULL;

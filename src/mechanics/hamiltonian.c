@@ -152,8 +152,8 @@ static Expr force_on(Graph *graph, const Hamiltonian *hamiltonian, Expr coordina
     for (size_t k = 0; k < hamiltonian->determinant_count; k++) {
         const Expr inner = expr_differentiate(graph, hamiltonian->determinants[k], coordinate);
         const Expr symbol = expr_symbol(graph, SYMBOL_AUXILIARY, k);
-        slope = expr_add_product(graph, slope, expr_differentiate(graph, hamiltonian->value, symbol),
-                                 inner);
+        slope = expr_add_product(graph, slope,
+                                 expr_differentiate(graph, hamiltonian->value, symbol), inner);
     }
     return expr_neg(graph, slope);
 }
@@ -166,9 +166,11 @@ bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamilton
     if (!size)
         return error_set(error, ERROR_INPUT, "a model without coordinates has no Hamiltonian");
     *hamiltonian = (Hamiltonian){.velocities = ARENA_NEW(arena, Expr, size),
-                                 .forces = ARENA_NEW(arena, Expr, size), .determinants = ARENA_NEW(arena, Expr, size)};
+                                 .forces = ARENA_NEW(arena, Expr, size),
+                                 .determinants = ARENA_NEW(arena, Expr, size)};
     const Legendre legendre = {
-        graph, model, size, ARENA_NEW(arena, SparseRow, size), ARENA_NEW(arena, Expr, size), hamiltonian};
+        graph,      model, size, ARENA_NEW(arena, SparseRow, size), ARENA_NEW(arena, Expr, size),
+        hamiltonian};
     Expr *symbols = ARENA_NEW(arena, Expr, size), *zeros = ARENA_NEW(arena, Expr, size);
     bool *is_taken = ARENA_NEW(arena, bool, size);
     if (arena->failed)

@@ -88,8 +88,9 @@ static bool visit(App *app, const Equilibria *list, size_t index, double *state,
     const double *scales = list->equations.scales + list->equations.multipliers;
     for (size_t i = 0; i < count; i++)
         if (fabs(app_setup(app)->start[i] - state[i]) > IN_EQUILIBRIUM * scales[i])
-            return error_set(error, ERROR_FAILED, "a contact bars the way to equilibrium %zu of %zu",
-                             index + 1, list->count);
+            return error_set(error, ERROR_FAILED,
+                             "a contact bars the way to equilibrium %zu of %zu", index + 1,
+                             list->count);
     describe(app, list, index);
     return true;
 }

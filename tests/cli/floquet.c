@@ -27,7 +27,8 @@ TEST(floquet_multipliers_find_the_tongues_of_mathieus_equation)
 
 TEST(floquet_multipliers_settle_kapitzas_pendulum_in_any_coordinates)
 {
-    assert_contains(analyse("linearize kapitza a=0.005 --near theta=3 --period 2*pi/w"), "Unstable");
+    assert_contains(analyse("linearize kapitza a=0.005 --near theta=3 --period 2*pi/w"),
+                    "Unstable");
     const char *csv = analyse("linearize kapitza --goal theta=pi --period 2*pi/w --csv");
     assert_near(entry(csv, "stable,,"), 1, 0);
     test_write_file("rod.model", "coord x = 0\ncoord y = 0.2\nlet h = y + 0.02*cos(150*t)\n"
@@ -54,6 +55,7 @@ TEST(floquet_multipliers_have_no_verdict_without_the_period)
     assert_contains(analyse("linearize mathieu.model --period 3"), "No verdict");
     assert_contains(shell("pendula linearize mathieu.model --period 3").err, "do not repeat");
     assert_contains(shell("pendula linearize pendulum theta=1 --period 1").err, "does not return");
-    assert_near(entry(analyse("linearize mathieu.model --period 3.14159 --csv"), "periodic,,"), 1, 0);
+    assert_near(entry(analyse("linearize mathieu.model --period 3.14159 --csv"), "periodic,,"), 1,
+                0);
     assert_refused("pendula linearize mathieu.model --period 0", "--period");
 }

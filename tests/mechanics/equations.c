@@ -158,10 +158,11 @@ TEST(hamiltons_equations_give_the_lagrangian_motion)
         check_hamilton(probe_built_in(names[i]), &seed);
     check_hamilton(probe_chain(3, true), &seed);
     check_hamilton(probe_chain(5, false), &seed);
-    check_hamilton("coord x = 0\ncoord y = 0\nlet A = (-y*(2 + x), x)*sin(3*t + 1)\n"
-                   "lagrangian (2 + cos(t + 1))*(x'^2 + y'^2 + x'*y')/2 + dot(A, (x', y')) - x*y*t\n"
-                   "dissipation 0.3*x'^2 + y'^4\nforce y = x*x' + 1",
-                   &seed);
+    check_hamilton(
+        "coord x = 0\ncoord y = 0\nlet A = (-y*(2 + x), x)*sin(3*t + 1)\n"
+        "lagrangian (2 + cos(t + 1))*(x'^2 + y'^2 + x'*y')/2 + dot(A, (x', y')) - x*y*t\n"
+        "dissipation 0.3*x'^2 + y'^4\nforce y = x*x' + 1",
+        &seed);
 }
 
 static const char *random_term(uint64_t *seed, int depth)
