@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/linear_report.h"
 #include "cli/options.h"
 #include "cli/stat_option.h"
 #include "cli/subcommand.h"
@@ -65,6 +66,12 @@ static void offer_statistics(Typed typed, const Model *model)
         offer((Typed){typed.word, colon + 1}, column_label(model, i).name, "");
 }
 
+static bool names_state(const Option *option)
+{
+    return option == &option_near || option == &option_goal ||
+           (option && !strcmp(option->name, option_limit.name));
+}
+
 /* The value of `option`, or a setting if that is NULL. */
 static void offer_from_model(Typed typed, const Option *option, Arguments arguments)
 {
@@ -81,6 +88,11 @@ static void offer_from_model(Typed typed, const Option *option, Arguments argume
         offer(typed, description->presets[i].label.name, "");
     for (size_t i = 0; option == &option_columns && i < columns_of(setup->model).count; i++)
         offer(typed, column_label(setup->model, i).name, "");
+    for (size_t i = 0; names_state(option) && i < description->variable_count; i++) {
+        const char *comma = strrchr(typed.part, ',');
+        offer((Typed){typed.word, comma ? comma + 1 : typed.part},
+              description->variables[i].label.name, "=");
+    }
     if (option == &option_stat)
         offer_statistics(typed, setup->model);
     setup_destroy(setup);
@@ -95,7 +107,8 @@ static void offer_value(Typed typed, const Option *option, const Arguments *argu
     } else if (option == &option_engine) {
         for (size_t i = 0; engine_names[i]; i++)
             offer(typed, engine_names[i], "");
-    } else if (option == &option_preset || option == &option_columns || option == &option_stat) {
+    } else if (option == &option_preset || option == &option_columns || option == &option_stat ||
+               names_state(option)) {
         offer_from_model(typed, option, *arguments);
     } else if (strchr(option->value, '|')) {
         for (const char *choice = option->value; *choice; choice += *choice == '|') {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/linear.h"
 #include "base/number.h"
 #include "cli/control_options.h"
 #include "cli/options.h"
@@ -10,6 +11,7 @@
 #include "cli/progress.h"
 #include "cli/subcommand.h"
 #include "cli/sweep_request.h"
+#include "control/equilibria.h"
 #include "plan/plan.h"
 #include "sim/columns.h"
 
@@ -96,6 +98,20 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
            check_cost_is_free(job->setup->model, error);
 }
 
+/* An end at rest that cannot be reached is often one that nothing can hold. */
+static void suggest_end(Job *job, Error *error)
+{
+    const Transfer *transfer = &job->plan.transfer;
+    const size_t size = transfer->description->variable_count;
+    const size_t count = transfer->description->coordinate_count;
+    bool *is_named = ARENA_NEW(&job->plan.arena, bool, size);
+    if (!is_named || linear_largest(transfer->end + count, count) > 0)
+        return;
+    for (size_t i = 0; i < size; i++)
+        is_named[i] = transfer->end_kinds[i] != END_FREE;
+    equilibria_suggest(job->setup, transfer->end, is_named, "--to", error);
+}
+
 static bool find_plan(Job *job, Error *error)
 {
     job->meter = progress_meter(&job->progress);
@@ -103,6 +119,8 @@ static bool find_plan(Job *job, Error *error)
     job->wish.context = job;
     const bool found = plan_find(&job->plan, &job->wish, job->setup, error);
     progress_erase(&job->progress);
+    if (!found && job->plan.guesses_tried)
+        suggest_end(job, error);
     return found;
 }
 

@@ -166,6 +166,7 @@ TEST(equilibria_serve_linearize_and_its_refusals)
     assert_null(strstr(report, "controllable"));
     assert_refused("pendula linearize well.model --goal x=1.5", "rests at --goal x=2");
     assert_refused("pendula run cartpole --control balance --goal theta=3", "theta=3.141593");
+    assert_contains(shell_ok("pendula --complete linearize cartpole --near x=1,th"), "x=1,theta=");
     assert_refused("pendula linearize well.model --goal x=0 --near x=0", "not both");
     assert_refused("pendula linearize well.model --near x_dot=1", "x_dot is 0");
 }
