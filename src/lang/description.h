@@ -147,6 +147,7 @@ typedef struct {
     ModelSource source; /* a copy, as printable UTF-8 with \n for line ends; the path is exact; no
                            settings */
     const char *title;  /* the name, if there is no title */
+    const char *topic, *suggestion; /* for the gallery; NULL if not given */
 
     Parameter *parameters;
     Variable *variables;

@@ -1,4 +1,5 @@
-/* Statements that give the model's title, and say how it starts and is controlled. */
+/* Statements that present the model, and say how it starts and is controlled. */
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -9,20 +10,36 @@
 
 enum { VARIABLE_KINDS = 1u << NAME_COORDINATE | 1u << NAME_VELOCITY | 1u << NAME_STATE };
 
-/* title = "title" STRING */
-bool statement_title(Builder *builder)
+/* caption = ("title" | "topic" | "try") STRING */
+static bool parse_caption(Builder *builder, const char *what, const char **caption)
 {
     Parser *parser = &builder->parser;
-    Description *description = builder->description;
-    const Token *title = parser->token;
-    if (description->title)
-        return parser_fail(parser, builder->keyword, "the model already has a title");
-    if (!parser_expect(parser, TOKEN_STRING, "a title in \"double quotes\""))
+    const Token *text = parser->token;
+    if (*caption)
+        return parser_fail(parser, builder->keyword, "the model already has %s", what);
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, "%s in \"double quotes\"", what);
+    if (!parser_expect(parser, TOKEN_STRING, wanted))
         return false;
-    description->title = arena_copy_string(&description->arena, title->content);
-    if (!description->title)
+    *caption = arena_copy_string(&builder->description->arena, text->content);
+    if (!*caption)
         return error_no_memory(parser->error);
     return parser_expect(parser, TOKEN_END, "the end of the line");
+}
+
+bool statement_title(Builder *builder)
+{
+    return parse_caption(builder, "a title", &builder->description->title);
+}
+
+bool statement_topic(Builder *builder)
+{
+    return parse_caption(builder, "a topic", &builder->description->topic);
+}
+
+bool statement_try(Builder *builder)
+{
+    return parse_caption(builder, "a suggestion", &builder->description->suggestion);
 }
 
 /* assignment = "=" expression, for something that may be given once */

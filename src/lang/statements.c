@@ -9,6 +9,8 @@ static StatementParser statement_for, statement_end;
 
 const Statement statements[] = {
     {"title", statement_title},
+    {"topic", statement_topic},
+    {"try", statement_try},
     {"param", statement_param},
     {"count", statement_count},
     {"coord", statement_coord},

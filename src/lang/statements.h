@@ -34,8 +34,11 @@ StatementParser statement_contact, statement_constraint;
 StatementParser statement_sensor;
 bool sensors_add_estimate(Builder *builder);
 
-/* settings.c: statements that say how it starts, is controlled and is shown. */
-StatementParser statement_title, statement_start, statement_goal, statement_pump, statement_preset,
-    statement_draw;
+/* settings.c: statements that present it, and say how it starts and is controlled. */
+StatementParser statement_title, statement_topic, statement_try, statement_start, statement_goal,
+    statement_pump, statement_preset;
+
+/* drawing.c: the shapes of its picture. */
+StatementParser statement_draw;
 
 #endif

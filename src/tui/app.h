@@ -9,6 +9,7 @@
 #include "trace/session.h"
 #include "tui/feed.h"
 #include "tui/file_watch.h"
+#include "tui/gallery.h"
 #include "tui/ghosts.h"
 #include "tui/job.h"
 #include "tui/layout.h"
@@ -60,7 +61,7 @@ typedef enum { TARGET_KEY, TARGET_ITEM, TARGET_MODEL, TARGET_TIMELINE } TargetKi
 typedef struct {
     Rect rect;
     TargetKind kind;
-    size_t value; /* a key, an item or a place on the list */
+    size_t value; /* a key, an item or a place in the gallery */
 } Target;
 
 enum { MAX_TARGETS = 512 };
@@ -119,6 +120,7 @@ struct App {
     } pointer;
 
     ModelList models;
+    Gallery gallery;
     FileWatch watch;
 
     View view;

@@ -128,11 +128,13 @@ static void draw_timeline(App *app, const FeedStatus *run)
     app_add_target(app, track, TARGET_TIMELINE, 0);
 }
 
-/* Beside the keys of a page or the camera, only the way out is shown. */
+/* Beside the keys of a page or the camera, only the way out is shown; but in the gallery its
+ * letter is text. */
 static bool is_in_bar(const App *app, const KeyBinding *binding, int rank)
 {
     unsigned extra = bindings_extra_context(app);
-    unsigned contexts = extra && binding->bar.rank > 1 ? extra : bindings_base_context(app);
+    const bool is_extra = extra == WHEN_CHOOSING || (extra && binding->bar.rank > 1);
+    unsigned contexts = is_extra ? extra : bindings_base_context(app);
     return binding->bar.rank > 0 && binding->bar.rank <= rank && (binding->context & contexts);
 }
 

@@ -1,6 +1,7 @@
 #include "tui/bindings.h"
 
 #include "base/array.h"
+#include "tui/browsing.h"
 #include "tui/charting.h"
 #include "tui/control_modes.h"
 #include "tui/editing.h"
@@ -13,7 +14,7 @@
 #include "tui/tuning.h"
 #include "tui/viewing.h"
 
-enum { PAGE_LEAP = 12 };
+enum { PAGE_LEAP = 12, WHOLE_WAY = 1000 };
 
 #define SHIFT(key) (WITH_SHIFT | (key))
 #define CONTROL(key) (WITH_CONTROL | (key))
@@ -35,14 +36,19 @@ const KeyBinding bindings[] = {
       {{PRESS_UP, 'k'}, NULL, viewing_scroll_page, -1}}, {3, "arrows", "scroll"}},
     {WHEN_READING, NULL, NULL, {{{PRESS_PAGE_DOWN}, NULL, viewing_scroll_page, PAGE_LEAP},
       {{PRESS_PAGE_UP}, NULL, viewing_scroll_page, -PAGE_LEAP}}, NOT_IN_BAR},
-    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_DOWN, 'j'}, NULL, viewing_scroll_page, 1},
-      {{PRESS_UP, 'k'}, NULL, viewing_scroll_page, -1}}, {4, "arrows", "select"}},
-    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ENTER}, .act = viewing_choose_model}},
-     {3, "enter", "load"}},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_DOWN}, NULL, browsing_move, 1},
+      {{PRESS_UP}, NULL, browsing_move, -1}}, {3, "arrows", "select"}},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_TAB, PRESS_RIGHT}, NULL, browsing_move_to_topic, 1},
+      {{SHIFT(PRESS_TAB), PRESS_LEFT}, NULL, browsing_move_to_topic, -1}}, {4, "tab", "topic"}},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_PAGE_DOWN}, NULL, browsing_move, PAGE_LEAP},
+      {{PRESS_PAGE_UP}, NULL, browsing_move, -PAGE_LEAP}}, NOT_IN_BAR},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_END}, NULL, browsing_move, WHOLE_WAY},
+      {{PRESS_HOME}, NULL, browsing_move, -WHOLE_WAY}}, NOT_IN_BAR},
+    {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ENTER}, .act = browsing_choose}}, {2, "enter", "load"}},
     {WHEN_READING, NULL, NULL,
      {{{PRESS_ESCAPE, PRESS_ENTER}, NULL, viewing_toggle_page, PAGE_NONE}}, {2, "esc", "close"}},
     {WHEN_CHOOSING, NULL, NULL, {{{PRESS_ESCAPE}, NULL, viewing_toggle_page, PAGE_NONE}},
-     {2, "esc", "close"}},
+     {1, "esc", "close"}},
 
     {WHEN_EITHER, "Space", "pause, or go on", {{{' '}, .act = motion_toggle_pause}},
      {3, "space", "pause"}},
@@ -56,8 +62,8 @@ const KeyBinding bindings[] = {
     {WHEN_LIVE, "Tab Shift-Tab", "next, previous model",
      {{{PRESS_TAB}, NULL, loading_next_model, 1},
       {{SHIFT(PRESS_TAB)}, NULL, loading_next_model, -1}}, {4, "tab", "model"}},
-    {WHEN_LIVE, "m", "menu of models", {{{'m'}, NULL, viewing_toggle_page, PAGE_MODELS}},
-     NOT_IN_BAR},
+    {WHEN_LIVE, "m", "gallery of models", {{{'m'}, .act = browsing_open}},
+     {8, "m", "gallery"}},
     {WHEN_LIVE, "P", "next preset", {{{'P'}, .act = loading_next_preset}}, {16, "P", "preset"}},
 
     {WHEN_REPLAYING, "Left Right h l ,", "seek by a second",
@@ -120,7 +126,9 @@ const KeyBinding bindings[] = {
     {WHEN_LIVE, "PageUp PageDown", "scroll their list",
      {{{PRESS_PAGE_DOWN}, NULL, viewing_scroll_ghosts, 3},
       {{PRESS_PAGE_UP}, NULL, viewing_scroll_ghosts, -3}}, NOT_IN_BAR},
-    {WHEN_EITHER, "t", "trail", {{{'t'}, .act = viewing_toggle_trail}}, NOT_IN_BAR},
+    {WHEN_EITHER, "t T", "trail, its length",
+     {{{'t'}, .act = viewing_toggle_trail}, {{'T'}, .act = viewing_next_trail_duration}},
+     NOT_IN_BAR},
     {WHEN_EITHER, "f", "force arrows", {{{'f'}, .act = viewing_toggle_forces}},
      {15, "f", "forces"}},
     {WHEN_EITHER, "e", "the equations", {{{'e'}, NULL, viewing_toggle_page, PAGE_EQUATIONS}},

@@ -1,6 +1,7 @@
 #include "tui/dispatch.h"
 
 #include "tui/bindings.h"
+#include "tui/browsing.h"
 #include "tui/charting.h"
 #include "tui/dragging.h"
 #include "tui/editing.h"
@@ -16,7 +17,7 @@ static void perform(App *app, const Stroke *stroke)
         stroke->act_by(app, stroke->argument);
 }
 
-/* Help and the menu make way for whatever else is asked. The equations stay, to be read beside the
+/* Help makes way for whatever else is asked. The equations stay, to be read beside the
  * panels. */
 static void press_unclaimed(App *app, Key key)
 {
@@ -48,6 +49,8 @@ static void press(App *app, Key key)
     const Stroke *stroke = bindings_find(key, bindings_extra_context(app));
     if (stroke)
         perform(app, stroke);
+    else if (browsing_is_open(app) && !outranks_prompt && key != PRESS_F1)
+        browsing_type(app, key);
     else
         press_unclaimed(app, key);
 }
@@ -75,9 +78,8 @@ static void click_target(App *app, const Target *target, const Event *event)
         press(app, (Key)target->value);
     } else if (target->kind == TARGET_TIMELINE) {
         scrub(app, target, event);
-    } else if (target->kind == TARGET_MODEL && app->view.page.kind == PAGE_MODELS) {
-        app->view.page.choice = target->value;
-        viewing_choose_model(app);
+    } else if (target->kind == TARGET_MODEL && browsing_is_open(app)) {
+        browsing_click(app, target->value);
     } else if (target->kind == TARGET_ITEM && target->value == app->view.selected) {
         charting_toggle_kept(app);
     } else if (target->kind == TARGET_ITEM) {
@@ -92,6 +94,8 @@ static void click(App *app, const Event *event)
     dragging_release(app);
     if (target)
         click_target(app, target, event);
+    else if (browsing_is_open(app))
+        return;
     else if (app->view.page.kind != PAGE_NONE)
         app->view.page.kind = PAGE_NONE;
     else if (rect_contains(app->view.layout.picture, event->column, event->row))
@@ -103,12 +107,14 @@ static void turn_wheel(App *app, const Event *event, int up)
     const Target *target = target_at(app, event);
     if (app->prompt.is_open)
         return;
-    if (target && target->kind == TARGET_ITEM) {
+    if (browsing_is_open(app)) {
+        browsing_move(app, -up);
+    } else if (target && target->kind == TARGET_ITEM) {
         editing_select(app, target->value);
         if (app->feed->takes_commands)
             editing_adjust(app, up);
     } else if (app->view.page.kind != PAGE_NONE) {
-        viewing_scroll_page(app, app->view.page.kind == PAGE_MODELS ? -up : -up * WHEEL_LINES);
+        viewing_scroll_page(app, -up * WHEEL_LINES);
     } else if (rect_contains(app->view.layout.picture, event->column, event->row)) {
         viewing_zoom(app, up);
     } else if (rect_contains(app->view.layout.panels[PANEL_GHOSTS], event->column, event->row)) {
@@ -135,6 +141,8 @@ static void dispatch(App *app, const Event *event)
     case EVENT_PASTED:
         if (app->prompt.is_open)
             editing_type(app, event->key);
+        else if (browsing_is_open(app))
+            browsing_type(app, event->key);
         break;
     case EVENT_MOUSE_PRESS:
         click(app, event);
@@ -165,7 +173,8 @@ static bool is_overtaken_drag(const Events *events, size_t index)
 void dispatch_events(App *app, PasteGuard *guard, const Events *events, double now)
 {
     for (size_t i = 0; i < events->count && !app->must_quit; i++) {
-        bool is_pasted = !app->prompt.is_open && paste_guard_stops(guard, events, i, now);
+        const bool takes_text = app->prompt.is_open || browsing_is_open(app);
+        bool is_pasted = !takes_text && paste_guard_stops(guard, events, i, now);
         if (!is_pasted && !is_overtaken_drag(events, i))
             dispatch(app, &events->items[i]);
     }

@@ -39,7 +39,7 @@ static void draw_outlines(View *view)
         box_outline(&view->surface, view->layout.panels[panel]);
 }
 
-static void copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
+void frame_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
 {
     for (int row = 0; row < canvas->rows && row < rect.height; row++) {
         for (int column = 0; column < canvas->columns && column < rect.width; column++) {
@@ -87,7 +87,7 @@ static void draw_scene(App *app)
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);
-    copy_canvas(&view->surface, picture, &view->canvas);
+    frame_copy_canvas(&view->surface, picture, &view->canvas);
 }
 
 static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
@@ -102,7 +102,7 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
                           canvas->glyphs != view->glyphs;
     if (is_stale && canvas_reset(canvas, inside.width, inside.height, view->glyphs))
         plots_draw(&app->plotter, pane, &app->ghosts, app->row);
-    copy_canvas(&view->surface, inside, canvas);
+    frame_copy_canvas(&view->surface, inside, canvas);
     messages_draw_centred(app, rect_inset(inside, 2, 0), pane->excuse);
     app_add_target(app, inside, TARGET_KEY, 'p');
 
@@ -113,6 +113,18 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
     box_title(&view->surface, (Rect){pen.x - 1, box.y, pen_room(&pen) + 2, 1}, pane->title);
 }
 
+static void draw_body(App *app, bool takes_readings)
+{
+    View *view = &app->view;
+    draw_outlines(view);
+    draw_scene(app);
+    badges_draw(app);
+    draw_chart(app, &app->plotter.main, view->layout.chart, takes_readings);
+    draw_chart(app, &app->plotter.side, view->layout.side_chart, takes_readings);
+    panels_draw(app);
+    pages_draw(app);
+}
+
 void frame_compose(App *app, Rect area, bool takes_readings)
 {
     View *view = &app->view;
@@ -121,13 +133,10 @@ void frame_compose(App *app, Rect area, bool takes_readings)
     view->layout = plan(app, area);
     view->target_count = 0;
     surface_reset(&view->surface, area.width, area.height, view->glyphs == GLYPHS_ASCII);
-    draw_outlines(view);
-    draw_scene(app);
-    badges_draw(app);
-    draw_chart(app, &app->plotter.main, view->layout.chart, takes_readings);
-    draw_chart(app, &app->plotter.side, view->layout.side_chart, takes_readings);
-    panels_draw(app);
-    pages_draw(app);
+    if (view->page.kind == PAGE_MODELS)
+        gallery_page_draw(app);
+    else
+        draw_body(app, takes_readings);
     messages_draw(app);
     bars_draw(app);
 }

@@ -14,7 +14,8 @@ static void *run(void *context)
 
 static void clear(BackgroundJob *job)
 {
-    job->kind->destroy(job->task);
+    if (job->kind->destroy)
+        job->kind->destroy(job->task);
     job->kind = NULL;
     job->task = NULL;
 }
@@ -50,7 +51,7 @@ bool job_collect(BackgroundJob *job, App *app, Error *error)
         return true;
     pthread_join(job->thread, NULL);
     const bool is_wanted = !atomic_load(&job->is_cancelled);
-    if (is_wanted && job->succeeded)
+    if (is_wanted && job->succeeded && job->kind->finish)
         job->kind->finish(app, job->task);
     clear(job);
     *error = job->error;

@@ -13,7 +13,8 @@ typedef struct {
     const char *activity; /* as in "fitting" */
     /* On the job's thread. It touches only its task, and calls job_report often. */
     bool (*work)(BackgroundJob *job, void *task, Error *error);
-    /* On the screen's thread, if the work succeeded and was not cancelled. */
+    /* On the screen's thread, if the work succeeded and was not cancelled. Either of these
+     * two may be NULL. */
     void (*finish)(App *app, void *task);
     void (*destroy)(void *task);
 } JobKind;

@@ -7,6 +7,7 @@
 #include "control/design.h"
 #include "term/ending.h"
 #include "tui/bindings.h"
+#include "tui/browsing.h"
 #include "tui/charting.h"
 #include "tui/live.h"
 #include "tui/loop.h"
@@ -72,6 +73,7 @@ static bool run_on_terminal(App *app, Error *error)
         return false;
     loop_run(app);
     job_abandon(&app->job);
+    browsing_end(app);
     if (app->session && !session_stop_recording(app->session, error))
         return false;
     *error = app->fatal;
@@ -96,7 +98,8 @@ static bool quits_stall(const void *context, Key key, bool is_last, bool is_prom
     const Stroke *stroke = bindings_find(key, WHEN_EITHER);
     if (!stroke || stroke->act != viewing_quit)
         return false;
-    return !key_is_character(key) || (is_last && (is_prompted || !app->prompt.is_open));
+    const bool takes_text = app->prompt.is_open || app->gallery.filter.is_open;
+    return !key_is_character(key) || (is_last && (is_prompted || !takes_text));
 }
 
 static void leave_stall(void *context, int signal_number)

@@ -1,6 +1,7 @@
 #include "tui/loop.h"
 
 #include "base/clock.h"
+#include "tui/browsing.h"
 #include "tui/dispatch.h"
 #include "tui/live.h"
 #include "tui/loading.h"
@@ -36,13 +37,20 @@ static double tick_spacing(const FrameTiming *timing)
     return fmin(frame_spacing(timing), longest_tick);
 }
 
+/* The gallery's preview moves even while the session is paused. */
+static bool is_animated(const App *app)
+{
+    return motion_is_active(app) || browsing_is_open(app);
+}
+
 /* Ticks keep their beat, but missed ones are not made up for. */
 static void move_on(App *app, FrameTiming *timing)
 {
     double now = clock_now();
-    if (!motion_is_active(app) || (now < timing->next_tick && !app->motion.is_behind))
+    if (!is_animated(app) || (now < timing->next_tick && !app->motion.is_behind))
         return;
-    motion_tick(app, now);
+    if (motion_is_active(app))
+        motion_tick(app, now);
     timing->has_moved = true;
     if (now >= timing->next_tick)
         timing->next_tick += tick_spacing(timing);
@@ -102,10 +110,10 @@ static bool draw(App *app, FrameTiming *timing)
 static double wake_time(const App *app, const FrameTiming *timing, bool is_held_back)
 {
     double tick = app->motion.is_behind ? 0 : timing->next_tick;
-    bool waits_for_tick = motion_is_active(app) && !app->needs_frame && !timing->is_partly_sent;
+    bool waits_for_tick = is_animated(app) && !app->needs_frame && !timing->is_partly_sent;
     double frame = is_held_back || waits_for_tick ? CLOCK_NEVER : frame_time(app, timing);
     double look = app->job.kind ? clock_now() + reading_interval : CLOCK_NEVER;
-    return fmin(motion_is_active(app) ? fmin(tick, frame) : frame, look);
+    return fmin(is_animated(app) ? fmin(tick, frame) : frame, look);
 }
 
 static void follow_job(App *app, FrameTiming *timing)
@@ -132,6 +140,7 @@ static void respond(App *app, PasteGuard *guard, const WaitResult *result)
         viewing_suspend(app, false);
     loading_check_file(app, clock_now());
     live_renew_ghosts(app);
+    browsing_tend(app);
 }
 
 void loop_run(App *app)

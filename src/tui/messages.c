@@ -75,6 +75,22 @@ static Paragraph set_paragraph(const char *text, int width)
     return paragraph;
 }
 
+int messages_count_lines(const char *text, int width)
+{
+    return width > 0 ? set_paragraph(text, width).count : 0;
+}
+
+void messages_write(Surface *surface, Rect area, Style style, const char *text)
+{
+    if (rect_is_empty(area))
+        return;
+    const Paragraph paragraph = set_paragraph(text, area.width);
+    for (int i = 0; i < paragraph.count; i++) {
+        Pen pen = pen_at(surface, area, i);
+        pen_write_span(&pen, style, paragraph.lines[i].start, paragraph.lines[i].length);
+    }
+}
+
 /* Draws it in a box at the foot of `area`, and returns what is left above. */
 static Rect draw_box(App *app, Rect area, const Message *message)
 {
@@ -83,18 +99,16 @@ static Rect draw_box(App *app, Rect area, const Message *message)
     int margin = has_outline ? 2 : 0;
     if (area.width <= 2 * margin || area.height <= 0)
         return area;
-    Paragraph paragraph = set_paragraph(text_string(&message->text), area.width - 2 * margin);
-    int height = paragraph.count + margin < area.height ? paragraph.count + margin : area.height;
+    const char *text = text_string(&message->text);
+    const int wanted = messages_count_lines(text, area.width - 2 * margin) + margin;
+    int height = wanted < area.height ? wanted : area.height;
     Rect box = {area.x, area.y + area.height - height, area.width, height};
     Rect inside = rect_inset(box, margin, margin / 2);
     if (has_outline)
         box_open(surface, box, app->view.layout.body);
     else
         surface_fill(surface, box, ' ', STYLE_PLAIN);
-    for (int i = 0; i < paragraph.count; i++) {
-        Pen pen = pen_at(surface, inside, i);
-        pen_write_span(&pen, message->style, paragraph.lines[i].start, paragraph.lines[i].length);
-    }
+    messages_write(surface, inside, message->style, text);
     app_add_target(app, box, TARGET_KEY, PRESS_ESCAPE);
     area.height -= height - has_outline;
     return area;

@@ -65,14 +65,16 @@ static Setup *load(const ModelSource *source, Error *error)
     return setup;
 }
 
+Setup *model_list_load(const char *name, const char *text, Error *error)
+{
+    return load(&(ModelSource){.name = name, .text = text, .length = strlen(text)}, error);
+}
+
 Setup *model_list_setup(ModelList *list, size_t index, Error *error)
 {
     ListedModel *entry = &list->entries[index];
-    if (!entry->setup) {
-        ModelSource source = {
-            .name = entry->name, .text = entry->text, .length = strlen(entry->text)};
-        entry->setup = load(&source, error);
-    }
+    if (!entry->setup)
+        entry->setup = model_list_load(entry->name, entry->text, error);
     return entry->setup;
 }
 

@@ -26,6 +26,8 @@ void model_list_free(ModelList *list);
 
 /* The next or previous entry in the cycle. */
 size_t model_list_neighbour(const ModelList *list, size_t from, int direction);
+/* A new set-up of an embedded model. Any thread may call it. */
+Setup *model_list_load(const char *name, const char *text, Error *error);
 /* Loads it when first asked. The list owns it. */
 Setup *model_list_setup(ModelList *list, size_t index, Error *error);
 bool model_list_store(ModelList *list, size_t index, const Setup *setup, Error *error);

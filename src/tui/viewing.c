@@ -1,8 +1,8 @@
 #include "tui/viewing.h"
 
+#include "base/array.h"
 #include "tui/charting.h"
 #include "tui/command_line.h"
-#include "tui/loading.h"
 #include "tui/motion.h"
 #include "tui/steering.h"
 
@@ -39,6 +39,23 @@ void viewing_toggle_trail(App *app)
 {
     app->view.shows_trail = !app->view.shows_trail;
     app_note(app, "trail %s", app->view.shows_trail ? "on" : "off");
+}
+
+void viewing_next_trail_duration(App *app)
+{
+    static const double durations[] = {0, INFINITY, 100, 30, 10, 3};
+    if (!app->scene)
+        return;
+    size_t index = 0;
+    while (index < ARRAY_LENGTH(durations) && durations[index] != scene_trail_duration(app->scene))
+        index++;
+    const double duration = durations[(index + 1) % ARRAY_LENGTH(durations)];
+    scene_set_trail_duration(app->scene, duration);
+    app->view.shows_trail = true;
+    if (duration > 0 && isfinite(duration))
+        app_note(app, "trail: the last %g s", duration);
+    else
+        app_note(app, "trail: %s", duration > 0 ? "the whole run" : "as the model has it");
 }
 
 void viewing_toggle_forces(App *app)
@@ -83,24 +100,11 @@ void viewing_toggle_page(App *app, int kind)
     Page *page = &app->view.page;
     page->kind = page->kind == (PageKind)kind ? PAGE_NONE : (PageKind)kind;
     page->scroll = 0;
-    page->choice = app->models.current;
 }
 
 void viewing_scroll_page(App *app, int lines)
 {
-    Page *page = &app->view.page;
-    size_t count = app->models.count;
-    if (page->kind == PAGE_MODELS)
-        page->choice = (page->choice + (lines > 0 ? 1 : count - 1)) % count;
-    else
-        page->scroll += lines;
-}
-
-void viewing_choose_model(App *app)
-{
-    app->view.page.kind = PAGE_NONE;
-    if (app->view.page.choice != app->models.current)
-        loading_show_model(app, app->view.page.choice);
+    app->view.page.scroll += lines;
 }
 
 void viewing_dismiss(App *app)

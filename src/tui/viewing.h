@@ -11,6 +11,7 @@ void viewing_zoom(App *app, int steps);
 void viewing_reset_camera(App *app);
 
 void viewing_toggle_trail(App *app);
+void viewing_next_trail_duration(App *app);
 void viewing_toggle_forces(App *app);
 void viewing_scroll_ghosts(App *app, int lines);
 void viewing_next_glyphs(App *app);
@@ -21,7 +22,6 @@ void viewing_dismiss(App *app);
 void viewing_toggle_page(App *app, int kind);
 void viewing_scroll_page(App *app, int lines);
 /* Closes the menu, and loads the model chosen in it. */
-void viewing_choose_model(App *app);
 
 void viewing_repaint(App *app);
 void viewing_suspend(App *app, int whole_job);

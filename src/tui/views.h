@@ -9,6 +9,8 @@
  * `takes_readings` the numbers and charts stay as they were. */
 void frame_compose(App *app, Rect area, bool takes_readings);
 
+void frame_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
+
 /* Fills in how many rows each panel has, how wide they would be, and which holds the selection. */
 void panels_request_room(const App *app, LayoutRequest *request);
 
@@ -18,9 +20,13 @@ void residual_panel_draw(App *app);
 void badges_draw(App *app);
 void panels_draw(App *app);
 void pages_draw(App *app);
+void gallery_page_draw(App *app); /* over the whole body */
 void messages_draw(App *app);
 /* Wraps the text, and centres its lines in `area`. */
 void messages_draw_centred(App *app, Rect area, const char *text);
+/* Text that is wrapped to fit. */
+int messages_count_lines(const char *text, int width);
+void messages_write(Surface *surface, Rect area, Style style, const char *text);
 void bars_draw(App *app);
 
 #endif

@@ -75,7 +75,7 @@ TEST(any_size_at_any_moment_is_survived)
 {
     static const int sizes[][2] = {{1, 1},  {500, 200}, {2, 2},   {1, 60}, {200, 1}, {19, 5},
                                    {20, 8}, {44, 11},   {45, 15}, {80, 3}, {7, 24},  {160, 48}};
-    static const char *const views[] = {"g", "?", "e", "m", "y", "\r"};
+    static const char *const views[] = {"g", "?", "e", "m", "zz", ESCAPE, "y", "\r"};
     Emulator *terminal = screen_start("pendula", (EmulatorOptions){.columns = 1, .rows = 1});
     see("r");
     for (size_t i = 0; i < ARRAY_LENGTH(views); i++) {

@@ -101,7 +101,7 @@ TEST(each_model_keeps_its_edits)
     see("preset shake");
     type("m");
     see("Models");
-    type("kkkkkk\r");
+    type("cart-s\r");
     see(" cart-spring  paused");
     see_value("M", 3, 3);
     screen_quit();

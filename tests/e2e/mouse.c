@@ -59,8 +59,14 @@ TEST(rows_and_the_key_bar_take_clicks_and_the_wheel)
     mouse_click(spot_of("tab model"));
     see(" pendulum  paused");
     type("m");
-    mouse_click(spot_of("furuta"));
-    see(" furuta  paused");
+    mouse_click(spot_of("coupled"));
+    see("▸ coupled");
+    mouse_report(64, spot_of("Try:"), true);
+    see("▸ spring-pendulum");
+    mouse_click(spot_of("coupled"));
+    see("▸ coupled");
+    mouse_click(spot_of("coupled"));
+    see(" coupled  paused");
     screen_settle();
     mouse_click(spot_of("q quit"));
     assert_int_equal(screen_await_exit(), 0);

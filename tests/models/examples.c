@@ -3,7 +3,7 @@
 
 #include "support/shell.h"
 
-static const double G = 9.81;
+static const double G = 9.81, PI = 3.14159265358979323846;
 
 static double last_of(const char *arguments, const char *column)
 {
@@ -85,4 +85,63 @@ TEST(slack_leaves_the_circle_where_the_tension_ends)
     /* From y = l/2 at speed sqrt(g l/2), climbing at 60 degrees, it flies to y = 11 l/16. */
     assert_near(last_of("slack --until 'y_dot < 0 and y > 0'", "y"), 11.0 / 16, 1e-9);
     assert_near(csv_column(shell_ok("pendula run slack --time 0.1"), "tension")[0], 4.5 * G, 1e-9);
+}
+
+TEST(kepler_closes_after_one_period_unless_its_perihelion_advances)
+{
+    const char *orbit = "kepler a=2 GM=3 e=0.9 --time '2*pi*sqrt(8/3)'";
+    assert_near(last_of(orbit, "phi"), 2 * PI, 1e-8);
+    assert_near(last_of(orbit, "r"), 0.2, 1e-9);
+    assert_near(last_of(orbit, "area_rate"), sqrt(3 * 2 * 0.19) / 2, 1e-10);
+    assert_near(last_of("kepler --preset rosette --time 2*pi", "phi"), 2.4 * PI, 1e-8);
+}
+
+/* In a small swing x + i y turns at -W sin(latitude), and oscillates at sqrt(g/l + that^2). */
+TEST(foucault_turns_with_the_sine_of_the_latitude)
+{
+    for (int latitude = -30; latitude <= 90; latitude += 60) {
+        const double turning = 2 * PI / 60 * sin(latitude * PI / 180);
+        const double time = 8 * PI / sqrt(G / 2 + turning * turning);
+        const char *csv = shell_ok(
+            "pendula run foucault y=1e-6 latitude=%ddeg --time %.17g --every 100", latitude, time);
+        assert_near(atan2(csv_last(csv, "x"), csv_last(csv, "y")), turning * time, 1e-5);
+    }
+}
+
+/* Over a single magnet in the middle, the stiffness is k + pull/gap^3. */
+TEST(magnetic_swings_over_one_magnet_and_depends_on_its_start)
+{
+    const char *run = "magnetic N=1 R=1e-12 b=0 x=1e-6 y=0 --time 1";
+    assert_near(last_of(run, "x") / 1e-6, cos(sqrt(1.5 + 2 / 0.027)), 1e-5);
+    assert_true(last_of("magnetic --time 60", "magnet") !=
+                last_of("magnetic --preset nudged --time 60", "magnet"));
+    assert_near(last_of("magnetic x=-0.8 y=-0.5 --time 1", "magnet"), 2, 0);
+}
+
+TEST(atwood_has_a_second_constant_only_at_a_ratio_of_three)
+{
+    const double start = G * pow(sqrt(0.5), 3);
+    assert_near(last_of("atwood --time 10", "tufillaro"), start, 1e-8);
+    assert_true(fabs(last_of("atwood --preset chaos --time 1", "tufillaro") - start) > 0.1);
+    assert_near(last_of("atwood theta=0 mu=2 --time 0.5", "r"), 1 - G / 3 * 0.125, 1e-10);
+}
+
+static double driven_angle(const char *settings, int cycles)
+{
+    return last_of(test_format("driven %s --time '%d*3*pi/sqrt(9.81)'", settings, cycles), "theta");
+}
+
+TEST(driven_responds_linearly_then_doubles_its_period)
+{
+    const double in_phase = 5.0 / 9 / (25.0 / 81 + 1.0 / 9);
+    assert_near(driven_angle("drive=1e-5", 20) / 1e-5, in_phase, 1e-5);
+    const double angle = driven_angle("--preset doubled", 60);
+    assert_near(driven_angle("--preset doubled", 62), angle, 1e-6);
+    assert_true(fabs(driven_angle("--preset doubled", 61) - angle) > 0.1);
+}
+
+TEST(wire_swings_in_a_dip_and_crosses_with_the_speed_of_its_fall)
+{
+    assert_near((last_of("wire x=1+1e-6 --time 1", "x") - 1) / 1e-6, cos(sqrt(4 * G)), 1e-4);
+    assert_near(last_of("wire --until 'x < 0'", "x_dot"), -sqrt(G * (1.25 * 1.25 - 1)), 1e-9);
 }

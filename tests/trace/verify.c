@@ -70,7 +70,9 @@ static void switch_controller(Session *session, uint64_t *seed)
     Command command = {.kind = COMMAND_CONTROL};
     if (description->input_count == 1 && random_below(seed, 4) > 0)
         assert_ok(command.controller = controller_parse(text.data, &error), &error);
-    apply_command(session, command);
+    /* A linkage that an edit has locked refuses every command that keeps its state. */
+    const bool may_be_locked = description->constraint_count > 0;
+    assert_ok(session_apply(session, &command, &error) || may_be_locked, &error);
     controller_release(command.controller);
     text_free(&text);
 }
