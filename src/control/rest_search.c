@@ -15,6 +15,9 @@
 #define UNMOVED 1e-9
 /* Lengths within this share of each other are taken to have one unit. */
 #define ALIKE 0.01
+/* A family may run to infinity, where rounding no longer tells it from its neighbours. So once
+ * there is one, members this far off, in their scales, are passed over. */
+#define FAR_ALONG 1e4
 /* Lengths are tried up to this many powers of ten from their scales, which may be mere guesses. */
 #define WIDEST_DECADES 24.0
 
@@ -40,6 +43,7 @@ typedef struct {
     RestList *list;
     double *low, *high;
     bool has_scale; /* or else the lengths' scale is a guess, until a rest gives one */
+    bool has_family;
     Member *members;
     size_t member_count, last_news;
     uint64_t key;
@@ -254,6 +258,10 @@ static void try_start(Arena *arena, Search *search, double *rest)
         search->has_scale = adopt_scales(equations, rest);
     Member member = {.first = search->member_count,
                      .dimension = rest_family_dimension(arena, equations, rest)};
+    if (member.dimension && search->has_family &&
+        rest_distance(equations, rest, list->origin) > FAR_ALONG)
+        return;
+    search->has_family |= member.dimension && search->has_scale;
     if (member.dimension)
         member.first = join_families(arena, search, rest);
     const bool is_new = member.first == search->member_count;

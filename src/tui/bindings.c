@@ -10,6 +10,7 @@
 #include "tui/motion.h"
 #include "tui/recording.h"
 #include "tui/replay.h"
+#include "tui/resting.h"
 #include "tui/steering.h"
 #include "tui/tuning.h"
 #include "tui/viewing.h"
@@ -58,7 +59,7 @@ const KeyBinding bindings[] = {
     {WHEN_EITHER, "[ ]", "slower, faster", {{{']'}, NULL, motion_change_speed, 1},
       {{'['}, NULL, motion_change_speed, -1}}, {11, "[ ]", "speed"}},
     {WHEN_LIVE, "r", "restart", {{{'r'}, .act = live_restart}}, {6, "r", "restart"}},
-    {WHEN_LIVE, "z", "put at rest", {{{'z'}, .act = live_rest}}, NOT_IN_BAR},
+    {WHEN_LIVE, "z", "rest; next equilibrium", {{{'z'}, .act = resting_step}}, NOT_IN_BAR},
     {WHEN_LIVE, "Tab Shift-Tab", "next, previous model",
      {{{PRESS_TAB}, NULL, loading_next_model, 1},
       {{SHIFT(PRESS_TAB)}, NULL, loading_next_model, -1}}, {4, "tab", "model"}},

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "statics/equilibrium.h"
 #include "tui/motion.h"
 #include "tui/numerals.h"
 
@@ -219,21 +218,6 @@ void live_renew_ghosts(App *app)
 void live_restart(App *app)
 {
     live_apply(app, &(Command){.kind = COMMAND_RESTART});
-}
-
-void live_rest(App *app)
-{
-    size_t count = app->model->description.coordinate_count;
-    double *coordinates = calloc(count + 1, sizeof *coordinates);
-    Command command = {.kind = COMMAND_PLACE, .values = coordinates, .value_count = count};
-    Error error;
-    if ((coordinates || error_no_memory(&error)) &&
-        equilibrium_find(app_setup(app), app->row, coordinates, &error) &&
-        live_try(app, &command, &error))
-        app_note(app, "at rest in equilibrium");
-    else
-        app_complain(app, &error);
-    free(coordinates);
 }
 
 /* The orientation that the first coordinate belongs to, or NULL. */

@@ -17,7 +17,6 @@ void live_note_assembly(App *app);
 void live_renew_ghosts(App *app);
 
 void live_restart(App *app);
-void live_rest(App *app);
 void live_push(App *app, int direction);
 void live_next_method(App *app);
 void live_next_ghosts(App *app);

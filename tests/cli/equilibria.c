@@ -111,6 +111,14 @@ TEST(equilibria_that_form_a_family_take_one_row)
     assert_near(entry(analyse("linearize hat.model --near x=-0.8 --csv"), "goal,x,"), -0.8, 1e-7);
 }
 
+TEST(equilibria_in_parallel_families_stay_apart)
+{
+    test_write_file("pair.model", "coord a = 0.2\ncoord b = 1\nkinetic (a'^2 + b'^2)/2\n"
+                                  "potential ((a - b)^2 - 1)^2\n");
+    assert_near(cell(list("pair.model", "neutral,neutral,unstable"), 0, 6), 4, 1e-13);
+    assert_string_equal(shell("pendula equilibria pair.model").err, "");
+}
+
 TEST(equilibria_honour_constraints_and_contacts)
 {
     const char *bob = "coord x = 0.6\ncoord y = 0.8\nkinetic (x'^2 + y'^2)/2\npotential 9.81*y\n";
