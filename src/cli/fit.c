@@ -12,8 +12,8 @@
 /* These are read as the shared options of their names, and differ only in their help. */
 static const Option option_end = {"--time", "SECONDS", "leave out all after this time",
                                   OPTION_PLAIN};
-static const Option option_curves = {"-o", "FILE", "also save data, fit and residual: CSV, or .svg",
-                                     OPTION_WRITES};
+static const Option option_curves = {
+    "-o", "FILE", "also save data, fit and residual: CSV, .svg or .png", OPTION_WRITES};
 
 typedef struct {
     Arena arena;
@@ -61,13 +61,6 @@ static bool read_files(Job *job, const Arguments *arguments, Error *error)
            error_set(error, ERROR_INPUT, "fit needs --data with a file of measurements");
 }
 
-static bool check_picture(const Arguments *arguments, Error *error)
-{
-    return !picture_has_extension(arguments_value(arguments, &option_file), ".png") ||
-           error_set(error, ERROR_INPUT,
-                     "a chart is saved as SVG: give -o a name that ends in .svg");
-}
-
 static bool show_progress(void *context, double share, const double *values)
 {
     (void)values;
@@ -104,7 +97,7 @@ static bool fit_model(const Arguments *arguments, Error *error)
     Setup *setup = options_read_setup(arguments, error);
     Job job = {.request = {.setup = setup}};
     bool done = setup && read_parameters(&job, arguments, error) &&
-                check_picture(arguments, error) &&
+                picture_check(arguments_value(arguments, &option_file), error) &&
                 options_read_engine(arguments, &job.request.compiler, error) &&
                 read_files(&job, arguments, error);
     if (done) {

@@ -110,7 +110,8 @@ static const char *series_name(const FitRequest *request, const Subject *subject
     return copy;
 }
 
-bool fit_curves_write_svg(const Fit *fit, const FitRequest *request, FILE *file, Error *error)
+bool fit_curves_write_picture(const Fit *fit, const FitRequest *request, SheetFormat format,
+                              FILE *file, Error *error)
 {
     const Model *model = request->setup->model;
     Arena arena = {0};
@@ -129,9 +130,8 @@ bool fit_curves_write_svg(const Fit *fit, const FitRequest *request, FILE *file,
                 series[chart.series_count++] = make_series(
                     &subject, kind, series_name(request, &subject, kind, &arena), &arena);
         }
-    const bool done = !arena.failed || error_no_memory(error);
-    if (done)
-        chart_write_svg(&chart, file);
+    const bool done =
+        arena.failed ? error_no_memory(error) : chart_write(&chart, format, file, error);
     arena_free(&arena);
     return done;
 }

@@ -178,10 +178,12 @@ static bool save_curves(const Fit *fit, const FitRequest *request, const Argumen
                         Error *error)
 {
     OutputFile output = {0};
-    const bool svg = picture_has_extension(arguments_value(arguments, &option_file), ".svg");
-    const bool done = output_open(&output, arguments, error) &&
-                      (svg ? fit_curves_write_svg(fit, request, output.file, error)
-                           : fit_curves_write_csv(fit, request, &output, error));
+    SheetFormat format;
+    const bool is_picture = picture_format(arguments_value(arguments, &option_file), &format);
+    const bool done =
+        output_open(&output, arguments, error) &&
+        (is_picture ? fit_curves_write_picture(fit, request, format, output.file, error)
+                    : fit_curves_write_csv(fit, request, &output, error));
     return output_close(&output, done, error);
 }
 

@@ -52,3 +52,14 @@ bool picture_has_extension(const char *path, const char *extension)
     const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && !strcasecmp(dot, extension);
 }
+
+bool picture_format(const char *path, SheetFormat *format)
+{
+    *format = picture_has_extension(path, ".png") ? SHEET_PNG : SHEET_SVG;
+    return *format == SHEET_PNG || picture_has_extension(path, ".svg");
+}
+
+bool picture_check(const char *path, Error *error)
+{
+    return !picture_has_extension(path, ".png") || bitmap_check_png(error);
+}

@@ -3,6 +3,7 @@
 #define PENDULA_CLI_PICTURE_H
 
 #include "draw/chart.h"
+#include "draw/chart_sheet.h"
 
 typedef struct {
     int columns, rows;
@@ -19,5 +20,9 @@ bool picture_print_chart(Picture picture, const Chart *chart, FILE *file, Error 
 
 /* For choosing a picture's format. `extension` has its dot, and `path` may be NULL. */
 bool picture_has_extension(const char *path, const char *extension);
+/* True if the path names an SVG or a PNG file, and then gives which. */
+bool picture_format(const char *path, SheetFormat *format);
+/* Refuses a PNG file in a build that cannot write one, before the work is done. */
+bool picture_check(const char *path, Error *error);
 
 #endif

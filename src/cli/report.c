@@ -6,19 +6,12 @@
 
 enum { MAX_CHART_COLUMNS = 100, MAX_CHART_ROWS = 20 };
 
-static bool names_picture(const Arguments *arguments, const char *extension)
-{
-    return picture_has_extension(arguments_value(arguments, &option_file), extension);
-}
-
 bool report_check(const Arguments *arguments, Error *error)
 {
-    if (names_picture(arguments, ".png"))
-        return error_set(error, ERROR_INPUT,
-                         "a chart is saved as SVG: give -o a name that ends in .svg");
-    if (names_picture(arguments, ".svg") && arguments_has(arguments, &option_csv))
-        return error_set(error, ERROR_INPUT, "--csv does not go with an SVG file");
-    return true;
+    const char *path = arguments_value(arguments, &option_file);
+    if (picture_format(path, &(SheetFormat){SHEET_SVG}) && arguments_has(arguments, &option_csv))
+        return error_set(error, ERROR_INPUT, "--csv does not go with a picture");
+    return picture_check(path, error);
 }
 
 static bool print_chart(const Chart *chart, FILE *file, Error *error)
@@ -35,17 +28,19 @@ static bool print_chart(const Chart *chart, FILE *file, Error *error)
 bool report_write(const Report *report, const Arguments *arguments, Error *error)
 {
     OutputFile output = {0};
-    bool csv = arguments_has(arguments, &option_csv), svg = names_picture(arguments, ".svg");
+    SheetFormat format;
+    const bool csv = arguments_has(arguments, &option_csv);
+    const bool is_picture = picture_format(arguments_value(arguments, &option_file), &format);
     bool done = output_open(&output, arguments, error);
-    if (done && svg)
-        chart_write_svg(report->chart, output.file);
+    if (done && is_picture)
+        done = chart_write(report->chart, format, output.file, error);
     else if (done)
         done = report->write_table(report->context, csv, output.file, error) &&
                (csv || print_chart(report->chart, output.file, error));
-    if (done && !csv && !svg)
+    if (done && !csv && !is_picture)
         report->write_findings(report->context, output.file);
     done = output_close(&output, done, error);
-    if (done && (csv || svg))
+    if (done && (csv || is_picture))
         report->write_findings(report->context, stderr);
     return done;
 }

@@ -1,4 +1,4 @@
-/* A study's report: text with a chart, CSV, or the chart alone if -o names an SVG file. */
+/* A study's report: text with a chart, CSV, or the chart alone if -o names a picture. */
 #ifndef PENDULA_CLI_REPORT_H
 #define PENDULA_CLI_REPORT_H
 
@@ -8,7 +8,7 @@
 typedef struct {
     const Chart *chart;
     bool (*write_table)(const void *context, bool csv, FILE *file, Error *error);
-    /* Lines for people. With CSV or SVG they go to standard error. */
+    /* Lines for people. With CSV or a picture they go to standard error. */
     void (*write_findings)(const void *context, FILE *file);
     const void *context;
 } Report;

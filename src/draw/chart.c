@@ -134,8 +134,12 @@ static int draw_heading(const Chart *chart, Canvas *canvas, int most_rows)
 {
     int row = 0, column = 0;
     const AxisTitle y_title = axis_title(&chart->y);
-    const char *names[] = {chart->title, y_title.text};
-    for (int i = 0; i < 2; i++) {
+    AxisTitle family = {""};
+    if (chart->shades)
+        snprintf(family.text, sizeof family.text, "for %.80s from %.6g to %.6g", chart->shade.name,
+                 chart->shade.low, chart->shade.high);
+    const char *names[] = {chart->title, y_title.text, family.text};
+    for (int i = 0; i < 3; i++) {
         if (names[i] && *names[i])
             column = canvas_text(canvas, column, 0, names[i], INK_TEXT) + 2;
     }
@@ -154,6 +158,13 @@ static int draw_heading(const Chart *chart, Canvas *canvas, int most_rows)
     return column > 0 ? row + 1 : 0;
 }
 
+static void equalise(Plot *plot, int columns, int rows)
+{
+    if (plot->chart->equal)
+        scale_equalise(&plot->x, &plot->y,
+                       (Point){columns * CELL_WIDTH - 1, rows * CELL_HEIGHT - 1});
+}
+
 /* Draws all but the data, and returns the cells that are left for them. */
 static PlotCells draw_frame(Plot *plot)
 {
@@ -162,12 +173,18 @@ static PlotCells draw_frame(Plot *plot)
     PlotCells cells = {.top = draw_heading(plot->chart, canvas, canvas->rows / 5)};
     cells.rows = canvas->rows - cells.top - (ruled ? 3 : 1);
 
+    /* The ticks of y may widen it, and take room from x, so scales are made equal twice. */
+    equalise(plot, canvas->columns - 1 - STEADY_LABEL, cells.rows);
     bool fixed = plot->chart->y.low < plot->chart->y.high;
     Ticks y_ticks = axes_choose_y_ticks(&plot->y, cells, !fixed);
     int width = y_ticks.label_width;
-    width = plot->chart->memory && width < STEADY_LABEL ? STEADY_LABEL : width;
+    width =
+        (plot->chart->memory || plot->chart->equal) && width < STEADY_LABEL ? STEADY_LABEL : width;
     cells.left = 1 + (width < canvas->columns / 2 ? width : 0);
     cells.columns = canvas->columns - cells.left;
+    equalise(plot, cells.columns, cells.rows);
+    if (plot->chart->equal)
+        y_ticks = axes_choose_y_ticks(&plot->y, cells, false);
     axes_draw_y(canvas, cells, &y_ticks);
 
     AxisTitle title = axis_title(&plot->chart->x);
@@ -190,6 +207,8 @@ void chart_draw(const Chart *chart, Canvas *canvas)
     scale_fit_chart(chart, &plot.x, &plot.y);
     if (canvas->rows >= FRAMED_ROWS && canvas->columns >= FRAMED_COLUMNS)
         plot.cells = draw_frame(&plot);
+    else
+        equalise(&plot, canvas->columns, canvas->rows);
     PlotCells cells = plot.cells;
     plot.dots = (Rectangle){{cells.left * CELL_WIDTH, cells.top * CELL_HEIGHT},
                             {(cells.left + cells.columns) * CELL_WIDTH - 1,

@@ -1,4 +1,4 @@
-/* Charts with axes, units and a legend, on a canvas or as SVG. */
+/* Charts with axes, units and a legend, on a canvas. */
 #ifndef PENDULA_DRAW_CHART_H
 #define PENDULA_DRAW_CHART_H
 
@@ -8,8 +8,5 @@
 /* Fills the canvas. The legend and names take one row at the top, and the x ticks one at the
  * bottom; a small canvas does without them. */
 void chart_draw(const Chart *chart, Canvas *canvas);
-
-/* Write errors are left on the file. */
-void chart_write_svg(const Chart *chart, FILE *file);
 
 #endif

@@ -34,6 +34,11 @@ typedef struct {
      * old ones from left to right, so few cells change. x must not fall. */
     double sweep;
     ChartMemory *memory; /* NULL for a chart that is drawn once */
+    bool equal; /* a unit is as long on one axis as on the other, for which one is widened */
+    /* For a family too large for a legend: a value for each series, which gives its colour in a
+     * file, and their name and range. */
+    const double *shades;
+    Axis shade;
 } Chart;
 
 #endif

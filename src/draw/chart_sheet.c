@@ -1,7 +1,6 @@
 #include "draw/chart_sheet.h"
 
 #include "base/array.h"
-#include "draw/chart.h"
 #include "draw/font.h"
 #include "draw/scale.h"
 
@@ -17,6 +16,8 @@ enum {
     KEY_WIDTH = 28,      /* of a legend's sample */
     FEW_POINTS = 200,    /* each can have a mark with a shape */
     PNG_ZOOM = 2,        /* so that it stays sharp on a slide */
+    BAR_WIDTH = 12,      /* of the scale of shades */
+    BAR_STEPS = 64,
     MAX_MARK_CORNERS = 4
 };
 
@@ -36,8 +37,8 @@ static const struct {
 typedef struct {
     const Chart *chart;
     Sheet *sheet; /* NULL while it is measured */
-    Scale x, y;
-    Ticks y_ticks;
+    Scale x, y, shade;
+    Ticks y_ticks, shade_ticks;
     Rectangle area;
 } SheetPlot;
 
@@ -85,18 +86,58 @@ static void paint_axes(const SheetPlot *plot)
     sheet_text(sheet, (Point){MARGIN, middle.y}, axis_title(&plot->chart->y).text, centred);
 }
 
-static LineStyle series_stroke(const Sheet *sheet, size_t index)
+/* The palest shades would be lost on a light ground, and the darkest on a dark one. */
+static Colour shade_colour(double fraction)
 {
-    LineStyle stroke = {sheet_colour(sheet, ink_series(index)), .width = 1.5};
+    return ink_ramp(0.1 + 0.65 * fraction);
+}
+
+static void paint_shades(const SheetPlot *plot)
+{
+    Sheet *sheet = plot->sheet;
+    const double left = plot->area.high.x + BAR_WIDTH, right = left + BAR_WIDTH;
+    /* Each step covers the rest of the bar, so that no seam shows. */
+    for (int i = 0; i < BAR_STEPS; i++) {
+        const double foot = place_fractions(plot, 0, (double)i / BAR_STEPS).y;
+        sheet_rectangle(sheet, (Rectangle){{left, plot->area.low.y}, {right, foot}},
+                        shade_colour((i + 0.5) / BAR_STEPS));
+    }
+    for (int i = 0; i < plot->shade_ticks.count; i++) {
+        const Tick *tick = &plot->shade_ticks.at[i];
+        sheet_text(sheet, (Point){right + 6, place_fractions(plot, 0, tick->fraction).y + 4},
+                   tick->label.text, plain(sheet, ANCHOR_START));
+    }
+    Lettering upright = plain(sheet, ANCHOR_MIDDLE);
+    upright.upwards = true;
+    sheet_text(sheet, (Point){sheet_size(sheet).x - MARGIN + 8, place_fractions(plot, 0, 0.5).y},
+               axis_title(&plot->chart->shade).text, upright);
+}
+
+static Colour series_colour(const SheetPlot *plot, size_t index)
+{
+    const double *shades = plot->chart->shades;
+    return shades ? shade_colour(scale_fraction(&plot->shade, shades[index]))
+                  : sheet_colour(plot->sheet, ink_series(index));
+}
+
+/* Shaded series all have the first one's line and mark. */
+static size_t pattern_of(const SheetPlot *plot, size_t index)
+{
+    return plot->chart->shades ? 0 : index;
+}
+
+static LineStyle series_stroke(const SheetPlot *plot, size_t index)
+{
+    LineStyle stroke = {series_colour(plot, index), .width = 1.5};
     for (int i = 0; i < MAX_DASHES; i++)
-        stroke.dashes[i] = dashes[index % ARRAY_LENGTH(dashes)][i];
+        stroke.dashes[i] = dashes[pattern_of(plot, index) % ARRAY_LENGTH(dashes)][i];
     return stroke;
 }
 
 static void paint_line(const SheetPlot *plot, size_t index)
 {
     const Series *series = &plot->chart->series[index];
-    const LineStyle stroke = series_stroke(plot->sheet, index);
+    const LineStyle stroke = series_stroke(plot, index);
     Point previous = POINT_NONE;
     for (size_t i = 0; i < series->count; i++) {
         Point to = place(plot, series->points[i]);
@@ -107,10 +148,11 @@ static void paint_line(const SheetPlot *plot, size_t index)
     }
 }
 
-static void paint_mark(Sheet *sheet, size_t index, Point at)
+static void paint_mark(const SheetPlot *plot, size_t index, Point at)
 {
-    const Colour colour = sheet_colour(sheet, ink_series(index));
-    const size_t shape = index % ARRAY_LENGTH(marks);
+    Sheet *sheet = plot->sheet;
+    const Colour colour = series_colour(plot, index);
+    const size_t shape = pattern_of(plot, index) % ARRAY_LENGTH(marks);
     Point corners[MAX_MARK_CORNERS];
     for (size_t i = 0; i < MAX_MARK_CORNERS; i++)
         corners[i] = point_along(at, marks[shape].corners[i], 1.1);
@@ -123,25 +165,28 @@ static void paint_mark(Sheet *sheet, size_t index, Point at)
 static void paint_points(const SheetPlot *plot, size_t index)
 {
     const Series *series = &plot->chart->series[index];
-    const LineStyle speck = {sheet_colour(plot->sheet, ink_series(index)), .width = 2};
+    const LineStyle speck = {series_colour(plot, index), .width = 2};
+    const size_t crowd = series->count * (plot->chart->shades ? plot->chart->series_count : 1);
     for (size_t i = 0; i < series->count; i++) {
         Point at = place(plot, series->points[i]);
         if (!rectangle_holds(rectangle_grown(plot->area, CLIP_MARGIN), at))
             continue;
-        if (series->count > FEW_POINTS)
+        if (crowd > FEW_POINTS)
             sheet_line(plot->sheet, at, at, &speck);
         else
-            paint_mark(plot->sheet, index, at);
+            paint_mark(plot, index, at);
     }
 }
 
-static void paint_key(Sheet *sheet, const Series *series, size_t index, Point at)
+static void paint_key(const SheetPlot *plot, size_t index, Point at)
 {
-    const LineStyle stroke = series_stroke(sheet, index);
+    Sheet *sheet = plot->sheet;
+    const Series *series = &plot->chart->series[index];
+    const LineStyle stroke = series_stroke(plot, index);
     if (series->style != CURVE_POINTS)
         sheet_line(sheet, (Point){at.x, at.y - 4}, (Point){at.x + KEY_WIDTH, at.y - 4}, &stroke);
     if (series->style != CURVE_LINE)
-        paint_mark(sheet, index, (Point){at.x + KEY_WIDTH / 2.0, at.y - 4});
+        paint_mark(plot, index, (Point){at.x + KEY_WIDTH / 2.0, at.y - 4});
     sheet_text(sheet, (Point){at.x + KEY_WIDTH + 6, at.y}, series->name,
                plain(sheet, ANCHOR_START));
 }
@@ -166,30 +211,50 @@ static double paint_heading(const SheetPlot *plot)
         if (at.x > left && at.x + width > plot->area.high.x + MARGIN)
             at = (Point){left, at.y + LINE_HEIGHT};
         if (plot->sheet)
-            paint_key(plot->sheet, &chart->series[s], s, at);
+            paint_key(plot, s, at);
         at.x += width;
     }
     return at.x > left ? at.y + 12 : at.y - 8;
 }
 
-/* All but the foot of the area. */
-static SheetPlot lay_out(const Chart *chart, double width)
+static void choose_y_ticks(SheetPlot *plot)
 {
-    SheetPlot plot = {.chart = chart};
+    plot->y_ticks = scale_ticks(&plot->y, 9);
+    plot->area.low.x =
+        fmax(plot->area.low.x, MARGIN + LINE_HEIGHT + CHARACTER_WIDTH * plot->y_ticks.label_width);
+}
+
+/* With a height of 0, the area has its usual one. */
+static SheetPlot lay_out(const Chart *chart, Point size)
+{
+    SheetPlot plot = {.chart = chart, .area.high.x = size.x - MARGIN - 8};
     scale_fit_chart(chart, &plot.x, &plot.y);
-    plot.y_ticks = scale_ticks(&plot.y, 9);
-    plot.area.low.x = MARGIN + LINE_HEIGHT + CHARACTER_WIDTH * plot.y_ticks.label_width;
-    plot.area.high.x = width - MARGIN - 8;
-    plot.area.low.y = paint_heading(&plot);
+    choose_y_ticks(&plot);
+    if (chart->shades) {
+        plot.shade = scale_between(chart->shade.low, chart->shade.high, false, 0);
+        plot.shade_ticks = scale_ticks(&plot.shade, 9);
+        plot.area.high.x -= 2 * BAR_WIDTH + 6 + CHARACTER_WIDTH * plot.shade_ticks.label_width;
+    }
+    /* Widening y may lengthen its labels, which leaves x less room. */
+    double left;
+    do {
+        left = plot.area.low.x;
+        plot.area.low.y = paint_heading(&plot);
+        plot.area.high.y = size.y > 0 ? size.y - FOOT : floor(plot.area.low.y) + PLOT_HEIGHT;
+        if (chart->equal)
+            scale_equalise(&plot.x, &plot.y, point_minus(plot.area.high, plot.area.low));
+        choose_y_ticks(&plot);
+    } while (plot.area.low.x > left);
     return plot;
 }
 
 static void paint_plot(SheetPlot *plot, Sheet *sheet)
 {
     plot->sheet = sheet;
-    plot->area.high.y = sheet_size(sheet).y - FOOT;
     paint_heading(plot);
     paint_axes(plot);
+    if (plot->chart->shades)
+        paint_shades(plot);
     for (size_t s = 0; s < plot->chart->series_count; s++) {
         if (plot->chart->series[s].style != CURVE_POINTS)
             paint_line(plot, s);
@@ -200,25 +265,19 @@ static void paint_plot(SheetPlot *plot, Sheet *sheet)
 
 void chart_paint(const Chart *chart, Sheet *sheet)
 {
-    SheetPlot plot = lay_out(chart, sheet_size(sheet).x);
+    SheetPlot plot = lay_out(chart, sheet_size(sheet));
     paint_plot(&plot, sheet);
 }
 
 bool chart_write(const Chart *chart, SheetFormat format, FILE *file, Error *error)
 {
-    SheetPlot plot = lay_out(chart, WIDTH);
+    SheetPlot plot = lay_out(chart, (Point){WIDTH, 0});
     const int zoom = format == SHEET_SVG ? 1 : PNG_ZOOM;
-    const int height = (int)plot.area.low.y + PLOT_HEIGHT + FOOT;
+    const int height = (int)plot.area.high.y + FOOT;
     Sheet *sheet = sheet_create(
         (SheetSpec){format, zoom * WIDTH, zoom * height, zoom, GROUND_LIGHT}, file, error);
     if (!sheet)
         return false;
     paint_plot(&plot, sheet);
     return sheet_finish(sheet, error);
-}
-
-void chart_write_svg(const Chart *chart, FILE *file)
-{
-    Error ignored;
-    (void)chart_write(chart, SHEET_SVG, file, &ignored);
 }

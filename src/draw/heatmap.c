@@ -22,9 +22,7 @@ struct Heatmap {
     Bin bins[];
 };
 
-/* Each ramp grows steadily lighter, so it reads without colour vision too. */
-static const Colour pixel_ramp[] = {{12, 8, 48},    {74, 18, 120},   {146, 40, 128}, {214, 68, 104},
-                                    {250, 128, 88}, {254, 196, 126}, {252, 250, 196}};
+/* Each ramp grows steadily lighter, as ink_ramp does. */
 static const short terminal_ramp[] = {17, 53, 54, 90, 126, 162, 168, 203, 209, 215, 222, 229};
 static const char shade_ramp[] = ".:-=+*#%@";
 static const Colour MISSING_PIXEL = {150, 170, 170};
@@ -221,12 +219,7 @@ bool heatmap_print(const Heatmap *map, FILE *file, int columns, int rows, Glyphs
 
 static Colour pixel_colour(double fraction)
 {
-    if (isnan(fraction))
-        return MISSING_PIXEL;
-    const size_t gaps = ARRAY_LENGTH(pixel_ramp) - 1;
-    size_t step = ramp_step(fraction, gaps);
-    return colour_mix(pixel_ramp[step], pixel_ramp[step + 1],
-                      fraction * (double)gaps - (double)step);
+    return isnan(fraction) ? MISSING_PIXEL : ink_ramp(fraction);
 }
 
 enum { PNG_SIDE = 720, PNG_MARGIN = 20, PNG_TICK = 6, PNG_BAR = 24, PNG_LINE = 28 };

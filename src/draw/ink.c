@@ -1,5 +1,8 @@
 #include "draw/ink.h"
 
+#include "base/array.h"
+#include "draw/plane.h"
+
 enum { RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN, PLAIN = INK_DEFAULT_COLOUR };
 
 /* Middling brightness throughout, since the background is unknown. Springs and bodies change most
@@ -50,4 +53,14 @@ Colour ground_colour(Ground ground)
 Ink ink_series(size_t index)
 {
     return (Ink)(INK_SERIES + index % INK_SERIES_COUNT);
+}
+
+Colour ink_ramp(double fraction)
+{
+    static const Colour ramp[] = {{12, 8, 48},    {74, 18, 120},   {146, 40, 128}, {214, 68, 104},
+                                  {250, 128, 88}, {254, 196, 126}, {252, 250, 196}};
+    const size_t gaps = ARRAY_LENGTH(ramp) - 1;
+    const double place = fraction * (double)gaps;
+    const size_t step = (size_t)clamp_between(place, 0, (double)gaps - 1);
+    return colour_mix(ramp[step], ramp[step + 1], place - (double)step);
 }

@@ -39,5 +39,8 @@ Colour ink_thinned(Ink ink, Ground ground, int strength);
 Colour ground_colour(Ground ground);
 /* Wraps round after the last. */
 Ink ink_series(size_t index);
+/* The colour of a value from 0 to 1. It grows steadily lighter, so it reads without colour vision.
+ */
+Colour ink_ramp(double fraction);
 
 #endif

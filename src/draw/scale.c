@@ -124,6 +124,23 @@ void scale_fit_chart(const Chart *chart, Scale *x, Scale *y)
     *y = fit_axis(chart, 1, bounds.low.y, bounds.high.y);
 }
 
+static void widen(Scale *scale, double half)
+{
+    const double middle = scale->low / 2 + scale->high / 2;
+    if (half > half_span(scale->low, scale->high))
+        *scale = scale_between(fmax(middle - half, -DBL_MAX), fmin(middle + half, DBL_MAX),
+                               scale->logarithmic, 0);
+}
+
+void scale_equalise(Scale *x, Scale *y, Point size)
+{
+    if (!(size.x > 0 && size.y > 0))
+        return;
+    const double across = half_span(x->low, x->high), up = half_span(y->low, y->high);
+    widen(x, up * (size.x / size.y));
+    widen(y, across * (size.y / size.x));
+}
+
 double scale_fraction(const Scale *scale, double value)
 {
     double measure = scale->logarithmic ? log10(value) : value;

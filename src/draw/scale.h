@@ -42,6 +42,10 @@ double chart_latest_x(const Chart *chart);
 /* Fits both axes to the data, or as they are fixed, and updates the chart's memory. */
 void scale_fit_chart(const Chart *chart, Scale *x, Scale *y);
 
+/* Widens one of the scales about its middle, so that a unit is as long on both in an area of this
+ * size. */
+void scale_equalise(Scale *x, Scale *y, Point size);
+
 /* 0 at the low end and 1 at the high. */
 double scale_fraction(const Scale *scale, double value);
 

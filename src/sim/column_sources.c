@@ -42,8 +42,7 @@ static bool is_same_unit(const char *a, const char *b)
     }
 }
 
-/* The factor between units that differ before any slash, as deg/s and rad/s do; 0 if unknown. */
-static double unit_factor(const char *from, const char *to)
+double unit_factor(const char *from, const char *to)
 {
     if (is_same_unit(from, to))
         return 1;

@@ -24,6 +24,9 @@ bool column_sources_match(ColumnSources *sources, const Model *model, const Csv 
                           Error *error);
 void column_sources_free(ColumnSources *sources);
 
+/* The factor between units that differ before any slash, as deg/s and rad/s do; 0 if unknown. */
+double unit_factor(const char *from, const char *to);
+
 /* The value in the table's latest row, in the model's unit; NaN if it is empty. */
 bool column_source_read(const ColumnSource *source, const Csv *csv, size_t row_number,
                         double *value, Error *error);

@@ -14,15 +14,29 @@ typedef struct {
     const char *name;
     size_t *sources; /* the table's columns that it uses, or FORMULA_ROW_NUMBER */
     size_t source_count;
-    bool is_copy; /* of its one source */
+    bool is_copy;    /* of its one source */
+    bool is_wrapped; /* it is wrap() of something */
     Kernel *kernel;
 } Formula;
 
 /* Free the formula even if this fails. */
 bool formula_parse(Formula *formula, const char *text, const Csv *csv, Error *error);
+
+typedef struct {
+    const char *file;
+    const char *const *labels;
+    size_t count;
+} FormulaColumns;
+
+/* The same for a bare expression, which may also name a column with no dollar sign. */
+bool formula_parse_expression(Formula *formula, const char *text, FormulaColumns columns,
+                              Error *error);
 void formula_free(Formula *formula);
 
 bool formula_uses(const Formula *formula, size_t column);
+
+/* Its value in a row: NaN if a cell that it uses is. */
+double formula_value(const Formula *formula, const double *row, size_t row_number);
 
 /* Its value in the table's latest row: NaN if a cell that it uses is empty. Words in such a cell
  * are refused, and so is a result that is not finite. */

@@ -24,7 +24,7 @@ typedef struct {
     double time, value;
 } Turn;
 
-struct Swings {
+struct SwingRecord {
     bool has_begun, has_turned;
     double now, low, high;
     double direction;    /* 1 or -1, or 0 until the signal has moved */
@@ -35,23 +35,23 @@ struct Swings {
     Swing kept[MAX_SWINGS];
 };
 
-Swings *swings_create(void)
+SwingRecord *swings_create(void)
 {
-    return calloc(1, sizeof(Swings));
+    return calloc(1, sizeof(SwingRecord));
 }
 
-void swings_destroy(Swings *swings)
+void swings_destroy(SwingRecord *swings)
 {
     free(swings);
 }
 
-double swings_range(const Swings *swings)
+double swings_range(const SwingRecord *swings)
 {
     return swings->high - swings->low;
 }
 
 /* The first swing began before the record did, and is not kept. */
-static void end_swing(Swings *swings)
+static void end_swing(SwingRecord *swings)
 {
     if (swings->count == MAX_SWINGS) {
         swings->count /= 2;
@@ -66,7 +66,7 @@ static void end_swing(Swings *swings)
     swings->area = 0;
 }
 
-void swings_add(Swings *swings, double time, double value, double mean)
+void swings_add(SwingRecord *swings, double time, double value, double mean)
 {
     if (!swings->has_begun) {
         swings->has_begun = true;
@@ -135,7 +135,7 @@ static double mismatch(Cycle cycle, size_t count, bool sizes_count, double enoug
 
 /* The last quarter of the swings must repeat, since chaos may follow a cycle for a little while.
  * The contrast keeps a transient that alternates from passing for a doubled period. */
-static Cycle find_repeat(const Swings *swings)
+static Cycle find_repeat(const SwingRecord *swings)
 {
     Cycle found = {swings->kept + swings->count - 1, 0};
     double best = 1;
@@ -150,7 +150,7 @@ static Cycle find_repeat(const Swings *swings)
 }
 
 /* Every swing must be smaller than the one a cycle before it, or every one larger. */
-static Cycle find_steady_change(const Swings *swings)
+static Cycle find_steady_change(const SwingRecord *swings)
 {
     const Swing *kept = swings->kept;
     const bool grows = kept[2].size > kept[0].size;
@@ -164,7 +164,7 @@ static Cycle find_steady_change(const Swings *swings)
     return (Cycle){kept + last, 2};
 }
 
-static double lack_swings(const Swings *swings, Text *remark)
+static double lack_swings(const SwingRecord *swings, Text *remark)
 {
     if (swings->direction == 0)
         text_append(remark, "is constant");
@@ -175,7 +175,7 @@ static double lack_swings(const Swings *swings, Text *remark)
     return NAN;
 }
 
-double swings_period(const Swings *swings, Text *remark)
+double swings_period(const SwingRecord *swings, Text *remark)
 {
     if (swings->count < MIN_SWINGS)
         return lack_swings(swings, remark);

@@ -8,21 +8,21 @@
 
 #include "base/text.h"
 
-typedef struct Swings Swings;
+typedef struct SwingRecord SwingRecord;
 
 /* NULL without memory. Only the latest few thousand swings are kept. */
-Swings *swings_create(void);
-void swings_destroy(Swings *swings);
+SwingRecord *swings_create(void);
+void swings_destroy(SwingRecord *swings);
 
 /* The signal's next point, and its mean since the one before. Every turning point must be one. */
-void swings_add(Swings *swings, double time, double value, double mean);
+void swings_add(SwingRecord *swings, double time, double value, double mean);
 
 /* The greatest value so far, less the least. */
-double swings_range(const Swings *swings);
+double swings_range(const SwingRecord *swings);
 
 /* The length of the last cycle of a signal that repeats, or that steadily dies away or grows. If
  * there is none it is NaN, and the reason goes to `remark`; so does a warning that it is still
  * changing. Either reads on from the signal's name. */
-double swings_period(const Swings *swings, Text *remark);
+double swings_period(const SwingRecord *swings, Text *remark);
 
 #endif

@@ -244,7 +244,7 @@ static bool add_extreme(Tally *tally, size_t i, const Piece *piece, const Panel 
     return climb(tally, i, piece, 1, before, after, &peak, error);
 }
 
-static void add_stretch(Swings *swings, const Panel *panel)
+static void add_stretch(SwingRecord *swings, const Panel *panel)
 {
     const double *values = panel->values[0];
     swings_add(swings, panel->times[NODES - 1], values[NODES - 1], weigh(lobatto_weights, values));
@@ -328,8 +328,8 @@ bool tally_add(Tally *tally, const Piece *piece, double spacing, Error *error)
     return true;
 }
 
-bool tally_swings(Swings *swings, size_t column, bool of_sine, const Piece *piece, double spacing,
-                  Error *error)
+bool tally_swings(SwingRecord *swings, size_t column, bool of_sine, const Piece *piece,
+                  double spacing, Error *error)
 {
     const Statistic period = {STATISTIC_PERIOD, column};
     Tally tally = {.statistics = &period, .count = 1, .swings = swings, .of_sine = of_sine};

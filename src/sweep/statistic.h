@@ -39,7 +39,7 @@ typedef struct {
     const Statistic *statistics;
     size_t count;
     double totals[MAX_STATISTICS];
-    Swings *swings; /* these two are for tally_swings */
+    SwingRecord *swings; /* these two are for tally_swings */
     bool of_sine;
 } Tally;
 
@@ -58,8 +58,8 @@ void tally_start(Tally *tally, const Statistic *statistics, size_t count);
 bool tally_add(Tally *tally, const Piece *piece, double spacing, Error *error);
 
 /* Samples a column, or its sine, in the same way, and adds its turning points to `swings`. */
-bool tally_swings(Swings *swings, size_t column, bool of_sine, const Piece *piece, double spacing,
-                  Error *error);
+bool tally_swings(SwingRecord *swings, size_t column, bool of_sine, const Piece *piece,
+                  double spacing, Error *error);
 
 /* Gives each statistic, over a span that ended with `last_row`. A negative duration gives NaN. */
 void tally_finish(const Tally *tally, double duration, const double *last_row, double *values);

@@ -17,7 +17,7 @@ struct Summary {
     double reached;
     Statistic totalled[MAX_STATISTICS];
     Tally totals;
-    Swings *swings[MAX_STATISTICS][VIEW_COUNT];
+    SwingRecord *swings[MAX_STATISTICS][VIEW_COUNT];
     bool reads_steps;
     double row[];
 };
@@ -102,7 +102,7 @@ bool summary_follow(Summary *summary, Error *error)
 
 static double find_period(const Summary *summary, size_t i, Text *remarks)
 {
-    Swings *const *swings = summary->swings[i];
+    SwingRecord *const *swings = summary->swings[i];
     Text remark = {0}, of_sine = {0};
     double period = swings_period(swings[ITSELF], &remark);
     if (swings[SINE] && swings_range(swings[ITSELF]) > 2 * NUMBER_PI) {

@@ -11,39 +11,59 @@
 
 enum { MAX_DEFAULT_SERIES = 8 };
 
-#define NO_COLUMN SIZE_MAX
-
-/* x' is x_dot, unless a column has that very name. */
-static bool find_column(const TableView *table, const char *typed, size_t *column, Error *error)
+/* x' is x_dot, and a-b a difference, unless a column has that very name. */
+static bool find_column(TableView *table, const char *typed, size_t *column, Error *error)
 {
     const PlainName plain = description_plain_name(typed, strlen(typed));
-    const bool is_plain =
-        labels_look_up(table->labels, table->column_count, typed, column) == 0 &&
-        labels_look_up(table->labels, table->column_count, plain.text, column) > 0;
-    return labels_find(csv_name(table->csv), table->labels, table->column_count,
-                       is_plain ? plain.text : typed, column, error);
+    const char *const spellings[] = {typed, plain.text};
+    for (size_t i = 0; i < 2; i++)
+        if (labels_look_up(table->labels, table->labelled_count, spellings[i], column) > 0)
+            return labels_find(csv_name(table->csv), table->labels, table->labelled_count,
+                               spellings[i], column, error);
+    return table_view_add_expression(table, typed, column, error);
 }
 
 static bool has_column(const TableView *table, const char *name, size_t *column)
 {
-    return labels_look_up(table->labels, table->column_count, name, column) == 1;
+    return labels_look_up(table->labels, table->labelled_count, name, column) == 1;
+}
+
+size_t plot_columns_time(const TableView *table)
+{
+    size_t column;
+    return has_column(table, "t", &column) || has_column(table, "time", &column) ? column
+                                                                                 : PLOT_NO_COLUMN;
 }
 
 /* Time, if it starts at 0, or else the first column: a sweep's t is a result. */
-static size_t default_x(const TableView *table)
+static size_t default_x(const TableView *table, size_t by)
 {
-    size_t column = 0, named = 0;
-    if ((has_column(table, "t", &column) || has_column(table, "time", &column)) &&
+    size_t column = plot_columns_time(table), named = 0;
+    if (column != PLOT_NO_COLUMN &&
         (table->row[column] == 0 || table_view_is_derived(table, column)) &&
-        table->column_count > 1)
+        table->labelled_count > 1)
         return column;
-    for (size_t i = table->column_count; i-- > 0;) {
-        if (*table->names[i]) {
+    for (size_t i = table->labelled_count; i-- > 0;) {
+        if (*table->names[i] && i != by) {
             column = i;
             named++;
         }
     }
     return named > 1 ? column : PLOT_ROW_NUMBER;
+}
+
+static bool reads(const TableView *table, PlotColumn charted, size_t column)
+{
+    return charted.index == column || (charted.index != PLOT_ROW_NUMBER &&
+                                       formula_uses(&table->formulas[charted.index], column));
+}
+
+bool plot_columns_read(const PlotColumns *columns, const TableView *table, size_t column)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (reads(table, columns->y[i], column))
+            return true;
+    return reads(table, columns->x, column);
 }
 
 static size_t velocity_of(const TableView *table, size_t column)
@@ -53,23 +73,20 @@ static size_t velocity_of(const TableView *table, size_t column)
         if (!strncmp(table->names[i], table->names[column], length) &&
             !strcasecmp(table->names[i] + length, "_dot"))
             return i;
-    return NO_COLUMN;
+    return PLOT_NO_COLUMN;
 }
 
 static bool is_candidate(const PlotColumns *columns, const TableView *table, size_t column)
 {
     /* A formula for x has taken over the columns that it uses. */
-    if (columns->x.index != PLOT_ROW_NUMBER &&
-        formula_uses(&table->formulas[columns->x.index], column))
-        return false;
-    return column != columns->x.index && *table->names[column] &&
+    return !reads(table, columns->x, column) && column != columns->by && *table->names[column] &&
            strcmp(table->names[column], TRACE_SEGMENT_COLUMN) != 0;
 }
 
 static bool has_coordinates(const PlotColumns *columns, const TableView *table)
 {
     for (size_t i = 0; i < table->column_count; i++)
-        if (is_candidate(columns, table, i) && velocity_of(table, i) != NO_COLUMN)
+        if (is_candidate(columns, table, i) && velocity_of(table, i) != PLOT_NO_COLUMN)
             return true;
     return false;
 }
@@ -81,7 +98,7 @@ static void add_every_column(PlotColumns *columns, const TableView *table,
     const bool coordinates_only = has_coordinates(columns, table);
     for (size_t i = 0; i < table->column_count && columns->count < MAX_DEFAULT_SERIES; i++) {
         if (!is_candidate(columns, table, i) ||
-            (coordinates_only && velocity_of(table, i) == NO_COLUMN))
+            (coordinates_only && velocity_of(table, i) == PLOT_NO_COLUMN))
             continue;
         Error why;
         if (table_view_check_cell(table, i, &why))
@@ -93,8 +110,8 @@ static void add_every_column(PlotColumns *columns, const TableView *table,
 
 static void add_derived_columns(PlotColumns *columns, const TableView *table)
 {
-    for (size_t i = 0; i < table->column_count && columns->count < PLOT_MAX_SERIES; i++)
-        if (i != columns->x.index && table_view_is_derived(table, i))
+    for (size_t i = 0; i < table->labelled_count && columns->count < PLOT_MAX_SERIES; i++)
+        if (i != columns->x.index && i != columns->by && table_view_is_derived(table, i))
             columns->y[columns->count++].index = i;
 }
 
@@ -107,7 +124,7 @@ static bool choose_default_series(PlotColumns *columns, const TableView *table,
     add_derived_columns(columns, table);
     if (columns->count > 0)
         return true;
-    if (x != PLOT_ROW_NUMBER && velocity_of(table, x) != NO_COLUMN)
+    if (x != PLOT_ROW_NUMBER && velocity_of(table, x) != PLOT_NO_COLUMN)
         columns->y[columns->count++].index = velocity_of(table, x);
     else
         add_every_column(columns, table, on_skip);
@@ -115,8 +132,7 @@ static bool choose_default_series(PlotColumns *columns, const TableView *table,
            error_set(error, ERROR_INPUT, "%s has no other column to chart", csv_name(table->csv));
 }
 
-static bool wrap_column(PlotColumns *columns, const TableView *table, const char *name,
-                        Error *error)
+static bool wrap_column(PlotColumns *columns, TableView *table, const char *name, Error *error)
 {
     size_t index = 0;
     if (!find_column(table, name, &index, error))
@@ -131,7 +147,7 @@ static bool wrap_column(PlotColumns *columns, const TableView *table, const char
            error_set(error, ERROR_INPUT, "--wrap names %s, which is not charted", name);
 }
 
-bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char *list, Error *error)
+bool plot_columns_wrap(PlotColumns *columns, TableView *table, const char *list, Error *error)
 {
     Arena arena = {0};
     List names;
@@ -142,23 +158,45 @@ bool plot_columns_wrap(PlotColumns *columns, const TableView *table, const char 
     return wrapped;
 }
 
-bool plot_columns_choose(PlotColumns *columns, const TableView *table, const char *x,
-                         const char *const *names, size_t count, void (*on_skip)(const Error *why),
+static bool choose_x(PlotColumns *columns, TableView *table, const PlotRequest *request,
+                     Error *error)
+{
+    if (request->x)
+        return find_column(table, request->x, &columns->x.index, error);
+    columns->x.index =
+        request->needs_time ? plot_columns_time(table) : default_x(table, columns->by);
+    if (columns->x.index == PLOT_NO_COLUMN)
+        return error_set(error, ERROR_INPUT,
+                         "%s has no column t or time; give the seconds, as in --x '$1', or "
+                         "--x '$0/30' for 30 rows a second",
+                         csv_name(table->csv));
+    return columns->x.index == PLOT_ROW_NUMBER ||
+           table_view_check_cell(table, columns->x.index, error) ||
+           error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
+                     error->message);
+}
+
+bool plot_columns_choose(PlotColumns *columns, TableView *table, const PlotRequest *request,
                          Error *error)
 {
-    *columns = (PlotColumns){.x.index = default_x(table), .count = count};
+    *columns = (PlotColumns){.count = request->count, .by = PLOT_NO_COLUMN};
     if (columns->count > PLOT_MAX_SERIES)
         return error_set(error, ERROR_INPUT, "a chart takes at most %d columns", PLOT_MAX_SERIES);
-    if (x && !find_column(table, x, &columns->x.index, error))
+    if ((request->by && !find_column(table, request->by, &columns->by, error)) ||
+        !choose_x(columns, table, request, error))
         return false;
-    if (!x && columns->x.index != PLOT_ROW_NUMBER &&
-        !table_view_check_cell(table, columns->x.index, error))
-        return error_set(error, ERROR_INPUT, "%s; --x takes another column for the x axis",
-                         error->message);
     for (size_t i = 0; i < columns->count; i++)
-        if (!find_column(table, names[i], &columns->y[i].index, error))
+        if (!find_column(table, request->names[i], &columns->y[i].index, error))
             return false;
-    if (!x && columns->count == 1 && columns->y[0].index == columns->x.index)
+    if (!request->x && !request->needs_time && columns->count == 1 &&
+        columns->y[0].index == columns->x.index)
         columns->x.index = PLOT_ROW_NUMBER;
-    return columns->count > 0 || choose_default_series(columns, table, on_skip, error);
+    if (columns->count == 0 && !choose_default_series(columns, table, request->on_skip, error))
+        return false;
+    for (size_t i = 0; i <= columns->count; i++) {
+        PlotColumn *column = i < columns->count ? &columns->y[i] : &columns->x;
+        column->is_wrapped =
+            column->index != PLOT_ROW_NUMBER && table->formulas[column->index].is_wrapped;
+    }
+    return true;
 }

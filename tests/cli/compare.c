@@ -92,7 +92,7 @@ TEST(compare_refuses_bad_requests)
     assert_refused("pendula compare pendulum --method auto", "auto");
     assert_refused("pendula compare pendulum --time 0", "--time");
     assert_refused("pendula compare pendulum --levels 0", "--levels");
-    assert_refused("pendula compare pendulum -o chart.png", ".svg");
+    assert_refused("pendula compare pendulum --csv -o chart.png", "picture");
 }
 
 /* Every method is exact in free flight, so only the rounding at impacts tells two runs apart. */

@@ -160,7 +160,6 @@ TEST(fit_says_what_to_do_about_bad_input)
     assert_refused("pendula fit pendulum --data d.csv --fit length", "length");
     assert_refused("pendula fit pendulum --data d.csv --fit theta", "always estimated");
     assert_refused("pendula fit pendulum --data d.csv --fit tau", "is an input");
-    assert_refused("pendula fit pendulum --data d.csv --fit l -o c.png", ".svg");
     assert_refused("pendula fit pendulum --data d.csv --fit l --time 0.1", "too few rows");
     assert_refused("pendula fit pendulum --data d.csv --fit l --column 'tau=$2'", "only inputs");
     assert_refused("pendula fit pendulum --data d.csv --fit l --column 'theta=0*$2'",

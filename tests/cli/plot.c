@@ -70,7 +70,7 @@ TEST(names_stay_text_in_the_svg)
     assert_contains(svg, "time (s)</text>");
     assert_contains(svg, "Trial</text>");
     assert_refused("pendula plot a.csv -o a.svg", "--force");
-    assert_refused("pendula plot a.csv -o a.png", ".svg");
+    assert_refused("pendula plot a.csv -o a.pdf", ".svg");
 }
 
 TEST(what_cannot_be_charted_is_refused_by_name)

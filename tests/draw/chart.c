@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "draw/chart.h"
+#include "draw/chart_sheet.h"
 #include "draw/scale.h"
 #include "picture.h"
 
@@ -19,7 +20,8 @@ static const char *labels(double low, double high, bool logarithmic, int wanted)
 static const char *svg_of(const Chart *chart)
 {
     FILE *file = capture_open();
-    chart_write_svg(chart, file);
+    Error error;
+    assert_ok(chart_write(chart, SHEET_SVG, file, &error), &error);
     return capture_close(file);
 }
 
@@ -58,7 +60,7 @@ TEST(a_chart_has_names_units_ticks_and_a_legend)
 {
     Canvas canvas = {0};
     canvas_reset(&canvas, 50, 14, GLYPHS_ASCII);
-    chart_draw(&(Chart){"Two", {.name = "t", .unit = "s"}, {.unit = "J"}, pair, 2, 0, NULL},
+    chart_draw(&(Chart){"Two", {.name = "t", .unit = "s"}, {.unit = "J"}, pair, .series_count = 2},
                &canvas);
     const char *text = picture_text(&canvas);
     assert_contains(text, "Two  [J]  * up  o down\n");
