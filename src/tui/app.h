@@ -50,8 +50,7 @@ typedef enum { PAGE_NONE, PAGE_HELP, PAGE_EQUATIONS, PAGE_MODELS } PageKind;
 typedef struct {
     PageKind kind;
     int scroll;
-    size_t choice; /* in the menu */
-    Text text;     /* the equations, as set for `text_width` */
+    Text text; /* the equations, as set for `text_width` */
     int text_width;
 } Page;
 

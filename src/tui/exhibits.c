@@ -92,26 +92,31 @@ static bool matches(const Exhibit *exhibit, const char *words)
     return true;
 }
 
-/* 3 if the first word is the name, 2 if it starts the name, 1 if it is in it, or else 0. */
-static int likeness(const char *name, const char *words)
+/* From 4 down to 0: the first word is the name, starts it, is in it, is in the title, or is not. */
+static int likeness(const Exhibit *exhibit, const char *words)
 {
-    const char *word = words + strspn(words, " ");
+    const char *word = words + strspn(words, " "), *name = exhibit->name;
     const size_t length = strcspn(word, " ");
-    if (length == 0 || !contains(name, word, length))
+    if (length == 0)
         return 0;
-    return 1 + (strncasecmp(name, word, length) == 0) + (strlen(name) == length);
+    if (!contains(name, word, length))
+        return contains(exhibit->title, word, length);
+    return 2 + (strncasecmp(name, word, length) == 0) + (strlen(name) == length);
 }
 
 void exhibits_filter(Exhibits *exhibits, const char *words)
 {
     const Exhibit *before = exhibits_chosen(exhibits);
+    const bool was_erased = strlen(words) < exhibits->filter_length;
+    exhibits->filter_length = strlen(words);
     int best = 0;
     exhibits->shown_count = exhibits->choice = 0;
     for (const Exhibit *exhibit = exhibits->all; exhibit < exhibits->all + exhibits->count;
          exhibit++) {
         if (!matches(exhibit, words))
             continue;
-        const int score = 2 * likeness(exhibit->name, words) + (exhibit == before);
+        const int fit = before && was_erased ? 0 : likeness(exhibit, words);
+        const int score = 2 * fit + (exhibit == before);
         if (score > best) {
             best = score;
             exhibits->choice = exhibits->shown_count;

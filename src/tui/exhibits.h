@@ -17,14 +17,15 @@ typedef struct {
     const Exhibit **shown; /* those that pass the filter */
     size_t shown_count;
     size_t choice; /* among them */
+    size_t filter_length;
 } Exhibits;
 
 /* Shows all, and chooses the list's current model, which is `current`. Free it even on failure. */
 bool exhibits_read(Exhibits *exhibits, const ModelList *list, const Model *current, Error *error);
 void exhibits_free(Exhibits *exhibits);
 
-/* Keeps those with every word in the name, title or topic, in any case. It chooses the best match
- * by name, or else stays with its choice if it can. */
+/* Keeps those with every word in the name, title or topic, in any case. As the words grow it
+ * chooses the best match, and as they shrink it keeps its choice. */
 void exhibits_filter(Exhibits *exhibits, const char *words);
 /* NULL if none is shown. */
 const Exhibit *exhibits_chosen(const Exhibits *exhibits);

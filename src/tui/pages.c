@@ -1,4 +1,4 @@
-/* What can be opened over the scene: help, the equations, and the menu of models. */
+/* What can be opened over the scene: help, and the equations. */
 #include "tui/views.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "mechanics/equation_text.h"
 #include "tui/bindings.h"
 
-enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38, MENU_NAME_WIDTH = 18, MENU_WIDTH = 80 };
+enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38 };
 
 static const char *const mouse_help[][2] = {
     {"drag", "move a bob or a body"},
@@ -118,37 +118,10 @@ static void draw_equations(App *app)
     }
 }
 
-static void draw_menu_entry(App *app, size_t index, Pen pen)
-{
-    Error error;
-    const Setup *setup = model_list_setup(&app->models, index, &error);
-    bool is_chosen = index == app->view.page.choice;
-    app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_MODEL, index);
-    pen_write(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, is_chosen ? "▸ " : "  ");
-    pen_left(&pen, is_chosen ? STYLE_SELECTED : STYLE_PLAIN, app->models.entries[index].name,
-             MENU_NAME_WIDTH);
-    pen_left(&pen, is_chosen ? STYLE_SELECTED : STYLE_QUIET,
-             setup ? setup->model->description.title : "", pen_room(&pen));
-}
-
-static void draw_menu(App *app)
-{
-    Page *page = &app->view.page;
-    int count = (int)app->models.count;
-    Rect box = centred(app->view.layout.body, MENU_WIDTH, count + 2);
-    page->scroll = scroll_to_show(page->scroll, (int)page->choice, box.height - 2);
-    Rect inside = open_box(app, box, "Models", count);
-    for (int line = 0; line < inside.height && page->scroll + line < count; line++)
-        draw_menu_entry(app, (size_t)page->scroll + (size_t)line,
-                        pen_at(&app->view.surface, inside, line));
-}
-
 void pages_draw(App *app)
 {
     if (app->view.page.kind == PAGE_HELP)
         draw_help(app);
     else if (app->view.page.kind == PAGE_EQUATIONS)
         draw_equations(app);
-    else if (app->view.page.kind == PAGE_MODELS)
-        draw_menu(app);
 }

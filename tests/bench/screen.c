@@ -3,6 +3,8 @@
  *   start    milliseconds to the first whole frame: the median of several starts
  *   steady   percent of a core, bytes a second and frames a second; then bytes and wake-ups in a
  *            second of pause
+ *   gallery  with the gallery open at the model that a third argument names: percent of a core and
+ *            bytes a second, and the longest wait for a key, in seconds, while previews load
  *   RATE     the longest of several waits, in seconds, for a key to show over RATE bytes a second
  */
 #include <stdio.h>
@@ -111,11 +113,32 @@ static void measure_keys(const char *command, double bytes_per_second)
     emulator_destroy(emulator);
 }
 
+static void measure_gallery(const char *command, const char *model)
+{
+    const double duration = 6;
+    Emulator *emulator = start(command, 0);
+    emulator_send(emulator, "m", 1);
+    double longest = await(emulator, "type to filter");
+    for (int i = 0; i < KEY_PRESSES; i++) {
+        emulator_send(emulator, model, strlen(model));
+        emulator_await(emulator, "type to filter", false, patience);
+        emulator_send(emulator, "\025", 1);
+        longest = fmax(longest, await(emulator, "type to filter"));
+    }
+    emulator_send(emulator, model, strlen(model));
+    emulator_run_for(emulator, 4);
+    const Cost cost = cost_of(emulator, duration);
+    printf("%.2f %.0f %.3f\n", 100 * cost.cpu_seconds / duration, cost.bytes / duration, longest);
+    emulator_destroy(emulator);
+}
+
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc == 4 && strcmp(argv[1], "gallery") == 0)
+        measure_gallery(argv[2], argv[3]);
+    else if (argc != 3)
         give_up();
-    if (strcmp(argv[1], "start") == 0)
+    else if (strcmp(argv[1], "start") == 0)
         measure_start(argv[2]);
     else if (strcmp(argv[1], "steady") == 0)
         measure_steady(argv[2]);

@@ -22,3 +22,11 @@ for model in cart-spring pendulum double spring-pendulum cartpole furuta jack; d
     wait
     report "$model: seconds for a key to show at 2,000 B/s" "$(cat slowest.txt)" 'at most' 1
 done
+
+# The gallery, over the default model, at its slowest preview to load and its busiest ones.
+for model in bicycle tippe-top wave; do
+    read -r cpu bytes wait < <("$BENCH_PROGRAMS/screen" gallery "'$PENDULA'" "$model")
+    report "gallery at $model: percent of a core" "$cpu" 'at most' 3
+    report "gallery at $model: bytes a second" "$bytes" 'at most' 12000
+    report "gallery at $model: seconds for a key to show" "$wait" 'at most' 0.25
+done
