@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { WORD_BITS = 64 };
 
@@ -9,8 +10,8 @@ enum { WORD_BITS = 64 };
 typedef struct {
     size_t size, words;
     uint64_t *given, *neighbours;
-    size_t *degree, *awaited;
-    bool *done;
+    size_t *degree, *awaited; /* one that is eliminated awaits for ever */
+    size_t *listed;
 } Elimination;
 
 static bool has_bit(const uint64_t *row, size_t index)
@@ -24,20 +25,13 @@ static void set_bit(uint64_t *row, size_t index, bool value)
     row[index / WORD_BITS] = value ? row[index / WORD_BITS] | bit : row[index / WORD_BITS] & ~bit;
 }
 
-/* The first bit that is set, from `index` on; the size if there is none. */
-static size_t next_bit(const Elimination *graph, const uint64_t *row, size_t index)
-{
-    while (index < graph->size && !has_bit(row, index))
-        index += row[index / WORD_BITS] >> index % WORD_BITS ? 1 : WORD_BITS - index % WORD_BITS;
-    return index < graph->size ? index : graph->size;
-}
-
-static size_t count_bits(const uint64_t *row, size_t words)
+/* Writes the indices of the bits that are set, and returns how many they are. */
+static size_t list_bits(const uint64_t *row, size_t words, size_t *indices)
 {
     size_t count = 0;
     for (size_t i = 0; i < words; i++)
         for (uint64_t word = row[i]; word; word &= word - 1)
-            count++;
+            indices[count++] = i * WORD_BITS + (size_t)__builtin_ctzll(word);
     return count;
 }
 
@@ -54,11 +48,12 @@ static void connect(const Elimination *graph, size_t multipliers, size_t from, s
 
 static size_t least_connected(const Elimination *graph)
 {
-    size_t best = graph->size;
-    for (size_t i = 0; i < graph->size; i++)
-        if (!graph->done[i] && !graph->awaited[i] &&
-            (best == graph->size || graph->degree[i] < graph->degree[best]))
-            best = i;
+    size_t best = graph->size, least = SIZE_MAX;
+    for (size_t i = 0; i < graph->size; i++) {
+        const size_t degree = graph->awaited[i] ? SIZE_MAX : graph->degree[i];
+        best = degree < least ? i : best;
+        least = degree < least ? degree : least;
+    }
     return best;
 }
 
@@ -66,14 +61,15 @@ static size_t least_connected(const Elimination *graph)
 static void eliminate(const Elimination *graph, size_t multipliers, size_t unknown)
 {
     const uint64_t *own = graph->neighbours + unknown * graph->words;
-    graph->done[unknown] = true;
-    for (size_t i = next_bit(graph, own, 0); i < graph->size; i = next_bit(graph, own, i + 1)) {
+    graph->awaited[unknown] = 1;
+    for (size_t k = list_bits(own, graph->words, graph->listed); k-- > 0;) {
+        const size_t i = graph->listed[k];
         uint64_t *row = graph->neighbours + i * graph->words;
         set_bit(row, i, true);
         for (size_t word = 0; word < graph->words; word++) {
-            const uint64_t added = own[word] & ~row[word];
-            graph->degree[i] += count_bits(&added, 1);
-            row[word] |= added;
+            for (uint64_t added = own[word] & ~row[word]; added; added &= added - 1)
+                graph->degree[i]++;
+            row[word] |= own[word];
         }
         set_bit(row, i, false);
         set_bit(row, unknown, false);
@@ -95,14 +91,24 @@ static void order_unknowns(SparsePattern *pattern, const Elimination *graph, siz
     pattern->first[pattern->size] = pattern->count;
 }
 
+/* Going through the unknowns by turn lists each one's entries in the order of elimination. The
+ * given pairs are no longer needed, and their room takes the rows of L. */
 static void list_entries(const SparsePattern *pattern, const Elimination *graph)
 {
+    uint64_t *rows = memset(graph->given, 0, graph->size * graph->words * sizeof *rows);
+    size_t *next = graph->degree;
+    for (size_t i = 0; i < pattern->size; i++) {
+        next[i] = pattern->first[pattern->turn[i]];
+        for (size_t k =
+                 list_bits(graph->neighbours + i * graph->words, graph->words, graph->listed);
+             k-- > 0;)
+            set_bit(rows + graph->listed[k] * graph->words, i, true);
+    }
     for (size_t turn = 0; turn < pattern->size; turn++) {
-        const uint64_t *row = graph->neighbours + pattern->order[turn] * graph->words;
-        size_t entry = pattern->first[turn];
-        for (size_t later = turn + 1; entry < pattern->first[turn + 1]; later++)
-            if (has_bit(row, pattern->order[later]))
-                pattern->other[entry++] = pattern->order[later];
+        const size_t later = pattern->order[turn];
+        for (size_t k = list_bits(rows + later * graph->words, graph->words, graph->listed);
+             k-- > 0;)
+            pattern->other[next[graph->listed[k]]++] = later;
     }
 }
 
@@ -122,7 +128,7 @@ bool sparse_analyse(SparsePattern *pattern, Arena *arena, size_t size, size_t mu
                                .neighbours = ARENA_NEW(&scratch, uint64_t, (size * words)),
                                .degree = ARENA_NEW(&scratch, size_t, size),
                                .awaited = ARENA_NEW(&scratch, size_t, size),
-                               .done = ARENA_NEW(&scratch, bool, size)};
+                               .listed = ARENA_NEW(&scratch, size_t, size)};
     arena->failed |= scratch.failed;
     if (!arena->failed) {
         for (size_t i = 0; i < pair_count; i++) {

@@ -74,7 +74,7 @@ static void add_motion(Complementarity *problem, double force, const double *mob
     }
 }
 
-void complementarity_move(Complementarity *problem)
+static void start_motion(Complementarity *problem)
 {
     memset(problem->motion, 0, problem->coordinates * sizeof *problem->motion);
     memset(problem->motion_size, 0, problem->coordinates * sizeof *problem->motion_size);
@@ -196,7 +196,7 @@ bool complementarity_solve(Complementarity *problem)
                        span.end - span.first);
     }
     problem->basis.count = 0;
-    complementarity_move(problem);
+    start_motion(problem);
     /* Entries that act both ways go first, so that they are basic unless a bound stops them. */
     for (size_t i = 0; i < problem->size; i++) {
         const bool one_sided = problem->low[i] == 0 && isinf(problem->high[i]);

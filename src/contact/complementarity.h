@@ -31,9 +31,6 @@ void complementarity_allocate(Complementarity *problem, Arena *arena, size_t cap
 /* False if there is no solution. The work is bounded. */
 bool complementarity_solve(Complementarity *problem);
 
-/* Sets the motion from forces that were found in some other way. */
-void complementarity_move(Complementarity *problem);
-
 /* One entry of w, with 0 for one that rounding could explain. */
 double complementarity_residual(const Complementarity *problem, size_t row);
 

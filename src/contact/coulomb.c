@@ -64,7 +64,8 @@ void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
     bool *is_kept = ARENA_NEW(&problem->scratch, bool, m);
     for (int rank = 0; rank < COULOMB_RANKS && !problem->scratch.failed; rank++)
         for (size_t pass = 0; pass < ARRAY_LENGTH(least_shares); pass++)
-            for (size_t i = 0; i < m; i++) {
+            for (size_t turn = 0; turn < m; turn++) {
+                const size_t i = problem->order[turn];
                 if (!chosen[i] || is_kept[i] || problem->rows[i].rank != rank)
                     continue;
                 const double left = try_keeping(problem, &rows, i);
@@ -182,12 +183,53 @@ static bool pivot_with_fast_slips(CoulombProblem *problem, double speed)
     return found;
 }
 
-bool coulomb_solve(CoulombProblem *problem)
+/* By minimum degree among the contacts, each with its rows together. The normals come first. */
+static bool find_order(CoulombProblem *problem)
 {
+    const CoulombRow *rows = problem->rows;
+    size_t contacts = 0;
+    while (contacts < problem->size && rows[contacts].normal == contacts)
+        contacts++;
+    IndexPair *pairs = ARENA_NEW(&problem->scratch, IndexPair, problem->coupling_count);
+    size_t *places = ARENA_NEW(&problem->scratch, size_t, contacts + 1);
+    problem->order = ARENA_NEW(&problem->scratch, size_t, problem->size);
+    if (problem->scratch.failed)
+        return false;
+    for (size_t k = 0; k < problem->coupling_count; k++)
+        pairs[k] = (IndexPair){rows[problem->couplings[k].row].normal,
+                               rows[problem->couplings[k].column].normal};
+    SparsePattern pattern;
+    if (!sparse_analyse(&pattern, &problem->scratch, contacts, contacts, pairs,
+                        problem->coupling_count))
+        return false;
+    for (size_t i = 0; i < problem->size; i++)
+        places[pattern.turn[rows[i].normal] + 1]++;
+    for (size_t turn = 0; turn < contacts; turn++)
+        places[turn + 1] += places[turn];
+    for (size_t i = 0; i < problem->size; i++)
+        problem->order[places[pattern.turn[rows[i].normal]]++] = i;
+    return true;
+}
+
+static bool prepare(CoulombProblem *problem)
+{
+    arena_free(&problem->scratch);
     problem->roots = ARENA_NEW(&problem->scratch, double, problem->size);
-    if (!problem->roots)
+    if (!find_order(problem))
         return false;
     find_roots(problem);
+    return true;
+}
+
+bool coulomb_solve_near_guess(CoulombProblem *problem)
+{
+    return prepare(problem) && pivot_from_guess(problem);
+}
+
+bool coulomb_solve(CoulombProblem *problem)
+{
+    if (!prepare(problem))
+        return false;
     bool polyhedral = true;
     for (size_t i = 0; i < problem->size; i++)
         polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;

@@ -6,6 +6,8 @@
 
 /* False if it finds no solution. The work is bounded. */
 bool coulomb_solve(CoulombProblem *problem);
+/* Its first and quickest attempt alone, for normal, planar and sliding rows. */
+bool coulomb_solve_near_guess(CoulombProblem *problem);
 
 /* One entry of w, with 0 for one that rounding could explain in a problem of that `size`. */
 double coulomb_residual(const CoulombProblem *problem, size_t row, double size);

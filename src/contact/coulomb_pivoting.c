@@ -6,6 +6,7 @@
  * All is scaled to a unit diagonal. */
 #include <string.h>
 
+#include "base/array.h"
 #include "base/linear.h"
 #include "contact/coulomb_methods.h"
 
@@ -31,14 +32,24 @@ typedef struct {
     const double *direction;
 } Pivot;
 
+/* The derivative of F in the cell where the path starts. It is the identity but for the columns of
+ * the basic rows, so only their block is factored. */
+typedef struct {
+    size_t count, *rows, *swaps;
+    size_t *places; /* for each row, that of the unknown which gives its force */
+    double *shares; /* and its force for a unit of that; 0 for none */
+    double *factors, *unknowns;
+} FirstCell;
+
 typedef struct {
     CoulombProblem *problem;
     size_t size;
     double *ratios, *least, *offset;
     double *z, *direction; /* with t as their last entry */
     double *y, *column;
-    double *factors; /* of the first cell; NULL for the identity */
-    size_t *swaps;
+    double *couplings, *diagonal; /* of the matrix */
+    double *pushed, *pulled;      /* room for a product with it */
+    FirstCell first;
     Pivot *pivots;
     size_t pivot_count;
     double tolerance, start_size;
@@ -47,7 +58,8 @@ typedef struct {
 /* Unequal numbers from 1 to 2, which keep the path clear of ties. */
 static double uneven(size_t row)
 {
-    return 1 + fmod(0.6180339887498949 * (double)(row + 1), 1);
+    const double turns = 0.6180339887498949 * (double)(row + 1);
+    return 1 + (turns - (double)(size_t)turns);
 }
 
 /* With a `constant` of 0, these are of a change of z. */
@@ -71,7 +83,7 @@ static double facet_value(const Path *path, Facet facet, const double *z, double
 static size_t list_facets(const Path *path, size_t i, Facet facets[2])
 {
     const CoulombRow *row = &path->problem->rows[i];
-    if (row->law == LAW_SLIDING)
+    if (row->law == LAW_SLIDING || row->pulls)
         return 0;
     if (row->law == LAW_NORMAL) {
         facets[0] = (Facet){i, 1, row->status == BASIC ? 1 : -1};
@@ -110,46 +122,59 @@ static void find_forces(const Path *path, const double *z)
     }
 }
 
-/* Sets `column` to (matrix - I) y. */
-static void respond(const Path *path)
+/* Sets `product` to (matrix - I) y. */
+static void respond(const Path *path, const double *y, double *product)
 {
-    const size_t m = path->size;
-    const double *roots = path->problem->roots;
-    memset(path->column, 0, (m + 1) * sizeof *path->column);
-    for (size_t i = 0; i < m; i++)
-        if (path->y[i] != 0)
-            linear_add_scaled(path->column, path->y[i] / roots[i], path->problem->matrix + i * m,
-                              m);
-    for (size_t i = 0; i < m; i++)
-        path->column[i] = path->column[i] / roots[i] - path->y[i];
+    for (size_t i = 0; i < path->size; i++)
+        product[i] = (path->diagonal[i] - 1) * y[i];
+    product[path->size] = 0;
+    for (size_t k = 0; k < path->problem->coupling_count; k++) {
+        const IndexPair at = path->problem->couplings[k];
+        product[at.row] += path->couplings[k] * y[at.column];
+        product[at.column] += path->couplings[k] * y[at.row];
+    }
 }
 
-/* The same for a unit force on one row, and on those that follow it. */
+/* Sets `column` to that for a force on one row, and on those that follow it. */
 static void respond_to_row(const Path *path, size_t row, double force)
 {
     for (size_t i = 0; i < path->size; i++)
         path->y[i] = i == row                               ? force
                      : path->problem->rows[i].normal == row ? force * following(path, i)
                                                             : 0;
-    respond(path);
+    respond(path, path->y, path->column);
 }
 
 /* Sets `column` to F(z), and returns its size. */
 static double evaluate(const Path *path, const double *z)
 {
     find_forces(path, z);
-    respond(path);
+    respond(path, path->y, path->column);
     for (size_t i = 0; i < path->size; i++)
         path->column[i] += path->offset[i] + z[i];
     return linear_largest(path->column, path->size);
+}
+
+static void solve_first_cell(const Path *path, double *u)
+{
+    const FirstCell *first = &path->first;
+    for (size_t k = 0; k < first->count; k++)
+        first->unknowns[k] = u[first->rows[k]];
+    lu_solve(first->factors, first->count, first->swaps, first->unknowns);
+    for (size_t i = 0; i < path->size; i++)
+        path->pushed[i] = first->shares[i] * first->unknowns[first->places[i]];
+    respond(path, path->pushed, path->pulled);
+    linear_add_scaled(u, -1, path->pulled, path->size);
+    for (size_t k = 0; k < first->count; k++)
+        u[first->rows[k]] = first->unknowns[k];
 }
 
 /* Turns `column` into the change of z and t that gives it, without leaving the last facet. */
 static void solve(const Path *path)
 {
     double *u = path->column;
-    if (path->factors)
-        lu_solve(path->factors, path->size, path->swaps, u);
+    if (path->first.count)
+        solve_first_cell(path, u);
     for (const Pivot *p = path->pivots; p < path->pivots + path->pivot_count; p++) {
         const double across = p->weights[0] * u[p->rows[0]] + p->weights[1] * u[p->rows[1]];
         if (across != 0)
@@ -157,23 +182,54 @@ static void solve(const Path *path)
     }
 }
 
+static bool is_unknown(const CoulombRow *row)
+{
+    return row->law != LAW_SLIDING && row->status == BASIC;
+}
+
+static void add_entry(const Path *path, size_t i, size_t j, double entry)
+{
+    const FirstCell *first = &path->first;
+    if (is_unknown(&path->problem->rows[i]))
+        first->factors[first->places[i] * first->count + first->places[j]] +=
+            entry * first->shares[j];
+}
+
 static bool factor(Path *path)
 {
+    const CoulombProblem *problem = path->problem;
     const size_t m = path->size;
-    path->factors = ARENA_NEW(&path->problem->scratch, double, (m * m));
-    path->swaps = ARENA_NEW(&path->problem->scratch, size_t, m);
-    if (path->problem->scratch.failed)
+    Arena *scratch = &path->problem->scratch;
+    FirstCell *first = &path->first;
+    *first = (FirstCell){.rows = ARENA_NEW(scratch, size_t, m),
+                         .swaps = ARENA_NEW(scratch, size_t, m),
+                         .places = ARENA_NEW(scratch, size_t, m),
+                         .shares = ARENA_NEW(scratch, double, m),
+                         .unknowns = ARENA_NEW(scratch, double, m)};
+    if (scratch->failed)
         return false;
-    for (size_t j = 0; j < m; j++) {
-        const CoulombRow *row = &path->problem->rows[j];
-        if (row->law != LAW_SLIDING && row->status == BASIC) {
-            respond_to_row(path, j, 1);
-            for (size_t i = 0; i < m; i++)
-                path->factors[i * m + j] = path->column[i];
+    for (const size_t *i = problem->order; i < problem->order + m; i++) {
+        const CoulombRow *row = &problem->rows[*i];
+        if (is_unknown(row)) {
+            first->rows[first->places[*i] = first->count++] = *i;
+            first->shares[*i] = 1;
+        } else if (is_unknown(&problem->rows[row->normal])) {
+            first->places[*i] = first->places[row->normal];
+            first->shares[*i] = following(path, *i);
         }
-        path->factors[j * m + j] += 1;
     }
-    return lu_factor(path->factors, m, path->swaps);
+    if (first->count == 0)
+        return true;
+    if (!(first->factors = ARENA_NEW(scratch, double, (first->count * first->count))))
+        return false;
+    for (size_t i = 0; i < m; i++)
+        add_entry(path, i, i, path->diagonal[i]);
+    for (size_t k = 0; k < problem->coupling_count; k++) {
+        const IndexPair at = problem->couplings[k];
+        add_entry(path, at.row, at.column, path->couplings[k]);
+        add_entry(path, at.column, at.row, path->couplings[k]);
+    }
+    return lu_factor(first->factors, first->count, first->swaps);
 }
 
 static bool is_inside(const Path *path, const double *z, double share)
@@ -308,19 +364,26 @@ static bool follow(Path *path, size_t most_pivots)
 static bool begin(Path *path, CoulombProblem *problem, bool warm)
 {
     const size_t m = problem->size;
-    double *room = ARENA_NEW(&problem->scratch, double, 7 * (m + 1));
-    if (!room)
-        return false;
     *path = (Path){.problem = problem, .size = m};
     double **vectors[] = {&path->ratios,    &path->least, &path->offset, &path->z,
-                          &path->direction, &path->y,     &path->column};
-    for (size_t k = 0; k < 7; k++)
-        *vectors[k] = room + k * (m + 1);
+                          &path->direction, &path->y,     &path->column, &path->diagonal,
+                          &path->pushed,    &path->pulled};
+    for (size_t k = 0; k < ARRAY_LENGTH(vectors); k++)
+        *vectors[k] = ARENA_NEW(&problem->scratch, double, m + 1);
+    path->couplings = ARENA_NEW(&problem->scratch, double, problem->coupling_count);
+    if (problem->scratch.failed)
+        return false;
     const double *roots = problem->roots;
+    for (size_t k = 0; k < problem->coupling_count; k++) {
+        const IndexPair at = problem->couplings[k];
+        path->couplings[k] =
+            problem->matrix[at.row * m + at.column] / (roots[at.row] * roots[at.column]);
+    }
     for (size_t i = 0; i < m; i++) {
         CoulombRow *row = &problem->rows[i];
         if (row->law != LAW_NORMAL)
             path->ratios[i] = row->coefficient * roots[i] / roots[row->normal];
+        path->diagonal[i] = problem->matrix[i * m + i] / (roots[i] * roots[i]);
         path->least[i] = row->least * roots[i];
         path->offset[i] = problem->offset[i] / roots[i];
         problem->x[i] = row->least;

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "base/sparse.h"
 #include "contact/complementarity.h"
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef struct {
     ForceLaw law;
     size_t normal, partner;
     double coefficient, least;
+    bool pulls;         /* a normal with no bound: w is 0, unless the row depends on the others */
     BasisStatus status; /* a guess, and then the result; a round pair at its limit is AT_HIGH */
     int rank;           /* among rows that depend on each other, the lowest are kept */
 } CoulombRow;
@@ -27,6 +29,8 @@ typedef struct {
 typedef struct {
     size_t size;
     const double *matrix, *offset;
+    const IndexPair *couplings; /* the entries below the diagonal that may not be zero */
+    size_t coupling_count;
     const double *scale; /* of the terms that made each offset, to judge its rounding */
     CoulombRow *rows;
     double (*dry_limit)(void *context, size_t row); /* at the present x */
@@ -34,7 +38,8 @@ typedef struct {
 
     double *x;
     double *roots; /* of the diagonal: x times them and w over them have one unit */
-    Arena scratch; /* shows a lack of memory; the caller frees it */
+    size_t *order; /* of the rows, such that eliminating them keeps the matrix sparse */
+    Arena scratch; /* holds those two and shows a lack of memory, until the next solve */
 } CoulombProblem;
 
 /* A residual below this share of coulomb_size is rounding. */

@@ -34,8 +34,8 @@ bool impact_is_drift(const ContactSolver *solver, const Switch *change, size_t c
 static double rate_beyond(const ContactSolver *solver, size_t row, double speed, double share)
 {
     const double rate = solver->terms[solver->layout.rate + row];
-    const double scale = workspace_slope(solver, workspace_gradient(solver, row)) * speed +
-                         fabs(solver->terms[solver->layout.wall_rate + row]);
+    const double scale =
+        workspace_slope(solver, row) * speed + fabs(solver->terms[solver->layout.wall_rate + row]);
     return fabs(rate) <= share * scale ? 0 : rate;
 }
 
@@ -52,7 +52,7 @@ static bool find_jump(ContactSolver *solver, const double *push, double *jump, E
     const size_t n = solver->layout.coordinates;
     if (!workspace_couple(solver, push, error))
         return false;
-    if (!complementarity_solve(&solver->problem))
+    if (!workspace_solve(solver, NULL))
         return workspace_fail_infeasible(solver, error);
     memcpy(jump, solver->mobility + solver->problem.size * n, n * sizeof *jump);
     workspace_add_motion(solver, jump);
@@ -62,12 +62,10 @@ static bool find_jump(ContactSolver *solver, const double *push, double *jump, E
 /* Adds a share of the rows' impulses, and of the work that they do at these velocities. */
 static void account(ContactSolver *solver, double share, const double *velocities, double *work)
 {
-    const size_t n = solver->layout.coordinates;
     for (size_t row = 0; row < solver->problem.size; row++) {
         const double impulse = share * solver->problem.x[row];
         solver->impulses[row] += impulse;
-        *work += impulse *
-                 (linear_dot(solver->jacobian + row * n, velocities, n) + solver->drive_work[row]);
+        *work += impulse * (workspace_rate(solver, row, velocities) + solver->drive_work[row]);
     }
 }
 
@@ -219,9 +217,8 @@ bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *erro
         return false;
     double *accelerations = solver->impulses;
     for (size_t k = 0; k < problem->size; k++)
-        accelerations[k] =
-            solver->terms[solver->layout.bias + solver->in_hand[k]->number] +
-            linear_dot(solver->jacobian + k * n, solver->mobility + problem->size * n, n);
+        accelerations[k] = solver->terms[solver->layout.bias + solver->in_hand[k]->number] +
+                           workspace_rate(solver, k, solver->mobility + problem->size * n);
     const double nudge = JAM_NUDGE * speed * solver->units[solver->in_hand[0]->number].length;
     linear_add_scaled(problem->offset, nudge / linear_largest(accelerations, problem->size),
                       accelerations, problem->size);

@@ -8,7 +8,6 @@
 
 #include "base/linear.h"
 #include "contact/coulomb.h"
-#include "contact/pile_choice.h"
 #include "contact/rough.h"
 
 enum { MAX_SUGGESTIONS = 12, MAX_TRIALS = 50000 };
@@ -97,7 +96,7 @@ static bool solve_mode(ContactSolver *solver, const Mode *mode)
     }
     if (!linear_solve(solver->mode_matrix, size, solver->mode_swaps, problem->x, 1))
         return false;
-    complementarity_move(problem);
+    workspace_move(solver);
     update_loads(solver);
     return true;
 }
@@ -151,7 +150,7 @@ static bool suggest(ContactSolver *solver, Mode *mode, bool loads_known)
             problem->low[k] = problem->high[k] = -mode_direction(mode_of(solver, mode, k)) * limit;
         }
     }
-    if (!complementarity_solve(problem))
+    if (!workspace_solve(solver, solver->old_mode))
         return false;
     for (size_t k = 0; k < problem->size; k++) {
         const RowState states[] = {[AT_LOW] =
@@ -274,7 +273,7 @@ static bool solve_rough_rows(ContactSolver *solver, const Switch *change, Mode *
             -mode_direction(mode[solver->frictions[j].row->number]);
     bool found = false, broke = true;
     for (size_t i = 0; broke && i <= solver->layout.rows; i++) {
-        found = rough_solve(solver);
+        found = coulomb_solve(&solver->coulomb);
         if (found)
             read_frictions(solver, mode);
         broke = break_loose(solver, mode, found);
@@ -365,10 +364,10 @@ static void linearise(ContactSolver *solver, const double *unforced)
     const TermLayout *layout = &solver->layout;
     const size_t n = layout->coordinates;
     Complementarity *problem = &solver->problem;
+    const double size = workspace_size(solver, unforced);
     for (size_t k = 0; k < problem->size; k++) {
-        problem->offset[k] += linear_dot(solver->jacobian + k * n, unforced, n);
-        problem->scale[k] +=
-            workspace_slope(solver, solver->jacobian + k * n) * workspace_size(solver, unforced);
+        problem->offset[k] += workspace_rate(solver, k, unforced);
+        problem->scale[k] += workspace_slope(solver, solver->in_hand[k]->number) * size;
     }
     for (size_t j = 0; j < solver->friction_count; j++) {
         DryFriction *friction = &solver->frictions[j];
@@ -456,8 +455,6 @@ bool choice_make(ContactSolver *solver, const Switch *change, const Guard *overr
     workspace_lock(solver, NULL);
     if (solver->pile && layout->frictions)
         return choose_frictions_singly(solver, mode, error);
-    if (solver->pile && !is_rough && pile_choose(solver, mode, accelerations))
-        return true;
     if (!workspace_couple(solver, solver->terms + layout->force, error))
         return false;
     memcpy(accelerations, solver->mobility + solver->problem.size * n, n * sizeof *accelerations);

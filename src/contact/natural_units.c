@@ -67,8 +67,8 @@ static NaturalUnits units_near(double length, double time, double mass)
                           unit_near(mass * length / time / time)};
 }
 
-void natural_units_measure(const TermLayout *layout, const double *terms, const double *state,
-                           NaturalUnits *units)
+/* The geometric mean of the rows' times. */
+static double measure_time(const TermLayout *layout, const double *terms, const double *state)
 {
     double log_sum = 0, timed_rows = 0;
     for (size_t row = 0; row < layout->rows; row++) {
@@ -78,30 +78,49 @@ void natural_units_measure(const TermLayout *layout, const double *terms, const 
             timed_rows++;
         }
     }
-    const double time = timed_rows > 0 ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
+    return timed_rows > 0 ? ldexp(1, (int)(log_sum / timed_rows)) : 1;
+}
+
+static void measure_rows(const TermLayout *layout, const double *terms, const double *state,
+                         double time, NaturalUnits *units)
+{
+    for (size_t row = 0; row < layout->rows; row++)
+        units[row] = units_near(length_of(layout, terms, state, row, time), time,
+                                1 / sizes_of(layout, terms, state, row).mobility);
+}
+
+/* A coordinate's length moves a row by its own, unless that takes more inertia than any row has. */
+static void measure_coordinates(const TermLayout *layout, const double *terms, const double *state,
+                                double time, NaturalUnits *units)
+{
     const size_t n = layout->coordinates;
-    NaturalUnits *of_coordinates = units + layout->rows;
     for (size_t i = 0; i < n; i++)
-        of_coordinates[i].length = INFINITY;
+        units[i].length = INFINITY;
     double inertia = 0; /* the largest mass of a row, times its length squared */
     for (size_t row = 0; row < layout->rows; row++) {
-        const RowSizes sizes = sizes_of(layout, terms, state, row);
+        const double mobility = sizes_of(layout, terms, state, row).mobility;
         const double length = length_of(layout, terms, state, row, time);
-        units[row] = units_near(length, time, 1 / sizes.mobility);
-        if (!isnormal(length) || !isnormal(sizes.mobility))
+        if (!isnormal(length) || !isnormal(mobility))
             continue;
-        inertia = fmax(inertia, length * length / sizes.mobility);
+        inertia = fmax(inertia, length * length / mobility);
         for (size_t i = 0; i < n; i++)
-            of_coordinates[i].length = fmin(of_coordinates[i].length,
-                                            length / fabs(terms[layout->gradient + row * n + i]));
+            units[i].length =
+                fmin(units[i].length, length / fabs(terms[layout->gradient + row * n + i]));
     }
-    /* A coordinate's length moves a row by its own, unless that takes more than that inertia. */
     for (size_t i = 0; i < n; i++) {
         const double mass = terms[layout->mass + i * n + i];
-        const double length = fmin(of_coordinates[i].length, sqrt(inertia / mass));
+        const double length = fmin(units[i].length, sqrt(inertia / mass));
         const double own = fabs(state[i]) + time * fabs(state[n + i]);
-        of_coordinates[i] = units_near(inertia > 0 ? fmax(length, own) : 1, time, mass);
+        units[i] = units_near(inertia > 0 ? fmax(length, own) : 1, time, mass);
     }
+}
+
+void natural_units_measure(const TermLayout *layout, const double *terms, const double *state,
+                           NaturalUnits *units)
+{
+    const double time = measure_time(layout, terms, state);
+    measure_rows(layout, terms, state, time, units);
+    measure_coordinates(layout, terms, state, time, units + layout->rows);
 }
 
 bool natural_units_are_ordinary(const NaturalUnits *units, size_t count)
@@ -119,15 +138,6 @@ double natural_size(const NaturalUnits *units, const double *motion, size_t coun
         if (fabs(motion[i]) > size * units[i].length)
             size = fabs(motion[i]) / units[i].length;
     return size;
-}
-
-double natural_slope(const NaturalUnits *units, const double *gradient, size_t count)
-{
-    double slope = 0;
-    for (size_t i = 0; i < count; i++)
-        if (fabs(gradient[i]) * units[i].length > slope)
-            slope = fabs(gradient[i]) * units[i].length;
-    return slope;
 }
 
 double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode)

@@ -17,10 +17,9 @@ void natural_units_measure(const TermLayout *layout, const double *terms, const 
 
 bool natural_units_are_ordinary(const NaturalUnits *units, size_t count);
 
-/* The largest entry of a motion, or of a gradient, with each coordinate in its own unit, so that
+/* The largest entry of a motion, with each coordinate in its own unit, so that
  * angles and lengths can be compared. `units` are the coordinates'. */
 double natural_size(const NaturalUnits *units, const double *motion, size_t count);
-double natural_slope(const NaturalUnits *units, const double *gradient, size_t count);
 
 /* With a NULL mode, the least that it has in any. */
 double natural_unit_of_guard(const NaturalUnits *units, const Guard *guard, const Mode *mode);

@@ -35,7 +35,9 @@ struct Pile {
     const NaturalUnits *units, *coordinate_units;
     Mode *mode;
     bool analysed;
-    double *motion, *forces;
+    double *motion, *forces, power;
+    uint64_t solved; /* the stamp of the terms that those and the factors are of, or 0 */
+    double *move;
 
     size_t *loaded, loaded_count; /* the contacts that are not free */
     HeldRow *held;
@@ -57,6 +59,7 @@ Pile *pile_create(PileTerms *terms, const ConstraintRow *rows)
     pile->rows = rows;
     pile->mode = ARENA_NEW(&pile->arena, Mode, layout->rows);
     pile->motion = ARENA_NEW(&pile->arena, double, layout->coordinates);
+    pile->move = ARENA_NEW(&pile->arena, double, layout->coordinates);
     pile->forces = ARENA_NEW(&pile->arena, double, layout->rows);
     pile->loaded = ARENA_NEW(&pile->arena, size_t, layout->contacts);
     pile->held = ARENA_NEW(&pile->arena, HeldRow, layout->rows);
@@ -183,6 +186,7 @@ bool pile_set_mode(Pile *pile, const Mode *mode)
         return true;
     memcpy(pile->mode, mode, mode_size(pile->layout));
     memset(pile->forces, 0, pile->layout->rows * sizeof *pile->forces);
+    pile->solved = 0;
     arena_free(&pile->analysis);
     pile->analysis = (Arena){0};
     pile->analysed = list_rows(pile) && analyse(pile);
@@ -216,8 +220,9 @@ static double push_of(const Pile *pile, size_t row, double ratio, size_t column)
 
 static void evaluate(const Pile *pile, const double *point)
 {
+    pile_terms_move(pile->terms, point);
     for (size_t i = 0; i < pile->loaded_count; i++)
-        pile_terms_evaluate(pile->terms, &pile->terms->contacts[pile->loaded[i]], point);
+        (void)pile_terms_evaluate_contact(pile->terms, pile->loaded[i]);
 }
 
 /* Gaussian elimination without pivoting. It leaves the pivots' reciprocals on the diagonal. */
@@ -326,8 +331,11 @@ static double apply_dry_friction(const Pile *pile)
 PileMotion pile_solve(Pile *pile, const double *point)
 {
     const TermLayout *layout = pile->layout;
-    pile_terms_evaluate(pile->terms, &pile->terms->forces, point);
     evaluate(pile, point);
+    if (pile->solved == pile->terms->stamp)
+        return (PileMotion){pile->motion, pile->forces, pile->power};
+    pile->solved = pile->terms->stamp;
+    pile_terms_evaluate_forces(pile->terms);
     factor(pile, true);
     apply_known_forces(pile);
     /* The second pass refines the first, so that what is stuck does not creep. */
@@ -347,6 +355,7 @@ PileMotion pile_solve(Pile *pile, const double *point)
         const double sliding = mode_slides(pile->mode[slip]) ? values[layout->rate] : 0;
         power += pile->forces[slip] * (sliding - values[layout->wall_rate]);
     }
+    pile->power = power;
     return (PileMotion){pile->motion, pile->forces, power};
 }
 
@@ -382,6 +391,7 @@ static void guard_slip(const Pile *pile, size_t contact, const double *point, do
     const size_t row = layout_slip_row(layout, contact);
     const Mode mode = pile->mode[row];
     const double slip = pile->terms->values[layout->rate + row];
+    guards[0] = guards[1] = 1;
     if (mode_slides(mode)) {
         guards[1] =
             mode_direction(mode) * slip + 16 * DBL_EPSILON * pile->units[row].length * speed;
@@ -397,33 +407,36 @@ static void guard_slip(const Pile *pile, size_t contact, const double *point, do
 }
 
 /* A free contact that touches is judged where the projection will put it, as in guard_contact. */
-static void correct_gaps(const Pile *pile, const double *point, double *guards)
+static void correct_gaps(const Pile *pile, const size_t *near, size_t count, double *guards)
 {
-    PileTerms *terms = pile->terms;
-    const TermLayout *layout = pile->layout;
-    const size_t n = layout->coordinates;
-    memset(pile->motion, 0, n * sizeof *pile->motion);
-    respond(pile, layout->gap, pile->motion);
-    pile_terms_evaluate(terms, &terms->gaps, point);
-    const double near = sqrt(GUARD_MARGIN) * natural_size(pile->coordinate_units, point + 1, n);
-    for (size_t i = 0; i < layout->contacts; i++) {
-        const bool touches = pile->mode[i].state == ROW_FREE &&
-                             fabs(terms->values[layout->gap + i]) < near * pile->units[i].length;
-        const TermGroup *group = touches ? pile_terms_of(terms, i) : NULL;
-        if (group)
-            pile_terms_evaluate(terms, group, point);
-        guards[i] = group ? linear_dot(gradient_of(pile, i), pile->motion, n) : 0;
+    const size_t n = pile->layout->coordinates;
+    memset(pile->move, 0, n * sizeof *pile->move);
+    respond(pile, pile->layout->gap, pile->move);
+    for (const size_t *contact = near; contact < near + count; contact++) {
+        const TermGroup *group = &pile->terms->contacts[*contact];
+        double correction = 0;
+        if (pile_terms_evaluate_contact(pile->terms, *contact))
+            for (const size_t *k = group->columns; k < group->columns + group->column_count; k++)
+                correction += gradient_of(pile, *contact)[*k] * pile->move[*k];
+        /* A contact that is only thought near may have no direction. */
+        guards[*contact] = isfinite(correction) ? correction : 0;
     }
 }
 
-void pile_guards(Pile *pile, const double *point, double *guards)
+const size_t *pile_loaded(const Pile *pile, size_t *count)
+{
+    *count = pile->loaded_count;
+    return pile->loaded;
+}
+
+double pile_guards(Pile *pile, const double *point, const size_t *near, size_t near_count,
+                   double *guards)
 {
     const TermLayout *layout = pile->layout;
     pile_solve(pile, point);
-    correct_gaps(pile, point, guards);
+    if (near_count)
+        correct_gaps(pile, near, near_count, guards);
     double *slip_guards = guards + layout->contacts;
-    for (size_t i = 0; i < 2 * layout->slips; i++)
-        slip_guards[i] = 1;
     const double margin = GUARD_MARGIN * linear_largest(pile->forces, layout->rows);
     const size_t n = layout->coordinates;
     const double speed = natural_size(pile->coordinate_units, point + 1 + n, n);
@@ -436,17 +449,18 @@ void pile_guards(Pile *pile, const double *point, double *guards)
         if (layout->slips)
             guard_slip(pile, contact, point, margin, speed, slip_guards + 2 * contact);
     }
+    return margin;
 }
 
 /* Returns the size of the move. */
 static double cancel(const Pile *pile, size_t term, double *values)
 {
     const size_t n = pile->layout->coordinates;
-    memset(pile->motion, 0, n * sizeof *pile->motion);
-    respond(pile, term, pile->motion);
-    const double size = natural_size(pile->coordinate_units, pile->motion, n);
+    memset(pile->move, 0, n * sizeof *pile->move);
+    respond(pile, term, pile->move);
+    const double size = natural_size(pile->coordinate_units, pile->move, n);
     for (size_t i = 0; i < n; i++) {
-        const double moved = values[i] + pile->motion[i];
+        const double moved = values[i] + pile->move[i];
         values[i] =
             fabs(moved) <= 16 * DBL_EPSILON * size * pile->coordinate_units[i].length ? 0 : moved;
     }
@@ -456,6 +470,7 @@ static double cancel(const Pile *pile, size_t term, double *values)
 bool pile_project(Pile *pile, double *point)
 {
     const size_t n = pile->layout->coordinates;
+    pile->solved = 0;
     /* Newton's method squares the error, so a slight move is the last. */
     double size = INFINITY;
     for (int i = 0; i < MAX_NEWTON_STEPS &&
@@ -465,6 +480,8 @@ bool pile_project(Pile *pile, double *point)
         factor(pile, false);
         size = cancel(pile, pile->layout->gap, point + 1);
     }
-    evaluate(pile, point);
+    /* A move that is mere rounding changes the rates by no more than theirs. */
+    if (size > 16 * DBL_EPSILON * natural_size(pile->coordinate_units, point + 1, n))
+        evaluate(pile, point);
     return isfinite(size + cancel(pile, pile->layout->rate, point + 1 + n));
 }

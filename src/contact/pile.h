@@ -30,9 +30,15 @@ PileMotion pile_solve(Pile *pile, const double *point);
 /* Whether the rows that held in the last solve were far from depending on each other. */
 bool pile_rows_are_independent(const Pile *pile);
 
-/* For each contact its guard, less the gap of one that is free; then two for each slip row, which
- * stand for its GUARD_CONE and GUARD_SLIP. Each has a margin for the solve's rounding. */
-void pile_guards(Pile *pile, const double *point, double *guards);
+/* The contacts that are not free, in rising order. */
+const size_t *pile_loaded(const Pile *pile, size_t *count);
+
+/* `guards` has an entry for each contact, and then two for each slip row, which stand for its
+ * GUARD_CONE and GUARD_SLIP. This sets those of the loaded contacts, each with a margin for the
+ * solve's rounding, and for the free contacts that are `near`, what is to be added to the gap. It
+ * returns the forces' margin. */
+double pile_guards(Pile *pile, const double *point, const size_t *near, size_t near_count,
+                   double *guards);
 
 /* As contact_project. False if the rows that hold are singular. */
 bool pile_project(Pile *pile, double *point);

@@ -1,6 +1,7 @@
 #include "contact/pile_terms.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "expr/calculus.h"
 #include "kernel/program.h"
@@ -134,6 +135,8 @@ bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSp
     terms->results =
         ARENA_NEW(&terms->arena, double, most_per_contact(layout) + layout->contacts + forces);
     terms->contacts = ARENA_NEW(&terms->arena, TermGroup, layout->contacts);
+    terms->point = ARENA_NEW(&terms->arena, double, spec->argument_count);
+    pile_terms_forget(terms);
     if (terms->arena.failed)
         return error_no_memory(error);
     for (size_t i = 0; i < layout->count; i++)
@@ -194,14 +197,61 @@ const TermGroup *pile_terms_of(PileTerms *terms, size_t contact)
     return group->kernel ? group : NULL;
 }
 
-void pile_terms_evaluate(const PileTerms *terms, const TermGroup *group, const double *point)
+void pile_terms_forget(PileTerms *terms)
 {
-    if (!group->count)
+    terms->position_stamp = ++terms->stamp;
+}
+
+static bool copy_if_changed(double *kept, const double *point, size_t from, size_t to)
+{
+    const size_t bytes = (to - from) * sizeof *point;
+    if (memcmp(kept + from, point + from, bytes) == 0)
+        return false;
+    memcpy(kept + from, point + from, bytes);
+    return true;
+}
+
+/* No term reads the time, and after the velocities come the work and the angles' turns. */
+void pile_terms_move(PileTerms *terms, const double *point)
+{
+    const size_t velocities = 1 + terms->layout.coordinates,
+                 rest = velocities + terms->layout.coordinates;
+    if (copy_if_changed(terms->point, point, velocities, rest))
+        terms->stamp++;
+    if (copy_if_changed(terms->point, point, 1, velocities))
+        pile_terms_forget(terms);
+    if (copy_if_changed(terms->point, point, rest, terms->spec.argument_count))
+        pile_terms_forget(terms);
+}
+
+static void evaluate(const PileTerms *terms, TermGroup *group, uint64_t stamp)
+{
+    if (group->stamp == stamp || !group->count)
         return;
+    group->stamp = stamp;
+    const double *point = terms->point;
     double *arguments = kernel_arguments(group->kernel);
     for (size_t i = 0; i < group->read_count; i++)
         arguments[group->reads[i]] = point[group->reads[i]];
     kernel_run(group->kernel, arguments, terms->results);
     for (size_t i = 0; i < group->count; i++)
         terms->values[group->places[i]] = terms->results[i];
+}
+
+void pile_terms_evaluate_forces(PileTerms *terms)
+{
+    evaluate(terms, &terms->forces, terms->stamp);
+}
+
+void pile_terms_evaluate_gaps(PileTerms *terms)
+{
+    evaluate(terms, &terms->gaps, terms->position_stamp);
+}
+
+bool pile_terms_evaluate_contact(PileTerms *terms, size_t contact)
+{
+    if (!pile_terms_of(terms, contact))
+        return false;
+    evaluate(terms, &terms->contacts[contact], terms->stamp);
+    return true;
 }

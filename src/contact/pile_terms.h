@@ -3,6 +3,8 @@
 #ifndef PENDULA_CONTACT_PILE_TERMS_H
 #define PENDULA_CONTACT_PILE_TERMS_H
 
+#include <stdint.h>
+
 #include "contact/terms.h"
 #include "kernel/kernel.h"
 
@@ -12,6 +14,7 @@ typedef struct {
     size_t *places, count;
     size_t *reads, read_count;     /* the entries of a point that it needs */
     size_t *columns, column_count; /* of a contact: the coordinates that its rows move */
+    uint64_t stamp;                /* of the point where it was last evaluated */
 } TermGroup;
 
 typedef struct {
@@ -22,6 +25,8 @@ typedef struct {
     double *inverse_masses, *results;
     TermGroup forces; /* with all the terms of the frictions */
     TermGroup gaps, *contacts;
+    double *point;
+    uint64_t stamp, position_stamp; /* they change with the point, and with its positions */
 } PileTerms;
 
 /* Whether a model is a pile: many planar or smooth contacts, or else many frictions whose loads are
@@ -37,6 +42,14 @@ void pile_terms_free(PileTerms *terms);
 /* The group of a contact's rows; NULL without memory. */
 const TermGroup *pile_terms_of(PileTerms *terms, size_t contact);
 
-void pile_terms_evaluate(const PileTerms *terms, const TermGroup *group, const double *point);
+/* Sets the point for the three that follow, which work nothing out twice while it stays the same.
+ */
+void pile_terms_move(PileTerms *terms, const double *point);
+void pile_terms_evaluate_forces(PileTerms *terms);
+void pile_terms_evaluate_gaps(PileTerms *terms);
+/* False without memory. */
+bool pile_terms_evaluate_contact(PileTerms *terms, size_t contact);
+/* For when something else has written to the values. */
+void pile_terms_forget(PileTerms *terms);
 
 #endif

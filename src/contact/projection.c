@@ -53,7 +53,7 @@ static bool separate(ContactSolver *solver, double *point, const double *roundin
         }
         if (!workspace_couple(solver, NULL, error))
             return false;
-        if (!complementarity_solve(&solver->problem))
+        if (!workspace_solve(solver, NULL))
             break;
         workspace_add_motion(solver, point_coordinates(point));
     }

@@ -31,8 +31,9 @@ static double slip_tolerance(const ContactSolver *solver, size_t row, double spe
 {
     const double *gradient = workspace_gradient(solver, row);
     double size = fabs(solver->terms[solver->layout.wall_rate + row]);
-    for (size_t i = 0; i < solver->layout.coordinates; i++)
-        size += fabs(gradient[i]) * speed * solver->coordinate_units[i].length;
+    const Support support = solver->supports[row];
+    for (const size_t *i = support.columns; i < support.columns + support.count; i++)
+        size += fabs(gradient[*i]) * speed * solver->coordinate_units[*i].length;
     return fmax(4 * (LEAN_SHARE * size + LEAN_FLOOR * solver->units[row].speed),
                 solver->stopped_slip);
 }
@@ -151,15 +152,6 @@ void rough_set_laws(ContactSolver *solver, const Mode *old)
     }
 }
 
-bool rough_solve(ContactSolver *solver)
-{
-    CoulombProblem *coulomb = &solver->coulomb;
-    arena_free(&coulomb->scratch);
-    coulomb->scratch = (Arena){0};
-    coulomb->size = solver->problem.size;
-    return coulomb_solve(coulomb);
-}
-
 static bool slips(const ContactSolver *solver, size_t k, double size)
 {
     const CoulombProblem *coulomb = &solver->coulomb;
@@ -246,9 +238,9 @@ bool rough_blame_jam(ContactSolver *solver, const Mode *mode, Error *error)
 
 static bool solve_breaking(ContactSolver *solver)
 {
-    bool solved = rough_solve(solver);
+    bool solved = coulomb_solve(&solver->coulomb);
     for (size_t i = 0; i < solver->problem.size && rough_break_loose(solver, solved); i++)
-        solved = rough_solve(solver);
+        solved = coulomb_solve(&solver->coulomb);
     return solved;
 }
 
@@ -323,7 +315,7 @@ bool rough_strike(ContactSolver *solver, const double *restitutions, Error *erro
     }
     if (rebounds)
         rebound(solver, restitutions, rates, compression);
-    complementarity_move(problem);
+    workspace_move(solver);
     return !solver->coulomb.scratch.failed || error_no_memory(error);
 }
 
@@ -405,5 +397,5 @@ void rough_read_mode(ContactSolver *solver, const Switch *change, Mode *mode)
     for (size_t k = 0; k < coulomb->size; k++)
         if (holds[k] && solver->in_hand[k]->kind != ROW_FRICTION)
             mode[solver->in_hand[k]->number] = (Mode){.state = ROW_HOLDS};
-    complementarity_move(&solver->problem);
+    workspace_move(solver);
 }

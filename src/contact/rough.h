@@ -22,7 +22,6 @@ void rough_set_laws(ContactSolver *solver, const Mode *old);
 /* Leaves each contact that slips, or each one if none were `solved`, with kinetic friction alone.
  * Returns whether that changed the problem. */
 bool rough_break_loose(ContactSolver *solver, bool solved);
-bool rough_solve(ContactSolver *solver);
 void rough_read_mode(ContactSolver *solver, const Switch *change, Mode *mode);
 
 /* Says that a contact has no solution, and returns false. The second picks one from those in hand.

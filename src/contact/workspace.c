@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/linear.h"
+#include "contact/coulomb.h"
 #include "expr/calculus.h"
 
 static bool allocate(ContactSolver *solver)
@@ -34,9 +35,15 @@ static bool allocate(ContactSolver *solver)
     solver->evaluated_point = ARENA_NEW(arena, double, solver->point_size);
     solver->grips = ARENA_NEW(arena, Grip, layout->contacts);
     solver->delassus = ARENA_NEW(arena, double, (rows * rows));
+    solver->couplings = ARENA_NEW(arena, IndexPair, (rows * rows / 2));
+    solver->supports = ARENA_NEW(arena, Support, rows);
+    solver->last_in_column = ARENA_NEW(arena, size_t, n);
+    solver->earlier_in_column = ARENA_NEW(arena, size_t, (rows * n));
+    solver->last_met = ARENA_NEW(arena, size_t, rows);
     solver->problem.jacobian = solver->jacobian;
     solver->problem.mobility = solver->mobility;
     solver->coulomb = (CoulombProblem){.matrix = solver->delassus,
+                                       .couplings = solver->couplings,
                                        .offset = solver->problem.offset,
                                        .scale = solver->problem.scale,
                                        .rows = ARENA_NEW(arena, CoulombRow, rows),
@@ -51,6 +58,26 @@ static bool allocate(ContactSolver *solver)
     return !arena->failed;
 }
 
+static bool find_supports(ContactSolver *solver, const Expr *gradients)
+{
+    const size_t n = solver->layout.coordinates;
+    size_t *columns = ARENA_NEW(&solver->arena, size_t, n);
+    if (!columns)
+        return false;
+    for (size_t row = 0; row < solver->layout.rows; row++) {
+        size_t count = 0;
+        for (size_t i = 0; i < n; i++)
+            if (gradients[row * n + i] != EXPR_ZERO)
+                columns[count++] = i;
+        solver->supports[row] =
+            (Support){arena_duplicate(&solver->arena, columns, count, sizeof *columns), count};
+    }
+    for (size_t i = 0; i < n; i++)
+        columns[i] = i;
+    solver->whole = (Support){columns, n};
+    return !solver->arena.failed;
+}
+
 static bool prepare(ContactSolver *solver, const Model *model, const double *parameters,
                     const KernelSpec *terms, Error *error)
 {
@@ -58,7 +85,7 @@ static bool prepare(ContactSolver *solver, const Model *model, const double *par
     solver->layout = terms_layout(model);
     const TermLayout *layout = &solver->layout;
     solver->point_size = terms->argument_count;
-    if (!allocate(solver))
+    if (!allocate(solver) || !find_supports(solver, terms->results + layout->gradient))
         return error_no_memory(error);
     for (size_t i = 0; i < layout->rows; i++) {
         const ConstraintRow row = solver->rows[i] = row_at(solver->description, i);
@@ -116,17 +143,12 @@ Pile *contact_pile(const ContactSolver *solver)
 }
 
 /* Without memory the terms stay as they were, and workspace_couple reports it. */
-static void evaluate_contact(ContactSolver *solver, size_t contact)
-{
-    const TermGroup *group = pile_terms_of(&solver->pile_terms, contact);
-    if (group)
-        pile_terms_evaluate(&solver->pile_terms, group, solver->evaluated_point);
-}
-
 void workspace_use(ContactSolver *solver, size_t contact)
 {
-    if (solver->pile && !solver->in_use[contact])
-        evaluate_contact(solver, contact);
+    if (solver->pile && !solver->in_use[contact]) {
+        pile_terms_move(&solver->pile_terms, solver->evaluated_point);
+        (void)pile_terms_evaluate_contact(&solver->pile_terms, contact);
+    }
     solver->in_use[contact] = true;
 }
 
@@ -135,29 +157,22 @@ void workspace_forget(const ContactSolver *solver)
     memset(solver->in_use, 0, solver->layout.contacts * sizeof *solver->in_use);
 }
 
-bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact)
-{
-    const bool closed =
-        solver->terms[solver->layout.gap + contact] <= gap_tolerance(change, contact);
-    if (closed)
-        workspace_use(solver, contact);
-    return closed;
-}
-
 static void evaluate_pile(ContactSolver *solver, const double *point)
 {
-    const PileTerms *terms = &solver->pile_terms;
+    PileTerms *terms = &solver->pile_terms;
     memcpy(solver->evaluated_point, point, solver->point_size * sizeof *point);
-    pile_terms_evaluate(terms, &terms->forces, point);
-    pile_terms_evaluate(terms, &terms->gaps, point);
+    pile_terms_move(terms, point);
+    pile_terms_evaluate_forces(terms);
+    pile_terms_evaluate_gaps(terms);
     for (size_t i = 0; i < solver->layout.contacts; i++)
         if (solver->in_use[i])
-            evaluate_contact(solver, i);
+            (void)pile_terms_evaluate_contact(terms, i);
 }
 
 void workspace_evaluate_all(ContactSolver *solver, const double *point)
 {
     kernel_run(solver->kernel, point, solver->terms);
+    pile_terms_forget(&solver->pile_terms);
     if (solver->equalities)
         equality_evaluate(solver->equalities, point);
 }
@@ -189,16 +204,51 @@ void workspace_add_row(ContactSolver *solver, size_t row, double offset, double 
     problem->high[k] = INFINITY;
 }
 
+static Support gradient_support(const ContactSolver *solver, size_t k)
+{
+    return solver->supports[solver->in_hand[k]->number];
+}
+
+/* A pile's masses are not coupled. */
+static Support mobility_support(const ContactSolver *solver, size_t k)
+{
+    return solver->pile ? gradient_support(solver, k) : solver->whole;
+}
+
+double workspace_slope(const ContactSolver *solver, size_t row)
+{
+    const Support support = solver->supports[row];
+    const double *gradient = workspace_gradient(solver, row);
+    double slope = 0;
+    for (const size_t *i = support.columns; i < support.columns + support.count; i++) {
+        const double own = fabs(gradient[*i]) * solver->coordinate_units[*i].length;
+        slope = own > slope ? own : slope;
+    }
+    return slope;
+}
+
+double workspace_rate(const ContactSolver *solver, size_t k, const double *motion)
+{
+    const Support support = gradient_support(solver, k);
+    const double *gradient = solver->jacobian + k * solver->layout.coordinates;
+    double rate = 0;
+    for (const size_t *i = support.columns; i < support.columns + support.count; i++)
+        rate += gradient[*i] * motion[*i];
+    return rate;
+}
+
 static bool fill_jacobian(ContactSolver *solver, Error *error)
 {
     const size_t n = solver->layout.coordinates;
+    memset(solver->jacobian, 0, solver->problem.size * n * sizeof *solver->jacobian);
     for (size_t k = 0; k < solver->problem.size; k++) {
         const ConstraintRow *row = solver->in_hand[k];
+        const Support support = gradient_support(solver, k);
         const double *gradient = workspace_gradient(solver, row->number);
         double *entries = solver->jacobian + k * n;
-        for (size_t i = 0; i < n; i++)
-            entries[i] = solver->locked[i] ? 0 : gradient[i];
-        if (!isfinite(linear_dot(entries, entries, n) + solver->problem.offset[k]))
+        for (const size_t *i = support.columns; i < support.columns + support.count; i++)
+            entries[*i] = solver->locked[*i] ? 0 : gradient[*i];
+        if (!isfinite(workspace_rate(solver, k, entries) + solver->problem.offset[k]))
             return error_set(error, ERROR_FAILED, "the %s \"%s\" has no direction here",
                              row->traits->noun, row->name);
     }
@@ -219,9 +269,11 @@ static bool solve_mass(ContactSolver *solver, bool loaded_by_forces)
         return true;
     }
     if (solver->pile) {
-        for (size_t k = 0; k <= count; k++)
-            for (size_t i = 0; i < n; i++)
-                solver->mobility[k * n + i] *= solver->pile_terms.inverse_masses[i];
+        for (size_t k = 0; k <= count; k++) {
+            const Support support = k < count ? gradient_support(solver, k) : solver->whole;
+            for (const size_t *i = support.columns; i < support.columns + support.count; i++)
+                solver->mobility[k * n + *i] *= solver->pile_terms.inverse_masses[*i];
+        }
         return true;
     }
     for (size_t i = 0; i < n; i++)
@@ -247,19 +299,86 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
     return true;
 }
 
+/* Adds a row's products in one column with itself and the earlier rows that move there. */
+static void couple_in_column(ContactSolver *solver, size_t i, size_t column)
+{
+    const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    const double entry = solver->jacobian[i * n + column];
+    for (size_t j = solver->last_in_column[column]; entry != 0 && j < count;
+         j = solver->earlier_in_column[j * n + column]) {
+        solver->delassus[j * count + i] = solver->delassus[i * count + j] +=
+            entry * solver->mobility[j * n + column];
+        if (solver->last_met[j] != i)
+            solver->couplings[solver->coulomb.coupling_count++] = (IndexPair){i, j};
+        solver->last_met[j] = i;
+    }
+}
+
 void workspace_form_delassus(ContactSolver *solver)
 {
     const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    solver->coulomb.size = count;
+    solver->coulomb.coupling_count = 0;
+    memset(solver->delassus, 0, count * count * sizeof *solver->delassus);
+    for (size_t column = 0; column < n; column++)
+        solver->last_in_column[column] = count;
     for (size_t i = 0; i < count; i++) {
-        double *entries = memset(solver->delassus + i * count, 0, (i + 1) * sizeof *entries);
-        for (size_t k = 0; k < n; k++) {
-            const double entry = solver->jacobian[i * n + k];
-            for (size_t j = 0; entry != 0 && j <= i; j++)
-                entries[j] += entry * solver->mobility[j * n + k];
+        const Support moved = mobility_support(solver, i), felt = gradient_support(solver, i);
+        for (const size_t *column = moved.columns; column < moved.columns + moved.count; column++) {
+            solver->earlier_in_column[i * n + *column] = solver->last_in_column[*column];
+            solver->last_in_column[*column] = i;
         }
-        for (size_t j = 0; j < i; j++)
-            solver->delassus[j * count + i] = entries[j];
+        solver->last_met[i] = i;
+        for (size_t k = 0; k < felt.count; k++)
+            couple_in_column(solver, i, felt.columns[k]);
     }
+}
+
+void workspace_move(ContactSolver *solver)
+{
+    Complementarity *problem = &solver->problem;
+    const size_t n = solver->layout.coordinates;
+    memset(problem->motion, 0, n * sizeof *problem->motion);
+    memset(problem->motion_size, 0, n * sizeof *problem->motion_size);
+    for (size_t k = 0; k < problem->size; k++) {
+        const Support support = mobility_support(solver, k);
+        for (size_t j = 0; problem->x[k] != 0 && j < support.count; j++) {
+            const size_t i = support.columns[j];
+            problem->motion[i] += problem->x[k] * solver->mobility[k * n + i];
+            problem->motion_size[i] += fabs(problem->x[k] * solver->mobility[k * n + i]);
+        }
+    }
+}
+
+/* Few of a pile's contacts change at a time, so it pivots from the guess that all of them hold. */
+static bool solve_from_guess(ContactSolver *solver, const Mode *guess)
+{
+    Complementarity *problem = &solver->problem;
+    workspace_form_delassus(solver);
+    for (size_t k = 0; k < problem->size; k++) {
+        const ConstraintRow *row = solver->in_hand[k];
+        const bool held = guess && mode_holds(guess[row->number]);
+        solver->coulomb.rows[k] = (CoulombRow){.law = LAW_NORMAL,
+                                               .normal = k,
+                                               .pulls = problem->low[k] < 0,
+                                               .status = BASIC,
+                                               .rank = held                       ? 0
+                                                       : row->kind == ROW_CONTACT ? 1
+                                                                                  : 2};
+    }
+    if (!coulomb_solve_near_guess(&solver->coulomb))
+        return false;
+    for (size_t k = 0; k < problem->size; k++)
+        problem->status[k] = solver->coulomb.rows[k].status;
+    workspace_move(solver);
+    return true;
+}
+
+bool workspace_solve(ContactSolver *solver, const Mode *guess)
+{
+    if (solver->pile && solver->layout.contacts && solve_from_guess(solver, guess))
+        return true;
+    return complementarity_solve(&solver->problem);
 }
 
 void workspace_add_motion(const ContactSolver *solver, double *motion)

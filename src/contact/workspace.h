@@ -28,10 +28,17 @@ typedef struct {
     double tolerance; /* the largest slip that counts as none */
 } Grip;
 
+/* The coordinates outside which a row is always zero. */
+typedef struct {
+    const size_t *columns;
+    size_t count;
+} Support;
+
 struct ContactSolver {
     Arena arena;
     const Description *description;
     ConstraintRow *rows;
+    Support *supports, whole; /* of each row's gradient, and of all the coordinates */
     TermLayout layout;
     const NaturalUnits *units, *coordinate_units;
     Kernel *kernel; /* of all the terms */
@@ -56,6 +63,8 @@ struct ContactSolver {
     Complementarity problem;
     CoulombProblem coulomb; /* the same with rough contacts, which shares its offsets and x */
     double *delassus;       /* J M^-1 J'; see workspace_form_delassus */
+    IndexPair *couplings;
+    size_t *last_in_column, *earlier_in_column, *last_met; /* room for forming it */
     double *jacobian;
     double *mobility;   /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
     double *drive_work; /* for each of those as an impulse, what moving constraints do */
@@ -99,10 +108,11 @@ static inline double workspace_size(const ContactSolver *solver, const double *m
     return natural_size(solver->coordinate_units, motion, solver->layout.coordinates);
 }
 
-static inline double workspace_slope(const ContactSolver *solver, const double *gradient)
-{
-    return natural_slope(solver->coordinate_units, gradient, solver->layout.coordinates);
-}
+/* The largest entry of a row's gradient, with each coordinate in its own unit. */
+double workspace_slope(const ContactSolver *solver, size_t row);
+
+/* The product of a motion with the gradient of the row in hand `k`, once that is coupled. */
+double workspace_rate(const ContactSolver *solver, size_t k, const double *motion);
 
 /* The largest gap that counts as closed. */
 static inline double gap_tolerance(const Switch *change, size_t contact)
@@ -115,7 +125,14 @@ void workspace_use(ContactSolver *solver, size_t contact);
 void workspace_forget(const ContactSolver *solver);
 
 /* A closed contact is taken into use. */
-bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact);
+static inline bool workspace_is_closed(ContactSolver *solver, const Switch *change, size_t contact)
+{
+    const bool closed =
+        solver->terms[solver->layout.gap + contact] <= gap_tolerance(change, contact);
+    if (closed)
+        workspace_use(solver, contact);
+    return closed;
+}
 
 /* For a pile this gives only the forces, the gaps and the contacts that are in use. Its other terms
  * are left over from earlier points, and must not be read. */
@@ -131,8 +148,14 @@ void workspace_add_row(ContactSolver *solver, size_t row, double offset, double 
 /* Works out the mobilities of the rows. `load` may be NULL. */
 bool workspace_couple(ContactSolver *solver, const double *load, Error *error);
 
-/* Works out `delassus` for rows that are coupled. */
+/* Works out `delassus` for rows that are coupled, as the matrix of `coulomb`. */
 void workspace_form_delassus(ContactSolver *solver);
+
+/* Solves `problem` for rows that are coupled. `guess` is a mode near the answer, or NULL. */
+bool workspace_solve(ContactSolver *solver, const Mode *guess);
+
+/* Sets the problem's motion from forces that were found in some other way. */
+void workspace_move(ContactSolver *solver);
 
 /* Adds the motion that the problem's solution gives. */
 void workspace_add_motion(const ContactSolver *solver, double *motion);

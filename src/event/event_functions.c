@@ -9,6 +9,9 @@
 
 /* A gap such as y has no rounding error at y = 0, yet a switch needs room to make progress. */
 static const double MIN_ROUNDING = 1e-15;
+/* A screen passes a function only above this many times that, so that its reader may add to it an
+ * error of the method. */
+static const double SCREEN_MARGIN = 1e9;
 
 /* The arguments and the operations that some results need, in order. */
 typedef struct {
@@ -22,11 +25,9 @@ struct EventFunctions {
     Rounded *numbers; /* for each slot */
     Bound *bounds;
     bool *marks;       /* room to work in, for each slot */
-    Needs all, single; /* of every function, and of the function `chosen` */
-    Needs doubtful;    /* of those that a screen has not shown to be positive */
-    bool *is_clear;    /* for each function: it has */
-    size_t chosen;
-    bool is_unitless, is_screened;
+    Needs all, single; /* of the selected functions, and of the function `chosen` */
+    size_t *selected, selected_count, chosen;
+    bool is_unitless;
     double *floors; /* of each function's rounding */
     EventValue *result_values;
     Bound *result_bounds;
@@ -51,9 +52,8 @@ static void list_marked(const bool *marks, size_t from, size_t to, Needs *needs)
         needs->slots[needs->count++] = (Slot)(mark - marks);
 }
 
-/* Of a range of the functions, less those that are `left_out`, which may be NULL. */
-static void list_needs(const EventFunctions *functions, size_t first, size_t count,
-                       const bool *left_out, Needs *needs)
+static void list_needs(const EventFunctions *functions, const size_t *indices, size_t count,
+                       Needs *needs)
 {
     const Program *program = &functions->program;
     const size_t slots = program_slot_count(program), first_operation = program_slot(program, 0);
@@ -61,9 +61,9 @@ static void list_needs(const EventFunctions *functions, size_t first, size_t cou
     /* Each slot is pushed once, so the list has room to serve as the stack. */
     Slot *stack = needs->slots;
     size_t depth = 0;
-    for (size_t i = first; i < first + count; i++)
-        if (!(left_out && left_out[i]) && !needed[program->results[i]])
-            needed[stack[depth++] = program->results[i]] = true;
+    for (size_t i = 0; i < count; i++)
+        if (!needed[program->results[indices[i]]])
+            needed[stack[depth++] = program->results[indices[i]]] = true;
     while (depth > 0) {
         const Slot slot = stack[--depth];
         for (size_t k = 0; slot >= first_operation && k < 3; k++) {
@@ -95,17 +95,18 @@ static bool compile(EventFunctions *functions, const KernelSpec *spec, Error *er
     functions->marks = ARENA_NEW(arena, bool, slots);
     functions->all.slots = ARENA_NEW(arena, Slot, slots);
     functions->single.slots = ARENA_NEW(arena, Slot, slots);
-    functions->doubtful.slots = ARENA_NEW(arena, Slot, slots);
-    functions->is_clear = ARENA_NEW(arena, bool, program->result_count);
+    functions->selected = ARENA_NEW(arena, size_t, program->result_count);
     functions->result_values = ARENA_NEW(arena, EventValue, program->result_count);
     functions->result_bounds = ARENA_NEW(arena, Bound, program->result_count);
     functions->floors = ARENA_NEW(arena, double, program->result_count);
     if (arena->failed)
         return error_no_memory(error);
-    for (size_t i = 0; i < program->result_count; i++)
+    for (size_t i = 0; i < program->result_count; i++) {
         functions->floors[i] = MIN_ROUNDING;
-    functions->chosen = program->result_count;
-    list_needs(functions, 0, program->result_count, NULL, &functions->all);
+        functions->selected[i] = i;
+    }
+    functions->chosen = functions->selected_count = program->result_count;
+    list_needs(functions, functions->selected, functions->selected_count, &functions->all);
     for (size_t i = 0; i < program->constant_count; i++) {
         functions->numbers[program->argument_count + i].value = program->constants[i];
         functions->bounds[program->argument_count + i] = bound_constant(program->constants[i]);
@@ -142,9 +143,24 @@ void event_functions_set_unit(EventFunctions *functions, size_t index, double un
     functions->floors[index] = MIN_ROUNDING * unit;
 }
 
-void event_functions_screen(EventFunctions *functions)
+void event_functions_select(EventFunctions *functions, const size_t *indices, size_t count)
 {
-    functions->is_screened = true;
+    if (count == functions->selected_count &&
+        !memcmp(functions->selected, indices, count * sizeof *indices))
+        return;
+    for (size_t k = 0; k < functions->selected_count; k++) {
+        functions->result_values[functions->selected[k]] = (EventValue){INFINITY, DBL_MIN};
+        functions->result_bounds[functions->selected[k]] = bound_constant(INFINITY);
+    }
+    memcpy(functions->selected, indices, count * sizeof *indices);
+    functions->selected_count = count;
+    list_needs(functions, indices, count, &functions->all);
+}
+
+const size_t *event_functions_selected(const EventFunctions *functions, size_t *count)
+{
+    *count = functions->selected_count;
+    return functions->selected;
 }
 
 size_t event_functions_count(const EventFunctions *functions)
@@ -204,22 +220,9 @@ static EventValue result(const EventFunctions *functions, size_t index)
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s)
 {
     evaluate(functions, &functions->all, step, s);
-    for (size_t i = 0; i < functions->program.result_count; i++)
-        functions->result_values[i] = result(functions, i);
-    return functions->result_values;
-}
-
-static const Needs *needs_in_doubt(const EventFunctions *functions)
-{
-    return functions->is_screened ? &functions->doubtful : &functions->all;
-}
-
-const EventValue *event_values_in_doubt(EventFunctions *functions, const EventStep *step, double s)
-{
-    evaluate(functions, needs_in_doubt(functions), step, s);
-    for (size_t i = 0; i < functions->program.result_count; i++)
-        if (!functions->is_clear[i])
-            functions->result_values[i] = result(functions, i);
+    for (size_t k = 0; k < functions->selected_count; k++)
+        functions->result_values[functions->selected[k]] =
+            result(functions, functions->selected[k]);
     return functions->result_values;
 }
 
@@ -233,7 +236,7 @@ EventValue event_value_in_step(EventFunctions *functions, size_t index, const Ev
                                double s)
 {
     if (index != functions->chosen)
-        list_needs(functions, index, 1, NULL, &functions->single);
+        list_needs(functions, &index, 1, &functions->single);
     functions->chosen = index;
     evaluate(functions, &functions->single, step, s);
     return result(functions, index);
@@ -251,21 +254,20 @@ static Bound argument_over(const EventStep *step, size_t argument, double centre
 }
 
 /* Here a Rounded is an interval, as its centre and its radius. */
-static Rounded interval_of_argument(const EventStep *step, size_t argument, double from, double to)
+static Rounded interval_of_argument(const EventStep *step, size_t argument)
 {
-    const double centre = (from + to) / 2, radius = (to - from) / 2;
     if (argument == 0)
-        return (Rounded){event_step_time(step, centre), radius * fabs(step->end - step->start)};
+        return (Rounded){event_step_time(step, 0.5), fabs(step->end - step->start) / 2};
     if (argument > step->size)
         return (Rounded){step->held[argument - 1 - step->size], 0};
+    /* Each power of s lies between 0 and 1. */
     const double *coefficients = step->coefficients + argument - 1;
-    double value = 0, size = 0, steepest = 0;
-    for (size_t k = step->degree + 1; k-- > 0;) {
-        value = value * centre + coefficients[k * step->size];
-        steepest = steepest * to + size;
-        size = size * to + fabs(coefficients[k * step->size]);
+    Rounded interval = {coefficients[0], 0};
+    for (size_t k = 1; k <= step->degree; k++) {
+        interval.value += coefficients[k * step->size] / 2;
+        interval.error += fabs(coefficients[k * step->size]) / 2;
     }
-    return (Rounded){value, radius * steepest};
+    return interval;
 }
 
 static Bound bound_of_interval(Rounded interval)
@@ -292,32 +294,32 @@ static Rounded interval_apply(const Operation *operation, const Rounded *slots)
     return (Rounded){bound.coefficient[0], bound_radius(&bound)};
 }
 
-/* Bounds the functions that are well clear of zero, and lists what the others need. */
-static void screen(EventFunctions *functions, const EventStep *step, double from, double to)
+size_t event_screen(EventFunctions *functions, const EventStep *step, size_t *doubtful)
 {
     const Program *program = &functions->program;
     Rounded *intervals = functions->numbers;
     const Slot *arguments = functions->all.slots;
     for (size_t i = 0; i < functions->all.argument_count; i++)
-        intervals[arguments[i]] = interval_of_argument(step, arguments[i], from, to);
+        intervals[arguments[i]] = interval_of_argument(step, arguments[i]);
     Rounded *results = intervals + program_slot(program, 0);
     for (size_t i = 0; i < program->operation_count; i++)
         results[i] = interval_apply(&program->operations[i], intervals);
-    for (size_t i = 0; i < program->result_count; i++) {
+    size_t count = 0;
+    for (size_t k = 0; k < functions->selected_count; k++) {
+        const size_t i = functions->selected[k];
         const Rounded interval = intervals[program->results[i]];
-        functions->is_clear[i] = isfinite(interval.value) && interval.value > 2 * interval.error;
-        functions->result_bounds[i] = bound_of_interval(interval);
+        if (!(isfinite(interval.value) &&
+              interval.value > 2 * interval.error + SCREEN_MARGIN * functions->floors[i]))
+            doubtful[count++] = i;
     }
-    list_needs(functions, 0, program->result_count, functions->is_clear, &functions->doubtful);
+    return count;
 }
 
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to)
 {
     const Program *program = &functions->program;
     Bound *bounds = functions->bounds;
-    if (functions->is_screened)
-        screen(functions, step, from, to);
-    const Needs *needs = needs_in_doubt(functions);
+    const Needs *needs = &functions->all;
     const Slot *slots = needs->slots;
     for (size_t i = 0; i < needs->argument_count; i++)
         bounds[slots[i]] = argument_over(step, slots[i], (from + to) / 2, (to - from) / 2);
@@ -327,8 +329,8 @@ const Bound *event_bounds(EventFunctions *functions, const EventStep *step, doub
         bounds[slots[i]] = bound_apply(operation->op, &bounds[operand[0]], &bounds[operand[1]],
                                        &bounds[operand[2]]);
     }
-    for (size_t i = 0; i < program->result_count; i++)
-        if (!functions->is_clear[i])
-            functions->result_bounds[i] = bounds[program->results[i]];
+    for (size_t k = 0; k < functions->selected_count; k++)
+        functions->result_bounds[functions->selected[k]] =
+            bounds[program->results[functions->selected[k]]];
     return functions->result_bounds;
 }

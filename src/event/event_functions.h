@@ -26,19 +26,22 @@ void event_functions_destroy(EventFunctions *functions);
 void event_functions_set_unit(EventFunctions *functions, size_t index, double unit);
 /* These have instead what the state inherits from the motion before the step. */
 EventFunctions *event_functions_create_unitless(const KernelSpec *spec, Error *error);
-/* For many functions of which few are near zero. Plain intervals then bound those that they show to
- * be positive, which is far quicker. */
-void event_functions_screen(EventFunctions *functions);
 size_t event_functions_count(const EventFunctions *functions);
+
+/* For many functions of which few are near zero. From now on only those that are listed, in rising
+ * order, are worked out; the others count as infinite. At first all are selected. */
+void event_functions_select(EventFunctions *functions, const size_t *indices, size_t count);
+const size_t *event_functions_selected(const EventFunctions *functions, size_t *count);
+
+/* Lists the functions that plain intervals do not show to stay well above zero throughout a step,
+ * and returns how many they are. That is far quicker than bounding them. */
+size_t event_screen(EventFunctions *functions, const EventStep *step, size_t *doubtful);
 
 /* Each gives one entry for each function, which lasts until the next call that returns the same
  * type. */
 const EventValue *event_values(EventFunctions *functions, const double *arguments);
 const EventValue *event_values_in_step(EventFunctions *functions, const EventStep *step, double s);
 const Bound *event_bounds(EventFunctions *functions, const EventStep *step, double from, double to);
-/* As event_values_in_step, but it may leave out those that the last bounds showed to be positive.
- */
-const EventValue *event_values_in_doubt(EventFunctions *functions, const EventStep *step, double s);
 
 /* One function alone, which is quicker where there are many. It leaves the entries above alone. */
 EventValue event_value_in_step(EventFunctions *functions, size_t index, const EventStep *step,

@@ -192,13 +192,15 @@ static Verdict judge(Stretch *stretch, double *safe)
 {
     Verdict verdict = STRETCH_CLEAR;
     *safe = stretch->to;
-    for (size_t i = 0; i < event_functions_count(stretch->functions); i++) {
+    size_t count;
+    const size_t *selected = event_functions_selected(stretch->functions, &count);
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = selected[k];
         const Bound *bound = &stretch->bounds[i];
         if (clearly_positive(stretch, bound))
             continue;
         if (!stretch->start)
-            stretch->start =
-                event_values_in_doubt(stretch->functions, stretch->step, stretch->from);
+            stretch->start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
         const double loose = uncertainty(bound),
                      tolerance = tolerance_of(stretch, stretch->start[i]);
         if (stretch->sign * stretch->start[i].value < -2 * tolerance)
@@ -216,7 +218,10 @@ static Verdict judge(Stretch *stretch, double *safe)
 /* Settles the stretch by the bounds' polynomials, or by its end where they are too loose. */
 static void settle(const Stretch *stretch)
 {
-    for (size_t i = 0; i < event_functions_count(stretch->functions); i++) {
+    size_t count;
+    const size_t *selected = event_functions_selected(stretch->functions, &count);
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = selected[k];
         const Bound *bound = &stretch->bounds[i];
         if (clearly_positive(stretch, bound))
             continue;

@@ -6,6 +6,7 @@
 #include "ode/accuracy.h"
 #include "ode/error_scale.h"
 #include "ode/pivots.h"
+#include "ode/short_start.h"
 #include "ode/stall.h"
 #include "ode/trial.h"
 
@@ -209,7 +210,8 @@ bool adaptive_step(Stepper *stepper, double limit, StepFailure *failure)
     StepCause cause;
     if (stall_detect(stepper, &cause))
         return give_up(stepper, cause, failure);
-    stepper->scheme = stepper->method->scheme;
+    const bool is_short = stepper->starts_short && stepper->start.memory[MEMORY_NEXT_STEP] == 0;
+    stepper->scheme = is_short ? &scheme_short_start : stepper->method->scheme;
     double h = stepper->scheme->propose(stepper);
     if (isnan(h)) {
         stepper->scheme = stepper->scheme->fallback->scheme;

@@ -76,11 +76,7 @@ static double propose(Stepper *stepper)
 {
     if (stepper->start.memory[MEMORY_NEXT_STEP] > 0)
         return stepper->start.memory[MEMORY_NEXT_STEP];
-    double fastest = 1;
-    for (size_t i = 0; i < stepper->size; i++)
-        fastest =
-            fmax(fastest, fabs(stepper->start.results[i]) / fmax(1, fabs(stepper->start.state[i])));
-    return 0.01 / fastest;
+    return 0.01 / scale_fastest_rate(stepper);
 }
 
 /* The sum of the squared errors, each as a share of what is allowed. */

@@ -14,6 +14,17 @@ double scale_common(const Stepper *stepper)
     return largest < 1 ? largest : 1;
 }
 
+double scale_fastest_rate(const Stepper *stepper)
+{
+    double fastest = 1;
+    for (size_t i = 0; i < stepper->size; i++) {
+        const double size = fabs(stepper->start.state[i]);
+        const double rate = fabs(stepper->start.results[i]) / (size > 1 ? size : 1);
+        fastest = rate > fastest ? rate : fastest;
+    }
+    return fastest;
+}
+
 static bool is_tiny(const Stepper *stepper, size_t index)
 {
     const double size = fabs(stepper->start.state[index]) + fabs(stepper->end.change[index]);

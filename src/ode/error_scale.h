@@ -13,8 +13,11 @@
 /* The least scale of an entry that is not tiny. */
 double scale_common(const Stepper *stepper);
 
-/* That of each entry, for the step of h that makes the end's `change`. They last until the next
- * call. NULL if no entry is tiny. */
+/* The largest rate at the start over the size of its entry, each taken as at least 1. */
+double scale_fastest_rate(const Stepper *stepper);
+
+/* The least scale of each entry, for the step of h that makes the end's `change`. They last until
+ * the next call. NULL if no entry is tiny. */
 const double *scales_with_tiny(const Stepper *stepper, double h);
 
 /* Bounds on the rounding errors of the rates at a time and a state, and over the step that is being

@@ -17,6 +17,8 @@ typedef struct {
     const Expr *pivots; /* must stay positive */
     size_t pivot_count;
     KernelAmendment amendment; /* of the rates; only dop853 may be given one */
+    /* For dop853, where most steps are cut short: its first after stepper_forget is a cheap one. */
+    bool starts_short;
 } Problem;
 
 /* The rates, with the time, the state and the held symbols as arguments. Check `arena`. */

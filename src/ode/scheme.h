@@ -46,7 +46,8 @@ typedef struct {
 
 struct Stepper {
     const Method *method;
-    const Scheme *scheme; /* of the current step: the method's, or its fallback */
+    const Scheme *scheme; /* of the current step: the method's, its fallback or a short start */
+    bool starts_short;
     size_t size, held_count, pivot_count;
     double step, tolerance;
     const KernelCompiler *compiler;

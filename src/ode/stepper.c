@@ -69,6 +69,7 @@ Stepper *stepper_create(const Problem *problem, const StepperOptions *options, E
                          .step = options->step > 0 ? options->step : METHOD_DEFAULT_STEP,
                          .tolerance = tolerance,
                          .compiler = options->compiler,
+                         .starts_short = problem->starts_short,
                          .latest = INFINITY,
                          .duration = METHOD_USUAL_DURATION,
                          .scheme = method->scheme,

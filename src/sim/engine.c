@@ -143,6 +143,7 @@ static bool join_pile(Engine *engine, Phase *phase, Error *error)
             return false;
         /* The modes share these guards, so their units must suit any. */
         give_guards_units(engine, engine->pile->guards, NULL);
+        give_guards_units(engine, engine->pile->screen, NULL);
     }
     phase->pile = engine->pile;
     phase->stepper = engine->pile->stepper;

@@ -6,7 +6,9 @@
 #include "base/number.h"
 #include "expr/calculus.h"
 
-enum { DEGREE = 7, NODES = DEGREE + 1 };
+enum { MAX_NODES = 8 /* one more than the degree of dop853's dense output */ };
+
+enum { WIDENING = 32, MAX_WIDENINGS = 2 }; /* see further_margin */
 
 /* The guards are told the mode by flags: 1 for each gap that is free, and then these for each
  * friction. The opposites are given too, since working them out would count as rounding. */
@@ -113,6 +115,7 @@ static bool build_guards(PileRunner *runner, const Model *model, Error *error)
         const ConstraintRow row = row_of_kind(&model->description, ROW_SLIP, i);
         const bool is_rough = system->terms[layout->static_slip + i] != EXPR_ZERO;
         const Expr *own = sampled + layout->contacts + 2 * i;
+        runner->cone_guards[i] = row_guard(&row, GUARD_CONE);
         guards[row_guard(&row, GUARD_CONE)] = is_rough ? own[0] : EXPR_ONE;
         guards[row_guard(&row, GUARD_SLIP)] = is_rough ? own[1] : EXPR_ONE;
         guards[row_guard(&row, GUARD_JAM)] = EXPR_ONE;
@@ -120,12 +123,15 @@ static bool build_guards(PileRunner *runner, const Model *model, Error *error)
     for (size_t j = 0; j < layout->frictions; j++)
         guard_friction(runner, &model->description, graph, j,
                        is_free + layout->contacts + j * FRICTION_FLAGS, guards);
-    const KernelSpec spec = {graph, arguments, argument_count(runner), guards, layout->guards};
+    KernelSpec spec = {graph, arguments, argument_count(runner), guards, layout->guards};
     runner->guards = event_functions_create(&spec, error);
+    if (layout->contacts) {
+        spec.results = system->terms + layout->gap;
+        spec.result_count = layout->contacts;
+    }
+    runner->screen = runner->guards ? event_functions_create(&spec, error) : NULL;
     graph_destroy(graph);
-    if (runner->guards)
-        event_functions_screen(runner->guards);
-    return runner->guards != NULL;
+    return runner->screen != NULL;
 }
 
 static bool prepare(PileRunner *runner, const Model *model, const Problem *problem,
@@ -133,14 +139,16 @@ static bool prepare(PileRunner *runner, const Model *model, const Problem *probl
 {
     Arena *arena = &runner->arena;
     runner->sampled = runner->layout.contacts + 2 * runner->layout.slips;
-    runner->arguments = ARENA_NEW(arena, double, argument_count(runner));
+    runner->cone_guards = ARENA_NEW(arena, size_t, runner->layout.contacts);
     runner->point = ARENA_NEW(arena, double, runner->system->at.count);
-    runner->coefficients = ARENA_NEW(arena, double, (NODES * argument_count(runner)));
+    runner->coefficients = ARENA_NEW(arena, double, (MAX_NODES * argument_count(runner)));
+    runner->selection = ARENA_NEW(arena, size_t, runner->layout.guards);
     runner->held = ARENA_NEW(arena, double, held_count(runner) + flag_count(runner));
     if (arena->failed)
         return error_no_memory(error);
     Problem amended = *problem;
     amended.amendment = (KernelAmendment){amend_rates, runner};
+    amended.starts_short = true;
     return build_guards(runner, model, error) &&
            (runner->stepper = stepper_create(&amended, options, error)) != NULL;
 }
@@ -164,6 +172,7 @@ void pile_runner_destroy(PileRunner *runner)
     readout_destroy(runner->outputs);
     stepper_destroy(runner->stepper);
     event_functions_destroy(runner->guards);
+    event_functions_destroy(runner->screen);
     arena_free(&runner->arena);
     free(runner);
 }
@@ -174,15 +183,9 @@ void pile_runner_enter(PileRunner *runner, const Mode *mode)
     runner->step = (EventStep){0};
 }
 
-static void sample(const PileRunner *runner, const double *point, double *values)
+static void fill_held(const PileRunner *runner, const double *own)
 {
-    if (runner->sampled && pile_set_mode(runner->pile, runner->mode))
-        pile_guards(runner->pile, point, values);
-}
-
-static void fill_held(const PileRunner *runner, const double *own, double *held)
-{
-    memcpy(held, own, held_count(runner) * sizeof *held);
+    double *held = memcpy(runner->held, own, held_count(runner) * sizeof *held);
     const TermLayout *layout = &runner->layout;
     double *flags = held + held_count(runner);
     for (size_t i = 0; i < layout->contacts; i++)
@@ -197,64 +200,146 @@ static void fill_held(const PileRunner *runner, const double *own, double *held)
     }
 }
 
+/* Turns values at the nodes into coefficients, by Newton's divided differences (Bjorck and
+ * Pereyra). */
+static void interpolate(const double *nodes, size_t degree, double *entries, size_t stride)
+{
+    double values[MAX_NODES];
+    for (size_t k = 0; k <= degree; k++)
+        values[k] = entries[k * stride];
+    for (size_t level = 1; level <= degree; level++)
+        for (size_t k = degree; k >= level; k--)
+            values[k] = (values[k] - values[k - 1]) / (nodes[k] - nodes[k - level]);
+    for (size_t level = degree; level-- > 0;)
+        for (size_t k = level; k < degree; k++)
+            values[k] -= nodes[level] * values[k + 1];
+    for (size_t k = 0; k <= degree; k++)
+        entries[k * stride] = values[k];
+}
+
+/* Up to degree 7 the Lebesgue constant of Chebyshev's points is below 3, so the polynomial stays
+ * above its least value at them less the spread of those values. */
+static bool may_fall(const double *entries, size_t degree, size_t stride)
+{
+    double least = entries[0], most = least, sum = least;
+    for (size_t k = 1; k <= degree; k++) {
+        const double value = entries[k * stride];
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+        sum += value;
+    }
+    return isnan(sum) || !(least > most - least);
+}
+
+static void screen(PileRunner *runner, const EventStep *step)
+{
+    const size_t count = event_screen(runner->screen, step, runner->selection);
+    runner->near_count = 0;
+    for (const size_t *i = runner->selection; i < runner->selection + count; i++)
+        if (*i >= runner->layout.contacts || runner->mode[*i].state == ROW_FREE)
+            runner->selection[runner->near_count++] = *i;
+}
+
+/* The end comes first, since the pile still has its solution there. Returns the forces' margin at
+ * the start. */
+static double sample(const PileRunner *runner, const EventStep *own, const double *nodes,
+                     size_t stride)
+{
+    double *point = runner->point, margin = 0;
+    memcpy(point + moving_count(runner), own->held, held_count(runner) * sizeof *point);
+    for (size_t k = own->degree + 1; k-- > 0;) {
+        point[0] = event_step_time(own, nodes[k]);
+        if (k == 0 || k == own->degree)
+            memcpy(point + 1, k ? own->end_state : own->coefficients, own->size * sizeof *point);
+        else
+            event_step_state(own, nodes[k], point + 1);
+        margin = pile_guards(runner->pile, point, runner->selection, runner->near_count,
+                             runner->coefficients + k * stride + own->size);
+    }
+    return margin;
+}
+
+/* The choice of mode resolves forces less finely than a guard does. So a force that starts a step
+ * with its margin spent has been let stand, and is given a wider one, or the mode would end at once
+ * and be chosen again for ever. */
+static double further_margin(double start, double margin)
+{
+    double further = 0;
+    for (int i = 0; i < MAX_WIDENINGS && start + further < margin / 2; i++)
+        further = WIDENING * fmax(further, margin);
+    return further;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    const size_t left = *(const size_t *)a, right = *(const size_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Adds to the selection the sampled guards that may fall, and returns its new length. */
+static size_t follow_samples(const PileRunner *runner, const EventStep *own, size_t stride)
+{
+    const TermLayout *layout = &runner->layout;
+    const size_t degree = own->degree;
+    double nodes[MAX_NODES] = {0}, *sampled = runner->coefficients + own->size;
+    for (size_t k = 1; k <= degree; k++)
+        nodes[k] = (1 - cos(NUMBER_PI * (double)k / (double)degree)) / 2;
+    const double margin = sample(runner, own, nodes, stride);
+    size_t count = runner->near_count, loaded_count;
+    for (size_t i = 0; i < count; i++)
+        interpolate(nodes, degree, sampled + runner->selection[i], stride);
+    const size_t *loaded = pile_loaded(runner->pile, &loaded_count);
+    for (const size_t *contact = loaded; contact < loaded + loaded_count; contact++) {
+        const size_t slip = layout->contacts + 2 * *contact, cone = runner->cone_guards[*contact];
+        const size_t places[] = {*contact, slip, slip + 1},
+                     guards[] = {*contact, cone, cone + GUARD_SLIP - GUARD_CONE};
+        for (size_t k = 0; k < (layout->slips ? 3U : 1U); k++) {
+            double *entries = sampled + places[k];
+            if (!may_fall(entries, degree, stride))
+                continue;
+            interpolate(nodes, degree, entries, stride);
+            if (mode_holds(runner->mode[k ? layout_slip_row(layout, *contact) : *contact]))
+                entries[0] += further_margin(entries[0], margin);
+            runner->selection[count++] = guards[k];
+        }
+    }
+    qsort(runner->selection, count, sizeof *runner->selection, compare_indices);
+    return count;
+}
+
+/* Makes the step that the guards read from the stepper's, and selects those that may fall in it. */
+static EventStep guard(PileRunner *runner, const EventStep *own)
+{
+    const size_t size = own->size + runner->sampled;
+    for (size_t k = 0; k <= own->degree; k++)
+        memcpy(runner->coefficients + k * size, own->coefficients + k * own->size,
+               own->size * sizeof(double));
+    fill_held(runner, own->held);
+    const EventStep step = {runner->coefficients, own->degree, size, runner->held,
+                            own->start,           own->end,    NULL};
+    screen(runner, &step);
+    const bool is_sampled = runner->sampled && pile_set_mode(runner->pile, runner->mode);
+    event_functions_select(runner->guards, runner->selection,
+                           is_sampled ? follow_samples(runner, own, size) : runner->near_count);
+    return step;
+}
+
 const EventValue *pile_runner_guard_values(PileRunner *runner, const double *point)
 {
     const size_t moving = moving_count(runner);
-    memcpy(runner->arguments, point, moving * sizeof *point);
-    sample(runner, point, runner->arguments + moving);
-    fill_held(runner, point + moving, runner->arguments + moving + runner->sampled);
-    return event_values(runner->guards, runner->arguments);
-}
-
-/* Turns values at the nodes into coefficients, by Newton's divided differences (Bjorck and
- * Pereyra).
- */
-static void interpolate(const double nodes[NODES], double *entries, size_t stride)
-{
-    size_t same = 1;
-    while (same < NODES && entries[same * stride] == entries[0])
-        same++;
-    if (same == NODES) {
-        for (size_t k = 1; k < NODES; k++)
-            entries[k * stride] = 0;
-        return;
-    }
-    double values[NODES];
-    for (size_t k = 0; k < NODES; k++)
-        values[k] = entries[k * stride];
-    for (size_t level = 1; level < NODES; level++)
-        for (size_t k = DEGREE; k >= level; k--)
-            values[k] = (values[k] - values[k - 1]) / (nodes[k] - nodes[k - level]);
-    for (size_t level = DEGREE; level-- > 0;)
-        for (size_t k = level; k < DEGREE; k++)
-            values[k] -= nodes[level] * values[k + 1];
-    for (size_t k = 0; k < NODES; k++)
-        entries[k * stride] = values[k];
+    const EventStep still = {point + 1, 0,        moving - 1, point + moving,
+                             point[0],  point[0], point + 1};
+    const EventStep step = guard(runner, &still);
+    runner->step = (EventStep){0};
+    return event_values_in_step(runner->guards, &step, 1);
 }
 
 EventStep pile_runner_guard_step(PileRunner *runner)
 {
     const EventStep own = stepper_dense_output(runner->stepper);
-    if (runner->step.coefficients && runner->step.start == own.start && runner->step.end == own.end)
-        return runner->step;
-    const size_t size = own.size + runner->sampled;
-    double nodes[NODES], *point = runner->point;
-    memcpy(point + moving_count(runner), own.held, held_count(runner) * sizeof *point);
-    for (size_t k = 0; k < NODES; k++) {
-        nodes[k] = (1 - cos(NUMBER_PI * (double)k / DEGREE)) / 2;
-        point[0] = event_step_time(&own, nodes[k]);
-        event_step_state(&own, nodes[k], point + 1);
-        sample(runner, point, runner->coefficients + k * size + own.size);
-    }
-    for (size_t k = 0; k < NODES; k++)
-        for (size_t i = 0; i < own.size; i++)
-            runner->coefficients[k * size + i] =
-                k <= own.degree ? own.coefficients[k * own.size + i] : 0;
-    for (size_t i = own.size; i < size; i++)
-        interpolate(nodes, runner->coefficients + i, size);
-    fill_held(runner, own.held, runner->held);
-    runner->step =
-        (EventStep){runner->coefficients, DEGREE, size, runner->held, own.start, own.end, NULL};
+    if (!runner->step.coefficients || runner->step.start != own.start ||
+        runner->step.end != own.end)
+        runner->step = guard(runner, &own);
     return runner->step;
 }
 

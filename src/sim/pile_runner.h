@@ -2,7 +2,8 @@
  * motion as contact/pile.h amends them, and one set of guards.
  *
  * The gaps and the frictions' guards are searched rigorously, as in any mode. The forces and slips
- * are interpolated over each step, by polynomials of the degree of its dense output. */
+ * are interpolated over each step, by polynomials of the degree of its dense output. Most modes
+ * last only microseconds, so each begins with a short step of low order. */
 #ifndef PENDULA_SIM_PILE_RUNNER_H
 #define PENDULA_SIM_PILE_RUNNER_H
 
@@ -19,12 +20,13 @@ typedef struct {
     TermLayout layout;
     const Mode *mode; /* the one that the stepper is in */
     Stepper *stepper;
-    EventFunctions *guards;
+    EventFunctions *guards;        /* of which only those that may fall are selected */
+    EventFunctions *screen;        /* the gaps, or else the frictions' guards */
+    size_t *selection, near_count; /* it starts with those that the screen has left in doubt */
     Readout *outputs; /* its extras are the accelerations and the forces; NULL until it is needed */
 
-    size_t sampled; /* the guards' arguments after the work; see pile_guards */
-    double
-        *arguments; /* the time, the state, the work, those, what is held, and the mode's flags */
+    size_t sampled;      /* the guards' arguments after the work; see pile_guards */
+    size_t *cone_guards; /* the number of each contact's GUARD_CONE */
     double *point, *coefficients, *held;
     EventStep step; /* the one that was last interpolated */
 } PileRunner;

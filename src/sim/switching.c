@@ -147,7 +147,8 @@ static void measure_tolerance(Sim *sim, const double *point, double relaxed)
     const EventValue *values = guards ? phase_guard_values(sim->phase, point) : NULL;
     double deepest = 0;
     for (size_t i = 0; guards && i < event_functions_count(guards); i++)
-        deepest = fmax(deepest, -values[i].value / values[i].rounding);
+        if (values[i].value < 0)
+            deepest = fmax(deepest, -values[i].value / values[i].rounding);
     sim->guards.tolerance_factor =
         fmax(fmin(floor(2 * deepest), MAX_SOLVER_FACTOR),
              method_is_coarse(sim) ? fmin(floor(relaxed), MAX_METHOD_FACTOR) : 0);

@@ -112,9 +112,10 @@ static EventSearch search_path(const double *path, size_t degree, bool screened)
         event_functions_create(&(KernelSpec){graph, (const Expr[]){t, x, y}, 3, &gap, 1}, &error);
     graph_destroy(graph);
     assert_ok(functions, &error);
-    if (screened)
-        event_functions_screen(functions);
     const EventStep step = {.coefficients = path, .degree = degree, .size = 2, .end = 1};
+    size_t doubtful;
+    if (screened)
+        event_functions_select(functions, &doubtful, event_screen(functions, &step, &doubtful));
     EventSearch search = {0};
     event_search_start(&search, 0);
     while (!event_search_done(&search))
