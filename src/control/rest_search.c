@@ -18,6 +18,9 @@
 /* A family may run to infinity, where rounding no longer tells it from its neighbours. So once
  * there is one, members this far off, in their scales, are passed over. */
 #define FAR_ALONG 1e4
+/* The share of the starts that first go downhill, and the cost of that per pair of coordinates. */
+#define DESCENDING_SHARE 0.05
+#define DESCENT_WORK 2e4
 /* Lengths are tried up to this many powers of ten from their scales, which may be mere guesses. */
 #define WIDEST_DECADES 24.0
 
@@ -26,7 +29,8 @@ enum {
     MAX_PARTIAL_LIST = 100,
     MAX_MEMBERS = 2 * MAX_RESTS,
     MAX_LATTICE_ANGLES = 10,
-    STARTS_PER_UNKNOWN = 250,
+    MIN_STARTS = 400,
+    STARTS_PER_UNKNOWN = 200,
     PATIENCE = 4, /* the search lasts this many times as long as it took to find the last rest */
     NEAREST_FAMILIES = 3,
     MAX_DESCENDED = 64 /* coordinates; beyond that the way downhill costs more than the search */
@@ -292,6 +296,7 @@ static void start_downhill(Arena *arena, Search *search, double *rest)
         return;
     for (size_t j = equations->multipliers; j < equations->size; j++)
         row[columns.state + rest_entry(equations, j)] = rest[j];
+    equations->work += DESCENT_WORK * pow((double)equations->coordinates, 2);
     Error ignored;
     equilibrium_find(equations->setup, row, rest + equations->multipliers, &ignored);
     for (size_t k = equations->constraints; k < equations->multipliers; k++)
@@ -355,6 +360,21 @@ static void start_beside(Search *search, const double *member, double *rest)
     }
 }
 
+/* Where two rests are close, symmetry often puts more at the same distance. */
+static void start_in_cluster(Search *search, const double *member, double *rest)
+{
+    RestEquations *equations = search->equations;
+    double radius = 1;
+    for (size_t m = 0; m < search->member_count; m++) {
+        const double distance = rest_distance(equations, member, search->members[m].rest);
+        radius = distance > 0 ? fmin(radius, distance) : radius;
+    }
+    equations->work += 10 * (double)(search->member_count * equations->size);
+    memcpy(rest, member, equations->size * sizeof *rest);
+    for (size_t j = equations->multipliers; j < equations->size; j++)
+        rest[j] += radius * equations->scales[j] * draw_between(search, -2, 2);
+}
+
 static void start_between(Search *search, double *rest)
 {
     const double *a = draw_member(search), *b = draw_member(search);
@@ -370,20 +390,39 @@ static double draw_decades(Search *search)
     return WIDEST_DECADES * share * fabs(share);
 }
 
-static void start_at_random(Search *search, double *rest)
+/* Within the box that holds the rests so far, and half as far again. */
+static void start_among(Search *search, double *rest)
+{
+    const RestEquations *equations = search->equations;
+    double reach = 0;
+    for (size_t m = 0; m < search->member_count; m++)
+        for (size_t j = equations->multipliers; j < equations->size; j++)
+            if (!equations->is_periodic[j] && !search->members[m].dimension)
+                reach = fmax(reach, fabs(search->members[m].rest[j]) / equations->scales[j]);
+    start_anywhere(search, NULL, reach > 0 ? log10(1.5 * reach) : 0, rest);
+}
+
+static void start_at_random(Arena *arena, Search *search, double *rest)
 {
     const double kind = draw(search);
     /* Where rests keep turning up nearby, those far off would only crowd them out. */
     const bool is_quiet = search->list->starts > 2 * search->last_news + 20;
-    if (kind < 0.15)
+    if (kind < 0.1)
         start_between(search, rest);
-    else if (kind < 0.35)
+    else if (kind < 0.2)
+        start_in_cluster(search, draw_member(search), rest);
+    else if (kind < 0.3)
         start_beside(search, draw_member(search), rest);
-    else if (kind < 0.65 && is_quiet)
+    else if (kind < 0.55 && is_quiet)
         start_anywhere(search, NULL, draw_decades(search), rest);
+    else if (kind > 0.75 && is_quiet)
+        start_among(search, rest);
     else
-        start_anywhere(search, kind < 0.8 ? search->list->origin : NULL,
+        start_anywhere(search, draw(search) < 0.5 ? search->list->origin : NULL,
                        draw_between(search, -0.5, 1.2), rest);
+    /* A narrow well draws Newton's method only from nearby, but a descent from all its valley. */
+    if (kind > 1 - DESCENDING_SHARE && !search->equations->multipliers)
+        start_downhill(arena, search, rest);
 }
 
 static size_t count_families(const Search *search)
@@ -398,7 +437,7 @@ static void explore(Search *search, double effort)
 {
     RestEquations *equations = search->equations;
     RestList *list = search->list;
-    size_t angles = 0, least = 0;
+    size_t angles = 0, least = MIN_STARTS;
     for (size_t j = equations->multipliers; j < equations->size; j++) {
         angles += is_on_lattice(equations, j);
         least += equations->is_absent[j] ? 0 : STARTS_PER_UNKNOWN;
@@ -419,7 +458,7 @@ static void explore(Search *search, double effort)
             if (list->starts == 1)
                 start_downhill(&arena, search, rest);
             else if (list->starts >= fixed)
-                start_at_random(search, rest);
+                start_at_random(&arena, search, rest);
             else if (list->starts > 1)
                 start_on_lattice(equations, list->starts - 2, rest);
             try_start(&arena, search, rest);
@@ -446,8 +485,8 @@ static FoundRest represent(Arena *arena, Search *search, size_t first)
     }
     double *nearer = rest_copy(arena, equations, found.rest);
     if (nearer && search->members[first].dimension) {
-        rest_approach(arena, equations, nearer, origin);
-        rest_tidy(arena, equations, nearer);
+        if (!rest_approach(arena, equations, nearer, origin))
+            rest_tidy(arena, equations, nearer);
         if (normalise(search, nearer, origin) && lasts(arena, equations, nearer))
             memcpy(found.rest, nearer, equations->size * sizeof *nearer);
         found.family = rest_family_dimension(arena, equations, found.rest);

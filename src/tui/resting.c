@@ -20,8 +20,10 @@ static void search(Equilibria *list, const Setup *setup, const double *origin)
 {
     Error ignored;
     equilibria_free(list);
-    if (!equilibria_find(list, setup, &(RestRequest){.origin = origin, .effort = EFFORT}, &ignored))
-        list->count = 0;
+    if (equilibria_find(list, setup, &(RestRequest){.origin = origin, .effort = EFFORT}, &ignored))
+        return;
+    list->count = 0;
+    list->found.was_cut_short = true;
 }
 
 /* The one that the search's origin is in, or the count. */
@@ -76,25 +78,41 @@ static void describe(App *app, const Equilibria *list, size_t index)
     text_free(&text);
 }
 
-/* A contact may stop the way there, and would stop it again at each press; so this passes on. */
+static bool starts_at(const App *app, const Equilibria *list, const double *state)
+{
+    const double *scales = list->equations.scales + list->equations.multipliers;
+    for (size_t i = 0; i < app->model->description.coordinate_count; i++)
+        if (fabs(app_setup(app)->start[i] - state[i]) > IN_EQUILIBRIUM * scales[i])
+            return false;
+    return true;
+}
+
+static bool restart_at(App *app, const double *state, Error *error)
+{
+    const Description *description = &app->model->description;
+    Setup *setup = setup_copy(app_setup(app), error);
+    bool done = setup != NULL;
+    for (size_t i = 0; done && i < description->variable_count; i++)
+        done =
+            setup_set(setup, description->parameter_count + i, number_text(state[i]).text, error);
+    done = done && live_try(app, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error);
+    setup_destroy(setup);
+    return done;
+}
+
+/* Placing stops at a contact that is in the way, and then the run starts afresh beyond it. */
 static bool visit(App *app, const Equilibria *list, size_t index, double *state, Error *error)
 {
-    const size_t size = app->model->description.variable_count;
-    const size_t count = app->model->description.coordinate_count;
-    memcpy(state, list->items[index].state, size * sizeof *state);
+    memcpy(state, list->items[index].state, app->model->description.variable_count * sizeof *state);
     if (!equilibrium_leave_singularity(app_setup(app), app->row, state, error) ||
-        !place(app, state, true, error))
+        !place(app, state, true, error) ||
+        (!starts_at(app, list, state) && !restart_at(app, state, error)))
         return error_prefix(error, "equilibrium %zu of %zu: ", index + 1, list->count);
-    const double *scales = list->equations.scales + list->equations.multipliers;
-    for (size_t i = 0; i < count; i++)
-        if (fabs(app_setup(app)->start[i] - state[i]) > IN_EQUILIBRIUM * scales[i])
-            return error_set(error, ERROR_FAILED,
-                             "a contact bars the way to equilibrium %zu of %zu", index + 1,
-                             list->count);
     describe(app, list, index);
     return true;
 }
 
+/* One that no run can start from would stop every press, so this passes on. */
 static bool visit_from(App *app, const Equilibria *list, size_t first, double *state, Error *error)
 {
     for (size_t k = 0; k < list->count; k++)
@@ -131,11 +149,13 @@ static bool step(App *app, Equilibria *list, double *state, Error *error)
     search(list, setup, state);
     if (find_origin(list) < list->count)
         return visit_from(app, list, find_origin(list), state, error);
-    /* The way downhill holds the first-order states, so it ends only near to an equilibrium. */
-    if (list->count && (!has_bottom || size > 2 * count))
+    const bool trusts_list = !list->found.was_cut_short && !list->uses_time;
+    if (list->count && (trusts_list || !has_bottom))
         return visit_from(app, list, find_nearest(list), state, error);
+    if (trusts_list || !count)
+        return error_set(error, ERROR_FAILED, "no resting place: found no equilibrium");
     if (!has_bottom)
-        return count ? false : error_set(error, ERROR_FAILED, "found no equilibrium");
+        return false;
     if (!place(app, state, false, error))
         return false;
     app_note(app, list->uses_time ? "at rest, where the forces balance without the drive"

@@ -11,7 +11,9 @@
 /* The rows must have these stabilities, in order. The test is skipped without LAPACKE. */
 static const char *list(const char *arguments, const char *stabilities)
 {
-    analyse("linearize pendulum");
+    static bool has_lapacke;
+    if (!has_lapacke)
+        has_lapacke = analyse("linearize pendulum") != NULL;
     const char *csv = shell_ok("pendula equilibria %s --csv", arguments), *found = "";
     for (const char *row = strchr(csv, '\n') + 1; *row; row = strchr(row, '\n') + 1) {
         const char *word = row + strcspn(row, "alnsu");
@@ -117,6 +119,12 @@ TEST(equilibria_in_parallel_families_stay_apart)
                                   "potential ((a - b)^2 - 1)^2\n");
     assert_near(cell(list("pair.model", "neutral,neutral,unstable"), 0, 6), 4, 1e-13);
     assert_string_equal(shell("pendula equilibria pair.model").err, "");
+}
+
+/* Three wells, the summit between them, and three saddles close about it. */
+TEST(equilibria_in_a_tight_cluster_are_all_found)
+{
+    assert_int_equal(csv_row_count(shell_ok("pendula equilibria magnetic x=0 y=0.96 --csv")), 7);
 }
 
 TEST(equilibria_honour_constraints_and_contacts)
