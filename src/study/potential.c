@@ -37,9 +37,7 @@ static bool is_cyclic(Graph *graph, const Model *model, size_t coordinate)
         if (expr_depends_on(graph, description->contacts[i].gap, symbol))
             return false;
     }
-    Expr slope = expr_differentiate(graph, description->lagrangian, symbol);
-    expr_simplify(graph, model->written, &slope, 1);
-    return slope == EXPR_ZERO;
+    return expr_vanishes(graph, expr_differentiate(graph, description->lagrangian, symbol));
 }
 
 static bool sort_coordinates(Potential *potential, Graph *graph, const Model *model, Error *error)

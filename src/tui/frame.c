@@ -27,6 +27,8 @@ static Layout plan(const App *app, Rect area)
     request.columns_per_row = app->view.proportions.columns_per_row;
     request.least_rows = app->view.proportions.least_rows;
     panels_request_room(app, &request);
+    const Layout first = layout_plan(area, &request);
+    panels_request_second_lines(app, &first, &request);
     return layout_plan(area, &request);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
 /* The least size of the body at which each part appears. */
 static const Size for_outlines = {20, 6}, for_panels = {44, 9};
 static const Size for_chart = {60, 19}, for_wanted_chart = {44, 13};
-static const Size for_side_chart = {32, 12};
+static const Size for_side_chart = {32, 12}, for_displaced_chart = {32, 7};
 
 enum { FIRST_GHOSTS = 3 };
 
@@ -53,13 +53,14 @@ static int rows_above(Rect body, int chart)
     return body.height - 2 - (chart > 0 ? chart - 1 : 0);
 }
 
-/* Whether the scene is too small to read above the chart, and would grow well without it. */
+/* Whether the scene is too small to read above the chart, and would grow well without it.
+ * With enough rows, only some detail is small. */
 static bool crowds_scene(Rect body, int chart, const LayoutRequest *request)
 {
-    const double worthwhile_growth = 1.25;
+    const double worthwhile_growth = 1.25, enough_rows = 18;
     const int rows = rows_above(body, chart);
     const int columns = body.width - 1 - panel_width(body, body.height, request);
-    return rows < request->least_rows &&
+    return rows < fmin(request->least_rows, enough_rows) &&
            worthwhile_growth * rows * request->columns_per_row <= columns;
 }
 
@@ -90,11 +91,26 @@ static void share_rows(int lines, const LayoutRequest *request, int *rows)
     }
 }
 
-static void stack_panels(Rect column, const LayoutRequest *request, Layout *layout)
+/* What the panels leave goes to a chart if that is enough for one, and otherwise to their optional
+ * rows. */
+static void stack_panels(Rect column, const LayoutRequest *request, Size for_chart_below,
+                         Rect *chart_below, Layout *layout)
 {
     int rows[PANEL_COUNT] = {0};
     share_rows(column.height - 1, request, rows);
-    Rect rest = column, *last = &layout->side_chart;
+    Rect below = column;
+    for (Panel panel = 0; panel < PANEL_COUNT; panel++)
+        below.height -= rows[panel] > 0 ? rows[panel] + 1 : 0;
+    const bool has_chart = request->chart != CHART_UNWANTED && fits(below, for_chart_below);
+    int spare = below.height - (has_chart ? for_chart_below.height : 1);
+    for (Panel panel = PANEL_COUNT; panel-- > 0;) {
+        const int optional = request->optional_rows[panel];
+        if (rows[panel] > 0 && optional <= spare) {
+            rows[panel] += optional;
+            spare -= optional;
+        }
+    }
+    Rect rest = column, *last = chart_below;
     for (Panel panel = 0; panel < PANEL_COUNT; panel++) {
         if (rows[panel] == 0)
             continue;
@@ -103,8 +119,8 @@ static void stack_panels(Rect column, const LayoutRequest *request, Layout *layo
         rest.y += rows[panel] + 1;
         rest.height -= rows[panel] + 1;
     }
-    if (request->chart != CHART_UNWANTED && fits(rest, for_side_chart))
-        layout->side_chart = rest;
+    if (has_chart)
+        *chart_below = rest;
     else
         last->height += rest.height - 1;
 }
@@ -114,7 +130,9 @@ static void divide_body(Layout *layout, const LayoutRequest *request)
     Rect body = layout->body, *scene = &layout->scene;
     *scene = body;
     int height = chart_height(body, request->chart);
-    if (request->chart == CHART_IF_ROOMY && crowds_scene(body, height, request))
+    const bool is_displaced =
+        height > 0 && request->chart == CHART_IF_ROOMY && crowds_scene(body, height, request);
+    if (is_displaced)
         height = 0;
     if (fits(body, for_panels)) {
         /* The panels hold still, whatever chart is asked for. */
@@ -123,7 +141,8 @@ static void divide_body(Layout *layout, const LayoutRequest *request)
             body, rows_above(body, crowds_scene(body, usual, request) ? 0 : usual), request);
         scene->width -= width - 1;
         stack_panels((Rect){body.x + body.width - width, body.y, width, body.height}, request,
-                     layout);
+                     is_displaced ? for_displaced_chart : for_side_chart,
+                     is_displaced ? &layout->chart : &layout->side_chart, layout);
     }
     if (height > 0) {
         scene->height -= height - 1;

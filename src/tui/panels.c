@@ -14,6 +14,7 @@ enum {
     MAX_NAME_WIDTH = 16,
     MAX_UNIT_WIDTH = 7,
     SHORT_UNIT = 3,
+    USUAL_NUMERAL_WIDTH = 5,
     ENERGY_ROWS = 4,
     ENERGY_NAME_WIDTH = 9
 };
@@ -60,6 +61,13 @@ static int numeral_room(const App *app, size_t item, const NumberText *numeral)
     return 1 + (is_still ? columns_needed(numeral->text) : NUMERAL_WIDTH);
 }
 
+/* A long unit pushes its numeral out of line. */
+static int unit_room(const App *app, size_t item, Fields fields)
+{
+    const int own = columns_needed(item_quantity(app, item).unit);
+    return own > fields.unit ? own : fields.unit;
+}
+
 /* As room runs out the descriptions close up to their names, and then the longer units go. */
 static Fields fit_fields(const App *app, size_t first, size_t end, int width)
 {
@@ -92,12 +100,43 @@ static int width_needed(const App *app, size_t first, size_t end)
     int words = 0;
     for (size_t item = first; item < end; item++) {
         const Label *label = item_label(app, item);
-        const int needed = *label->description
-                               ? fields.name + 1 + columns_needed(label->description)
-                               : columns_needed(label->name);
+        const int needed = unit_room(app, item, fields) +
+                           (*label->description ? fields.name + 1 + columns_needed(label->description)
+                                                : columns_needed(label->name));
         words = needed > words ? needed : words;
     }
-    return MARKER_WIDTH + words + 1 + NUMERAL_WIDTH + 1 + fields.unit;
+    return MARKER_WIDTH + words + 1 + NUMERAL_WIDTH + 1;
+}
+
+/* It does not depend on the value, so that the rows hold still while that is adjusted. */
+static bool wants_second_line(const App *app, size_t item, Fields fields, int width)
+{
+    const Label *label = item_label(app, item);
+    const int numeral =
+        item < app->model->description.parameter_count ? USUAL_NUMERAL_WIDTH : NUMERAL_WIDTH;
+    const int words = columns_needed(label->name) + 1 + columns_needed(label->description);
+    return *label->description && !item_is_hidden(app, item) &&
+           MARKER_WIDTH + words + 1 + numeral + 1 + unit_room(app, item, fields) > width;
+}
+
+static int second_lines(const App *app, size_t first, size_t end, int width)
+{
+    const Fields fields = fit_fields(app, first, end, width);
+    int count = 0;
+    for (size_t item = first; item < end; item++)
+        count += wants_second_line(app, item, fields, width);
+    return count;
+}
+
+void panels_request_second_lines(const App *app, const Layout *layout, LayoutRequest *request)
+{
+    const size_t ends[] = {0, app->model->description.parameter_count, items_count(app)};
+    for (Panel panel = PANEL_PARAMETERS; panel <= PANEL_STATE; panel++) {
+        const Rect inside = rect_inset(layout->panels[panel], 1, 1);
+        if (inside.height >= request->rows[panel])
+            request->optional_rows[panel] =
+                second_lines(app, ends[panel], ends[panel + 1], inside.width);
+    }
 }
 
 void panels_request_room(const App *app, LayoutRequest *request)
@@ -131,15 +170,31 @@ static size_t fitting_words(const char *text, int room)
     return length > 0 && text[length - 1] == ',' ? length - 1 : length;
 }
 
+static void draw_description(Pen *pen, const char *text, int room, Style style)
+{
+    const int end = pen->x + room;
+    const size_t length = fitting_words(text, room);
+    pen_write_span(pen, style, text, length);
+    pen_left(pen, style, length > 0 && text[length] ? "…" : "", end - pen->x);
+}
+
+static void draw_second_line(App *app, size_t item, Pen pen)
+{
+    const Style style = item == app->view.selected ? STYLE_SELECTED : STYLE_QUIET;
+    app_add_target(app, (Rect){pen.x, pen.y, pen_room(&pen), 1}, TARGET_ITEM, item);
+    pen_left(&pen, style, "", 2 * MARKER_WIDTH);
+    draw_description(&pen, item_label(app, item)->description, pen_room(&pen), style);
+}
+
 static void draw_words(Pen *pen, const Label *label, int aligned, int room, Style name_style,
                        Style quiet)
 {
-    const int end = pen->x + room, own = columns_needed(label->name);
+    const int own = columns_needed(label->name);
     const int name_width = 1 + (own < aligned ? aligned : own);
-    const size_t length = fitting_words(label->description, room - name_width);
-    pen_left(pen, name_style, label->name, length > 0 ? name_width : room);
-    pen_write_span(pen, quiet, label->description, length);
-    pen_left(pen, quiet, length > 0 && label->description[length] ? "…" : "", end - pen->x);
+    const bool has_words = fitting_words(label->description, room - name_width) > 0;
+    pen_left(pen, name_style, label->name, has_words ? name_width : room);
+    if (has_words)
+        draw_description(pen, label->description, room - name_width, quiet);
 }
 
 /* A row that the chart keeps has the ink of its curve. */
@@ -152,7 +207,7 @@ static void draw_marker(const App *app, size_t item, Pen *pen)
         pen_write(pen, (Style)ink_series(place), place < app->plotter.kept_count ? "●" : " ");
 }
 
-static void draw_item(App *app, size_t item, Fields fields, Pen pen)
+static void draw_item(App *app, size_t item, Fields fields, bool has_description, Pen pen)
 {
     const Setup *setup = app_setup(app);
     const Label *label = item_label(app, item);
@@ -175,13 +230,16 @@ static void draw_item(App *app, size_t item, Fields fields, Pen pen)
     add_believed(app, item, &numeral);
     const int least_width =
         columns_needed(numeral.text) > NUMERAL_WIDTH ? columns_needed(numeral.text) : NUMERAL_WIDTH;
-    /* A long unit pushes its numeral out of line. */
-    const int unit_width = columns_needed(unit) > fields.unit ? columns_needed(unit) : fields.unit;
+    const int unit_width = unit_room(app, item, fields);
     const bool has_unit =
         columns_needed(label->name) + least_width + unit_width + 2 <= pen_room(&pen);
     const int numeral_width = numeral_room(app, item, &numeral);
     const int room = pen_room(&pen) - numeral_width - (has_unit ? unit_width + 1 : 0);
-    draw_words(&pen, label, fields.name, room, item < setup->setting_count ? plain : quiet, quiet);
+    const Style name_style = item < setup->setting_count ? plain : quiet;
+    if (has_description)
+        draw_words(&pen, label, fields.name, room, name_style, quiet);
+    else
+        pen_left(&pen, name_style, label->name, room);
     pen_right(&pen, plain, numeral.text, numeral_width);
     pen_write(&pen, quiet, " ");
     pen_left(&pen, quiet, unit, pen_room(&pen));
@@ -208,9 +266,14 @@ static void draw_items(App *app, Panel panel, const char *title, size_t first, s
         app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, item);
 
     Fields fields = fit_fields(app, first, end, inside.width);
-    for (int line = 0; line < inside.height && *scroll + line < count; line++) {
+    const bool wraps =
+        count < inside.height && count + second_lines(app, first, end, inside.width) <= inside.height;
+    for (int line = 0, shown = *scroll; line < inside.height && shown < count; shown++) {
         item = item_after(app, item, 1);
-        draw_item(app, item, fields, pen_at(surface, inside, line));
+        const bool is_wrapped = wraps && wants_second_line(app, item, fields, inside.width);
+        draw_item(app, item, fields, !is_wrapped, pen_at(surface, inside, line++));
+        if (is_wrapped)
+            draw_second_line(app, item, pen_at(surface, inside, line++));
     }
     if (*scroll + inside.height < count)
         app_add_target(app, (Rect){box.x + box.width - 1, inside.y + inside.height - 1, 1, 1},

@@ -13,6 +13,8 @@ void frame_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
 
 /* Fills in how many rows each panel has, how wide they would be, and which holds the selection. */
 void panels_request_room(const App *app, LayoutRequest *request);
+/* Once their width is known: a line for each description that would be cut. */
+void panels_request_second_lines(const App *app, const Layout *layout, LayoutRequest *request);
 
 int residual_panel_rows(const App *app);
 void residual_panel_draw(App *app);

@@ -115,3 +115,15 @@ TEST(a_parameter_in_degrees_is_shown_stepped_and_typed_in_them)
     see_match("a +10.0 deg");
     screen_quit();
 }
+
+TEST(descriptions_are_whole_where_there_is_room)
+{
+    Emulator *emulator = screen_open("pendulum --paused");
+    see("angle from hanging");
+    see("torque at the pivot");
+    emulator_resize(emulator, 100, 30);
+    type(SHIFT_TAB);
+    see_match("x +cart position");
+    see_no("…");
+    screen_quit();
+}

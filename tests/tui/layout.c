@@ -41,7 +41,7 @@ static void check_layout(int width, int height, const LayoutRequest *request)
 
 TEST(parts_stay_inside_and_apart_at_every_size)
 {
-    const LayoutRequest crowded = {{40, 60, 0, 4, 32}, PANEL_STATE, CHART_TALL, true, 70, 1, 30};
+    const LayoutRequest crowded = {{40, 60, 0, 4, 32}, {3, 5}, PANEL_STATE, CHART_TALL, true, 70, 1, 30};
     for (int width = 1; width <= 500; width++) {
         for (int height = 1; height <= 200; height++) {
             check_layout(width, height, &usual);
@@ -81,4 +81,17 @@ TEST(a_chart_that_nobody_asked_for_yields_to_a_scene_that_can_use_its_room)
     request.chart = CHART_IF_ROOMY;
     request.columns_per_row = 8;
     assert_false(rect_is_empty(plan(80, 24, &request).chart));
+}
+
+TEST(rows_that_would_be_blank_go_to_a_displaced_chart_or_to_descriptions)
+{
+    LayoutRequest request = {.rows = {4, 2, 0, 4}, .chart = CHART_IF_ROOMY};
+    request.optional_rows[PANEL_STATE] = 2;
+    assert_int_equal(plan(80, 24, &request).panels[PANEL_STATE].height, 2 + 2 + 2);
+    request.least_rows = 18;
+    request.columns_per_row = 2;
+    const Layout layout = plan(80, 24, &request);
+    assert_int_equal(layout.picture.height, 20);
+    assert_int_equal(layout.chart.x, layout.panels[PANEL_STATE].x);
+    assert_true(layout.chart.height >= 7);
 }
