@@ -18,7 +18,7 @@ typedef enum { CHART_UNWANTED, CHART_IF_ROOMY, CHART_IF_POSSIBLE, CHART_TALL } C
 typedef struct {
     int rows[PANEL_COUNT];
     int optional_rows[PANEL_COUNT]; /* given only where they would be blank */
-    Panel focus; /* the last to lose its room */
+    Panel focus;                    /* the last to lose its room */
     ChartRequest chart;
     bool has_timeline;
     int panel_width;                    /* with which no row would be cut, inside the outline */

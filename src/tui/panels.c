@@ -100,9 +100,10 @@ static int width_needed(const App *app, size_t first, size_t end)
     int words = 0;
     for (size_t item = first; item < end; item++) {
         const Label *label = item_label(app, item);
-        const int needed = unit_room(app, item, fields) +
-                           (*label->description ? fields.name + 1 + columns_needed(label->description)
-                                                : columns_needed(label->name));
+        const int needed =
+            unit_room(app, item, fields) +
+            (*label->description ? fields.name + 1 + columns_needed(label->description)
+                                 : columns_needed(label->name));
         words = needed > words ? needed : words;
     }
     return MARKER_WIDTH + words + 1 + NUMERAL_WIDTH + 1;
@@ -266,8 +267,8 @@ static void draw_items(App *app, Panel panel, const char *title, size_t first, s
         app_add_target(app, (Rect){box.x + box.width - 1, inside.y, 1, 1}, TARGET_ITEM, item);
 
     Fields fields = fit_fields(app, first, end, inside.width);
-    const bool wraps =
-        count < inside.height && count + second_lines(app, first, end, inside.width) <= inside.height;
+    const bool wraps = count < inside.height &&
+                       count + second_lines(app, first, end, inside.width) <= inside.height;
     for (int line = 0, shown = *scroll; line < inside.height && shown < count; shown++) {
         item = item_after(app, item, 1);
         const bool is_wrapped = wraps && wants_second_line(app, item, fields, inside.width);

@@ -127,19 +127,24 @@ static size_t first_crossing(const Plotter *plotter)
     return crossings_after(&plotter->crossings, changes_latest(&plotter->edits));
 }
 
-/* The coordinate that crosses is the same at every point, so another takes its place. */
+/* The variable that crosses is the same at every point, so another takes its place. */
 static void section_columns(const Plotter *plotter, size_t *x, size_t *y)
 {
     const Description *description = &plotter->model->description;
     const size_t first = columns_of(plotter->model).state, count = description->coordinate_count;
-    const size_t variable = plotter->section.variable;
+    const size_t fixed = plotter->section.fixed;
     *x = plotter->phase_x;
     *y = plotter->phase_y;
-    if (variable == SECTION_NO_VARIABLE || plotter->has_own_x || *x != first + variable)
+    if (fixed == SECTION_NO_VARIABLE || plotter->has_own_x)
         return;
-    if (variable < count && count > 1) {
-        *x = first + (variable == 0);
+    if (count > 1 && fixed < 2 * count && *x == first + fixed % count) {
+        *x = first + (fixed % count == 0);
         *y = *x + count;
+    } else if (description->variable_count > 2 && (*x == first + fixed || *y == first + fixed)) {
+        size_t other = first;
+        while (other == *x || other == *y)
+            other++;
+        *(*x == first + fixed ? x : y) = other;
     }
 }
 

@@ -11,8 +11,10 @@ enum { MAX_STEPS = 20000, MAX_STOPS = 1000 };
 
 /* Of the interval: a crossing that rounding puts just after a row belongs to that row. */
 static const double overshoot = 1e-7;
+/* Of each entry's size. A fixed step that starts from a row may stray by more than the first. */
+static const double agreement = 1e-6, invisible = 1e-3;
 
-static bool start_again(Retrace *retrace, const Setup *setup, const char *section)
+static bool set_out(Retrace *retrace, const Setup *setup, const char *section)
 {
     Error ignored;
     const double time = retrace->previous[0];
@@ -20,15 +22,14 @@ static bool start_again(Retrace *retrace, const Setup *setup, const char *sectio
     if (!retrace->sim)
         retrace->sim =
             sim_create_at(setup, time, state, 0, &(SimOptions){.allows_gaps = true}, &ignored);
-    else if (!sim_restart_at(retrace->sim, setup, time, state, &ignored))
+    else if (!retrace->agrees && !sim_restart_at(retrace->sim, setup, time, state, &ignored))
         return false;
     return retrace->sim && sim_watch(retrace->sim, NULL, section, &ignored);
 }
 
-/* To less than a chart could show. */
-static bool has_arrived(const Retrace *retrace, const Model *model, const double *row)
+static bool has_arrived(const Retrace *retrace, const Model *model, const double *row, double share)
 {
-    const double share = 1e-3, rounding = 1e-9;
+    const double rounding = 1e-9;
     const size_t first = columns_of(model).state, count = model->description.variable_count;
     const double noise = rounding * linear_largest(row + first, count);
     for (size_t i = first; i < first + count; i++) {
@@ -43,15 +44,16 @@ static bool follow(Retrace *retrace, const Model *model, const double *row,
                    RetraceListener listener)
 {
     Error ignored;
+    retrace->agrees = false;
     const double start = retrace->previous[0], margin = overshoot * (row[0] - start);
     for (size_t stops = 0; stops < MAX_STOPS; stops++) {
         const SimStatus status = sim_advance(retrace->sim, row[0] + margin, MAX_STEPS, &ignored);
-        if (status == SIM_REACHED && stops == 0)
-            return true;
         if (!sim_read_row(retrace->sim, retrace->found, &ignored))
             return false;
-        if (status != SIM_SECTION)
-            return status == SIM_REACHED && has_arrived(retrace, model, row);
+        if (status != SIM_SECTION) {
+            retrace->agrees = status == SIM_REACHED && has_arrived(retrace, model, row, agreement);
+            return status == SIM_REACHED && has_arrived(retrace, model, row, invisible);
+        }
         retrace->found[0] = fmin(retrace->found[0], row[0]);
         if (retrace->found[0] > start + margin)
             listener.on_crossing(listener.context, retrace->found);
@@ -67,9 +69,9 @@ bool retrace_to(Retrace *retrace, const Setup *setup, const char *section, const
         return false;
     retrace->found = retrace->previous + width;
     bool is_sound = true;
+    retrace->agrees = retrace->agrees && retrace->has_previous && row[0] >= retrace->previous[0];
     if (retrace->has_previous && row[0] > retrace->previous[0])
-        is_sound =
-            start_again(retrace, setup, section) && follow(retrace, setup->model, row, listener);
+        is_sound = set_out(retrace, setup, section) && follow(retrace, setup->model, row, listener);
     memcpy(retrace->previous, row, width * sizeof *row);
     retrace->has_previous = true;
     return is_sound;

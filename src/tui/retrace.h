@@ -9,6 +9,7 @@ typedef struct {
     Sim *sim;
     double *previous, *found; /* rows; the first is the one last given */
     bool has_previous;
+    bool agrees; /* the simulation stands at that row, so it can go on */
 } Retrace;
 
 typedef struct {

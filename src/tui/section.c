@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "expr/calculus.h"
 #include "sim/columns.h"
 #include "study/drive_period.h"
 #include "tui/numerals.h"
@@ -47,6 +48,25 @@ static void describe_crossing(Section *section, const Model *model)
                 quantity.is_angle && level != 0 ? "deg" : "");
 }
 
+static size_t only_variable_in(const Description *description, const char *text)
+{
+    size_t only = SECTION_NO_VARIABLE, count = 0;
+    Graph *graph = graph_fork(description->graph);
+    Expr expr;
+    Error ignored;
+    if (graph &&
+        description_parse_expression(description, graph, text, USE_INPUT, &expr, &ignored)) {
+        for (size_t i = 0; i < description->variable_count && count < 2; i++) {
+            if (expr_depends_on(graph, expr, description->variables[i].symbol)) {
+                only = i;
+                count++;
+            }
+        }
+    }
+    graph_destroy(graph);
+    return count == 1 ? only : SECTION_NO_VARIABLE;
+}
+
 void section_settle(Section *section, const Setup *setup)
 {
     const Description *description = &setup->model->description;
@@ -58,6 +78,8 @@ void section_settle(Section *section, const Setup *setup)
     const bool is_typed = section->typed.length > 0;
     section->variable = is_typed || turn < drives ? SECTION_NO_VARIABLE
                                                   : variable_in_turn(description, turn - drives);
+    section->fixed =
+        is_typed ? only_variable_in(description, section->typed.data) : section->variable;
     if (section->variable != before)
         section->level = 0;
     section->swings = (Swings){.low = INFINITY, .high = -INFINITY, .latest = NAN};

@@ -22,6 +22,7 @@ typedef struct {
 
     double period;   /* of the drive, or 0 */
     size_t variable; /* of the state, if that is what crosses */
+    size_t fixed;    /* the same, or the only one that a typed expression uses */
     double level;
     Swings swings;
     Text expression; /* as for --section */

@@ -49,6 +49,10 @@ TEST(a_section_is_chosen_typed_and_restarted_and_leaves_the_trace_alone)
     see("not a condition");
     type("S");
     see("section where 0 = t>1");
+    type("theta1\r");
+    see("theta2_dot at theta1 = 0");
+    type("S");
+    see("section where 0 = theta1");
     type("sin(t)\r");
     see("theta1_dot at sin(t) = 0");
     type(" ry");
