@@ -68,7 +68,8 @@ uninstall-local:
 wheel: pendula$(EXEEXT) libpendula.la
 	$(PYTHON3) $(srcdir)/src/python/wheel_backend.py . .
 
-EXTRA_DIST = README.md bootstrap src/README.md src/models/embed src/models/order $(test_files)
+EXTRA_DIST = README.md bootstrap src/README.md src/models/embed src/models/order \
+	src/models/double.gif $(test_files)
 CLEANFILES = catalogue_table.c pendula-*.whl $(EXTRA_PROGRAMS)
 
 # Test and benchmark programs link with these.

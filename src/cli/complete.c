@@ -1,5 +1,6 @@
 #include "cli/complete.h"
 
+#include <ctype.h>
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
@@ -113,7 +114,8 @@ static void offer_value(Typed typed, const Option *option, const Arguments *argu
     } else if (strchr(option->value, '|')) {
         for (const char *choice = option->value; *choice; choice += *choice == '|') {
             const size_t length = strcspn(choice, "|");
-            offer_span(typed, choice, length, "");
+            if (!isupper((unsigned char)*choice)) /* a placeholder */
+                offer_span(typed, choice, length, "");
             choice += length;
         }
     }
@@ -124,6 +126,8 @@ static void offer_operand(Typed typed, const Subcommand *subcommand, Arguments a
     if (!subcommand_takes_model(subcommand))
         return;
     arguments.word_count--;
+    if (arguments.word_count == 0 && strstr(subcommand->operands, "TRACE"))
+        offer_files(typed, "*.csv");
     if (arguments.word_count == 0)
         offer_models(typed);
     else

@@ -16,9 +16,9 @@ typedef struct {
 } Subcommand;
 
 extern const Subcommand interactive_subcommand, run_subcommand, list_subcommand, show_subcommand,
-    replay_subcommand, verify_subcommand, export_subcommand, plot_subcommand, compare_subcommand,
-    sweep_subcommand, lyapunov_subcommand, equilibria_subcommand, linearize_subcommand,
-    lqr_subcommand, plan_subcommand, fit_subcommand;
+    replay_subcommand, verify_subcommand, export_subcommand, plot_subcommand, render_subcommand,
+    compare_subcommand, sweep_subcommand, lyapunov_subcommand, equilibria_subcommand,
+    linearize_subcommand, lqr_subcommand, plan_subcommand, fit_subcommand;
 
 /* Ends in NULL. */
 extern const Subcommand *const subcommands[];

@@ -15,7 +15,8 @@ Painter scene_painter(const Scene *scene)
                      .framing = &scene->framing,
                      .bob_mass = scene->bob_mass,
                      .largest_force = scene->largest_force,
-                     .largest_torque = scene->largest_torque};
+                     .largest_torque = scene->largest_torque,
+                     .longest_arrow = scene->vantage.longest_arrow};
 }
 
 static void place(Scene *scene, const double *row)
@@ -218,7 +219,7 @@ void scene_survey(Scene *scene, const SceneFrame *frame)
 {
     take_pose(scene, frame);
     const Painter painter = scene_painter(scene);
-    vantage_survey(&scene->vantage, &painter, &scene->camera);
+    vantage_survey(&scene->vantage, &painter, frame->forces, &scene->camera);
 }
 
 bool scene_end_survey_pass(Scene *scene)
@@ -234,8 +235,7 @@ bool scene_end_survey_pass(Scene *scene)
 
 double scene_aspect(const Scene *scene)
 {
-    const Point size = point_minus(scene->vantage.seen.high, scene->vantage.seen.low);
-    return scene->figures.is_portrait ? NAN : size.x / size.y;
+    return scene->figures.is_portrait ? NAN : vantage_aspect(&scene->vantage);
 }
 
 void scene_set_caption(Scene *scene, const char *text)

@@ -23,7 +23,7 @@ Vector extent_size(Extent extent)
     return vector_minus(extent.high, extent.low);
 }
 
-static double longest_side(Extent extent)
+double extent_longest_side(Extent extent)
 {
     Vector size = extent_size(extent);
     return fmax(size.x, fmax(size.y, size.z));
@@ -111,7 +111,8 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
         figures_place(figures, setup->parameters, row);
         extent = extent_of_poses(figures, extent);
     }
-    return longest_side(extent) > 0 ? extent : extent_after_start(figures, setup, row, extent);
+    return extent_longest_side(extent) > 0 ? extent
+                                           : extent_after_start(figures, setup, row, extent);
 }
 
 static Extent extent_about(Vector centre, Vector size)
@@ -125,7 +126,7 @@ static Extent fill_out(Extent extent, bool is_3d)
     if (!(extent.low.x <= extent.high.x))
         extent = (Extent){0};
     Vector centre = extent_centre(extent), size = extent_size(extent);
-    double longest = longest_side(extent), distance = vector_length(centre);
+    double longest = extent_longest_side(extent), distance = vector_length(centre);
     double least = longest > 1e-9 * distance ? longest / 4 : distance > 0 ? distance : 1;
     size = (Vector){fmax(size.x, least), fmax(size.y, least), is_3d ? fmax(size.z, least) : 0};
     if (is_3d)
@@ -196,7 +197,7 @@ void framing_carry_over(Framing *framing, const Framing *old)
     if (!contains(old->extent, wanted)) {
         framing->extent =
             extent_about(extent_centre(wanted), vector_times(extent_size(wanted), 1 + 2 * GROWTH));
-    } else if (longest_side(wanted) > 0.4 * longest_side(old->extent)) {
+    } else if (extent_longest_side(wanted) > 0.4 * extent_longest_side(old->extent)) {
         framing->extent = old->extent;
         framing->bob_radius = old->bob_radius;
     }
@@ -223,7 +224,7 @@ Vector framing_subject(const Figures *figures)
 
 static void grow(Extent *extent, Vector point, bool is_3d)
 {
-    double beyond = GROWTH * longest_side(*extent);
+    double beyond = GROWTH * extent_longest_side(*extent);
     if (!is_3d) {
         include_point(
             extent, point,
@@ -265,7 +266,7 @@ void framing_update(Framing *framing, const Figures *figures)
     Vector anchor = view ? view->pose.vector : (Vector){0};
     if (body && !framing->follows_body) {
         Vector away = vector_minus(body->pose.at, extent_centre(framing->first));
-        if (vector_length(away) > RUNAWAY * longest_side(framing->first) / 2) {
+        if (vector_length(away) > RUNAWAY * extent_longest_side(framing->first) / 2) {
             framing->follows_body = true;
             framing->extent = framing->first;
         }

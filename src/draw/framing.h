@@ -34,5 +34,6 @@ Vector framing_subject(const Figures *figures);
 void extent_include(Extent *extent, Vector point);
 Vector extent_centre(Extent extent);
 Vector extent_size(Extent extent);
+double extent_longest_side(Extent extent);
 
 #endif

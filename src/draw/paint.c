@@ -49,7 +49,7 @@ static void paint_string(const Painter *painter, const Figure *figure)
     Vector down = painter->camera->is_3d ? (Vector){0, 0, -1} : (Vector){0, -1, 0};
     double sag = 0.45 * sqrt(fmax(0, pose->size * pose->size - vector_dot(chord, chord)));
     Polyline line = polyline_start(painter->canvas, ink_or_ghost(painter, INK_ROD));
-    int pieces = dots_for(painter, sag, pose->at) > 0.5 ? ARC_PIECES / 2 : 1;
+    int pieces = dots_for(painter, sag, pose->at) > 0.5 ? painter_arc_pieces(painter) / 2 : 1;
     for (int i = 0; i <= pieces; i++) {
         double share = (double)i / pieces;
         polyline_to(&line,
@@ -262,18 +262,28 @@ static double bob_radius_at(const Painter *painter, Vector point)
     return 0;
 }
 
-static void paint_arrow(const Painter *painter, const Figure *figure)
+bool paint_arrow_ends(const Painter *painter, const Figure *figure, Point *tail, Point *tip)
 {
     const double least = 4; /* dots, so that a small force still shows its direction */
     const Pose *pose = &figure->pose;
     double share = vector_length(pose->vector) / painter->largest_force;
     if (!(share > 0.01))
-        return;
-    double dots = fmax(least, share * ARROW_SHARE * shorter_side(painter->canvas));
+        return false;
+    const double longest = painter->longest_arrow > 0
+                               ? painter->longest_arrow * painter->camera->scale
+                               : ARROW_SHARE * shorter_side(painter->canvas);
     Vector dot_long = vector_times(vector_unit(pose->vector), 1 / painter->camera->scale);
-    Vector tail = vector_along(pose->at, dot_long, bob_radius_at(painter, pose->at) + 1);
-    finish_arrow(painter, figure, painter_project(painter, tail),
-                 painter_project(painter, vector_along(tail, dot_long, dots)));
+    Vector start = vector_along(pose->at, dot_long, bob_radius_at(painter, pose->at) + 1);
+    *tail = painter_project(painter, start);
+    *tip = painter_project(painter, vector_along(start, dot_long, fmax(least, share * longest)));
+    return true;
+}
+
+static void paint_arrow(const Painter *painter, const Figure *figure)
+{
+    Point tail, tip;
+    if (paint_arrow_ends(painter, figure, &tail, &tip))
+        finish_arrow(painter, figure, tail, tip);
 }
 
 static void paint_torque(const Painter *painter, const Figure *figure)

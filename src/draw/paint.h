@@ -22,5 +22,7 @@ void paint_shadow(const Painter *painter, const Figure *figure, double floor_hei
 
 /* Of a bob, or anything round, in dots. */
 double paint_radius(const Painter *painter, const Figure *figure);
+/* False if the force is too small to show. */
+bool paint_arrow_ends(const Painter *painter, const Figure *figure, Point *tail, Point *tip);
 
 #endif

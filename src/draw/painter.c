@@ -12,8 +12,9 @@ void painter_stroke(const Painter *painter, Vector from, Vector to, Ink ink)
 void painter_arc(const Painter *painter, Circle circle, double from, double to, Ink ink)
 {
     Polyline line = polyline_start(painter->canvas, painter->is_ghost ? painter->ghost_ink : ink);
-    for (int i = 0; i <= ARC_PIECES; i++) {
-        double angle = from + (to - from) * i / ARC_PIECES;
+    const int pieces = painter_arc_pieces(painter);
+    for (int i = 0; i <= pieces; i++) {
+        double angle = from + (to - from) * i / pieces;
         polyline_to(&line, painter_project(painter, circle_point(circle, angle)));
     }
     polyline_end(&line);

@@ -5,7 +5,7 @@
 #include "draw/camera.h"
 #include "draw/geometry.h"
 
-enum { ARC_PIECES = 48 };
+enum { ARC_PIECES = 48, MAX_ARC_PIECES = 3 * ARC_PIECES };
 
 typedef struct {
     Canvas *canvas;
@@ -14,6 +14,7 @@ typedef struct {
     const Framing *framing;
     double bob_mass;                      /* of a bob of the usual size */
     double largest_force, largest_torque; /* these get the longest arrows */
+    double longest_arrow; /* in the model's lengths; 0 for one that suits the canvas */
     bool omits_labels;
     bool is_ghost;
     Ink ghost_ink;
@@ -22,6 +23,12 @@ typedef struct {
 static inline Point painter_project(const Painter *painter, Vector point)
 {
     return camera_project(painter->camera, point);
+}
+
+/* How many straight pieces make an arc look round. */
+static inline int painter_arc_pieces(const Painter *painter)
+{
+    return painter->canvas->sheet ? MAX_ARC_PIECES : ARC_PIECES;
 }
 
 /* A ghost has its own ink, and its straight lines are dotted. */

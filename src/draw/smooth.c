@@ -15,7 +15,7 @@ static double pen_width(Ink ink)
 /* The faint ink of a chart's grid would be lost in a shadow's few lines. */
 static Colour colour_of(const Sheet *sheet, Ink ink)
 {
-    return ink == INK_FAINT ? ink_thinned(INK_FRAME, sheet_ground(sheet), INK_STRENGTHS * 3 / 8)
+    return ink == INK_FAINT ? ink_thinned(INK_FRAME, sheet_ground(sheet), INK_STRENGTHS / 2)
                             : sheet_colour(sheet, ink);
 }
 
@@ -26,7 +26,8 @@ static LineStyle pen(const Sheet *sheet, Ink ink)
 
 void smooth_dot(Sheet *sheet, Point at, Ink ink)
 {
-    sheet_line(sheet, at, at, &(LineStyle){colour_of(sheet, ink), .width = 0.85});
+    sheet_line(sheet, at, at,
+               &(LineStyle){colour_of(sheet, ink), .width = ink == INK_FAINT ? 1.2 : 0.85});
 }
 
 void smooth_line(Sheet *sheet, Point from, Point to, int spacing, Ink ink)

@@ -14,7 +14,7 @@ static bool faces_viewer(const Painter *painter, Vector at, Vector outwards)
 
 static void paint_out(const Painter *painter, const Vector *corners, size_t count, Ink ink)
 {
-    Point points[ARC_PIECES];
+    Point points[MAX_ARC_PIECES];
     for (size_t i = 0; i < count; i++)
         points[i] = painter_project(painter, corners[i]);
     if (!painter->is_ghost)
@@ -23,10 +23,11 @@ static void paint_out(const Painter *painter, const Vector *corners, size_t coun
 
 static void paint_out_circle(const Painter *painter, Circle circle, Ink ink)
 {
-    Vector rim[ARC_PIECES];
-    for (int i = 0; i < ARC_PIECES; i++)
-        rim[i] = circle_point(circle, TURN * i / ARC_PIECES);
-    paint_out(painter, rim, ARC_PIECES, ink);
+    const int pieces = painter_arc_pieces(painter);
+    Vector rim[MAX_ARC_PIECES];
+    for (int i = 0; i < pieces; i++)
+        rim[i] = circle_point(circle, TURN * i / pieces);
+    paint_out(painter, rim, (size_t)pieces, ink);
 }
 
 /* The face towards +z is crossed, or the box would look the same after each half turn. */
@@ -70,10 +71,11 @@ static bool is_kept(const Ball *ball, Vector point)
 static void stroke_on_ball(const Painter *painter, const Ball *ball, Circle circle,
                            bool shows_whole, Ink ink)
 {
+    const int pieces = painter_arc_pieces(painter);
     const Vector eye = camera_towards_eye(painter->camera, ball->centre);
     Polyline line = polyline_start(painter->canvas, painter->is_ghost ? painter->ghost_ink : ink);
-    for (int i = 0; i <= ARC_PIECES; i++) {
-        Vector point = circle_point(circle, TURN * i / ARC_PIECES);
+    for (int i = 0; i <= pieces; i++) {
+        Vector point = circle_point(circle, TURN * i / pieces);
         bool shows = shows_whole || vector_dot(vector_minus(point, ball->centre), eye) >= 0;
         polyline_to(&line,
                     shows && is_kept(ball, point) ? painter_project(painter, point) : POINT_NONE);
@@ -84,6 +86,7 @@ static void stroke_on_ball(const Painter *painter, const Ball *ball, Circle circ
 /* With its equator, and one meridian. */
 void paint_sphere(const Painter *painter, const Figure *figure)
 {
+    const int pieces = painter_arc_pieces(painter);
     const Pose *pose = &figure->pose;
     const Ink ink = figure_ink(figure, INK_BODY);
     const Vector axis = attitude_apply(&pose->attitude, (Vector){0, 0, 1});
@@ -91,13 +94,17 @@ void paint_sphere(const Painter *painter, const Figure *figure)
     const bool is_cut = figure_has(figure, SLOT_HEIGHT) && fabs(pose->height) < fabs(pose->size);
     const Ball ball = {pose->at, axis, is_cut ? pose->height : INFINITY};
     const Circle limb = circle_about(pose->at, eye, pose->size), equator = figure_circle(figure);
-    Vector kept[ARC_PIECES];
+    Vector kept[MAX_ARC_PIECES];
     size_t count = 0;
-    for (int i = 0; i < ARC_PIECES; i++) {
-        kept[count] = circle_point(limb, TURN * i / ARC_PIECES);
+    for (int i = 0; i < pieces; i++) {
+        kept[count] = circle_point(limb, TURN * i / pieces);
         count += is_kept(&ball, kept[count]);
     }
+    const Circle rim = circle_about(vector_along(pose->at, axis, pose->height), axis,
+                                    sqrt(fmax(0, pose->size * pose->size - ball.cut * ball.cut)));
     paint_out(painter, kept, count, ink);
+    if (is_cut)
+        paint_out_circle(painter, rim, ink);
     if (!painter->is_ghost) {
         const Circle meridian = {pose->at, equator.first, vector_times(axis, pose->size)};
         stroke_on_ball(painter, &ball, meridian, false, ink);
@@ -105,10 +112,8 @@ void paint_sphere(const Painter *painter, const Figure *figure)
     }
     stroke_on_ball(painter, &ball, limb, true, ink);
     if (is_cut)
-        stroke_on_ball(painter, &(Ball){pose->at, axis, INFINITY},
-                       circle_about(vector_along(pose->at, axis, ball.cut), axis,
-                                    sqrt(pose->size * pose->size - ball.cut * ball.cut)),
-                       vector_dot(axis, eye) > 0, ink);
+        stroke_on_ball(painter, &(Ball){pose->at, axis, INFINITY}, rim, vector_dot(axis, eye) > 0,
+                       ink);
 }
 
 static bool slope_shows(const Painter *painter, Vector apex, Circle base, double angle)
@@ -120,13 +125,14 @@ static bool slope_shows(const Painter *painter, Vector apex, Circle base, double
 
 void paint_cone(const Painter *painter, const Figure *figure)
 {
-    const double piece = TURN / ARC_PIECES;
+    const int pieces = painter_arc_pieces(painter);
+    const double piece = TURN / pieces;
     const Vector apex = figure->pose.at;
     const Circle base = figure_circle(figure);
     const Ink ink = figure_ink(figure, INK_BODY);
     const bool base_shows = faces_viewer(painter, base.centre, vector_minus(base.centre, apex));
     paint_out_circle(painter, base, ink);
-    for (int i = 0; i < ARC_PIECES; i++) {
+    for (int i = 0; i < pieces; i++) {
         Vector facet[] = {apex, circle_point(base, i * piece), circle_point(base, (i + 1) * piece)};
         paint_out(painter, facet, 3, ink);
     }
@@ -137,7 +143,7 @@ void paint_cone(const Painter *painter, const Figure *figure)
         if (slope_shows(painter, apex, base, angle))
             painter_stroke(painter, apex, circle_point(base, angle), INK_BOB);
     }
-    for (int i = 0; i < ARC_PIECES; i++) {
+    for (int i = 0; i < pieces; i++) {
         Vector rim = circle_point(base, i * piece);
         bool shows = slope_shows(painter, apex, base, (i + 0.5) * piece);
         if (shows || base_shows)

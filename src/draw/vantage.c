@@ -5,9 +5,11 @@
 
 enum { RIM_POINTS = 24 };
 
-static const double FAR = 2;             /* times the mechanism's size */
+static const double FAR = 2;             /* times the size of the mechanism and its setting */
 static const double LEAST_SHARE = 0.2;   /* of its reach, for a mechanism that hardly moves */
-static const double MARGIN = 0.06;       /* of the picture's shorter side, for arrows and labels */
+static const double LARGEST_BOB = 0.04;  /* of the diagonal, in a view closer than the screen's */
+static const double LONGEST_ARROW = 0.2; /* of the diagonal */
+static const double MARGIN = 0.06;       /* of the picture's shorter side, for labels and flashes */
 static const double SIGHTING_DOTS = 200; /* across the extent, as in a usual picture */
 
 Vantage vantage_start(Viewpoint viewpoint, const Framing *framing)
@@ -112,7 +114,7 @@ static void sight_figure(Vantage *vantage, const Painter *painter, const Figure 
         sight_point(vantage, camera, (Vector){camera->target.x, figure->pose.at.y, 0});
 }
 
-void vantage_survey(Vantage *vantage, const Painter *painter, Camera *camera)
+void vantage_survey(Vantage *vantage, const Painter *painter, bool with_forces, Camera *camera)
 {
     const Figures *figures = painter->figures;
     if (vantage->stage == VANTAGE_PLACING) {
@@ -126,6 +128,10 @@ void vantage_survey(Vantage *vantage, const Painter *painter, Camera *camera)
     for (const Figure *figure = figures->all; figure < figures->all + figures->count; figure++) {
         if (must_show(figures, figure, is_following(vantage)))
             sight_figure(vantage, painter, figure);
+        Point tail, tip;
+        if (with_forces && figure->kind == DRAW_ARROW &&
+            paint_arrow_ends(painter, figure, &tail, &tip))
+            sight_round(vantage, camera, tip, 0);
     }
 }
 
@@ -143,8 +149,9 @@ static double least_size(const Vantage *vantage)
 
 static void take_stand(Vantage *vantage, Camera *camera)
 {
-    const Vector travel = extent_size(vantage->travel), size = extent_size(vantage->relative);
-    const double far = FAR * fmax(fmax(size.x, size.y), fmax(size.z, least_size(vantage)));
+    const Vector travel = extent_size(vantage->travel);
+    const double far = FAR * fmax(extent_longest_side(vantage->relative),
+                                  extent_longest_side(vantage->framing.first));
     if (vantage->viewpoint.may_follow)
         vantage->follows = (Vector){travel.x > far, travel.y > far, travel.z > far};
     if (camera->is_3d)
@@ -155,6 +162,8 @@ static void take_stand(Vantage *vantage, Camera *camera)
         vantage->framing.extent = extent;
     const double diagonal =
         fmax(vector_length(extent_size(vantage->framing.extent)), least_size(vantage));
+    vantage->framing.bob_radius = fmin(vantage->framing.bob_radius, LARGEST_BOB * diagonal);
+    vantage->longest_arrow = LONGEST_ARROW * diagonal;
     camera_stand(camera, diagonal, vantage->viewpoint.azimuth, vantage->viewpoint.elevation);
     camera->centre = (Point){0};
     camera->scale = SIGHTING_DOTS / diagonal;
@@ -190,4 +199,10 @@ void vantage_aim(const Vantage *vantage, const Figures *figures, Rectangle area,
         vantage->viewpoint.zoom * fmin((room.x - margins) / span.x, (room.y - margins) / span.y);
     camera->centre = point_along(middle_of(area), middle_of(vantage->seen), -camera->scale);
     camera->centre = point_along(camera->centre, (Point){-pan.x * room.x, pan.y * room.y}, 1);
+}
+
+double vantage_aspect(const Vantage *vantage)
+{
+    const Point size = point_minus(vantage->seen.high, vantage->seen.low);
+    return is_following(vantage) ? NAN : size.x / size.y;
 }

@@ -19,20 +19,23 @@ typedef enum { VANTAGE_UNUSED, VANTAGE_PLACING, VANTAGE_SIGHTING, VANTAGE_READY 
 typedef struct {
     VantageStage stage;
     Viewpoint viewpoint;
-    Extent whole;    /* all that must show */
-    Extent travel;   /* of the subject */
-    Extent relative; /* the mechanism, measured from the subject */
-    Vector follows;  /* 1 on each axis along which it follows, and otherwise 0 */
-    Framing framing; /* with the extent that it settled on */
-    Rectangle seen;  /* about the target, in the model's lengths */
+    Extent whole;         /* all that must show */
+    Extent travel;        /* of the subject */
+    Extent relative;      /* the mechanism, measured from the subject */
+    Vector follows;       /* 1 on each axis along which it follows, and otherwise 0 */
+    Framing framing;      /* with the extent that it settled on */
+    Rectangle seen;       /* about the target, in the model's lengths */
+    double longest_arrow; /* likewise */
 } Vantage;
 
 Vantage vantage_start(Viewpoint viewpoint, const Framing *framing);
 /* Takes in the present poses of the painter's figures. It moves the painter's camera. */
-void vantage_survey(Vantage *vantage, const Painter *painter, Camera *camera);
+void vantage_survey(Vantage *vantage, const Painter *painter, bool with_forces, Camera *camera);
 void vantage_end_stage(Vantage *vantage, Camera *camera);
 
 /* Once it is ready, for the figures' present poses. */
 void vantage_aim(const Vantage *vantage, const Figures *figures, Rectangle area, Camera *camera);
+/* The width of what it sees over the height; NaN if it follows, and so has more to show. */
+double vantage_aspect(const Vantage *vantage);
 
 #endif

@@ -65,5 +65,8 @@ TEST(bash_completes_commands_models_settings_and_values)
     assert_string_equal(complete_in_bash("pendula run double --meth"), "--method\n");
     assert_string_equal(complete_in_bash("pendula run double --method t"), "taylor\n");
     assert_string_equal(complete_in_bash("pendula --glyphs b"), "braille blocks\n");
+    test_write_file("mine.csv", "");
+    assert_string_equal(complete_in_bash("pendula render mi"), "mine.csv mine.model\n");
+    assert_string_equal(complete_in_bash("pendula render double --trail "), "all\n");
     assert_string_equal(complete_in_bash("pendula verify "), "\n");
 }
