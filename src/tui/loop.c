@@ -18,10 +18,13 @@ static const double reading_interval = 0.1;
 /* At 30 frames a second this keeps an 80 x 24 screen under 12,000 bytes a second. A busier picture
  * first has its numbers redrawn less often, and then its frames spaced out, up to a point. */
 static const double frame_allowance = 365, allowance_cells = 80 * 24, longest_stretch = 1.5;
+/* Nobody steers a preview, so its frames may be further apart. */
+static const double longest_preview_stretch = 3;
 
 typedef struct {
     double frame_interval; /* as asked for */
     double load;           /* the recent bytes in a frame, as a share of the allowance */
+    double most_stretch;
     double next_tick, next_frame, last_frame, last_readings;
     bool has_moved; /* since the last frame */
     bool is_partly_sent;
@@ -29,7 +32,7 @@ typedef struct {
 
 static double frame_spacing(const FrameTiming *timing)
 {
-    return timing->frame_interval * fmin(fmax(timing->load, 1), longest_stretch);
+    return timing->frame_interval * fmax(fmin(timing->load, timing->most_stretch), 1);
 }
 
 static double tick_spacing(const FrameTiming *timing)
@@ -85,6 +88,7 @@ static void show_frame(App *app, FrameTiming *timing, double now)
     double allowance = frame_allowance * fmax(area.width * area.height / allowance_cells, 1);
     if (!app->needs_frame)
         timing->load += smoothing * ((double)sent.bytes / allowance - timing->load);
+    timing->most_stretch = browsing_is_open(app) ? longest_preview_stretch : longest_stretch;
     app->needs_frame = timing->has_moved = false;
     timing->last_readings = takes_readings ? now : timing->last_readings;
     timing->last_frame = now;
