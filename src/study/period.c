@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A cycle has a rise and a fall at least, and must be seen twice. */
-enum { MIN_SWINGS = 4, MAX_SWINGS = 4096 };
+/* A cycle has a rise and a fall at least, and must be seen twice. One that changes needs a third
+ * sighting, since chaos often passes for it that long. */
+enum { MIN_SWINGS = 4, MIN_CHANGING_SWINGS = 6, MAX_SWINGS = 4096 };
 
 /* A smaller retreat is no turn: as shares of the signal's range, and of its size. */
 static const double RESOLUTION = 1e-6, ROUNDING = 1e-11;
@@ -149,16 +150,16 @@ static Cycle find_repeat(const SwingRecord *swings)
     return found;
 }
 
-/* Every swing must be smaller than the one a cycle before it, or every one larger. */
+/* Every swing must be smaller than the one before it, or every one larger. */
 static Cycle find_steady_change(const SwingRecord *swings)
 {
     const Swing *kept = swings->kept;
-    const bool grows = kept[2].size > kept[0].size;
+    const bool grows = kept[1].size > kept[0].size;
     size_t last = MIN_SWINGS - 1;
-    for (size_t i = last; i < swings->count; i++) {
-        if ((kept[i].size > kept[i - 2].size) != grows)
+    for (size_t i = 2; i < swings->count; i++) {
+        if ((kept[i].size > kept[i - 1].size) != grows)
             return (Cycle){0};
-        if (kept[i].size >= FAINTEST * kept[0].size)
+        if (i > last && kept[i].size >= FAINTEST * kept[0].size)
             last = i;
     }
     return (Cycle){kept + last, 2};
@@ -171,7 +172,7 @@ static double lack_swings(const SwingRecord *swings, Text *remark)
     else if (!swings->has_turned)
         text_append(remark, "never turns back");
     else
-        text_append(remark, "swings too few times; raise --time to hold three cycles");
+        text_append(remark, "swings too few times; raise --time to hold four cycles");
     return NAN;
 }
 
@@ -193,6 +194,8 @@ double swings_period(const SwingRecord *swings, Text *remark)
                             "(see --time and --from)");
         return NAN;
     }
+    if (!repeats && change > RESOLUTION && swings->count < MIN_CHANGING_SWINGS)
+        return lack_swings(swings, remark);
     if (change > RESOLUTION)
         text_format(remark,
                     "has a period that still changes, by about %.1g s a swing; this is its "

@@ -88,6 +88,7 @@ TEST(reading_traces_survives_allocation_failures)
     size_t faults = faults_of("verify a.csv");
     faults += faults_of("export a.csv --params");
     faults += faults_of("plot a.csv x y");
+    faults += faults_of("plot a.csv 2*x --by sign(t+1) --spectrum");
     assert_int_equal(faults, 0);
 }
 
@@ -112,6 +113,7 @@ TEST(studies_survive_allocation_failures)
 {
     size_t faults = faults_of("lyapunov pendulum --time 1");
     faults += faults_of("compare pendulum --method rk4 --levels 2 --time 0.1");
+    faults += faults_of("run pendulum --time 0.1 --stat period:theta,max:theta");
     faults += faults_of("sweep pendulum --over theta=1:2:2 --until theta<0 --threads 1 --time 1");
     faults += faults_of("sweep pendulum --over theta=1:2:2 --over l=1:2:2 --method rk4 --dt 0.05 "
                         "--time 0.2 --threads 1 --map theta");
