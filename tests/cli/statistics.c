@@ -118,7 +118,8 @@ TEST(a_period_is_empty_with_its_reason)
 
 TEST(a_short_stretch_of_chaos_has_no_period)
 {
-    const char *csv = shell_ok("pendula sweep double --over theta1=2:3:40 --every 0.1 --engine bytecode --stat period:theta1");
+    const char *csv = shell_ok("pendula sweep double --over theta1=2:3:40 --every 0.1 --engine "
+                               "bytecode --stat period:theta1");
     const double *periods = csv_column(csv, "period_theta1");
     for (size_t i = 0; i < 40; i++)
         assert_true(isnan(periods[i]));
