@@ -143,8 +143,8 @@ static bool take_nearest(RestEquations *equations, const RestList *list, const b
     memset(state, 0, description->variable_count * sizeof *state);
     for (size_t j = equations->multipliers; j < equations->size; j++) {
         const double turn = 2 * NUMBER_PI;
-        const double turns =
-            equations->is_periodic[j] ? nearbyint((list->origin[j] - best[j]) / turn) : 0;
+        const bool keeps_turns = equations->is_periodic[j] && is_named[rest_entry(equations, j)];
+        const double turns = keeps_turns ? nearbyint((list->origin[j] - best[j]) / turn) : 0;
         state[rest_entry(equations, j)] = best[j] + turn * turns;
     }
     return true;

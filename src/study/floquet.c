@@ -14,6 +14,10 @@
 #define LEAST_ERROR 1e-11
 #define MARGIN 10.0
 
+/* A state that no step moves by this share of itself is at rest. It is held there, since rounding
+ * alone would topple an unstable one. */
+#define AT_REST 1e-11
+
 enum { SAMPLED_PHASES = 7 };
 
 static void run_at(const Equations *equations, const Program *program, double time, Rounded *slots)
@@ -108,12 +112,9 @@ static void match_signs(const Description *description, const double *start, dou
 }
 
 /* In natural units, against the size of the state and the extent of the motion. */
-static void measure_miss(const Description *description, const double *weights, double extent,
-                         Monodromy *monodromy)
+static void measure_miss(const Description *description, const double *weights, double size,
+                         double extent, Monodromy *monodromy)
 {
-    double size = 0;
-    for (size_t i = 0; i < monodromy->size; i++)
-        size = fmax(size, weights[i] * fabs(monodromy->start[i]));
     monodromy->is_orbit = !monodromy->uses_time && extent > MARGIN * FLOQUET_PRECISION * size;
     for (size_t i = 0; i < monodromy->size; i++) {
         double gap = monodromy->end[i] - monodromy->start[i];
@@ -135,18 +136,22 @@ static bool follow(Variational *variational, const Description *description, dou
     if (!variational_track(variational, error))
         return false;
     variational_read_tracked(variational, monodromy->before);
-    double extent = 0;
+    double extent = 0, length = 0;
+    for (size_t i = 0; i < size; i++)
+        length = fmax(length, weights[i] * fabs(monodromy->start[i]));
     while (variational_time(variational) < period) {
         if (!variational_step(variational, period, NULL, error))
             return false;
         for (size_t i = 0; i < size; i++)
             extent = fmax(
                 extent, weights[i] * fabs(variational_state(variational)[i] - monodromy->start[i]));
+        if (extent <= AT_REST * length)
+            variational_put_state(variational, monodromy->start);
     }
     memcpy(monodromy->end, variational_state(variational), size * sizeof(double));
     variational_read_tracked(variational, monodromy->after);
     match_signs(description, monodromy->start, monodromy->end, monodromy->after, monodromy->count);
-    measure_miss(description, weights, extent, monodromy);
+    measure_miss(description, weights, length, extent, monodromy);
     monodromy->may_miss_jumps = variational_may_miss_jumps(variational);
     monodromy->warning = *variational_warning(variational);
     return true;
@@ -188,10 +193,7 @@ static size_t nearest_to_one(const double *multipliers, size_t count)
 FloquetVerdict floquet_judge(const Monodromy *monodromy, const double *multipliers)
 {
     const size_t count = monodromy->count;
-    const double largest = hypot(multipliers[0], multipliers[1]);
-    /* A rest that is very unstable is left even from a start that is right to the last bit. */
-    const double allowed = MARGIN * fmax(FLOQUET_PRECISION, largest * DBL_EPSILON);
-    if (!monodromy->equations_repeat || monodromy->miss > allowed)
+    if (!monodromy->equations_repeat || monodromy->miss > MARGIN * FLOQUET_PRECISION)
         return FLOQUET_NOT_PERIODIC;
     const double error = MARGIN * fmax(LEAST_ERROR, fmin(monodromy->miss, FLOQUET_PRECISION));
     const size_t along = monodromy->is_orbit ? nearest_to_one(multipliers, count) : count;

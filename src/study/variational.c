@@ -472,6 +472,11 @@ const double *variational_state(const Variational *variational)
     return variational->point + 1;
 }
 
+void variational_put_state(Variational *variational, const double *state)
+{
+    memcpy(variational->point + 1, state, variational->size * sizeof *state);
+}
+
 const double *variational_weights(const Variational *variational)
 {
     return variational->weights;

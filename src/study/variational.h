@@ -19,6 +19,7 @@ void variational_destroy(Variational *variational);
 
 double variational_time(const Variational *variational);
 const double *variational_state(const Variational *variational);
+void variational_put_state(Variational *variational, const double *state);
 const double *variational_weights(const Variational *variational); /* see study/weights.h */
 const Method *variational_method(const Variational *variational);
 /* True if the forces may jump with the state, which the vectors would not feel. */

@@ -38,6 +38,12 @@ TEST(floquet_multipliers_settle_kapitzas_pendulum_in_any_coordinates)
     assert_near(entry(tied, "multiplier,1,real"), entry(csv, "multiplier,1,real"), 1e-9);
 }
 
+TEST(floquet_multipliers_of_a_rest_do_not_feel_it_topple)
+{
+    const char *csv = analyse("linearize pendulum --goal theta=pi --period 30 --csv");
+    assert_near(log(entry(csv, "multiplier,1,magnitude")), 30 * sqrt(9.81), 1e-11);
+}
+
 /* The circle r = 1 attracts at the rate 2, and is gone round in 2 pi. */
 TEST(floquet_multipliers_of_a_limit_cycle_leave_out_its_own_shift)
 {
