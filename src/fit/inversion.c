@@ -113,10 +113,7 @@ void inversion_free(Inversion *inversion)
 
 void inversion_choose(Inversion *inversion, const double *parameters)
 {
-    double *entry = inversion->point + inversion->system->at.parameters;
-    for (size_t i = 0; i < inversion->unknowns->setup->model->description.parameter_count; i++)
-        if (inversion->unknowns->varies[i])
-            *entry++ = parameters[i];
+    system_put_parameters(inversion->system, parameters, inversion->point);
 }
 
 Instant instant_read(Inversion *inversion, double time, Arena *arena)

@@ -161,13 +161,6 @@ const Error *shooter_last_failure(const Shooter *shooter)
     return &shooter->failure;
 }
 
-static void read_whole_state(const Shooter *shooter, const double *point, double *state)
-{
-    memcpy(state, point + shooter->at.state, shooter->size * sizeof *state);
-    for (size_t i = 0; i < shooter->terms.coordinates; i++)
-        state[i] += 2 * NUMBER_PI * point[shooter->at.turns + i];
-}
-
 static void set_identity(const Shooter *shooter, double *tangent)
 {
     memset(tangent, 0, shooter->entries * sizeof *tangent);
@@ -265,7 +258,8 @@ static void read_rows(Shooter *shooter, double from, double to)
         }
         shot->on_row(shot->context, shooter->row, responses->values, shooter->derivatives);
         if (shot->last_state && shooter->row + 1 == shot->end)
-            read_whole_state(shooter, shooter->row_point, shot->last_state);
+            system_whole_state(sim_place(shooter->sim).system, shooter->row_point,
+                               shot->last_state);
     }
 }
 
@@ -374,7 +368,7 @@ static void begin(Shooter *shooter, double time)
     const Shot *shot = shooter->shot;
     const size_t n = shooter->terms.coordinates;
     linearise_at(shooter, time);
-    read_whole_state(shooter, shooter->point, shot->state);
+    system_whole_state(sim_place(shooter->sim).system, shooter->point, shot->state);
     shooter->speed = linear_largest(shot->state + n, n);
     start_tangent(shooter);
     if (shot->tangent)

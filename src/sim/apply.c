@@ -47,8 +47,8 @@ static bool check_contacts(Engine *engine, Error *error)
 {
     if (!mode_size(&engine->terms))
         return true;
-    const Switch here = engine_switch(engine, engine->point, engine->mode, NO_GUARD);
-    return contact_check(engine->solver, here.point, here.rounding, error);
+    return contact_check(engine->solver, engine->point, engine_gap_rounding(engine, engine->point),
+                         error);
 }
 
 static bool choose_phase(const Sim *sim, Change *change, Error *error)
@@ -116,23 +116,16 @@ static bool prepare_start(const Sim *sim, Change *change, const Controller *cont
         return false;
     Engine *engine = change->engine;
     memset(engine->mode, 0, mode_size(&engine->terms));
-    memset(engine->point, 0, engine->at.count * sizeof *engine->point);
-    memcpy(engine->point + engine->at.state, state, size * sizeof *state);
-    engine->point[0] = time;
+    system_start_point(engine_system(engine), change->setup, time, state, engine->point);
     put_held_inputs(change);
-    signal_read_piece(change->setup->signal, time, engine->point + engine->at.signal);
-    setup_read_free_parameters(change->setup, change->setup->free_parameters,
-                               engine->point + engine->at.parameters);
     if (change->from_settings && engine->equalities)
         setup_mark_given_starts(change->setup, engine->kept);
     engine->point[engine->at.work] = work;
     if (!engine_assemble(engine, change->restarts, &change->note, error))
         return error_prefix(error, "at the start, ");
     /* Edits can move a wall past the start values, and a restart should still work. */
-    Error ignored;
-    if (change->restarts && engine->terms.contacts)
-        contact_separate(engine->solver, engine->point,
-                         engine_switch(engine, engine->point, NULL, NO_GUARD).rounding, &ignored);
+    if (change->restarts)
+        engine_separate(engine, engine->point);
     if (!check_contacts(engine, error))
         return error_prefix(error, "at the start, ");
     return choose_phase(sim, change, error);
@@ -248,10 +241,7 @@ static bool set_part(Change *change, const Edit *edit, Error *error)
         engine->kept[i] = engine->kept[description->coordinate_count + i] = true;
     if (!engine_assemble(engine, false, &change->note, error))
         return false;
-    Error ignored;
-    if (engine->terms.contacts)
-        contact_separate(engine->solver, engine->point,
-                         engine_switch(engine, engine->point, NULL, NO_GUARD).rounding, &ignored);
+    engine_separate(engine, engine->point);
     return check_contacts(engine, error);
 }
 
@@ -291,7 +281,7 @@ static bool place(Change *change, const double *target, Error *error)
     memset(engine->point + engine->at.turns, 0, n * sizeof *state);
     if (engine->terms.contacts)
         contact_move(engine->solver, engine->point, target,
-                     engine_switch(engine, engine->point, NULL, NO_GUARD).rounding);
+                     engine_gap_rounding(engine, engine->point));
     else
         memcpy(state, target, n * sizeof *state);
     if (!engine_assemble(engine, true, &change->note, error))
@@ -392,15 +382,6 @@ static bool changes_held_input(const Sim *sim, const Command *command, size_t *i
     return false;
 }
 
-static bool ends_mode(const Phase *phase, const double *point)
-{
-    const EventValue *guards = phase->guards ? phase_guard_values(phase, point) : NULL;
-    for (size_t i = 0; guards && i < event_functions_count(phase->guards); i++)
-        if (guards[i].value < -2 * guards[i].rounding)
-            return true;
-    return false;
-}
-
 /* The quick way, for a loop. It changes nothing if the mode would have to be chosen again. */
 static bool carry_on_with_input(Sim *sim, size_t input, const char *text, double value)
 {
@@ -409,7 +390,7 @@ static bool carry_on_with_input(Sim *sim, size_t input, const char *text, double
     if (!sim_read_point(sim, sim->time, point, &ignored))
         return false;
     point[sim->engine->at.inputs + input] = value;
-    if (ends_mode(sim->phase, point) ||
+    if (phase_fallen_guard(sim->phase, point) != NO_GUARD ||
         !setup_replace_text(sim->setup, setup_input_setting(sim->setup, input), text, &ignored))
         return false;
     sim->note.text[0] = 0;

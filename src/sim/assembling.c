@@ -51,11 +51,10 @@ static bool separate(Engine *engine, Error *error)
 {
     double *point = engine->point;
     for (int i = 0; i < MAX_ALTERNATIONS; i++) {
-        const double *rounding = engine_switch(engine, point, NULL, NO_GUARD).rounding;
         Error ignored;
-        if (contact_check(engine->solver, point, rounding, &ignored))
+        if (contact_check(engine->solver, point, engine_gap_rounding(engine, point), &ignored))
             break;
-        contact_separate(engine->solver, point, rounding, &ignored);
+        engine_separate(engine, point);
         if (!equality_assemble(engine->equalities, point, NULL, error))
             return false;
     }
@@ -84,11 +83,7 @@ static bool assemble_start(Engine *engine, const Setup *setup, Error *error)
 {
     const size_t size = engine->at.work - engine->at.state;
     double *point = engine->spare_point;
-    memset(point, 0, engine->at.parameters * sizeof *point);
-    memcpy(point + engine->at.parameters, engine->point + engine->at.parameters,
-           (engine->at.count - engine->at.parameters) * sizeof *point);
-    point[0] = setup_start_time(setup);
-    memcpy(point + engine->at.state, setup->start, size * sizeof *point);
+    system_start_point(engine_system(engine), setup, setup_start_time(setup), setup->start, point);
     const bool met = equality_assemble(engine->equalities, point, engine->kept, error);
     memset(engine->kept, 0, size * sizeof *engine->kept);
     return met;

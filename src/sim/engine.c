@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "sim/draft.h"
 
 EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error)
@@ -45,6 +44,15 @@ const EventValue *phase_guard_values(const Phase *phase, const double *point)
 EventStep phase_guard_step(const Phase *phase)
 {
     return phase->pile ? pile_runner_guard_step(phase->pile) : stepper_dense_output(phase->stepper);
+}
+
+size_t phase_fallen_guard(const Phase *phase, const double *point)
+{
+    const EventValue *guards = phase->guards ? phase_guard_values(phase, point) : NULL;
+    for (size_t i = 0; guards && i < event_functions_count(phase->guards); i++)
+        if (guards[i].value < -2 * guards[i].rounding)
+            return i;
+    return NO_GUARD;
 }
 
 static Problem problem_of(const Engine *engine, const Phase *phase)
@@ -127,12 +135,12 @@ static bool runs_as_pile(const Engine *engine, const Phase *phase)
            !setup->free_parameters &&
            setup->model->description.variable_count == 2 * engine->terms.coordinates &&
            !setup->model->description.sensor_count &&
-           (engine->pile || !system_has_discontinuities(engine->phases[0]->system));
+           (engine->pile || !system_has_discontinuities(engine_system(engine)));
 }
 
 static bool join_pile(Engine *engine, Phase *phase, Error *error)
 {
-    phase->system = engine->phases[0]->system;
+    phase->system = engine_system(engine);
     phase->integrated = phase->system->size + 1;
     const Problem problem = problem_of(engine, phase);
     const StepperOptions options = {.method = &method_dop853,
@@ -206,7 +214,7 @@ static bool allocate(Engine *engine)
     const Model *model = engine->setup->model;
     const Description *description = &model->description;
     const TermLayout terms = engine->terms;
-    engine->at = engine->phases[0]->system->at;
+    engine->at = engine_system(engine)->at;
     const PointLayout *at = &engine->at;
     Arena *arena = &engine->arena;
     engine->angles = ARENA_NEW(arena, size_t, terms.coordinates);
@@ -239,7 +247,7 @@ static bool prepare(Engine *engine, const Setup *setup, Error *error)
         return false;
     engine->phase_count = 1;
     if (setup->model->description.constraint_count &&
-        !(engine->equalities = system_equality_solver(engine->phases[0]->system, error)))
+        !(engine->equalities = system_equality_solver(engine_system(engine), error)))
         return false;
     return allocate(engine) || error_no_memory(error);
 }
@@ -280,7 +288,7 @@ static void measure_units(Engine *engine, const Setup *setup, NaturalUnits *unit
     const Description *description = &setup->model->description;
     double *point = memset(engine->spare_point, 0, engine->at.count * sizeof *point);
     memcpy(point + engine->at.state, setup->start, description->variable_count * sizeof *point);
-    setup_read_free_parameters(setup, setup->free_parameters, point + engine->at.parameters);
+    system_put_parameters(engine_system(engine), setup->parameters, point);
     contact_measure_units(engine->solver, point, units);
 }
 
@@ -376,16 +384,28 @@ ContactSolver *engine_solver(Engine *engine, Error *error)
     return engine->solver;
 }
 
-Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
+const double *engine_gap_rounding(Engine *engine, const double *point)
 {
     const EventValue *gaps = event_values(engine->gaps, point);
     for (size_t i = 0; i < engine->terms.contacts; i++)
         engine->rounding[i] = gaps[i].rounding;
+    return engine->rounding;
+}
+
+void engine_separate(Engine *engine, double *point)
+{
+    Error ignored;
+    if (engine->terms.contacts)
+        contact_separate(engine->solver, point, engine_gap_rounding(engine, point), &ignored);
+}
+
+Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
+{
     const Integration *integration = &engine->setup->integration;
     const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
     return (Switch){.point = point,
                     .mode = mode,
-                    .rounding = engine->rounding,
+                    .rounding = engine_gap_rounding(engine, point),
                     .guard = guard,
                     .coarse_step =
                         integration->method && integration->method->order == 1 ? step : 0,
@@ -404,11 +424,7 @@ bool engine_project(Engine *engine, const Phase *phase, double *point, Error *er
 
 const double *engine_whole_state(Engine *engine, const double *point)
 {
-    const PointLayout *at = &engine->at;
-    memcpy(engine->whole_state, point + at->state, (at->work - at->state) * sizeof *point);
-    for (size_t i = 0; i < engine->angle_count; i++)
-        engine->whole_state[engine->angles[i]] +=
-            2 * NUMBER_PI * point[at->turns + engine->angles[i]];
+    system_whole_state(engine_system(engine), point, engine->whole_state);
     return engine->whole_state;
 }
 

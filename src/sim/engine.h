@@ -82,6 +82,14 @@ void phase_take_up(const Phase *phase);
  * in. */
 const EventValue *phase_guard_values(const Phase *phase, const double *point);
 EventStep phase_guard_step(const Phase *phase);
+/* The first guard that is clearly below zero at a point, or NO_GUARD. There need be no guards. */
+size_t phase_fallen_guard(const Phase *phase, const double *point);
+
+/* That of free motion. All the phases' systems lay out a point as it does. */
+static inline System *engine_system(const Engine *engine)
+{
+    return engine->phases[0]->system;
+}
 
 /* A time that is typical of the contacts' motion. */
 static inline double engine_natural_time(const Engine *engine)
@@ -92,8 +100,12 @@ static inline double engine_natural_time(const Engine *engine)
 /* Makes functions of a point from expressions of the phase's system. */
 EventFunctions *phase_functions(const Phase *phase, const Expr *exprs, size_t count, Error *error);
 
-/* A switch at a point, for which the solver must exist. `mode` is NULL to only look at the gaps. */
+/* These need the solver. The first prepares a switch at a point. */
 Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard);
+/* Of each contact's gap, until the next call of any of these. */
+const double *engine_gap_rounding(Engine *engine, const double *point);
+/* Moves a point out of the contacts, as far as it can. */
+void engine_separate(Engine *engine, double *point);
 
 /* Mends a method's error in the constraints, moving nothing that is stuck in the phase. */
 bool engine_project(Engine *engine, const Phase *phase, double *point, Error *error);

@@ -180,14 +180,6 @@ void setup_destroy(Setup *setup)
     free(setup);
 }
 
-void setup_read_free_parameters(const Setup *setup, const bool *is_free, double *values)
-{
-    const size_t count = is_free ? setup->model->description.parameter_count : 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_free[i])
-            *values++ = setup->parameters[i];
-}
-
 void setup_mark_given_starts(const Setup *setup, bool *given)
 {
     const Description *description = &setup->model->description;

@@ -51,9 +51,6 @@ bool setup_is_count(const Setup *setup, size_t setting);
 /* Whether `holds_inputs` applies to that input, which then has that value. */
 bool setup_holds_input(const Setup *setup, size_t input, double *value);
 
-/* Writes the values of the parameters that are free, in the order of a point. NULL frees none. */
-void setup_read_free_parameters(const Setup *setup, const bool *is_free, double *values);
-
 /* Marks the entries of the state whose start values have been set, for an assembly to keep. */
 void setup_mark_given_starts(const Setup *setup, bool *given);
 

@@ -41,8 +41,7 @@ static bool project_onto_contacts(const Sim *sim, double *point, Error *error)
     const Phase *phase = sim->phase;
     return (!phase->has_resting || contact_project(engine->solver, point, phase->mode, error)) &&
            (sim->guards.tolerance_factor == 0 ||
-            contact_separate(engine->solver, point,
-                             engine_switch(engine, point, NULL, NO_GUARD).rounding, error));
+            contact_separate(engine->solver, point, engine_gap_rounding(engine, point), error));
 }
 
 /* The contacts' move keeps to the constraints to first order, and what that leaves is so slight

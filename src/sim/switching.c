@@ -104,7 +104,7 @@ static size_t creeping_contact(const Sim *sim)
     sim_read_raw_point(sim, sim->time, engine->spare_point);
     Error ignored;
     EventFunctions *slips =
-        phase_functions(engine->phases[0], engine->phases[0]->system->terms + layout->rate,
+        phase_functions(engine->phases[0], engine_system(engine)->terms + layout->rate,
                         layout->multipliers, &ignored);
     const EventValue *values = slips ? event_values(slips, engine->spare_point) : NULL;
     size_t slowest = 0;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "contact/mode_equations.h"
 #include "event/discontinuity.h"
 #include "expr/calculus.h"
@@ -65,11 +66,13 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
         at->parameters + description->parameter_count + options->extra_count + piece + readings;
     Expr *point = ARENA_NEW(&lowering->arena, Expr, most);
     Expr *variables = ARENA_NEW(&lowering->arena, Expr, most);
+    size_t *free_parameters = ARENA_NEW(&lowering->arena, size_t, description->parameter_count);
     if (lowering->arena.failed)
         return false;
 
     system->arguments = point;
     system->variables = variables;
+    system->free_parameters = free_parameters;
     system->state = point + at->state;
     system->time = point[0] = expr_symbol(graph, SYMBOL_TIME, 0);
     for (size_t i = 0; i < system->size; i++)
@@ -85,8 +88,10 @@ static bool lay_out_point(Lowering *lowering, const SystemOptions *options)
                         options->actuators ? options->actuators[k] : k);
     at->extras = at->parameters;
     for (size_t i = 0; options->free_parameters && i < description->parameter_count; i++)
-        if (options->free_parameters[i])
+        if (options->free_parameters[i]) {
+            free_parameters[at->extras - at->parameters] = i;
             point[at->extras++] = expr_symbol(graph, SYMBOL_PARAMETER, i);
+        }
     at->readings = at->extras + options->extra_count;
     for (size_t i = at->extras; i < at->readings; i++)
         point[i] = expr_symbol(graph, SYMBOL_AUXILIARY, i - at->extras);
@@ -275,13 +280,12 @@ static bool fix_tuning(Lowering *lowering, const Setup *setup, const SystemOptio
     Expr *tuning = ARENA_NEW(&lowering->arena, Expr, count);
     if (lowering->arena.failed)
         return error_no_memory(error);
-    memcpy(point + system->at.state, options->near ? options->near : setup->start,
-           system->size * sizeof *point);
-    if (!options->near) {
-        point[0] = setup_start_time(setup);
+    if (options->near) {
+        system_start_point(system, setup, 0, options->near, point);
+    } else {
+        system_start_point(system, setup, setup_start_time(setup), setup->start, point);
         setup_mark_given_starts(setup, kept);
     }
-    setup_read_free_parameters(setup, options->free_parameters, point + system->at.parameters);
     EqualitySolver *solver = system_equality_solver(system, error);
     const bool met = solver && equality_assemble(solver, point, kept, error);
     equality_solver_destroy(solver);
@@ -416,6 +420,33 @@ void system_destroy(System *system)
     model_release(system->model);
     arena_free(&lowering->arena);
     free(lowering);
+}
+
+void system_start_point(const System *system, const Setup *setup, double time, const double *state,
+                        double *point)
+{
+    const PointLayout *at = &system->at;
+    memset(point, 0, at->count * sizeof *point);
+    point[0] = time;
+    memcpy(point + at->state, state, system->size * sizeof *state);
+    system_put_parameters(system, setup->parameters, point);
+    if (at->signal < at->count)
+        signal_read_piece(setup->signal, time, point + at->signal);
+}
+
+void system_put_parameters(const System *system, const double *parameters, double *point)
+{
+    for (size_t i = system->at.parameters; i < system->at.extras; i++)
+        point[i] = parameters[system->free_parameters[i - system->at.parameters]];
+}
+
+void system_whole_state(const System *system, const double *point, double *state)
+{
+    const PointLayout *at = &system->at;
+    memcpy(state, point + at->state, system->size * sizeof *state);
+    for (size_t i = 0; at->turns + i < at->tuning; i++)
+        if (system->model->description.variables[i].is_angle)
+            state[i] += 2 * NUMBER_PI * point[at->turns + i];
 }
 
 KernelSpec system_spec(const System *system, const Expr *results, size_t count)

@@ -68,6 +68,7 @@ typedef struct {
     const Expr *arguments; /* the symbols of a point */
     const Expr *variables; /* of those, the state, the inputs and the free parameters */
     size_t variable_count;
+    const size_t *free_parameters; /* which of the model's each of those is */
     Expr time;
     const Expr *state;  /* symbols */
     const Expr *rates;  /* and after them the power */
@@ -86,6 +87,15 @@ typedef struct {
 
 System *system_build(const Setup *setup, const SystemOptions *options, Error *error);
 void system_destroy(System *system);
+
+/* Fills a whole point for a run that starts from `state`: the set-up gives the free parameters and
+ * the signal's piece, and all else is 0. */
+void system_start_point(const System *system, const Setup *setup, double time, const double *state,
+                        double *point);
+/* Puts in the free ones among all the model's `parameters`. */
+void system_put_parameters(const System *system, const double *parameters, double *point);
+/* The state at a point, with the turns of any split angles added. */
+void system_whole_state(const System *system, const double *point, double *state);
 
 KernelSpec system_spec(const System *system, const Expr *results, size_t count);
 Kernel *system_kernel(const System *system, const Expr *results, size_t count, Error *error);

@@ -1,9 +1,7 @@
 #include "sweep/lane_run.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/number.h"
 #include "ode/accuracy.h"
 #include "sim/assembling.h"
 #include "sweep/queue.h"
@@ -19,9 +17,7 @@ bool lane_bench_build(LaneBench *bench, const SweepSpec *spec, const Flow *flow,
     *bench = (LaneBench){.spec = spec,
                          .flow = flow,
                          .equalities = equalities,
-                         .given = ARENA_NEW(arena, bool, system->size),
-                         .whole_state = ARENA_NEW(arena, double, system->size),
-                         .readings = ARENA_NEW(arena, double, readings)};
+                         .given = ARENA_NEW(arena, bool, system->size)};
     if (arena->failed)
         return error_no_memory(error);
     if (spec->design && readings &&
@@ -37,30 +33,12 @@ void lane_bench_free(LaneBench *bench)
     event_functions_destroy(bench->energy);
 }
 
-/* The sensors see the efforts of the tick before. */
-static bool run_controller(LaneRun *run, const LaneBench *bench, double *point)
-{
-    const Description *description = &bench->spec->setup->model->description;
-    const PointLayout *at = &bench->flow->system->at;
-    memcpy(bench->whole_state, point + at->state, description->variable_count * sizeof *point);
-    for (size_t i = 0; i < bench->flow->angle_count; i++) {
-        const size_t angle = bench->flow->angles[i];
-        bench->whole_state[angle] += 2 * NUMBER_PI * point[at->turns + angle];
-    }
-    if (bench->sensed) {
-        kernel_run(bench->sensed, point, bench->readings);
-        memcpy(point + at->readings, bench->readings, (at->signal - at->readings) * sizeof *point);
-    }
-    const ControlTick tick = {point[0], bench->whole_state, point + at->readings,
-                              run->control.memory, point + at->inputs};
-    Error ignored;
-    return control_act(&run->control, description, tick, &ignored);
-}
-
 static bool set_held_inputs(LaneRun *run, const LaneBench *bench, double *point)
 {
     const Signal *signal = bench->spec->setup->signal;
-    if (control_tick_time(&run->control) <= point[0] && !run_controller(run, bench, point))
+    Error ignored;
+    if (control_tick_time(&run->control) <= point[0] &&
+        !control_act(&run->control, bench->flow->system, bench->sensed, point, &ignored))
         return false;
     if (run->next_knot <= point[0]) {
         signal_read_piece(signal, point[0], point + bench->flow->system->at.signal);
@@ -104,20 +82,12 @@ static bool assemble(const LaneBench *bench, const Setup *setup, double *point, 
 bool lane_run_start(LaneRun *run, const LaneBench *bench, SweepResult *result, const Setup *setup,
                     double *point, Error *error)
 {
-    const Flow *flow = bench->flow;
-    const PointLayout *at = &flow->system->at;
     const double time = setup_start_time(setup);
     *run = (LaneRun){.result = result,
                      .next_knot = signal_next_knot(setup->signal, time),
                      .monitor = {.energy = bench->energy},
                      .window_start = time};
-    memset(point, 0, at->count * sizeof *point);
-    point[0] = time;
-    memcpy(point + at->state, setup->start, flow->system->size * sizeof *point);
-    for (size_t i = 0; i < flow->parameter_count; i++)
-        point[at->parameters + i] = setup->parameters[flow->parameters[i]];
-    if (setup->signal)
-        signal_read_piece(setup->signal, time, point + at->signal);
+    system_start_point(bench->flow->system, setup, time, setup->start, point);
     if (bench->equalities && !assemble(bench, setup, point, result, error))
         return false;
     if (bench->spec->design && !start_controller(run, bench->spec, setup, error))

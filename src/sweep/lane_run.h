@@ -18,7 +18,7 @@ typedef struct {
     EventFunctions *energy;
     Kernel *sensed; /* NULL unless a controller has readings */
     bool *given;
-    double *whole_state, *readings;
+
 } LaneBench;
 
 typedef struct {
