@@ -12,7 +12,8 @@ static const double RIDGE = 1e-12;
 /* A variable with this for its diagonal entry does not move. */
 static const double HUGE_PIVOT = 1e300;
 
-double normal_loss(double residual)
+/* Cauchy's loss of a residual in standard deviations: its square, until it is several of them. */
+static double cauchy_loss(double residual)
 {
     const double size = fmin(fabs(residual), LOST_RESIDUAL) / CAUCHY_SCALE;
     return CAUCHY_SCALE * CAUCHY_SCALE * log(1 + size * size);
@@ -41,7 +42,7 @@ void normal_add(double *normal, size_t width, double residual, const double *der
 {
     const bool sound = is_sound(residual, derivatives, width);
     const double size = residual / CAUCHY_SCALE;
-    *normal += normal_loss(sound ? residual / sigma : INFINITY);
+    *normal += cauchy_loss(sound ? residual / sigma : INFINITY);
     if (sound)
         add_weighted(normal, width, residual, derivatives, 1 / (sigma * sigma + size * size));
 }

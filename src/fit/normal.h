@@ -20,11 +20,9 @@ static inline size_t normal_entry(size_t width, size_t row, size_t column)
     return 1 + width + far * (far + 1) / 2 + near;
 }
 
-/* Cauchy's loss of a residual in standard deviations: its square, until it is several of them. */
-double normal_loss(double residual);
-
-/* Adds a residual, whose standard deviation is `sigma`, under that loss. One that is not finite, or
- * whose derivatives are not, costs more than any that is likely to be, and pulls nowhere. */
+/* Adds a residual, whose standard deviation is `sigma`, under Cauchy's loss. One that is not
+ * finite, or whose derivatives are not, costs more than any that is likely to be, and pulls
+ * nowhere. */
 void normal_add(double *normal, size_t width, double residual, const double *derivatives,
                 double sigma);
 /* The same with its plain square. */

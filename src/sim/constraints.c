@@ -36,7 +36,7 @@ static bool prepare(Constraints *constraints, const Setup *setup, const bool *fr
     constraints->given = ARENA_NEW(&equations->arena, bool, equations->system->size);
     if (!constraints->given)
         return error_no_memory(error);
-    setup_read_free_parameters(setup, free_parameters, constraints_parameters(constraints));
+    system_put_parameters(equations->system, setup->parameters, equations->point);
     if (constraints->description->constraint_count == 0)
         return true;
     constraints->solver = system_equality_solver(equations->system, error);
@@ -66,11 +66,6 @@ void constraints_destroy(Constraints *constraints)
     free(constraints);
 }
 
-double *constraints_parameters(Constraints *constraints)
-{
-    return constraints->equations.point + constraints->equations.system->at.parameters;
-}
-
 static double *take_state(Constraints *constraints, double time, const double *state)
 {
     const System *system = constraints->equations.system;
@@ -80,11 +75,10 @@ static double *take_state(Constraints *constraints, double time, const double *s
     return point;
 }
 
-static bool give_state(const Constraints *constraints, double *state)
+static void give_state(const Constraints *constraints, double *state)
 {
     const System *system = constraints->equations.system;
     memcpy(state, constraints->equations.point + system->at.state, system->size * sizeof *state);
-    return true;
 }
 
 bool constraints_assemble(Constraints *constraints, double time, double *state, const bool *kept,
@@ -93,7 +87,8 @@ bool constraints_assemble(Constraints *constraints, double time, double *state, 
     double *point = take_state(constraints, time, state);
     if (constraints->solver && !equality_assemble(constraints->solver, point, kept, error))
         return false;
-    return give_state(constraints, state);
+    give_state(constraints, state);
+    return true;
 }
 
 bool constraints_project(Constraints *constraints, double time, double *state, Error *error)
@@ -101,7 +96,8 @@ bool constraints_project(Constraints *constraints, double time, double *state, E
     double *point = take_state(constraints, time, state);
     if (constraints->solver && !equality_project(constraints->solver, point, NULL, error))
         return false;
-    return give_state(constraints, state);
+    give_state(constraints, state);
+    return true;
 }
 
 bool constraints_assemble_start(Constraints *constraints, const Setup *setup, double *state,
@@ -112,18 +108,6 @@ bool constraints_assemble_start(Constraints *constraints, const Setup *setup, do
     return constraints_assemble(constraints, setup_start_time(setup), state, constraints->given,
                                 error) ||
            error_prefix(error, "at the start, ");
-}
-
-bool constraints_start(const Setup *setup, double *state, Error *error)
-{
-    const size_t size = setup->model->description.variable_count;
-    memcpy(state, setup->start, size * sizeof *state);
-    if (setup->model->description.constraint_count == 0)
-        return true;
-    Constraints *constraints = constraints_create(setup, NULL, error);
-    const bool done = constraints && constraints_assemble_start(constraints, setup, state, error);
-    constraints_destroy(constraints);
-    return done;
 }
 
 bool constraints_respond(Constraints *constraints, double *vector, Error *error)

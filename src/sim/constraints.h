@@ -14,20 +14,15 @@ typedef struct Constraints Constraints;
 Constraints *constraints_create(const Setup *setup, const bool *free_parameters, Error *error);
 void constraints_destroy(Constraints *constraints);
 
-/* The free parameters' values, in their order, to be written. They start as the set-up's. */
-double *constraints_parameters(Constraints *constraints);
-
 /* Moves a state onto the constraints by the least change, in the metric of the mass. The entries
  * that `kept` marks stay as they are if that can be done; it may be NULL. A state that meets them
  * to rounding stays as it is. On failure it is unchanged, and the error names the constraints. */
 bool constraints_assemble(Constraints *constraints, double time, double *state, const bool *kept,
                           Error *error);
 
-/* The state that a run starts from: the start values, assembled, keeping those that were set. The
- * second is for a caller that needs nothing more. */
+/* The state that a run starts from: the start values, assembled, keeping those that were set. */
 bool constraints_assemble_start(Constraints *constraints, const Setup *setup, double *state,
                                 Error *error);
-bool constraints_start(const Setup *setup, double *state, Error *error);
 
 /* The rest is about the state last assembled. */
 

@@ -20,20 +20,9 @@ static const double *forces_of(const Sim *sim)
            sim->engine->terms.frictions;
 }
 
-bool sim_read_contacts(Sim *sim, ContactState *states, Error *error)
+ContactStatus sim_contact_status(const Sim *sim, size_t contact)
 {
-    Engine *engine = sim->engine;
-    const TermLayout *layout = &engine->terms;
-    if (!sim_read_point(sim, sim->time, engine->point, error) ||
-        !engine_columns(engine, sim->phase, engine->point, error))
-        return false;
-    const double *forces = forces_of(sim);
-    for (size_t i = 0; i < layout->contacts; i++) {
-        states[i] = (ContactState){status_in(layout, sim->phase->mode, i), forces[i], {0}};
-        for (size_t k = 0; k < layout->slip_width; k++)
-            states[i].tangential[k] = forces[layout_slip_row(layout, i) + k];
-    }
-    return true;
+    return status_in(&sim->engine->terms, sim->phase->mode, contact);
 }
 
 /* A planar slip that reverses is news, but a round one's change of leading row is not. */

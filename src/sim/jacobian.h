@@ -19,7 +19,5 @@ typedef struct {
  * as the system. */
 bool system_jacobian(System *system, const Expr *functions, size_t count, Jacobian *jacobian,
                      Error *error);
-/* The lower triangle of a function's second derivatives by the same. */
-bool system_hessian(System *system, Expr function, Jacobian *hessian, Error *error);
 
 #endif

@@ -51,11 +51,6 @@ typedef enum { FRICTION_ABSENT, FRICTION_STUCK, FRICTION_SLIDING } FrictionState
 typedef enum { CONTACT_OPEN, CONTACT_RESTING, CONTACT_STUCK, CONTACT_SLIDING } ContactStatus;
 
 typedef struct {
-    ContactStatus status;
-    double force, tangential[2]; /* along the gap, and along each component of the slip */
-} ContactState;
-
-typedef struct {
     uint64_t steps, evaluations, impacts;
 } SimCounts;
 
@@ -111,9 +106,7 @@ SimCounts sim_counts(const Sim *sim);
 const Controller *sim_controller(const Sim *sim);
 const char *sim_controller_phase(const Sim *sim);    /* NULL without a controller */
 const double *sim_controller_effort(const Sim *sim); /* what is added to each input */
-/* Fills in each contact's state at the reading point. For a recorded row, sim_create_at or
- * sim_restart_at finds the state that it is in. */
-bool sim_read_contacts(Sim *sim, ContactState *states, Error *error);
+ContactStatus sim_contact_status(const Sim *sim, size_t contact);
 FrictionState sim_friction_state(Sim *sim, size_t friction, double *load);
 
 #endif

@@ -19,23 +19,15 @@ static const char PUCK[] = "param push = 0\ncoord x = 0\ncoord y = 0\ncoord z = 
                            "force x = 0.6*push*t\nforce y = 0.8*push*t\n"
                            "contact z >= 0, restitution = 0, friction = 0.5, slip = (x', y')\n";
 
-static ContactStatus first_status(Sim *sim)
-{
-    ContactState states[2];
-    Error error;
-    assert_true(sim_read_contacts(sim, states, &error));
-    return states[0].status;
-}
-
 TEST(a_sliding_ball_rolls_at_five_sevenths_of_its_speed)
 {
     Sim *sim = drive_start(BALL, "x_dot=7", NULL);
     const double rolls = 2 / (0.2 * G);
     drive_to(sim, rolls - 1e-12);
-    assert_int_equal(first_status(sim), CONTACT_SLIDING);
+    assert_int_equal(sim_contact_status(sim, 0), CONTACT_SLIDING);
     assert_near(drive_value(sim, "T"), -0.2 * G, 1e-13);
     drive_to(sim, rolls + 1e-12);
-    assert_int_equal(first_status(sim), CONTACT_STUCK);
+    assert_int_equal(sim_contact_status(sim, 0), CONTACT_STUCK);
     drive_to(sim, 2);
     assert_near(drive_value(sim, "x"), 10 + rolls, 1e-12);
     assert_near(drive_value(sim, "work"), -7, 1e-12);
