@@ -101,7 +101,7 @@ static Extent reach(Figures *figures, const Setup *setup, double *row)
     for (int sample = 0; sample < SAMPLES; sample++) {
         for (size_t i = 0; i < description->coordinate_count; i++) {
             double turns = sample < ALIGNED_SAMPLES ? (double)sample / ALIGNED_SAMPLES
-                                                    : sample * sqrt(2.1 + (double)i);
+                                                    : fmod(sample * sqrt(2.1 + (double)i), 1);
             if (description->variables[i].is_angle)
                 coordinates[i] = 2 * NUMBER_PI * turns;
         }

@@ -175,3 +175,12 @@ TEST(a_model_may_have_its_own_all)
     assert_true(passes(&view, 2.2) && !passes(&view, 1.7));
     view_close(&view);
 }
+
+TEST(a_helix_is_framed_by_its_own_turns)
+{
+    View view = view_open("angle a = 0\nlet p = (cos(a), sin(a), -a/12)\nkinetic dot(p', p')\n"
+                          "draw curve, at = p, a = 0..6*pi\ndraw bob, at = p\n",
+                          "");
+    assert_true(width_of(&view, INK_FRAME) > 40);
+    view_close(&view);
+}
