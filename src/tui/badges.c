@@ -103,6 +103,14 @@ static void draw_touches(App *app, int *line)
     }
 }
 
+int badges_width(const App *app)
+{
+    const int usual_name_and_unit = 12;
+    return app->feed->status(app).controller && steering_mode(app) != CONTROL_OFF
+               ? usual_name_and_unit + NUMERAL_WIDTH + EFFORT_BAR_WIDTH + 1
+               : 0;
+}
+
 void badges_draw(App *app)
 {
     const Description *description = &app->model->description;

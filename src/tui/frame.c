@@ -26,6 +26,7 @@ static Layout plan(const App *app, Rect area)
         request.chart = CHART_TALL;
     request.columns_per_row = app->view.proportions.columns_per_row;
     request.least_rows = app->view.proportions.least_rows;
+    request.least_columns = 2 * badges_width(app);
     panels_request_room(app, &request);
     const Layout first = layout_plan(area, &request);
     panels_request_second_lines(app, &first, &request);

@@ -34,7 +34,8 @@ static int panel_width(Rect body, int scene_rows, const LayoutRequest *request)
                       : width >= 72 ? 32
                       : width >= 56 ? 26
                                     : 23;
-    const double blank = width - 1 - ceil(request->columns_per_row * scene_rows);
+    const double blank =
+        width - 1 - fmax(ceil(request->columns_per_row * scene_rows), request->least_columns);
     return (int)fmax(least, fmin(request->panel_width + 2, fmin(blank, greatest_share * width)));
 }
 

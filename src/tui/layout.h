@@ -23,6 +23,7 @@ typedef struct {
     bool has_timeline;
     int panel_width;                    /* with which no row would be cut, inside the outline */
     double columns_per_row, least_rows; /* of the scene; see draw/proportions.h */
+    int least_columns;                  /* that the panels leave to it, if they can */
 } LayoutRequest;
 
 /* The scene, the chart and the panels include their outlines, which neighbours share. */

@@ -17,7 +17,7 @@ static const double shortest_frame = 1.0 / 60;
 static const double reading_interval = 0.1;
 /* At 30 frames a second this keeps an 80 x 24 screen under 12,000 bytes a second. A busier picture
  * first has its numbers redrawn less often, and then its frames spaced out, up to a point. */
-static const double frame_allowance = 365, allowance_cells = 80 * 24, longest_stretch = 1.5;
+static const double frame_allowance = 365, allowance_cells = 80 * 24, longest_stretch = 2.5;
 /* Nobody steers a preview, so its frames may be further apart. */
 static const double longest_preview_stretch = 3;
 
@@ -76,7 +76,7 @@ static double frame_time(const App *app, const FrameTiming *timing)
 /* Frames fall on ticks, so whatever is due within half a tick counts as due now. */
 static void show_frame(App *app, FrameTiming *timing, double now)
 {
-    const double nearly_full = 0.9, smoothing = 0.1;
+    const double nearly_full = 0.9, smoothing = 0.1, well_over = 1.3, haste = 4;
     double half_tick = tick_spacing(timing) / 2;
     double interval = reading_interval * (timing->load > nearly_full ? 2 : 1);
     bool takes_readings = app->needs_frame || now + half_tick >= timing->last_readings + interval;
@@ -86,8 +86,10 @@ static void show_frame(App *app, FrameTiming *timing, double now)
     timing->is_partly_sent = !sent.is_complete;
 
     double allowance = frame_allowance * fmax(area.width * area.height / allowance_cells, 1);
+    const double excess = (double)sent.bytes / allowance - timing->load;
+    /* Spacing that lags behind a rising load would overspend. */
     if (!app->needs_frame)
-        timing->load += smoothing * ((double)sent.bytes / allowance - timing->load);
+        timing->load += (excess > 0 && timing->load > well_over ? haste : 1) * smoothing * excess;
     timing->most_stretch = browsing_is_open(app) ? longest_preview_stretch : longest_stretch;
     app->needs_frame = timing->has_moved = false;
     timing->last_readings = takes_readings ? now : timing->last_readings;

@@ -11,6 +11,7 @@ enum { HELP_LABEL_WIDTH = 15, HELP_COLUMN_WIDTH = 38 };
 
 static const char *const mouse_help[][2] = {
     {"drag", "move a bob or a body"},
+    {"click twice", "keep a row on chart"},
     {"wheel", "adjust a row, or zoom"},
 };
 

@@ -19,6 +19,8 @@ void panels_request_second_lines(const App *app, const Layout *layout, LayoutReq
 int residual_panel_rows(const App *app);
 void residual_panel_draw(App *app);
 
+/* Of the wide ones, which the middle of the scene should clear; or 0. */
+int badges_width(const App *app);
 void badges_draw(App *app);
 void panels_draw(App *app);
 void pages_draw(App *app);

@@ -23,6 +23,14 @@ for model in cart-spring pendulum double spring-pendulum cartpole furuta jack; d
     report "$model: seconds for a key to show at 2,000 B/s" "$(cat slowest.txt)" 'at most' 1
 done
 
+for model in 'double --chart-kind section' 'cart-spring --chart-kind spectrum' \
+    'pendulum --chart-kind potential' 'cart-spring --chart x,theta,tension'; do
+    read -r cpu bytes frames paused_bytes wake_ups < <(measure steady)
+    report "$model: percent of a core" "$cpu" 'at most' 3
+    report "$model: bytes a second" "$bytes" 'at most' 12000
+    report "$model: bytes and wake-ups while paused" "$((paused_bytes + wake_ups))" 'at most' 0
+done
+
 # The gallery, over the default model, at its slowest preview to load and its busiest ones.
 for model in bicycle tippe-top wave; do
     read -r cpu bytes wait < <("$BENCH_PROGRAMS/screen" gallery "'$PENDULA'" "$model")

@@ -42,7 +42,7 @@ static void check_layout(int width, int height, const LayoutRequest *request)
 TEST(parts_stay_inside_and_apart_at_every_size)
 {
     const LayoutRequest crowded = {
-        {40, 60, 0, 4, 32}, {3, 5}, PANEL_STATE, CHART_TALL, true, 70, 1, 30};
+        {40, 60, 0, 4, 32}, {3, 5}, PANEL_STATE, CHART_TALL, true, 70, 1, 30, 0};
     for (int width = 1; width <= 500; width++) {
         for (int height = 1; height <= 200; height++) {
             check_layout(width, height, &usual);
