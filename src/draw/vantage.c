@@ -98,6 +98,19 @@ static void sight_point(Vantage *vantage, const Camera *camera, Vector point)
     sight_round(vantage, camera, camera_project(camera, point), 0);
 }
 
+/* Seen at a slant, it bulges beyond its farthest points along the axes. What lies far beyond them
+ * is on the way to a pole. */
+static void sight_curve(Vantage *vantage, const Camera *camera, const Figure *curve)
+{
+    const Vector middle = extent_centre(vantage->whole);
+    const double reach = vector_length(extent_size(vantage->whole)) / 2;
+    for (int i = 0; i <= RIM_POINTS; i++) {
+        const Vector point = figure_path_at(curve, (double)i / RIM_POINTS);
+        if (vector_length(vector_minus(point, middle)) <= reach)
+            sight_point(vantage, camera, point);
+    }
+}
+
 static void sight_figure(Vantage *vantage, const Painter *painter, const Figure *figure)
 {
     const Camera *camera = painter->camera;
@@ -110,6 +123,8 @@ static void sight_figure(Vantage *vantage, const Painter *painter, const Figure 
     const Circle rim = circle_about(figure->pose.at, (Vector){0}, figure->pose.size);
     for (int i = 0; figure->kind == DRAW_FLOOR && i < RIM_POINTS; i++)
         sight_point(vantage, camera, circle_point(rim, 2 * NUMBER_PI * i / RIM_POINTS));
+    if (figure->kind == DRAW_CURVE && camera->is_3d)
+        sight_curve(vantage, camera, figure);
     if (figure->kind == DRAW_TRACK)
         sight_point(vantage, camera, (Vector){camera->target.x, figure->pose.at.y, 0});
 }

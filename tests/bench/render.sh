@@ -15,10 +15,12 @@ share() {
         "$(ratio "$(cpu_seconds "$PENDULA" render "${@:2}" -o out.gif --force)" 10)" 'at most' 1
 }
 
-for model in double jack lorenz discs; do
+for model in double jack lorenz discs bicycle; do
     share "$model" "$model"
 done
-share 'double at 1920x1080' double --size 1920x1080
+for model in double bicycle; do
+    share "$model, 1080p" "$model" --size 1920x1080
+done
 
 if [ ! -x /usr/bin/time ]; then
     skip 'peak memory' 'GNU time is not installed'

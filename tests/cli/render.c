@@ -129,6 +129,20 @@ TEST(the_camera_looks_from_where_it_is_told)
     assert_near(bobs[0].y - usual.y, attribute(moved, " height=") / 4, 0.02);
 }
 
+TEST(a_curve_in_space_is_whole_in_the_picture)
+{
+    test_write_file("rim.model", "coord q = 0\nkinetic q'^2/2\ndraw bob, at = (0, 0, q)\n"
+                                 "draw curve, at = (cos(s), sin(s), 0), s = 0..2*pi\n");
+    const char *svg = svg_of("rim.model --at 0 --camera 45,60 --size 400x400");
+    int corners = 0;
+    for (const char *at = strstr(svg, "<path"); (at = strchr(at + 1, 'L')); corners++) {
+        char *end;
+        const double x = strtod(at + 1, &end), y = strtod(end, NULL);
+        assert_true(fmin(x, y) > 10 && fmax(x, y) < 390);
+    }
+    assert_true(corners > 50);
+}
+
 TEST(every_format_of_trace_renders)
 {
     const char *oldest = test_source_path("tests/fixtures/format-1.csv");
