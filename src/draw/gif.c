@@ -164,6 +164,22 @@ static Patch changed_patch(const Bitmap *before, const Bitmap *after)
     return patch.bottom > 0 ? patch : (Patch){0, 0, 1, 1};
 }
 
+/* Most of a row is as it was, so that is passed over in blocks. */
+static void encode_row(Gif *gif, const Colour *old, const Colour *now, int width)
+{
+    enum { BLOCK = 32 };
+    memset(gif->line, UNCHANGED, (size_t)width);
+    for (int left = 0; left < width; left += BLOCK) {
+        if (gif->has_frame && left + BLOCK <= width &&
+            memcmp(old + left, now + left, BLOCK * sizeof *old) == 0)
+            continue;
+        for (int x = left; x < left + BLOCK && x < width; x++) {
+            if (!gif->has_frame || !colour_equal(old[x], now[x]))
+                gif->line[x] = nearest_colour(gif, now[x]);
+        }
+    }
+}
+
 static bool write_patch(Gif *gif, const Bitmap *frame, Patch patch)
 {
     const int width = patch.right - patch.left;
@@ -173,10 +189,7 @@ static bool write_patch(Gif *gif, const Bitmap *frame, Patch patch)
     for (int y = patch.top; y < patch.bottom; y++) {
         const Colour *now = bitmap_row(frame, y) + patch.left;
         Colour *old = bitmap_row(&gif->shown, y) + patch.left;
-        for (int x = 0; x < width; x++)
-            gif->line[x] = gif->has_frame && colour_equal(old[x], now[x])
-                               ? UNCHANGED
-                               : nearest_colour(gif, now[x]);
+        encode_row(gif, old, now, width);
         memcpy(old, now, (size_t)width * sizeof *old);
         if (!EGifPutLine(gif->encoder, gif->line, width))
             return false;

@@ -1,5 +1,6 @@
 #include "draw/smooth.h"
 
+#include "base/number.h"
 #include "draw/font.h"
 
 enum { TINT = 2 }; /* of INK_STRENGTHS */
@@ -45,8 +46,15 @@ void smooth_disc(Sheet *sheet, Point centre, double radius, Ink ink)
 
 void smooth_circle(Sheet *sheet, Point centre, double radius, Ink ink)
 {
-    sheet_disc(sheet, centre, radius + pen_width(ink) / 2, colour_of(sheet, ink));
-    sheet_disc(sheet, centre, radius - pen_width(ink) / 2, ground_colour(sheet_ground(sheet)));
+    enum { CORNERS = 48 };
+    const LineStyle stroke = pen(sheet, ink);
+    Point rim[CORNERS];
+    for (int i = 0; i < CORNERS; i++) {
+        const double angle = 2 * NUMBER_PI * i / CORNERS;
+        rim[i] = point_along(centre, (Point){cos(angle), sin(angle)}, radius);
+    }
+    sheet_disc(sheet, centre, radius, ground_colour(sheet_ground(sheet)));
+    sheet_outline(sheet, rim, CORNERS, &stroke);
 }
 
 void smooth_bar(Sheet *sheet, Point from, Point to, double width, Ink ink)
