@@ -14,11 +14,33 @@ enum {
     OPTION_WRITES = 4   /* its value is the path of an output, or - */
 };
 
+/* The headings of --help, in their order. */
+typedef enum {
+    GROUP_SCREEN,
+    GROUP_CHART,
+    GROUP_PICTURE,
+    GROUP_ANIMATION,
+    GROUP_STILL,
+    GROUP_GRID,
+    GROUP_SEARCH,
+    GROUP_TIME,
+    GROUP_MODEL,
+    GROUP_DATA,
+    GROUP_GOAL,
+    GROUP_CONTROL,
+    GROUP_NOISE,
+    GROUP_INTEGRATION,
+    GROUP_PARALLEL,
+    GROUP_OUTPUT,
+    OPTION_GROUP_COUNT
+} OptionGroup;
+
 typedef struct {
     const char *name;  /* with its dashes */
     const char *value; /* what it takes, as shown in help; NULL for a switch */
     const char *help;
     unsigned traits;
+    OptionGroup group;
 } Option;
 
 /* Ends in NULL. */

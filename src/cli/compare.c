@@ -15,14 +15,15 @@
 enum { DEFAULT_LEVELS = 7 };
 
 static const Option option_methods = {"--method", "A,B", "compare only these methods",
-                                      OPTION_REPEATS};
-static const Option option_largest = {"--dt", "STEP", "the largest fixed step (0.1)", OPTION_PLAIN};
+                                      OPTION_REPEATS, GROUP_INTEGRATION};
+static const Option option_largest = {"--dt", "STEP", "the largest fixed step (0.1)", OPTION_PLAIN,
+                                      GROUP_INTEGRATION};
 static const Option option_loosest = {"--tol", "TOLERANCE", "the loosest tolerance (0.001)",
-                                      OPTION_PLAIN};
+                                      OPTION_PLAIN, GROUP_INTEGRATION};
 static const Option option_levels = {"--levels", "N", "steps or tolerances for each method (7)",
-                                     OPTION_PLAIN};
-static const Option option_within = {"--within", "ERROR", "the error to advise on (1e-6)",
-                                     OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_INTEGRATION};
+static const Option option_within = {
+    "--within", "ERROR", "recommend a setting for this error (1e-6)", OPTION_PLAIN, GROUP_OUTPUT};
 
 typedef struct {
     Arena arena;
@@ -211,9 +212,11 @@ static OptionList compare_options = {&option_time,    &option_methods, &option_l
                                      &option_loosest, &option_levels,  &option_within,
                                      &option_engine,  &option_csv,     NULL};
 
-const Subcommand compare_subcommand = {.name = "compare",
-                                       .operands = "MODEL [SETTING...]",
-                                       .summary =
-                                           "Measure the error, order and cost of each method",
-                                       .options = {model_options, compare_options, file_options},
-                                       .run = compare_methods};
+const Subcommand compare_subcommand = {
+    .name = "compare",
+    .operands = "MODEL [SETTING...]",
+    .summary = "Measure the error, order and cost of each integration method",
+    .group = COMMANDS_ANALYSE,
+    .page = "pendula-study(7)",
+    .options = {model_options, compare_options, file_options},
+    .run = compare_methods};

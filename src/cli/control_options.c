@@ -8,27 +8,36 @@
 #include "cli/seed_option.h"
 #include "sim/controller_data.h"
 
-const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN};
+const Option option_control = {"--control", "balance|swingup", "run a controller", OPTION_PLAIN,
+                               GROUP_CONTROL};
 const Option option_follow = {"--follow", "PLAN", "track a plan, then balance at its end",
-                              OPTION_READS};
+                              OPTION_READS, GROUP_CONTROL};
 static const Option option_controller = {"--controller", "COMMAND",
-                                         "run your own program as the controller", OPTION_PLAIN};
-const Option option_goal = {"--goal", "NAME=VALUE,...", "change the model's goal; it may use t",
-                            OPTION_REPEATS};
-const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", OPTION_PLAIN};
-const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", OPTION_PLAIN};
+                                         "run your own program as the controller", OPTION_PLAIN,
+                                         GROUP_CONTROL};
+const Option option_goal = {"--goal", "NAME=VALUE,...",
+                            "change the model's goal; in a run it may use t", OPTION_REPEATS,
+                            GROUP_GOAL};
+const Option option_q = {"--q", "Q1,Q2,...", "weights of the state's errors (ones)", OPTION_PLAIN,
+                         GROUP_CONTROL};
+const Option option_r = {"--r", "R1,...", "weights of the inputs (ones)", OPTION_PLAIN,
+                         GROUP_CONTROL};
 const Option option_gain = {"--gain", "FILE", "balance with this gain, as from lqr --csv",
-                            OPTION_READS};
-const Option option_inputs = {"--inputs", "A,B", "use only these inputs", OPTION_PLAIN};
-const Option option_limit = {"--limit", "NAME=LOW:HIGH", "bound an input, or a planned state",
-                             OPTION_REPEATS};
+                            OPTION_READS, GROUP_CONTROL};
+const Option option_inputs = {"--inputs", "A,B", "use only these inputs", OPTION_PLAIN, GROUP_GOAL};
+const Option option_limit = {"--limit", "NAME=LOW:HIGH",
+                             "bound an input, or a plan's state or output", OPTION_REPEATS,
+                             GROUP_GOAL};
 const Option option_rate = {"--rate", "HZ", "the sampling rate; a running controller has 1000",
-                            OPTION_PLAIN};
-const Option option_delay = {"--delay", "TICKS", "how late its efforts arrive (0)", OPTION_PLAIN};
+                            OPTION_PLAIN, GROUP_CONTROL};
+const Option option_delay = {"--delay", "TICKS", "delay the controller's output (0)", OPTION_PLAIN,
+                             GROUP_CONTROL};
 const Option option_design = {"--design", "NAME=VALUE,...",
-                              "the values that the controller believes", OPTION_REPEATS};
-const Option option_process_noise = {"--process-noise", "FACTOR",
-                                     "scale the observer's, or give NAME=SIGMA,...", OPTION_PLAIN};
+                              "design for these values, not the plant's", OPTION_REPEATS,
+                              GROUP_NOISE};
+const Option option_process_noise = {
+    "--process-noise", "FACTOR", "scale the observer's process noise, or set it as NAME=SIGMA,...",
+    OPTION_PLAIN, GROUP_NOISE};
 
 OptionList control_options = {&option_control,    &option_follow,
                               &option_controller, &option_goal,

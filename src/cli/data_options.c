@@ -9,11 +9,12 @@
 #include "sim/drive.h"
 
 const Option option_data = {"--data", "FILE", "measurements: inputs, and the motion to match",
-                            OPTION_REPEATS | OPTION_READS};
+                            OPTION_REPEATS | OPTION_READS, GROUP_DATA};
 const Option option_column = {"--column", "NAME=EXPR",
-                              "a column from the file's, as in 't=$1/1000'", OPTION_REPEATS};
+                              "a column from the file's, as in 't=$1/1000'", OPTION_REPEATS,
+                              GROUP_DATA};
 const Option option_hold = {"--hold", "INPUT", "the measured input was held between rows",
-                            OPTION_REPEATS};
+                            OPTION_REPEATS, GROUP_DATA};
 
 OptionList data_options = {&option_data, &option_column, &option_hold, NULL};
 

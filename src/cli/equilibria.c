@@ -10,7 +10,7 @@
 #include "cli/subcommand.h"
 
 static const Option option_bounds = {"--limit", "NAME=LOW:HIGH", "search only within these bounds",
-                                     OPTION_REPEATS};
+                                     OPTION_REPEATS, GROUP_SEARCH};
 
 static bool is_velocity(const Description *description, size_t entry)
 {
@@ -171,5 +171,7 @@ const Subcommand equilibria_subcommand = {
     .name = "equilibria",
     .operands = "MODEL [SETTING...]",
     .summary = "List the equilibria, with energy, stability and frequencies",
+    .group = COMMANDS_ANALYSE,
+    .page = "pendula-stability(7)",
     .options = {model_options, equilibria_options, file_options},
     .run = list_equilibria};

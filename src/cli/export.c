@@ -6,9 +6,9 @@
 #include "cli/subcommand.h"
 
 static const Option option_params = {"--params", NULL, "add a column for each parameter",
-                                     OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_OUTPUT};
 static const Option option_source = {"--source", NULL, "print the model's source instead of rows",
-                                     OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_OUTPUT};
 
 typedef struct {
     const Arguments *arguments;
@@ -131,5 +131,7 @@ static OptionList export_options = {&option_segment, &option_params, &option_sou
 const Subcommand export_subcommand = {.name = "export",
                                       .operands = "FILE",
                                       .summary = "Print a recording, or any table, as plain CSV",
+                                      .group = COMMANDS_RECORDINGS,
+                                      .page = "pendula-data(7)",
                                       .options = {export_options, file_options},
                                       .run = run_export};

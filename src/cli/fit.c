@@ -11,9 +11,10 @@
 
 /* These are read as the shared options of their names, and differ only in their help. */
 static const Option option_end = {"--time", "SECONDS", "leave out all after this time",
-                                  OPTION_PLAIN};
-static const Option option_curves = {
-    "-o", "FILE", "also save data, fit and residual: CSV, .svg or .png", OPTION_WRITES};
+                                  OPTION_PLAIN, GROUP_TIME};
+static const Option option_curves = {"-o", "FILE",
+                                     "also save data, fit and residual: CSV, .svg or .png",
+                                     OPTION_WRITES, GROUP_OUTPUT};
 
 typedef struct {
     Arena arena;
@@ -118,5 +119,7 @@ const Subcommand fit_subcommand = {
     .name = "fit",
     .operands = "MODEL [SETTING...]",
     .summary = "Estimate parameters from measured motion",
+    .group = COMMANDS_ANALYSE,
+    .page = "pendula-fit(7)",
     .options = {model_options, data_options, fit_options, integration_options},
     .run = fit_model};

@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-const Option option_fit = {"--fit", "A,B", "the parameters to estimate", OPTION_REPEATS};
+const Option option_fit = {"--fit", "A,B", "the parameters to estimate", OPTION_REPEATS,
+                           GROUP_DATA};
 
 static bool add_parameter(const Setup *setup, const char *name, size_t *parameters, size_t *count,
                           Error *error)

@@ -12,8 +12,9 @@
 /* A multiplier this far below the largest has no right digit left. */
 #define LOST_SHARE 1e-13
 
-const Option option_period = {
-    "--period", "SECONDS", "give the Floquet multipliers over this period instead", OPTION_PLAIN};
+const Option option_period = {"--period", "SECONDS",
+                              "give the Floquet multipliers over this period instead", OPTION_PLAIN,
+                              GROUP_OUTPUT};
 
 typedef struct {
     Linearization linear; /* only its set-up, request and arena are used */

@@ -20,7 +20,7 @@
 enum { MIN_ROWS = 2000 };
 
 const Option option_at = {"--at", "SECONDS", "the moment that a still shows (the last)",
-                          OPTION_PLAIN};
+                          OPTION_PLAIN, GROUP_STILL};
 
 /* A pipe cannot be looked into and then read again, so it counts as a trace. */
 static bool names_trace(const char *word)

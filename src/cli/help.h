@@ -4,7 +4,7 @@
 
 #include "cli/subcommand.h"
 
-bool help_print(const Subcommand *subcommand, Error *error);
+void help_print(const Subcommand *subcommand);
 
 /* Reports a wrong number of operands, with the usage line. */
 bool help_check_operands(const Subcommand *subcommand, const Arguments *arguments, Error *error);

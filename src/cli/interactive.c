@@ -8,27 +8,29 @@
 #include "tui/launch.h"
 #include "tui/plotter.h"
 
-static const Option option_fps = {"--fps", "N", "the most frames a second (30)", OPTION_PLAIN};
+static const Option option_fps = {"--fps", "N", "the most frames a second (30)", OPTION_PLAIN,
+                                  GROUP_SCREEN};
 static const Option option_no_mouse = {"--no-mouse", NULL, "leave the mouse to the terminal",
-                                       OPTION_PLAIN};
-static const Option option_paused = {"--paused", NULL, "start paused", OPTION_PLAIN};
+                                       OPTION_PLAIN, GROUP_SCREEN};
+static const Option option_paused = {"--paused", NULL, "start paused", OPTION_PLAIN, GROUP_SCREEN};
 static const Option option_speed = {"--speed", "X", "simulated seconds for each real one (1)",
-                                    OPTION_PLAIN};
-static const Option option_chart = {"--chart", "X:Y,...", "the columns to chart", OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_SCREEN};
+static const Option option_chart = {"--chart", "X:Y,...", "the columns to chart", OPTION_PLAIN,
+                                    GROUP_CHART};
 static const Option option_chart_kind = {"--chart-kind", "KIND",
                                          "time, phase, energy, section, spectrum, potential, none",
-                                         OPTION_PLAIN};
+                                         OPTION_PLAIN, GROUP_CHART};
 static const Option option_live_section = {"--section", "EXPR", "chart where it rises through zero",
-                                           OPTION_PLAIN};
+                                           OPTION_PLAIN, GROUP_CHART};
 
 static OptionList screen_options = {&option_glyphs,     &option_fps,          &option_no_mouse,
                                     &option_paused,     &option_speed,        &option_chart,
                                     &option_chart_kind, &option_live_section, NULL};
 
 static const Option option_ghosts = {"--ghosts", "N", "start with this many nudged twins",
-                                     OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_SCREEN};
 static const Option option_nudge = {"--nudge", "SIZE", "how far apart the twins start (0.001)",
-                                    OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_SCREEN};
 
 static OptionList live_options = {&option_ghosts, &option_nudge, &option_record, &option_force,
                                   NULL};
@@ -124,13 +126,13 @@ static bool run_interactive(const Arguments *arguments, Error *error)
     return has_run;
 }
 
-const Subcommand interactive_subcommand = {.name = "",
-                                           .operands = "[MODEL] [SETTING...]",
-                                           .summary = "The interactive simulator",
-                                           .options = {model_options, integration_options,
-                                                       screen_options, live_options, data_options,
-                                                       measured_options, control_options},
-                                           .run = run_interactive};
+const Subcommand interactive_subcommand = {
+    .name = "",
+    .operands = "[MODEL] [SETTING...]",
+    .summary = "Simulate a mechanical system from its Lagrangian, live in the terminal",
+    .options = {model_options, integration_options, screen_options, live_options, data_options,
+                measured_options, control_options},
+    .run = run_interactive};
 
 static bool run_replay(const Arguments *arguments, Error *error)
 {
@@ -144,5 +146,6 @@ static bool run_replay(const Arguments *arguments, Error *error)
 const Subcommand replay_subcommand = {.name = "replay",
                                       .operands = "TRACE",
                                       .summary = "Play a recording",
+                                      .group = COMMANDS_RECORDINGS,
                                       .options = {screen_options},
                                       .run = run_replay};

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 
 const Option option_near = {"--near", "NAME=VALUE,...", "take the nearest equilibrium as the goal",
-                            OPTION_REPEATS};
+                            OPTION_REPEATS, GROUP_GOAL};
 
 static void note_omissions(const Linearization *linearization)
 {

@@ -36,5 +36,6 @@ static OptionList list_options = {&option_csv, NULL};
 const Subcommand list_subcommand = {.name = "list",
                                     .operands = "",
                                     .summary = "List the built-in models and the examples",
+                                    .group = COMMANDS_SIMULATE,
                                     .options = {list_options},
                                     .run = list_models};

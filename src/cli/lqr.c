@@ -8,7 +8,8 @@
 #include "cli/subcommand.h"
 #include "study/c_controller.h"
 
-static const Option option_c = {"--c", NULL, "print the sampled controller as C99", OPTION_PLAIN};
+static const Option option_c = {"--c", NULL, "print the sampled controller as C99", OPTION_PLAIN,
+                                GROUP_OUTPUT};
 
 /* People are spared the rounding errors where an entry should be 0. Entries are compared for errors
  * of equal cost, since their units differ. */
@@ -119,6 +120,8 @@ static OptionList lqr_options = {
 
 const Subcommand lqr_subcommand = {.name = "lqr",
                                    .operands = "MODEL [SETTING...]",
-                                   .summary = "The gain K in u = -K (state - goal)",
+                                   .summary = "Design the LQR gain K in u = -K (state - goal)",
+                                   .group = COMMANDS_CONTROL,
+                                   .page = "pendula-control(7)",
                                    .options = {model_options, lqr_options, file_options},
                                    .run = run_lqr};

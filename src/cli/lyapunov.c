@@ -17,11 +17,13 @@
 
 enum { CHARTED_EXPONENTS = 6 };
 
-static const Option option_end = {"--time", "SECONDS", "how long to simulate (1000)", OPTION_PLAIN};
-static const Option option_settle = {
-    "--from", "SECONDS", "leave out all before this time (a tenth of --time)", OPTION_PLAIN};
+static const Option option_end = {"--time", "SECONDS", "how long to simulate (1000)", OPTION_PLAIN,
+                                  GROUP_TIME};
+static const Option option_settle = {"--from", "SECONDS",
+                                     "leave out all before this time (a tenth of --time)",
+                                     OPTION_PLAIN, GROUP_TIME};
 static const Option option_count = {"--count", "N", "find only the N largest exponents",
-                                    OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_OUTPUT};
 
 typedef struct {
     LyapunovRequest request;
@@ -164,5 +166,7 @@ const Subcommand lyapunov_subcommand = {
     .name = "lyapunov",
     .operands = "MODEL [SETTING...]",
     .summary = "Find the Lyapunov exponents, which measure chaos",
+    .group = COMMANDS_ANALYSE,
+    .page = "pendula-study(7)",
     .options = {model_options, lyapunov_options, integration_options, file_options},
     .run = find_spectrum};

@@ -46,8 +46,10 @@ static bool opens_screen(const Subcommand *subcommand)
 static bool run_subcommand_named(char *const *words, Error *error)
 {
     const Subcommand *subcommand = subcommand_find(words[0]);
-    if (asks_for_help(words))
-        return help_print(subcommand, error);
+    if (asks_for_help(words)) {
+        help_print(subcommand);
+        return true;
+    }
     if (subcommand != &interactive_subcommand)
         words++;
     else if (!check_first_word(words[0], error))
@@ -77,7 +79,7 @@ static bool dispatch(char *const *words, Error *error)
     else if (!strcmp(first, "--complete"))
         complete_print(words + 1);
     else if (!strcmp(first, "help"))
-        return help_print(subcommand_find(words[1]), error);
+        help_print(subcommand_find(words[1]));
     else
         return run_subcommand_named(words, error);
     return true;

@@ -12,28 +12,35 @@
 #include "sim/counts.h"
 
 const Option option_preset = {"--preset", "NAME", "start from one of the model's presets",
-                              OPTION_PLAIN};
+                              OPTION_PLAIN, GROUP_MODEL};
 const Option option_param = {"--param", "NAME=VALUE", "declare a parameter for inputs to use",
-                             OPTION_REPEATS};
-const Option option_output = {"--output", "NAME=EXPR", "add a column", OPTION_REPEATS};
+                             OPTION_REPEATS, GROUP_MODEL};
+const Option option_output = {"--output", "NAME=EXPR", "add a column", OPTION_REPEATS, GROUP_MODEL};
 const Option option_observer = {"--observer", NULL, "act on an estimate from the sensors",
-                                OPTION_PLAIN};
-const Option option_method = {"--method", "NAME", "the integration method (auto)", OPTION_PLAIN};
-const Option option_dt = {"--dt", "STEP", "the step of a fixed-step method (0.001)", OPTION_PLAIN};
+                                OPTION_PLAIN, GROUP_NOISE};
+const Option option_method = {"--method", "NAME", "the integration method (auto)", OPTION_PLAIN,
+                              GROUP_INTEGRATION};
+const Option option_dt = {"--dt", "STEP", "the step of a fixed-step method (0.001)", OPTION_PLAIN,
+                          GROUP_INTEGRATION};
 const Option option_tol = {"--tol", "TOLERANCE", "the tolerance of an adaptive method",
-                           OPTION_PLAIN};
-const Option option_engine = {"--engine", "NAME", "auto, bytecode or native (auto)", OPTION_PLAIN};
-const Option option_time = {"--time", "SECONDS", "how long to simulate (10)", OPTION_PLAIN};
-const Option option_every = {"--every", "SECONDS", "the time between rows (0.01)", OPTION_PLAIN};
-const Option option_from = {"--from", "SECONDS", "leave out all before this time", OPTION_PLAIN};
-const Option option_columns = {"--columns", "A,B", "print only these columns", OPTION_PLAIN};
+                           OPTION_PLAIN, GROUP_INTEGRATION};
+const Option option_engine = {"--engine", "NAME", "auto, bytecode or native (auto)", OPTION_PLAIN,
+                              GROUP_INTEGRATION};
+const Option option_time = {"--time", "SECONDS", "how long to simulate (10)", OPTION_PLAIN,
+                            GROUP_TIME};
+const Option option_every = {"--every", "SECONDS", "the time between rows (0.01)", OPTION_PLAIN,
+                             GROUP_OUTPUT};
+const Option option_from = {"--from", "SECONDS", "leave out all before this time", OPTION_PLAIN,
+                            GROUP_TIME};
+const Option option_columns = {"--columns", "A,B", "print only these columns", OPTION_PLAIN,
+                               GROUP_OUTPUT};
 const Option option_until = {"--until", "CONDITION", "stop at the instant it comes true",
-                             OPTION_PLAIN};
+                             OPTION_PLAIN, GROUP_TIME};
 const Option option_section = {"--section", "EXPR", "rows only where it rises through zero",
-                               OPTION_PLAIN};
+                               OPTION_PLAIN, GROUP_OUTPUT};
 const Option option_glyphs = {"--glyphs", "braille|blocks|ascii", "what pictures are drawn with",
-                              OPTION_PLAIN};
-const Option option_csv = {"--csv", NULL, "print CSV", OPTION_PLAIN};
+                              OPTION_PLAIN, GROUP_OUTPUT};
+const Option option_csv = {"--csv", NULL, "print CSV", OPTION_PLAIN, GROUP_OUTPUT};
 
 OptionList model_options = {&option_preset, &option_param, &option_output, NULL};
 OptionList integration_options = {&option_method, &option_dt, &option_tol, &option_engine, NULL};

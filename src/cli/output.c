@@ -10,10 +10,12 @@
 #include "base/utf8.h"
 #include "term/status_line.h"
 
-const Option option_record = {"--record", "FILE", "write a trace", OPTION_WRITES};
+const Option option_record = {"--record", "FILE", "record a trace, to replay or verify",
+                              OPTION_WRITES, GROUP_OUTPUT};
 const Option option_file = {"-o", "FILE", "write to a file instead of standard output",
-                            OPTION_WRITES};
-const Option option_force = {"--force", NULL, "replace an existing file", OPTION_PLAIN};
+                            OPTION_WRITES, GROUP_OUTPUT};
+const Option option_force = {"--force", NULL, "replace an existing file", OPTION_PLAIN,
+                             GROUP_OUTPUT};
 OptionList file_options = {&option_file, &option_force, NULL};
 
 static bool refuse_write(const OutputFile *output, Error *error)

@@ -16,12 +16,13 @@
 #include "sim/columns.h"
 
 static const Option option_to = {"--to", "NAME=VALUE,...", "where to end (the model's goal)",
-                                 OPTION_REPEATS};
+                                 OPTION_REPEATS, GROUP_GOAL};
 static const Option option_duration = {
-    "--time", "SECONDS", "how long it takes; LOW:HIGH leaves that free", OPTION_PLAIN};
+    "--time", "SECONDS", "how long it takes; LOW:HIGH leaves that free", OPTION_PLAIN, GROUP_TIME};
 static const Option option_cost = {"--cost", "EXPR", "what is integrated (the squared inputs)",
-                                   OPTION_PLAIN};
-static const Option option_guess = {"--guess", "PLAN", "start from an earlier plan", OPTION_READS};
+                                   OPTION_PLAIN, GROUP_SEARCH};
+static const Option option_guess = {"--guess", "PLAN", "start from an earlier plan", OPTION_READS,
+                                    GROUP_SEARCH};
 
 #define MAX_ROWS 1e8
 
@@ -201,6 +202,9 @@ static OptionList plan_options = {&option_to,     &option_duration, &option_limi
 
 const Subcommand plan_subcommand = {.name = "plan",
                                     .operands = "MODEL [SETTING...]",
-                                    .summary = "The cheapest trajectory between two states",
+                                    .summary =
+                                        "Find the cheapest or quickest motion between two states",
+                                    .group = COMMANDS_CONTROL,
+                                    .page = "pendula-plan(7)",
                                     .options = {model_options, plan_options, file_options},
                                     .run = run_plan};

@@ -14,21 +14,25 @@
 #include "trace/plot_runs.h"
 
 static const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)",
-                                OPTION_PLAIN};
+                                OPTION_PLAIN, GROUP_CHART};
 static const Option option_wrap = {"--wrap", "A,B", "wrap these angles to (-pi, pi]",
-                                   OPTION_REPEATS};
-static const Option option_points = {"--points", NULL, "draw points instead of lines",
-                                     OPTION_PLAIN};
-static const Option option_title = {"--title", "TEXT", "the chart's title", OPTION_PLAIN};
+                                   OPTION_REPEATS, GROUP_CHART};
+static const Option option_points = {"--points", NULL, "draw points instead of lines", OPTION_PLAIN,
+                                     GROUP_CHART};
+static const Option option_title = {"--title", "TEXT", "the chart's title", OPTION_PLAIN,
+                                    GROUP_CHART};
 static const Option option_by = {"--by", "COLUMN", "draw a curve for each of its values",
-                                 OPTION_PLAIN};
-static const Option option_log = {"--log", NULL, "make the y axis logarithmic", OPTION_PLAIN};
-static const Option option_log_x = {"--log-x", NULL, "make the x axis logarithmic", OPTION_PLAIN};
+                                 OPTION_PLAIN, GROUP_CHART};
+static const Option option_log = {"--log", NULL, "make the y axis logarithmic", OPTION_PLAIN,
+                                  GROUP_CHART};
+static const Option option_log_x = {"--log-x", NULL, "make the x axis logarithmic", OPTION_PLAIN,
+                                    GROUP_CHART};
 static const Option option_equal = {"--equal", NULL, "give both axes one scale, as for an orbit",
-                                    OPTION_PLAIN};
-static const Option option_spectrum = {"--spectrum", NULL,
-                                       "chart amplitudes against frequency in Hz", OPTION_PLAIN};
-static const Option option_table = {"--csv", NULL, "print the spectrum as CSV", OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_CHART};
+static const Option option_spectrum = {
+    "--spectrum", NULL, "chart amplitudes against frequency in Hz", OPTION_PLAIN, GROUP_CHART};
+static const Option option_table = {"--csv", NULL, "print the spectrum as CSV", OPTION_PLAIN,
+                                    GROUP_OUTPUT};
 
 typedef struct {
     const Arguments *arguments;
@@ -364,8 +368,11 @@ static OptionList plot_options = {
     &option_log_x, &option_equal,  &option_spectrum, &option_table, &option_segment,
     &option_title, &option_glyphs, &option_column,   NULL};
 
-const Subcommand plot_subcommand = {.name = "plot",
-                                    .operands = "FILE [COLUMN...]",
-                                    .summary = "Chart a table's columns, or expressions of them",
-                                    .options = {plot_options, file_options},
-                                    .run = run_plot};
+const Subcommand plot_subcommand = {
+    .name = "plot",
+    .operands = "FILE [COLUMN...]",
+    .summary = "Chart columns or spectra in the terminal, or as SVG or PNG",
+    .group = COMMANDS_DRAW,
+    .page = "pendula-plot(7)",
+    .options = {plot_options, file_options},
+    .run = run_plot};

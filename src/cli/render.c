@@ -15,28 +15,36 @@
 
 enum { MIN_SIDE = 16, MAX_SIDE = 8192, MAX_POSES = 1000, USUAL_FRAME_RATE = 25 };
 
-static const Option option_size = {
-    "--size", "WxH", "in pixels (about 800x600, or twice that for a PNG)", OPTION_PLAIN};
-static const Option option_dark = {"--dark", NULL, "draw on a dark ground", OPTION_PLAIN};
+static const Option option_size = {"--size", "WxH",
+                                   "in pixels (about 800x600, or twice that for a PNG)",
+                                   OPTION_PLAIN, GROUP_PICTURE};
+static const Option option_dark = {"--dark", NULL, "draw on a dark ground", OPTION_PLAIN,
+                                   GROUP_PICTURE};
 static const Option option_camera = {"--camera", "AZIMUTH,ELEVATION",
                                      "where a 3-D scene is seen from, in degrees (-40,22)",
-                                     OPTION_PLAIN};
-static const Option option_zoom = {"--zoom", "X", "magnify the scene (1)", OPTION_PLAIN};
-static const Option option_pan = {"--pan", "RIGHT,UP", "move the camera by shares of the picture",
-                                  OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_PICTURE};
+static const Option option_zoom = {"--zoom", "X", "magnify the scene (1)", OPTION_PLAIN,
+                                   GROUP_PICTURE};
+static const Option option_pan = {"--pan", "RIGHT,UP",
+                                  "move the camera by fractions of the picture", OPTION_PLAIN,
+                                  GROUP_PICTURE};
 static const Option option_trail = {"--trail", "SECONDS|all", "how much trail to show; 0 for none",
-                                    OPTION_PLAIN};
-static const Option option_forces = {"--forces", NULL, "draw the force arrows", OPTION_PLAIN};
-static const Option option_caption = {"--title", "TEXT", "a title above the scene", OPTION_PLAIN};
-static const Option option_clock = {"--clock", NULL, "show the time above the scene", OPTION_PLAIN};
-static const Option option_frame_rate = {"--fps", "N", "a GIF's frames a second (25)",
-                                         OPTION_PLAIN};
-static const Option option_playing_speed = {
-    "--speed", "X", "a GIF's simulated seconds for each real one (1)", OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_PICTURE};
+static const Option option_forces = {"--forces", NULL, "draw the force arrows", OPTION_PLAIN,
+                                     GROUP_PICTURE};
+static const Option option_caption = {"--title", "TEXT", "a title above the scene", OPTION_PLAIN,
+                                      GROUP_PICTURE};
+static const Option option_clock = {"--clock", NULL, "show the time above the scene", OPTION_PLAIN,
+                                    GROUP_PICTURE};
+static const Option option_frame_rate = {"--fps", "N", "a GIF's frames a second (25)", OPTION_PLAIN,
+                                         GROUP_ANIMATION};
+static const Option option_playing_speed = {"--speed", "X",
+                                            "a GIF's simulated seconds for each real one (1)",
+                                            OPTION_PLAIN, GROUP_ANIMATION};
 static const Option option_strobe = {"--strobe", "N", "show N poses, evenly spaced in time",
-                                     OPTION_PLAIN};
+                                     OPTION_PLAIN, GROUP_STILL};
 static const Option option_pose_interval = {"--every", "SECONDS", "show poses this far apart",
-                                            OPTION_PLAIN};
+                                            OPTION_PLAIN, GROUP_STILL};
 
 static OptionList animation_options = {&option_frame_rate, &option_playing_speed, NULL};
 static OptionList still_options = {&option_at, &option_strobe, &option_pose_interval, NULL};
@@ -197,7 +205,9 @@ static OptionList stretch_options = {&option_time, &option_from, &option_until, 
 const Subcommand render_subcommand = {
     .name = "render",
     .operands = "MODEL|TRACE [SETTING...]",
-    .summary = "Draw the scene as an animation (-o .gif) or a picture (.svg, .png)",
+    .summary = "Draw the scene as an animation (GIF) or a picture (SVG, PNG)",
+    .group = COMMANDS_DRAW,
+    .page = "pendula-render(7)",
     .options = {file_options, picture_options, stretch_options, model_options, integration_options,
                 data_options, control_options},
     .run = render};

@@ -204,6 +204,7 @@ static OptionList run_options = {&option_stat, &option_record, NULL};
 const Subcommand run_subcommand = {.name = "run",
                                    .operands = "MODEL [SETTING...]",
                                    .summary = "Simulate without a screen, and print CSV",
+                                   .group = COMMANDS_SIMULATE,
                                    .options = {model_options, row_options, run_options,
                                                data_options, integration_options, file_options,
                                                control_options},

@@ -1,6 +1,7 @@
 #include "cli/seed_option.h"
 
-const Option option_seed = {"--seed", "N", "choose other random numbers (0)", OPTION_PLAIN};
+const Option option_seed = {"--seed", "N", "choose other random numbers (0)", OPTION_PLAIN,
+                            GROUP_NOISE};
 
 /* Every whole number up to here is exact as a double. */
 static const uint64_t MAX_SEED = (UINT64_C(1) << 53) - 1;

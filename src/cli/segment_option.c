@@ -6,7 +6,7 @@
 #include "trace/segments.h"
 
 const Option option_segment = {"--segment", "N", "take only this segment of a trace, from 1",
-                               OPTION_PLAIN};
+                               OPTION_PLAIN, GROUP_TIME};
 
 static bool list_segments(const SegmentList *list, Error *error)
 {

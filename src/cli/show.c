@@ -14,12 +14,15 @@
 enum { WIDTH = 80, DIGITS = 10 };
 
 static const Option option_steps = {"--steps", NULL, "derive the equations step by step",
-                                    OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_OUTPUT};
 static const Option option_hamiltonian = {"--hamiltonian", NULL, "print H and Hamilton's equations",
-                                          OPTION_PLAIN};
-static const Option option_source = {"--source", NULL, "print the model's file", OPTION_PLAIN};
-static const Option option_latex = {"--latex", NULL, "print a LaTeX document", OPTION_PLAIN};
-static const Option option_c = {"--c", NULL, "print the equations as a C function", OPTION_PLAIN};
+                                          OPTION_PLAIN, GROUP_OUTPUT};
+static const Option option_source = {"--source", NULL, "print the model's file", OPTION_PLAIN,
+                                     GROUP_OUTPUT};
+static const Option option_latex = {"--latex", NULL, "print a LaTeX document", OPTION_PLAIN,
+                                    GROUP_OUTPUT};
+static const Option option_c = {"--c", NULL, "print the equations as a C function", OPTION_PLAIN,
+                                GROUP_OUTPUT};
 
 static void add_row(Table *table, const Label *label, const char *value, const char *remark)
 {
@@ -230,8 +233,10 @@ static bool show_model(const Arguments *arguments, Error *error)
 static OptionList show_options = {&option_steps, &option_hamiltonian, &option_source,
                                   &option_latex, &option_c,           NULL};
 
-const Subcommand show_subcommand = {.name = "show",
-                                    .operands = "MODEL [SETTING...]",
-                                    .summary = "Print a model's parameters, presets and equations",
-                                    .options = {show_options, model_options, file_options},
-                                    .run = show_model};
+const Subcommand show_subcommand = {
+    .name = "show",
+    .operands = "MODEL [SETTING...]",
+    .summary = "Print a model's parameters, equations and conserved momenta",
+    .group = COMMANDS_SIMULATE,
+    .options = {show_options, model_options, file_options},
+    .run = show_model};

@@ -6,7 +6,8 @@
 #include "cli/options.h"
 
 const Option option_stat = {"--stat", "KIND:COLUMN",
-                            "the max, min, mean, rms or period; or lyapunov", OPTION_REPEATS};
+                            "the max, min, mean, rms or period; or lyapunov", OPTION_REPEATS,
+                            GROUP_OUTPUT};
 
 static bool add_statistics(const Model *model, const char *list, Statistic *statistics,
                            size_t *count, Error *error)

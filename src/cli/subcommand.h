@@ -6,10 +6,22 @@
 
 enum { SUBCOMMAND_MAX_LISTS = 8 };
 
+/* The headings in the list of commands, in their order. */
+typedef enum {
+    COMMANDS_SIMULATE,
+    COMMANDS_RECORDINGS,
+    COMMANDS_DRAW,
+    COMMANDS_ANALYSE,
+    COMMANDS_CONTROL,
+    COMMAND_GROUP_COUNT
+} CommandGroup;
+
 typedef struct {
     const char *name;     /* empty for the interactive simulator */
     const char *operands; /* as in help: a first in no brackets is needed; "..." allows more */
     const char *summary;
+    CommandGroup group;
+    const char *page; /* of the manual, if it has one beside pendula(1) */
     const Option *const *options[SUBCOMMAND_MAX_LISTS]; /* OptionLists, then NULL */
     /* `main` prints the error, and exits with its kind. */
     bool (*run)(const Arguments *arguments, Error *error);

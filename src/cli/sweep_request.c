@@ -13,15 +13,15 @@
 
 const Option option_over = {"--over", "NAME=VALUES",
                             "FROM:TO:COUNT, A,B,..., normal(MEAN,SD):N, uniform(A,B):N",
-                            OPTION_REPEATS};
+                            OPTION_REPEATS, GROUP_GRID};
 const Option option_trajectories = {"--trajectories", NULL, "print every row of each run",
-                                    OPTION_PLAIN};
+                                    OPTION_PLAIN, GROUP_OUTPUT};
 const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it",
-                           OPTION_PLAIN};
+                           OPTION_PLAIN, GROUP_OUTPUT};
 const Option option_threads = {"--threads", "N", "how many threads to use (every core)",
-                               OPTION_PLAIN};
+                               OPTION_PLAIN, GROUP_PARALLEL};
 const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points",
-                             OPTION_PLAIN};
+                             OPTION_PLAIN, GROUP_PARALLEL};
 
 enum { MAX_THREADS = 1024, MAX_SHARDS = 1000000000 };
 

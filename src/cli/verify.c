@@ -71,5 +71,7 @@ const Subcommand verify_subcommand = {
     .name = "verify",
     .operands = "TRACE",
     .summary = "Simulate a recording again, and compare it with its rows",
+    .group = COMMANDS_RECORDINGS,
+    .page = "pendula-trace(5)",
     .options = {verify_options},
     .run = run_verify};

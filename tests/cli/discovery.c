@@ -1,6 +1,8 @@
 /* How people find their way: list, help and shell completion. */
 #include "support/shell.h"
 
+#include <string.h>
+
 #include "cli/subcommand.h"
 
 TEST(list_gives_the_built_in_models_in_order)
@@ -13,12 +15,37 @@ TEST(list_gives_the_built_in_models_in_order)
 TEST(every_command_has_help_with_its_options)
 {
     for (size_t i = 0; subcommands[i]; i++) {
-        const char *help = shell_ok("pendula %s --help", subcommands[i]->name);
+        const char *help =
+            shell_ok("pendula %s --help | tee help | tr -s ' \\n' ' '", subcommands[i]->name);
+        assert_string_equal(shell_ok("awk 'length > 80' help"), "");
+        const char *page = subcommands[i]->page;
+        if (page) {
+            const int length = (int)strcspn(page, "(");
+            assert_contains(test_read_file(test_source_path(
+                                test_format("man/%.*s.%c", length, page, page[length + 1]))),
+                            subcommands[i]->name);
+        }
         assert_contains(help, subcommands[i]->summary);
         for (size_t list = 0; subcommands[i]->options[list]; list++)
             for (const Option *const *option = subcommands[i]->options[list]; *option; option++)
                 assert_contains(help, (*option)->help);
     }
+}
+
+/* The first words of the entries under a heading. */
+static const char *listed_under(const char *command, const char *heading)
+{
+    return shell_ok(
+        "pendula %s --help | sed -n '/^%s:$/,/^$/s/^  \\([^ ][^ ]*\\).*/\\1/p' | paste -sd ' ' -",
+        command, heading);
+}
+
+TEST(help_groups_commands_and_options)
+{
+    assert_string_equal(listed_under("", "Commands to draw"), "plot render\n");
+    assert_string_equal(listed_under("run", "Time span"), "--time --from --until\n");
+    assert_string_equal(listed_under("render", "Animation"), "--fps --speed\n");
+    assert_null(strstr(shell_ok("pendula plot --help"), "Controller:"));
 }
 
 static const char *complete_after(const char *preparation, const char *line)
