@@ -81,3 +81,14 @@ Pen box_title(Surface *surface, Rect rect, const char *title)
     box_label(&pen, STYLE_TITLE, title);
     return pen;
 }
+
+void box_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
+{
+    for (int row = 0; row < canvas->rows && row < rect.height; row++) {
+        for (int column = 0; column < canvas->columns && column < rect.width; column++) {
+            Glyph glyph = canvas_glyph(canvas, column, row);
+            if (glyph.code != ' ')
+                surface_put(surface, rect.x + column, rect.y + row, glyph.code, (Style)glyph.ink);
+        }
+    }
+}

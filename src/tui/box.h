@@ -2,6 +2,7 @@
 #ifndef PENDULA_TUI_BOX_H
 #define PENDULA_TUI_BOX_H
 
+#include "draw/canvas.h"
 #include "term/pen.h"
 
 /* Draws the outline of `rect`, joining the outlines that it meets. */
@@ -19,5 +20,8 @@ int scroll_to_show(int scroll, int line, int height);
 Pen box_title(Surface *surface, Rect rect, const char *title);
 /* Words on an edge, between blanks and cut to fit. */
 void box_label(Pen *pen, Style style, const char *text);
+
+/* Puts a picture inside, over what is there. */
+void box_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
 
 #endif

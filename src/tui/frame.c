@@ -42,17 +42,6 @@ static void draw_outlines(View *view)
         box_outline(&view->surface, view->layout.panels[panel]);
 }
 
-void frame_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas)
-{
-    for (int row = 0; row < canvas->rows && row < rect.height; row++) {
-        for (int column = 0; column < canvas->columns && column < rect.width; column++) {
-            Glyph glyph = canvas_glyph(canvas, column, row);
-            if (glyph.code != ' ')
-                surface_put(surface, rect.x + column, rect.y + row, glyph.code, (Style)glyph.ink);
-        }
-    }
-}
-
 /* The present row with the observer's estimate as its state, or NULL. */
 static const double *estimated_row(App *app)
 {
@@ -90,7 +79,7 @@ static void draw_scene(App *app)
     if (!canvas_reset(&view->canvas, picture.width, picture.height, view->glyphs))
         return;
     scene_draw(app->scene, &frame, &view->canvas);
-    frame_copy_canvas(&view->surface, picture, &view->canvas);
+    box_copy_canvas(&view->surface, picture, &view->canvas);
 }
 
 static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
@@ -105,7 +94,7 @@ static void draw_chart(App *app, Pane *pane, Rect box, bool takes_readings)
                           canvas->glyphs != view->glyphs;
     if (is_stale && canvas_reset(canvas, inside.width, inside.height, view->glyphs))
         plots_draw(&app->plotter, pane, &app->ghosts, app->row);
-    frame_copy_canvas(&view->surface, inside, canvas);
+    box_copy_canvas(&view->surface, inside, canvas);
     messages_draw_centred(app, rect_inset(inside, 2, 0), pane->excuse);
     app_add_target(app, inside, TARGET_KEY, 'p');
 

@@ -138,7 +138,7 @@ static void draw_stage(App *app, Rect box, const Exhibit *exhibit)
     if (excuse)
         messages_draw_centred(app, rect_inset(picture, 1, 0), excuse);
     else
-        frame_copy_canvas(&view->surface, picture, &view->canvas);
+        box_copy_canvas(&view->surface, picture, &view->canvas);
 }
 
 void gallery_page_draw(App *app)

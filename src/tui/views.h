@@ -9,8 +9,6 @@
  * `takes_readings` the numbers and charts stay as they were. */
 void frame_compose(App *app, Rect area, bool takes_readings);
 
-void frame_copy_canvas(Surface *surface, Rect rect, const Canvas *canvas);
-
 /* Fills in how many rows each panel has, how wide they would be, and which holds the selection. */
 void panels_request_room(const App *app, LayoutRequest *request);
 /* Once their width is known: a line for each description that would be cut. */
