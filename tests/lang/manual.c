@@ -1,4 +1,4 @@
-/* Holds pendula-model(5) to the tables. */
+/* Holds pendula-model(5) and pendula-draw(5) to the tables. */
 #include "expr/graph.h"
 #include "lang/functions.h"
 #include "lang/statements.h"
@@ -21,7 +21,7 @@ TEST(the_manual_lists_every_statement_and_function)
 
 TEST(the_manual_lists_every_shape_with_its_options)
 {
-    const char *page = read_page();
+    const char *page = test_read_file(test_source_path("man/pendula-draw.5"));
     for (size_t i = 0; i < DRAW_KIND_COUNT; i++) {
         const char *entry = test_format("\n.It Cm %s", shapes[i].name);
         const ShapeOption *options = shapes[i].options;
