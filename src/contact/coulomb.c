@@ -2,6 +2,8 @@
  * is sought first, and with no friction that is not needed. */
 #include "contact/coulomb.h"
 
+#include <string.h>
+
 #include "base/array.h"
 #include "base/linear.h"
 #include "contact/coulomb_methods.h"
@@ -23,31 +25,52 @@ double coulomb_residual(const CoulombProblem *problem, size_t row, double size)
     return fabs(w) <= RESIDUAL_ROUNDING * size * problem->roots[row] ? 0 : w;
 }
 
-/* Cholesky's factor of the rows that are kept. It is stored by columns too, above the diagonal, so
- * that zeros cost nothing. */
+/* An entry of Cholesky's factor, in the list of those in its column. */
+typedef struct FactorEntry {
+    size_t row;
+    double value;
+    const struct FactorEntry *next;
+} FactorEntry;
+
+/* The factor of the rows that are kept, and the row last tried as the next of it. */
 typedef struct {
-    double *factors;
-    size_t *kept, count, capacity;
+    size_t *kept, count;
+    const FactorEntry **columns;
+    double *inverse_diagonal;
+    double *tried;
+    size_t *met, met_count; /* where that is not zero */
 } KeptRows;
 
-/* Works out a row as the next of the factor, and returns the stiffness that it has left. */
-static double try_keeping(const CoulombProblem *problem, const KeptRows *rows, size_t row)
+/* Returns the stiffness that the row has left. */
+static double try_keeping(const CoulombProblem *problem, KeptRows *rows, size_t row)
 {
     const double *entries = problem->matrix + row * problem->size;
-    const size_t count = rows->count;
-    double *own = rows->factors + count * rows->capacity, left = entries[row];
-    for (size_t k = 0; k < count; k++)
+    double *own = rows->tried, left = entries[row];
+    size_t met = 0;
+    for (size_t k = 0; k < rows->count; k++)
         own[k] = entries[rows->kept[k]];
-    for (size_t k = 0; k < count; k++) {
-        double *column = rows->factors + k * rows->capacity;
+    for (size_t k = 0; k < rows->count; k++)
         if (own[k] != 0) {
-            own[k] /= column[k];
-            left -= own[k] * own[k];
-            linear_add_scaled(own + k + 1, -own[k], column + k + 1, count - k - 1);
+            const double value = own[k] *= rows->inverse_diagonal[k];
+            left -= value * value;
+            rows->met[met++] = k;
+            for (const FactorEntry *entry = rows->columns[k]; entry; entry = entry->next)
+                own[entry->row] -= value * entry->value;
         }
-        column[count] = own[k];
-    }
+    rows->met_count = met;
     return left;
+}
+
+static void keep(KeptRows *rows, size_t row, double left, Arena *arena)
+{
+    FactorEntry *entries = ARENA_NEW(arena, FactorEntry, rows->met_count);
+    for (size_t j = 0; entries && j < rows->met_count; j++) {
+        const size_t k = rows->met[j];
+        entries[j] = (FactorEntry){rows->count, rows->tried[k], rows->columns[k]};
+        rows->columns[k] = &entries[j];
+    }
+    rows->inverse_diagonal[rows->count] = 1 / sqrt(left);
+    rows->kept[rows->count++] = row;
 }
 
 /* Within a rank the weak rows wait, since one that is kept early magnifies the rounding of the
@@ -56,26 +79,21 @@ void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
 {
     const double least_shares[] = {WEAK, DEPENDENT};
     const size_t m = problem->size;
-    size_t most = 0;
-    for (size_t i = 0; i < m; i++)
-        most += chosen[i];
-    KeptRows rows = {ARENA_NEW(&problem->scratch, double, (most * most)),
-                     ARENA_NEW(&problem->scratch, size_t, most), .capacity = most};
+    Arena *scratch = &problem->scratch;
+    KeptRows rows = {.kept = ARENA_NEW(scratch, size_t, m), .columns = ARENA_NEW(scratch, const FactorEntry *, m), .inverse_diagonal = ARENA_NEW(scratch, double, m), .tried = ARENA_NEW(scratch, double, m), .met = ARENA_NEW(scratch, size_t, m)};
     bool *is_kept = ARENA_NEW(&problem->scratch, bool, m);
     for (int rank = 0; rank < COULOMB_RANKS && !problem->scratch.failed; rank++)
         for (size_t pass = 0; pass < ARRAY_LENGTH(least_shares); pass++)
             for (size_t turn = 0; turn < m; turn++) {
-                const size_t i = problem->order[turn];
+                const size_t i = problem->pattern.order[turn];
                 if (!chosen[i] || is_kept[i] || problem->rows[i].rank != rank)
                     continue;
                 const double left = try_keeping(problem, &rows, i);
                 const double own = problem->roots[i] * problem->roots[i];
                 chosen[i] = left > DEPENDENT * own;
                 is_kept[i] = left > least_shares[pass] * own;
-                if (is_kept[i]) {
-                    rows.factors[rows.count * (most + 1)] = sqrt(left);
-                    rows.kept[rows.count++] = i;
-                }
+                if (is_kept[i])
+                    keep(&rows, i, left, scratch);
             }
 }
 
@@ -183,42 +201,75 @@ static bool pivot_with_fast_slips(CoulombProblem *problem, double speed)
     return found;
 }
 
-/* By minimum degree among the contacts, each with its rows together. The normals come first. */
-static bool find_order(CoulombProblem *problem)
+static bool pattern_fits(const CoulombProblem *problem)
 {
-    const CoulombRow *rows = problem->rows;
-    size_t contacts = 0;
-    while (contacts < problem->size && rows[contacts].normal == contacts)
-        contacts++;
-    IndexPair *pairs = ARENA_NEW(&problem->scratch, IndexPair, problem->coupling_count);
-    size_t *places = ARENA_NEW(&problem->scratch, size_t, contacts + 1);
-    problem->order = ARENA_NEW(&problem->scratch, size_t, problem->size);
-    if (problem->scratch.failed)
-        return false;
-    for (size_t k = 0; k < problem->coupling_count; k++)
-        pairs[k] = (IndexPair){rows[problem->couplings[k].row].normal,
-                               rows[problem->couplings[k].column].normal};
-    SparsePattern pattern;
-    if (!sparse_analyse(&pattern, &problem->scratch, contacts, contacts, pairs,
-                        problem->coupling_count))
+    const CoulombPattern *pattern = &problem->pattern;
+    if (!pattern->order || pattern->size != problem->size || pattern->coupling_count != problem->coupling_count)
         return false;
     for (size_t i = 0; i < problem->size; i++)
-        places[pattern.turn[rows[i].normal] + 1]++;
-    for (size_t turn = 0; turn < contacts; turn++)
+        if (pattern->normals[i] != problem->rows[i].normal)
+            return false;
+    return memcmp(pattern->couplings, problem->couplings, pattern->coupling_count * sizeof(IndexPair)) == 0;
+}
+
+/* The rows of each contact go together, with its normal first. */
+static bool order_rows(CoulombPattern *pattern, Arena *scratch)
+{
+    const SparsePattern *contacts = &pattern->matrix.pattern;
+    size_t *places = ARENA_NEW(scratch, size_t, contacts->size + 1);
+    if (!places || !(pattern->order = ARENA_NEW(&pattern->arena, size_t, pattern->size)))
+        return false;
+    for (size_t i = 0; i < pattern->size; i++)
+        places[contacts->turn[pattern->normals[i]] + 1]++;
+    for (size_t turn = 0; turn < contacts->size; turn++)
         places[turn + 1] += places[turn];
-    for (size_t i = 0; i < problem->size; i++)
-        problem->order[places[pattern.turn[rows[i].normal]]++] = i;
+    for (size_t i = 0; i < pattern->size; i++)
+        pattern->order[places[contacts->turn[pattern->normals[i]]]++] = i;
     return true;
+}
+
+static bool find_pattern(CoulombProblem *problem)
+{
+    CoulombPattern *pattern = &problem->pattern;
+    const size_t count = problem->coupling_count;
+    arena_free(&pattern->arena);
+    *pattern = (CoulombPattern){.size = problem->size, .coupling_count = count};
+    pattern->normals = ARENA_NEW(&pattern->arena, size_t, problem->size);
+    pattern->couplings = arena_duplicate(&pattern->arena, problem->couplings, count, sizeof(IndexPair));
+    pattern->blocks = ARENA_NEW(&pattern->arena, Block *, 2 * count);
+    IndexPair *pairs = ARENA_NEW(&problem->scratch, IndexPair, count);
+    if (pattern->arena.failed || problem->scratch.failed)
+        return false;
+    size_t contacts = 0;
+    for (size_t i = 0; i < problem->size; i++)
+        contacts += (pattern->normals[i] = problem->rows[i].normal) == i;
+    for (size_t k = 0; k < count; k++)
+        pairs[k] = (IndexPair){pattern->normals[problem->couplings[k].row], pattern->normals[problem->couplings[k].column]};
+    if (!block_matrix_analyse(&pattern->matrix, &pattern->arena, contacts, pairs, count))
+        return false;
+    for (size_t k = 0; k < count; k++) {
+        pattern->blocks[2 * k] = block_matrix_at(&pattern->matrix, pairs[k].row, pairs[k].column);
+        pattern->blocks[2 * k + 1] = block_matrix_at(&pattern->matrix, pairs[k].column, pairs[k].row);
+    }
+    return order_rows(pattern, &problem->scratch);
 }
 
 static bool prepare(CoulombProblem *problem)
 {
     arena_free(&problem->scratch);
     problem->roots = ARENA_NEW(&problem->scratch, double, problem->size);
-    if (!find_order(problem))
+    if (!problem->roots || !(pattern_fits(problem) || find_pattern(problem))) {
+        problem->scratch.failed = true;
         return false;
+    }
     find_roots(problem);
     return true;
+}
+
+void coulomb_free(CoulombProblem *problem)
+{
+    arena_free(&problem->scratch);
+    arena_free(&problem->pattern.arena);
 }
 
 bool coulomb_solve_near_guess(CoulombProblem *problem)

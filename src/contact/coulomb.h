@@ -9,6 +9,8 @@ bool coulomb_solve(CoulombProblem *problem);
 /* Its first and quickest attempt alone, for normal, planar and sliding rows. */
 bool coulomb_solve_near_guess(CoulombProblem *problem);
 
+void coulomb_free(CoulombProblem *problem);
+
 /* One entry of w, with 0 for one that rounding could explain in a problem of that `size`. */
 double coulomb_residual(const CoulombProblem *problem, size_t row, double size);
 

@@ -33,12 +33,11 @@ typedef struct {
 } Pivot;
 
 /* The derivative of F in the cell where the path starts. It is the identity but for the columns of
- * the basic rows, so only their block is factored. */
+ * the basic rows, so only their part is factored, in the pattern's matrix. */
 typedef struct {
-    size_t count, *rows, *swaps;
-    size_t *places; /* for each row, that of the unknown which gives its force */
-    double *shares; /* and its force for a unit of that; 0 for none */
-    double *factors, *unknowns;
+    bool *is_unknown; /* for each row; NULL for the identity */
+    double *shares;   /* each row's force for a unit of the unknown that gives it; 0 for none */
+    Pair *unknowns;
 } FirstCell;
 
 typedef struct {
@@ -155,25 +154,38 @@ static double evaluate(const Path *path, const double *z)
     return linear_largest(path->column, path->size);
 }
 
+/* A row's place in the block of its contact. */
+static size_t lane_of(const Path *path, size_t i)
+{
+    return path->problem->pattern.normals[i] != i;
+}
+
+/* That of the unknown which gives its force. */
+static size_t leading_lane(const Path *path, size_t i)
+{
+    return path->first.is_unknown[i] & lane_of(path, i);
+}
+
 static void solve_first_cell(const Path *path, double *u)
 {
     const FirstCell *first = &path->first;
-    for (size_t k = 0; k < first->count; k++)
-        first->unknowns[k] = u[first->rows[k]];
-    lu_solve(first->factors, first->count, first->swaps, first->unknowns);
+    const size_t *normals = path->problem->pattern.normals;
+    memset(first->unknowns, 0, path->size * sizeof *first->unknowns);
     for (size_t i = 0; i < path->size; i++)
-        path->pushed[i] = first->shares[i] * first->unknowns[first->places[i]];
+        first->unknowns[normals[i]].at[lane_of(path, i)] = first->is_unknown[i] ? u[i] : 0;
+    block_matrix_solve(&path->problem->pattern.matrix, first->unknowns);
+    for (size_t i = 0; i < path->size; i++)
+        path->pushed[i] = first->shares[i] * first->unknowns[normals[i]].at[leading_lane(path, i)];
     respond(path, path->pushed, path->pulled);
-    linear_add_scaled(u, -1, path->pulled, path->size);
-    for (size_t k = 0; k < first->count; k++)
-        u[first->rows[k]] = first->unknowns[k];
+    for (size_t i = 0; i < path->size; i++)
+        u[i] = first->is_unknown[i] ? path->pushed[i] : u[i] - path->pulled[i];
 }
 
 /* Turns `column` into the change of z and t that gives it, without leaving the last facet. */
 static void solve(const Path *path)
 {
     double *u = path->column;
-    if (path->first.count)
+    if (path->first.is_unknown)
         solve_first_cell(path, u);
     for (const Pivot *p = path->pivots; p < path->pivots + path->pivot_count; p++) {
         const double across = p->weights[0] * u[p->rows[0]] + p->weights[1] * u[p->rows[1]];
@@ -182,54 +194,38 @@ static void solve(const Path *path)
     }
 }
 
-static bool is_unknown(const CoulombRow *row)
+static inline void add_entry(const Path *path, Block *block, size_t i, size_t j, double entry)
 {
-    return row->law != LAW_SLIDING && row->status == BASIC;
-}
-
-static void add_entry(const Path *path, size_t i, size_t j, double entry)
-{
-    const FirstCell *first = &path->first;
-    if (is_unknown(&path->problem->rows[i]))
-        first->factors[first->places[i] * first->count + first->places[j]] +=
-            entry * first->shares[j];
+    block->rows[lane_of(path, i)].at[leading_lane(path, j)] += path->first.is_unknown[i] * path->first.shares[j] * entry;
 }
 
 static bool factor(Path *path)
 {
     const CoulombProblem *problem = path->problem;
+    const BlockMatrix *matrix = &problem->pattern.matrix;
     const size_t m = path->size;
     Arena *scratch = &path->problem->scratch;
     FirstCell *first = &path->first;
-    *first = (FirstCell){.rows = ARENA_NEW(scratch, size_t, m),
-                         .swaps = ARENA_NEW(scratch, size_t, m),
-                         .places = ARENA_NEW(scratch, size_t, m),
-                         .shares = ARENA_NEW(scratch, double, m),
-                         .unknowns = ARENA_NEW(scratch, double, m)};
+    *first = (FirstCell){ARENA_NEW(scratch, bool, m), ARENA_NEW(scratch, double, m), ARENA_NEW(scratch, Pair, m)};
     if (scratch->failed)
         return false;
-    for (const size_t *i = problem->order; i < problem->order + m; i++) {
-        const CoulombRow *row = &problem->rows[*i];
-        if (is_unknown(row)) {
-            first->rows[first->places[*i] = first->count++] = *i;
-            first->shares[*i] = 1;
-        } else if (is_unknown(&problem->rows[row->normal])) {
-            first->places[*i] = first->places[row->normal];
-            first->shares[*i] = following(path, *i);
-        }
+    block_matrix_clear(matrix);
+    for (size_t i = 0; i < m; i++) {
+        const CoulombRow *row = &problem->rows[i];
+        Block *own = &matrix->upper[row->normal];
+        if (row->normal == i)
+            own->rows[0].at[0] = own->rows[1].at[1] = 1;
+        first->is_unknown[i] = row->law != LAW_SLIDING && row->status == BASIC;
+        first->shares[i] = first->is_unknown[i] ? 1 : first->is_unknown[row->normal] * following(path, i);
+        if (first->is_unknown[i])
+            own->rows[lane_of(path, i)].at[lane_of(path, i)] = path->diagonal[i];
     }
-    if (first->count == 0)
-        return true;
-    if (!(first->factors = ARENA_NEW(scratch, double, (first->count * first->count))))
-        return false;
-    for (size_t i = 0; i < m; i++)
-        add_entry(path, i, i, path->diagonal[i]);
     for (size_t k = 0; k < problem->coupling_count; k++) {
         const IndexPair at = problem->couplings[k];
-        add_entry(path, at.row, at.column, path->couplings[k]);
-        add_entry(path, at.column, at.row, path->couplings[k]);
+        add_entry(path, problem->pattern.blocks[2 * k], at.row, at.column, path->couplings[k]);
+        add_entry(path, problem->pattern.blocks[2 * k + 1], at.column, at.row, path->couplings[k]);
     }
-    return lu_factor(first->factors, first->count, first->swaps);
+    return block_matrix_factor(matrix);
 }
 
 static bool is_inside(const Path *path, const double *z, double share)

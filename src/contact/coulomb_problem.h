@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "base/sparse.h"
+#include "contact/block_matrix.h"
 #include "contact/complementarity.h"
 
 typedef enum {
@@ -26,6 +26,18 @@ typedef struct {
     int rank;           /* among rows that depend on each other, the lowest are kept */
 } CoulombRow;
 
+/* What depends only on which rows there are and which are coupled. It is kept while that is so. */
+typedef struct {
+    Arena arena;
+    size_t size, coupling_count;
+    size_t *normals;
+    IndexPair *couplings;
+
+    size_t *order;      /* of the rows, such that eliminating them keeps the matrix sparse */
+    BlockMatrix matrix; /* room for factors, with the contacts in that order */
+    Block **blocks;     /* for each coupling, its own and that of its mirror image */
+} CoulombPattern;
+
 typedef struct {
     size_t size;
     const double *matrix, *offset;
@@ -38,8 +50,8 @@ typedef struct {
 
     double *x;
     double *roots; /* of the diagonal: x times them and w over them have one unit */
-    size_t *order; /* of the rows, such that eliminating them keeps the matrix sparse */
-    Arena scratch; /* holds those two and shows a lack of memory, until the next solve */
+    CoulombPattern pattern;
+    Arena scratch; /* shows a lack of memory, until the next solve */
 } CoulombProblem;
 
 /* A residual below this share of coulomb_size is rounding. */

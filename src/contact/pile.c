@@ -5,48 +5,46 @@
 #include <string.h>
 
 #include "base/linear.h"
-#include "base/sparse.h"
+#include "contact/block_matrix.h"
 
 /* The share of the largest force, or coordinate, that a solve's rounding may reach. */
 static const double GUARD_MARGIN = 0x1p-42;
-/* A row that keeps this share of its own stiffness costs the forces few digits. */
-static const double INDEPENDENT = 1e-5;
 enum { MAX_NEWTON_STEPS = 8 };
 
-/* A row that holds. Its force acts along `push`, which has the friction that follows it. */
+/* One column of a contact's two rows, which are zero unless they hold. A row's force acts along its
+ * push, which is divided by the mass, and has the friction that follows the force. */
 typedef struct {
-    size_t row, contact;
-    const size_t *columns;
-    size_t count;
-    double *gradient, *push; /* on those columns; the push is divided by the masses */
-} HeldRow;
+    size_t column;
+    Pair gradient, push;
+} Entry;
 
-/* One product in an entry of the matrix. */
+/* One product in a block of the matrix. */
 typedef struct {
-    const double *gradient, *push;
-    double *entry;
+    const Pair *gradient, *push;
+    Block *block;
 } Product;
 
 struct Pile {
-    Arena arena, analysis; /* the latter is the mode's */
+    Arena arena, analysis; /* the latter is of the contacts that are loaded */
     PileTerms *terms;
     const TermLayout *layout;
     const ConstraintRow *rows;
     const NaturalUnits *units, *coordinate_units;
     Mode *mode;
+    uint64_t mode_stamp;
     bool analysed;
     double *motion, *forces, power;
     uint64_t solved; /* the stamp of the terms that those and the factors are of, or 0 */
     double *move;
 
     size_t *loaded, loaded_count; /* the contacts that are not free */
-    HeldRow *held;
-    size_t held_count, product_count;
+    Entry *entries;
+    size_t *first_entry; /* of each of them, and then their end */
+    Pair *holds;         /* 1 for each of their rows that does, and otherwise 0 */
     Product *products;
-    SparsePattern pattern;
-    double *upper, *lower; /* the diagonal is in `upper` */
-    size_t *updates;       /* the entry that each step of the elimination changes */
-    double *unknowns;
+    size_t product_count;
+    BlockMatrix matrix; /* J M^-1 J' */
+    Pair *unknowns;
 };
 
 Pile *pile_create(PileTerms *terms, const ConstraintRow *rows)
@@ -62,8 +60,9 @@ Pile *pile_create(PileTerms *terms, const ConstraintRow *rows)
     pile->move = ARENA_NEW(&pile->arena, double, layout->coordinates);
     pile->forces = ARENA_NEW(&pile->arena, double, layout->rows);
     pile->loaded = ARENA_NEW(&pile->arena, size_t, layout->contacts);
-    pile->held = ARENA_NEW(&pile->arena, HeldRow, layout->rows);
-    pile->unknowns = ARENA_NEW(&pile->arena, double, layout->rows);
+    pile->first_entry = ARENA_NEW(&pile->arena, size_t, layout->contacts + 1);
+    pile->holds = ARENA_NEW(&pile->arena, Pair, layout->contacts);
+    pile->unknowns = ARENA_NEW(&pile->arena, Pair, layout->contacts);
     if (!pile->arena.failed)
         return pile;
     pile_destroy(pile);
@@ -79,105 +78,87 @@ void pile_destroy(Pile *pile)
     free(pile);
 }
 
-static bool list_rows(Pile *pile)
+/* Returns whether the same contacts are loaded as before. */
+static bool list_loaded(Pile *pile)
 {
     const TermLayout *layout = pile->layout;
-    pile->loaded_count = pile->held_count = 0;
-    for (size_t i = 0; i < layout->multipliers; i++) {
+    bool same = true;
+    size_t count = 0;
+    for (size_t i = 0; i < layout->contacts; i++) {
         if (pile->mode[i].state == ROW_FREE)
             continue;
-        const size_t contact = i < layout->contacts ? i : i - layout->contacts;
-        const TermGroup *group = pile_terms_of(pile->terms, contact);
-        if (!group)
-            return false;
-        if (i == contact)
-            pile->loaded[pile->loaded_count++] = i;
-        if (!mode_holds(pile->mode[i]))
-            continue;
-        const size_t count = group->column_count;
-        pile->held[pile->held_count++] = (HeldRow){i,
-                                                   contact,
-                                                   group->columns,
-                                                   count,
-                                                   ARENA_NEW(&pile->analysis, double, count),
-                                                   ARENA_NEW(&pile->analysis, double, count)};
+        const bool sticks = layout->slips && mode_holds(pile->mode[layout_slip_row(layout, i)]);
+        same &= pile->loaded[count] == i;
+        pile->holds[count] = (Pair){{mode_holds(pile->mode[i]), sticks}};
+        pile->loaded[count++] = i;
     }
-    return !pile->analysis.failed;
+    same &= pile->loaded_count == count;
+    pile->loaded_count = count;
+    return same;
 }
 
-/* An entry of a row that holds, in the list of those in its column. */
-typedef struct ColumnEntry {
-    size_t held, place;
-    const struct ColumnEntry *next;
-} ColumnEntry;
+static bool list_entries(Pile *pile)
+{
+    for (size_t i = 0; i < pile->loaded_count; i++) {
+        const TermGroup *group = pile_terms_of(pile->terms, pile->loaded[i]);
+        if (!group)
+            return false;
+        pile->first_entry[i + 1] = pile->first_entry[i] + group->column_count;
+    }
+    pile->entries = ARENA_NEW(&pile->analysis, Entry, pile->first_entry[pile->loaded_count]);
+    for (size_t i = 0; pile->entries && i < pile->loaded_count; i++) {
+        const TermGroup *group = &pile->terms->contacts[pile->loaded[i]];
+        for (size_t k = 0; k < group->column_count; k++)
+            pile->entries[pile->first_entry[i] + k].column = group->columns[k];
+    }
+    return pile->entries != NULL;
+}
+
+/* An entry in the list of those in its column. */
+typedef struct ColumnLink {
+    size_t contact; /* among the loaded ones */
+    const Entry *entry;
+    const struct ColumnLink *next;
+} ColumnLink;
 
 /* Lists a product for each pair of entries in a column, and returns where each belongs. */
 static IndexPair *list_products(Pile *pile)
 {
     Arena *arena = &pile->analysis;
     const size_t n = pile->layout->coordinates;
-    const ColumnEntry **columns = ARENA_NEW(arena, const ColumnEntry *, n);
+    const ColumnLink **columns = ARENA_NEW(arena, const ColumnLink *, n);
+    ColumnLink *links = ARENA_NEW(arena, ColumnLink, pile->first_entry[pile->loaded_count]);
     size_t *lengths = ARENA_NEW(arena, size_t, n), count = 0;
-    for (size_t i = pile->held_count; i-- > 0;) {
-        ColumnEntry *entries = ARENA_NEW(arena, ColumnEntry, pile->held[i].count);
-        for (size_t k = 0; !arena->failed && k < pile->held[i].count; k++) {
-            const size_t column = pile->held[i].columns[k];
-            entries[k] = (ColumnEntry){i, k, columns[column]};
-            columns[column] = &entries[k];
+    for (size_t i = 0; !arena->failed && i < pile->loaded_count; i++)
+        for (size_t k = pile->first_entry[i]; k < pile->first_entry[i + 1]; k++) {
+            const size_t column = pile->entries[k].column;
+            links[k] = (ColumnLink){i, &pile->entries[k], columns[column]};
+            columns[column] = &links[k];
             count += 2 * lengths[column]++ + 1;
         }
-    }
     IndexPair *pairs = ARENA_NEW(arena, IndexPair, count);
     pile->products = ARENA_NEW(arena, Product, count);
     if (arena->failed)
         return NULL;
     pile->product_count = 0;
     for (size_t column = 0; column < n; column++)
-        for (const ColumnEntry *a = columns[column]; a; a = a->next)
-            for (const ColumnEntry *b = columns[column]; b; b = b->next) {
-                pairs[pile->product_count] = (IndexPair){a->held, b->held};
-                pile->products[pile->product_count++] =
-                    (Product){pile->held[a->held].gradient + a->place,
-                              pile->held[b->held].push + b->place, NULL};
+        for (const ColumnLink *a = columns[column]; a; a = a->next)
+            for (const ColumnLink *b = columns[column]; b; b = b->next) {
+                pairs[pile->product_count] = (IndexPair){a->contact, b->contact};
+                pile->products[pile->product_count++] = (Product){&a->entry->gradient, &b->entry->push, NULL};
             }
     return pairs;
 }
 
-static bool list_updates(Pile *pile)
-{
-    const SparsePattern *pattern = &pile->pattern;
-    size_t count = 0;
-    for (size_t turn = 0; turn < pattern->size; turn++) {
-        const size_t entries = pattern->first[turn + 1] - pattern->first[turn];
-        count += entries * entries / 2;
-    }
-    size_t *update = pile->updates = ARENA_NEW(&pile->analysis, size_t, count);
-    for (size_t turn = 0; update && turn < pattern->size; turn++)
-        for (size_t a = pattern->first[turn]; a < pattern->first[turn + 1]; a++)
-            for (size_t b = a + 1; b < pattern->first[turn + 1]; b++)
-                *update++ = sparse_place(pattern, pattern->other[a], pattern->other[b]);
-    return update != NULL;
-}
-
 static bool analyse(Pile *pile)
 {
-    Arena *arena = &pile->analysis;
-    const size_t size = pile->held_count;
-    const IndexPair *pairs = list_products(pile);
-    if (!pairs)
+    arena_free(&pile->analysis);
+    const IndexPair *pairs = list_entries(pile) ? list_products(pile) : NULL;
+    if (!pairs || !block_matrix_analyse(&pile->matrix, &pile->analysis, pile->loaded_count, pairs, pile->product_count))
         return false;
-    const size_t count = pile->product_count;
-    const SparsePattern *pattern = &pile->pattern;
-    if (!sparse_analyse(&pile->pattern, arena, size, size, pairs, count) ||
-        !(pile->upper = ARENA_NEW(arena, double, 2 * pattern->count)))
-        return false;
-    pile->lower = pile->upper + pattern->count;
-    for (size_t i = 0; i < count; i++) {
-        const bool below = pattern->turn[pairs[i].row] > pattern->turn[pairs[i].column];
-        pile->products[i].entry = (below ? pile->lower : pile->upper) +
-                                  sparse_place(pattern, pairs[i].row, pairs[i].column);
-    }
-    return list_updates(pile);
+    for (size_t i = 0; i < pile->product_count; i++)
+        pile->products[i].block = block_matrix_at(&pile->matrix, pairs[i].row, pairs[i].column);
+    return true;
 }
 
 bool pile_set_mode(Pile *pile, const Mode *mode)
@@ -187,10 +168,15 @@ bool pile_set_mode(Pile *pile, const Mode *mode)
     memcpy(pile->mode, mode, mode_size(pile->layout));
     memset(pile->forces, 0, pile->layout->rows * sizeof *pile->forces);
     pile->solved = 0;
-    arena_free(&pile->analysis);
-    pile->analysis = (Arena){0};
-    pile->analysed = list_rows(pile) && analyse(pile);
+    pile->mode_stamp++;
+    if (!list_loaded(pile) || !pile->analysed)
+        pile->analysed = analyse(pile);
     return pile->analysed;
+}
+
+uint64_t pile_mode_stamp(const Pile *pile)
+{
+    return pile->mode_stamp;
 }
 
 static const double *gradient_of(const Pile *pile, size_t row)
@@ -225,69 +211,60 @@ static void evaluate(const Pile *pile, const double *point)
         (void)pile_terms_evaluate_contact(pile->terms, pile->loaded[i]);
 }
 
-/* Gaussian elimination without pivoting. It leaves the pivots' reciprocals on the diagonal. */
+static void fill_entries(const Pile *pile, size_t i, bool with_friction)
+{
+    const size_t contact = pile->loaded[i];
+    const Pair holds = pile->holds[i];
+    const double ratio = with_friction ? friction_ratio(pile, contact) * holds.at[0] : 0;
+    const double *normal = gradient_of(pile, contact);
+    const double *slip = holds.at[1] != 0 || ratio != 0 ? gradient_of(pile, layout_slip_row(pile->layout, contact)) : normal;
+    for (size_t k = pile->first_entry[i]; k < pile->first_entry[i + 1]; k++) {
+        Entry *entry = &pile->entries[k];
+        const double along = slip[entry->column], inverse_mass = pile->terms->inverse_masses[entry->column];
+        const Pair gradient = {{normal[entry->column] * holds.at[0], along * holds.at[1]}};
+        entry->gradient = gradient;
+        entry->push = (Pair){{(gradient.at[0] + ratio * along) * inverse_mass, gradient.at[1] * inverse_mass}};
+    }
+}
+
+/* A singular matrix leaves factors that are not finite. */
 static void factor(const Pile *pile, bool with_friction)
 {
-    for (const HeldRow *held = pile->held; held < pile->held + pile->held_count; held++) {
-        const double ratio =
-            with_friction && held->row == held->contact ? friction_ratio(pile, held->contact) : 0;
-        const double *gradient = gradient_of(pile, held->row);
-        const double *inverse_masses = pile->terms->inverse_masses;
-        for (size_t k = 0; k < held->count; k++) {
-            const size_t column = held->columns[k];
-            held->gradient[k] = gradient[column];
-            held->push[k] = ratio != 0 ? push_of(pile, held->row, ratio, column)
-                                       : gradient[column] * inverse_masses[column];
-        }
+    block_matrix_clear(&pile->matrix);
+    for (size_t i = 0; i < pile->loaded_count; i++) {
+        fill_entries(pile, i, with_friction);
+        for (size_t k = 0; k < 2; k++)
+            pile->matrix.upper[i].rows[k].at[k] = 1 - pile->holds[i].at[k];
     }
-    const SparsePattern *pattern = &pile->pattern;
-    double *upper = memset(pile->upper, 0, 2 * pattern->count * sizeof *upper),
-           *lower = pile->lower;
-    for (const Product *p = pile->products; p < pile->products + pile->product_count; p++)
-        *p->entry += *p->gradient * *p->push;
-    const size_t *update = pile->updates;
-    for (size_t turn = 0; turn < pattern->size; turn++) {
-        const size_t first = pattern->first[turn], end = pattern->first[turn + 1];
-        const double inverse = upper[pattern->order[turn]] = 1 / upper[pattern->order[turn]];
-        for (size_t a = first; a < end; a++)
-            lower[a] *= inverse;
-        for (size_t a = first; a < end; a++) {
-            const double below = lower[a], above = upper[a];
-            upper[pattern->other[a]] -= below * above;
-            for (size_t b = a + 1; b < end; b++, update++) {
-                upper[*update] -= below * upper[b];
-                lower[*update] -= lower[b] * above;
-            }
-        }
+    for (const Product *p = pile->products; p < pile->products + pile->product_count; p++) {
+        const Pair gradient = *p->gradient, push = *p->push;
+        p->block->rows[0] = pair_add_scaled(p->block->rows[0], gradient.at[0], push);
+        p->block->rows[1] = pair_add_scaled(p->block->rows[1], gradient.at[1], push);
     }
+    (void)block_matrix_factor(&pile->matrix);
 }
 
 /* Adds to `motion` what makes gradient . motion plus one of the terms zero at each row that holds.
  * The forces that it takes are left in `unknowns`. */
 static void respond(const Pile *pile, size_t term, double *motion)
 {
-    const SparsePattern *pattern = &pile->pattern;
-    double *x = pile->unknowns;
-    for (size_t i = 0; i < pile->held_count; i++) {
-        const HeldRow *held = &pile->held[i];
-        double value = -pile->terms->values[term + held->row];
-        for (size_t k = 0; k < held->count; k++)
-            value -= held->gradient[k] * motion[held->columns[k]];
-        x[i] = value;
+    const double *offsets = pile->terms->values + term;
+    const Entry *entries = pile->entries;
+    const size_t *first = pile->first_entry;
+    for (size_t i = 0; i < pile->loaded_count; i++) {
+        const size_t contact = pile->loaded[i], slip = layout_slip_row(pile->layout, contact);
+        const Pair holds = pile->holds[i];
+        Pair value = {{holds.at[0] != 0 ? -offsets[contact] : 0, holds.at[1] != 0 ? -offsets[slip] : 0}};
+        for (size_t k = first[i]; k < first[i + 1]; k++)
+            value = pair_add_scaled(value, -motion[entries[k].column], entries[k].gradient);
+        pile->unknowns[i] = value;
     }
-    for (size_t turn = 0; turn < pattern->size; turn++)
-        for (size_t a = pattern->first[turn]; a < pattern->first[turn + 1]; a++)
-            x[pattern->other[a]] -= pile->lower[a] * x[pattern->order[turn]];
-    for (size_t turn = pattern->size; turn-- > 0;) {
-        const size_t unknown = pattern->order[turn];
-        double value = x[unknown];
-        for (size_t a = pattern->first[turn]; a < pattern->first[turn + 1]; a++)
-            value -= pile->upper[a] * x[pattern->other[a]];
-        x[unknown] = value * pile->upper[unknown];
+    block_matrix_solve(&pile->matrix, pile->unknowns);
+    for (size_t i = 0; i < pile->loaded_count; i++) {
+        const Pair forces = pile->unknowns[i];
+        for (size_t k = first[i]; k < first[i + 1]; k++)
+            motion[entries[k].column] += pair_dot(forces, entries[k].push);
     }
-    for (size_t i = 0; i < pile->held_count; i++)
-        for (size_t k = 0; k < pile->held[i].count; k++)
-            motion[pile->held[i].columns[k]] += x[i] * pile->held[i].push[k];
 }
 
 static void apply_known_forces(const Pile *pile)
@@ -299,6 +276,8 @@ static void apply_known_forces(const Pile *pile)
         const size_t contact = pile->loaded[i];
         const TermGroup *group = &terms->contacts[contact];
         const double force = pile->forces[contact] = pile->mode[contact].share;
+        if (pile->layout->slips)
+            pile->forces[layout_slip_row(pile->layout, contact)] = 0;
         for (size_t k = 0; force != 0 && k < group->column_count; k++)
             pile->motion[group->columns[k]] +=
                 force * push_of(pile, contact, friction_ratio(pile, contact), group->columns[k]);
@@ -341,9 +320,10 @@ PileMotion pile_solve(Pile *pile, const double *point)
     /* The second pass refines the first, so that what is stuck does not creep. */
     for (int pass = 0; pass < 2; pass++) {
         respond(pile, layout->bias, pile->motion);
-        for (size_t i = 0; i < pile->held_count; i++) {
-            double *force = &pile->forces[pile->held[i].row];
-            *force = (pass ? *force : 0) + pile->unknowns[i];
+        for (size_t i = 0; i < pile->loaded_count; i++) {
+            pile->forces[pile->loaded[i]] += pile->unknowns[i].at[0];
+            if (layout->slips)
+                pile->forces[layout_slip_row(layout, pile->loaded[i])] += pile->unknowns[i].at[1];
         }
     }
     double power = apply_dry_friction(pile);
@@ -357,17 +337,6 @@ PileMotion pile_solve(Pile *pile, const double *point)
     }
     pile->power = power;
     return (PileMotion){pile->motion, pile->forces, power};
-}
-
-bool pile_rows_are_independent(const Pile *pile)
-{
-    for (size_t i = 0; i < pile->held_count; i++) {
-        const HeldRow *held = &pile->held[i];
-        if (!(1 / pile->upper[i] >
-              INDEPENDENT * linear_dot(held->gradient, held->push, held->count)))
-            return false;
-    }
-    return true;
 }
 
 void pile_use_units(Pile *pile, const NaturalUnits *units)
@@ -429,6 +398,17 @@ const size_t *pile_loaded(const Pile *pile, size_t *count)
     return pile->loaded;
 }
 
+static double largest_force(const Pile *pile)
+{
+    double largest = 0;
+    for (const size_t *contact = pile->loaded; contact < pile->loaded + pile->loaded_count; contact++)
+        for (size_t k = 0; k <= pile->layout->slip_width; k++) {
+            const double force = fabs(pile->forces[*contact + k * pile->layout->contacts]);
+            largest = force > largest ? force : largest;
+        }
+    return largest;
+}
+
 double pile_guards(Pile *pile, const double *point, const size_t *near, size_t near_count,
                    double *guards)
 {
@@ -437,7 +417,7 @@ double pile_guards(Pile *pile, const double *point, const size_t *near, size_t n
     if (near_count)
         correct_gaps(pile, near, near_count, guards);
     double *slip_guards = guards + layout->contacts;
-    const double margin = GUARD_MARGIN * linear_largest(pile->forces, layout->rows);
+    const double margin = GUARD_MARGIN * largest_force(pile);
     const size_t n = layout->coordinates;
     const double speed = natural_size(pile->coordinate_units, point + 1 + n, n);
     for (size_t i = 0; i < pile->loaded_count; i++) {

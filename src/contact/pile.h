@@ -1,6 +1,6 @@
 /* The equations of a pile's modes, solved as numbers. They are those of mode_equations.h, but a
  * pile passes through thousands of modes and stays in each for a step or two, so that building a
- * graph for each would cost a hundred times the stepping. Here a new mode costs only an order of
+ * graph for each would cost a hundred times the stepping. Here a new mode costs at most an order of
  * elimination. */
 #ifndef PENDULA_CONTACT_PILE_H
 #define PENDULA_CONTACT_PILE_H
@@ -25,10 +25,10 @@ void pile_destroy(Pile *pile);
 
 /* Readies the functions below for a mode. False without memory. */
 bool pile_set_mode(Pile *pile, const Mode *mode);
+/* It changes whenever the mode does, and is quicker to compare. */
+uint64_t pile_mode_stamp(const Pile *pile);
 
 PileMotion pile_solve(Pile *pile, const double *point);
-/* Whether the rows that held in the last solve were far from depending on each other. */
-bool pile_rows_are_independent(const Pile *pile);
 
 /* The contacts that are not free, in rising order. */
 const size_t *pile_loaded(const Pile *pile, size_t *count);

@@ -69,53 +69,58 @@ bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms)
            is_smooth(terms, layout->kinetic_coefficient, 2 * layout->frictions);
 }
 
-static void add_term(const PileTerms *terms, TermGroup *group, size_t place)
+static void add_term(PileTerms *terms, size_t place)
 {
     if (!expr_is_constant(terms->spec.graph, terms->spec.results[place], NULL))
-        group->places[group->count++] = place;
+        terms->places[terms->place_count++] = place;
 }
 
-static bool list_reads(TermGroup *group, Arena *arena, Arena *scratch)
+static bool list_transfers(PileTerms *terms, TermGroup *group, const Program *program, Arena *scratch)
 {
-    const Program *program = kernel_program(group->kernel);
     const uint32_t *uses = program_count_uses(program, scratch);
-    group->reads = ARENA_NEW(arena, size_t, program->argument_count);
-    if (!uses || !group->reads)
+    Transfer *reads = ARENA_NEW(scratch, Transfer, program->argument_count);
+    if (scratch->failed)
         return false;
-    for (size_t i = 0; i < program->argument_count; i++)
+    for (Slot i = 0; i < program->argument_count; i++)
         if (uses[i])
-            group->reads[group->read_count++] = i;
+            reads[group->read_count++] = (Transfer){i, i};
+    group->reads = arena_duplicate(&terms->arena, reads, group->read_count, sizeof *reads);
+    Transfer *writes = ARENA_NEW(&terms->arena, Transfer, terms->place_count);
+    if (terms->arena.failed)
+        return false;
+    for (size_t i = 0; i < terms->place_count; i++)
+        writes[i] = (Transfer){program->results[i], (uint32_t)terms->places[i]};
+    group->writes = writes;
+    group->write_count = terms->place_count;
     return true;
 }
 
+/* Makes a group of the terms that have been added since the last. */
 static bool build(PileTerms *terms, TermGroup *group, Error *error)
 {
     Arena scratch = {0};
-    Expr *results = ARENA_NEW(&scratch, Expr, group->count);
+    Expr *results = ARENA_NEW(&scratch, Expr, terms->place_count);
     if (!results)
         return error_no_memory(error);
-    for (size_t i = 0; i < group->count; i++)
-        results[i] = terms->spec.results[group->places[i]];
+    for (size_t i = 0; i < terms->place_count; i++)
+        results[i] = terms->spec.results[terms->places[i]];
     KernelSpec spec = terms->spec;
     spec.results = results;
-    spec.result_count = group->count;
-    group->kernel = kernel_build(&spec, error);
-    if (group->kernel && !list_reads(group, &terms->arena, &scratch)) {
-        kernel_destroy(group->kernel);
-        group->kernel = NULL;
-        (void)error_no_memory(error);
-    }
+    spec.result_count = terms->place_count;
+    Program program;
+    bool built = program_build(&program, &spec, &scratch, error);
+    if (built && !(bytecode_build(&group->code, &program, &terms->arena) && list_transfers(terms, group, &program, &scratch)))
+        built = error_no_memory(error);
     arena_free(&scratch);
-    return group->kernel != NULL;
+    terms->place_count = 0;
+    return built;
 }
 
 static bool build_range(PileTerms *terms, TermGroup *group, size_t first, size_t count,
                         Error *error)
 {
-    if (!(group->places = ARENA_NEW(&terms->arena, size_t, count)))
-        return error_no_memory(error);
     for (size_t i = 0; i < count; i++)
-        add_term(terms, group, first + i);
+        add_term(terms, first + i);
     return build(terms, group, error);
 }
 
@@ -132,8 +137,8 @@ bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSp
     *terms = (PileTerms){.layout = *layout, .spec = *spec, .values = values};
     terms->inverse_masses = ARENA_NEW(&terms->arena, double, n);
     const size_t forces = layout->frictions ? layout->count - layout->force : n;
-    terms->results =
-        ARENA_NEW(&terms->arena, double, most_per_contact(layout) + layout->contacts + forces);
+    terms->places =
+        ARENA_NEW(&terms->arena, size_t, most_per_contact(layout) + layout->contacts + forces);
     terms->contacts = ARENA_NEW(&terms->arena, TermGroup, layout->contacts);
     terms->point = ARENA_NEW(&terms->arena, double, spec->argument_count);
     pile_terms_forget(terms);
@@ -149,32 +154,28 @@ bool pile_terms_start(PileTerms *terms, const TermLayout *layout, const KernelSp
 
 void pile_terms_free(PileTerms *terms)
 {
-    kernel_destroy(terms->forces.kernel);
-    kernel_destroy(terms->gaps.kernel);
-    for (size_t i = 0; terms->contacts && i < terms->layout.contacts; i++)
-        kernel_destroy(terms->contacts[i].kernel);
     arena_free(&terms->arena);
 }
 
-static void list_contact(const PileTerms *terms, TermGroup *group, size_t contact)
+static void list_contact(PileTerms *terms, TermGroup *group, size_t contact)
 {
     const TermLayout *layout = &terms->layout;
     const size_t n = layout->coordinates, rows[] = {contact, layout_slip_row(layout, contact)};
     const size_t parts[] = {layout->gap, layout->rate, layout->wall_rate, layout->bias};
     const bool rough =
         layout->slips && terms->spec.results[layout->static_slip + contact] != EXPR_ZERO;
-    add_term(terms, group, layout->restitution + contact);
+    add_term(terms, layout->restitution + contact);
     if (rough) {
-        add_term(terms, group, layout->static_slip + contact);
-        add_term(terms, group, layout->kinetic_slip + contact);
+        add_term(terms, layout->static_slip + contact);
+        add_term(terms, layout->kinetic_slip + contact);
     }
     for (size_t k = 0; k < (rough ? 8U : 4U); k++)
-        add_term(terms, group, parts[k % 4] + rows[k / 4]);
+        add_term(terms, parts[k % 4] + rows[k / 4]);
     for (size_t i = 0; i < n; i++) {
         bool moves = false;
         for (size_t k = 0; k < (rough ? 2U : 1U); k++) {
             moves |= terms->spec.results[layout->gradient + rows[k] * n + i] != EXPR_ZERO;
-            add_term(terms, group, layout->gradient + rows[k] * n + i);
+            add_term(terms, layout->gradient + rows[k] * n + i);
         }
         if (moves)
             group->columns[group->column_count++] = i;
@@ -184,17 +185,15 @@ static void list_contact(const PileTerms *terms, TermGroup *group, size_t contac
 const TermGroup *pile_terms_of(PileTerms *terms, size_t contact)
 {
     TermGroup *group = &terms->contacts[contact];
-    if (group->kernel)
+    if (group->writes)
         return group;
-    *group =
-        (TermGroup){.places = ARENA_NEW(&terms->arena, size_t, most_per_contact(&terms->layout)),
-                    .columns = ARENA_NEW(&terms->arena, size_t, terms->layout.coordinates)};
+    *group = (TermGroup){.columns = ARENA_NEW(&terms->arena, size_t, terms->layout.coordinates)};
     if (terms->arena.failed)
         return NULL;
     list_contact(terms, group, contact);
     Error ignored;
     terms->arena.failed = !build(terms, group, &ignored);
-    return group->kernel ? group : NULL;
+    return group->writes ? group : NULL;
 }
 
 void pile_terms_forget(PileTerms *terms)
@@ -226,16 +225,16 @@ void pile_terms_move(PileTerms *terms, const double *point)
 
 static void evaluate(const PileTerms *terms, TermGroup *group, uint64_t stamp)
 {
-    if (group->stamp == stamp || !group->count)
+    if (group->stamp == stamp)
         return;
     group->stamp = stamp;
+    double *slots = group->code.registers, *values = terms->values;
     const double *point = terms->point;
-    double *arguments = kernel_arguments(group->kernel);
-    for (size_t i = 0; i < group->read_count; i++)
-        arguments[group->reads[i]] = point[group->reads[i]];
-    kernel_run(group->kernel, arguments, terms->results);
-    for (size_t i = 0; i < group->count; i++)
-        terms->values[group->places[i]] = terms->results[i];
+    for (const Transfer *read = group->reads; read < group->reads + group->read_count; read++)
+        slots[read->slot] = point[read->place];
+    bytecode_execute(&group->code);
+    for (const Transfer *write = group->writes; write < group->writes + group->write_count; write++)
+        values[write->place] = slots[write->slot];
 }
 
 void pile_terms_evaluate_forces(PileTerms *terms)
@@ -250,7 +249,7 @@ void pile_terms_evaluate_gaps(PileTerms *terms)
 
 bool pile_terms_evaluate_contact(PileTerms *terms, size_t contact)
 {
-    if (!pile_terms_of(terms, contact))
+    if (!terms->contacts[contact].writes && !pile_terms_of(terms, contact))
         return false;
     evaluate(terms, &terms->contacts[contact], terms->stamp);
     return true;

@@ -6,13 +6,19 @@
 #include <stdint.h>
 
 #include "contact/terms.h"
-#include "kernel/kernel.h"
+#include "kernel/bytecode.h"
 
-/* A kernel for some of the terms, and where each of its results belongs. */
+/* A number that is copied between one of the code's slots and a place in a longer list. */
 typedef struct {
-    Kernel *kernel;
-    size_t *places, count;
-    size_t *reads, read_count;     /* the entries of a point that it needs */
+    Slot slot;
+    uint32_t place;
+} Transfer;
+
+/* The code for some of the terms. */
+typedef struct {
+    Bytecode code;
+    Transfer *reads, *writes; /* from the point, and to the values */
+    size_t read_count, write_count;
     size_t *columns, column_count; /* of a contact: the coordinates that its rows move */
     uint64_t stamp;                /* of the point where it was last evaluated */
 } TermGroup;
@@ -22,7 +28,8 @@ typedef struct {
     TermLayout layout;
     KernelSpec spec;
     double *values; /* the caller's, by the layout */
-    double *inverse_masses, *results;
+    double *inverse_masses;
+    size_t *places, place_count; /* of the group that is being built */
     TermGroup forces; /* with all the terms of the frictions */
     TermGroup gaps, *contacts;
     double *point;

@@ -20,7 +20,7 @@ static bool allocate(ContactSolver *solver)
     solver->locked = ARENA_NEW(arena, bool, n);
     solver->in_hand = ARENA_NEW(arena, const ConstraintRow *, rows);
     complementarity_allocate(&solver->problem, arena, rows, n);
-    solver->jacobian = ARENA_NEW(arena, double, (rows * n));
+    solver->jacobian = ARENA_NEW(arena, double, (rows + 1) * n);
     solver->mobility = ARENA_NEW(arena, double, (rows + 1) * n);
     solver->drive_work = ARENA_NEW(arena, double, rows + 1);
     solver->mass = ARENA_NEW(arena, double, solver->equalities ? 0 : n *n);
@@ -39,6 +39,7 @@ static bool allocate(ContactSolver *solver)
     solver->supports = ARENA_NEW(arena, Support, rows);
     solver->last_in_column = ARENA_NEW(arena, size_t, n);
     solver->earlier_in_column = ARENA_NEW(arena, size_t, (rows * n));
+    solver->written = ARENA_NEW(arena, Support, rows + 1);
     solver->last_met = ARENA_NEW(arena, size_t, rows);
     solver->problem.jacobian = solver->jacobian;
     solver->problem.mobility = solver->mobility;
@@ -132,7 +133,7 @@ void contact_solver_destroy(ContactSolver *solver)
     kernel_destroy(solver->kernel);
     pile_destroy(solver->pile);
     pile_terms_free(&solver->pile_terms);
-    arena_free(&solver->coulomb.scratch);
+    coulomb_free(&solver->coulomb);
     arena_free(&solver->arena);
     free(solver);
 }
@@ -237,17 +238,28 @@ double workspace_rate(const ContactSolver *solver, size_t k, const double *motio
     return rate;
 }
 
+/* Clears what the last problem has left in a row of the Jacobian and of the mobilities. */
+static void reuse_row(ContactSolver *solver, size_t k, Support support)
+{
+    const Support old = solver->written[k];
+    const size_t first = k * solver->layout.coordinates;
+    for (size_t j = 0; j < old.count; j++)
+        solver->jacobian[first + old.columns[j]] = solver->mobility[first + old.columns[j]] = 0;
+    solver->written[k] = support;
+}
+
+/* Copies the gradients to the Jacobian, and to the mobilities as the loads that are to give them. */
 static bool fill_jacobian(ContactSolver *solver, Error *error)
 {
     const size_t n = solver->layout.coordinates;
-    memset(solver->jacobian, 0, solver->problem.size * n * sizeof *solver->jacobian);
     for (size_t k = 0; k < solver->problem.size; k++) {
         const ConstraintRow *row = solver->in_hand[k];
         const Support support = gradient_support(solver, k);
         const double *gradient = workspace_gradient(solver, row->number);
         double *entries = solver->jacobian + k * n;
+        reuse_row(solver, k, mobility_support(solver, k));
         for (const size_t *i = support.columns; i < support.columns + support.count; i++)
-            entries[*i] = solver->locked[*i] ? 0 : gradient[*i];
+            solver->mobility[k * n + *i] = entries[*i] = solver->locked[*i] ? 0 : gradient[*i];
         if (!isfinite(workspace_rate(solver, k, entries) + solver->problem.offset[k]))
             return error_set(error, ERROR_FAILED, "the %s \"%s\" has no direction here",
                              row->traits->noun, row->name);
@@ -291,7 +303,7 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
         return error_no_memory(error);
     if (!fill_jacobian(solver, error))
         return false;
-    memcpy(solver->mobility, solver->jacobian, count * n * sizeof(double));
+    reuse_row(solver, count, solver->whole);
     for (size_t i = 0; i < n; i++)
         solver->mobility[count * n + i] = load ? load[i] : 0;
     if (!solve_mass(solver, load == solver->terms + solver->layout.force))
@@ -314,12 +326,23 @@ static void couple_in_column(ContactSolver *solver, size_t i, size_t column)
     }
 }
 
+static void clear_delassus(ContactSolver *solver)
+{
+    const size_t size = solver->coulomb.size;
+    for (size_t i = 0; i < size; i++)
+        solver->delassus[i * size + i] = 0;
+    for (size_t k = 0; k < solver->coulomb.coupling_count; k++) {
+        const IndexPair at = solver->couplings[k];
+        solver->delassus[at.row * size + at.column] = solver->delassus[at.column * size + at.row] = 0;
+    }
+    solver->coulomb.coupling_count = 0;
+}
+
 void workspace_form_delassus(ContactSolver *solver)
 {
     const size_t n = solver->layout.coordinates, count = solver->problem.size;
+    clear_delassus(solver);
     solver->coulomb.size = count;
-    solver->coulomb.coupling_count = 0;
-    memset(solver->delassus, 0, count * count * sizeof *solver->delassus);
     for (size_t column = 0; column < n; column++)
         solver->last_in_column[column] = count;
     for (size_t i = 0; i < count; i++) {
@@ -357,9 +380,11 @@ static bool solve_from_guess(ContactSolver *solver, const Mode *guess)
     workspace_form_delassus(solver);
     for (size_t k = 0; k < problem->size; k++) {
         const ConstraintRow *row = solver->in_hand[k];
+        if (row->kind == ROW_CONTACT)
+            solver->grips[row->contact].unknown = k;
         const bool held = guess && mode_holds(guess[row->number]);
         solver->coulomb.rows[k] = (CoulombRow){.law = LAW_NORMAL,
-                                               .normal = k,
+                                               .normal = solver->grips[row->contact].unknown,
                                                .pulls = problem->low[k] < 0,
                                                .status = BASIC,
                                                .rank = held                       ? 0

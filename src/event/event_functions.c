@@ -12,12 +12,22 @@ static const double MIN_ROUNDING = 1e-15;
 /* A screen passes a function only above this many times that, so that its reader may add to it an
  * error of the method. */
 static const double SCREEN_MARGIN = 1e9;
+/* The room that a neighbourhood leaves, as a share of its arguments' mean size. */
+static const double SKIN = 1.0 / 256;
 
 /* The arguments and the operations that some results need, in order. */
 typedef struct {
     Slot *slots;
     size_t argument_count, count;
 } Needs;
+
+/* A box round the arguments of a recent screen, and the functions that are in doubt anywhere in it.
+ * The others would pass any screen within the box, so this saves time and changes no result. */
+typedef struct {
+    Rounded *box; /* for each argument */
+    size_t *near, near_count; /* SIZE_MAX before the first screen */
+    Needs needs, whole; /* of those, and of all the functions */
+} Neighbourhood;
 
 struct EventFunctions {
     Arena arena;
@@ -27,6 +37,7 @@ struct EventFunctions {
     bool *marks;       /* room to work in, for each slot */
     Needs all, single; /* of the selected functions, and of the function `chosen` */
     size_t *selected, selected_count, chosen;
+    Neighbourhood *neighbourhood; /* NULL unless it has a screen */
     bool is_unitless;
     double *floors; /* of each function's rounding */
     EventValue *result_values;
@@ -143,13 +154,28 @@ void event_functions_set_unit(EventFunctions *functions, size_t index, double un
     functions->floors[index] = MIN_ROUNDING * unit;
 }
 
+bool event_functions_add_screen(EventFunctions *functions, Error *error)
+{
+    Arena *arena = &functions->arena;
+    const Program *program = &functions->program;
+    const size_t slots = program_slot_count(program);
+    const Neighbourhood fresh = {.box = ARENA_NEW(arena, Rounded, program->argument_count), .near = ARENA_NEW(arena, size_t, program->result_count), .needs.slots = ARENA_NEW(arena, Slot, slots), .whole = functions->all};
+    Slot *whole = arena_duplicate(arena, functions->all.slots, functions->all.count, sizeof *whole);
+    functions->neighbourhood = arena_duplicate(arena, &fresh, 1, sizeof fresh);
+    if (arena->failed)
+        return error_no_memory(error);
+    functions->neighbourhood->whole.slots = whole;
+    functions->neighbourhood->near_count = SIZE_MAX;
+    return true;
+}
+
 void event_functions_select(EventFunctions *functions, const size_t *indices, size_t count)
 {
     if (count == functions->selected_count &&
         !memcmp(functions->selected, indices, count * sizeof *indices))
         return;
     for (size_t k = 0; k < functions->selected_count; k++) {
-        functions->result_values[functions->selected[k]] = (EventValue){INFINITY, DBL_MIN};
+        functions->result_values[functions->selected[k]] = (EventValue){INFINITY, functions->floors[functions->selected[k]]};
         functions->result_bounds[functions->selected[k]] = bound_constant(INFINITY);
     }
     memcpy(functions->selected, indices, count * sizeof *indices);
@@ -294,24 +320,64 @@ static Rounded interval_apply(const Operation *operation, const Rounded *slots)
     return (Rounded){bound.coefficient[0], bound_radius(&bound)};
 }
 
+static void apply_intervals(EventFunctions *functions, const Needs *needs)
+{
+    for (size_t i = needs->argument_count; i < needs->count; i++)
+        functions->numbers[needs->slots[i]] = interval_apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
+}
+
+static bool is_clear(const EventFunctions *functions, size_t index, double safety)
+{
+    const Rounded interval = functions->numbers[functions->program.results[index]];
+    return isfinite(interval.value) && interval.value > safety * (2 * interval.error + SCREEN_MARGIN * functions->floors[index]);
+}
+
+/* Returns whether the arguments lie within the neighbourhood. */
+static bool place_intervals(EventFunctions *functions, const EventStep *step)
+{
+    const Neighbourhood *around = functions->neighbourhood;
+    bool is_within = around->near_count != SIZE_MAX;
+    for (size_t i = 0; i < around->whole.argument_count; i++) {
+        const Slot slot = around->whole.slots[i];
+        const Rounded own = functions->numbers[slot] = interval_of_argument(step, slot);
+        is_within &= fabs(own.value - around->box[slot].value) + own.error <= around->box[slot].error;
+    }
+    return is_within;
+}
+
+/* Round the arguments that are in place. */
+static void move_neighbourhood(EventFunctions *functions, size_t moving)
+{
+    Neighbourhood *around = functions->neighbourhood;
+    const Slot *slots = around->whole.slots;
+    size_t count = 0;
+    double sum = 0;
+    for (; count < around->whole.argument_count && slots[count] < moving; count++)
+        sum += fabs(functions->numbers[slots[count]].value);
+    for (size_t i = 0; i < around->whole.argument_count; i++) {
+        functions->numbers[slots[i]].error += i < count ? SKIN * sum / (double)count : 0;
+        around->box[slots[i]] = functions->numbers[slots[i]];
+    }
+    apply_intervals(functions, &around->whole);
+    around->near_count = 0;
+    for (size_t i = 0; i < functions->program.result_count; i++)
+        if (!is_clear(functions, i, 2))
+            around->near[around->near_count++] = i;
+    list_needs(functions, around->near, around->near_count, &around->needs);
+}
+
 size_t event_screen(EventFunctions *functions, const EventStep *step, size_t *doubtful)
 {
-    const Program *program = &functions->program;
-    Rounded *intervals = functions->numbers;
-    const Slot *arguments = functions->all.slots;
-    for (size_t i = 0; i < functions->all.argument_count; i++)
-        intervals[arguments[i]] = interval_of_argument(step, arguments[i]);
-    Rounded *results = intervals + program_slot(program, 0);
-    for (size_t i = 0; i < program->operation_count; i++)
-        results[i] = interval_apply(&program->operations[i], intervals);
-    size_t count = 0;
-    for (size_t k = 0; k < functions->selected_count; k++) {
-        const size_t i = functions->selected[k];
-        const Rounded interval = intervals[program->results[i]];
-        if (!(isfinite(interval.value) &&
-              interval.value > 2 * interval.error + SCREEN_MARGIN * functions->floors[i]))
-            doubtful[count++] = i;
+    const Neighbourhood *around = functions->neighbourhood;
+    if (!place_intervals(functions, step)) {
+        move_neighbourhood(functions, 1 + step->size);
+        (void)place_intervals(functions, step);
     }
+    apply_intervals(functions, &around->needs);
+    size_t count = 0;
+    for (size_t k = 0; k < around->near_count; k++)
+        if (!is_clear(functions, around->near[k], 1))
+            doubtful[count++] = around->near[k];
     return count;
 }
 

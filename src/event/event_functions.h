@@ -33,7 +33,9 @@ size_t event_functions_count(const EventFunctions *functions);
 void event_functions_select(EventFunctions *functions, const size_t *indices, size_t count);
 const size_t *event_functions_selected(const EventFunctions *functions, size_t *count);
 
-/* Lists the functions that plain intervals do not show to stay well above zero throughout a step,
+/* Needed for event_screen, before any selection. */
+bool event_functions_add_screen(EventFunctions *functions, Error *error);
+/* Lists those of all the functions that plain intervals do not show to stay well above zero throughout a step,
  * and returns how many they are. That is far quicker than bounding them. */
 size_t event_screen(EventFunctions *functions, const EventStep *step, size_t *doubtful);
 

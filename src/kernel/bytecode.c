@@ -199,6 +199,11 @@ end:;
 #undef YIELD
 }
 
+void bytecode_execute(const Bytecode *bytecode)
+{
+    execute(bytecode->instructions, bytecode->registers);
+}
+
 void bytecode_run(const Bytecode *bytecode, const Program *program, const double *arguments,
                   double *results)
 {

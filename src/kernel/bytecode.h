@@ -12,6 +12,8 @@ typedef struct {
 } Bytecode;
 
 bool bytecode_build(Bytecode *bytecode, const Program *program, Arena *arena);
+/* Runs it on the arguments that are in its registers, and leaves the results in theirs. */
+void bytecode_execute(const Bytecode *bytecode);
 void bytecode_run(const Bytecode *bytecode, const Program *program, const double *arguments,
                   double *results);
 

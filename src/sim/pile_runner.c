@@ -21,11 +21,20 @@ enum {
     FRICTION_FLAGS
 };
 
+/* The switches share the pile, and leave it in other modes. */
+static bool set_mode(PileRunner *runner)
+{
+    if (runner->mode_stamp && runner->mode_stamp == pile_mode_stamp(runner->pile))
+        return true;
+    runner->mode_stamp = pile_set_mode(runner->pile, runner->mode) ? pile_mode_stamp(runner->pile) : 0;
+    return runner->mode_stamp != 0;
+}
+
 static void amend_rates(void *context, const double *point, double *rates)
 {
-    const PileRunner *runner = context;
+    PileRunner *runner = context;
     const size_t n = runner->layout.coordinates;
-    if (!pile_set_mode(runner->pile, runner->mode)) {
+    if (!set_mode(runner)) {
         rates[0] = NAN;
         return;
     }
@@ -131,7 +140,7 @@ static bool build_guards(PileRunner *runner, const Model *model, Error *error)
     }
     runner->screen = runner->guards ? event_functions_create(&spec, error) : NULL;
     graph_destroy(graph);
-    return runner->screen != NULL;
+    return runner->screen && event_functions_add_screen(runner->screen, error);
 }
 
 static bool prepare(PileRunner *runner, const Model *model, const Problem *problem,
@@ -180,6 +189,7 @@ void pile_runner_destroy(PileRunner *runner)
 void pile_runner_enter(PileRunner *runner, const Mode *mode)
 {
     runner->mode = mode;
+    runner->mode_stamp = 0;
     runner->step = (EventStep){0};
 }
 
@@ -318,7 +328,7 @@ static EventStep guard(PileRunner *runner, const EventStep *own)
     const EventStep step = {runner->coefficients, own->degree, size, runner->held,
                             own->start,           own->end,    NULL};
     screen(runner, &step);
-    const bool is_sampled = runner->sampled && pile_set_mode(runner->pile, runner->mode);
+    const bool is_sampled = runner->sampled && set_mode(runner);
     event_functions_select(runner->guards, runner->selection,
                            is_sampled ? follow_samples(runner, own, size) : runner->near_count);
     return step;

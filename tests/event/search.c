@@ -114,6 +114,7 @@ static EventSearch search_path(const double *path, size_t degree, bool screened)
     assert_ok(functions, &error);
     const EventStep step = {.coefficients = path, .degree = degree, .size = 2, .end = 1};
     size_t doubtful;
+    assert_ok(event_functions_add_screen(functions, &error), &error);
     if (screened)
         event_functions_select(functions, &doubtful, event_screen(functions, &step, &doubtful));
     EventSearch search = {0};
