@@ -108,7 +108,8 @@ void block_matrix_solve(const BlockMatrix *matrix, Pair *vector)
     for (size_t turn = 0; turn < pattern->size; turn++) {
         const Pair value = vector[pattern->order[turn]];
         for (size_t a = pattern->first[turn]; a < pattern->first[turn + 1]; a++)
-            vector[other[a]] = pair_add_scaled(vector[other[a]], -1, times(matrix->lower[a], value));
+            vector[other[a]] =
+                pair_add_scaled(vector[other[a]], -1, times(matrix->lower[a], value));
     }
     for (size_t turn = pattern->size; turn-- > 0;) {
         const size_t unknown = pattern->order[turn];

@@ -1,6 +1,6 @@
-/* A sparse matrix with a block for each pair of contacts that move one body. A block has a row and a
- * column for the normal, and then for the slip. Its pattern stays the same while contacts only stick
- * and slide, since a row that is not wanted is given a row of the identity. */
+/* A sparse matrix with a block for each pair of contacts that move one body. A block has a row and
+ * a column for the normal, and then for the slip. Its pattern stays the same while contacts only
+ * stick and slide, since a row that is not wanted is given a row of the identity. */
 #ifndef PENDULA_CONTACT_BLOCK_MATRIX_H
 #define PENDULA_CONTACT_BLOCK_MATRIX_H
 

@@ -34,7 +34,7 @@ typedef struct FactorEntry {
 
 /* The factor of the rows that are kept, and the row last tried as the next of it. */
 typedef struct {
-    size_t *kept, count;
+    size_t *kept, count, *waiting;
     const FactorEntry **columns;
     double *inverse_diagonal;
     double *tried;
@@ -73,28 +73,78 @@ static void keep(KeptRows *rows, size_t row, double left, Arena *arena)
     rows->kept[rows->count++] = row;
 }
 
-/* Within a rank the weak rows wait, since one that is kept early magnifies the rounding of the
- * rest, and a dependent row then looks independent. */
-void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
+/* Forgets the rows that were kept after the first `count`. */
+static void drop_from(KeptRows *rows, size_t count)
+{
+    for (size_t k = 0; k < rows->count; k++)
+        while (rows->columns[k] && rows->columns[k]->row >= count)
+            rows->columns[k] = rows->columns[k]->next;
+    rows->count = count;
+}
+
+static bool has_rank(const CoulombProblem *problem, const bool *chosen, int rank)
+{
+    for (size_t i = 0; i < problem->size; i++)
+        if (chosen[i] && problem->rows[i].rank == rank)
+            return true;
+    return false;
+}
+
+/* Tries the rows of some ranks together. The weak ones wait, since one that is kept early magnifies
+ * the rounding of the rest, and a dependent row then looks independent. Returns the lowest rank
+ * that has lost a row. */
+static int keep_ranks(CoulombProblem *problem, KeptRows *rows, const bool *chosen, int low,
+                      int high)
 {
     const double least_shares[] = {WEAK, DEPENDENT};
+    size_t count = 0;
+    for (const size_t *i = problem->pattern.order; i < problem->pattern.order + problem->size; i++)
+        if (chosen[*i] && problem->rows[*i].rank >= low && problem->rows[*i].rank <= high)
+            rows->waiting[count++] = *i;
+    int lowest = COULOMB_RANKS;
+    for (size_t pass = 0; pass < ARRAY_LENGTH(least_shares); pass++) {
+        const size_t tries = count;
+        count = 0;
+        for (size_t k = 0; k < tries; k++) {
+            const size_t i = rows->waiting[k];
+            const double left = try_keeping(problem, rows, i),
+                         own = problem->roots[i] * problem->roots[i];
+            if (left > least_shares[pass] * own)
+                keep(rows, i, left, &problem->scratch);
+            else if (left > DEPENDENT * own)
+                rows->waiting[count++] = i;
+            else if (problem->rows[i].rank < lowest)
+                lowest = problem->rows[i].rank;
+        }
+    }
+    return lowest;
+}
+
+/* Taking all the normals before the slips fills the factor in. So ranks 1 and 2 are first tried
+ * together, which is as good unless a row of rank 1 is then lost. */
+void coulomb_keep_independent(CoulombProblem *problem, bool *chosen)
+{
     const size_t m = problem->size;
     Arena *scratch = &problem->scratch;
-    KeptRows rows = {.kept = ARENA_NEW(scratch, size_t, m), .columns = ARENA_NEW(scratch, const FactorEntry *, m), .inverse_diagonal = ARENA_NEW(scratch, double, m), .tried = ARENA_NEW(scratch, double, m), .met = ARENA_NEW(scratch, size_t, m)};
-    bool *is_kept = ARENA_NEW(&problem->scratch, bool, m);
-    for (int rank = 0; rank < COULOMB_RANKS && !problem->scratch.failed; rank++)
-        for (size_t pass = 0; pass < ARRAY_LENGTH(least_shares); pass++)
-            for (size_t turn = 0; turn < m; turn++) {
-                const size_t i = problem->pattern.order[turn];
-                if (!chosen[i] || is_kept[i] || problem->rows[i].rank != rank)
-                    continue;
-                const double left = try_keeping(problem, &rows, i);
-                const double own = problem->roots[i] * problem->roots[i];
-                chosen[i] = left > DEPENDENT * own;
-                is_kept[i] = left > least_shares[pass] * own;
-                if (is_kept[i])
-                    keep(&rows, i, left, scratch);
-            }
+    KeptRows rows = {.kept = ARENA_NEW(scratch, size_t, m),
+                     .waiting = ARENA_NEW(scratch, size_t, m),
+                     .columns = ARENA_NEW(scratch, const FactorEntry *, m),
+                     .inverse_diagonal = ARENA_NEW(scratch, double, m),
+                     .tried = ARENA_NEW(scratch, double, m),
+                     .met = ARENA_NEW(scratch, size_t, m)};
+    if (scratch->failed)
+        return;
+    keep_ranks(problem, &rows, chosen, 0, 0);
+    const size_t first = rows.count;
+    if (keep_ranks(problem, &rows, chosen, 1, 2) == 1 && has_rank(problem, chosen, 2)) {
+        drop_from(&rows, first);
+        keep_ranks(problem, &rows, chosen, 1, 1);
+        keep_ranks(problem, &rows, chosen, 2, 2);
+    }
+    keep_ranks(problem, &rows, chosen, 3, 3);
+    memset(chosen, 0, m * sizeof *chosen);
+    for (size_t k = 0; k < rows.count; k++)
+        chosen[rows.kept[k]] = true;
 }
 
 /* A slip that the constraints forbid has a diagonal of mere rounding, so it borrows its normal's.
@@ -204,12 +254,14 @@ static bool pivot_with_fast_slips(CoulombProblem *problem, double speed)
 static bool pattern_fits(const CoulombProblem *problem)
 {
     const CoulombPattern *pattern = &problem->pattern;
-    if (!pattern->order || pattern->size != problem->size || pattern->coupling_count != problem->coupling_count)
+    if (!pattern->order || pattern->size != problem->size ||
+        pattern->coupling_count != problem->coupling_count)
         return false;
     for (size_t i = 0; i < problem->size; i++)
         if (pattern->normals[i] != problem->rows[i].normal)
             return false;
-    return memcmp(pattern->couplings, problem->couplings, pattern->coupling_count * sizeof(IndexPair)) == 0;
+    return memcmp(pattern->couplings, problem->couplings,
+                  pattern->coupling_count * sizeof(IndexPair)) == 0;
 }
 
 /* The rows of each contact go together, with its normal first. */
@@ -235,7 +287,8 @@ static bool find_pattern(CoulombProblem *problem)
     arena_free(&pattern->arena);
     *pattern = (CoulombPattern){.size = problem->size, .coupling_count = count};
     pattern->normals = ARENA_NEW(&pattern->arena, size_t, problem->size);
-    pattern->couplings = arena_duplicate(&pattern->arena, problem->couplings, count, sizeof(IndexPair));
+    pattern->couplings =
+        arena_duplicate(&pattern->arena, problem->couplings, count, sizeof(IndexPair));
     pattern->blocks = ARENA_NEW(&pattern->arena, Block *, 2 * count);
     IndexPair *pairs = ARENA_NEW(&problem->scratch, IndexPair, count);
     if (pattern->arena.failed || problem->scratch.failed)
@@ -244,12 +297,14 @@ static bool find_pattern(CoulombProblem *problem)
     for (size_t i = 0; i < problem->size; i++)
         contacts += (pattern->normals[i] = problem->rows[i].normal) == i;
     for (size_t k = 0; k < count; k++)
-        pairs[k] = (IndexPair){pattern->normals[problem->couplings[k].row], pattern->normals[problem->couplings[k].column]};
+        pairs[k] = (IndexPair){pattern->normals[problem->couplings[k].row],
+                               pattern->normals[problem->couplings[k].column]};
     if (!block_matrix_analyse(&pattern->matrix, &pattern->arena, contacts, pairs, count))
         return false;
     for (size_t k = 0; k < count; k++) {
         pattern->blocks[2 * k] = block_matrix_at(&pattern->matrix, pairs[k].row, pairs[k].column);
-        pattern->blocks[2 * k + 1] = block_matrix_at(&pattern->matrix, pairs[k].column, pairs[k].row);
+        pattern->blocks[2 * k + 1] =
+            block_matrix_at(&pattern->matrix, pairs[k].column, pairs[k].row);
     }
     return order_rows(pattern, &problem->scratch);
 }

@@ -196,7 +196,8 @@ static void solve(const Path *path)
 
 static inline void add_entry(const Path *path, Block *block, size_t i, size_t j, double entry)
 {
-    block->rows[lane_of(path, i)].at[leading_lane(path, j)] += path->first.is_unknown[i] * path->first.shares[j] * entry;
+    block->rows[lane_of(path, i)].at[leading_lane(path, j)] +=
+        path->first.is_unknown[i] * path->first.shares[j] * entry;
 }
 
 static bool factor(Path *path)
@@ -206,7 +207,8 @@ static bool factor(Path *path)
     const size_t m = path->size;
     Arena *scratch = &path->problem->scratch;
     FirstCell *first = &path->first;
-    *first = (FirstCell){ARENA_NEW(scratch, bool, m), ARENA_NEW(scratch, double, m), ARENA_NEW(scratch, Pair, m)};
+    *first = (FirstCell){ARENA_NEW(scratch, bool, m), ARENA_NEW(scratch, double, m),
+                         ARENA_NEW(scratch, Pair, m)};
     if (scratch->failed)
         return false;
     block_matrix_clear(matrix);
@@ -216,7 +218,8 @@ static bool factor(Path *path)
         if (row->normal == i)
             own->rows[0].at[0] = own->rows[1].at[1] = 1;
         first->is_unknown[i] = row->law != LAW_SLIDING && row->status == BASIC;
-        first->shares[i] = first->is_unknown[i] ? 1 : first->is_unknown[row->normal] * following(path, i);
+        first->shares[i] =
+            first->is_unknown[i] ? 1 : first->is_unknown[row->normal] * following(path, i);
         if (first->is_unknown[i])
             own->rows[lane_of(path, i)].at[lane_of(path, i)] = path->diagonal[i];
     }

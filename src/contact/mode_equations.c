@@ -2,13 +2,9 @@
 
 #include <string.h>
 
+#include "contact/mode_guards.h"
 #include "contact/row_elimination.h"
-#include "contact/slip_equations.h"
 #include "mechanics/solve.h"
-
-/* A load grows as 1 / pivot. Stopping this far short of zero names the paradox before the steps
- * collapse. */
-static const double SMALLEST_LOAD_PIVOT = 1e-4;
 
 /* G M^-1 G' keeps twelve digits of a body that is this much heavier than another. */
 static const double MAX_MASS_RATIO = 1e4;
@@ -38,6 +34,7 @@ typedef struct {
     Expr *elimination; /* a copy to work on */
     Expr *sliding;     /* each friction's force */
     Expr *correction;  /* a response: the move that closes the resting gaps */
+    Expr *mobility_shares, *flipped_determinants; /* see ModeSolution */
 } Builder;
 
 static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector, size_t count)
@@ -319,60 +316,20 @@ static void add_sliding_friction(Builder *b)
         add_scaled(b->graph, b->response, b->sliding[j], b->responses + j * size, size);
 }
 
-/* An open gap is judged where the projection onto the resting contacts will put it. Otherwise a
- * redundant contact, like the fourth leg of a table, would fire on the method's error. */
-static void guard_contact(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
-{
-    const size_t i = row->number;
-    if (b->mode[i].state == ROW_LEANS) {
-        equations->guards[row_guard(row, GUARD_CONTACT)] = lean_guard(&b->slips, i);
-        return;
-    }
-    equations->guards[row_guard(row, GUARD_CONTACT)] =
-        mode_holds(b->mode[i]) ? equations->forces[i]
-                               : expr_add_dot(b->graph, b->terms[b->layout.gap + i], gradient(b, i),
-                                              b->correction, b->layout.coordinates);
-}
-
 /* Among coupled contacts one pivot says nothing of the whole, and a jam shows at the next switch.
  */
-static void guard_slip(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
+static Expr mobility_share(const Builder *b, size_t contact)
 {
-    slip_guards(&b->slips, row, equations->forces, equations->guards);
-    if (!mode_slides(b->mode[row->number]) || row->partner < row->number)
-        return;
-    const Expr pivot = row_elimination_lone_pivot(b->held, row->contact);
+    const bool slides =
+        b->layout.slips && mode_slides(b->mode[layout_slip_row(&b->layout, contact)]);
+    const Expr pivot = slides ? row_elimination_lone_pivot(b->held, contact) : EXPR_NONE;
     if (pivot == EXPR_NONE)
-        return;
+        return EXPR_NONE;
     const size_t n = b->layout.coordinates;
-    Expr *mobility = memcpy(b->mobility, gradient(b, row->contact), n * sizeof *mobility);
+    Expr *mobility = memcpy(b->mobility, gradient(b, contact), n * sizeof *mobility);
     solve_mass(b, false, mobility);
-    const Expr smooth = expr_add_dot(b->graph, EXPR_ZERO, gradient(b, row->contact), mobility, n);
-    equations->guards[row_guard(row, GUARD_JAM)] = expr_sub(
-        b->graph, expr_div(b->graph, pivot, smooth), expr_constant(b->graph, SMALLEST_LOAD_PIVOT));
-}
-
-static void guard_stuck(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
-{
-    Graph *graph = b->graph;
-    const TermLayout *layout = &b->layout;
-    const size_t n = layout->coordinates, coordinate = row->coordinate;
-    const Expr *inertia = b->terms + layout->mass + coordinate * n;
-    Expr push = expr_sub(graph, b->terms[layout->force + coordinate],
-                         expr_add_dot(graph, EXPR_ZERO, inertia, equations->accelerations, n));
-    if (b->equalities)
-        push = expr_add(graph, push, b->applied[coordinate]);
-    for (size_t i = 0; i < layout->multipliers; i++)
-        add_scaled(graph, &push, equations->forces[i], gradient(b, i) + coordinate, 1);
-
-    Expr limit = EXPR_ZERO;
-    for (size_t j = 0; j < layout->frictions; j++) {
-        if (b->frictions[j].coordinate == coordinate)
-            add_scaled(graph, &limit, expr_unary(graph, OP_ABS, equations->loads[j]),
-                       b->terms + layout->static_coefficient + j, 1);
-    }
-    equations->guards[row_guard(row, GUARD_FORWARDS)] = expr_sub(graph, limit, push);
-    equations->guards[row_guard(row, GUARD_BACKWARDS)] = expr_add(graph, limit, push);
+    return expr_div(b->graph, pivot,
+                    expr_add_dot(b->graph, EXPR_ZERO, gradient(b, contact), mobility, n));
 }
 
 static bool load_uses_contacts(const Builder *b, size_t friction)
@@ -384,22 +341,33 @@ static bool load_uses_contacts(const Builder *b, size_t friction)
     return false;
 }
 
-static void guard_sliding(const Builder *b, const ConstraintRow *row, ModeEquations *equations)
+static ModeSolution describe_solution(const Builder *b, const ModeEquations *equations)
 {
-    Graph *graph = b->graph;
-    const Mode mode = b->mode[row->number];
-    Expr *guards = equations->guards;
-    guards[row_guard(row, GUARD_SPEED)] =
-        signed_by(graph, mode_direction(mode), equations->velocities[row->coordinate]);
-    guards[row_guard(row, GUARD_LOAD)] =
-        signed_by(graph, mode.load_sign, equations->loads[row->index]);
-    if (!b->loads_feed_back)
-        return;
-    guards[row_guard(row, GUARD_SOLVABLE)] = expr_sub(
-        graph, eliminate(b, b->layout.frictions, NULL), expr_constant(graph, SMALLEST_LOAD_PIVOT));
-    /* A contact cannot pull, so its force has no solution of the other sign. */
-    if (!load_uses_contacts(b, row->index))
-        guards[row_guard(row, GUARD_UNIQUE)] = eliminate(b, row->index, NULL);
+    const TermLayout *layout = &b->layout;
+    for (size_t i = 0; i < layout->coordinates; i++)
+        b->correction[i] = EXPR_ZERO;
+    respond(b, b->terms + layout->gap, b->correction);
+    for (size_t i = 0; i < layout->contacts; i++)
+        b->mobility_shares[i] = mobility_share(b, i);
+    for (size_t j = 0; j < layout->frictions; j++) {
+        /* A contact cannot pull, so its force has no solution of the other sign. */
+        const bool may_flip = b->loads_feed_back &&
+                              mode_direction(b->mode[b->frictions[j].number]) &&
+                              !load_uses_contacts(b, j);
+        b->flipped_determinants[j] = may_flip ? eliminate(b, j, NULL) : EXPR_NONE;
+    }
+    return (ModeSolution){
+        .rows = b->rows,
+        .accelerations = equations->accelerations,
+        .velocities = equations->velocities,
+        .forces = equations->forces,
+        .loads = equations->loads,
+        .constraint_loads = b->equalities ? b->applied : NULL,
+        .correction = b->correction,
+        .mobility_shares = b->mobility_shares,
+        .load_determinant = b->loads_feed_back ? eliminate(b, layout->frictions, NULL) : EXPR_NONE,
+        .flipped_determinants = b->flipped_determinants,
+    };
 }
 
 /* The constraints answer all the other forces, which are now known. */
@@ -440,22 +408,6 @@ static void finish(const Builder *b, ModeEquations *equations)
     }
     if (b->equalities)
         add_constraint_forces(b, equations);
-
-    for (size_t i = 0; i < n; i++)
-        b->correction[i] = EXPR_ZERO;
-    respond(b, b->terms + layout->gap, b->correction);
-    for (size_t i = 0; i < layout->guards; i++)
-        equations->guards[i] = EXPR_ONE;
-    for (size_t i = 0; i < layout->rows; i++) {
-        if (b->rows[i].kind == ROW_CONTACT)
-            guard_contact(b, &b->rows[i], equations);
-        else if (b->rows[i].kind == ROW_SLIP)
-            guard_slip(b, &b->rows[i], equations);
-        else if (mode_holds(b->mode[i]))
-            guard_stuck(b, &b->rows[i], equations);
-        else if (mode_direction(b->mode[i]))
-            guard_sliding(b, &b->rows[i], equations);
-    }
 }
 
 bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
@@ -486,6 +438,8 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
         .feedback = ARENA_NEW(arena, Expr, (frictions * frictions)),
         .elimination = ARENA_NEW(arena, Expr, (frictions * frictions)),
         .sliding = ARENA_NEW(arena, Expr, frictions),
+        .mobility_shares = ARENA_NEW(arena, Expr, layout.contacts),
+        .flipped_determinants = ARENA_NEW(arena, Expr, frictions),
         .correction = ARENA_NEW(arena, Expr, n + multipliers),
     };
     *equations = (ModeEquations){
@@ -523,6 +477,8 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
     else
         add_given_friction(&b);
     finish(&b, equations);
+    const ModeSolution solution = describe_solution(&b, equations);
+    mode_guards(&b.slips, &solution, equations->guards);
     /* A second solve leaves only the square of the rounding, so that what is stuck does not creep.
      */
     if (b.held && b.equalities)

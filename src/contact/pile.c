@@ -145,7 +145,8 @@ static IndexPair *list_products(Pile *pile)
         for (const ColumnLink *a = columns[column]; a; a = a->next)
             for (const ColumnLink *b = columns[column]; b; b = b->next) {
                 pairs[pile->product_count] = (IndexPair){a->contact, b->contact};
-                pile->products[pile->product_count++] = (Product){&a->entry->gradient, &b->entry->push, NULL};
+                pile->products[pile->product_count++] =
+                    (Product){&a->entry->gradient, &b->entry->push, NULL};
             }
     return pairs;
 }
@@ -154,7 +155,8 @@ static bool analyse(Pile *pile)
 {
     arena_free(&pile->analysis);
     const IndexPair *pairs = list_entries(pile) ? list_products(pile) : NULL;
-    if (!pairs || !block_matrix_analyse(&pile->matrix, &pile->analysis, pile->loaded_count, pairs, pile->product_count))
+    if (!pairs || !block_matrix_analyse(&pile->matrix, &pile->analysis, pile->loaded_count, pairs,
+                                        pile->product_count))
         return false;
     for (size_t i = 0; i < pile->product_count; i++)
         pile->products[i].block = block_matrix_at(&pile->matrix, pairs[i].row, pairs[i].column);
@@ -217,13 +219,17 @@ static void fill_entries(const Pile *pile, size_t i, bool with_friction)
     const Pair holds = pile->holds[i];
     const double ratio = with_friction ? friction_ratio(pile, contact) * holds.at[0] : 0;
     const double *normal = gradient_of(pile, contact);
-    const double *slip = holds.at[1] != 0 || ratio != 0 ? gradient_of(pile, layout_slip_row(pile->layout, contact)) : normal;
+    const double *slip = holds.at[1] != 0 || ratio != 0
+                             ? gradient_of(pile, layout_slip_row(pile->layout, contact))
+                             : normal;
     for (size_t k = pile->first_entry[i]; k < pile->first_entry[i + 1]; k++) {
         Entry *entry = &pile->entries[k];
-        const double along = slip[entry->column], inverse_mass = pile->terms->inverse_masses[entry->column];
+        const double along = slip[entry->column],
+                     inverse_mass = pile->terms->inverse_masses[entry->column];
         const Pair gradient = {{normal[entry->column] * holds.at[0], along * holds.at[1]}};
         entry->gradient = gradient;
-        entry->push = (Pair){{(gradient.at[0] + ratio * along) * inverse_mass, gradient.at[1] * inverse_mass}};
+        entry->push = (Pair){
+            {(gradient.at[0] + ratio * along) * inverse_mass, gradient.at[1] * inverse_mass}};
     }
 }
 
@@ -254,7 +260,8 @@ static void respond(const Pile *pile, size_t term, double *motion)
     for (size_t i = 0; i < pile->loaded_count; i++) {
         const size_t contact = pile->loaded[i], slip = layout_slip_row(pile->layout, contact);
         const Pair holds = pile->holds[i];
-        Pair value = {{holds.at[0] != 0 ? -offsets[contact] : 0, holds.at[1] != 0 ? -offsets[slip] : 0}};
+        Pair value = {
+            {holds.at[0] != 0 ? -offsets[contact] : 0, holds.at[1] != 0 ? -offsets[slip] : 0}};
         for (size_t k = first[i]; k < first[i + 1]; k++)
             value = pair_add_scaled(value, -motion[entries[k].column], entries[k].gradient);
         pile->unknowns[i] = value;
@@ -375,7 +382,7 @@ static void guard_slip(const Pile *pile, size_t contact, const double *point, do
     }
 }
 
-/* A free contact that touches is judged where the projection will put it, as in guard_contact. */
+/* A free contact that touches is judged where the projection will put it, as in mode_guards.c. */
 static void correct_gaps(const Pile *pile, const size_t *near, size_t count, double *guards)
 {
     const size_t n = pile->layout->coordinates;
@@ -401,7 +408,8 @@ const size_t *pile_loaded(const Pile *pile, size_t *count)
 static double largest_force(const Pile *pile)
 {
     double largest = 0;
-    for (const size_t *contact = pile->loaded; contact < pile->loaded + pile->loaded_count; contact++)
+    for (const size_t *contact = pile->loaded; contact < pile->loaded + pile->loaded_count;
+         contact++)
         for (size_t k = 0; k <= pile->layout->slip_width; k++) {
             const double force = fabs(pile->forces[*contact + k * pile->layout->contacts]);
             largest = force > largest ? force : largest;

@@ -75,7 +75,8 @@ static void add_term(PileTerms *terms, size_t place)
         terms->places[terms->place_count++] = place;
 }
 
-static bool list_transfers(PileTerms *terms, TermGroup *group, const Program *program, Arena *scratch)
+static bool list_transfers(PileTerms *terms, TermGroup *group, const Program *program,
+                           Arena *scratch)
 {
     const uint32_t *uses = program_count_uses(program, scratch);
     Transfer *reads = ARENA_NEW(scratch, Transfer, program->argument_count);
@@ -109,7 +110,8 @@ static bool build(PileTerms *terms, TermGroup *group, Error *error)
     spec.result_count = terms->place_count;
     Program program;
     bool built = program_build(&program, &spec, &scratch, error);
-    if (built && !(bytecode_build(&group->code, &program, &terms->arena) && list_transfers(terms, group, &program, &scratch)))
+    if (built && !(bytecode_build(&group->code, &program, &terms->arena) &&
+                   list_transfers(terms, group, &program, &scratch)))
         built = error_no_memory(error);
     arena_free(&scratch);
     terms->place_count = 0;

@@ -30,7 +30,7 @@ typedef struct {
     double *values; /* the caller's, by the layout */
     double *inverse_masses;
     size_t *places, place_count; /* of the group that is being built */
-    TermGroup forces; /* with all the terms of the frictions */
+    TermGroup forces;            /* with all the terms of the frictions */
     TermGroup gaps, *contacts;
     double *point;
     uint64_t stamp, position_stamp; /* they change with the point, and with its positions */

@@ -51,6 +51,7 @@ static bool keeps_seed(const ContactSolver *solver, const Switch *change, size_t
 
 void rough_read_slips(ContactSolver *solver, const Switch *change, double speed)
 {
+    speed = fmax(speed, change->speed);
     for (size_t contact = 0; contact < solver->layout.contacts; contact++) {
         Grip *grip = &solver->grips[contact];
         if (!grip->is_rough || !workspace_is_closed(solver, change, contact))
@@ -62,10 +63,9 @@ void rough_read_slips(ContactSolver *solver, const Switch *change, double speed)
         for (size_t k = 0; k < width; k++) {
             grip->seed[k] = seeded ? change->mode[row + k].share : 0;
             slip[k] = solver->terms[solver->layout.rate + row + k] + grip->seed[k];
-            grip->tolerance =
-                fmax(grip->tolerance, slip_tolerance(solver, row + k, fmax(speed, change->speed)));
+            grip->tolerance = fmax(grip->tolerance, slip_tolerance(solver, row + k, speed));
         }
-        const double length = hypot(slip[0], slip[1]);
+        const double length = width == 1 ? fabs(slip[0]) : hypot(slip[0], slip[1]);
         grip->at_rest = !seeded && length <= (double)width * grip->tolerance;
         for (size_t k = 0; k < width; k++)
             grip->direction[k] = grip->at_rest ? 0 : slip[k] / length;

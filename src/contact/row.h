@@ -3,7 +3,7 @@
  * each has its guards: the functions that stay non-negative while its mode lasts.
  *
  * A new kind needs its traits and its name in row.c, its terms in terms.c, its guards in
- * mode_equations.c, and its bounds in mode_choice.c. */
+ * mode_guards.c, and its bounds in mode_choice.c. */
 #ifndef PENDULA_CONTACT_ROW_H
 #define PENDULA_CONTACT_ROW_H
 

@@ -147,7 +147,9 @@ Pile *contact_pile(const ContactSolver *solver)
 void workspace_use(ContactSolver *solver, size_t contact)
 {
     if (solver->pile && !solver->in_use[contact]) {
-        pile_terms_move(&solver->pile_terms, solver->evaluated_point);
+        if (solver->evaluated_stamp != solver->pile_terms.stamp)
+            pile_terms_move(&solver->pile_terms, solver->evaluated_point);
+        solver->evaluated_stamp = solver->pile_terms.stamp;
         (void)pile_terms_evaluate_contact(&solver->pile_terms, contact);
     }
     solver->in_use[contact] = true;
@@ -163,6 +165,7 @@ static void evaluate_pile(ContactSolver *solver, const double *point)
     PileTerms *terms = &solver->pile_terms;
     memcpy(solver->evaluated_point, point, solver->point_size * sizeof *point);
     pile_terms_move(terms, point);
+    solver->evaluated_stamp = terms->stamp;
     pile_terms_evaluate_forces(terms);
     pile_terms_evaluate_gaps(terms);
     for (size_t i = 0; i < solver->layout.contacts; i++)
@@ -248,7 +251,8 @@ static void reuse_row(ContactSolver *solver, size_t k, Support support)
     solver->written[k] = support;
 }
 
-/* Copies the gradients to the Jacobian, and to the mobilities as the loads that are to give them. */
+/* Copies the gradients to the Jacobian, and to the mobilities as the loads that are to give them.
+ */
 static bool fill_jacobian(ContactSolver *solver, Error *error)
 {
     const size_t n = solver->layout.coordinates;
@@ -333,7 +337,8 @@ static void clear_delassus(ContactSolver *solver)
         solver->delassus[i * size + i] = 0;
     for (size_t k = 0; k < solver->coulomb.coupling_count; k++) {
         const IndexPair at = solver->couplings[k];
-        solver->delassus[at.row * size + at.column] = solver->delassus[at.column * size + at.row] = 0;
+        solver->delassus[at.row * size + at.column] = solver->delassus[at.column * size + at.row] =
+            0;
     }
     solver->coulomb.coupling_count = 0;
 }

@@ -46,6 +46,7 @@ struct ContactSolver {
     PileTerms pile_terms;
     bool *in_use;
     double *evaluated_point;
+    uint64_t evaluated_stamp;   /* of the pile's terms at that point */
     EqualitySolver *equalities; /* NULL without constraints; with them, M^-1 keeps to them */
     DryFriction *frictions;
     size_t friction_count;
@@ -67,7 +68,7 @@ struct ContactSolver {
     size_t *last_in_column, *earlier_in_column, *last_met; /* room for forming it */
     double *jacobian;
     double *mobility;   /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
-    Support *written; /* for each row of those two, outside which it is zero */
+    Support *written;   /* for each row of those two, outside which it is zero */
     double *drive_work; /* for each of those as an impulse, what moving constraints do */
     double *mass;
     size_t *swaps; /* for solving with it */

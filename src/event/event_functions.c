@@ -24,9 +24,9 @@ typedef struct {
 /* A box round the arguments of a recent screen, and the functions that are in doubt anywhere in it.
  * The others would pass any screen within the box, so this saves time and changes no result. */
 typedef struct {
-    Rounded *box; /* for each argument */
+    Rounded *box;             /* for each argument */
     size_t *near, near_count; /* SIZE_MAX before the first screen */
-    Needs needs, whole; /* of those, and of all the functions */
+    Needs needs, whole;       /* of those, and of all the functions */
 } Neighbourhood;
 
 struct EventFunctions {
@@ -159,7 +159,10 @@ bool event_functions_add_screen(EventFunctions *functions, Error *error)
     Arena *arena = &functions->arena;
     const Program *program = &functions->program;
     const size_t slots = program_slot_count(program);
-    const Neighbourhood fresh = {.box = ARENA_NEW(arena, Rounded, program->argument_count), .near = ARENA_NEW(arena, size_t, program->result_count), .needs.slots = ARENA_NEW(arena, Slot, slots), .whole = functions->all};
+    const Neighbourhood fresh = {.box = ARENA_NEW(arena, Rounded, program->argument_count),
+                                 .near = ARENA_NEW(arena, size_t, program->result_count),
+                                 .needs.slots = ARENA_NEW(arena, Slot, slots),
+                                 .whole = functions->all};
     Slot *whole = arena_duplicate(arena, functions->all.slots, functions->all.count, sizeof *whole);
     functions->neighbourhood = arena_duplicate(arena, &fresh, 1, sizeof fresh);
     if (arena->failed)
@@ -175,7 +178,8 @@ void event_functions_select(EventFunctions *functions, const size_t *indices, si
         !memcmp(functions->selected, indices, count * sizeof *indices))
         return;
     for (size_t k = 0; k < functions->selected_count; k++) {
-        functions->result_values[functions->selected[k]] = (EventValue){INFINITY, functions->floors[functions->selected[k]]};
+        functions->result_values[functions->selected[k]] =
+            (EventValue){INFINITY, functions->floors[functions->selected[k]]};
         functions->result_bounds[functions->selected[k]] = bound_constant(INFINITY);
     }
     memcpy(functions->selected, indices, count * sizeof *indices);
@@ -323,13 +327,16 @@ static Rounded interval_apply(const Operation *operation, const Rounded *slots)
 static void apply_intervals(EventFunctions *functions, const Needs *needs)
 {
     for (size_t i = needs->argument_count; i < needs->count; i++)
-        functions->numbers[needs->slots[i]] = interval_apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
+        functions->numbers[needs->slots[i]] =
+            interval_apply(operation_in(&functions->program, needs->slots[i]), functions->numbers);
 }
 
 static bool is_clear(const EventFunctions *functions, size_t index, double safety)
 {
     const Rounded interval = functions->numbers[functions->program.results[index]];
-    return isfinite(interval.value) && interval.value > safety * (2 * interval.error + SCREEN_MARGIN * functions->floors[index]);
+    return isfinite(interval.value) &&
+           interval.value >
+               safety * (2 * interval.error + SCREEN_MARGIN * functions->floors[index]);
 }
 
 /* Returns whether the arguments lie within the neighbourhood. */
@@ -340,7 +347,8 @@ static bool place_intervals(EventFunctions *functions, const EventStep *step)
     for (size_t i = 0; i < around->whole.argument_count; i++) {
         const Slot slot = around->whole.slots[i];
         const Rounded own = functions->numbers[slot] = interval_of_argument(step, slot);
-        is_within &= fabs(own.value - around->box[slot].value) + own.error <= around->box[slot].error;
+        is_within &=
+            fabs(own.value - around->box[slot].value) + own.error <= around->box[slot].error;
     }
     return is_within;
 }

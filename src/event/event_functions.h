@@ -35,8 +35,8 @@ const size_t *event_functions_selected(const EventFunctions *functions, size_t *
 
 /* Needed for event_screen, before any selection. */
 bool event_functions_add_screen(EventFunctions *functions, Error *error);
-/* Lists those of all the functions that plain intervals do not show to stay well above zero throughout a step,
- * and returns how many they are. That is far quicker than bounding them. */
+/* Lists those of all the functions that plain intervals do not show to stay well above zero
+ * throughout a step, and returns how many they are. That is far quicker than bounding them. */
 size_t event_screen(EventFunctions *functions, const EventStep *step, size_t *doubtful);
 
 /* Each gives one entry for each function, which lasts until the next call that returns the same

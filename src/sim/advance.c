@@ -303,7 +303,10 @@ static bool leave_step(Sim *sim, double end, Error *error)
         sim->stepping = false;
         return true;
     }
-    if (!sim_read_point(sim, end, point, error))
+    /* A switch projects the point too, and a pile spends much of its time on that. */
+    if (sim->guards.found && sim->phase->pile)
+        sim_read_raw_point(sim, end, point);
+    else if (!sim_read_point(sim, end, point, error))
         return false;
     if (sim->guards.found)
         return sim_switch_mode(sim, point, sim->guards.index, error);

@@ -224,6 +224,7 @@ static bool allocate(Engine *engine)
     engine->columns = ARENA_NEW(arena, double, columns_of(model).count + terms.rows);
     engine->kept = ARENA_NEW(arena, bool, description->variable_count);
     engine->stuck = ARENA_NEW(arena, bool, terms.coordinates);
+    engine->near_gaps = ARENA_NEW(arena, size_t, terms.contacts);
     engine->rounding = ARENA_NEW(arena, double, terms.contacts);
     engine->units = ARENA_NEW(arena, NaturalUnits, terms.rows + terms.coordinates);
     engine->trial_units = ARENA_NEW(arena, NaturalUnits, terms.rows + terms.coordinates);
@@ -360,14 +361,25 @@ bool engine_fits(Engine *engine, const Setup *setup, bool controlled)
     return has_same_units(engine, setup);
 }
 
+static bool build_gaps(Engine *engine, Error *error)
+{
+    const Phase *free_motion = engine->phases[0];
+    EventFunctions *gaps = phase_functions(
+        free_motion, free_motion->system->terms + engine->terms.gap, engine->terms.contacts, error);
+    if (gaps && event_functions_add_screen(gaps, error))
+        engine->gaps = gaps;
+    else
+        event_functions_destroy(gaps);
+    return engine->gaps != NULL;
+}
+
 ContactSolver *engine_solver(Engine *engine, Error *error)
 {
     if (engine->solver)
         return engine->solver;
     const Phase *free_motion = engine->phases[0];
     const Expr *terms = free_motion->system->terms;
-    if (!engine->gaps && !(engine->gaps = phase_functions(free_motion, terms + engine->terms.gap,
-                                                          engine->terms.contacts, error)))
+    if (!engine->gaps && !build_gaps(engine, error))
         return NULL;
     const KernelSpec spec = system_spec(free_motion->system, terms, engine->terms.count);
     engine->solver = contact_solver_create(engine->setup->model, engine->setup->parameters, &spec,
@@ -399,8 +411,27 @@ void engine_separate(Engine *engine, double *point)
         contact_separate(engine->solver, point, engine_gap_rounding(engine, point), &ignored);
 }
 
+/* A switch at a guard hardly moves the point, so a pile's far gaps need no true rounding then. */
+static void select_gaps(Engine *engine, const double *point, size_t guard)
+{
+    size_t count = engine->terms.contacts;
+    if (guard != NO_GUARD && contact_pile(engine->solver)) {
+        const EventStep still = {.coefficients = point + 1,
+                                 .size = engine->at.work - 1,
+                                 .held = point + engine->at.work,
+                                 .start = point[0],
+                                 .end = point[0]};
+        count = event_screen(engine->gaps, &still, engine->near_gaps);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            engine->near_gaps[i] = i;
+    }
+    event_functions_select(engine->gaps, engine->near_gaps, count);
+}
+
 Switch engine_switch(Engine *engine, double *point, Mode *mode, size_t guard)
 {
+    select_gaps(engine, point, guard);
     const Integration *integration = &engine->setup->integration;
     const double step = integration->step > 0 ? integration->step : METHOD_DEFAULT_STEP;
     return (Switch){.point = point,

@@ -46,6 +46,7 @@ typedef struct {
     size_t phase_count, next_to_drop;
     ContactSolver *solver; /* see engine_solver */
     EventFunctions *gaps;
+    size_t *near_gaps;
     NaturalUnits *units, *trial_units;
     bool units_follow_start;    /* see choose_units */
     PileRunner *pile;           /* NULL until a phase needs it */

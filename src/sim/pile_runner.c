@@ -26,7 +26,8 @@ static bool set_mode(PileRunner *runner)
 {
     if (runner->mode_stamp && runner->mode_stamp == pile_mode_stamp(runner->pile))
         return true;
-    runner->mode_stamp = pile_set_mode(runner->pile, runner->mode) ? pile_mode_stamp(runner->pile) : 0;
+    runner->mode_stamp =
+        pile_set_mode(runner->pile, runner->mode) ? pile_mode_stamp(runner->pile) : 0;
     return runner->mode_stamp != 0;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     Pile *pile;
     const System *system;
     TermLayout layout;
-    const Mode *mode; /* the one that the stepper is in */
+    const Mode *mode;    /* the one that the stepper is in */
     uint64_t mode_stamp; /* of the pile when it was last put in that mode, or 0 */
     Stepper *stepper;
     EventFunctions *guards;        /* of which only those that may fall are selected */

@@ -146,9 +146,10 @@ static void measure_tolerance(Sim *sim, const double *point, double relaxed)
     EventFunctions *guards = sim->phase->guards;
     const EventValue *values = guards ? phase_guard_values(sim->phase, point) : NULL;
     double deepest = 0;
-    for (size_t i = 0; guards && i < event_functions_count(guards); i++)
-        if (values[i].value < 0)
-            deepest = fmax(deepest, -values[i].value / values[i].rounding);
+    size_t count = 0;
+    const size_t *selected = guards ? event_functions_selected(guards, &count) : NULL;
+    for (size_t k = 0; k < count; k++)
+        deepest = fmax(deepest, -values[selected[k]].value / values[selected[k]].rounding);
     sim->guards.tolerance_factor =
         fmax(fmin(floor(2 * deepest), MAX_SOLVER_FACTOR),
              method_is_coarse(sim) ? fmin(floor(relaxed), MAX_METHOD_FACTOR) : 0);
