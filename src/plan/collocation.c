@@ -11,10 +11,17 @@
 #include "base/linear.h"
 #include "plan/transcription.h"
 
+/* One of Ipopt's constraints. */
+typedef struct {
+    size_t condition, part;
+} ConditionPart;
+
 typedef struct {
     Transcription program;
     Evaluation evaluation;
-    double *values, *gradient; /* room for what Ipopt did not ask for */
+    ConditionPart *rows;
+    size_t row_count, entry_count; /* the second of the Jacobian */
+    Quad *variables, *values, *gradient, *terms;
     double share;
     SolveReport *report;
     Error *error;
@@ -25,70 +32,93 @@ static Bool all_finite(double *values, int count)
     return isfinite(linear_largest(values, (size_t)count)) ? TRUE : FALSE;
 }
 
-static Bool give_cost(int count, double *variables, Bool is_new, double *cost, UserDataPtr data)
+static const Quad *load(Collocation *collocation, const double *points)
+{
+    transcription_load(&collocation->program, points, collocation->variables);
+    return collocation->variables;
+}
+
+static Bool give_cost(int count, double *points, Bool is_new, double *cost, UserDataPtr data)
 {
     (void)count, (void)is_new;
     Collocation *collocation = data;
-    *cost = evaluate_conditions(&collocation->evaluation, variables, 0, NULL);
+    *cost = evaluate_conditions(&collocation->evaluation, load(collocation, points), 0, NULL);
     return all_finite(cost, 1);
 }
 
-static Bool give_gradient(int count, double *variables, Bool is_new, double *gradient,
+static Bool give_gradient(int count, double *points, Bool is_new, double *gradient,
                           UserDataPtr data)
 {
     (void)is_new;
     Collocation *collocation = data;
-    evaluate_slopes(&collocation->evaluation, variables, 0, gradient, NULL);
+    evaluate_slopes(&collocation->evaluation, load(collocation, points), 0, collocation->gradient,
+                    NULL);
+    transcription_store(&collocation->program, collocation->gradient, gradient);
     return all_finite(gradient, count);
 }
 
-static Bool give_conditions(int count, double *variables, Bool is_new, int condition_count,
-                            double *values, UserDataPtr data)
+static Bool give_conditions(int count, double *points, Bool is_new, int row_count, double *values,
+                            UserDataPtr data)
 {
     (void)count, (void)is_new;
     Collocation *collocation = data;
-    evaluate_conditions(&collocation->evaluation, variables, (size_t)condition_count, values);
-    return all_finite(values, condition_count);
+    evaluate_conditions(&collocation->evaluation, load(collocation, points),
+                        collocation->program.exact_count, collocation->values);
+    for (int k = 0; k < row_count; k++)
+        values[k] = collocation->values[collocation->rows[k].condition][collocation->rows[k].part];
+    return all_finite(values, row_count);
 }
 
-static Bool give_jacobian(int count, double *variables, Bool is_new, int condition_count,
-                          int entry_count, int *rows, int *columns, double *values,
-                          UserDataPtr data)
+static Bool give_jacobian(int count, double *points, Bool is_new, int row_count, int entry_count,
+                          int *rows, int *columns, double *values, UserDataPtr data)
 {
     (void)count, (void)is_new;
     Collocation *collocation = data;
     const Transcription *program = &collocation->program;
-    if (values) {
-        evaluate_slopes(&collocation->evaluation, variables, program->exact_count,
-                        collocation->gradient, values);
-        return all_finite(values, entry_count);
+    if (values)
+        evaluate_slopes(&collocation->evaluation, load(collocation, points), program->exact_count,
+                        collocation->gradient, collocation->terms);
+    for (int k = 0, at = 0; k < row_count; k++) {
+        const Condition *condition = &program->conditions[collocation->rows[k].condition];
+        const size_t part = collocation->rows[k].part;
+        const size_t first = transcription_place(
+            program, condition->first_point * program->transfer->dynamics.width, part);
+        for (size_t e = 0; e < condition->form->term_count; e++, at++)
+            if (values) {
+                values[at] = collocation->terms[condition->first_term + e][part];
+            } else {
+                rows[at] = k;
+                columns[at] = (int)(first + condition->form->terms[e].variable);
+            }
     }
-    for (int k = 0; k < condition_count; k++)
-        for (size_t e = program->first_term[k]; e < program->first_term[k + 1]; e++) {
-            rows[e] = k;
-            columns[e] = (int)program->terms[e].variable;
-        }
-    return TRUE;
+    return values ? all_finite(values, entry_count) : TRUE;
 }
 
-static Bool give_hessian(int count, double *variables, Bool is_new, double cost_factor,
-                         int condition_count, double *multipliers, Bool are_new, int entry_count,
-                         int *rows, int *columns, double *values, UserDataPtr data)
+/* A point that two parts share has its entries twice, and Ipopt adds them. */
+static Bool give_hessian(int count, double *points, Bool is_new, double cost_factor, int row_count,
+                         double *multipliers, Bool are_new, int entry_count, int *rows,
+                         int *columns, double *values, UserDataPtr data)
 {
     (void)count, (void)is_new, (void)are_new;
     Collocation *collocation = data;
-    const Dynamics *dynamics = &collocation->program.transfer->dynamics;
+    const Transcription *program = &collocation->program;
+    const Dynamics *dynamics = &program->transfer->dynamics;
     if (values) {
-        evaluate_curvatures(&collocation->evaluation, variables, cost_factor,
-                            (size_t)condition_count, multipliers);
+        memset(collocation->values, 0, program->exact_count * sizeof(Quad));
+        for (int k = 0; k < row_count; k++)
+            collocation->values[collocation->rows[k].condition][collocation->rows[k].part] =
+                multipliers[k];
+        evaluate_curvatures(&collocation->evaluation, load(collocation, points), cost_factor,
+                            program->exact_count, collocation->values);
         memcpy(values, collocation->evaluation.curvatures, (size_t)entry_count * sizeof *values);
         return all_finite(values, entry_count);
     }
-    for (size_t e = 0; e < (size_t)entry_count; e++) {
-        const size_t first = e / dynamics->curvatures.count * dynamics->width;
+    for (size_t k = 0; k < (size_t)entry_count; k++) {
+        const size_t e = k / PARTS, point = e / dynamics->curvatures.count;
+        const size_t first = transcription_place(program, point * dynamics->width, k % PARTS);
         const JacobianEntry at = dynamics->curvatures.entries[e % dynamics->curvatures.count];
-        rows[e] = (int)(first + at.row);
-        columns[e] = (int)(first + at.column);
+        rows[k] = (int)(first + at.row);
+        columns[k] = (int)(first + at.column);
     }
     return TRUE;
 }
@@ -134,48 +164,72 @@ static void set_options(IpoptProblem problem, SolveEffort effort, bool is_hurrie
 }
 
 /* The variables and the conditions come to about 1, and the cost, which all share, to 10. */
-static void set_scaling(IpoptProblem problem, Collocation *collocation, double cost)
+static bool set_scaling(Arena *arena, IpoptProblem problem, Collocation *collocation)
 {
     const Transcription *program = &collocation->program;
     const Transfer *transfer = program->transfer;
     const Scales *scales = &transfer->scales;
+    const size_t count = trajectory_point_count(program->mesh) * transfer->dynamics.width;
+    double *of_points = ARENA_NEW(arena, double, count);
+    double *of_rows = ARENA_NEW(arena, double, collocation->row_count);
+    if (arena->failed)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        of_points[i] = 1 / scales->entries[i % transfer->dynamics.width];
+    for (size_t k = 0; k < collocation->row_count; k++) {
+        const ConditionForm *form = program->conditions[collocation->rows[k].condition].form;
+        of_rows[k] = (form->kind == CONDITION_DEFECT ? scales->swing_rate : 1) / form->size;
+    }
     const double least_share = 1e-3; /* of the usual cost, for a plan that costs nothing */
     const double usual = scales->functions[transfer->dynamics.at.cost] / scales->swing_rate;
-    for (size_t i = 0; i < program->variable_count; i++)
-        collocation->gradient[i] = 1 / scales->entries[i % transfer->dynamics.width];
-    for (size_t k = 0; k < program->exact_count; k++) {
-        const Condition *condition = &program->conditions[k];
-        collocation->values[k] =
-            (condition->kind == CONDITION_DEFECT ? condition->span : 1) / condition->size;
-    }
-    SetIpoptProblemScaling(problem, 10 / fmax(fabs(cost), least_share * usual),
-                           collocation->gradient, collocation->values);
+    const double cost = evaluate_conditions(&collocation->evaluation,
+                                            load(collocation, program->mesh->points), 0, NULL);
+    SetIpoptProblemScaling(problem, 10 / fmax(fabs(cost), least_share * usual), of_points, of_rows);
+    return true;
+}
+
+/* NULL without memory. */
+static IpoptProblem create_problem(Arena *arena, Collocation *collocation)
+{
+    Transcription *program = &collocation->program;
+    const Dynamics *dynamics = &program->transfer->dynamics;
+    const size_t most = PARTS * program->exact_count;
+    double *low = ARENA_NEW(arena, double, most), *high = ARENA_NEW(arena, double, most);
+    collocation->rows = ARENA_NEW(arena, ConditionPart, most);
+    collocation->variables = quads_create(arena, program->variable_count);
+    collocation->gradient = quads_create(arena, program->variable_count);
+    collocation->values = quads_create(arena, program->exact_count);
+    collocation->terms = quads_create(arena, program->term_count);
+    if (arena->failed)
+        return NULL;
+    for (size_t part = 0; part < PARTS; part++)
+        for (size_t k = 0; k < program->exact_count; k++) {
+            const Condition *condition = &program->conditions[k];
+            if (condition->span[part] == 0)
+                continue;
+            low[collocation->row_count] = condition->form->low;
+            high[collocation->row_count] = condition->form->high;
+            collocation->rows[collocation->row_count++] = (ConditionPart){k, part};
+            collocation->entry_count += condition->form->term_count;
+        }
+    return CreateIpoptProblem(
+        (int)(trajectory_point_count(program->mesh) * dynamics->width), program->low, program->high,
+        (int)collocation->row_count, low, high, (int)collocation->entry_count,
+        (int)(PARTS * program->point_count * dynamics->curvatures.count), 0, give_cost,
+        give_conditions, give_gradient, give_jacobian, give_hessian);
 }
 
 static bool run_ipopt(Arena *arena, Collocation *collocation, Trajectory *trajectory,
                       SolveEffort effort, SolveResult *result, Error *error)
 {
-    Transcription *program = &collocation->program;
-    const size_t count = program->exact_count;
-    double *low = ARENA_NEW(arena, double, count), *high = ARENA_NEW(arena, double, count);
-    collocation->values = ARENA_NEW(arena, double, count);
-    collocation->gradient = ARENA_NEW(arena, double, program->variable_count);
-    if (arena->failed)
-        return error_no_memory(error);
-    for (size_t k = 0; k < count; k++) {
-        low[k] = program->conditions[k].low;
-        high[k] = program->conditions[k].high;
-    }
-    IpoptProblem problem = CreateIpoptProblem(
-        (int)program->variable_count, program->low, program->high, (int)count, low, high,
-        (int)program->first_term[count],
-        (int)(program->point_count * program->transfer->dynamics.curvatures.count), 0, give_cost,
-        give_conditions, give_gradient, give_jacobian, give_hessian);
+    IpoptProblem problem = create_problem(arena, collocation);
     if (!problem)
         return error_no_memory(error);
-    set_options(problem, effort, program->transfer->request->is_hurried);
-    set_scaling(problem, collocation,
-                evaluate_conditions(&collocation->evaluation, trajectory->points, 0, NULL));
+    if (!set_scaling(arena, problem, collocation)) {
+        FreeIpoptProblem(problem);
+        return error_no_memory(error);
+    }
+    set_options(problem, effort, collocation->program.transfer->request->is_hurried);
     SetIntermediateCallback(problem, should_go_on);
     const enum ApplicationReturnStatus status =
         IpoptSolve(problem, trajectory->points, NULL, NULL, NULL, NULL, NULL, collocation);

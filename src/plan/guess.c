@@ -164,6 +164,38 @@ void guess_vary(const Transfer *transfer, uint64_t *seed, const Trajectory *pare
     derive_velocities(transfer, guess);
 }
 
+/* A share of the duration, drawn by how fast the coordinates then move. */
+static double draw_busy_time(const Transfer *transfer, uint64_t *seed, const Trajectory *motion)
+{
+    const size_t count = transfer->description->coordinate_count;
+    double sum = 0, time = 0;
+    for (size_t p = 0; p < trajectory_point_count(motion); p++) {
+        const double *point = motion->points + p * transfer->dynamics.width;
+        double speed = 0;
+        for (size_t i = count; i < 2 * count; i++)
+            speed = hypot(speed, point[i] / transfer->scales.entries[i]);
+        const double weight = pow(speed, 4) * trajectory_weight(motion, p);
+        sum += weight;
+        if (guess_draw(seed) * sum <= weight)
+            time = motion->times[p];
+    }
+    return time / transfer->duration;
+}
+
+void guess_whirl(const Transfer *transfer, uint64_t *seed, const Trajectory *parent, size_t way,
+                 Trajectory *guess)
+{
+    trajectory_sample(parent, transfer, guess);
+    const double middle = draw_busy_time(transfer, seed, guess);
+    const double width = swing_share(transfer) * (1.5 + 2.5 * guess_draw(seed));
+    const size_t chosen = way / 2 % transfer_angle_count(transfer);
+    for (size_t i = 0, angle = 0; i < transfer->description->coordinate_count; i++)
+        if (transfer->description->variables[i].is_angle && angle++ == chosen)
+            add_hump(transfer, i, middle - width, middle + width,
+                     way % 2 ? -2 * NUMBER_PI : 2 * NUMBER_PI, guess);
+    derive_velocities(transfer, guess);
+}
+
 static const char PLAN_FILE[] = "plan for this model";
 
 /* Spreads what the guess misses an end by over the whole time. */

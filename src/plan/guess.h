@@ -13,9 +13,13 @@ double guess_draw(uint64_t *seed);
 void guess_directly(const Transfer *transfer, Trajectory *guess);
 /* Adds swings to every coordinate, and changes a duration that is free. */
 void guess_add_swings(const Transfer *transfer, uint64_t *seed, Trajectory *guess);
-/* A motion like its parent's, on the same mesh, but with another timing and one part disturbed. */
+/* A motion like its parent's, but with another timing and one part disturbed. */
 void guess_vary(const Transfer *transfer, uint64_t *seed, const Trajectory *parent,
                 Trajectory *guess);
+/* The parent's motion, but one angle makes a further turn while all is busy, and turns back. The
+ * `way` counts through the angles and both directions, again and again. There must be an angle. */
+void guess_whirl(const Transfer *transfer, uint64_t *seed, const Trajectory *parent, size_t way,
+                 Trajectory *guess);
 
 /* An earlier plan, fitted to the transfer's duration and ends. */
 bool guess_read(Arena *arena, const Transfer *transfer, const Dataset *rows, Trajectory *guess,

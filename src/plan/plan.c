@@ -6,20 +6,35 @@
 #include "plan/scales.h"
 #include "plan/search.h"
 
-enum { MAX_SEGMENTS = 2000 /* beyond which it splits no more */, MAX_PASSES = 14 };
+/* It splits no more beyond the first, nor beyond the second once each half swing agrees. */
+enum { MAX_SEGMENTS = 2000, AMPLE_SEGMENTS = 500, MAX_PASSES = 20 };
+
+/* A pass aims so many times below the mismatch that is allowed, but trusts the errors of the mesh
+ * that it has for no more than the second factor. */
+#define MARGIN 4
+#define MAX_GAIN 100
+/* A motion that strays by this much within half a swing is made by its mesh. */
+#define SPURIOUS_MISMATCH 0.2
 
 /* Of SolveReport.work, after which no more is refined: some seconds' worth. */
-enum { MAX_SOLVER_WORK = 60000, HURRIED_SOLVER_WORK = 10000 };
+enum { MAX_SOLVER_WORK = 40000, HURRIED_SOLVER_WORK = 10000 };
+/* So many iterations of the relaxation take as long as one of Ipopt's. */
+enum { IPOPT_SLOWNESS = 60 };
+
+/* Of the meshes of a second search, where the first was misled. */
+#define SECOND_FINENESS 4
 
 /* A cost that a finer mesh changes by less than this share is good enough to choose by. */
 #define SETTLED_COST 1e-3
+
+typedef enum { PRECISION_NONE, PRECISION_ROUGH, PRECISION_FULL } Precision;
 
 typedef struct {
     Trajectory trajectory;
     Mismatch mismatch;
     double doubt;  /* by how much a finer mesh may yet lower the cost */
     int passes;    /* of refinement */
-    bool is_exact; /* Ipopt has solved it */
+    bool is_exact; /* it is solved to full precision */
     bool is_final; /* no more would help */
 } Candidate;
 
@@ -31,25 +46,29 @@ static bool agrees(const Candidate *candidate)
 }
 
 /* If that fails, the trajectory stays as it was. */
-static bool relax(Plan *plan, Trajectory *trajectory, bool *is_solved, Error *error)
+static bool relax(Plan *plan, Trajectory *trajectory, Precision *precision, Error *error)
 {
     Transfer *transfer = &plan->transfer;
     Arena arena = {0};
     Transcription program;
     Trajectory trial;
-    Relaxation *solver = NULL;
+    Merit merit = {0};
     if (transcription_build(&arena, transfer, trajectory, &program, error) &&
         trajectory_copy(&arena, transfer, trajectory, &trial, error))
-        solver = relaxation_create(&arena, &program, &transfer->evaluator);
-    const Relaxed result = solver ? relaxation_solve(solver, trial.points, REFINING_PRICE, INFINITY)
-                                  : (Relaxed){.kind = RELAXED_UNFINISHED};
-    *is_solved = result.kind == RELAXED_SOLVED;
-    bool good = solver || error_no_memory(error);
-    if (*is_solved) {
+        merit = merit_create(&arena, &program, &transfer->evaluator);
+    bool good = !arena.failed || error_no_memory(error);
+    const double price = relaxation_holding_price(transfer, trajectory->cost);
+    const Relaxed result = good ? relaxation_solve(&merit, trial.points, price, INFINITY)
+                                : (Relaxed){.kind = RELAXED_UNFINISHED};
+    *precision = PRECISION_NONE;
+    if (result.kind == RELAXED_SOLVED) {
+        *precision = relaxation_sharpen(&merit, trial.points) ? PRECISION_FULL : PRECISION_ROUGH;
         trajectory_update(&trial, transfer);
-        trial.cost = result.cost;
+        if (*precision == PRECISION_ROUGH)
+            trial.cost = result.cost;
         good = trajectory_copy(&plan->arena, transfer, &trial, trajectory, error);
     }
+    plan->solves.work += merit.iterations * trajectory->segments / IPOPT_SLOWNESS;
     arena_free(&arena);
     return good;
 }
@@ -77,46 +96,62 @@ static bool ends_as_asked(const Transfer *transfer, const Trajectory *trajectory
     return true;
 }
 
-/* Solves again on a finer mesh: by Ipopt, but at first roughly if the cost is in doubt. If that
- * fails, the candidate stays as it was. */
+/* How many times too large the mismatch is. */
+static double excess_of(const Mismatch *mismatch)
+{
+    return fmax(mismatch->needs_feedback ? mismatch->stretch : mismatch->whole, mismatch->limits) / PLAN_AGREEMENT;
+}
+
+/* Ipopt takes over where the relaxation is not precise enough. That is slow, so it is spared while
+ * a rough cost will do, and for a motion that is mostly the mesh's error. */
+static bool solve(Plan *plan, const Candidate *coarse, Trajectory *finer, double share,
+                  Precision *precision, Error *error)
+{
+    if (!relax(plan, finer, precision, error))
+        return false;
+    const bool may_be_last = coarse->passes > 0 && coarse->mismatch.stretch < MAX_GAIN * PLAN_AGREEMENT;
+    if (*precision >= (may_be_last ? PRECISION_FULL : PRECISION_ROUGH))
+        return true;
+    bool is_solved = false;
+    const bool good = coarse->mismatch.stretch > SPURIOUS_MISMATCH ||
+                      polish(plan, finer, share, &is_solved, error);
+    *precision = is_solved ? PRECISION_FULL : PRECISION_NONE;
+    return good;
+}
+
+/* Solves again on a finer mesh. If that does not help, the candidate stays as it was. */
 static bool refine(Plan *plan, Candidate *candidate, Error *error)
 {
-    /* A motion that magnifies the errors of short stretches this much needs feedback anyway. */
-    const double unstable = 1e3;
     Transfer *transfer = &plan->transfer;
-    Mismatch *mismatch = &candidate->mismatch;
-    const double before = candidate->trajectory.cost;
+    const Trajectory *coarse = &candidate->trajectory;
     const double share = 1 - (1 - SEARCH_SHARE) / (1 + candidate->passes);
-    Trajectory finer;
-    bool is_solved = false;
     if (!plan_report(transfer->request, share, error) ||
-        !trajectory_split(&plan->arena, transfer, &candidate->trajectory, mismatch->local, &finer,
-                          error))
+        (candidate->passes == 0 &&
+         !trajectory_compare(&plan->arena, coarse, transfer, &candidate->mismatch, error)))
         return false;
-    if (candidate->passes == 0 && candidate->doubt > SETTLED_COST * fabs(before) &&
-        !relax(plan, &finer, &is_solved, error))
+    const double gain = fmin(MARGIN * fmax(excess_of(&candidate->mismatch), 1), MAX_GAIN);
+    Candidate finer = {.passes = candidate->passes + 1};
+    Precision precision;
+    if (!trajectory_split(&plan->arena, transfer, coarse, candidate->mismatch.local, gain,
+                          &finer.trajectory, error) ||
+        !solve(plan, candidate, &finer.trajectory, share, &precision, error))
         return false;
-    const bool is_rough = is_solved;
-    if (!is_rough && !polish(plan, &finer, share, &is_solved, error))
-        return false;
-    candidate->is_final =
-        !is_solved || ++candidate->passes == MAX_PASSES || finer.segments > MAX_SEGMENTS;
-    if (!is_solved)
+    candidate->is_final = true;
+    if (precision == PRECISION_NONE)
         return true;
-    candidate->trajectory = finer;
-    candidate->doubt = fabs(finer.cost - before) / 2;
-    if (is_rough)
-        return true;
-    candidate->is_exact = ends_as_asked(transfer, &finer);
-    if (!trajectory_compare(&plan->arena, &finer, transfer, mismatch, error))
+    if (!trajectory_compare(&plan->arena, &finer.trajectory, transfer, &finer.mismatch, error))
         return false;
-    candidate->is_final |=
-        agrees(candidate) && (transfer->request->is_hurried || mismatch->whole <= PLAN_AGREEMENT ||
-                              mismatch->whole > unstable * mismatch->stretch);
+    finer.doubt = fabs(finer.trajectory.cost - coarse->cost) / 2;
+    finer.is_exact = precision == PRECISION_FULL && ends_as_asked(transfer, &finer.trajectory);
+    finer.is_final = (finer.is_exact && excess_of(&finer.mismatch) <= 1) ||
+                     finer.passes == MAX_PASSES ||
+                     finer.trajectory.segments > (agrees(&finer) ? AMPLE_SEGMENTS : MAX_SEGMENTS);
+    if (agrees(&finer) || !agrees(candidate))
+        *candidate = finer;
     return true;
 }
 
-/* The least that it may cost. One that Ipopt has solved keeps its place against its own copies. */
+/* The least that it may cost. One that is exact keeps its place against its own copies. */
 static double hope_of(const Candidate *candidate)
 {
     const double cost = candidate->trajectory.cost;
@@ -137,7 +172,7 @@ static Candidate *most_promising(Candidate *candidates, size_t count)
 }
 
 /* A coarse mesh can flatter a solution or wrong it, so each is refined for as long as it may win.
- * The plan is left without a trajectory if none can be made to agree with its own inputs. */
+ * The plan takes the best that agrees with its own inputs, unless it has a cheaper one. */
 static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error)
 {
     Candidate candidates[MAX_MINIMA];
@@ -152,7 +187,7 @@ static bool choose(Plan *plan, const Minimum *minima, size_t count, Error *error
         if (!best->is_final && !refine(plan, best, error))
             return false;
     }
-    if (best) {
+    if (best && (!plan->trajectory.segments || best->trajectory.cost < plan->trajectory.cost)) {
         plan->trajectory = best->trajectory;
         plan->mismatch = best->mismatch;
     }
@@ -165,7 +200,7 @@ static bool retry_nearest_miss(Plan *plan, const Findings *findings, SolveResult
 {
     SolveReport report = {0};
     Trajectory finer;
-    if (!trajectory_split(&plan->arena, &plan->transfer, &findings->nearest_miss, NULL, &finer,
+    if (!trajectory_split(&plan->arena, &plan->transfer, &findings->nearest_miss, NULL, 0, &finer,
                           error) ||
         !collocation_solve(&plan->transfer, &finer, SOLVE_ROUGHLY, SEARCH_SHARE, &report, error))
         return false;
@@ -206,25 +241,44 @@ static bool explain_failure(const Plan *plan, const Findings *findings, SolveRes
         is_limit ? transfer->names[obstacle] : "");
 }
 
-static bool search_and_choose(Plan *plan, const Dataset *guess, Findings *findings, Error *error)
+static bool search_and_choose(Plan *plan, const Dataset *guess, double fineness, Findings *findings,
+                              Error *error)
 {
-    if (!search_minima(&plan->arena, &plan->transfer, guess, findings, error))
+    if (!search_minima(&plan->arena, &plan->transfer, guess, fineness, findings, error))
         return false;
     plan->guesses_tried += findings->tried;
     plan->guesses_solved += findings->solved;
     return choose(plan, findings->minima, findings->minimum_count, error);
 }
 
+/* If the coarse mesh allowed a motion at under half the cost of any true one, the best of those may
+ * be too quick for it. */
+static bool was_misled(const Plan *plan, const Findings *findings)
+{
+    const double least = findings->least_coarse_cost;
+    return findings->solved && !plan->transfer.request->is_hurried &&
+           (!plan->trajectory.segments || plan->trajectory.cost - least > fabs(least));
+}
+
+static bool search(Plan *plan, const Dataset *guess, Findings *findings, Error *error)
+{
+    return search_and_choose(plan, guess, 1, findings, error) &&
+           (!was_misled(plan, findings) ||
+            search_and_choose(plan, guess, SECOND_FINENESS, findings, error));
+}
+
 static bool find_trajectory(Plan *plan, const Dataset *guess, Error *error)
 {
     Findings findings;
-    if (guess && !search_and_choose(plan, guess, &findings, error))
+    if (guess && !search(plan, guess, &findings, error))
         return error_prefix(error, "--guess: ");
     if (plan->trajectory.segments)
         return true;
     plan->left_guess = guess != NULL;
-    if (!search_and_choose(plan, NULL, &findings, error))
+    if (!search(plan, NULL, &findings, error))
         return false;
+    if (plan->trajectory.segments)
+        return true;
     SolveResult verdict = SOLVE_FAILED;
     if (!findings.solved && !plan->transfer.request->is_hurried && findings.nearest_miss.segments &&
         !retry_nearest_miss(plan, &findings, &verdict, error))

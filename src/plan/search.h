@@ -21,15 +21,13 @@ typedef struct {
     Minimum minima[MAX_MINIMA]; /* the cheapest first */
     size_t minimum_count;
     size_t tried, solved, stuck;
+    double least_coarse_cost; /* of those that were solved */
     Trajectory nearest_miss; /* it has no segments unless there is one */
     Relaxed miss;
 } Findings;
 
-/* The price at which a solution on another mesh is relaxed: high enough to keep its shape. */
-#define REFINING_PRICE 1e4
-
-/* With a `guess`, that is the only start. */
-bool search_minima(Arena *arena, Transfer *transfer, const Dataset *guess, Findings *findings,
+/* With a `guess`, that is the only start. The meshes are `fineness` times as fine as usual. */
+bool search_minima(Arena *arena, Transfer *transfer, const Dataset *guess, double fineness, Findings *findings,
                    Error *error);
 
 #endif

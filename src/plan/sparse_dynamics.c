@@ -103,8 +103,25 @@ static bool find_derivatives(Dynamics *dynamics, const Expr *functions)
 static size_t result_count(const Dynamics *dynamics, DerivativeOrder order)
 {
     const size_t counts[] = {dynamics->at.count, dynamics->slopes.count,
-                             dynamics->curvatures.count};
+                             dynamics->curvatures.count, dynamics->curvatures.count};
     return counts[order];
+}
+
+/* NULL without memory. */
+static const Expr *find_cost_curvatures(Dynamics *dynamics)
+{
+    Arena *arena = &dynamics->equations.arena;
+    System *system = dynamics->equations.system;
+    const Expr *weights = system->arguments + system->at.extras + 1;
+    Expr *kept = ARENA_NEW(arena, Expr, dynamics->at.count);
+    Expr *curvatures = ARENA_NEW(arena, Expr, dynamics->curvatures.count);
+    if (arena->failed)
+        return NULL;
+    for (size_t k = 0; k < dynamics->at.count; k++)
+        kept[k] = k == dynamics->at.cost ? weights[k] : EXPR_ZERO;
+    expr_substitute(system->graph, dynamics->curvatures.values, dynamics->curvatures.count, weights,
+                    kept, dynamics->at.count, curvatures);
+    return curvatures;
 }
 
 static bool build_kernels(Dynamics *dynamics, const Model *model, const Expr *functions, Expr cost,
@@ -112,9 +129,12 @@ static bool build_kernels(Dynamics *dynamics, const Model *model, const Expr *fu
 {
     Equations *equations = &dynamics->equations;
     const System *system = equations->system;
+    const Expr *results[] = {functions, dynamics->slopes.values, dynamics->curvatures.values,
+                             find_cost_curvatures(dynamics)};
+    if (!results[ORDER_COST_CURVATURES])
+        return error_no_memory(error);
     if (!graph_check(system->graph, error))
         return false;
-    const Expr *results[] = {functions, dynamics->slopes.values, dynamics->curvatures.values};
     for (DerivativeOrder order = 0; order < ORDER_COUNT; order++) {
         const KernelSpec spec = system_spec(system, results[order], result_count(dynamics, order));
         if (!(dynamics->kernels[order] = lane_kernel_build(&spec, error)))
@@ -193,34 +213,52 @@ void evaluator_free(Evaluator *evaluator)
     *evaluator = (Evaluator){0};
 }
 
-static void fill_lanes(LaneRow *row, const double *values, size_t stride, size_t count)
+/* The strides count groups, each of which is so many doubles. */
+INLINED void copy_groups(double *to, size_t to_stride, const double *from, size_t from_stride,
+                         size_t count, size_t group)
 {
-    for (size_t lane = 0; lane < count; lane++)
-        row->lane[lane] = values[lane * stride];
+    for (size_t k = 0; k < count; k++)
+        memcpy(to + k * to_stride * group, from + k * from_stride * group, group * sizeof(double));
+}
+
+/* Each number is a group of doubles, which take neighbouring lanes. */
+INLINED void run_in_groups(Evaluator *evaluator, DerivativeOrder order, size_t count, size_t group,
+                           const double *times, const double *points, const double *weights,
+                           double *results)
+{
+    const Dynamics *dynamics = evaluator->dynamics;
+    const PointLayout *at = &dynamics->equations.system->at;
+    const size_t width = dynamics->width, functions = dynamics->at.count;
+    const size_t stride = result_count(dynamics, order), most = LANE_COUNT / group;
+    LaneRow *rows = evaluator->rows;
+    for (size_t first = 0; first < count; first += most) {
+        const size_t taken = count - first < most ? count - first : most;
+        copy_groups(rows->lane, 1, times + first * group, 1, taken, group);
+        for (size_t j = 0; j < width; j++)
+            copy_groups(rows[argument_of(dynamics, j)].lane, 1,
+                        points + (first * width + j) * group, width, taken, group);
+        for (size_t i = 0; weights && i < functions; i++)
+            copy_groups(rows[at->extras + 1 + i].lane, 1, weights + (first * functions + i) * group,
+                        functions, taken, group);
+        lane_kernel_run_first(dynamics->kernels[order], evaluator->registers[order],
+                              evaluator->pointers, evaluator->pointers + at->count, taken * group);
+        for (size_t i = 0; i < stride; i++)
+            copy_groups(results + (first * stride + i) * group, stride, rows[at->count + i].lane, 1,
+                        taken, group);
+    }
 }
 
 void evaluator_run(Evaluator *evaluator, DerivativeOrder order, size_t count, const double *times,
                    const double *points, const double *weights, double *results)
 {
-    const Dynamics *dynamics = evaluator->dynamics;
-    const PointLayout *at = &dynamics->equations.system->at;
-    const size_t width = dynamics->width, functions = dynamics->at.count;
-    const size_t stride = result_count(dynamics, order);
-    LaneRow *rows = evaluator->rows;
-    for (size_t first = 0; first < count; first += LANE_COUNT) {
-        const size_t lanes = count - first < LANE_COUNT ? count - first : LANE_COUNT;
-        fill_lanes(rows, times + first, 1, lanes);
-        for (size_t j = 0; j < width; j++)
-            fill_lanes(&rows[argument_of(dynamics, j)], points + first * width + j, width, lanes);
-        for (size_t i = 0; weights && i < functions; i++)
-            fill_lanes(&rows[at->extras + 1 + i], weights + first * functions + i, functions,
-                       lanes);
-        lane_kernel_run(dynamics->kernels[order], evaluator->registers[order], evaluator->pointers,
-                        evaluator->pointers + at->count);
-        for (size_t lane = 0; lane < lanes; lane++)
-            for (size_t i = 0; i < stride; i++)
-                results[(first + lane) * stride + i] = rows[at->count + i].lane[lane];
-    }
+    run_in_groups(evaluator, order, count, 1, times, points, weights, results);
+}
+
+void evaluator_run_quads(Evaluator *evaluator, DerivativeOrder order, size_t count,
+                         const Quad *times, const Quad *points, const Quad *weights, Quad *results)
+{
+    run_in_groups(evaluator, order, count, PARTS, (const double *)times, (const double *)points,
+                  (const double *)weights, (double *)results);
 }
 
 double dynamics_stretch(const Dynamics *dynamics, const double *point)

@@ -9,6 +9,7 @@
 #define PENDULA_PLAN_SPARSE_DYNAMICS_H
 
 #include "native/lanes.h"
+#include "plan/quad.h"
 #include "sim/equations.h"
 #include "sim/jacobian.h"
 
@@ -27,7 +28,9 @@ typedef struct {
     size_t count;
 } FunctionLayout;
 
-typedef enum { ORDER_VALUES, ORDER_SLOPES, ORDER_CURVATURES, ORDER_COUNT } DerivativeOrder;
+typedef enum { ORDER_VALUES, ORDER_SLOPES, ORDER_CURVATURES,
+ ORDER_COST_CURVATURES, /* as if the cost alone had a weight, which is far less work */
+ ORDER_COUNT } DerivativeOrder;
 
 typedef struct {
     size_t model_size, state_size, width; /* of a state without and with a stretch, and a point */
@@ -60,6 +63,8 @@ void evaluator_free(Evaluator *evaluator);
  * `weights`, which has one for each function at each point. */
 void evaluator_run(Evaluator *evaluator, DerivativeOrder order, size_t count, const double *times,
                    const double *points, const double *weights, double *results);
+void evaluator_run_quads(Evaluator *evaluator, DerivativeOrder order, size_t count,
+                         const Quad *times, const Quad *points, const Quad *weights, Quad *results);
 
 double dynamics_stretch(const Dynamics *dynamics, const double *point);
 void dynamics_rates(Dynamics *dynamics, double time, const double *point, double *rates);

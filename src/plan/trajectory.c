@@ -1,5 +1,6 @@
 #include "plan/trajectory.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,8 +13,8 @@
 /* Runge-Kutta steps in a segment. Four make its error a fiftieth of the collocation's. */
 #define MIN_STEPS 4
 #define MAX_STEPS_IN_ALL 1e6
-/* Halving a segment divides its error by 32, so those within that of the worst are worth it. */
-#define WORTH_SPLITTING (1.0 / 32)
+/* A motion that strays further than this needs feedback, however fine its mesh. */
+#define MAX_MENDABLE 0.03
 
 enum { MAX_GRADED_SEGMENTS = 20 };
 
@@ -38,30 +39,71 @@ static void add_segment(Trajectory *trajectory, double end)
 bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
                        Trajectory *trajectory, Error *error)
 {
-    if (!allocate(arena, transfer, segments + MAX_GRADED_SEGMENTS, trajectory, error))
-        return false;
     /* The method does not damp a transient that it steps over, so it must resolve the first. */
-    double length = transfer->duration / (double)segments;
-    double halvings = ceil(log2(fmax(length * transfer->scales.fastest_decay, 1)));
-    for (int k = (int)fmin(halvings, MAX_GRADED_SEGMENTS); k > 0; k--)
-        add_segment(trajectory, ldexp(length, -k));
+    const double decays = transfer->duration / (double)segments * transfer->scales.fastest_decay;
+    const size_t graded = (size_t)fmin(ceil(log2(fmax(decays, 1))), MAX_GRADED_SEGMENTS);
+    segments += -(segments + graded) % PARTS;
+    if (!allocate(arena, transfer, segments + graded, trajectory, error))
+        return false;
+    for (int k = (int)graded; k > 0; k--)
+        add_segment(trajectory, ldexp(transfer->duration / (double)segments, -k));
     for (size_t k = 1; k <= segments; k++)
         add_segment(trajectory, transfer->duration * ((double)k / (double)segments));
     return true;
 }
 
-bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *coarse,
-                      const double *errors, Trajectory *fine, Error *error)
+/* The method is of the fourth order. */
+static double error_in_pieces(double error, size_t pieces)
 {
-    if (!allocate(arena, transfer, 2 * coarse->segments, fine, error))
-        return false;
-    double worst = errors ? linear_largest(errors, coarse->segments) : 0;
-    for (size_t k = 0; k < coarse->segments; k++) {
-        if (!errors || errors[k] >= WORTH_SPLITTING * worst)
-            add_segment(fine, coarse->times[2 * k + 1]);
-        add_segment(fine, coarse->times[2 * k + 2]);
+    const double square = (double)(pieces * pieces);
+    return error / (square * square);
+}
+
+/* Adds one piece after another, each where it takes the most from the sum of the errors. Returns
+ * how many there are in all. */
+static size_t count_pieces(const double *errors, size_t segments, double gain, size_t *pieces)
+{
+    double sum = 0;
+    for (size_t k = 0; errors && k < segments; k++)
+        sum += errors[k];
+    const bool halves_all = !isnormal(sum);
+    for (size_t k = 0; k < segments; k++)
+        pieces[k] = halves_all ? 2 : 1;
+    if (halves_all)
+        return 2 * segments;
+    size_t count = segments;
+    for (const double aim = sum / gain; sum > aim || count % PARTS; count++) {
+        size_t best = 0;
+        double most = 0;
+        for (size_t k = 0; k < segments; k++) {
+            const double fall =
+                error_in_pieces(errors[k], pieces[k]) - error_in_pieces(errors[k], pieces[k] + 1);
+            if (fall > most) {
+                best = k;
+                most = fall;
+            }
+        }
+        pieces[best]++;
+        sum -= most;
     }
+    return count;
+}
+
+bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *coarse,
+                      const double *errors, double gain, Trajectory *fine, Error *error)
+{
+    size_t *pieces = ARENA_NEW(arena, size_t, coarse->segments);
+    if (!pieces)
+        return error_no_memory(error);
+    const size_t count = count_pieces(errors, coarse->segments, gain, pieces);
+    if (!allocate(arena, transfer, count, fine, error))
+        return false;
+    for (size_t k = 0; k < coarse->segments; k++)
+        for (size_t left = pieces[k]; left-- > 0;)
+            add_segment(fine, coarse->times[2 * k + 2] -
+                                  trajectory_length(coarse, k) * (double)left / (double)pieces[k]);
     trajectory_sample(coarse, transfer, fine);
+    fine->cost = coarse->cost;
     return true;
 }
 
@@ -258,6 +300,7 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
     size_t size = transfer->dynamics.state_size, width = transfer->dynamics.width;
     Replay replay = {trajectory, transfer, ARENA_NEW(arena, double, size),
                      ARENA_NEW(arena, double, size), ARENA_NEW(arena, double, (3 * width))};
+    double *so_far = ARENA_NEW(arena, double, trajectory->segments);
     mismatch->local = ARENA_NEW(arena, double, trajectory->segments);
     if (arena->failed)
         return error_no_memory(error);
@@ -266,9 +309,18 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
         for (size_t p = 0; p < trajectory_point_count(trajectory); p++)
             replay.sizes[i] = fmax(replay.sizes[i], fabs(trajectory->points[p * width + i]));
     }
-    mismatch->whole = largest_mismatch(&replay, INFINITY, mismatch->local);
+    mismatch->whole = largest_mismatch(&replay, INFINITY, so_far);
     mismatch->stretch =
         largest_mismatch(&replay, NUMBER_PI / transfer->scales.swing_rate, mismatch->local);
     largest_mismatch(&replay, 0, mismatch->local);
+    mismatch->needs_feedback = mismatch->stretch < mismatch->whole &&
+                               (transfer->request->is_hurried || mismatch->whole > MAX_MENDABLE);
+    /* An error matters more if the mismatch grows much after it. The root allows for the part of that
+     * growth which is due to later errors. */
+    double largest = DBL_EPSILON;
+    for (size_t k = 0; !mismatch->needs_feedback && k < trajectory->segments; k++) {
+        largest = fmax(largest, so_far[k]);
+        mismatch->local[k] *= sqrt(mismatch->whole / largest);
+    }
     return check_outputs(arena, trajectory, transfer, mismatch) || error_no_memory(error);
 }

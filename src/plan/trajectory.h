@@ -6,7 +6,7 @@
 
 /* In each segment the state is cubic and the actuators are quadratic. */
 typedef struct {
-    size_t segments;
+    size_t segments; /* a multiple of PARTS */
     double *times;  /* of the ends and the middles of the segments */
     double *points; /* at those times */
     double *rates;  /* of the state there; see trajectory_update */
@@ -18,15 +18,17 @@ typedef struct {
     double whole;   /* from the start to the end */
     double stretch; /* when it starts again from the trajectory every half swing */
     double limits;  /* how far an output passes its limit, between the points */
-    double *local;  /* over each segment alone */
+    bool needs_feedback; /* so that only the stretches need agree */
+    double *local;  /* how much each segment is to blame */
 } Mismatch;
 
-/* All zeros, on equal segments, of which the first is split further if a state settles fast. */
+/* All zeros, on at least so many equal segments, of which the first is split further if a state settles fast. */
 bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
                        Trajectory *trajectory, Error *error);
-/* The same curves, with the segments halved whose `errors` are large, or all if that is NULL. */
+/* The same curves, on segments that should make the sum of their `errors` smaller by a factor of
+ * `gain`. If the errors are NULL, all are halved. */
 bool trajectory_split(Arena *arena, const Transfer *transfer, const Trajectory *coarse,
-                      const double *errors, Trajectory *fine, Error *error);
+                      const double *errors, double gain, Trajectory *fine, Error *error);
 /* Fills in the points of another mesh. */
 void trajectory_sample(const Trajectory *original, const Transfer *transfer, Trajectory *other);
 bool trajectory_copy(Arena *arena, const Transfer *transfer, const Trajectory *original,
