@@ -124,8 +124,8 @@ static bool read_choices(Design *design, Error *error)
 {
     const ControlRequest *request = design->request;
     bool follows = request->mode == CONTROL_FOLLOW;
-    return (!follows || reference_read(&design->arena, &request->plan, &design->plant,
-                                       &design->reference, error)) &&
+    return (!follows || reference_read(&design->arena, &request->plan, request->departure,
+                                       &design->plant, &design->reference, error)) &&
            choices_read(&design->arena, request, design->setup, design->reference.is_used, !follows,
                         &design->choices, error) &&
            choices_require_inputs(&design->choices, design->setup, error) &&

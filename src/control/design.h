@@ -11,7 +11,7 @@ bool control_is_needed(const ControlRequest *request, const Setup *setup);
 /* It has an observer if the model has an estimate. Release the result. Threads may share a request.
  * The error is one line, and names what the model lacks: a goal, an input or a pump law.
  *
- * A plan's first row is at t = 0 of the simulation, so designing again does not start it over. */
+ * A plan's first row is at the request's departure, so designing again does not start it over. */
 const Controller *control_design(const ControlRequest *asked, const Setup *setup, Error *error);
 
 #endif

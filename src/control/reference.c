@@ -39,7 +39,8 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
     const Setup *setup = plant->setup;
     const double *state = &MATRIX_AT(reference->states, row, 0);
     double *efforts = &MATRIX_AT(reference->efforts, row, 0);
-    if (!plant_evaluate(plant, reference->times[row], state, NULL, error))
+    const double time = reference->departure + reference->times[row];
+    if (!plant_evaluate(plant, time, state, NULL, error))
         return false;
     for (size_t j = 0; j < plant->input_count; j++) {
         double planned = efforts[j];
@@ -48,7 +49,7 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
         MATRIX_AT(reference->ahead, row, j) = is_set ? planned : efforts[j];
         reference->is_used[j] |= planned != 0 && fabs(efforts[j]) > 1e-9 * fabs(planned);
     }
-    if (!plant_evaluate(plant, reference->times[row], state, efforts, error))
+    if (!plant_evaluate(plant, time, state, efforts, error))
         return false;
     size_t other = row ? row - 1 : 1;
     double gap = reference->times[row] - reference->times[other];
@@ -61,12 +62,13 @@ static bool complete_row(Reference *reference, size_t row, Error *error)
     return true;
 }
 
-bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *reference,
-                    Error *error)
+bool reference_read(Arena *arena, const Dataset *rows, double departure, Plant *plant,
+                    Reference *reference, Error *error)
 {
     const Description *description = &plant->setup->model->description;
     size_t count = rows->row_count;
     *reference = (Reference){.plant = plant,
+                             .departure = departure,
                              .times = ARENA_NEW(arena, double, count),
                              .states = matrix_zero(arena, count, plant->state_size),
                              .rates = matrix_zero(arena, count, plant->state_size),
@@ -151,7 +153,8 @@ static bool step_back_interval(const Reference *reference, const Choices *choice
     interpolate_state(reference, place, point);
     for (size_t j = 0; j < plant->input_count; j++)
         point[plant->state_size + j] = interpolate_input(reference->efforts, place, j);
-    if (!plant_evaluate(plant, middle, point, point + plant->state_size, error))
+    if (!plant_evaluate(plant, reference->departure + middle, point, point + plant->state_size,
+                        error))
         return false;
     int steps = (int)fmin(ticks_per_node(reference, controller->rate), MAX_STEPS_PER_NODE);
     double period = controller->node_spacing / steps;

@@ -11,8 +11,8 @@
 
 typedef struct {
     Plant *plant;
-    double *times; /* from 0 */
-    double duration;
+    double *times;              /* from 0 */
+    double departure, duration; /* the first is the simulated time at which it begins */
     Matrix states, rates;
     Matrix efforts; /* what brings the inputs, as set, to the plan's values */
     Matrix ahead;   /* what a controller adds: an input that the user set stays a disturbance */
@@ -23,8 +23,8 @@ typedef struct {
 bool reference_read_times(const Dataset *rows, double *times, Error *error);
 
 /* Refuses rows that lack a column of the state, or whose times do not rise. */
-bool reference_read(Arena *arena, const Dataset *rows, Plant *plant, Reference *reference,
-                    Error *error);
+bool reference_read(Arena *arena, const Dataset *rows, double departure, Plant *plant,
+                    Reference *reference, Error *error);
 
 /* How many nodes a controller at this rate needs; more than CONTROLLER_MAX_NODES if too many. */
 size_t reference_node_count(const Reference *reference, double rate);

@@ -26,9 +26,9 @@ static void fill_tables(Band *matrix)
             const size_t p = row / width, i = row % width, q = column / width, j = column % width;
             matrix->from_segment[e] =
                 (uint32_t)packed(in_segment[p] * width + i, in_segment[q] * width + j);
-            matrix->from_earlier[e] =
-                (uint32_t)(p == LATER ? matrix->triangle
-                                      : packed(in_earlier[p] * width + i, in_earlier[q] * width + j));
+            matrix->from_earlier[e] = (uint32_t)(p == LATER ? matrix->triangle
+                                                            : packed(in_earlier[p] * width + i,
+                                                                     in_earlier[q] * width + j));
             matrix->from_later[e] =
                 (uint32_t)(p == EARLIER || q == EARLIER
                                ? matrix->triangle

@@ -1,7 +1,7 @@
 /* Newton's method, damped as by Levenberg and Marquardt, with a second-order correction for the
- * curve of the conditions (Nocedal and Wright, "Numerical Optimization", chapters 15 and 17). A step
- * that runs into limits is found again with those limits active, as in the primal-dual active-set
- * method. */
+ * curve of the conditions (Nocedal and Wright, "Numerical Optimization", chapters 15 and 17). A
+ * step that runs into limits is found again with those limits active, as in the primal-dual
+ * active-set method. */
 #include "plan/merit.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 /* A transcription's augmented Lagrangian, and its minimisation at one price.
  *
- * The merit is the cost, plus half the price times the weighted squares of the residuals. A residual
- * is how far a condition, plus its shift, is out of range. */
+ * The merit is the cost, plus half the price times the weighted squares of the residuals. A
+ * residual is how far a condition, plus its shift, is out of range. */
 #ifndef PENDULA_PLAN_MERIT_H
 #define PENDULA_PLAN_MERIT_H
 

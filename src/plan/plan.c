@@ -99,7 +99,8 @@ static bool ends_as_asked(const Transfer *transfer, const Trajectory *trajectory
 /* How many times too large the mismatch is. */
 static double excess_of(const Mismatch *mismatch)
 {
-    return fmax(mismatch->needs_feedback ? mismatch->stretch : mismatch->whole, mismatch->limits) / PLAN_AGREEMENT;
+    return fmax(mismatch->needs_feedback ? mismatch->stretch : mismatch->whole, mismatch->limits) /
+           PLAN_AGREEMENT;
 }
 
 /* Ipopt takes over where the relaxation is not precise enough. That is slow, so it is spared while
@@ -109,7 +110,8 @@ static bool solve(Plan *plan, const Candidate *coarse, Trajectory *finer, double
 {
     if (!relax(plan, finer, precision, error))
         return false;
-    const bool may_be_last = coarse->passes > 0 && coarse->mismatch.stretch < MAX_GAIN * PLAN_AGREEMENT;
+    const bool may_be_last =
+        coarse->passes > 0 && coarse->mismatch.stretch < MAX_GAIN * PLAN_AGREEMENT;
     if (*precision >= (may_be_last ? PRECISION_FULL : PRECISION_ROUGH))
         return true;
     bool is_solved = false;

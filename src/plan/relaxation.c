@@ -92,7 +92,8 @@ static bool has_stalled(const Merit *merit, double violation, double before)
 static bool needs_no_help(const Merit *merit, double tolerance)
 {
     return !is_guided(merit) && merit_violation(merit) < tolerance &&
-           fabs(estimate_cost(merit) - merit->now.cost) < tolerance * fmax(merit_size(merit), tolerance);
+           fabs(estimate_cost(merit) - merit->now.cost) <
+               tolerance * fmax(merit_size(merit), tolerance);
 }
 
 static Relaxed tighten(Merit *merit, double max_cost)

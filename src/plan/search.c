@@ -307,8 +307,10 @@ static double choose_price(const PlanSearch *search)
     const Findings *findings = search->findings;
     const double share = price_shares[search->rounds % ARRAY_LENGTH(price_shares)];
     if (findings->minimum_count)
-        return share * relaxation_holding_price(search->transfer, findings->minima[0].trajectory.cost);
-    return share * relaxation_holding_price(search->transfer, 0) * pow(RISE_IN_VAIN, (double)search->rounds);
+        return share *
+               relaxation_holding_price(search->transfer, findings->minima[0].trajectory.cost);
+    return share * relaxation_holding_price(search->transfer, 0) *
+           pow(RISE_IN_VAIN, (double)search->rounds);
 }
 
 static bool search_widely(PlanSearch *search, Error *error)

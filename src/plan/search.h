@@ -22,12 +22,12 @@ typedef struct {
     size_t minimum_count;
     size_t tried, solved, stuck;
     double least_coarse_cost; /* of those that were solved */
-    Trajectory nearest_miss; /* it has no segments unless there is one */
+    Trajectory nearest_miss;  /* it has no segments unless there is one */
     Relaxed miss;
 } Findings;
 
 /* With a `guess`, that is the only start. The meshes are `fineness` times as fine as usual. */
-bool search_minima(Arena *arena, Transfer *transfer, const Dataset *guess, double fineness, Findings *findings,
-                   Error *error);
+bool search_minima(Arena *arena, Transfer *transfer, const Dataset *guess, double fineness,
+                   Findings *findings, Error *error);
 
 #endif

@@ -102,8 +102,8 @@ static bool find_derivatives(Dynamics *dynamics, const Expr *functions)
 
 static size_t result_count(const Dynamics *dynamics, DerivativeOrder order)
 {
-    const size_t counts[] = {dynamics->at.count, dynamics->slopes.count,
-                             dynamics->curvatures.count, dynamics->curvatures.count};
+    const size_t counts[] = {dynamics->at.count, dynamics->slopes.count, dynamics->curvatures.count,
+                             dynamics->curvatures.count};
     return counts[order];
 }
 

@@ -28,9 +28,13 @@ typedef struct {
     size_t count;
 } FunctionLayout;
 
-typedef enum { ORDER_VALUES, ORDER_SLOPES, ORDER_CURVATURES,
- ORDER_COST_CURVATURES, /* as if the cost alone had a weight, which is far less work */
- ORDER_COUNT } DerivativeOrder;
+typedef enum {
+    ORDER_VALUES,
+    ORDER_SLOPES,
+    ORDER_CURVATURES,
+    ORDER_COST_CURVATURES, /* as if the cost alone had a weight, which is far less work */
+    ORDER_COUNT
+} DerivativeOrder;
 
 typedef struct {
     size_t model_size, state_size, width; /* of a state without and with a stretch, and a point */

@@ -315,8 +315,8 @@ bool trajectory_compare(Arena *arena, const Trajectory *trajectory, Transfer *tr
     largest_mismatch(&replay, 0, mismatch->local);
     mismatch->needs_feedback = mismatch->stretch < mismatch->whole &&
                                (transfer->request->is_hurried || mismatch->whole > MAX_MENDABLE);
-    /* An error matters more if the mismatch grows much after it. The root allows for the part of that
-     * growth which is due to later errors. */
+    /* An error matters more if the mismatch grows much after it. The root allows for the part of
+     * that growth which is due to later errors. */
     double largest = DBL_EPSILON;
     for (size_t k = 0; !mismatch->needs_feedback && k < trajectory->segments; k++) {
         largest = fmax(largest, so_far[k]);

@@ -7,22 +7,23 @@
 /* In each segment the state is cubic and the actuators are quadratic. */
 typedef struct {
     size_t segments; /* a multiple of PARTS */
-    double *times;  /* of the ends and the middles of the segments */
-    double *points; /* at those times */
-    double *rates;  /* of the state there; see trajectory_update */
+    double *times;   /* of the ends and the middles of the segments */
+    double *points;  /* at those times */
+    double *rates;   /* of the state there; see trajectory_update */
     double cost;
 } Trajectory;
 
 /* How far integrating the inputs strays from the states, as a share of each state's size. */
 typedef struct {
-    double whole;   /* from the start to the end */
-    double stretch; /* when it starts again from the trajectory every half swing */
-    double limits;  /* how far an output passes its limit, between the points */
+    double whole;        /* from the start to the end */
+    double stretch;      /* when it starts again from the trajectory every half swing */
+    double limits;       /* how far an output passes its limit, between the points */
     bool needs_feedback; /* so that only the stretches need agree */
-    double *local;  /* how much each segment is to blame */
+    double *local;       /* how much each segment is to blame */
 } Mismatch;
 
-/* All zeros, on at least so many equal segments, of which the first is split further if a state settles fast. */
+/* All zeros, on at least so many equal segments, of which the first is split further if a state
+ * settles fast. */
 bool trajectory_create(Arena *arena, const Transfer *transfer, size_t segments,
                        Trajectory *trajectory, Error *error);
 /* The same curves, on segments that should make the sum of their `errors` smaller by a factor of

@@ -97,15 +97,25 @@ static void add_defects(Arena *arena, Transcription *program)
 static ConditionForm on_function(const Transfer *transfer, ConditionKind kind, size_t function,
                                  double low, double high)
 {
-    return (ConditionForm){kind, 1, .function = function, .function_weights = {1}, .low = low,
-                           .high = high, .size = transfer->scales.functions[function]};
+    return (ConditionForm){kind,
+                           1,
+                           .function = function,
+                           .function_weights = {1},
+                           .low = low,
+                           .high = high,
+                           .size = transfer->scales.functions[function]};
 }
 
 static ConditionForm on_entry(const Transfer *transfer, ConditionKind kind, size_t entry,
                               double low, double high)
 {
-    return (ConditionForm){kind, 1, .entry = entry, .entry_weights = {1}, .low = low,
-                           .high = high, .size = transfer->scales.entries[entry]};
+    return (ConditionForm){kind,
+                           1,
+                           .entry = entry,
+                           .entry_weights = {1},
+                           .low = low,
+                           .high = high,
+                           .size = transfer->scales.entries[entry]};
 }
 
 static void add_at_points(Arena *arena, Transcription *program, ConditionForm draft, bool at_start,
