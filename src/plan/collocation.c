@@ -104,6 +104,8 @@ static Bool give_hessian(int count, double *points, Bool is_new, double cost_fac
     const Transcription *program = &collocation->program;
     const Dynamics *dynamics = &program->transfer->dynamics;
     if (values) {
+        if (!all_finite(multipliers, row_count))
+            return FALSE;
         memset(collocation->values, 0, program->exact_count * sizeof(Quad));
         for (int k = 0; k < row_count; k++)
             collocation->values[collocation->rows[k].condition][collocation->rows[k].part] =

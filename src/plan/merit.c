@@ -93,7 +93,7 @@ Merit merit_create(Arena *arena, const Transcription *program, Evaluator *evalua
         .active = ARENA_NEW(arena, size_t, count),
         .multipliers = quads_create(arena, count),
         .trial = iterate_create(arena, program)};
-    if (!arena->failed)
+    if (merit.weights && merit.metric && merit.holds)
         fill_weights(&merit);
     return merit;
 }

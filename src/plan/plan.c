@@ -51,7 +51,7 @@ static bool relax(Plan *plan, Trajectory *trajectory, Precision *precision, Erro
     Transfer *transfer = &plan->transfer;
     Arena arena = {0};
     Transcription program;
-    Trajectory trial;
+    Trajectory trial = {0};
     Merit merit = {0};
     if (transcription_build(&arena, transfer, trajectory, &program, error) &&
         trajectory_copy(&arena, transfer, trajectory, &trial, error))

@@ -66,7 +66,7 @@ static size_t count_pieces(const double *errors, size_t segments, double gain, s
     double sum = 0;
     for (size_t k = 0; errors && k < segments; k++)
         sum += errors[k];
-    const bool halves_all = !isnormal(sum);
+    const bool halves_all = !errors || !isnormal(sum);
     for (size_t k = 0; k < segments; k++)
         pieces[k] = halves_all ? 2 : 1;
     if (halves_all)
