@@ -138,7 +138,7 @@ double see_number(const char *pattern, double low, double high)
 double see_value(const char *name, double low, double high)
 {
     return see_number(
-        test_format("[\202|][\342\226\270> *]{1,4}%s [^\202|]* (-?[0-9][-0-9.e]*) ", name), low,
+        test_format("[\202\244|][\342\226\270> *]{1,4}%s [^\202|]* (-?[0-9][-0-9.e]*) ", name), low,
         high);
 }
 
