@@ -217,6 +217,6 @@ const Subcommand compare_subcommand = {
     .operands = "MODEL [SETTING...]",
     .summary = "Measure the error, order and cost of each integration method",
     .group = COMMANDS_ANALYSE,
-    .page = "pendula-study(7)",
+    .page = "pendula-accuracy(7)",
     .options = {model_options, compare_options, file_options},
     .run = compare_methods};

@@ -146,6 +146,7 @@ static bool run_replay(const Arguments *arguments, Error *error)
 const Subcommand replay_subcommand = {.name = "replay",
                                       .operands = "TRACE",
                                       .summary = "Play a recording",
+                                      .page = "pendula-screen(7)",
                                       .group = COMMANDS_RECORDINGS,
                                       .options = {screen_options},
                                       .run = run_replay};

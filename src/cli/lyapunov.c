@@ -167,6 +167,6 @@ const Subcommand lyapunov_subcommand = {
     .operands = "MODEL [SETTING...]",
     .summary = "Find the Lyapunov exponents, which measure chaos",
     .group = COMMANDS_ANALYSE,
-    .page = "pendula-study(7)",
+    .page = "pendula-lyapunov(7)",
     .options = {model_options, lyapunov_options, integration_options, file_options},
     .run = find_spectrum};

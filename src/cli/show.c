@@ -238,5 +238,6 @@ const Subcommand show_subcommand = {
     .operands = "MODEL [SETTING...]",
     .summary = "Print a model's parameters, equations and conserved momenta",
     .group = COMMANDS_SIMULATE,
+    .page = "pendula-equations(7)",
     .options = {show_options, model_options, file_options},
     .run = show_model};

@@ -7,7 +7,7 @@
 
 TEST(the_manuals_examples_show_their_charts)
 {
-    const char *manual = test_read_file(test_source_path("man/pendula.1"));
+    const char *manual = test_read_file(test_source_path("man/pendula-screen.7"));
     assert_contains(manual, "b=0.5 \\(aqtau=1.5*cos(2*t/3)\\(aq --speed 1024 --chart-kind section");
     screen_open("pendulum g=1 b=0.5 'tau=1.5*cos(2*t/3)' --speed 1024 --chart-kind section");
     see("theta_dot every 9.425 s");

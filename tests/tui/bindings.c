@@ -21,9 +21,9 @@ static const char *key_name(Key key)
  */
 static const char *manual_part(const char *heading)
 {
-    const char *start = strstr(test_read_file(test_source_path("man/pendula.1")), heading);
+    const char *start = strstr(test_read_file(test_source_path("man/pendula-screen.7")), heading);
     if (!start)
-        fail_with("pendula(1) has no %s", heading);
+        fail_with("pendula-screen(7) has no %s", heading);
     Text part = {0};
     for (const char *at = start + 1; *at && strncmp(at, "\n.S", 3) != 0; at++) {
         if (strncmp(at, "\\&", 2) == 0)
@@ -66,9 +66,9 @@ TEST(no_key_is_bound_twice)
 static void check_is_in_manual(const KeyBinding *binding, const Stroke *stroke, Key key)
 {
     (void)stroke;
-    const char *heading = binding->context == WHEN_REPLAYING ? "\n.Ss Replay\n" : "\n.Ss Keys\n";
+    const char *heading = binding->context == WHEN_REPLAYING ? "\n.Sh REPLAY\n" : "\n.Sh KEYS\n";
     if (!manual_names(manual_part(heading), key_name(key)))
-        fail_with("pendula(1) lacks the key %s under%s", key_name(key), heading);
+        fail_with("pendula-screen(7) lacks the key %s under%s", key_name(key), heading);
 }
 
 TEST(the_manual_lists_every_key)
@@ -97,7 +97,7 @@ static void check_listed_keys(const char *heading, unsigned contexts)
         for (; (line = strstr(line, "Ic ")); line++, count++) {
             const char *name = test_format("%.*s", (int)strcspn(line + 3, " "), line + 3);
             if (!is_bound(name, contexts))
-                fail_with("pendula(1) lists the key %s, which does nothing", name);
+                fail_with("pendula-screen(7) lists the key %s, which does nothing", name);
         }
     }
     assert_true(count > 0);
@@ -105,6 +105,6 @@ static void check_listed_keys(const char *heading, unsigned contexts)
 
 TEST(the_manual_lists_no_other_key)
 {
-    check_listed_keys("\n.Ss Keys\n", WHEN_LIVE);
-    check_listed_keys("\n.Ss Replay\n", WHEN_REPLAYING);
+    check_listed_keys("\n.Sh KEYS\n", WHEN_LIVE);
+    check_listed_keys("\n.Sh REPLAY\n", WHEN_REPLAYING);
 }
