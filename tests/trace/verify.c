@@ -70,9 +70,13 @@ static void switch_controller(Session *session, uint64_t *seed)
     Command command = {.kind = COMMAND_CONTROL};
     if (description->input_count == 1 && random_below(seed, 4) > 0)
         assert_ok(command.controller = controller_parse(text.data, &error), &error);
-    /* A linkage that an edit has locked refuses every command that keeps its state. */
-    const bool may_be_locked = description->constraint_count > 0;
-    assert_ok(session_apply(session, &command, &error) || may_be_locked, &error);
+    /* Only a linkage that has locked, and so cannot go on, may refuse it. */
+    if (!session_apply(session, &command, &error)) {
+        assert_contains(error.message, "can no longer be met together");
+        assert_int_equal(
+            session_advance(session, sim_time(session_sim(session)) + 0.01, SIZE_MAX, &error),
+            SIM_FAILED);
+    }
     controller_release(command.controller);
     text_free(&text);
 }
