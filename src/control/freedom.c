@@ -12,7 +12,7 @@ bool freedom_assemble(const Setup *setup, const bool *is_named, double *state, E
 {
     for (size_t i = 0; i < setup->model->description.coordinate_count; i++)
         state[i] = is_named[i] ? state[i] : setup->start[i];
-    Constraints *constraints = constraints_create(setup, NULL, error);
+    Constraints *constraints = constraints_create(setup, error);
     const bool good = constraints && constraints_assemble(constraints, 0, state, is_named, error);
     constraints_destroy(constraints);
     return good;
@@ -45,7 +45,7 @@ static bool choose_free(Arena *arena, const Plant *plant, const double *state, b
     const bool *preferred = choose_preferred(arena, plant);
     if (arena->failed)
         return error_no_memory(error);
-    Constraints *constraints = constraints_create(plant->setup, NULL, error);
+    Constraints *constraints = constraints_create(plant->setup, error);
     const bool good = constraints && constraints_assemble(constraints, 0, copy, NULL, error) &&
                       constraints_basis(constraints, preferred, basis, independent, error);
     for (size_t k = 0; good && k < constraints_dimension(constraints); k++)

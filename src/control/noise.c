@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/random.h"
 #include "kernel/program.h"
 
 /* Each trial errs by up to this share at each operation, which is 16 times what rounding can do. */
@@ -10,11 +11,10 @@
 
 enum { TRIALS = 6 };
 
-/* Knuth's linear congruential generator, from -1 to 1. */
+/* From -1 to 1. */
 static double next_random(uint64_t *seed)
 {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return ldexp((double)(*seed >> 11), -52) - 1;
+    return 2 * random_uniform(random_branch(0, (*seed)++)) - 1;
 }
 
 /* A whole number may be an exponent or a condition, which must stay exact. */

@@ -31,7 +31,7 @@ static void solve_multipliers(Scene *scene, const double *row)
     double *forces = readout_extras(scene->figures.readout), *state = scene->scratch_row;
     Error ignored;
     if (!scene->constraints)
-        scene->constraints = constraints_create(scene->setup, NULL, &ignored);
+        scene->constraints = constraints_create(scene->setup, &ignored);
     memcpy(state, row + columns_of(model).state, model->description.variable_count * sizeof *row);
     if (!scene->constraints ||
         !constraints_assemble(scene->constraints, row[0], state, NULL, &ignored) ||

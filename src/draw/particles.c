@@ -166,7 +166,7 @@ static bool probe_all(Search *search, const Setup *setup, Error *error)
         return false;
     Constraints *constraints = NULL;
     if (figures->model->description.constraint_count > 0) {
-        constraints = constraints_create(setup, NULL, error);
+        constraints = constraints_create(setup, error);
         if (!constraints)
             return false;
     }

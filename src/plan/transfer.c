@@ -49,7 +49,7 @@ static bool read_start(const Setup *setup, Transfer *transfer, Error *error)
            transfer->description->variable_count * sizeof(double));
     if (!transfer->description->constraint_count)
         return true;
-    transfer->constraints = constraints_create(setup, NULL, error);
+    transfer->constraints = constraints_create(setup, error);
     return transfer->constraints &&
            (given ||
             constraints_assemble_start(transfer->constraints, setup, transfer->start, error));

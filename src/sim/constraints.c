@@ -24,26 +24,22 @@ struct Constraints {
     bool *given;
 };
 
-static bool prepare(Constraints *constraints, const Setup *setup, const bool *free_parameters,
-                    Error *error)
+static bool prepare(Constraints *constraints, const Setup *setup, Error *error)
 {
-    const SystemOptions options = {.omit_contacts_and_friction = true,
-                                   .free_parameters = free_parameters,
-                                   .holds_tuning = true};
+    const SystemOptions options = {.omit_contacts_and_friction = true, .holds_tuning = true};
     Equations *equations = &constraints->equations;
     if (!equations_build(equations, setup, &options, error))
         return false;
     constraints->given = ARENA_NEW(&equations->arena, bool, equations->system->size);
     if (!constraints->given)
         return error_no_memory(error);
-    system_put_parameters(equations->system, setup->parameters, equations->point);
     if (constraints->description->constraint_count == 0)
         return true;
     constraints->solver = system_equality_solver(equations->system, error);
     return constraints->solver != NULL;
 }
 
-Constraints *constraints_create(const Setup *setup, const bool *free_parameters, Error *error)
+Constraints *constraints_create(const Setup *setup, Error *error)
 {
     Constraints *constraints = calloc(1, sizeof *constraints);
     if (!constraints) {
@@ -51,7 +47,7 @@ Constraints *constraints_create(const Setup *setup, const bool *free_parameters,
         return NULL;
     }
     constraints->description = &setup->model->description;
-    if (prepare(constraints, setup, free_parameters, error))
+    if (prepare(constraints, setup, error))
         return constraints;
     constraints_destroy(constraints);
     return NULL;

@@ -10,8 +10,7 @@
 
 typedef struct Constraints Constraints;
 
-/* `free_parameters` is as in SystemOptions, and may be NULL. */
-Constraints *constraints_create(const Setup *setup, const bool *free_parameters, Error *error);
+Constraints *constraints_create(const Setup *setup, Error *error);
 void constraints_destroy(Constraints *constraints);
 
 /* Moves a state onto the constraints by the least change, in the metric of the mass. The entries

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/percent.h"
 #include "sim/controller_run.h"
 
 #define BLANKS " \t\r\n"
@@ -31,8 +32,7 @@ static void write_line(Text *text, const char *keyword, const double *values, si
 static void write_path(Text *text, size_t entry, const char *path)
 {
     text_format(text, "path %zu ", entry + 1);
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-        text_format(text, *at > ' ' && *at <= '~' && *at != '%' ? "%c" : "%%%02X", *at);
+    percent_encode(text, path, strlen(path), " ");
     text_append(text, "\n");
 }
 
@@ -274,22 +274,15 @@ static bool read_path(Reader *reader, Controller *controller)
     if (!read_count(reader, "path", 1, controller->shape.state_size, &number))
         return false;
     const size_t length = next_word(reader);
-    char *path = arena_copy_span(&controller->arena, reader->rest, length), *to = path;
-    if (!path)
-        return false;
+    const char *encoded = arena_copy_span(&controller->arena, reader->rest, length);
     reader->rest += length;
-    for (const char *from = path; *from; from++) {
-        *to++ = *from;
-        if (*from != '%')
-            continue;
-        if (strspn(from + 1, DIGITS "ABCDEF") < 2)
-            return false;
-        to[-1] = (char)strtol((const char[]){from[1], from[2], '\0'}, NULL, 16);
-        from += 2;
-    }
-    *to = '\0';
+    Text decoded = {0};
+    char *path = NULL;
+    if (encoded && percent_decode(&decoded, encoded) && !decoded.failed)
+        path = arena_copy_string(&controller->arena, text_string(&decoded));
+    text_free(&decoded);
     controller->paths[number - 1] = path;
-    return *path != '\0';
+    return path && *path != '\0';
 }
 
 static bool read_paths(Reader *reader, Controller *controller)

@@ -93,7 +93,7 @@ Linkage *linkage_create(const Setup *setup, Graph *graph, const Expr misses[LINK
     }
     linkage->model = model_retain(setup->model);
     if (allocate(linkage, error))
-        linkage->constraints = constraints_create(setup, NULL, error);
+        linkage->constraints = constraints_create(setup, error);
     if (linkage->constraints)
         linkage->readout = build_readout(linkage, graph, misses, extra_count, error);
     if (!linkage->readout) {

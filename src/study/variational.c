@@ -372,7 +372,7 @@ static bool start(Variational *variational, const Setup *setup, Error *error)
     double *state = variational->point + 1;
     memcpy(state, setup->start, size * sizeof *state);
     if (setup->model->description.constraint_count &&
-        (!(variational->constraints = constraints_create(setup, NULL, error)) ||
+        (!(variational->constraints = constraints_create(setup, error)) ||
          !constraints_assemble_start(variational->constraints, setup, state, error) ||
          !confine(variational, error)))
         return false;
@@ -416,7 +416,7 @@ bool variational_dimension(const Setup *setup, size_t *count, Error *error)
     double *state = calloc(*count, sizeof *state);
     if (!state)
         return error_no_memory(error);
-    Constraints *constraints = constraints_create(setup, NULL, error);
+    Constraints *constraints = constraints_create(setup, error);
     const bool met = constraints && constraints_assemble_start(constraints, setup, state, error);
     if (met)
         *count = constraints_dimension(constraints);

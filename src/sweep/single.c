@@ -38,15 +38,11 @@ static bool start_controller(const SweepSpec *spec, uint64_t point, Sim *sim, Er
 static bool start(const SweepSpec *spec, uint64_t point, const Setup *setup, Sim **sim,
                   Error *error)
 {
+    const Schedule schedule = {.end = spec->duration, .until = spec->until};
+    const SimOptions options =
+        schedule_sim_options(&schedule, (SimOptions){.compiler = spec->compiler});
     if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
-             : !(*sim =
-                     sim_create(setup,
-                                &(SimOptions){.compiler = spec->compiler,
-                                              .allows_gaps = true,
-                                              .duration = spec->until ? fmin(spec->duration,
-                                                                             METHOD_USUAL_DURATION)
-                                                                      : spec->duration},
-                                error)))
+             : !(*sim = sim_create(setup, &options, error)))
         return false;
     return sim_watch(*sim, spec->until, spec->section, error) &&
            start_controller(spec, point, *sim, error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/percent.h"
 #include "sim/sim.h"
 
 const char *const trace_cause_words[] = {[CAUSE_START] = "start",
@@ -26,8 +27,6 @@ const char *const trace_command_words[] = {[COMMAND_SET] = "set",
 
 const char *const trace_channel_words[] = {"linear", "held", NULL};
 
-static const char hex_digits[] = "0123456789ABCDEF";
-
 int trace_word_find(const char *const *words, const char *word)
 {
     for (int i = 0; words[i]; i++)
@@ -38,27 +37,8 @@ int trace_word_find(const char *const *words, const char *word)
 
 void trace_escape(Text *text, const char *bytes, size_t length)
 {
-    for (size_t i = 0; i < length; i++) {
-        const unsigned char byte = (unsigned char)bytes[i];
-        const bool is_plain =
-            byte == ' ' ? i + 1 < length : byte > ' ' && byte <= '~' && !strchr("%\",;|", byte);
-        const char escape[] = {'%', hex_digits[byte / 16], hex_digits[byte % 16]};
-        text_append_span(text, is_plain ? &bytes[i] : escape, is_plain ? 1 : sizeof escape);
-    }
-}
-
-bool trace_unescape(Text *text, const char *escaped)
-{
-    for (;;) {
-        const size_t plain = strcspn(escaped, "%");
-        text_append_span(text, escaped, plain);
-        escaped += plain;
-        if (!*escaped)
-            return true;
-        if (strspn(escaped + 1, hex_digits) < 2)
-            return false;
-        const char byte = (char)strtol((const char[]){escaped[1], escaped[2], '\0'}, NULL, 16);
-        text_append_span(text, &byte, 1);
-        escaped += 3;
-    }
+    const bool ends_in_space = length > 0 && bytes[length - 1] == ' ';
+    percent_encode(text, bytes, length - ends_in_space, "\",;|");
+    if (ends_in_space)
+        percent_encode(text, " ", 1, " ");
 }

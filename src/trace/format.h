@@ -21,9 +21,7 @@ extern const char *const trace_channel_words[];
 /* The index of `word`, or -1. */
 int trace_word_find(const char *const *words, const char *word);
 
-/* Appends any bytes as printable ASCII that no CSV tool will split, quote or trim. */
+/* Appends any bytes, percent-encoded so that no CSV tool will split, quote or trim them. */
 void trace_escape(Text *text, const char *bytes, size_t length);
-/* Appends the bytes again. False for a bad escape. */
-bool trace_unescape(Text *text, const char *escaped);
 
 #endif

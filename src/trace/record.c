@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
+#include "base/percent.h"
 
 /* Far above any model with a plan, and far below the memory that a reader may use. */
 enum { MAX_OPENING_BYTES = 1 << 25, MAX_EVENT_SOURCES = 1 << 20 };
@@ -31,7 +32,7 @@ bool record_finish(const char *rest, Error *error)
 
 static bool unescape(Text *text, const char *rest, Error *error)
 {
-    if (!trace_unescape(text, rest))
+    if (!percent_decode(text, rest))
         return error_set(error, ERROR_INPUT, "a %% should be followed by two hexadecimal digits");
     return !text->failed || error_no_memory(error);
 }

@@ -182,7 +182,7 @@ TEST(the_basis_spans_the_motions_that_the_constraints_allow)
 {
     Setup *setup = test_setup(fixture_text("bicycle"), "lean=0.2 steer=0.3");
     Error error;
-    Constraints *constraints = constraints_create(setup, NULL, &error);
+    Constraints *constraints = constraints_create(setup, &error);
     assert_ok(constraints, &error);
     double state[SIZE], jacobian[CONDITIONS * SIZE], basis[DIMENSION * SIZE];
     size_t independent[DIMENSION];

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
+#include "base/percent.h"
 #include "trace/player.h"
 
 enum { FIXTURE_ROWS = 19, FIXTURE_SEGMENTS = 6 };
@@ -250,7 +251,7 @@ TEST(any_bytes_are_escaped_to_plain_ascii_and_back)
     trace_escape(&escaped, bytes, sizeof bytes);
     for (const char *at = escaped.data; *at; at++)
         assert_true(*at >= ' ' && *at <= '~' && !strchr("\",;|", *at) && (at[1] || *at != ' '));
-    assert_true(trace_unescape(&restored, escaped.data));
+    assert_true(percent_decode(&restored, escaped.data));
     assert_int_equal(restored.length, sizeof bytes);
     assert_memory_equal(restored.data, bytes, sizeof bytes);
     text_free(&escaped);
