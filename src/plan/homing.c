@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "control/believed.h"
 #include "control/design.h"
+#include "plan/braking.h"
 #include "plan/plan.h"
 #include "plan/scales.h"
 #include "sim/columns.h"
@@ -17,29 +18,37 @@
 /* The rest of each limit is left to the feedback. */
 #define SHARE_OF_LIMITS 0.85
 
-enum { ATTEMPTS = 3, INTERVALS = 300 };
+enum { ATTEMPTS = 3, INTERVALS = 300, MAX_BRAKING_ROWS = 8 * INTERVALS };
 
 typedef struct {
     Arena arena;
     const Setup *setup; /* as the controller believes it to be */
     PlanRequest request;
-    ControlRequest control;
+    ControlRequest control, after_braking;
     Choices choices;
     Text limits;
+    double *rows; /* those of the braking, and then the plan's */
+    size_t braking_rows;
     Plan plan;
 } Homing;
 
+/* The rows of the braking, which lead to the start, are turned with it. */
 static bool wrap_start(Homing *homing, Error *error)
 {
     const Description *description = &homing->setup->model->description;
+    const Columns columns = columns_of(homing->setup->model);
     double *start = arena_duplicate(&homing->arena, homing->request.start,
                                     description->variable_count, sizeof *start);
     if (!start)
         return error_no_memory(error);
     for (size_t i = 0; i < description->coordinate_count; i++) {
+        if (!description->variables[i].is_angle || description->constraint_count)
+            continue;
         const double goal = homing->choices.goal[i];
-        if (description->variables[i].is_angle && !description->constraint_count)
-            start[i] = goal + remainder(start[i] - goal, 2 * NUMBER_PI);
+        const double wrapped = goal + remainder(start[i] - goal, 2 * NUMBER_PI);
+        for (size_t row = 0; row < homing->braking_rows; row++)
+            homing->rows[row * columns.count + columns.state + i] += wrapped - start[i];
+        start[i] = wrapped;
     }
     homing->request.start = start;
     return true;
@@ -58,11 +67,37 @@ static bool choose_duration(Homing *homing, Error *error)
     return good;
 }
 
+/* The plan then sets out from the last row, which it replaces. */
+static bool brake(Homing *homing, Error *error)
+{
+    PlanRequest *request = &homing->request;
+    const Columns columns = columns_of(homing->setup->model);
+    size_t count = MAX_BRAKING_ROWS;
+    Transfer *transfer = &homing->plan.transfer;
+    if (!braking_simulate(&homing->arena, transfer, homing->setup->model,
+                          request->longest / INTERVALS, homing->rows, &count, error))
+        return false;
+    if (count == 0)
+        return true;
+    homing->braking_rows = count - 1;
+    const double *last = homing->rows + homing->braking_rows * columns.count;
+    homing->after_braking = *request->control;
+    homing->after_braking.departure = last[0];
+    request->control = &homing->after_braking;
+    request->start = last + columns.state;
+    return wrap_start(homing, error);
+}
+
 static bool find_plan(Homing *homing, Error *error)
 {
     PlanRequest *request = &homing->request;
+    const size_t width = columns_of(homing->setup->model).count;
+    homing->rows = ARENA_NEW(&homing->arena, double, (width * (MAX_BRAKING_ROWS + INTERVALS)));
+    if (!homing->rows)
+        return error_no_memory(error);
     for (int attempt = 1; !plan_find(&homing->plan, request, homing->setup, error); attempt++) {
-        if (attempt == ATTEMPTS || !homing->plan.guesses_tried || !plan_report(request, 0, error))
+        if (attempt == ATTEMPTS || !homing->plan.guesses_tried || !plan_report(request, 0, error) ||
+            (attempt == 1 && !brake(homing, error)))
             return false;
         plan_free(&homing->plan);
         request->shortest = request->longest *= 2;
@@ -77,8 +112,8 @@ static bool tabulate(Homing *homing, Dataset *rows, Error *error)
     *rows = (Dataset){.path = "the plan",
                       .names = ARENA_NEW(&homing->arena, const char *, count),
                       .column_count = count,
-                      .row_count = INTERVALS + 1,
-                      .values = ARENA_NEW(&homing->arena, double, (count * (INTERVALS + 1)))};
+                      .row_count = homing->braking_rows + INTERVALS + 1,
+                      .values = homing->rows};
     if (homing->arena.failed)
         return error_no_memory(error);
     rows->labels = rows->names;
@@ -86,7 +121,7 @@ static bool tabulate(Homing *homing, Dataset *rows, Error *error)
         rows->names[i] = column_label(model, i).name;
     for (size_t row = 0; row <= INTERVALS; row++)
         if (!plan_read_row(&homing->plan, homing->plan.duration * ((double)row / INTERVALS),
-                           rows->values + row * count, error))
+                           rows->values + (homing->braking_rows + row) * count, error))
             return false;
     return true;
 }

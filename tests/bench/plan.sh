@@ -61,13 +61,16 @@ measure 'quadrotor flip' 20.87 6 "$models/quadrotor.model" --to 'x=0,y=0,th=2*pi
 measure 'rotary, least time' 0.541 4 "$models/qube.model" --cost 1 --time 0.3:2 \
     --limit V=-10:10 --limit theta=-1.5:1.5
 
+mean=$(printf '%s\n' "${times[@]}" |
+    awk '{ sum += $1; bad += $1 != $1 + 0 } END { print bad ? "failed" : sum / NR }')
+# Too quick for the usual mesh. CasADi's multiple shooting, started from this plan, keeps 99027.
+measure 'acrobot in a second' 99500 4 double theta1=0 theta2=0 --inputs tau2 --time 1
+
 if ! "$PYTHON" -c 'import casadi' 2>plan.log; then
     skip 'plan: over CasADi' 'no casadi'
     exit 0
 fi
 read -r ours theirs < <(race 3 our_seconds their_seconds)
-mean=$(printf '%s\n' "${times[@]}" |
-    awk '{ sum += $1; bad += $1 != $1 + 0 } END { print bad ? "failed" : sum / NR }')
 report "plan, cart-pole: over CasADi ($ours s / $theirs s)" "$(ratio "$ours" "$theirs")" 'at most' 1
 report "plan, mean of eight: over CasADi ($mean s / $theirs s)" "$(ratio "$mean" "$theirs")" \
     'at most' 10

@@ -111,3 +111,18 @@ TEST(one_key_swings_the_double_pendulum_up_and_a_knock_is_planned_for)
     assert_contains(test_read_file("trace.csv"), "departure 0.02");
     shell_ok("pendula verify trace.csv");
 }
+
+/* It has 200 J, and a turn against this torque takes 16, so it cannot go the short way. */
+TEST(a_pendulum_that_spins_too_fast_for_its_motor_is_braked_and_then_planned_for)
+{
+    require_design();
+#ifndef HAVE_IPOPT
+    skip();
+#endif
+    screen_open("pendulum theta=0 theta_dot=20 --limit tau=-3:3 --paused --speed 64");
+    type("C");
+    see("a plan of");
+    type(" ");
+    see(" plan  balancing");
+    screen_quit();
+}
