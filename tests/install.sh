@@ -29,7 +29,7 @@ if grep -v '^pendula_' exported; then
     fail "those symbols should not be exported"
 fi
 
-sed -n '/^\.Sh EXAMPLES/,/^\.Ed/p' "$mandir/man3/libpendula.3" |
+sed -n '/^\.Sh DESCRIPTION/,/^\.Ed/p' "$mandir/man3/libpendula.3" |
     sed -e '1,/^\.Bd/d' -e '$d' -e 's/\\e/\\/g' >example.c
 flags=$(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs pendula)
 # shellcheck disable=SC2086
@@ -39,6 +39,18 @@ LD_LIBRARY_PATH=$libdir ./example >printed
 # The example's spring moves as cos(2 t).
 awk '{ rows++; if (($2 - cos(2 * $1))^2 > 1e-11) bad = 1 } END { exit bad || rows != 5 }' printed ||
     fail "the manual's example printed: $(cat printed)"
+
+# The later displays are the body of one function, and assert what they say.
+{
+    printf '%s\n' '#include <assert.h>' '#include <pendula.h>' 'int main(void) {'
+    sed -n '/^\.Ss Loading/,$p' "$mandir/man3/libpendula.3" | sed -n '/^\.Bd/,/^\.Ed/p' |
+        grep -v '^\.'
+    echo '}'
+} >fragments.c
+grep -q pendula_batch_step fragments.c || fail "the manual's fragments were not found"
+# shellcheck disable=SC2086
+${CC:-cc} -std=c11 -Wall -Wextra -Werror fragments.c $flags -o fragments
+LD_LIBRARY_PATH=$libdir ./fragments || fail "the manual's fragments failed"
 
 for python in /usr/bin/python3 python3; do
     "$python" -c 'import numpy' 2>/dev/null || continue
