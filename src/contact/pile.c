@@ -440,6 +440,32 @@ double pile_guards(Pile *pile, const double *point, const size_t *near, size_t n
     return margin;
 }
 
+bool pile_is_on_rows(Pile *pile, const double *point)
+{
+    const TermLayout *layout = pile->layout;
+    const size_t n = layout->coordinates;
+    const double *values = pile->terms->values;
+    const double still = 8 * DBL_EPSILON * natural_size(pile->coordinate_units, point + 1 + n, n);
+    evaluate(pile, point);
+    for (size_t i = 0; i < pile->loaded_count; i++) {
+        const size_t contact = pile->loaded[i];
+        double size = 0;
+        for (const Entry *entry = pile->entries + pile->first_entry[i];
+             entry < pile->entries + pile->first_entry[i + 1]; entry++)
+            size += fabs(gradient_of(pile, contact)[entry->column] * point[1 + entry->column]);
+        if (pile->holds[i].at[0] != 0 &&
+            !(fabs(values[layout->gap + contact]) <= DBL_EPSILON * size))
+            return false;
+        for (size_t k = 0; k < 2; k++) {
+            const size_t row = k ? layout_slip_row(layout, contact) : contact;
+            if (pile->holds[i].at[k] != 0 &&
+                !(fabs(values[layout->rate + row]) <= still * pile->units[row].length))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Returns the size of the move. */
 static double cancel(const Pile *pile, size_t term, double *values)
 {

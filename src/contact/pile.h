@@ -40,6 +40,9 @@ const size_t *pile_loaded(const Pile *pile, size_t *count);
 double pile_guards(Pile *pile, const double *point, const size_t *near, size_t near_count,
                    double *guards);
 
+/* Whether the rows that hold are off by no more than rounding, which no projection could mend. */
+bool pile_is_on_rows(Pile *pile, const double *point);
+
 /* As contact_project. False if the rows that hold are singular. */
 bool pile_project(Pile *pile, double *point);
 

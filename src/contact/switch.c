@@ -244,14 +244,23 @@ static bool find_touching(ContactSolver *solver, const Switch *change, double sp
     return rough;
 }
 
+/* Most of a pile's modes are too brief for the method to leave any error. */
+static bool project(ContactSolver *solver, const Switch *change, Error *error)
+{
+    if (!mode_has_resting(&solver->layout, change->mode))
+        return true;
+    if (solver->pile && pile_set_mode(solver->pile, change->mode) &&
+        pile_is_on_rows(solver->pile, change->point))
+        return true;
+    return contact_project(solver, change->point, change->mode, error);
+}
+
 /* The terms are those of the point. */
 static bool settle(ContactSolver *solver, Switch *change, double speed, Error *error)
 {
-    const TermLayout *layout = &solver->layout;
     const bool rough = find_touching(solver, change, speed);
     if (!(rough ? settle_rough : settle_smooth)(solver, change, speed, error) ||
-        (mode_has_resting(layout, change->mode) &&
-         !contact_project(solver, change->point, change->mode, error)))
+        !project(solver, change, error))
         return false;
     forbid_backsliding(solver, change);
     return true;
@@ -356,8 +365,7 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
         if (change->mode[solver->rows[i].contact].state == ROW_FREE)
             change->mode[i] = (Mode){0};
     double speed;
-    if (mode_has_resting(layout, change->mode) &&
-        !contact_project(solver, change->point, change->mode, error))
+    if (!project(solver, change, error))
         return false;
     if (!prepare(solver, change, &speed, error))
         return false;

@@ -35,10 +35,10 @@ static bool allocate(ContactSolver *solver)
     solver->evaluated_point = ARENA_NEW(arena, double, solver->point_size);
     solver->grips = ARENA_NEW(arena, Grip, layout->contacts);
     solver->delassus = ARENA_NEW(arena, double, (rows * rows));
-    solver->couplings = ARENA_NEW(arena, IndexPair, (rows * rows / 2));
+    solver->couplings = ARENA_NEW(arena, IndexPair, (rows * rows / 2 + 1));
     solver->supports = ARENA_NEW(arena, Support, rows);
-    solver->last_in_column = ARENA_NEW(arena, size_t, n);
-    solver->earlier_in_column = ARENA_NEW(arena, size_t, (rows * n));
+    solver->last_in_column = ARENA_NEW(arena, const MobilityLink *, n);
+    solver->links = ARENA_NEW(arena, MobilityLink, (rows * n));
     solver->written = ARENA_NEW(arena, Support, rows + 1);
     solver->last_met = ARENA_NEW(arena, size_t, rows);
     solver->problem.jacobian = solver->jacobian;
@@ -315,19 +315,30 @@ bool workspace_couple(ContactSolver *solver, const double *load, Error *error)
     return true;
 }
 
-/* Adds a row's products in one column with itself and the earlier rows that move there. */
-static void couple_in_column(ContactSolver *solver, size_t i, size_t column)
+/* Works out a row up to the diagonal, from the mobilities that are linked so far, and mirrors it.
+ */
+static void form_row(ContactSolver *solver, size_t i)
 {
-    const size_t n = solver->layout.coordinates, count = solver->problem.size;
-    const double entry = solver->jacobian[i * n + column];
-    for (size_t j = solver->last_in_column[column]; entry != 0 && j < count;
-         j = solver->earlier_in_column[j * n + column]) {
-        solver->delassus[j * count + i] = solver->delassus[i * count + j] +=
-            entry * solver->mobility[j * n + column];
-        if (solver->last_met[j] != i)
-            solver->couplings[solver->coulomb.coupling_count++] = (IndexPair){i, j};
-        solver->last_met[j] = i;
+    const size_t count = solver->problem.size;
+    const Support support = gradient_support(solver, i);
+    const double *gradient = solver->jacobian + i * solver->layout.coordinates;
+    double *entries = solver->delassus + i * count;
+    size_t *last_met = solver->last_met;
+    IndexPair *const first = solver->couplings + solver->coulomb.coupling_count, *end = first;
+    last_met[i] = i;
+    for (size_t k = 0; k < support.count; k++) {
+        const double entry = gradient[support.columns[k]];
+        for (const MobilityLink *link = solver->last_in_column[support.columns[k]]; link;
+             link = link->earlier) {
+            entries[link->row] += entry * link->value;
+            *end = (IndexPair){i, link->row};
+            end += last_met[link->row] != i;
+            last_met[link->row] = i;
+        }
     }
+    for (const IndexPair *at = first; at < end; at++)
+        solver->delassus[at->column * count + i] = entries[at->column];
+    solver->coulomb.coupling_count += (size_t)(end - first);
 }
 
 static void clear_delassus(ContactSolver *solver)
@@ -349,16 +360,17 @@ void workspace_form_delassus(ContactSolver *solver)
     clear_delassus(solver);
     solver->coulomb.size = count;
     for (size_t column = 0; column < n; column++)
-        solver->last_in_column[column] = count;
+        solver->last_in_column[column] = NULL;
+    MobilityLink *link = solver->links;
     for (size_t i = 0; i < count; i++) {
-        const Support moved = mobility_support(solver, i), felt = gradient_support(solver, i);
-        for (const size_t *column = moved.columns; column < moved.columns + moved.count; column++) {
-            solver->earlier_in_column[i * n + *column] = solver->last_in_column[*column];
-            solver->last_in_column[*column] = i;
+        const Support support = mobility_support(solver, i);
+        for (size_t k = 0; k < support.count; k++, link++) {
+            const size_t column = support.columns[k];
+            *link =
+                (MobilityLink){i, solver->mobility[i * n + column], solver->last_in_column[column]};
+            solver->last_in_column[column] = link;
         }
-        solver->last_met[i] = i;
-        for (size_t k = 0; k < felt.count; k++)
-            couple_in_column(solver, i, felt.columns[k]);
+        form_row(solver, i);
     }
 }
 

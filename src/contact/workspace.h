@@ -34,6 +34,13 @@ typedef struct {
     size_t count;
 } Support;
 
+/* An entry of a row's mobility, in the list of those in its column. */
+typedef struct MobilityLink {
+    size_t row;
+    double value;
+    const struct MobilityLink *earlier;
+} MobilityLink;
+
 struct ContactSolver {
     Arena arena;
     const Description *description;
@@ -65,7 +72,9 @@ struct ContactSolver {
     CoulombProblem coulomb; /* the same with rough contacts, which shares its offsets and x */
     double *delassus;       /* J M^-1 J'; see workspace_form_delassus */
     IndexPair *couplings;
-    size_t *last_in_column, *earlier_in_column, *last_met; /* room for forming it */
+    MobilityLink *links; /* with the next two, room for forming it */
+    const MobilityLink **last_in_column;
+    size_t *last_met;
     double *jacobian;
     double *mobility;   /* M^-1 J' row by row, and then M^-1 times workspace_couple's load */
     Support *written;   /* for each row of those two, outside which it is zero */

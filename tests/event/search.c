@@ -143,3 +143,31 @@ TEST(a_screen_hides_no_event)
     }
     assert_true(found > TRIALS / 10 && found < TRIALS - TRIALS / 10);
 }
+
+/* A body wanders in and out of a wall, in steps of all sizes. */
+TEST(a_screen_does_not_depend_on_earlier_ones)
+{
+    Graph *graph = graph_create();
+    const Expr t = expr_symbol(graph, SYMBOL_TIME, 0), x = expr_symbol(graph, SYMBOL_STATE, 0);
+    const Expr gap = expr_sub(graph, expr_mul(graph, x, x), EXPR_ONE);
+    Error error;
+    EventFunctions *functions =
+        event_functions_create(&(KernelSpec){graph, (const Expr[]){t, x}, 2, &gap, 1}, &error);
+    graph_destroy(graph);
+    assert_ok(functions && event_functions_add_screen(functions, &error), &error);
+    uint64_t seed = 4;
+    double path[2] = {1.1, 0};
+    size_t doubted = 0, index;
+    for (int i = 0; i < 4000; i++) {
+        path[1] = exp(random_between(&seed, -12, -2)) * (random_between(&seed, 0.7, 1.4) - path[0]);
+        const EventStep step = {.coefficients = path, .degree = 1, .size = 1, .end = 1};
+        const size_t count = event_screen(functions, &step, &index);
+        const double least = fmin(path[0], path[0] + path[1]);
+        if (least <= 1 || least > 1.001 + 2 * fabs(path[1]))
+            assert_int_equal(count, least <= 1);
+        doubted += count;
+        path[0] += path[1];
+    }
+    assert_true(doubted > 100 && doubted < 3900);
+    event_functions_destroy(functions);
+}

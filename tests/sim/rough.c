@@ -217,6 +217,27 @@ TEST(piles_of_discs_never_overlap_gain_energy_or_stall)
     }
 }
 
+/* Taylor's method builds a graph for each mode, and searches every guard rigorously. */
+TEST(a_pile_moves_as_with_a_graph_for_each_mode)
+{
+    const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
+    const char *model = test_format("count N = 6\n%s", strstr(discs, "param"));
+    const char *settings[] = {"mu=0", "mu=0.4"};
+    for (size_t i = 0; i < ARRAY_LENGTH(settings); i++) {
+        Sim *numbers = drive_start(model, settings[i], NULL);
+        Sim *graphs = drive_start(model, settings[i], &method_taylor);
+        drive_to(numbers, 0.8);
+        drive_to(graphs, 0.8);
+        assert_ptr_equal(sim_method(numbers), &method_dop853);
+        assert_true(sim_counts(numbers).impacts > 10);
+        const Row row = drive_row(numbers), wanted = drive_row(graphs);
+        for (size_t k = 0; k <= 36; k++)
+            assert_near(row.values[k], wanted.values[k], 1e-9);
+        sim_destroy(numbers);
+        sim_destroy(graphs);
+    }
+}
+
 TEST(a_smooth_pile_ends_its_collapse_with_its_weight_on_the_floor)
 {
     const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
