@@ -153,6 +153,20 @@ static const char *run_example(const char *page, const char *command, ExampleCou
     return printed;
 }
 
+/* A ".Dl" command opens the screen. pendula checks its model and options before it asks for a
+ * terminal, so that refusal shows that the rest is right. */
+static void check_screen_example(const char *page, const char *command, const char **text)
+{
+    while (command[strlen(command) - 1] == '\\') {
+        const char *quoted = take_line(text) + strlen(".Dl \"");
+        command = test_format("%s\n%.*s", command, (int)strcspn(quoted, "\""), quoted);
+    }
+    ExampleCount count = {0};
+    const char *printed = run_example(page, test_format("! %s </dev/null", command), &count);
+    if (printed)
+        assert_contains(printed, "the screen needs a terminal");
+}
+
 /* An example is a command after "$ ". The lines under it begin lines of its output, in order, and
  * "..." stands for what is left out. A page's examples share a folder. */
 static ExampleCount run_examples(const char *path)
@@ -166,6 +180,8 @@ static ExampleCount run_examples(const char *path)
         if (!strncmp(line, "$ ", 2)) {
             printed = run_example(page, take_command(line + 2, &text), &count);
             after_command = true;
+        } else if (!strncmp(line, ".Dl pendula ", 12)) {
+            check_screen_example(page, line + strlen(".Dl "), &text);
         } else if (!strncmp(line, ".Bd", 3) || !strcmp(line, ".Ed") || !strncmp(line, "```", 3)) {
             in_display = !in_display;
             after_command = false;
