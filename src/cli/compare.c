@@ -82,7 +82,8 @@ static bool read_request(Comparison *comparison, const Arguments *arguments, Err
         return false;
     if (comparison->study.largest_step == 0)
         comparison->study.largest_step = fmin(0.1, comparison->study.duration / 10);
-    return read_methods(comparison, arguments, error);
+    return options_check_step(comparison->study.largest_step, comparison->study.duration, error) &&
+           read_methods(comparison, arguments, error);
 }
 
 static void add_row(Table *table, const ReferenceRun *reference, const MethodTrials *runs,

@@ -147,7 +147,7 @@ static bool read_rows(const Arguments *arguments, double end, Moments moments, S
 {
     if (arguments_has(arguments, &option_segment))
         return error_set(error, ERROR_INPUT, "--segment is for a trace, not a model");
-    if (!read_end(arguments, &end, error) || !options_read_schedule_to(arguments, end, rows, error))
+    if (!read_end(arguments, &end, error) || !options_read_schedule(arguments, end, rows, error))
         return false;
     rows->every = row_interval(rows, moments);
     return check_length(rows->end - rows->from, moments, error);

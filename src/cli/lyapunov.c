@@ -48,7 +48,8 @@ static bool read_request(Study *study, const Arguments *arguments, const Setup *
         return error_set(error, ERROR_INPUT, "--from %s leaves no time; raise --time from %s",
                          number_text(request->from).text, number_text(request->end).text);
     study->is_whole = request->count == size;
-    return options_read_engine(arguments, &request->compiler, error);
+    return options_check_step(setup->integration.step, request->end, error) &&
+           options_read_engine(arguments, &request->compiler, error);
 }
 
 static bool write_table(const void *context, bool csv, FILE *file, Error *error)

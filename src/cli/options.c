@@ -5,6 +5,7 @@
 
 #include "base/list.h"
 #include "base/number.h"
+#include "base/threads.h"
 #include "cli/output.h"
 #include "models/catalogue.h"
 #include "native/system_compiler.h"
@@ -26,6 +27,8 @@ const Option option_tol = {"--tol", "TOLERANCE", "the tolerance of an adaptive m
                            OPTION_PLAIN, GROUP_INTEGRATION};
 const Option option_engine = {"--engine", "NAME", "auto, bytecode or native (auto)", OPTION_PLAIN,
                               GROUP_INTEGRATION};
+const Option option_threads = {"--threads", "N", "how many threads to use (every core)",
+                               OPTION_PLAIN, GROUP_PARALLEL};
 const Option option_time = {"--time", "SECONDS", "how long to simulate (10)", OPTION_PLAIN,
                             GROUP_TIME};
 const Option option_every = {"--every", "SECONDS", "the time between rows (0.01)", OPTION_PLAIN,
@@ -163,12 +166,23 @@ void options_note_engine(const Arguments *arguments)
         output_message("pendula: bytecode did the job: %s", reason.message);
 }
 
-bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error)
+bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error)
 {
-    return options_read_schedule_to(arguments, DEFAULT_DURATION, rows, error);
+    enum { MAX_THREADS = 1024 };
+    const size_t available = threads_available();
+    *threads = available < MAX_THREADS ? available : MAX_THREADS;
+    return arguments_count(arguments, &option_threads, 1, MAX_THREADS, threads, error);
 }
 
-bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *rows, Error *error)
+bool options_check_step(double step, double end, Error *error)
+{
+    if (step > 0 && end + step == end)
+        return error_set(error, ERROR_INPUT, "--dt %s is too small to move the time on at t = %s",
+                         number_text(step).text, number_text(end).text);
+    return true;
+}
+
+bool options_read_schedule(const Arguments *arguments, double end, Schedule *rows, Error *error)
 {
     *rows = (Schedule){.every = DEFAULT_ROW_INTERVAL,
                        .end = end,
@@ -182,12 +196,8 @@ bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *
         return error_set(error, ERROR_INPUT, "--from %s is after the end; raise --time from %s",
                          number_text(rows->from).text, number_text(rows->end).text);
     double step = 0;
-    if (!arguments_number(arguments, &option_dt, POSITIVE, &step, error))
-        return false;
-    if (step > 0 && rows->end + step == rows->end)
-        return error_set(error, ERROR_INPUT, "--dt %s is too small to move the time on at t = %s",
-                         number_text(step).text, number_text(rows->end).text);
-    return true;
+    return arguments_number(arguments, &option_dt, POSITIVE, &step, error) &&
+           options_check_step(step, rows->end, error);
 }
 
 static bool find_columns(const char *list, const Model *model, size_t *picks, size_t *count,

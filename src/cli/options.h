@@ -9,7 +9,7 @@
 
 extern const Option option_preset, option_param, option_output;
 extern const Option option_observer; /* it adds columns, so the model is read with it */
-extern const Option option_method, option_dt, option_tol, option_engine;
+extern const Option option_method, option_dt, option_tol, option_engine, option_threads;
 extern const Option option_time, option_every, option_from, option_columns;
 extern const Option option_until, option_section;
 extern const Option option_csv, option_glyphs;
@@ -40,11 +40,14 @@ bool options_read_engine(const Arguments *arguments, const KernelCompiler **comp
 /* After the job, says so if --engine native could not be obeyed. */
 void options_note_engine(const Arguments *arguments);
 
-/* Where the row options put the rows. */
-bool options_read_schedule(const Arguments *arguments, Schedule *rows, Error *error);
+/* What --threads asks for, or else as many as can run at once. */
+bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error);
 
-/* The same, with another default for --time. */
-bool options_read_schedule_to(const Arguments *arguments, double end, Schedule *rows, Error *error);
+/* Refuses a --dt with which a run to `end` would never get there. `step` is 0 without one. */
+bool options_check_step(double step, double end, Error *error);
+
+/* Where the row options put the rows. `end` is the default for --time. */
+bool options_read_schedule(const Arguments *arguments, double end, Schedule *rows, Error *error);
 
 /* The columns that --columns names, or all. Free the result. */
 size_t *options_read_columns(const Arguments *arguments, const Model *model, size_t *count,

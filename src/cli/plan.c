@@ -10,7 +10,6 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/subcommand.h"
-#include "cli/sweep_request.h"
 #include "control/equilibria.h"
 #include "plan/plan.h"
 #include "sim/columns.h"

@@ -9,7 +9,7 @@ bool run_data_read(RunData *data, const Arguments *arguments, Setup *setup, Sche
     *data = (RunData){.model = setup->model};
     double end = DEFAULT_DURATION;
     if (!data_options_drive(arguments, setup, &data->measurements, &end, error) ||
-        !options_read_schedule_to(arguments, end, rows, error))
+        !options_read_schedule(arguments, end, rows, error))
         return false;
     data->sets_times = data->measurements.row_count > 0 && !rows->section &&
                        !arguments_has(arguments, &option_every);

@@ -12,7 +12,6 @@
 #include "cli/progress.h"
 #include "cli/subcommand.h"
 #include "cli/sweep_request.h"
-#include "draw/bitmap.h"
 #include "draw/heatmap.h"
 #include "sim/columns.h"
 
@@ -71,12 +70,13 @@ static bool prepare_map(Job *job, const Arguments *arguments, Error *error)
     job->is_png = picture_has_extension(path, ".png");
     if (!job->request.is_map)
         return !job->is_png || error_set(error, ERROR_INPUT, "-o %s needs --map COLUMN", path);
-    if (!job->is_png && path && strchr(path, '.') && !picture_has_extension(path, ".txt"))
+    const char *name = path && strchr(path, '/') ? strrchr(path, '/') : path;
+    if (!job->is_png && name && strchr(name, '.') && !picture_has_extension(path, ".txt"))
         return error_set(error, ERROR_INPUT, "-o %s: a map is saved as .png, or as text in .txt",
                          path);
     HeatmapSpec spec = {job->headings[0], job->headings[1], job->headings[2], axes[0].count,
                         axes[1].count};
-    return (!job->is_png || bitmap_check_png(error)) && (job->map = heatmap_create(&spec, error));
+    return picture_check(path, error) && (job->map = heatmap_create(&spec, error));
 }
 
 /* Keeps the words of the point in hand, after its swept values. */

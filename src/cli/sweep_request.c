@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "base/threads.h"
 #include "cli/data_options.h"
 #include "cli/options.h"
 #include "cli/seed_option.h"
@@ -18,19 +17,10 @@ const Option option_trajectories = {"--trajectories", NULL, "print every row of 
                                     OPTION_PLAIN, GROUP_OUTPUT};
 const Option option_map = {"--map", "COLUMN", "draw a two-way sweep; -o FILE.png saves it",
                            OPTION_PLAIN, GROUP_OUTPUT};
-const Option option_threads = {"--threads", "N", "how many threads to use (every core)",
-                               OPTION_PLAIN, GROUP_PARALLEL};
 const Option option_shard = {"--shard", "K/N", "run only the K-th of N blocks of points",
                              OPTION_PLAIN, GROUP_PARALLEL};
 
-enum { MAX_THREADS = 1024, MAX_SHARDS = 1000000000 };
-
-bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error)
-{
-    const size_t available = threads_available();
-    *threads = available < MAX_THREADS ? available : MAX_THREADS;
-    return arguments_count(arguments, &option_threads, 1, MAX_THREADS, threads, error);
-}
+enum { MAX_SHARDS = 1000000000 };
 
 static bool read_grid(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
@@ -74,17 +64,16 @@ static bool read_shard(SweepRequest *request, const Arguments *arguments, Error 
 
 static bool read_times(SweepSpec *spec, const Arguments *arguments, Error *error)
 {
-    spec->spacing = DEFAULT_ROW_INTERVAL;
-    spec->trajectories = arguments_has(arguments, &option_trajectories);
-    spec->until = arguments_value(arguments, &option_until);
-    spec->section = arguments_value(arguments, &option_section);
-    if (!arguments_number(arguments, &option_time, NOT_NEGATIVE, &spec->duration, error) ||
-        !arguments_number(arguments, &option_every, POSITIVE, &spec->spacing, error) ||
-        !arguments_number(arguments, &option_from, NOT_NEGATIVE, &spec->from, error))
+    Schedule rows;
+    if (!options_read_schedule(arguments, spec->duration, &rows, error))
         return false;
-    spec->from = fmax(spec->from, setup_start_time(spec->setup));
-    return spec->from <= spec->duration ||
-           error_set(error, ERROR_INPUT, "--from is after the end; raise --time");
+    spec->duration = rows.end;
+    spec->from = fmax(rows.from, setup_start_time(spec->setup));
+    spec->spacing = rows.every;
+    spec->until = rows.until;
+    spec->section = rows.section;
+    spec->trajectories = arguments_has(arguments, &option_trajectories);
+    return true;
 }
 
 static bool read_cells(SweepRequest *request, const Arguments *arguments, Error *error)

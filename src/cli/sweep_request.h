@@ -6,10 +6,7 @@
 #include "cli/stat_option.h"
 #include "sweep/sweep.h"
 
-extern const Option option_over, option_trajectories, option_map, option_threads, option_shard;
-
-/* What --threads asks for, or else as many as can run at once. */
-bool options_read_threads(const Arguments *arguments, size_t *threads, Error *error);
+extern const Option option_over, option_trajectories, option_map, option_shard;
 
 /* It points into itself, so it must not be moved. */
 typedef struct {

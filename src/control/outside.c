@@ -10,10 +10,12 @@ static Controller *describe(Choices *choices, const ControlRequest *request, con
 {
     const Description *description = &setup->model->description;
     const size_t size = description->variable_count;
-    for (size_t i = 0; i < size; i++)
-        if (isfinite(choices->low[i]) || isfinite(choices->high[i])) {
+    const size_t outputs = size + description->input_count;
+    for (size_t i = 0; i < outputs + description->output_count; i++)
+        if ((i < size || i >= outputs) &&
+            (isfinite(choices->low[i]) || isfinite(choices->high[i]))) {
             error_format(error, ERROR_INPUT, "--limit: a controller can limit only inputs, not %s",
-                         description->variables[i].label.name);
+                         choices_name(setup, i));
             return NULL;
         }
     Controller *controller = controller_create(

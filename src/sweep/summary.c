@@ -30,8 +30,10 @@ static bool start_statistic(Summary *summary, size_t i, size_t *totalled)
         summary->totalled[(*totalled)++] = *statistic;
     if (statistic->kind != STATISTIC_PERIOD)
         return true;
-    const char *unit = column_label(sim_setup(summary->sim)->model, statistic->column).unit;
-    const size_t views = strcmp(unit, "rad") == 0 ? VIEW_COUNT : 1;
+    const Model *model = sim_setup(summary->sim)->model;
+    const bool is_angle = column_is_angle(model, statistic->column) ||
+                          strcmp(column_label(model, statistic->column).unit, "rad") == 0;
+    const size_t views = is_angle ? VIEW_COUNT : 1;
     for (size_t view = 0; view < views; view++)
         if (!(summary->swings[i][view] = swings_create()))
             return false;

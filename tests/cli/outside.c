@@ -179,6 +179,7 @@ TEST(outside_controller_refuses_what_it_cannot_honour)
                                            {"--observer", "--observer"},
                                            {"--design m=2", "--design"},
                                            {"--limit x=0:1", "only inputs"},
+                                           {"--output h=x --limit h=0:1", "only inputs, not h"},
                                            {"--controller ' '", "needs a command"}};
     write_model("");
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)

@@ -64,6 +64,8 @@ TEST(the_period_of_a_pendulum_is_exact_whether_it_swings_or_whirls)
         assert_near(csv_column(csv, "period_theta")[i], 4 * elliptic_k(sin((double)(i + 1) / 2)),
                     1e-12);
     assert_near(period_of("theta", "pendulum g=1 theta=0 theta_dot=-4"), elliptic_k(0.5), 1e-12);
+    test_write_file("rotor.model", "angle a = 0 [radians]\nkinetic a'^2/2\n");
+    assert_near(period_of("a", "rotor.model a_dot=4"), NUMBER_PI / 2, 1e-12);
 }
 
 TEST(a_period_takes_any_waveform_and_offset)

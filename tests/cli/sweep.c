@@ -250,6 +250,7 @@ TEST(sweep_draws_a_map)
     assert_contains(text, "theta_start [rad]");
     assert_contains(text, "max_theta [rad]");
     assert_string_equal(shell_ok("%s --stat max:theta --map max_theta", map), text);
+    assert_contains(shell_ok("%s --map energy -o ./map && cat map", map), "energy");
 #ifdef HAVE_LIBPNG
     assert_string_equal(
         shell_ok("%s --map energy -o map.png && head -c 4 map.png | tail -c 3", map), "PNG");
@@ -274,6 +275,7 @@ TEST(sweep_refuses_bad_requests_before_it_writes)
         {"--over l=1:2:3 --stat max:thta", "did you mean 'theta'?"},
         {"--over l=1:2:3 --stat max:theta --section theta", "choose one"},
         {"--over l=1:2:3 --stat max:theta --from 11", "after the end"},
+        {"--over l=1:2:3 --method rk4 --dt 1e-300", "too small"},
         {"--over l=1:2:3 --map t", "two --over"},
         {"--over l=1:2:3 --over m=1:2:3 --map t --shard 1/2", "--shard"},
         {"--over l=1:2:3 -o map.png", "needs --map"},
@@ -281,6 +283,12 @@ TEST(sweep_refuses_bad_requests_before_it_writes)
         {"--over l=1:2:3 --threads 0", "--threads"}};
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
         assert_refused(test_format("pendula sweep pendulum %s", cases[i][0]), cases[i][1]);
+}
+
+TEST(studies_refuse_a_step_that_cannot_reach_the_end)
+{
+    assert_refused("pendula lyapunov pendulum --method rk4 --dt 1e-300", "too small");
+    assert_refused("pendula compare pendulum --dt 1e-300", "too small");
 }
 
 TEST(sweep_ends_when_its_reader_goes)
