@@ -191,15 +191,27 @@ static void keep_phase(Engine *engine, Phase *phase, const Phase *in_use)
     engine->phases[engine->next_to_drop] = phase;
 }
 
+/* That of free motion is 0. */
+static size_t key_of(const TermLayout *layout, const Mode *mode)
+{
+    size_t key = 0;
+    for (size_t i = 0; i < layout->rows; i++)
+        key += (size_t)mode[i].state * (i + 1) * (i + 1);
+    return key;
+}
+
 Phase *engine_phase(Engine *engine, const Mode *mode, const Phase *in_use, Error *error)
 {
     Phase *phase = NULL;
+    const size_t key = key_of(&engine->terms, mode);
     for (size_t i = 0; i < engine->phase_count && !phase; i++)
-        if (memcmp(engine->phases[i]->mode, mode, mode_size(&engine->terms)) == 0)
+        if (engine->phases[i]->key == key &&
+            memcmp(engine->phases[i]->mode, mode, mode_size(&engine->terms)) == 0)
             phase = engine->phases[i];
     if (!phase) {
         if (!(phase = phase_create(engine, mode, error)))
             return NULL;
+        phase->key = key;
         keep_phase(engine, phase, in_use);
     }
     const bool ready = phase->stepper ||

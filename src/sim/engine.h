@@ -15,6 +15,7 @@ typedef enum { WATCH_UNTIL, WATCH_SECTION, WATCH_COUNT } WatchKind;
 
 typedef struct {
     Mode *mode;
+    size_t key; /* equal modes have equal keys, which are far quicker to compare */
     /* Unless this is NULL, the stepper and the guards are its own, and the system is that of free
      * motion; see engine_exact_system. */
     PileRunner *pile;
