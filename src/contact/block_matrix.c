@@ -29,13 +29,13 @@ bool block_matrix_analyse(BlockMatrix *matrix, Arena *arena, size_t size, const 
                           size_t pair_count)
 {
     if (!sparse_analyse(&matrix->pattern, arena, size, size, pairs, pair_count) ||
-        !(matrix->upper = ARENA_NEW(arena, Block, 2 * matrix->pattern.count)))
+        !(matrix->upper = ARENA_NEW(arena, PairBlock, 2 * matrix->pattern.count)))
         return false;
     matrix->lower = matrix->upper + matrix->pattern.count;
     return list_updates(matrix, arena);
 }
 
-Block *block_matrix_at(const BlockMatrix *matrix, size_t row, size_t column)
+PairBlock *block_matrix_at(const BlockMatrix *matrix, size_t row, size_t column)
 {
     const bool below = matrix->pattern.turn[row] > matrix->pattern.turn[column];
     return (below ? matrix->lower : matrix->upper) + sparse_place(&matrix->pattern, row, column);
@@ -46,33 +46,33 @@ void block_matrix_clear(const BlockMatrix *matrix)
     memset(matrix->upper, 0, 2 * matrix->pattern.count * sizeof *matrix->upper);
 }
 
-static inline Pair row_times(Pair row, Block block)
+static inline Pair row_times(Pair row, PairBlock block)
 {
     return (Pair){{row.at[0] * block.rows[0].at[0] + row.at[1] * block.rows[1].at[0],
                    row.at[0] * block.rows[0].at[1] + row.at[1] * block.rows[1].at[1]}};
 }
 
-static inline Block product(Block left, Block right)
+static inline PairBlock product(PairBlock left, PairBlock right)
 {
-    return (Block){{row_times(left.rows[0], right), row_times(left.rows[1], right)}};
+    return (PairBlock){{row_times(left.rows[0], right), row_times(left.rows[1], right)}};
 }
 
-static inline void subtract_product(Block *sum, Block left, Block right)
+static inline void subtract_product(PairBlock *sum, PairBlock left, PairBlock right)
 {
     sum->rows[0] = pair_add_scaled(sum->rows[0], -1, row_times(left.rows[0], right));
     sum->rows[1] = pair_add_scaled(sum->rows[1], -1, row_times(left.rows[1], right));
 }
 
-static inline Pair times(Block block, Pair vector)
+static inline Pair times(PairBlock block, Pair vector)
 {
     return (Pair){{pair_dot(block.rows[0], vector), pair_dot(block.rows[1], vector)}};
 }
 
-static bool invert(Block *block)
+static bool invert(PairBlock *block)
 {
     const double a = block->rows[0].at[0], b = block->rows[0].at[1];
     const double c = block->rows[1].at[0], d = block->rows[1].at[1], scale = 1 / (a * d - b * c);
-    *block = (Block){{{{d * scale, -b * scale}}, {{-c * scale, a * scale}}}};
+    *block = (PairBlock){{{{d * scale, -b * scale}}, {{-c * scale, a * scale}}}};
     return isfinite(scale);
 }
 
@@ -80,17 +80,17 @@ static bool invert(Block *block)
 bool block_matrix_factor(const BlockMatrix *matrix)
 {
     const SparsePattern *pattern = &matrix->pattern;
-    Block *upper = matrix->upper, *lower = matrix->lower;
+    PairBlock *upper = matrix->upper, *lower = matrix->lower;
     const size_t *update = matrix->updates;
     bool regular = true;
     for (size_t turn = 0; turn < pattern->size; turn++) {
         const size_t first = pattern->first[turn], end = pattern->first[turn + 1];
         regular &= invert(&upper[pattern->order[turn]]);
-        const Block inverse = upper[pattern->order[turn]];
+        const PairBlock inverse = upper[pattern->order[turn]];
         for (size_t a = first; a < end; a++)
             lower[a] = product(lower[a], inverse);
         for (size_t a = first; a < end; a++) {
-            const Block below = lower[a], above = upper[a];
+            const PairBlock below = lower[a], above = upper[a];
             subtract_product(&upper[pattern->other[a]], below, above);
             for (size_t b = a + 1; b < end; b++, update++) {
                 subtract_product(&upper[*update], below, upper[b]);

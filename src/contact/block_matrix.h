@@ -12,12 +12,12 @@ typedef struct {
 
 typedef struct {
     Pair rows[2];
-} Block;
+} PairBlock;
 
 typedef struct {
     SparsePattern pattern;
-    Block *upper, *lower; /* the diagonal is at the start of `upper` */
-    size_t *updates;      /* the block that each step of the elimination changes */
+    PairBlock *upper, *lower; /* the diagonal is at the start of `upper` */
+    size_t *updates;          /* the block that each step of the elimination changes */
 } BlockMatrix;
 
 /* As sparse_analyse. */
@@ -25,7 +25,7 @@ bool block_matrix_analyse(BlockMatrix *matrix, Arena *arena, size_t size, const 
                           size_t pair_count);
 
 /* A block of the diagonal, or of a pair that was given, either way round. */
-Block *block_matrix_at(const BlockMatrix *matrix, size_t row, size_t column);
+PairBlock *block_matrix_at(const BlockMatrix *matrix, size_t row, size_t column);
 void block_matrix_clear(const BlockMatrix *matrix);
 
 /* Gaussian elimination, with no pivoting between blocks. False if a pivot is singular. */

@@ -289,7 +289,7 @@ static bool find_pattern(CoulombProblem *problem)
     pattern->normals = ARENA_NEW(&pattern->arena, size_t, problem->size);
     pattern->couplings =
         arena_duplicate(&pattern->arena, problem->couplings, count, sizeof(IndexPair));
-    pattern->blocks = ARENA_NEW(&pattern->arena, Block *, 2 * count);
+    pattern->blocks = ARENA_NEW(&pattern->arena, PairBlock *, 2 * count);
     IndexPair *pairs = ARENA_NEW(&problem->scratch, IndexPair, count);
     if (pattern->arena.failed || problem->scratch.failed)
         return false;

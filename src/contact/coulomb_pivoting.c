@@ -194,7 +194,7 @@ static void solve(const Path *path)
     }
 }
 
-static inline void add_entry(const Path *path, Block *block, size_t i, size_t j, double entry)
+static inline void add_entry(const Path *path, PairBlock *block, size_t i, size_t j, double entry)
 {
     block->rows[lane_of(path, i)].at[leading_lane(path, j)] +=
         path->first.is_unknown[i] * path->first.shares[j] * entry;
@@ -214,7 +214,7 @@ static bool factor(Path *path)
     block_matrix_clear(matrix);
     for (size_t i = 0; i < m; i++) {
         const CoulombRow *row = &problem->rows[i];
-        Block *own = &matrix->upper[row->normal];
+        PairBlock *own = &matrix->upper[row->normal];
         if (row->normal == i)
             own->rows[0].at[0] = own->rows[1].at[1] = 1;
         first->is_unknown[i] = row->law != LAW_SLIDING && row->status == BASIC;

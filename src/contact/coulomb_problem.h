@@ -35,7 +35,7 @@ typedef struct {
 
     size_t *order;      /* of the rows, such that eliminating them keeps the matrix sparse */
     BlockMatrix matrix; /* room for factors, with the contacts in that order */
-    Block **blocks;     /* for each coupling, its own and that of its mirror image */
+    PairBlock **blocks; /* for each coupling, its own and that of its mirror image */
 } CoulombPattern;
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct {
 /* One product in a block of the matrix. */
 typedef struct {
     const Pair *gradient, *push;
-    Block *block;
+    PairBlock *block;
 } Product;
 
 struct Pile {

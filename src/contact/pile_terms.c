@@ -75,22 +75,21 @@ static void add_term(PileTerms *terms, size_t place)
         terms->places[terms->place_count++] = place;
 }
 
-static bool list_transfers(PileTerms *terms, TermGroup *group, const Program *program,
-                           Arena *scratch)
+static bool list_copies(PileTerms *terms, TermGroup *group, const Program *program, Arena *scratch)
 {
     const uint32_t *uses = program_count_uses(program, scratch);
-    Transfer *reads = ARENA_NEW(scratch, Transfer, program->argument_count);
+    SlotCopy *reads = ARENA_NEW(scratch, SlotCopy, program->argument_count);
     if (scratch->failed)
         return false;
     for (Slot i = 0; i < program->argument_count; i++)
         if (uses[i])
-            reads[group->read_count++] = (Transfer){i, i};
+            reads[group->read_count++] = (SlotCopy){i, i};
     group->reads = arena_duplicate(&terms->arena, reads, group->read_count, sizeof *reads);
-    Transfer *writes = ARENA_NEW(&terms->arena, Transfer, terms->place_count);
+    SlotCopy *writes = ARENA_NEW(&terms->arena, SlotCopy, terms->place_count);
     if (terms->arena.failed)
         return false;
     for (size_t i = 0; i < terms->place_count; i++)
-        writes[i] = (Transfer){program->results[i], (uint32_t)terms->places[i]};
+        writes[i] = (SlotCopy){program->results[i], (uint32_t)terms->places[i]};
     group->writes = writes;
     group->write_count = terms->place_count;
     return true;
@@ -111,7 +110,7 @@ static bool build(PileTerms *terms, TermGroup *group, Error *error)
     Program program;
     bool built = program_build(&program, &spec, &scratch, error);
     if (built && !(bytecode_build(&group->code, &program, &terms->arena) &&
-                   list_transfers(terms, group, &program, &scratch)))
+                   list_copies(terms, group, &program, &scratch)))
         built = error_no_memory(error);
     arena_free(&scratch);
     terms->place_count = 0;
@@ -232,10 +231,10 @@ static void evaluate(const PileTerms *terms, TermGroup *group, uint64_t stamp)
     group->stamp = stamp;
     double *slots = group->code.registers, *values = terms->values;
     const double *point = terms->point;
-    for (const Transfer *read = group->reads; read < group->reads + group->read_count; read++)
+    for (const SlotCopy *read = group->reads; read < group->reads + group->read_count; read++)
         slots[read->slot] = point[read->place];
     bytecode_execute(&group->code);
-    for (const Transfer *write = group->writes; write < group->writes + group->write_count; write++)
+    for (const SlotCopy *write = group->writes; write < group->writes + group->write_count; write++)
         values[write->place] = slots[write->slot];
 }
 

@@ -12,12 +12,12 @@
 typedef struct {
     Slot slot;
     uint32_t place;
-} Transfer;
+} SlotCopy;
 
 /* The code for some of the terms. */
 typedef struct {
     Bytecode code;
-    Transfer *reads, *writes; /* from the point, and to the values */
+    SlotCopy *reads, *writes; /* from the point, and to the values */
     size_t read_count, write_count;
     size_t *columns, column_count; /* of a contact: the coordinates that its rows move */
     uint64_t stamp;                /* of the point where it was last evaluated */

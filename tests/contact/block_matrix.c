@@ -5,7 +5,7 @@
 enum { SIZE = 70, PAIRS = 120 };
 
 /* Fills a block at random, and adds its product with the solution to the right-hand side. */
-static void add_block(Block *block, uint64_t *seed, double diagonal, Pair solution, Pair *side)
+static void add_block(PairBlock *block, uint64_t *seed, double diagonal, Pair solution, Pair *side)
 {
     for (size_t i = 0; i < 2; i++)
         for (size_t j = 0; j < 2; j++) {
