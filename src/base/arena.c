@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 struct ArenaBlock {
     ArenaBlock *older;
     size_t used, size;
@@ -68,6 +70,19 @@ char *arena_copy_span(Arena *arena, const char *text, size_t length)
 char *arena_copy_string(Arena *arena, const char *text)
 {
     return arena_copy_span(arena, text, strlen(text));
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    char *copy = text.failed ? NULL : arena_copy_string(arena, text_string(&text));
+    arena->failed |= text.failed;
+    text_free(&text);
+    return copy;
 }
 
 void arena_free(Arena *arena)

@@ -140,6 +140,16 @@ bool arguments_number(const Arguments *arguments, const Option *option, NumberRu
     return true;
 }
 
+bool arguments_refuse_any(const Arguments *arguments, OptionList options, const char *reason,
+                          Error *error)
+{
+    for (; *options; options++) {
+        if (arguments_has(arguments, *options))
+            return error_set(error, ERROR_INPUT, "%s %s", (*options)->name, reason);
+    }
+    return true;
+}
+
 bool arguments_check_range(const Option *option, double value, double least, double most,
                            Error *error)
 {

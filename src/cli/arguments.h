@@ -83,6 +83,9 @@ bool arguments_count(const Arguments *arguments, const Option *option, size_t le
 bool arguments_choice(const Arguments *arguments, const Option *option, const char *const *choices,
                       size_t *value, Error *error);
 
+/* Refuses the first of the options that is given: its name, and then `reason`. */
+bool arguments_refuse_any(const Arguments *arguments, OptionList options, const char *reason,
+                          Error *error);
 bool arguments_check_range(const Option *option, double value, double least, double most,
                            Error *error);
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "cli/data_options.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/seed_option.h"
@@ -86,12 +85,10 @@ static bool read_command(const Arguments *arguments, ControlRequest *request, Er
     if (!request->command)
         return true;
     request->mode = CONTROL_OUTSIDE;
-    for (const Option *const *option = built_in_only; *option; option++)
-        if (arguments_has(arguments, *option))
-            return error_set(
-                error, ERROR_INPUT,
-                "%s is for the built-in controllers, so it cannot go with --controller",
-                (*option)->name);
+    if (!arguments_refuse_any(arguments, built_in_only,
+                              "is for the built-in controllers, so it cannot go with --controller",
+                              error))
+        return false;
     return request->command[strspn(request->command, " \t\n")] ||
            error_set(error, ERROR_INPUT, "--controller needs a command, as in 'python3 mine.py'");
 }
@@ -145,8 +142,8 @@ bool control_options_read(const Arguments *arguments, Setup *setup, ControlReque
         control_options_read_timing(arguments, setup, request, error) &&
         control_request_load(request, arguments_value(arguments, &option_gain),
                              arguments_value(arguments, &option_follow), setup, error);
-    data_options_print_notes(&request->gain.notes);
-    data_options_print_notes(&request->plan.notes);
+    output_notes(&request->gain.notes);
+    output_notes(&request->plan.notes);
     return succeeded;
 }
 

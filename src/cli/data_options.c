@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "fit/measured_motion.h"
 #include "sim/drive.h"
 
@@ -18,20 +19,11 @@ const Option option_hold = {"--hold", "INPUT", "the measured input was held betw
 
 OptionList data_options = {&option_data, &option_column, &option_hold, NULL};
 
-void data_options_print_notes(const Text *notes)
-{
-    for (const char *line = text_string(notes); *line;) {
-        const size_t length = strcspn(line, "\n");
-        output_message("pendula: %.*s", (int)length, line);
-        line += length + (line[length] != '\0');
-    }
-}
-
 void data_options_note_table(const Csv *csv)
 {
     Text notes = {0};
     csv_add_notes(csv, &notes);
-    data_options_print_notes(&notes);
+    output_notes(&notes);
     text_free(&notes);
 }
 
@@ -61,7 +53,7 @@ static bool read_file(const Arguments *arguments, size_t n, const Model *model, 
         measurements_read(measurements, model, arguments_nth(arguments, &option_data, n), &options,
                           error);
     if (succeeded)
-        data_options_print_notes(&measurements->notes);
+        output_notes(&measurements->notes);
     arena_free(&arena);
     return succeeded;
 }
@@ -73,14 +65,6 @@ bool data_options_read(const Arguments *arguments, size_t n, const Model *model,
     *measurements = (Measurements){0};
     return arguments_number(arguments, &option_time, NOT_NEGATIVE, &end, error) &&
            read_file(arguments, n, model, end, measurements, error);
-}
-
-static bool check_unused(const Arguments *arguments, Error *error)
-{
-    for (const Option *const *option = data_options; *option; option++)
-        if (arguments_has(arguments, *option))
-            return error_set(error, ERROR_INPUT, "%s needs --data FILE", (*option)->name);
-    return true;
 }
 
 static void note_replaced_inputs(const Setup *setup, const Measurements *measurements)
@@ -117,7 +101,7 @@ bool data_options_drive(const Arguments *arguments, Setup *setup, Measurements *
 {
     *measurements = (Measurements){0};
     if (!arguments_has(arguments, &option_data))
-        return check_unused(arguments, error);
+        return arguments_refuse_any(arguments, data_options, "needs --data FILE", error);
     if (arguments_nth(arguments, &option_data, 1))
         return error_set(error, ERROR_INPUT, "only `pendula fit` takes several --data files");
     if (end ? !read_file(arguments, 0, setup->model, INFINITY, measurements, error) ||

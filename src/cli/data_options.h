@@ -27,7 +27,4 @@ bool data_options_view(const Arguments *arguments, const Csv *csv, TableView *vi
 /* Says what was doubtful in a table, or left out of it. */
 void data_options_note_table(const Csv *csv);
 
-/* Prints each line as a message. */
-void data_options_print_notes(const Text *notes);
-
 #endif

@@ -49,14 +49,6 @@ static void add_path(UsedFiles *files, FileRole role, const char *label, const c
     }
 }
 
-static bool is_built_in(const char *name)
-{
-    for (size_t i = 0; i < catalogue_count; i++)
-        if (!strcmp(catalogue[i].name, name))
-            return true;
-    return false;
-}
-
 static bool counts(const Arguments *arguments, const GivenOption *given)
 {
     return (given->option->traits & OPTION_REPEATS) ||
@@ -67,7 +59,7 @@ static bool counts(const Arguments *arguments, const GivenOption *given)
 static void gather(UsedFiles *files, const Subcommand *subcommand, const Arguments *arguments)
 {
     const char *operand = arguments->words[0];
-    if (operand && !(subcommand_takes_model(subcommand) && is_built_in(operand)))
+    if (operand && !(subcommand_takes_model(subcommand) && catalogue_find(operand)))
         add_path(files, ROLE_INPUT, "", operand);
     for (FileRole role = ROLE_INPUT; role <= ROLE_OUTPUT; role++)
         for (size_t i = 0; i < arguments->given_count; i++) {

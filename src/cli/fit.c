@@ -5,6 +5,7 @@
 #include "cli/fit_options.h"
 #include "cli/fit_report.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "cli/picture.h"
 #include "cli/progress.h"
 #include "cli/subcommand.h"
@@ -82,7 +83,7 @@ static bool run_job(Job *job, const Arguments *arguments, Error *error)
     if (done) {
         done = fit_report_write(&fit, &request, arguments, error);
         fflush(stdout);
-        data_options_print_notes(&fit.warnings);
+        output_notes(&fit.warnings);
         options_note_engine(arguments);
     }
     fit_free(&fit);

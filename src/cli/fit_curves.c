@@ -99,15 +99,11 @@ static const char *series_name(const FitRequest *request, const Subject *subject
                                Arena *arena)
 {
     static const char *const endings[DRAWN_KINDS] = {"", " fit", " residual"};
-    Text name = {0};
-    text_format(&name, "%s%s", column_label(request->setup->model, subject->column->column).name,
-                endings[kind]);
+    const char *name = column_label(request->setup->model, subject->column->column).name;
     if (request->file_count > 1)
-        text_format(&name, " %td", subject->file - request->files + 1);
-    const char *copy = arena_copy_string(arena, text_string(&name));
-    arena->failed |= name.failed;
-    text_free(&name);
-    return copy;
+        return arena_format(arena, "%s%s %td", name, endings[kind],
+                            subject->file - request->files + 1);
+    return arena_format(arena, "%s%s", name, endings[kind]);
 }
 
 bool fit_curves_write_picture(const Fit *fit, const FitRequest *request, SheetFormat format,

@@ -26,10 +26,8 @@ const Option option_at = {"--at", "SECONDS", "the moment that a still shows (the
 static bool names_trace(const char *word)
 {
     struct stat status;
-    for (size_t i = 0; i < catalogue_count; i++) {
-        if (!strcmp(catalogue[i].name, word))
-            return false;
-    }
+    if (catalogue_find(word))
+        return false;
     if (!strcmp(word, "-"))
         return true;
     if (stat(word, &status) != 0)

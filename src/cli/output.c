@@ -195,3 +195,12 @@ void output_message(const char *format, ...)
     fprintf(stderr, "%s\n", text_string(&text));
     text_free(&text);
 }
+
+void output_notes(const Text *notes)
+{
+    for (const char *line = text_string(notes); *line;) {
+        const size_t length = strcspn(line, "\n");
+        output_message("pendula: %.*s", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+}

@@ -43,5 +43,7 @@ void output_warn_if_picture(const char *path);
 
 /* A line for people, on standard error. */
 void output_message(const char *format, ...) PRINTF_LIKE(1);
+/* Each line as such a message. */
+void output_notes(const Text *notes);
 
 #endif

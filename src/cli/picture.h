@@ -1,4 +1,4 @@
-/* The size, glyphs and colour of a picture that is printed as text. */
+/* The form that a picture takes: text that suits the terminal, or the format that a path names. */
 #ifndef PENDULA_CLI_PICTURE_H
 #define PENDULA_CLI_PICTURE_H
 

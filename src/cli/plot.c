@@ -105,12 +105,9 @@ static bool start_spectrum(Plot *plot, Error *error)
             family->x.name, unit.text, time + 1);
     family->x.name = "frequency";
     family->x.unit = "Hz";
-    Text name = {0};
-    text_format(&name, "amplitude%s%s", family->y.name ? " of " : "",
-                family->y.name ? family->y.name : "");
-    family->y.name = arena_copy_string(&family->arena, text_string(&name));
-    family->arena.failed |= name.failed;
-    text_free(&name);
+    family->y.name = family->y.name
+                         ? arena_format(&family->arena, "amplitude of %s", family->y.name)
+                         : "amplitude";
     return true;
 }
 

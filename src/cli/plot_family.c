@@ -134,15 +134,11 @@ static int key_digits(const CurveFamily *family)
 
 static const char *legend_of(CurveFamily *family, size_t member, size_t column)
 {
-    Text text = {0};
+    const NumberText key = number_rounded(family->members[member]->key, key_digits(family));
     if (family->columns->count > 1)
-        text_format(&text, "%s, ", family->names[column]);
-    text_format(&text, "%s = %s", family->by.name,
-                number_rounded(family->members[member]->key, key_digits(family)).text);
-    family->arena.failed |= text.failed;
-    const char *legend = arena_copy_string(&family->arena, text_string(&text));
-    text_free(&text);
-    return legend;
+        return arena_format(&family->arena, "%s, %s = %s", family->names[column], family->by.name,
+                            key.text);
+    return arena_format(&family->arena, "%s = %s", family->by.name, key.text);
 }
 
 /* A few curves have a legend. Many of one column are shaded by their keys, and many of several take

@@ -49,34 +49,26 @@ static const Option option_pose_interval = {"--every", "SECONDS", "show poses th
 static OptionList animation_options = {&option_frame_rate, &option_playing_speed, NULL};
 static OptionList still_options = {&option_at, &option_strobe, &option_pose_interval, NULL};
 
-static bool refuse_any(const Arguments *arguments, OptionList options, const char *reason,
-                       Error *error)
-{
-    for (; *options; options++) {
-        if (arguments_has(arguments, *options))
-            return error_set(error, ERROR_INPUT, "%s %s", (*options)->name, reason);
-    }
-    return true;
-}
-
 static bool read_format(const Arguments *arguments, SheetSpec *sheet, Error *error)
 {
     const char *path = arguments_value(arguments, &option_file);
     *sheet = (SheetSpec){.width = 800, .height = 600};
     if (picture_has_extension(path, ".gif")) {
         sheet->format = SHEET_PIXELS;
-        return refuse_any(arguments, still_options, "is for a .png or an .svg, not a .gif",
-                          error) &&
+        return arguments_refuse_any(arguments, still_options,
+                                    "is for a .png or an .svg, not a .gif", error) &&
                gif_check(error);
     }
-    if (picture_has_extension(path, ".png"))
-        *sheet = (SheetSpec){SHEET_PNG, 2 * sheet->width, .height = 2 * sheet->height};
-    else if (!picture_has_extension(path, ".svg"))
+    if (!picture_format(path, &sheet->format))
         return error_set(error, ERROR_INPUT,
                          "render needs -o FILE, ending in .gif for an animation, or in .svg or "
                          ".png for a still");
-    return refuse_any(arguments, animation_options, "is for a .gif", error) &&
-           (sheet->format != SHEET_PNG || bitmap_check_png(error));
+    if (sheet->format == SHEET_PNG) {
+        sheet->width *= 2;
+        sheet->height *= 2;
+    }
+    return arguments_refuse_any(arguments, animation_options, "is for a .gif", error) &&
+           picture_check(path, error);
 }
 
 /* Two plain numbers, each of which may have `unit` after it. Without the option it does nothing. */

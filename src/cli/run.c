@@ -57,7 +57,7 @@ static bool print_summary(Run *run, Error *error)
     const bool found = sim_read_row(session_sim(run->headless.session), run->row, error) &&
                        run_summary_finish(&run->summary, run->row, &notes, error);
     progress_erase(&run->progress);
-    data_options_print_notes(&notes);
+    output_notes(&notes);
     text_free(&notes);
     return found && print_row(run, run->row, error);
 }

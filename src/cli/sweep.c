@@ -31,11 +31,8 @@ typedef struct {
 
 static Axis heading(Job *job, Label label, const char *suffix)
 {
-    const size_t size = strlen(label.name) + strlen(suffix) + 1;
-    char *name = ARENA_NEW(&job->arena, char, size);
-    if (name)
-        snprintf(name, size, "%s%s", label.name, suffix);
-    return (Axis){.name = name, .unit = label.unit};
+    return (Axis){.name = arena_format(&job->arena, "%s%s", label.name, suffix),
+                  .unit = label.unit};
 }
 
 static bool name_headings(Job *job, Error *error)

@@ -63,10 +63,8 @@ static bool name_multipliers(EquationWriter *writer)
     for (size_t k = 0, unnamed = 0; !writer->arena.failed && k < description->constraint_count;
          k++) {
         const char *column = description->constraints[k].column;
-        char name[MODEL_MAX_NAME_BYTES];
-        if (!column)
-            snprintf(name, sizeof name, "%s%zu", prefix, ++unnamed);
-        writer->multipliers[k] = column ? column : arena_copy_string(&writer->arena, name);
+        writer->multipliers[k] =
+            column ? column : arena_format(&writer->arena, "%s%zu", prefix, ++unnamed);
     }
     return !writer->arena.failed;
 }
@@ -98,11 +96,9 @@ bool equation_writer_name_auxiliaries(EquationWriter *writer, size_t count)
     const char *prefix = unused_prefix(writer->description, prefixes);
     const bool is_bare = count == 1 && !scope_find(writer->description->scope, prefix);
     writer->auxiliaries = ARENA_NEW(&writer->arena, const char *, count);
-    for (size_t k = 0; writer->auxiliaries && k < count; k++) {
-        char name[MODEL_MAX_NAME_BYTES];
-        snprintf(name, sizeof name, "%s%zu", prefix, k + 1);
-        writer->auxiliaries[k] = is_bare ? prefix : arena_copy_string(&writer->arena, name);
-    }
+    for (size_t k = 0; writer->auxiliaries && k < count; k++)
+        writer->auxiliaries[k] =
+            is_bare ? prefix : arena_format(&writer->arena, "%s%zu", prefix, k + 1);
     return !writer->arena.failed;
 }
 

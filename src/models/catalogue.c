@@ -39,20 +39,28 @@ static bool refuse_name(const char *name, Suggestion suggestion, Error *error)
     return false;
 }
 
+const CatalogueEntry *catalogue_find(const char *name)
+{
+    for (size_t i = 0; i < catalogue_count; i++)
+        if (!strcmp(catalogue[i].name, name))
+            return &catalogue[i];
+    return NULL;
+}
+
 bool model_text_find(ModelText *found, const char *name_or_path, Error *error)
 {
     *found = (ModelText){0};
-    Suggestion suggestion = {.typed = name_or_path};
-    for (size_t i = 0; i < catalogue_count; i++) {
-        if (!strcmp(catalogue[i].name, name_or_path)) {
-            text_append(&found->name, catalogue[i].name);
-            text_append(&found->text, catalogue[i].text);
-            return !(found->name.failed || found->text.failed) || error_no_memory(error);
-        }
-        suggestion_consider(&suggestion, catalogue[i].name);
+    const CatalogueEntry *entry = catalogue_find(name_or_path);
+    if (entry) {
+        text_append(&found->name, entry->name);
+        text_append(&found->text, entry->text);
+        return !(found->name.failed || found->text.failed) || error_no_memory(error);
     }
     if (strpbrk(name_or_path, "./") || access(name_or_path, F_OK) == 0)
         return read_file(found, name_or_path, error);
+    Suggestion suggestion = {.typed = name_or_path};
+    for (size_t i = 0; i < catalogue_count; i++)
+        suggestion_consider(&suggestion, catalogue[i].name);
     return refuse_name(name_or_path, suggestion, error);
 }
 

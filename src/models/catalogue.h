@@ -13,6 +13,9 @@ typedef struct {
 extern const CatalogueEntry catalogue[];
 extern const size_t catalogue_count;
 
+/* NULL if none has that name. */
+const CatalogueEntry *catalogue_find(const char *name);
+
 typedef struct {
     Text name; /* a file's name without its folder and `.model` */
     Text text;

@@ -58,16 +58,6 @@ Setup *setup_configure(const Model *model, const char *preset, const char *const
     return NULL;
 }
 
-static const char *assignment_of(Arena *arena, const char *name, const char *text)
-{
-    Text joined = {0};
-    text_format(&joined, "%s=%s", name, text);
-    arena->failed |= joined.failed;
-    const char *assignment = arena_copy_string(arena, text_string(&joined));
-    text_free(&joined);
-    return assignment;
-}
-
 static bool has_setting(const Setup *setup, const char *name)
 {
     for (size_t i = 0; i < setup->setting_count; i++)
@@ -106,7 +96,7 @@ Setup *setup_recount(const Setup *old, size_t setting, const char *text, Recount
             (start == RECOUNT_FORGETS_START && setup_kind(old, i, &index) == SETTING_START))
             continue;
         names[count] = setup_label(old, i)->name;
-        assignments[count] = assignment_of(&arena, names[count], given);
+        assignments[count] = arena_format(&arena, "%s=%s", names[count], given);
         count++;
     }
     Setup *setup = NULL;

@@ -32,14 +32,8 @@ static void list_arguments(Signature *signature, const Description *description,
 static const char **name_rates(Arena *arena, const Description *description)
 {
     const char **names = ARENA_NEW(arena, const char *, description->variable_count);
-    Text name = {0};
-    for (size_t i = 0; names && i < description->variable_count; i++) {
-        text_clear(&name);
-        text_format(&name, "%s_rate", description->variables[i].label.name);
-        names[i] = arena_copy_string(arena, text_string(&name));
-    }
-    arena->failed |= name.failed;
-    text_free(&name);
+    for (size_t i = 0; names && i < description->variable_count; i++)
+        names[i] = arena_format(arena, "%s_rate", description->variables[i].label.name);
     return names;
 }
 

@@ -1,7 +1,6 @@
 #include "sweep/statistic.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "sim/columns.h"
@@ -55,11 +54,8 @@ Label statistic_label(const Model *model, const Statistic *statistic, Arena *are
     if (statistic->kind == STATISTIC_LYAPUNOV)
         return (Label){.name = kind, .unit = "1/s"};
     const Label column = column_label(model, statistic->column);
-    const size_t size = strlen(kind) + strlen(column.name) + 2;
-    char *name = ARENA_NEW(arena, char, size);
-    if (name)
-        snprintf(name, size, "%s_%s", kind, column.name);
-    return (Label){.name = name, .unit = statistic->kind == STATISTIC_PERIOD ? "s" : column.unit};
+    return (Label){.name = arena_format(arena, "%s_%s", kind, column.name),
+                   .unit = statistic->kind == STATISTIC_PERIOD ? "s" : column.unit};
 }
 
 bool statistic_is_total(const Statistic *statistic)

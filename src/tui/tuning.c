@@ -98,12 +98,8 @@ static bool run_fit(BackgroundJob *job, void *context, Error *error)
 
 static const char *assignment(FitTask *task, size_t setting, double value)
 {
-    Text text = {0};
-    text_format(&text, "%s=%s", setup_label(task->setup, setting)->name, number_text(value).text);
-    const char *copy = arena_copy_string(&task->arena, text_string(&text));
-    task->arena.failed |= text.failed;
-    text_free(&text);
-    return copy;
+    return arena_format(&task->arena, "%s=%s", setup_label(task->setup, setting)->name,
+                        number_text(value).text);
 }
 
 static bool assign_results(FitTask *task, Error *error)
