@@ -41,17 +41,12 @@ double *rest_copy(Arena *arena, const RestEquations *equations, const double *re
     return arena_duplicate(arena, rest, equations->size, sizeof *rest);
 }
 
-static bool uses_time(const Graph *graph, Expr expr)
-{
-    return expr_symbol_kinds(graph, expr) & 1U << SYMBOL_TIME;
-}
-
 Expr rest_lower(RestEquations *equations, Expr expr)
 {
     System *system = equations->system;
     const Model *model = equations->setup->model;
     for (size_t j = 0; j < model->description.input_count; j++) {
-        if (!uses_time(system->graph, system->columns[columns_of(model).inputs + j]))
+        if (!expr_uses(system->graph, system->columns[columns_of(model).inputs + j], SYMBOL_TIME))
             continue;
         const Expr input = expr_symbol(system->graph, SYMBOL_INPUT, j);
         expr_substitute(system->graph, &expr, 1, &input, &(Expr){EXPR_ZERO}, 1, &expr);
@@ -136,10 +131,7 @@ static bool differentiate(RestEquations *equations, Error *error)
     Expr *column = ARENA_NEW(&equations->arena, Expr, size);
     if (equations->arena.failed)
         return error_no_memory(error);
-    for (size_t i = 0; i < equations->coordinates; i++)
-        column[i] = EXPR_ZERO;
-    expr_substitute(graph, equations->functions, size, equations->arguments + size, column,
-                    equations->coordinates, still);
+    expr_put_values(graph, equations->functions, size, SYMBOL_VELOCITY, NULL, still);
     equations->is_linear = equations->multipliers == equations->constraints;
     for (size_t j = 0; j < size; j++) {
         expr_differentiate_all(graph, still, size, equations->arguments[j], column);
@@ -150,7 +142,7 @@ static bool differentiate(RestEquations *equations, Error *error)
             equations->is_linear &= expr_is_constant(graph, column[i], NULL);
         }
         results[j * (size + 1) + size] = still[j];
-        equations->uses_time |= uses_time(graph, equations->functions[j]);
+        equations->uses_time |= expr_uses(graph, equations->functions[j], SYMBOL_TIME);
     }
     if (!rest_program_build(equations, results, size * (size + 1), &equations->program, error))
         return false;

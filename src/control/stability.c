@@ -32,17 +32,15 @@ const char *stability_name(Stability stability)
 }
 
 /* The power that the applied forces have beyond that of their values at rest. */
-static Expr excess_power(RestEquations *equations, Expr *zeros)
+static Expr excess_power(RestEquations *equations)
 {
     Graph *graph = equations->system->graph;
     const Expr *velocities = equations->arguments + equations->size;
     const Expr power = rest_lower(equations, equations->setup->model->power);
     Expr excess = power;
-    for (size_t i = 0; i < equations->coordinates; i++)
-        zeros[i] = EXPR_ZERO;
     for (size_t i = 0; i < equations->coordinates; i++) {
         Expr force = expr_differentiate(graph, power, velocities[i]);
-        expr_substitute(graph, &force, 1, velocities, zeros, equations->coordinates, &force);
+        expr_put_values(graph, &force, 1, SYMBOL_VELOCITY, NULL, &force);
         excess = expr_sub(graph, excess, expr_mul(graph, force, velocities[i]));
     }
     return excess;
@@ -59,14 +57,14 @@ bool stability_test_build(StabilityTest *test, RestEquations *equations, Error *
     Expr *results = ARENA_NEW(&equations->arena, Expr, count);
     if (!results)
         return error_no_memory(error);
-    const Expr excess = excess_power(equations, results);
+    const Expr excess = excess_power(equations);
     for (size_t j = 0; j < n; j++)
         expr_differentiate_all(graph, equations->functions, size, equations->arguments[size + j],
                                results + j * size);
     for (size_t i = 0; i < n * n; i++) {
         const Expr mass = equations->system->terms[terms_layout(model).mass + i];
         results[n * size + i] = mass;
-        test->uses_time |= (expr_symbol_kinds(graph, mass) & 1U << SYMBOL_TIME) != 0;
+        test->uses_time |= expr_uses(graph, mass, SYMBOL_TIME);
     }
     results[count - 1] = n ? rest_lower(equations, model->energy) : EXPR_ZERO;
     return rest_program_build(equations, results, count, &test->motion, error) &&

@@ -82,16 +82,8 @@ static Value momenta_at_rest(Search *search)
 {
     const Model *model = search->figures->model;
     const size_t count = model->description.coordinate_count;
-    Expr *velocities = ARENA_NEW(&search->arena, Expr, count);
-    Expr *zeros = ARENA_NEW(&search->arena, Expr, count);
     Value momenta = {.size = count < 3 ? count : 3};
-    if (search->arena.failed)
-        return (Value){0};
-    for (size_t i = 0; i < count; i++) {
-        velocities[i] = model->description.variables[count + i].symbol;
-        zeros[i] = EXPR_ZERO;
-    }
-    expr_substitute(search->figures->graph, model->momentum, momenta.size, velocities, zeros, count,
+    expr_put_values(search->figures->graph, model->momentum, momenta.size, SYMBOL_VELOCITY, NULL,
                     momenta.component);
     return momenta;
 }

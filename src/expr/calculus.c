@@ -44,6 +44,38 @@ void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *
     expr_map_free(&map);
 }
 
+typedef struct {
+    Graph *graph;
+    SymbolKind kind;
+    const double *values;
+} Valuation;
+
+static uint32_t keep_other_kinds(void *context, Expr expr)
+{
+    const Valuation *valuation = context;
+    return expr_uses(valuation->graph, expr, valuation->kind) ? 0 : expr;
+}
+
+static uint32_t put_value(void *context, Expr expr, const uint32_t *operands)
+{
+    const Valuation *valuation = context;
+    const Node node = graph_node(valuation->graph, expr);
+    if (node.op != OP_SYMBOL)
+        return expr_with_operands(valuation->graph, expr, operands);
+    return valuation->values ? expr_constant(valuation->graph, valuation->values[node.symbol.index])
+                             : EXPR_ZERO;
+}
+
+void expr_put_values(Graph *graph, const Expr *exprs, size_t count, SymbolKind kind,
+                     const double *values, Expr *results)
+{
+    ExprMap map = {0};
+    Valuation valuation = {graph, kind, values};
+    expr_rewrite(graph, exprs, count, &(Visitor){put_value, keep_other_kinds, &valuation}, &map,
+                 results);
+    expr_map_free(&map);
+}
+
 static uint32_t stop_at_symbol(void *context, Expr expr, const uint32_t *operands)
 {
     (void)operands;

@@ -31,6 +31,10 @@ Expr expr_unguarded(const Graph *graph, Expr expr);
  * `exprs`; EXPR_NONE passes through. */
 void expr_substitute(Graph *graph, const Expr *exprs, size_t count, const Expr *from,
                      const Expr *to, size_t pair_count, Expr *results);
+/* The same for every symbol of a kind: each becomes the number at its index, or 0 if `values` is
+ * NULL. */
+void expr_put_values(Graph *graph, const Expr *exprs, size_t count, SymbolKind kind,
+                     const double *values, Expr *results);
 
 bool expr_depends_on(const Graph *graph, Expr expr, Expr symbol);
 /* True if its form shows that scaling all symbols of a kind scales it by that power. */

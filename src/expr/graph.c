@@ -260,6 +260,11 @@ unsigned expr_symbol_kinds(const Graph *graph, Expr expr)
     return entry_of(graph, expr)->kinds;
 }
 
+bool expr_uses(const Graph *graph, Expr expr, SymbolKind kind)
+{
+    return expr_symbol_kinds(graph, expr) & 1U << kind;
+}
+
 bool expr_is_fixed(const Graph *graph, Expr expr)
 {
     return !(expr_symbol_kinds(graph, expr) & ~(1U << SYMBOL_PARAMETER));

@@ -94,6 +94,7 @@ Expr expr_add_dot(Graph *graph, Expr sum, const Expr *a, const Expr *b, size_t c
 bool expr_is_constant(const Graph *graph, Expr expr, double *value);
 /* Bit `1u << kind` is set for each SymbolKind that the expression uses. */
 unsigned expr_symbol_kinds(const Graph *graph, Expr expr);
+bool expr_uses(const Graph *graph, Expr expr, SymbolKind kind);
 /* True if it uses no symbols but parameters. */
 bool expr_is_fixed(const Graph *graph, Expr expr);
 

@@ -79,7 +79,7 @@ static int rank_of(const Graph *graph, const Product *term, Layer layer)
     for (const Factor *factor; (factor = next_factor(graph, term, layer, &at));) {
         if (layer != LAYER_MOTION)
             return -1;
-        bool accelerates = expr_symbol_kinds(graph, factor->atom) & 1U << SYMBOL_ACCELERATION;
+        bool accelerates = expr_uses(graph, factor->atom, SYMBOL_ACCELERATION);
         if (accelerates)
             return INT32_MAX;
         rank += abs(factor->power);

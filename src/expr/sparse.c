@@ -36,7 +36,7 @@ typedef struct {
 static uint32_t skip_fixed(void *context, Expr expr)
 {
     const Pass *pass = context;
-    return expr_symbol_kinds(pass->graph, expr) & 1U << pass->kind ? 0 : PLACE_OF_FIXED;
+    return expr_uses(pass->graph, expr, pass->kind) ? 0 : PLACE_OF_FIXED;
 }
 
 static uint32_t give_place(void *context, Expr expr, const uint32_t *operands)

@@ -30,7 +30,7 @@ static bool keeps_whole_turns(const Graph *graph, Node node)
 static uint32_t keep_without_coordinates(void *context, Expr expr)
 {
     const Split *split = context;
-    return expr_symbol_kinds(split->graph, expr) & 1U << SYMBOL_COORDINATE ? 0 : expr;
+    return expr_uses(split->graph, expr, SYMBOL_COORDINATE) ? 0 : expr;
 }
 
 static uint32_t split_node(void *context, Expr expr, const uint32_t *whole)

@@ -16,8 +16,7 @@ const char *agent_text(Agent agent)
 typedef struct {
     Graph *graph;
     const Model *model;
-    Expr *symbols, *values; /* of the parameters */
-    size_t count;
+    const double *parameters; /* or NULL */
     Agents agents;
 } Inquiry;
 
@@ -25,8 +24,8 @@ static void consider(Inquiry *inquiry, Agent agent, Expr effect)
 {
     if (expr_vanishes(inquiry->graph, effect))
         return;
-    expr_substitute(inquiry->graph, &effect, 1, inquiry->symbols, inquiry->values, inquiry->count,
-                    &effect);
+    if (inquiry->parameters)
+        expr_put_values(inquiry->graph, &effect, 1, SYMBOL_PARAMETER, inquiry->parameters, &effect);
     if (expr_vanishes(inquiry->graph, effect))
         inquiry->agents.idle |= 1U << agent;
     else
@@ -58,22 +57,11 @@ static void consider_friction(Inquiry *inquiry, Expr first, Expr second, Expr di
     consider(inquiry, AGENT_FRICTION, expr_mul(inquiry->graph, second, direction));
 }
 
-Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, AgentSettings settings,
+Agents coordinate_agents(Graph *graph, const Model *model, AgentSettings settings,
                          size_t coordinate)
 {
     const Description *description = &model->description;
-    const size_t count = settings.parameters ? description->parameter_count : 0;
-    Inquiry inquiry = {.graph = graph,
-                       .model = model,
-                       .symbols = ARENA_NEW(arena, Expr, count),
-                       .values = ARENA_NEW(arena, Expr, count),
-                       .count = count};
-    if (arena->failed)
-        return inquiry.agents;
-    for (size_t i = 0; i < count; i++) {
-        inquiry.symbols[i] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-        inquiry.values[i] = expr_constant(graph, settings.parameters[i]);
-    }
+    Inquiry inquiry = {.graph = graph, .model = model, .parameters = settings.parameters};
     consider_forces(&inquiry, settings.inputs, description->forces[coordinate]);
     consider(&inquiry, AGENT_DAMPING,
              expr_differentiate(graph, description->dissipation,

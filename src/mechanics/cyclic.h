@@ -29,8 +29,8 @@ typedef struct {
     unsigned idle; /* they are 0 with these settings */
 } Agents;
 
-/* `graph` is a fork of the model's. Failures show in graph_check and in the arena. */
-Agents coordinate_agents(Graph *graph, Arena *arena, const Model *model, AgentSettings settings,
+/* `graph` is a fork of the model's. Failures show in graph_check. */
+Agents coordinate_agents(Graph *graph, const Model *model, AgentSettings settings,
                          size_t coordinate);
 
 #endif

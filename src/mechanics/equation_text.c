@@ -153,8 +153,7 @@ static void write_cyclic(EquationWriter *writer, const EquationStyle *style)
             print_name(&writer->line, writer->momenta[i], 0, writer->latex);
             write_value(writer, model->momentum[i]);
         }
-        write_conservation(
-            writer, coordinate_agents(writer->graph, &writer->arena, model, style->settings, i));
+        write_conservation(writer, coordinate_agents(writer->graph, model, style->settings, i));
     }
 }
 
@@ -189,7 +188,7 @@ static void write_lagrange(EquationWriter *writer, bool steps)
 static Expr in_momenta(EquationWriter *writer, const Hamiltonian *hamiltonian, Expr expr)
 {
     const size_t size = writer->description->coordinate_count;
-    if (!(expr_symbol_kinds(writer->graph, expr) & 1U << SYMBOL_VELOCITY))
+    if (!expr_uses(writer->graph, expr, SYMBOL_VELOCITY))
         return expr;
     Expr *symbols = ARENA_NEW(&writer->arena, Expr, size);
     for (size_t i = 0; symbols && i < size; i++)

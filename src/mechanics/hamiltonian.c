@@ -171,13 +171,10 @@ bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamilton
     const Legendre legendre = {
         graph,      model, size, ARENA_NEW(arena, SparseRow, size), ARENA_NEW(arena, Expr, size),
         hamiltonian};
-    Expr *symbols = ARENA_NEW(arena, Expr, size), *zeros = ARENA_NEW(arena, Expr, size);
     bool *is_taken = ARENA_NEW(arena, bool, size);
     if (arena->failed)
         return error_no_memory(error);
     for (size_t i = 0; i < size; i++) {
-        symbols[i] = description->variables[size + i].symbol;
-        zeros[i] = EXPR_ZERO;
         if (!expr_is_affine(graph, model->momentum[i], 1U << SYMBOL_VELOCITY))
             return error_set(error, ERROR_INPUT,
                              "the momentum of %s is not linear in the velocities, so H cannot be "
@@ -186,11 +183,12 @@ bool hamiltonian_derive(Graph *graph, Arena *arena, const Model *model, Hamilton
     }
     expr_jacobian(graph, model->momentum, size, SYMBOL_VELOCITY, JACOBIAN_WHOLE, arena,
                   legendre.mass);
-    expr_substitute(graph, model->momentum, size, symbols, zeros, size, legendre.excess);
+    expr_put_values(graph, model->momentum, size, SYMBOL_VELOCITY, NULL, legendre.excess);
     for (size_t i = 0; i < size; i++)
-        legendre.excess[i] = expr_sub(graph, symbols[i], simplified(&legendre, legendre.excess[i]));
+        legendre.excess[i] = expr_sub(graph, description->variables[size + i].symbol,
+                                      simplified(&legendre, legendre.excess[i]));
     Expr at_rest;
-    expr_substitute(graph, &description->lagrangian, 1, symbols, zeros, size, &at_rest);
+    expr_put_values(graph, &description->lagrangian, 1, SYMBOL_VELOCITY, NULL, &at_rest);
     hamiltonian->value = expr_neg(graph, at_rest);
     if (!add_blocks(&legendre, is_taken, error))
         return false;

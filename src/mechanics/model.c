@@ -196,12 +196,11 @@ static RowTerms *derive_rows(Derivation *derivation, const Expr *conditions, siz
     RowTerms *rows = ARENA_NEW(&derivation->description->arena, RowTerms, count);
     Expr *gaps = new_zeros(derivation, count), *slips = new_zeros(derivation, count);
     Expr *rates = new_exprs(derivation, count), *wall_rates = new_exprs(derivation, count);
-    Expr *biases = new_exprs(derivation, count), *at_rest = new_zeros(derivation, derivation->size);
+    Expr *biases = new_exprs(derivation, count);
     if (derivation->description->arena.failed)
         return NULL;
     for (size_t k = 0; k < count; k++)
-        (expr_symbol_kinds(graph, conditions[k]) & 1U << SYMBOL_VELOCITY ? slips : gaps)[k] =
-            conditions[k];
+        (expr_uses(graph, conditions[k], SYMBOL_VELOCITY) ? slips : gaps)[k] = conditions[k];
     const SparseRow *of_gaps = jacobian(derivation, gaps, count, SYMBOL_COORDINATE, JACOBIAN_WHOLE);
     const SparseRow *of_slips = jacobian(derivation, slips, count, SYMBOL_VELOCITY, JACOBIAN_WHOLE);
     if (!of_gaps || !of_slips)
@@ -211,7 +210,7 @@ static RowTerms *derive_rows(Derivation *derivation, const Expr *conditions, siz
     for (size_t k = 0; k < count; k++)
         rates[k] = expr_add(graph, rates[k], slips[k]);
     along_flow(derivation, rates, count, biases);
-    expr_substitute(graph, slips, count, derivation->velocities, at_rest, derivation->size, slips);
+    expr_put_values(graph, slips, count, SYMBOL_VELOCITY, NULL, slips);
     for (size_t k = 0; k < count; k++)
         rows[k] = (RowTerms){gaps[k], rates[k], expr_add(graph, wall_rates[k], slips[k]), biases[k],
                              gaps[k] == conditions[k] ? of_gaps[k] : of_slips[k]};

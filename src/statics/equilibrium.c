@@ -28,7 +28,7 @@ static bool settle(Descent *descent, const Model *model, double *row, double *co
 
 static Expr unless_timed(const Graph *graph, Expr expr)
 {
-    return expr_symbol_kinds(graph, expr) & 1U << SYMBOL_TIME ? EXPR_ZERO : expr;
+    return expr_uses(graph, expr, SYMBOL_TIME) ? EXPR_ZERO : expr;
 }
 
 /* The `force` lines, with the inputs as set. NULL without memory. */

@@ -38,8 +38,8 @@ static bool put_settings_in(const Setup *setup, Graph *graph, Expr *roots, size_
                             Arena *arena)
 {
     const Description *description = &setup->model->description;
-    const size_t inputs = description->input_count, pairs = inputs + description->parameter_count;
-    Expr *from = ARENA_NEW(arena, Expr, pairs), *to = ARENA_NEW(arena, Expr, pairs);
+    const size_t inputs = description->input_count;
+    Expr *from = ARENA_NEW(arena, Expr, inputs), *to = ARENA_NEW(arena, Expr, inputs);
     if (arena->failed)
         return false;
     for (size_t i = 0; i < inputs; i++) {
@@ -54,14 +54,10 @@ static bool put_settings_in(const Setup *setup, Graph *graph, Expr *roots, size_
     expr_substitute(graph, roots, count, from, to, inputs, roots);
     bool uses_time = false;
     for (size_t i = 0; i < count; i++)
-        uses_time = uses_time || expr_symbol_kinds(graph, roots[i]) & 1U << SYMBOL_TIME;
+        uses_time |= expr_uses(graph, roots[i], SYMBOL_TIME);
     if (!uses_time)
         return false;
-    for (size_t i = inputs; i < pairs; i++) {
-        from[i] = expr_symbol(graph, SYMBOL_PARAMETER, i - inputs);
-        to[i] = expr_constant(graph, setup->parameters[i - inputs]);
-    }
-    expr_substitute(graph, roots, count, from, to, pairs, roots);
+    expr_put_values(graph, roots, count, SYMBOL_PARAMETER, setup->parameters, roots);
     return true;
 }
 
@@ -72,7 +68,7 @@ static double period_of(Graph *graph, Expr expr, Expr time)
     double turn = 2 * NUMBER_PI, rate;
     const bool repeats = node.op == OP_SIN || node.op == OP_COS || node.op == OP_WRAP ||
                          (node.op == OP_MOD && expr_is_constant(graph, node.operand[1], &turn));
-    if (!repeats || !(expr_symbol_kinds(graph, expr) & 1U << SYMBOL_TIME) ||
+    if (!repeats || !expr_uses(graph, expr, SYMBOL_TIME) ||
         !expr_is_constant(graph, expr_differentiate(graph, node.operand[0], time), &rate))
         return 0;
     return isfinite(turn / rate) ? fabs(turn / rate) : 0;

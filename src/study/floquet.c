@@ -73,7 +73,7 @@ static bool compare_periods(Equations *equations, const Model *model, double per
     for (size_t k = 0; k < contacts; k++)
         results[count++] = system_lower(system, model->contacts[k].gap);
     for (size_t i = 0; i < count; i++)
-        monodromy->uses_time |= expr_symbol_kinds(system->graph, results[i]) >> SYMBOL_TIME & 1;
+        monodromy->uses_time |= expr_uses(system->graph, results[i], SYMBOL_TIME);
     const Kernel *kernel = equations_kernel(equations, results, count, error);
     if (!kernel)
         return false;

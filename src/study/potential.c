@@ -24,11 +24,6 @@ struct Potential {
     double momenta[MAX_CYCLIC];
 };
 
-static bool uses(const Graph *graph, Expr expr, SymbolKind kind)
-{
-    return expr_symbol_kinds(graph, expr) & 1U << kind;
-}
-
 static bool is_cyclic(Graph *graph, const Model *model, size_t coordinate)
 {
     const Description *description = &model->description;
@@ -61,38 +56,21 @@ static bool sort_coordinates(Potential *potential, Graph *graph, const Model *mo
     return true;
 }
 
-static void put_parameters_in(Graph *graph, const Setup *setup, Expr *exprs, size_t count,
-                              Arena *arena)
-{
-    const size_t pairs = setup->model->description.parameter_count;
-    Expr *from = ARENA_NEW(arena, Expr, pairs), *to = ARENA_NEW(arena, Expr, pairs);
-    if (arena->failed)
-        return;
-    for (size_t i = 0; i < pairs; i++) {
-        from[i] = expr_symbol(graph, SYMBOL_PARAMETER, i);
-        to[i] = expr_constant(graph, setup->parameters[i]);
-    }
-    expr_substitute(graph, exprs, count, from, to, pairs, exprs);
-}
-
 /* A momentum that changes at rest, as under a shaken pivot, is a force that no potential shows. */
-static bool check_momenta(Potential *potential, Graph *graph, const Setup *setup, Error *error)
+static bool check_momenta(const Potential *potential, Graph *graph, const Setup *setup,
+                          Error *error)
 {
     const Model *model = setup->model;
     const size_t count = potential->coordinate_count;
-    Expr velocities[MAX_COORDINATES], zeros[MAX_COORDINATES], at_rest[MAX_COORDINATES];
-    for (size_t i = 0; i < count; i++) {
-        velocities[i] = model->description.variables[count + i].symbol;
-        zeros[i] = EXPR_ZERO;
-    }
-    expr_substitute(graph, model->momentum, count, velocities, zeros, count, at_rest);
+    Expr at_rest[MAX_COORDINATES];
+    expr_put_values(graph, model->momentum, count, SYMBOL_VELOCITY, NULL, at_rest);
     expr_simplify(graph, model->written, at_rest, count);
-    put_parameters_in(graph, setup, at_rest, count, &potential->arena);
+    expr_put_values(graph, at_rest, count, SYMBOL_PARAMETER, setup->parameters, at_rest);
     for (size_t i = 0; i < count; i++) {
-        if (uses(graph, at_rest[i], SYMBOL_TIME))
+        if (expr_uses(graph, at_rest[i], SYMBOL_TIME))
             return error_set(error, ERROR_INPUT,
                              "the drive acts through the kinetic energy, so there is none");
-        if (count > 1 && uses(graph, model->mass[i * count + i], SYMBOL_VELOCITY))
+        if (count > 1 && expr_uses(graph, model->mass[i * count + i], SYMBOL_VELOCITY))
             return error_set(error, ERROR_INPUT, "the momenta are not linear in the velocities");
     }
     return true;
@@ -125,9 +103,7 @@ static bool build_kernel(Potential *potential, Graph *graph, const Setup *setup,
                               potential->cyclic[i % cyclic]];
     for (size_t i = 0; i < potential->gap_count; i++)
         *next++ = description->contacts[i].gap;
-    put_parameters_in(graph, setup, results, count, arena);
-    if (arena->failed)
-        return error_no_memory(error);
+    expr_put_values(graph, results, count, SYMBOL_PARAMETER, setup->parameters, results);
     potential->is_effective = cyclic > 0 || (description->has_energies &&
                                              model->energy != expr_add(graph, description->kinetic,
                                                                        description->potential));
