@@ -23,10 +23,7 @@ static bool is_shown(const Linearization *linear, size_t coordinate)
     for (size_t k = 0; k < linear->point.system.a.rows; k++)
         if (linear->point.allowed.kept[k] == coordinate)
             return true;
-    for (size_t k = 0; k < linear->description->orientation_count; k++)
-        if (coordinate - linear->description->orientations[k].coordinate < 4)
-            return false;
-    return true;
+    return !description_orientation_of(linear->description, coordinate);
 }
 
 static const char *shown_name(const Analysis *analysis, size_t index)

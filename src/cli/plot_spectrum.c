@@ -59,9 +59,7 @@ static void add_curve(CurveFamily *family, FamilyMember *member, size_t column,
     const size_t end = (size_t)fmin((double)spectrum->count, reach / spectrum->spacing + 1);
     for (size_t first = family->x.logarithmic || family->y.logarithmic; first < end;
          first += width) {
-        size_t tallest = first;
-        for (size_t k = first; k < first + width && k < spectrum->count; k++)
-            tallest = amplitudes[k] > amplitudes[tallest] ? k : tallest;
+        const size_t tallest = amplitude_spectrum_tallest(spectrum, first, first + width);
         family_add_point(family, member, column,
                          (Point){(double)tallest * spectrum->spacing, amplitudes[tallest]});
     }

@@ -220,14 +220,6 @@ static void fill_balance(const Design *design, Controller *controller)
     }
 }
 
-static double fastest_pole(const Spectrum *poles)
-{
-    double fastest = 0;
-    for (size_t i = 0; i < poles->count; i++)
-        fastest = fmax(fastest, hypot(poles->values[i].real, poles->values[i].imaginary));
-    return fastest;
-}
-
 /* The effort that turns an angle as hard as a fall of one radian does. */
 static void fill_kicks(const Design *design, double pace, Controller *controller)
 {
@@ -270,14 +262,15 @@ static bool fill_swingup(Design *design, Controller *controller, Error *error)
                              matrix_product(&design->arena, design->gain, allowed.basis), &closed,
                              error))
         return false;
-    double ticks = design->rate * TRIAL_STEP / fmax(fastest_pole(&open), fastest_pole(&closed));
+    double ticks =
+        design->rate * TRIAL_STEP / fmax(spectrum_radius(&open), spectrum_radius(&closed));
     ticks = ticks >= 1 ? floor(fmin(ticks, design->rate + 1)) : 1 / ceil(1 / ticks);
     controller->trial_step = ticks / design->rate;
     double falling = open.values[0].real;
     if (falling > 0)
         controller->trial_steps = (size_t)fmin(
             TRIAL_TIME_CONSTANTS / (falling * controller->trial_step), CONTROLLER_MAX_TRIAL_STEPS);
-    double pace = falling > 0 ? falling : fastest_pole(&closed);
+    double pace = falling > 0 ? falling : spectrum_radius(&closed);
     pace = pace > 0 ? pace : design->rate;
     controller->trial_interval = TRIAL_INTERVAL / pace;
     controller->patience = PATIENCE / pace;

@@ -78,6 +78,13 @@ bool echelon_pivot_largest(Echelon *echelon, size_t end, size_t columns)
     return largest > 0;
 }
 
+void echelon_pivot_all(Echelon *echelon, size_t columns)
+{
+    /* The errors are allocated last, so they have no rows if memory ran out. */
+    while (echelon_pivot_largest(echelon, echelon->errors.rows, columns))
+        continue;
+}
+
 void echelon_reduce(Echelon *echelon, size_t row)
 {
     for (size_t k = 0; k < echelon->rank; k++)
@@ -135,6 +142,12 @@ Matrix subspace_widen(Arena *arena, Subspace subspace, Matrix a)
         for (size_t j = 0; j < a.columns; j++)
             MATRIX_AT(result, i, subspace.kept[j]) = MATRIX_AT(a, i, j);
     return result;
+}
+
+Matrix subspace_widen_symmetric(Arena *arena, Subspace subspace, Matrix a)
+{
+    return subspace_widen(arena, subspace,
+                          matrix_transposed(arena, subspace_widen(arena, subspace, a)));
 }
 
 Matrix subspace_restrict(Arena *arena, Subspace subspace, Matrix a, double precision)

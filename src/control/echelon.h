@@ -27,6 +27,8 @@ void echelon_pivot(Echelon *echelon, size_t row, size_t column);
 /* Pivots on the largest entry in the first `columns` of the rows from `rank` up to `end`. False if
  * all are 0. */
 bool echelon_pivot_largest(Echelon *echelon, size_t end, size_t columns);
+/* Does so in all rows, for as long as it can. */
+void echelon_pivot_all(Echelon *echelon, size_t columns);
 /* Takes the rows that have pivots out of one that has been filled in since. */
 void echelon_reduce(Echelon *echelon, size_t row);
 /* Takes each entry as good to `precision` of itself again. */
@@ -40,6 +42,8 @@ Subspace echelon_null_space(Arena *arena, const Echelon *echelon);
 Matrix subspace_rows(Arena *arena, Subspace subspace, Matrix a);
 /* `a` with its columns put in the whole space, and zeros for the others. */
 Matrix subspace_widen(Arena *arena, Subspace subspace, Matrix a);
+/* The same for the rows and the columns of a symmetric matrix. */
+Matrix subspace_widen_symmetric(Arena *arena, Subspace subspace, Matrix a);
 /* What `a` does within a subspace that it maps to itself. */
 Matrix subspace_restrict(Arena *arena, Subspace subspace, Matrix a, double precision);
 

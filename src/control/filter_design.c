@@ -152,10 +152,9 @@ static bool choose_timing(FilterDesign *design, double *pace, Error *error)
     if (!spectrum_find(&design->arena, design->system.a, &open, error) ||
         !linear_closed_poles(&design->arena, design->system, gain_of(controller), &closed, error))
         return false;
-    double fastest = 0, speed = 0, logarithms = 0, count = 0;
+    double speed = 0, logarithms = 0, count = 0;
     for (size_t i = 0; i < open.count; i++) {
         const Complex pole = open.values[i];
-        fastest = fmax(fastest, complex_magnitude(pole));
         speed = fmax(speed, fmax(pole.real, fabs(pole.imaginary)));
         if (complex_magnitude(closed.values[i]) > 0) {
             logarithms += log(complex_magnitude(closed.values[i]));
@@ -163,7 +162,8 @@ static bool choose_timing(FilterDesign *design, double *pace, Error *error)
         }
     }
     *pace = fmax(speed, count > 0 ? exp(logarithms / count) : 0);
-    const double steps = fmax(ceil(fastest / (controller->rate * PREDICTION_STEP)), 1);
+    const double steps =
+        fmax(ceil(spectrum_radius(&open) / (controller->rate * PREDICTION_STEP)), 1);
     if (steps > CONTROLLER_MAX_FILTER_STEPS)
         return error_set(error, ERROR_INPUT,
                          "--observer cannot predict a model this stiff over a tick; raise --rate");

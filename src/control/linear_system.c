@@ -96,11 +96,15 @@ bool linear_fixed_poles(Arena *arena, LinearSystem system, Spectrum *poles, Erro
     return spectrum_find(arena, fixed, poles, error);
 }
 
+Matrix linear_closed_loop(Arena *arena, LinearSystem system, Matrix gain)
+{
+    return matrix_sum(arena, system.a, -1, matrix_product(arena, system.b, gain));
+}
+
 bool linear_closed_poles(Arena *arena, LinearSystem system, Matrix gain, Spectrum *poles,
                          Error *error)
 {
-    Matrix closed = matrix_sum(arena, system.a, -1, matrix_product(arena, system.b, gain));
-    return spectrum_find(arena, closed, poles, error);
+    return spectrum_find(arena, linear_closed_loop(arena, system, gain), poles, error);
 }
 
 ComplexText complex_text(Complex value, int significant_digits)

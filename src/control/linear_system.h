@@ -25,7 +25,8 @@ LinearSystem linear_restricted(Arena *arena, LinearSystem system, Subspace subsp
 /* The poles that no input can move; none if the system is controllable. */
 bool linear_fixed_poles(Arena *arena, LinearSystem system, Spectrum *poles, Error *error);
 
-/* The poles under u = -gain x. */
+/* A under u = -gain x, and its poles. */
+Matrix linear_closed_loop(Arena *arena, LinearSystem system, Matrix gain);
 bool linear_closed_poles(Arena *arena, LinearSystem system, Matrix gain, Spectrum *poles,
                          Error *error);
 

@@ -195,12 +195,6 @@ static Choices widen_weights(Arena *arena, Choices choices, Subspace allowed)
     return choices;
 }
 
-static Matrix widen_cost(Arena *arena, Matrix cost, Subspace allowed)
-{
-    return subspace_widen(arena, allowed,
-                          matrix_transposed(arena, subspace_widen(arena, allowed, cost)));
-}
-
 bool reference_track(const Reference *reference, const Choices *given, Subspace allowed,
                      Matrix final_cost, Controller *controller, Error *error)
 {
@@ -209,7 +203,7 @@ bool reference_track(const Reference *reference, const Choices *given, Subspace 
     Arena later = {0}; /* holds `cost` */
     Arena lasting = {0};
     const Choices wide = widen_weights(&lasting, *given, allowed), *choices = &wide;
-    Matrix cost = widen_cost(&lasting, final_cost, allowed);
+    Matrix cost = subspace_widen_symmetric(&lasting, allowed, final_cost);
     bool good = !lasting.failed || error_no_memory(error);
     for (size_t index = controller->shape.node_count; good && index-- > 0;) {
         Arena arena = {0};

@@ -132,8 +132,7 @@ static bool widen(Arena *arena, LinearSystem system, Subspace part, Weights weig
     if (part.basis.columns == part.basis.rows)
         return true;
     regulator->gain = subspace_widen(arena, part, regulator->gain);
-    regulator->cost = subspace_widen(
-        arena, part, matrix_transposed(arena, subspace_widen(arena, part, regulator->cost)));
+    regulator->cost = subspace_widen_symmetric(arena, part, regulator->cost);
     return find_poles(arena, pose(arena, system, weights, period), false, regulator, error);
 }
 

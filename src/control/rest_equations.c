@@ -295,10 +295,8 @@ static Echelon eliminate(Arena *arena, RestEquations *equations, const double *v
             errors[j] /= largest;
         }
     }
-    while (echelon_pivot_largest(&echelon, size, equations->multipliers))
-        continue;
-    while (echelon_pivot_largest(&echelon, size, size))
-        continue;
+    echelon_pivot_all(&echelon, equations->multipliers);
+    echelon_pivot_all(&echelon, size);
     equations->work += 3 * pow((double)size + 4, 3) + 3000;
     return echelon;
 }

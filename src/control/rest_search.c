@@ -72,11 +72,8 @@ static const double *draw_member(Search *search)
 
 static const Orientation *orientation_at(const RestEquations *equations, size_t unknown)
 {
-    const Description *description = &equations->setup->model->description;
-    for (size_t k = 0; k < description->orientation_count; k++)
-        if (unknown - equations->multipliers - description->orientations[k].coordinate < 4)
-            return &description->orientations[k];
-    return NULL;
+    return description_orientation_of(&equations->setup->model->description,
+                                      unknown - equations->multipliers);
 }
 
 static bool is_length(const RestEquations *equations, size_t unknown)

@@ -128,15 +128,10 @@ static bool find_gain(Arena *arena, Riccati problem, Matrix cost, Matrix *gain, 
                         matrix_sum(arena, reach, 1, matrix_product(arena, reach, a)), gain, error);
 }
 
-static Matrix closed_loop(Arena *arena, LinearSystem system, Matrix gain)
-{
-    return matrix_sum(arena, system.a, -1, matrix_product(arena, system.b, gain));
-}
-
 /* How the cost to come grows, backwards in time: its rate, or its change over a period. */
 static Matrix cost_change(Arena *arena, Riccati problem, Matrix cost, Matrix gain)
 {
-    const Matrix closed = closed_loop(arena, problem.system, gain);
+    const Matrix closed = linear_closed_loop(arena, problem.system, gain);
     const Matrix r = matrix_diagonal(arena, problem.r, gain.rows);
     const Matrix running = matrix_sum(arena, problem.q, 1, congruent(arena, gain, r));
     Matrix change = matrix_scaled(arena, 2, matrix_product(arena, cost, closed));
@@ -158,7 +153,7 @@ bool riccati_step_back(Arena *arena, Riccati problem, Matrix *cost, Matrix *gain
 static bool find_correction(Arena *arena, Riccati problem, Matrix cost, Matrix gain,
                             Matrix *correction, Error *error)
 {
-    Matrix closed = closed_loop(arena, problem.system, gain);
+    Matrix closed = linear_closed_loop(arena, problem.system, gain);
     Matrix source = cost_change(arena, problem, cost, gain);
     if (problem.period > 0) {
         /* The Cayley transform again, from the discrete equation to the continuous one. */

@@ -29,6 +29,14 @@ Complex complex_quotient(Complex a, Complex b)
                      (a.imaginary * b.real - a.real * b.imaginary) / square};
 }
 
+double spectrum_radius(const Spectrum *spectrum)
+{
+    double radius = 0;
+    for (size_t i = 0; i < spectrum->count; i++)
+        radius = fmax(radius, complex_magnitude(spectrum->values[i]));
+    return radius;
+}
+
 static int compare(double a, double b)
 {
     return (a > b) - (a < b);
@@ -57,8 +65,7 @@ static Matrix deflate_zeros(Arena *arena, Matrix *a)
     Matrix basis = matrix_identity(arena, a->rows);
     for (;;) {
         Echelon range = echelon_of(arena, matrix_transposed(arena, *a), SPECTRUM_PRECISION);
-        while (!arena->failed && echelon_pivot_largest(&range, a->rows, a->rows))
-            continue;
+        echelon_pivot_all(&range, a->rows);
         if (arena->failed || range.rank == a->rows)
             return basis;
         const Subspace space = echelon_row_space(arena, &range);
@@ -73,9 +80,7 @@ static bool find_pairs(Arena *arena, Matrix a, bool is_inverse, Eigenpair *pairs
     Spectrum found;
     if (!factor_eigenvectors(arena, a, &found, error))
         return false;
-    double largest = 0;
-    for (size_t i = 0; i < a.rows; i++)
-        largest = fmax(largest, complex_magnitude(found.values[i]));
+    const double largest = spectrum_radius(&found);
     for (size_t i = 0; i < a.rows; i++) {
         const double size = complex_magnitude(found.values[i]);
         pairs[i] =

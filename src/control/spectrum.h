@@ -11,6 +11,9 @@
  * only rounding come out as 0. An eigenvalue of 0 has no vector. */
 bool spectrum_find(Arena *arena, Matrix a, Spectrum *spectrum, Error *error);
 
+/* The largest magnitude of an eigenvalue. */
+double spectrum_radius(const Spectrum *spectrum);
+
 double complex_magnitude(Complex value);
 Complex complex_quotient(Complex a, Complex b);
 

@@ -145,8 +145,7 @@ static Subspace allowed_by(Neighbourhood *near, bool velocities_too)
         MATRIX_AT(rows, first + j, j) =
             equations->is_absent[first + j] && MATRIX_AT(near->mass, j, j) == 0;
     Echelon echelon = echelon_of(near->arena, rows, REDUNDANT);
-    while (!near->arena->failed && echelon_pivot_largest(&echelon, rows.rows, n))
-        continue;
+    echelon_pivot_all(&echelon, n);
     return echelon_null_space(near->arena, &echelon);
 }
 
@@ -360,9 +359,7 @@ static Stability judge_by_energy(Neighbourhood *near, Curvature curvature)
 
 static Stability judge_by_modes(Spectrum *spectrum, bool has_zeros, size_t drifts)
 {
-    double largest = 0;
-    for (size_t i = 0; i < spectrum->count; i++)
-        largest = fmax(largest, complex_magnitude(spectrum->values[i]));
+    const double largest = spectrum_radius(spectrum);
     size_t zeros = 0, decaying = 0, growing = 0;
     for (Complex *value = spectrum->values; value < spectrum->values + spectrum->count; value++) {
         if (has_zeros && complex_magnitude(*value) < SPLIT_ZERO * largest)
@@ -387,9 +384,7 @@ static size_t rank_of_constraints(Neighbourhood *near)
     const Matrix gradients = matrix_block(near->arena, near->slopes, equations->multipliers, 0,
                                           equations->coordinates, equations->constraints);
     Echelon echelon = echelon_of(near->arena, gradients, REST_SINGULAR_DISTANCE);
-    while (!near->arena->failed &&
-           echelon_pivot_largest(&echelon, gradients.rows, gradients.columns))
-        continue;
+    echelon_pivot_all(&echelon, gradients.columns);
     return echelon.rank;
 }
 

@@ -64,8 +64,7 @@ static Echelon eliminate(Arena *arena, const Trim *trim, RowRange rows, const do
     *units = all + height;
     Matrix part = matrix_block(arena, joint, 0, height, height, count + 1);
     Echelon echelon = echelon_of(arena, balance_apply(arena, part, all, *units), CANCELLED);
-    while (!arena->failed && echelon_pivot_largest(&echelon, height, count))
-        continue;
+    echelon_pivot_all(&echelon, count);
     return echelon;
 }
 

@@ -1,7 +1,6 @@
 #include "draw/figures.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "expr/calculus.h"
@@ -89,11 +88,10 @@ static Vector vector_at(const double *values)
     return (Vector){values[0], values[1], values[2]};
 }
 
-static void load(Readout *readout, const Model *model, const double *parameters, const double *row)
+static void load(Readout *readout, const double *parameters, const double *row)
 {
-    for (size_t i = 0; i < model->description.parameter_count; i++)
-        readout_parameters(readout)[i] = parameters[i];
-    memcpy(readout_row(readout), row, columns_of(model).count * sizeof *row);
+    readout_set_parameters(readout, parameters);
+    readout_set_row(readout, row);
 }
 
 Vector figure_path_at(const Figure *figure, double share)
@@ -103,16 +101,15 @@ Vector figure_path_at(const Figure *figure, double share)
     return vector_at(readout_run(figure->path));
 }
 
-Vector figures_trail_at(const Figures *figures, const Figure *trail, const double *parameters,
-                        const double *row)
+Vector figure_trail_at(const Figure *trail, const double *parameters, const double *row)
 {
-    load(trail->path, figures->model, parameters, row);
+    load(trail->path, parameters, row);
     return vector_at(readout_run(trail->path));
 }
 
 void figures_place(Figures *figures, const double *parameters, const double *row)
 {
-    load(figures->readout, figures->model, parameters, row);
+    load(figures->readout, parameters, row);
     const double *v = readout_run(figures->readout);
     for (size_t f = 0; f < figures->count; f++, v += POSE_VALUES) {
         Figure *figure = &figures->all[f];
@@ -132,7 +129,7 @@ void figures_place(Figures *figures, const double *parameters, const double *row
             pose->to = vector_along(pose->at, attitude_apply(&pose->attitude, own), 1);
         }
         if (figure->kind == DRAW_CURVE) {
-            load(figure->path, figures->model, parameters, row);
+            load(figure->path, parameters, row);
             pose->at = figure_path_at(figure, 0.5);
         }
     }

@@ -51,8 +51,7 @@ void figures_place(Figures *figures, const double *parameters, const double *row
 /* The point of a placed curve, at a share of its range. Its pose has the middle one. */
 Vector figure_path_at(const Figure *figure, double share);
 /* The point of a trail, without a change to its pose. */
-Vector figures_trail_at(const Figures *figures, const Figure *trail, const double *parameters,
-                        const double *row);
+Vector figure_trail_at(const Figure *trail, const double *parameters, const double *row);
 /* The first of a kind, or NULL. */
 const Figure *figures_find(const Figures *figures, ShapeKind kind);
 /* The figure at whose `at` a contact strikes, or NULL. */

@@ -1,8 +1,7 @@
 #include "draw/geometry.h"
 
-#include <stdlib.h>
-
 #include "base/number.h"
+#include "base/quantile.h"
 
 Circle circle_about(Vector centre, Vector axis, double radius)
 {
@@ -55,12 +54,6 @@ static size_t round_outline(Vector centre, double radius, bool is_upright, Vecto
     return count;
 }
 
-static int by_size(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* Its farthest points along the axes. Where it races off towards a pole it is left out, or that
  * would dwarf the rest. */
 static size_t curve_outline(const Figure *figure, Vector points[MAX_OUTLINE])
@@ -78,12 +71,14 @@ static size_t curve_outline(const Figure *figure, Vector points[MAX_OUTLINE])
         if (step > 0 && isfinite(step))
             steps[step_count++] = step;
     }
-    qsort(steps, step_count, sizeof *steps, by_size);
-    for (size_t i = 0; i <= STEPS && step_count > 0; i++) {
+    if (step_count == 0)
+        return 0;
+    const double median = quantile(steps, step_count, 0.5);
+    for (size_t i = 0; i <= STEPS; i++) {
         const double before = vector_length(vector_minus(places[i], places[i ? i - 1 : 1]));
         const double after =
             vector_length(vector_minus(places[i], places[i < STEPS ? i + 1 : i - 1]));
-        if (!(fmin(before, after) <= fastest * steps[step_count / 2]))
+        if (!(fmin(before, after) <= fastest * median))
             continue;
         for (size_t k = 0; k < SIDES; k++) {
             if (count == 0 || vector_dot(vector_minus(places[i], points[k]), sides[k]) > 0)

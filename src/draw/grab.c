@@ -121,6 +121,6 @@ bool scene_drag(Scene *scene, const double *row, int cell_column, int cell_row, 
     Sightline sightline = camera_sightline(&scene->camera, at);
     drag_solve(scene->drag, row, &sightline, coordinates);
     for (size_t f = 0; f < scene->figures.count; f++)
-        scene->memories[f].trail.count = 0;
+        trail_clear(&scene->memories[f].trail);
     return true;
 }

@@ -175,8 +175,7 @@ void scene_extend_trails(Scene *scene, const double *row)
             continue;
         if (row[0] <= scene->time)
             trail_rewind(trail, row[0]);
-        trail_add(trail, row[0],
-                  figures_trail_at(figures, &figures->all[f], scene->setup->parameters, row),
+        trail_add(trail, row[0], figure_trail_at(&figures->all[f], scene->setup->parameters, row),
                   tolerance);
     }
     if (row[0] < scene->time)

@@ -1,7 +1,6 @@
 #include "draw/touches.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A quantity counts as zero below this share of the terms that make it up. */
 static const double NEGLIGIBLE = 1e-8;
@@ -87,9 +86,8 @@ void touches_update(Touches *touches, const double *parameters, const double *ro
     if (!touches->readout)
         return;
     const Description *description = &touches->model->description;
-    for (size_t i = 0; i < description->parameter_count; i++)
-        readout_parameters(touches->readout)[i] = parameters[i];
-    memcpy(readout_row(touches->readout), row, columns_of(touches->model).count * sizeof *row);
+    readout_set_parameters(touches->readout, parameters);
+    readout_set_row(touches->readout, row);
     readout_extras(touches->readout)[0] = length;
     const double *values = readout_run(touches->readout);
     for (size_t c = 0; c < description->contact_count; c++, values += TOUCH_VALUES) {

@@ -184,6 +184,16 @@ static inline size_t description_reading_count(const Description *description)
            (description->source.has_estimate ? description->variable_count : 0);
 }
 
+/* The orientation that a coordinate is part of, or NULL. */
+static inline const Orientation *description_orientation_of(const Description *description,
+                                                            size_t coordinate)
+{
+    for (size_t i = 0; i < description->orientation_count; i++)
+        if (coordinate - description->orientations[i].coordinate < 4)
+            return &description->orientations[i];
+    return NULL;
+}
+
 /* On failure there is nothing to free. */
 bool description_parse(Description *description, const ModelSource *source, Error *error);
 void description_free(Description *description);

@@ -393,9 +393,8 @@ bool pile_runner_amend_columns(PileRunner *runner, const Setup *setup, const Mod
         return error_no_memory(error);
     const PileMotion motion = pile_solve(runner->pile, point);
     Readout *outputs = runner->outputs;
-    memcpy(readout_row(outputs), columns, at.count * sizeof(double));
-    memcpy(readout_parameters(outputs), setup->parameters,
-           description->parameter_count * sizeof(double));
+    readout_set_row(outputs, columns);
+    readout_set_parameters(outputs, setup->parameters);
     memcpy(readout_extras(outputs), motion.accelerations, n * sizeof(double));
     memcpy(readout_extras(outputs) + n, motion.forces, force_bytes);
     memcpy(columns + at.outputs, readout_run(outputs), description->output_count * sizeof(double));

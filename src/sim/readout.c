@@ -1,6 +1,7 @@
 #include "sim/readout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "expr/calculus.h"
 #include "sim/base_mode.h"
@@ -94,9 +95,15 @@ double *readout_row(Readout *readout)
     return readout->values;
 }
 
-double *readout_parameters(Readout *readout)
+void readout_set_row(Readout *readout, const double *row)
 {
-    return readout->values + readout->parameters;
+    memcpy(readout->values, row, readout->parameters * sizeof *row);
+}
+
+void readout_set_parameters(Readout *readout, const double *parameters)
+{
+    for (size_t i = readout->parameters; i < readout->extras; i++)
+        readout->values[i] = *parameters++;
 }
 
 double *readout_extras(Readout *readout)

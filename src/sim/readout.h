@@ -15,8 +15,9 @@ void readout_destroy(Readout *readout);
 
 /* The arguments, to be filled in. They start as zeros, and keep their values between runs. */
 double *readout_row(Readout *readout);
-double *readout_parameters(Readout *readout);
 double *readout_extras(Readout *readout);
+void readout_set_row(Readout *readout, const double *row);
+void readout_set_parameters(Readout *readout, const double *parameters);
 
 /* The values last until the next run. */
 const double *readout_run(Readout *readout);

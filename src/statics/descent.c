@@ -131,8 +131,7 @@ Descent *descent_create(const Setup *setup, Graph *graph, DescentSpec spec, Erro
         descent_destroy(descent);
         return NULL;
     }
-    for (size_t i = 0; i < description->parameter_count; i++)
-        readout_parameters(descent->readout)[i] = setup->parameters[i];
+    readout_set_parameters(descent->readout, setup->parameters);
     return descent;
 }
 
@@ -357,8 +356,8 @@ bool descent_run(Descent *descent, const double *row, double *coordinates)
 {
     Columns columns = columns_of(descent->model);
     size_t size = descent->size, bytes = size * sizeof(double);
-    double *held = memcpy(readout_row(descent->readout), row, columns.count * sizeof(double));
-    memset(held + columns.state + size, 0, bytes);
+    readout_set_row(descent->readout, row);
+    memset(readout_row(descent->readout) + columns.state + size, 0, bytes);
     memset(descent->multipliers, 0, descent->gap_count * sizeof(double));
     for (size_t i = 0; i < size; i++)
         coordinates[i] = row[columns.state + i] / unit_of(descent, i);

@@ -70,7 +70,7 @@ static bool leave_singularity(const Model *model, System *system, const double *
     if (!pivots)
         return false;
     Columns columns = columns_of(model);
-    memcpy(readout_row(pivots), row, columns.count * sizeof *row);
+    readout_set_row(pivots, row);
     double *state = readout_row(pivots) + columns.state;
     memcpy(state, coordinates, count * sizeof *state);
     memset(state + count, 0, count * sizeof *state);

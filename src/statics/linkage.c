@@ -77,9 +77,8 @@ static bool allocate(Linkage *linkage, Error *error)
     if (arena->failed)
         return error_no_memory(error);
     for (size_t i = 0; i < size; i++)
-        linkage->turns[i] = description->variables[i].is_angle;
-    for (size_t i = 0; i < 4 * description->orientation_count; i++)
-        linkage->turns[description->orientations[i / 4].coordinate + i % 4] = true;
+        linkage->turns[i] =
+            description->variables[i].is_angle || description_orientation_of(description, i);
     return true;
 }
 
@@ -100,8 +99,7 @@ Linkage *linkage_create(const Setup *setup, Graph *graph, const Expr misses[LINK
         linkage_destroy(linkage);
         return NULL;
     }
-    for (size_t i = 0; i < setup->model->description.parameter_count; i++)
-        readout_parameters(linkage->readout)[i] = setup->parameters[i];
+    readout_set_parameters(linkage->readout, setup->parameters);
     return linkage;
 }
 
@@ -262,7 +260,7 @@ void linkage_pull(Linkage *linkage, const double *row, double *coordinates)
 {
     const Columns columns = columns_of(linkage->model);
     Error ignored;
-    memcpy(readout_row(linkage->readout), row, columns.count * sizeof *row);
+    readout_set_row(linkage->readout, row);
     memcpy(linkage->state, row + columns.state,
            linkage->model->description.variable_count * sizeof *row);
     memset(linkage->state + linkage->size, 0, linkage->size * sizeof *row);

@@ -244,6 +244,14 @@ void amplitude_spectrum_free(AmplitudeSpectrum *spectrum)
     *spectrum = (AmplitudeSpectrum){0};
 }
 
+size_t amplitude_spectrum_tallest(const AmplitudeSpectrum *spectrum, size_t first, size_t end)
+{
+    size_t tallest = first;
+    for (size_t k = first; k < end && k < spectrum->count; k++)
+        tallest = spectrum->amplitudes[k] > spectrum->amplitudes[tallest] ? k : tallest;
+    return tallest;
+}
+
 size_t amplitude_spectrum_extent(const AmplitudeSpectrum *spectrum, double share)
 {
     double largest = 0;

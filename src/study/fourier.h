@@ -25,6 +25,8 @@ bool amplitude_spectrum_compute(AmplitudeSpectrum *spectrum, const double *times
                                 const double *values, size_t count, Error *error);
 void amplitude_spectrum_free(AmplitudeSpectrum *spectrum);
 
+/* The tallest line from `first`, which exists, up to `end` or the last. */
+size_t amplitude_spectrum_tallest(const AmplitudeSpectrum *spectrum, size_t first, size_t end);
 /* How many lines, from the first, hold every amplitude above `share` of the largest. */
 size_t amplitude_spectrum_extent(const AmplitudeSpectrum *spectrum, double share);
 

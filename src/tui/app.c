@@ -104,8 +104,8 @@ static bool adopt_model(App *app, const Setup *setup)
         return true;
     /* The first coordinate of an orientation is not shown. */
     const Description *description = &app->model->description;
-    app->view.selected = description->parameter_count == 0 && description->orientation_count > 0 &&
-                         description->orientations[0].coordinate == 0;
+    app->view.selected =
+        description->parameter_count == 0 && description_orientation_of(description, 0);
     memset(app->view.scroll, 0, sizeof app->view.scroll);
     scene_destroy(app->scene);
     app->scene = NULL;

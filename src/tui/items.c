@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "sim/attitude.h"
 
-enum { QUATERNION_SIZE = 4 };
-
 size_t items_count(const App *app)
 {
     return app_setup(app)->setting_count + app->model->description.output_count;
@@ -17,13 +15,13 @@ static bool is_of_orientation(const App *app, size_t item, size_t *place, size_t
     const size_t entry = item - description->parameter_count, count = description->coordinate_count;
     if (item < description->parameter_count || entry >= 2 * count)
         return false;
-    for (size_t i = 0; i < description->orientation_count; i++) {
-        *place = entry % count - description->orientations[i].coordinate;
-        *part = i * ORIENTATION_PARTS + entry / count * ORIENTATION_ANGLES + *place - 1;
-        if (*place < QUATERNION_SIZE)
-            return true;
-    }
-    return false;
+    const Orientation *orientation = description_orientation_of(description, entry % count);
+    if (!orientation)
+        return false;
+    *place = entry % count - orientation->coordinate;
+    *part = (size_t)(orientation - description->orientations) * ORIENTATION_PARTS +
+            entry / count * ORIENTATION_ANGLES + *place - 1;
+    return true;
 }
 
 bool item_is_hidden(const App *app, size_t item)

@@ -223,9 +223,7 @@ void live_restart(App *app)
 /* The orientation that the first coordinate belongs to, or NULL. */
 static const Orientation *leading_orientation(const App *app)
 {
-    const Description *description = &app->model->description;
-    const Orientation *first = description->orientations;
-    return description->orientation_count > 0 && first->coordinate == 0 ? first : NULL;
+    return description_orientation_of(&app->model->description, 0);
 }
 
 /* The change in the first coordinate's velocity that a push gives, as tried on a copy. It is 0

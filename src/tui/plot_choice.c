@@ -21,10 +21,8 @@ static size_t default_coordinate(const Setup *setup)
 /* The first coordinate, unless it is an orientation's spare one: then the first spin. */
 static size_t leading_column(const Model *model)
 {
-    const Description *description = &model->description;
     const Columns columns = columns_of(model);
-    const bool is_spare =
-        description->orientation_count > 0 && description->orientations[0].coordinate == 0;
+    const bool is_spare = description_orientation_of(&model->description, 0) != NULL;
     return is_spare ? columns.count + ORIENTATION_ANGLES : columns.state;
 }
 

@@ -1,6 +1,7 @@
 /* The potential of one coordinate, with the level of the energy and the present position. */
-#include <stdlib.h>
 
+#include "base/array.h"
+#include "base/quantile.h"
 #include "tui/plot_draft.h"
 
 enum { CURVE_SAMPLES = 400 };
@@ -13,7 +14,7 @@ static bool repeats_each_turn(Potential *potential)
 {
     const double probes[] = {0.3, 1.1, -2.4}, rounding = 1e-9;
     double size = 0, change = 0;
-    for (size_t i = 0; i < sizeof probes / sizeof *probes; i++) {
+    for (size_t i = 0; i < ARRAY_LENGTH(probes); i++) {
         const double here = potential_at(potential, probes[i]);
         const double turned = potential_at(potential, probes[i] + 2 * NUMBER_PI);
         if (isnan(here) != isnan(turned))
@@ -74,12 +75,6 @@ static Span span_about(Reach reach)
     return (Span){reach.low - beyond, reach.high + beyond};
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* A potential may rise without bound, so the chart ends well above its median and the energy. */
 static Span heights_to_show(const Point *points, double energy)
 {
@@ -90,11 +85,9 @@ static Span heights_to_show(const Point *points, double energy)
         if (isfinite(points[i].y))
             heights[count++] = points[i].y;
     }
-    qsort(heights, count, sizeof *heights, compare_numbers);
-    const double low = heights[0];
-    const double span =
-        fmin(heights[count - 1] - low,
-             fmax(above_median * (heights[count / 2] - low), above_energy * (energy - low)));
+    const double low = quantile(heights, count, 0), median = quantile(heights, count, 0.5);
+    const double span = fmin(quantile(heights, count, 1) - low,
+                             fmax(above_median * (median - low), above_energy * (energy - low)));
     return (Span){low - margin * span, low + (1 + margin) * span};
 }
 

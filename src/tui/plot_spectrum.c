@@ -61,9 +61,7 @@ static void read_values(const PlotDraft *draft, Record *record, size_t column)
 static double peak_of(const AmplitudeSpectrum *spectrum)
 {
     const double *lines = spectrum->amplitudes;
-    size_t k = 0;
-    for (size_t i = 1; i < spectrum->count; i++)
-        k = lines[i] > lines[k] ? i : k;
+    const size_t k = amplitude_spectrum_tallest(spectrum, 0, spectrum->count);
     if (k == 0 || k + 1 == spectrum->count)
         return 0;
     const double shift =
@@ -86,9 +84,8 @@ static void add_lines(PlotDraft *draft, const AmplitudeSpectrum *spectrum, doubl
     const size_t stride = 1 + end / (POINTS_PER_SERIES / 2);
     size_t count = 0;
     for (size_t first = 0; first < end; first += stride) {
-        size_t k = first;
-        for (size_t i = first; i < first + stride && i < end; i++)
-            k = spectrum->amplitudes[i] > spectrum->amplitudes[k] ? i : k;
+        const size_t k = amplitude_spectrum_tallest(spectrum, first,
+                                                    first + stride < end ? first + stride : end);
         draft->unused[count++] = (Point){(double)k * spectrum->spacing, spectrum->amplitudes[k]};
     }
     draft_end_series(draft, NULL, count, CURVE_LINE);
