@@ -4,8 +4,8 @@
 
 #include "cli/output.h"
 #include "kernel/kernel.h"
+#include "sim/sampler.h"
 #include "sim/sim.h"
-#include "trace/sampler.h"
 
 extern const Option option_preset, option_param, option_output;
 extern const Option option_observer; /* it adds columns, so the model is read with it */

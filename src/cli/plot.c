@@ -6,12 +6,12 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/picture.h"
+#include "cli/plot_runs.h"
 #include "cli/plot_spectrum.h"
 #include "cli/segment_option.h"
 #include "cli/subcommand.h"
 #include "sim/column_sources.h"
 #include "table/labels.h"
-#include "trace/plot_runs.h"
 
 static const Option option_x = {"--x", "COLUMN", "the column along the x axis (t, or the first)",
                                 OPTION_PLAIN, GROUP_CHART};

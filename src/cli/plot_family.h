@@ -2,8 +2,8 @@
 #ifndef PENDULA_CLI_PLOT_FAMILY_H
 #define PENDULA_CLI_PLOT_FAMILY_H
 
+#include "cli/plot_columns.h"
 #include "draw/chart_data.h"
-#include "trace/plot_columns.h"
 
 enum { PLOT_MAX_MEMBERS = 512 };
 

@@ -5,7 +5,7 @@
 
 #include "cli/arguments.h"
 #include "sim/measurements.h"
-#include "trace/sampler.h"
+#include "sim/sampler.h"
 
 typedef struct {
     Measurements measurements;

@@ -2,7 +2,7 @@
 #ifndef PENDULA_CONTROL_BALANCE_H
 #define PENDULA_CONTROL_BALANCE_H
 
-#include "control/matrix.h"
+#include "base/matrix.h"
 
 /* Powers of two D for which D^-1 a D, apart from one common factor, is the same matrix whatever
  * units the user chose. NULL without memory. */

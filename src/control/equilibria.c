@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "control/rest_family.h"
+#include "statics/rest_family.h"
 
 /* Energies, entries and distances that agree to this share are equal, and something else decides.
  */

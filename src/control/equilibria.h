@@ -1,5 +1,5 @@
 /* The states in which a set-up can stay at rest: all of them, or the one nearest to some state.
- * See rest_equations.h for what counts as a rest. */
+ * See statics/rest_equations.h for what counts as a rest. */
 #ifndef PENDULA_CONTROL_EQUILIBRIA_H
 #define PENDULA_CONTROL_EQUILIBRIA_H
 

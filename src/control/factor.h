@@ -4,7 +4,7 @@
 #define PENDULA_CONTROL_FACTOR_H
 
 #include "base/error.h"
-#include "control/matrix.h"
+#include "base/matrix.h"
 
 typedef struct {
     double real, imaginary;

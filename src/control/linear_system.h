@@ -2,7 +2,7 @@
 #ifndef PENDULA_CONTROL_LINEAR_SYSTEM_H
 #define PENDULA_CONTROL_LINEAR_SYSTEM_H
 
-#include "control/echelon.h"
+#include "base/echelon.h"
 #include "control/spectrum.h"
 
 typedef struct {

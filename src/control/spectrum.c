@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/echelon.h"
 #include "control/balance.h"
-#include "control/echelon.h"
 
 /* Eigenvalues this far below the largest have lost digits that are worth a second factorisation. */
 #define SLOW_SHARE 1e-4

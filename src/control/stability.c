@@ -5,8 +5,8 @@
 #include "base/linear.h"
 #include "base/random.h"
 #include "control/modes.h"
-#include "control/rest_family.h"
 #include "expr/calculus.h"
+#include "statics/rest_family.h"
 
 /* Sums of products that cancel to this share of their terms leave 0. */
 #define CANCELLED 1e-12

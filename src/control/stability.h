@@ -5,7 +5,7 @@
 #ifndef PENDULA_CONTROL_STABILITY_H
 #define PENDULA_CONTROL_STABILITY_H
 
-#include "control/rest_search.h"
+#include "statics/rest_search.h"
 
 typedef enum {
     STABILITY_UNDECIDED,

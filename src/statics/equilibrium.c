@@ -106,7 +106,7 @@ static bool find_in(Arena *arena, System *system, const Setup *setup, const doub
     return leave_singularity(model, system, row, coordinates, error);
 }
 
-bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error)
+bool equilibrium_downhill(const Setup *setup, const double *row, double *coordinates, Error *error)
 {
     const Description *description = &setup->model->description;
     if (description->constraint_count && description->coordinate_count > MAX_TIED_COORDINATES)

@@ -1,4 +1,4 @@
-/* Where a model comes to rest. */
+/* Where a model comes to rest if it is let down. rest_search.h finds the other rests too. */
 #ifndef PENDULA_STATICS_EQUILIBRIUM_H
 #define PENDULA_STATICS_EQUILIBRIUM_H
 
@@ -11,7 +11,7 @@
  * constraints and the contacts balance. Time and first-order states are held, and inputs and forces
  * that use t are left out. A coordinate that nothing pushes stays, and angles lose their whole
  * turns. It fails if the way leads down for ever. */
-bool equilibrium_find(const Setup *setup, const double *row, double *coordinates, Error *error);
+bool equilibrium_downhill(const Setup *setup, const double *row, double *coordinates, Error *error);
 
 /* Nudges coordinates off a point where no run can start, since the mass matrix is singular. */
 bool equilibrium_leave_singularity(const Setup *setup, const double *row, double *coordinates,

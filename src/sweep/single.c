@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/sampler.h"
 #include "sweep/summary.h"
-#include "trace/sampler.h"
 
 /* Steps between looks for a cancellation. */
 enum { STEP_BUDGET = 256 };

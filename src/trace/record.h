@@ -5,8 +5,8 @@
 #define PENDULA_TRACE_RECORD_H
 
 #include "sim/answers.h"
+#include "sim/sampler.h"
 #include "trace/format.h"
-#include "trace/sampler.h"
 
 typedef struct {
     const char **items;

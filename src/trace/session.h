@@ -6,7 +6,7 @@
 #define PENDULA_TRACE_SESSION_H
 
 #include "sim/answers.h"
-#include "trace/sampler.h"
+#include "sim/sampler.h"
 
 typedef struct Session Session;
 

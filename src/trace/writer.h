@@ -3,8 +3,8 @@
 #define PENDULA_TRACE_WRITER_H
 
 #include "sim/answers.h"
+#include "sim/sampler.h"
 #include "trace/format.h"
-#include "trace/sampler.h"
 
 typedef struct TraceWriter TraceWriter;
 

@@ -143,7 +143,7 @@ static bool step(App *app, Equilibria *list, double *state, Error *error)
             return visit_from(app, list, find_origin(list) + 1, state, error);
     }
     memcpy(state, app->row + app->columns.state, size * sizeof *state);
-    const bool has_bottom = count && equilibrium_find(setup, app->row, state, error);
+    const bool has_bottom = count && equilibrium_downhill(setup, app->row, state, error);
     if (!has_bottom)
         memcpy(state, app->row + app->columns.state, size * sizeof *state);
     search(list, setup, state);

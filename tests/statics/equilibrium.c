@@ -7,7 +7,7 @@
 static bool find_rest(const char *model, const char *settings, double *coordinates, Error *error)
 {
     Setup *setup = test_setup(model, settings);
-    bool found = equilibrium_find(setup, test_start_row(setup), coordinates, error);
+    bool found = equilibrium_downhill(setup, test_start_row(setup), coordinates, error);
     setup_destroy(setup);
     return found;
 }

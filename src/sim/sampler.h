@@ -1,6 +1,6 @@
 /* Where rows lie in time, and reading them from a simulation one by one. */
-#ifndef PENDULA_TRACE_SAMPLER_H
-#define PENDULA_TRACE_SAMPLER_H
+#ifndef PENDULA_SIM_SAMPLER_H
+#define PENDULA_SIM_SAMPLER_H
 
 #include <math.h>
 

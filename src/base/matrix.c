@@ -1,4 +1,4 @@
-#include "control/matrix.h"
+#include "base/matrix.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* How rests lie to each other: which are one and the same, and which form a continuous family.
  * Each function takes its scratch memory from the arena, which the caller checks. */
-#ifndef PENDULA_CONTROL_REST_FAMILY_H
-#define PENDULA_CONTROL_REST_FAMILY_H
+#ifndef PENDULA_STATICS_REST_FAMILY_H
+#define PENDULA_STATICS_REST_FAMILY_H
 
-#include "control/rest_equations.h"
+#include "statics/rest_equations.h"
 
 /* At a singular position of the constraints, a rest is known only to this distance. */
 #define REST_SINGULAR_DISTANCE 1e-6

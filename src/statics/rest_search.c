@@ -1,13 +1,13 @@
-#include "control/rest_search.h"
+#include "statics/rest_search.h"
 
 #include <string.h>
 
 #include "base/array.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "control/rest_family.h"
 #include "expr/calculus.h"
 #include "statics/equilibrium.h"
+#include "statics/rest_family.h"
 
 /* A time at which no ordinary drive has a special phase. */
 #define SEARCH_TIME 0.7390851332151607
@@ -295,7 +295,7 @@ static void start_downhill(Arena *arena, Search *search, double *rest)
         row[columns.state + rest_entry(equations, j)] = rest[j];
     equations->work += DESCENT_WORK * pow((double)equations->coordinates, 2);
     Error ignored;
-    equilibrium_find(equations->setup, row, rest + equations->multipliers, &ignored);
+    equilibrium_downhill(equations->setup, row, rest + equations->multipliers, &ignored);
     for (size_t k = equations->constraints; k < equations->multipliers; k++)
         rest[k] = REST_CLOSED;
     rest_evaluate(equations, rest);

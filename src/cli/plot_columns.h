@@ -1,6 +1,6 @@
 /* Which columns of a trace, or of any table, to chart. */
-#ifndef PENDULA_TRACE_PLOT_COLUMNS_H
-#define PENDULA_TRACE_PLOT_COLUMNS_H
+#ifndef PENDULA_CLI_PLOT_COLUMNS_H
+#define PENDULA_CLI_PLOT_COLUMNS_H
 
 #include "sim/table_view.h"
 

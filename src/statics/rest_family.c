@@ -1,4 +1,4 @@
-#include "control/rest_family.h"
+#include "statics/rest_family.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The search for all rests: Newton's method from many starts, until new ones have long ceased to
  * turn up. The starts are the same every time. */
-#ifndef PENDULA_CONTROL_REST_SEARCH_H
-#define PENDULA_CONTROL_REST_SEARCH_H
+#ifndef PENDULA_STATICS_REST_SEARCH_H
+#define PENDULA_STATICS_REST_SEARCH_H
 
-#include "control/rest_equations.h"
+#include "statics/rest_equations.h"
 
 typedef struct {
     /* States, or NULL for the start and for no bounds. A family is given by a member near `origin`.

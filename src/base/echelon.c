@@ -1,4 +1,4 @@
-#include "control/echelon.h"
+#include "base/echelon.h"
 
 #include <math.h>
 

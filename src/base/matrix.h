@@ -1,8 +1,8 @@
 /* Small dense matrices, row by row, whose results live in an arena.
  *
  * Once the arena has failed every result is empty, so a run of operations needs one check. */
-#ifndef PENDULA_CONTROL_MATRIX_H
-#define PENDULA_CONTROL_MATRIX_H
+#ifndef PENDULA_BASE_MATRIX_H
+#define PENDULA_BASE_MATRIX_H
 
 #include "base/arena.h"
 

@@ -1,4 +1,4 @@
-#include "trace/sampler.h"
+#include "sim/sampler.h"
 
 #include <float.h>
 

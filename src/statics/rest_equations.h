@@ -7,10 +7,10 @@
  *
  * An equation holds when it is within its own rounding error, which no choice of units changes.
  * Coulomb friction is left out, and inputs that use t count as 0. */
-#ifndef PENDULA_CONTROL_REST_EQUATIONS_H
-#define PENDULA_CONTROL_REST_EQUATIONS_H
+#ifndef PENDULA_STATICS_REST_EQUATIONS_H
+#define PENDULA_STATICS_REST_EQUATIONS_H
 
-#include "control/echelon.h"
+#include "base/echelon.h"
 #include "kernel/rounding.h"
 #include "sim/system.h"
 

@@ -1,4 +1,4 @@
-#include "trace/plot_columns.h"
+#include "cli/plot_columns.h"
 
 #include <stdlib.h>
 #include <string.h>

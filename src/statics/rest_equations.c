@@ -1,4 +1,4 @@
-#include "control/rest_equations.h"
+#include "statics/rest_equations.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Gauss-Jordan elimination that follows each entry's error, and makes an entry 0 once it is no
  * larger than that. So it decides a rank by cancellation, which no choice of units changes. */
-#ifndef PENDULA_CONTROL_ECHELON_H
-#define PENDULA_CONTROL_ECHELON_H
+#ifndef PENDULA_BASE_ECHELON_H
+#define PENDULA_BASE_ECHELON_H
 
-#include "control/matrix.h"
+#include "base/matrix.h"
 
 /* Each of the first `rank` rows has 1 in the column of its pivot, where all other rows have 0. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Where one run ends and the next begins, in a table of many, such as a sweep's. A sweep's values
  * stand to the left of the time and of all that is charted, and hold still while a run lasts. */
-#ifndef PENDULA_TRACE_PLOT_RUNS_H
-#define PENDULA_TRACE_PLOT_RUNS_H
+#ifndef PENDULA_CLI_PLOT_RUNS_H
+#define PENDULA_CLI_PLOT_RUNS_H
 
-#include "trace/plot_columns.h"
+#include "cli/plot_columns.h"
 
 enum { PLOT_MAX_KEYS = 16 };
 

@@ -1,4 +1,4 @@
-#include "trace/plot_runs.h"
+#include "cli/plot_runs.h"
 
 #include <math.h>
 
