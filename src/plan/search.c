@@ -30,7 +30,7 @@ enum { ROUNDS_IN_VAIN = 8, HURRIED_ROUNDS = 2, MAX_SEARCHERS = 8, MAX_SEEN = 256
 #define SAME_COST 1e-3
 #define SAME_SHAPE 0.4
 /* A start is given up once it is dearer than the best by this share. */
-#define HOPELESS 0.2
+#define HOPELESS 0.3
 /* The prices at which the rounds set out by turns, as shares of one that would hold the best motion
  * known. A lower one forgets more of the guess. */
 static const double price_shares[] = {0.015, 0.005, 0.05};
