@@ -137,8 +137,11 @@ static Bool should_go_on(int is_restoring, int iteration, double cost, double de
                        collocation->error);
 }
 
-static void set_options(IpoptProblem problem, SolveEffort effort, bool is_hurried)
+static void set_options(IpoptProblem problem, SolveEffort effort, const Transcription *program)
 {
+    /* It has fewer iterations on a large mesh, where each takes longer. */
+    const double most_work = 3e4, most = program->transfer->request->is_hurried ? 40 : 150;
+    const double iterations = fmin(most, most_work / (double)program->mesh->segments);
     AddIpoptStrOption(problem, "option_file_name", "");
     AddIpoptStrOption(problem, "sb", "yes");
     AddIpoptIntOption(problem, "print_level", 0);
@@ -149,7 +152,7 @@ static void set_options(IpoptProblem problem, SolveEffort effort, bool is_hurrie
     AddIpoptIntOption(problem, "mumps_pivot_order", 0);
     AddIpoptIntOption(problem, "mumps_permuting_scaling", 0);
     AddIpoptIntOption(problem, "mumps_scaling", 0);
-    AddIpoptIntOption(problem, "max_iter", is_hurried ? 40 : 150);
+    AddIpoptIntOption(problem, "max_iter", (int)ceil(iterations));
     if (effort == SOLVE_ROUGHLY) {
         AddIpoptNumOption(problem, "tol", 1e-5);
         return;
@@ -231,7 +234,7 @@ static bool run_ipopt(Arena *arena, Collocation *collocation, Trajectory *trajec
         FreeIpoptProblem(problem);
         return error_no_memory(error);
     }
-    set_options(problem, effort, collocation->program.transfer->request->is_hurried);
+    set_options(problem, effort, &collocation->program);
     SetIntermediateCallback(problem, should_go_on);
     const enum ApplicationReturnStatus status =
         IpoptSolve(problem, trajectory->points, NULL, NULL, NULL, NULL, NULL, collocation);

@@ -104,7 +104,8 @@ static double excess_of(const Mismatch *mismatch)
 }
 
 /* Ipopt takes over where the relaxation is not precise enough. That is slow, so it is spared while
- * a rough cost will do, and for a motion that is mostly the mesh's error. */
+ * a rough cost will do, for a motion that is mostly the mesh's error, and once an earlier search
+ * has spent the effort. */
 static bool solve(Plan *plan, const Candidate *coarse, Trajectory *finer, double share,
                   Precision *precision, Error *error)
 {
@@ -116,6 +117,7 @@ static bool solve(Plan *plan, const Candidate *coarse, Trajectory *finer, double
         return true;
     bool is_solved = false;
     const bool good = coarse->mismatch.stretch > SPURIOUS_MISMATCH ||
+                      plan->solves.work > MAX_SOLVER_WORK ||
                       polish(plan, finer, share, &is_solved, error);
     *precision = is_solved ? PRECISION_FULL : PRECISION_NONE;
     return good;
