@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([pendula], [1.1.0])
+AC_INIT([pendula], [1.2.0])
 AC_CONFIG_SRCDIR([src/api/pendula.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_MACRO_DIRS([.aux])
