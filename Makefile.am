@@ -16,7 +16,7 @@ nodist_libcore_la_SOURCES = catalogue_table.c
 lib_LTLIBRARIES = libpendula.la
 libpendula_la_SOURCES =
 libpendula_la_LIBADD = libcore.la -lm
-libpendula_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^pendula_'
+libpendula_la_LDFLAGS = -version-info 2:1:1 -no-undefined -export-symbols-regex '^pendula_'
 include_HEADERS = src/api/pendula.h
 
 noinst_LIBRARIES = libprogram.a

@@ -188,8 +188,8 @@ void equilibria_suggest(const Setup *setup, const double *goal, const bool *is_n
         error_format(refusal, first.kind, "%s; 'pendula equilibria' lists where it rests",
                      first.message);
     else if (differs)
-        error_format(refusal, first.kind, "%s; nearest equilibrium%s: it rests at %s %s",
-                     first.message, was_cut_short ? " found" : "", option, text_string(&list));
+        error_format(refusal, first.kind, "%s; it rests at %s %s (the nearest equilibrium%s)",
+                     first.message, option, text_string(&list), was_cut_short ? " found" : "");
     text_free(&list);
     arena_free(&arena);
 }
