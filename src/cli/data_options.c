@@ -47,8 +47,11 @@ static bool read_file(const Arguments *arguments, size_t n, const Model *model, 
     options.formulas =
         arguments_all_values(&arena, arguments, &option_column, &options.formula_count);
     options.held = arguments_all_values(&arena, arguments, &option_hold, &options.held_count);
+    if (arena.failed) {
+        arena_free(&arena);
+        return error_no_memory(error);
+    }
     const bool succeeded =
-        (!arena.failed || error_no_memory(error)) &&
         arguments_number(arguments, &option_from, NOT_NEGATIVE, &options.from, error) &&
         measurements_read(measurements, model, arguments_nth(arguments, &option_data, n), &options,
                           error);
@@ -104,9 +107,9 @@ bool data_options_drive(const Arguments *arguments, Setup *setup, Measurements *
         return arguments_refuse_any(arguments, data_options, "needs --data FILE", error);
     if (arguments_nth(arguments, &option_data, 1))
         return error_set(error, ERROR_INPUT, "only `pendula fit` takes several --data files");
-    if (end ? !read_file(arguments, 0, setup->model, INFINITY, measurements, error) ||
-                  !check_end(arguments, measurements, end, error)
-            : !data_options_read(arguments, 0, setup->model, measurements, error))
+    const bool is_read = end ? read_file(arguments, 0, setup->model, INFINITY, measurements, error)
+                             : data_options_read(arguments, 0, setup->model, measurements, error);
+    if (!is_read || (end && !check_end(arguments, measurements, end, error)))
         return false;
     note_replaced_inputs(setup, measurements);
     Text taken = {0};

@@ -74,9 +74,9 @@ static bool print_subject(const Subject *subject, const FitRequest *request, FIL
     Picture lower = upper;
     upper.rows = DATA_ROWS;
     lower.rows = RESIDUAL_ROWS;
-    const bool done = (!arena.failed || error_no_memory(error)) &&
-                      picture_print_chart(upper, &both, file, error) &&
-                      picture_print_chart(lower, &residual, file, error);
+    const bool done = arena.failed ? error_no_memory(error)
+                                   : picture_print_chart(upper, &both, file, error) &&
+                                         picture_print_chart(lower, &residual, file, error);
     fputc('\n', file);
     arena_free(&arena);
     return done;

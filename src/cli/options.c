@@ -82,7 +82,9 @@ static const Model *read_model(const Arguments *arguments, Error *error)
             arguments_all_values(&arena, arguments, &option_param, &source.parameter_count);
         source.outputs =
             arguments_all_values(&arena, arguments, &option_output, &source.output_count);
-        if (!arena.failed || error_no_memory(error))
+        if (arena.failed)
+            (void)error_no_memory(error);
+        else
             model = model_load(&source, error);
         arena_free(&arena);
     }

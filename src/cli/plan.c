@@ -94,8 +94,9 @@ static bool read_job(const Arguments *arguments, Job *job, Error *error)
     job->wish.control = &job->request;
     job->wish.cost = arguments_value(arguments, &option_cost);
     job->wish.to = control_options_list(arguments, &option_to, &job->request.arena);
-    return (!job->request.arena.failed || error_no_memory(error)) &&
-           check_cost_is_free(job->setup->model, error);
+    if (job->request.arena.failed)
+        return error_no_memory(error);
+    return check_cost_is_free(job->setup->model, error);
 }
 
 /* An end at rest that cannot be reached is often one that nothing can hold. */

@@ -220,10 +220,11 @@ static bool show_model(const Arguments *arguments, Error *error)
     Setup *setup = check_one_form(arguments, error) ? options_read_setup(arguments, error) : NULL;
     Text text = {0};
     OutputFile output = {0};
-    bool done = setup && compose(arguments, setup, &text, error) &&
-                (!text.failed || error_no_memory(error)) &&
-                output_open(&output, arguments, error) &&
-                print(arguments, setup, &text, output.file, error);
+    bool done = setup && compose(arguments, setup, &text, error);
+    if (done && text.failed)
+        done = error_no_memory(error);
+    done = done && output_open(&output, arguments, error) &&
+           print(arguments, setup, &text, output.file, error);
     done = output_close(&output, done, error);
     text_free(&text);
     setup_destroy(setup);

@@ -182,8 +182,8 @@ static void note_options(const Job *job, const Arguments *arguments)
 {
     const SweepSpec *spec = &job->request.spec;
     options_note_unused(&spec->setup->integration);
-    if (arguments_has(arguments, &option_from) && !spec->statistic_count && !spec->section &&
-        !spec->trajectories)
+    if (arguments_has(arguments, &option_from) && !spec->statistic_count &&
+        !sweep_has_many_rows(spec))
         output_message("pendula: --from has no effect without --stat, --section or --trajectories");
 }
 

@@ -127,7 +127,7 @@ static bool read_map(SweepRequest *request, const Arguments *arguments, Error *e
         return error_set(error, ERROR_INPUT,
                          "--map needs evenly spaced axes, NAME=FROM:TO:COUNT; show lists and draws "
                          "with pendula plot --points");
-    if (request->spec.section || request->spec.trajectories || request->is_shard)
+    if (sweep_has_many_rows(&request->spec) || request->is_shard)
         return error_set(error, ERROR_INPUT,
                          "--map needs one value for every point, so it cannot go with %s",
                          request->is_shard       ? "--shard"

@@ -321,7 +321,7 @@ static Controller *design_feedback(const ControlRequest *asked, const Setup *set
     if (has_goal && check_request(&design, error) && plant_build(&design.plant, setup, error) &&
         read_choices(&design, error) && design_balance(&design, error))
         controller = assemble(&design, error);
-    equations_free(&design.plant.equations);
+    plant_free(&design.plant);
     arena_free(&design.arena);
     return controller;
 }

@@ -17,9 +17,10 @@ static bool read_path(const Setup *setup, const char *text, bool *moves, double 
 {
     const Description *description = &setup->model->description;
     Graph *graph = graph_fork(setup->model->graph);
+    if (!graph)
+        return error_no_memory(error);
     Expr path;
-    const bool parsed = (graph || error_no_memory(error)) &&
-                        moving_goal_parse(description, graph, text, &path, error);
+    const bool parsed = moving_goal_parse(description, graph, text, &path, error);
     *moves = parsed && !expr_is_fixed(graph, path);
     if (*moves) {
         expr_substitute(graph, &path, 1, &description->time, &(Expr){EXPR_ZERO}, 1, &path);

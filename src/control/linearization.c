@@ -63,7 +63,7 @@ bool linearization_find(Linearization *result, bool for_controller, Error *error
 
 void linearization_free(Linearization *linearization)
 {
-    equations_free(&linearization->plant.equations);
+    plant_free(&linearization->plant);
     control_request_free(&linearization->request);
     setup_destroy(linearization->setup);
     arena_free(&linearization->arena);

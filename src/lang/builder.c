@@ -90,11 +90,8 @@ Label builder_blank_label(const Builder *builder)
 
 const char *builder_join(Builder *builder, const char *text, const char *suffix)
 {
-    const size_t size = strlen(text) + strlen(suffix) + 1;
-    char *joined = ARENA_NEW(&builder->description->arena, char, size);
-    if (joined)
-        snprintf(joined, size, "%s%s", text, suffix);
-    else
+    char *joined = arena_format(&builder->description->arena, "%s%s", text, suffix);
+    if (!joined)
         (void)error_no_memory(builder->parser.error);
     return joined;
 }

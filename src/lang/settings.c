@@ -226,10 +226,7 @@ static bool parse_setting(Builder *builder, Preset *preset)
     if (!expression_parse_scalar(parser, expression_context(use), &unused))
         return false;
     const char *value = parser_copy_text(parser, start, arena);
-    Text text = {0};
-    text_format(&text, "%s=%s", name->text, value ? value : "");
-    const char *setting = value && !text.failed ? arena_copy_string(arena, text.data) : NULL;
-    text_free(&text);
+    const char *setting = value ? arena_format(arena, "%s=%s", name->text, value) : NULL;
     if (!setting)
         return error_no_memory(parser->error);
     preset->settings =

@@ -196,7 +196,8 @@ void rest_equations_free(RestEquations *equations)
     arena_free(&equations->arena);
 }
 
-double rest_value(const RestEquations *equations, size_t row, size_t column)
+/* An entry of the last values, or 0 if it is only rounding. */
+static double rest_value(const RestEquations *equations, size_t row, size_t column)
 {
     const double value = MATRIX_AT(equations->values, row, column);
     return fabs(value) <= MATRIX_AT(equations->errors, row, column) ? 0 : value;

@@ -71,8 +71,6 @@ Rounded rest_program_result(const RestProgram *program, size_t index);
 bool rest_evaluate(RestEquations *equations, const double *rest);
 /* Evaluates them, and tells whether all are within `slack` times their errors. */
 bool rest_holds(RestEquations *equations, const double *rest, double slack);
-/* An entry of the last values, or 0 if it is only rounding. */
-double rest_value(const RestEquations *equations, size_t row, size_t column);
 
 /* The changes of the last rest, in its `units`, that change no equation to first order. Those that
  * keep a multiplier change no position. Check the arena after it. */

@@ -99,7 +99,9 @@ bool lyapunov_compute(LyapunovSpectrum *spectrum, const Setup *setup,
     *spectrum = (LyapunovSpectrum){.exponents = calloc(count, sizeof(Exponent)), .count = count};
     double *growth = calloc(count, sizeof *growth);
     Variational *variational = NULL;
-    if ((spectrum->exponents && growth) || error_no_memory(error))
+    if (!spectrum->exponents || !growth)
+        (void)error_no_memory(error);
+    else
         variational = variational_create(setup, count, request->end, request->compiler, error);
     bool done = variational && record_estimates(spectrum, variational, request, growth, error);
     if (done) {

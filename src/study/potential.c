@@ -118,7 +118,9 @@ Potential *potential_create(const Setup *setup, Error *error)
 {
     Potential *potential = calloc(1, sizeof *potential);
     Graph *graph = graph_fork(setup->model->graph);
-    const bool is_built = ((potential && graph) || error_no_memory(error)) &&
+    if (!potential || !graph)
+        (void)error_no_memory(error);
+    const bool is_built = potential && graph &&
                           sort_coordinates(potential, graph, setup->model, error) &&
                           check_momenta(potential, graph, setup, error) &&
                           build_kernel(potential, graph, setup, error);

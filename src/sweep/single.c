@@ -41,10 +41,11 @@ static bool start(const SweepSpec *spec, uint64_t point, const Setup *setup, Sim
     const Schedule schedule = {.end = spec->duration, .until = spec->until};
     const SimOptions options =
         schedule_sim_options(&schedule, (SimOptions){.compiler = spec->compiler});
-    if (*sim ? !sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error)
-             : !(*sim = sim_create(setup, &options, error)))
+    if (!*sim)
+        *sim = sim_create(setup, &options, error);
+    else if (!sim_apply(*sim, &(Command){.kind = COMMAND_LOAD, .setup = setup}, error))
         return false;
-    return sim_watch(*sim, spec->until, spec->section, error) &&
+    return *sim && sim_watch(*sim, spec->until, spec->section, error) &&
            start_controller(spec, point, *sim, error);
 }
 
@@ -125,11 +126,6 @@ static bool add_last_row(Run *run, Error *error)
     return added;
 }
 
-static bool has_many_rows(const SweepSpec *spec)
-{
-    return spec->section || spec->trajectories;
-}
-
 static bool simulate(Run *run, Error *error)
 {
     const SweepSpec *spec = run->spec;
@@ -137,7 +133,7 @@ static bool simulate(Run *run, Error *error)
         run->required[i] = i < spec->column_count ? spec->columns[i]
                                                   : spec->statistics[i - spec->column_count].column;
     sim_require_outputs(run->sim, run->required, spec->column_count + spec->statistic_count);
-    if (!(has_many_rows(spec) ? add_every_row(run, error) : add_last_row(run, error)))
+    if (!(sweep_has_many_rows(spec) ? add_every_row(run, error) : add_last_row(run, error)))
         return false;
     const char *warning = sim_take_warning(run->sim);
     run->result->warning = warning ? strdup(warning) : NULL;
@@ -161,16 +157,17 @@ void single_run(const SweepSpec *spec, Setup *setup, SweepQueue *queue, SweepRes
     double *row = calloc(columns_of(setup->model).count, sizeof *row);
     size_t *required = calloc(spec->column_count + MAX_STATISTICS, sizeof *required);
     Error error;
+    if (!row || !required)
+        (void)error_no_memory(&error);
     const bool done =
-        ((row && required) || error_no_memory(&error)) &&
-        grid_apply(&spec->grid, result->point, setup, &error) &&
+        row && required && grid_apply(&spec->grid, result->point, setup, &error) &&
         start(spec, result->point, setup, sim, &error) &&
         result_note_move(result, sim_assembly_note(*sim), &error) &&
         simulate_with_program(&(Run){spec, queue, result, *sim, .row = row, .required = required},
                               &error);
     if (*sim)
         sim_require_outputs(*sim, NULL, 0);
-    if (!done && !has_many_rows(spec))
+    if (!done && !sweep_has_many_rows(spec))
         result->row_count = 0;
     queue_finish(queue, result, done ? NULL : &error);
     free(row);

@@ -128,8 +128,7 @@ static bool hire_workers(Sweep *sweep, Error *error)
     /* Taylor's lanes cost nothing while idle, so a few points are shared out among the threads. */
     const size_t share =
         points / count < LANE_COUNT ? (size_t)((points + count - 1) / count) : LANE_COUNT;
-    const size_t window =
-        count * width * (spec->section || spec->trajectories ? MANY_ROWS_LEAD : LEAD);
+    const size_t window = count * width * (sweep_has_many_rows(spec) ? MANY_ROWS_LEAD : LEAD);
     sweep->queue =
         queue_create(spec->first, spec->end, window < LARGEST_WINDOW ? window : LARGEST_WINDOW);
     sweep->workers = calloc(count, sizeof *sweep->workers);

@@ -39,6 +39,12 @@ typedef struct {
     size_t threads;
 } SweepSpec;
 
+/* For each point, or else its last row alone. */
+static inline bool sweep_has_many_rows(const SweepSpec *spec)
+{
+    return spec->section || spec->trajectories;
+}
+
 typedef struct {
     uint64_t point;
     double *cells;    /* row by row; NaN where there is no value */

@@ -118,8 +118,10 @@ static bool freeze(App *app, Error *error)
                         description->parameters[i].label.name,
                         number_text(believed.setup->parameters[i]).text);
     }
-    good = good && (!list.failed || error_no_memory(error)) &&
-           (list.length || error_set(error, ERROR_INPUT, "this model has no parameters to freeze"));
+    if (good && list.failed)
+        good = error_no_memory(error);
+    else if (good && list.length == 0)
+        good = error_set(error, ERROR_INPUT, "this model has no parameters to freeze");
     if (good) {
         const DesignChoice old = *design;
         *design = (DesignChoice){true, app->models.current, believed.setup, list};
