@@ -32,6 +32,7 @@ struct SwingRecord {
     Turn turn, furthest; /* the latest turning point, and what may prove to be the next */
     /* The integrals of the signal less each of those values, up to and after the furthest. */
     double area, area_after;
+    double first_turn, first_cycle; /* its time, and the time from it to the next but one */
     size_t count;
     Swing kept[MAX_SWINGS];
 };
@@ -62,6 +63,10 @@ static void end_swing(SwingRecord *swings)
     if (swings->has_turned)
         swings->kept[swings->count++] =
             (Swing){swings->furthest.time - swings->area / change, fabs(change)};
+    else
+        swings->first_turn = swings->furthest.time;
+    if (swings->count == 2)
+        swings->first_cycle = swings->furthest.time - swings->first_turn;
     swings->has_turned = swings->direction != 0;
     swings->turn = swings->furthest;
     swings->area = 0;
@@ -176,8 +181,24 @@ static double lack_swings(const SwingRecord *swings, Text *remark)
     return NAN;
 }
 
+/* Too few swings to compare cycles may still be one cycle, if each spans the signal's whole range
+ * and nothing else that was seen disagrees. */
+static bool holds_one_cycle(const SwingRecord *swings)
+{
+    bool holds = swings->count >= 2 && swings->now - swings->turn.time < swings->first_cycle;
+    for (size_t i = 0; i < swings->count; i++)
+        holds &= swings->kept[i].size >= (1 - RESOLUTION) * swings_range(swings);
+    if (swings->count > 2)
+        holds &= fabs(time_since(swings->kept + 2, 2) / swings->first_cycle - 1) <= RESOLUTION;
+    return holds;
+}
+
 double swings_period(const SwingRecord *swings, Text *remark)
 {
+    if (swings->count < MIN_SWINGS && holds_one_cycle(swings)) {
+        text_append(remark, "is timed over one cycle only; raise --time to see that it repeats");
+        return swings->first_cycle;
+    }
     if (swings->count < MIN_SWINGS)
         return lack_swings(swings, remark);
     Cycle cycle = find_repeat(swings);

@@ -22,7 +22,7 @@ double swings_range(const SwingRecord *swings);
 
 /* The length of the last cycle of a signal that repeats, or that steadily dies away or grows. If
  * there is none it is NaN, and the reason goes to `remark`; so does a warning that it is still
- * changing. Either reads on from the signal's name. */
+ * changing, or was seen only once. Either reads on from the signal's name. */
 double swings_period(const SwingRecord *swings, Text *remark);
 
 #endif

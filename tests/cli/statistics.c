@@ -106,13 +106,21 @@ TEST(a_sweep_finds_period_doublings_and_chaos)
     assert_contains(outcome.err, "a=1.5: period_theta is empty: theta does not repeat");
 }
 
+TEST(a_single_cycle_is_timed_with_a_warning)
+{
+    const Outcome outcome = shell("pendula run pendulum theta=3 --stat period:theta");
+    assert_near(csv_last(outcome.out, "period_theta"), 4 * elliptic_k(sin(1.5)) / sqrt(9.81), 1e-6);
+    assert_contains(outcome.err, "one cycle only");
+    assert_no_period("y", "pendulum --output 'y=cos(2*t) + cos(t)/2' --time 6", "too few times");
+}
+
 TEST(a_period_is_empty_with_its_reason)
 {
     write_spring();
     assert_no_period("x", "spring.model x=0", "is constant");
     assert_no_period("energy", "pendulum", "is constant");
     assert_no_period("x", "spring.model zeta=2", "never turns back");
-    assert_no_period("x", "spring.model --time 5", "raise --time");
+    assert_no_period("x", "pendulum theta=3 --output x=theta --time 7", "too few times");
     assert_no_period("y", "spring.model --time 100 --output 'y=x + sin(sqrt(2)*t)'",
                      "does not repeat");
     assert_no_period("y", "spring.model --time 50 --output 'y=sin(min(t, 30))'", "stops repeating");
