@@ -33,15 +33,12 @@ static bool has_set_start(const Setup *setup)
     return false;
 }
 
-/* Makes the goal the start, unless the user has set a start and no goal. What a goal leaves unnamed
- * stays as it is where constraints will place it. */
+/* What a goal leaves unnamed stays as it is where constraints will place it. */
 static bool start_at_goal(Linearization *linear, Error *error)
 {
     Setup *setup = linear->setup;
     const Description *description = &setup->model->description;
     Choices *choices = &linear->choices;
-    if (!linear->request.goal && has_set_start(setup))
-        return true;
     if (!choices_read(&linear->arena, &linear->request, setup, NULL, false, choices, error))
         return false;
     for (size_t i = 0; i < description->variable_count; i++) {
@@ -166,6 +163,30 @@ static bool print_csv(const Floquet *floquet, FILE *file, Error *error)
     return table_print(table, file, error);
 }
 
+static bool follow_period(Floquet *floquet, Error *error)
+{
+    Linearization *linear = &floquet->linear;
+    if (!monodromy_find(&linear->arena, linear->setup, floquet->period, &floquet->monodromy, error))
+        return error_prefix(error, "--period: ");
+    return find_multipliers(floquet, error);
+}
+
+/* The user has named no state. The model's goal may be a rest, as in Mathieu's equation; if it is
+ * no periodic motion, its start may be one, as an orbit's is. */
+static bool follow_goal_or_start(Floquet *floquet, Error *error)
+{
+    Setup *setup = floquet->linear.setup;
+    const Description *description = &setup->model->description;
+    Error ignored;
+    if (start_at_goal(&floquet->linear, &ignored) && follow_period(floquet, &ignored) &&
+        (floquet->verdict != FLOQUET_NOT_PERIODIC || !floquet->monodromy.equations_repeat))
+        return true;
+    for (size_t i = 0; i < description->variable_count; i++)
+        if (!setup_set(setup, description->parameter_count + i, NULL, error))
+            return false;
+    return follow_period(floquet, error);
+}
+
 static bool analyse(const Arguments *arguments, Floquet *floquet, Error *error)
 {
     Linearization *linear = &floquet->linear;
@@ -175,12 +196,13 @@ static bool analyse(const Arguments *arguments, Floquet *floquet, Error *error)
         return error_set(error, ERROR_INPUT, "--period gives no B, so --inputs has no use");
     Arguments scoped = *arguments;
     scoped.scope = linear->setup;
-    return arguments_number(&scoped, &option_period, POSITIVE, &floquet->period, error) &&
-           factor_available(error) && start_at_goal(linear, error) &&
-           (monodromy_find(&linear->arena, linear->setup, floquet->period, &floquet->monodromy,
-                           error) ||
-            error_prefix(error, "--period: ")) &&
-           find_multipliers(floquet, error);
+    if (!arguments_number(&scoped, &option_period, POSITIVE, &floquet->period, error) ||
+        !factor_available(error))
+        return false;
+    if (linear->request.goal)
+        return start_at_goal(linear, error) && follow_period(floquet, error);
+    return has_set_start(linear->setup) ? follow_period(floquet, error)
+                                        : follow_goal_or_start(floquet, error);
 }
 
 bool floquet_report_run(const Arguments *arguments, Error *error)

@@ -55,6 +55,17 @@ TEST(floquet_multipliers_of_a_limit_cycle_leave_out_its_own_shift)
     assert_contains(analyse("linearize cycle.model x=1 --period 2*pi"), "Asymptotically");
 }
 
+/* Every Kepler orbit closes, so all its multipliers are 1. With a = 1 the period is 2 pi. */
+TEST(floquet_multipliers_are_of_the_start_if_zeros_are_no_periodic_motion)
+{
+    test_write_file("orbit.model", "coord r = 0.5\nangle phi = 0\nstart phi' = sqrt(12)\n"
+                                   "kinetic (r'^2 + r^2*phi'^2)/2\npotential -1/r\n");
+    const char *csv = analyse("linearize orbit.model --period 2*pi --csv");
+    assert_near(entry(csv, "goal,r,"), 0.5, 0);
+    assert_near(entry(csv, "periodic,,"), 1, 0);
+    assert_near(entry(csv, "multiplier,1,magnitude"), 1, 1e-4);
+}
+
 TEST(floquet_multipliers_have_no_verdict_without_the_period)
 {
     write_mathieu();
