@@ -286,6 +286,16 @@ static bool draw_earlier_poses(Film *film)
     return true;
 }
 
+static void note_repeated_frames(const Film *film)
+{
+    const double between_frames = film->style->speed / film->style->frame_rate;
+    if (film->row_gap > 1.5 * between_frames)
+        output_message("pendula: note: the trace has rows %s s apart, so the motion jerks; record "
+                       "with --every %s, or raise --speed",
+                       number_rounded(film->row_gap, 6).text,
+                       number_rounded(between_frames, 6).text);
+}
+
 static bool draw_animation(Film *film)
 {
     for (double from = film->footage->from, next = 0; isfinite(from); from = next) {
@@ -293,6 +303,7 @@ static bool draw_animation(Film *film)
             (!film->sheet && !open_sheet(film, isinf(next))) || !animate(film, next))
             return false;
     }
+    note_repeated_frames(film);
     return true;
 }
 

@@ -16,8 +16,9 @@
 #include "cli/segment_option.h"
 #include "models/catalogue.h"
 
-/* Enough for a smooth trail, however short the run. */
-enum { MIN_ROWS = 2000 };
+/* Enough for a smooth trail, however short the run; and no more than take a few seconds, however
+ * long it is, since a planet's year is as fair a run as a pendulum's minute. */
+enum { MIN_ROWS = 2000, MAX_ROWS = 200000 };
 
 const Option option_at = {"--at", "SECONDS", "the moment that a still shows (the last)",
                           OPTION_PLAIN, GROUP_STILL};
@@ -105,6 +106,17 @@ static bool choose_stretch(Footage *footage, const Arguments *arguments, Error *
     return true;
 }
 
+static bool note_missed_moment(const Footage *footage, Error *error)
+{
+    if (!player_seek(footage->player, footage->to * (1 + 1e-12), error))
+        return false;
+    const PlayerStatus status = player_status(footage->player);
+    if (status.position < footage->to * (1 - 1e-9))
+        output_message("pendula: note: the trace has no row at that time, so this is t = %s",
+                       number_rounded(status.row[0], 9).text);
+    return true;
+}
+
 static bool check_length(double span, Moments moments, Error *error)
 {
     if (moments.interval > 0 && span / moments.interval >= moments.most)
@@ -128,13 +140,15 @@ static bool open_trace(Footage *footage, const Arguments *arguments, Moments mom
     if (player_status(footage->player).ends_early)
         output_message("pendula: %s ends early; all before that is drawn", arguments->words[0]);
     return choose_segment(footage, arguments, error) && choose_stretch(footage, arguments, error) &&
-           check_length(footage->to - footage->from, moments, error);
+           check_length(footage->to - footage->from, moments, error) &&
+           (!arguments_has(arguments, &option_at) || note_missed_moment(footage, error));
 }
 
 static double row_interval(const Schedule *rows, Moments moments)
 {
     const double span = rows->end - rows->from;
-    const double longest = span > 0 ? fmin(DEFAULT_ROW_INTERVAL, span / MIN_ROWS) : 1;
+    const double longest =
+        span > 0 ? fmax(fmin(DEFAULT_ROW_INTERVAL, span / MIN_ROWS), span / MAX_ROWS) : 1;
     const double between =
         moments.count > 1 ? span / (double)(moments.count - 1) : moments.interval;
     return between > 0 ? between / ceil(between / longest) : longest;
@@ -148,7 +162,12 @@ static bool read_rows(const Arguments *arguments, double end, Moments moments, S
     if (!read_end(arguments, &end, error) || !options_read_schedule(arguments, end, rows, error))
         return false;
     rows->every = row_interval(rows, moments);
-    return check_length(rows->end - rows->from, moments, error);
+    if (!check_length(rows->end - rows->from, moments, error))
+        return false;
+    if (rows->every > DEFAULT_ROW_INTERVAL)
+        output_message("pendula: note: so long a run is drawn from rows %s s apart",
+                       number_rounded(rows->every, 3).text);
+    return true;
 }
 
 static bool simulate(Headless *run, double end, Meter meter, Error *error)

@@ -206,6 +206,15 @@ static bool has_polar_inertia(const Search *search)
     return has;
 }
 
+/* As in a turning frame, where (x' - y)^2 hides the square of x'. */
+static bool has_cartesian_inertia(const Model *model)
+{
+    const Description *description = &model->description;
+    return description->coordinate_count == 2 && coordinate_named(description, "x") &&
+           coordinate_named(description, "y") && model->mass[0] == model->mass[3] &&
+           model->mass[1] == EXPR_ZERO;
+}
+
 /* A particle is a vector whose velocity is squared, component by component, in the Lagrangian. */
 static void find_particles(Search *search)
 {
@@ -242,7 +251,8 @@ static void find_particles(Search *search)
 static void choose_particles(Search *search)
 {
     Candidate *implied = &search->all[search->count - 1];
-    const bool can_stand_in = implied->is_particle || has_polar_inertia(search);
+    const bool can_stand_in = implied->is_particle || has_polar_inertia(search) ||
+                              has_cartesian_inertia(search->figures->model);
     bool has_any = false;
     for (Candidate *let = search->all; let < implied; let++)
         has_any |= let->is_particle;

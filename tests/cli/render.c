@@ -70,6 +70,41 @@ static void assert_parabola(const char *arguments, size_t count, double from, do
     }
 }
 
+TEST(a_run_of_a_year_is_drawn_from_fewer_rows)
+{
+    write_models();
+    const char *err = shell("pendula render thrown.model g=0 --time 3e7 --until 'x>9000' "
+                            "-o year.svg")
+                          .err;
+    assert_contains(err, "rows 150 s apart");
+    assert_contains(test_read_file("year.svg"), "<circle");
+}
+
+TEST(a_moment_between_rows_is_not_passed_off_as_the_one_asked_for)
+{
+    write_models();
+    shell_ok("pendula run thrown.model --time 1 --every 0.1 --record coarse.csv");
+    assert_contains(shell("pendula render coarse.csv --at 0.75 -o a.svg").err, "this is t = 0.7");
+    assert_string_equal(shell("pendula render coarse.csv --at 0.7 -o b.svg").err, "");
+#ifdef HAVE_GIFLIB
+    assert_contains(shell("pendula render coarse.csv --size 32x32 -o a.gif").err, "--every 0.04");
+    assert_string_equal(shell("pendula render coarse.csv --size 32x32 --fps 10 -o b.gif").err, "");
+#endif
+}
+
+/* A free particle at rest at (1, 0) goes clockwise round the unit circle in a turning frame. */
+TEST(a_particle_in_a_turning_frame_is_drawn_in_its_plane)
+{
+    test_write_file("turning.model", "coord x = 1\ncoord y = 0\nstart y' = -1\n"
+                                     "lagrangian ((x' - y)^2 + (y' + x)^2)/2\n");
+    Sighting poses[MAX_SEEN] = {0};
+    const char *svg = svg_of("turning.model --strobe 2 --time pi/2");
+    const size_t count = circles_in(svg, poses);
+    assert_true(count >= 2);
+    assert_true(poses[count - 1].x < poses[0].x);
+    assert_near(poses[count - 1].y - poses[0].y, poses[0].x - poses[count - 1].x, 0.05);
+}
+
 TEST(strobe_poses_lie_on_the_parabola_at_even_times)
 {
     write_models();
