@@ -45,6 +45,8 @@ typedef struct {
     uint64_t run; /* no line joins rows of different runs */
     bool is_spectrum;
     double seconds; /* in the unit of a spectrum's time */
+    double from;    /* in the unit of the time column */
+    size_t time;    /* that column, or PLOT_NO_COLUMN without --from */
     CurveFamily family;
     /* The rows of a two-way sweep would zigzag against its first axis. While the table may be one,
      * they are also gathered by the second column. */
@@ -90,13 +92,35 @@ static void note_skipped(const Error *why)
     output_message("pendula: %s; the column is left out", why->message);
 }
 
+static LabelUnit labelled_unit(const Plot *plot, size_t column)
+{
+    return table_view_is_derived(&plot->view, column) ? (LabelUnit){""}
+                                                      : label_unit(plot->view.labels[column]);
+}
+
+static bool read_from(Plot *plot, Error *error)
+{
+    plot->time = PLOT_NO_COLUMN;
+    if (!arguments_has(plot->arguments, &option_from))
+        return true;
+    plot->time = plot_columns_time(&plot->view);
+    const LabelUnit unit =
+        plot->time == PLOT_NO_COLUMN ? (LabelUnit){""} : labelled_unit(plot, plot->time);
+    const double seconds = *unit.text ? unit_factor(unit.text, "s") : 1;
+    if (plot->time == PLOT_NO_COLUMN || seconds == 0)
+        return error_set(error, ERROR_INPUT,
+                         "--from needs a column t in seconds; make one, as in --column 't=$1*60'");
+    if (!arguments_number(plot->arguments, &option_from, NOT_NEGATIVE, &plot->from, error))
+        return false;
+    plot->from /= seconds;
+    return true;
+}
+
 static bool start_spectrum(Plot *plot, Error *error)
 {
     CurveFamily *family = &plot->family;
     const size_t time = plot->columns.x.index;
-    const LabelUnit unit = table_view_is_derived(&plot->view, time)
-                               ? (LabelUnit){""}
-                               : label_unit(plot->view.labels[time]);
+    const LabelUnit unit = labelled_unit(plot, time);
     plot->seconds = *unit.text ? unit_factor(unit.text, "s") : 1;
     if (plot->seconds == 0)
         return error_set(
@@ -114,9 +138,9 @@ static bool start_spectrum(Plot *plot, Error *error)
 static void start_grid(Plot *plot)
 {
     const CurveFamily *family = &plot->family;
-    plot->may_be_grid = !family->by.name && !plot->is_spectrum && family->style == CURVE_LINE &&
-                        plot->columns.x.index == 0 && plot_columns_time(&plot->view) > 1 &&
-                        plot->view.labelled_count > 2 &&
+    plot->may_be_grid = plot->time == PLOT_NO_COLUMN && !family->by.name && !plot->is_spectrum &&
+                        family->style == CURVE_LINE && plot->columns.x.index == 0 &&
+                        plot_columns_time(&plot->view) > 1 && plot->view.labelled_count > 2 &&
                         !plot_columns_read(&plot->columns, &plot->view, 1);
     if (!plot->may_be_grid)
         return;
@@ -136,7 +160,7 @@ static bool choose_columns(Plot *plot, Error *error)
                                  .count = arguments->word_count - 1,
                                  .needs_time = plot->is_spectrum,
                                  .on_skip = note_skipped};
-    if (!plot_columns_choose(columns, &plot->view, &request, error))
+    if (!plot_columns_choose(columns, &plot->view, &request, error) || !read_from(plot, error))
         return false;
     const char *list;
     for (size_t i = 0; (list = arguments_nth(arguments, &option_wrap, i)); i++)
@@ -210,7 +234,7 @@ static bool add_row(Plot *plot, Error *error)
         if (!read_value(plot, columns->y[i], &values[1 + i], error))
             return false;
     plot->run += plot_runs_take(&plot->runs, plot->view.row, values, 1 + columns->count);
-    if (isnan(key))
+    if (isnan(key) || (plot->time != PLOT_NO_COLUMN && plot->view.row[plot->time] < plot->from))
         return true;
     FamilyMember *member = family_member(&plot->family, key, error);
     if (!member)
@@ -266,8 +290,9 @@ static bool read_table(Plot *plot, Error *error)
 
 static bool refuse_empty(const Plot *plot, Error *error)
 {
-    return error_set(error, ERROR_INPUT, "%s has no %snumbers to chart",
-                     csv_name(&plot->reader.csv), plot->family.hidden ? "positive " : "");
+    return error_set(error, ERROR_INPUT, "%s has no %snumbers to chart%s",
+                     csv_name(&plot->reader.csv), plot->family.hidden ? "positive " : "",
+                     arguments_has(plot->arguments, &option_from) ? " after --from" : "");
 }
 
 static bool read_input(Plot *plot, Error *error)
@@ -363,7 +388,7 @@ static bool run_plot(const Arguments *arguments, Error *error)
 static OptionList plot_options = {
     &option_x,     &option_by,     &option_points,   &option_wrap,  &option_log,
     &option_log_x, &option_equal,  &option_spectrum, &option_table, &option_segment,
-    &option_title, &option_glyphs, &option_column,   NULL};
+    &option_title, &option_glyphs, &option_column,   &option_from,  NULL};
 
 const Subcommand plot_subcommand = {
     .name = "plot",

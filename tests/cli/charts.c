@@ -102,6 +102,15 @@ static void assert_peak(const char *csv, const char *column, double frequency, d
     assert_near(amplitudes[peak] / amplitude, 1, 0.003);
 }
 
+TEST(from_leaves_a_transient_out_of_a_spectrum)
+{
+    shell_ok("awk 'BEGIN { print \"Time (ms),a\"; for (i = 0; i < 400; i++) print 100*i \",\" "
+             "(i < 200 ? 9*sin(0.2*3.14159265*3*i) : 2*sin(0.2*3.14159265*i)) }' > a.csv");
+    assert_peak(shell_ok("pendula plot a.csv --from 20 --spectrum --csv"), "a", 1, 2);
+    assert_refused("pendula plot a.csv --from 50", "after --from");
+    assert_refused("cut -d, -f2 a.csv | pendula plot - --from 1", "needs a column t");
+}
+
 TEST(a_spectrum_is_in_hertz_and_in_the_column_s_own_unit)
 {
     shell_ok("awk 'BEGIN { print \"Time (ms),a,b\"; for (i = 0; i < 200; i++) print 500 + 100*i "
