@@ -4,6 +4,7 @@
 
 #include "event/discontinuity.h"
 #include "expr/calculus.h"
+#include "expr/simplify.h"
 #include "expr/walk.h"
 #include "study/impact_map.h"
 
@@ -47,6 +48,9 @@ Kernel *tangent_momentum_kernel(Equations *equations, const Model *model, Error 
             results[n + i] = system_lower(system, model->momentum[i]);
             results[size + i] = system->terms[layout.mass + i * n + i];
         }
+        /* Terms that cancel, as sines and cosines do in polar coordinates, would leave rounding
+         * that grows with the motion, and hide the slower exponents. */
+        expr_simplify(system->graph, 0, results + n, n);
         expr_differentiate_along(system->graph, results + n, n, system->state, vector, size,
                                  results + n);
     }

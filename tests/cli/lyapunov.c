@@ -107,6 +107,17 @@ TEST(lyapunov_says_what_it_cannot_measure)
 }
 
 /* On a rod that is driven at 1 rad/s, r'' = r. The rod's inertia and momentum grow as r^2. */
+/* r'' = r gives 1 and -1, and the free angle 0. */
+TEST(lyapunov_is_not_misled_by_sines_that_cancel_in_a_momentum)
+{
+    test_write_file("bead.model", "coord r = 1\nangle phi = 0\nstart phi' = 1\n"
+                                  "let p = r*(cos(phi), sin(phi))\nkinetic dot(p', p')/2\n"
+                                  "constraint phi' = 1\n");
+    const double *exponents = csv_column(spectrum("bead.model --from 20 --time 100"), "exponent");
+    for (int k = 0; k < 3; k++)
+        assert_near(exponents[k], 1 - k, 1e-6);
+}
+
 TEST(lyapunov_follows_a_bead_flung_off_a_driven_rod)
 {
     test_write_file("bead.model", "coord r = 1\nangle phi = 0\nkinetic (r'^2 + r^2*phi'^2)/2\n"
