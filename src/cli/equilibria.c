@@ -2,12 +2,14 @@
 #include "control/equilibria.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "cli/linear_report.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
+#include "sim/sim.h"
 
 static const Option option_bounds = {"--limit", "NAME=LOW:HIGH", "search only within these bounds",
                                      OPTION_REPEATS, GROUP_SEARCH};
@@ -67,10 +69,45 @@ static void note_limits(const Equilibria *equilibria, const Setup *setup)
                        missing.message);
 }
 
+/* The columns that --output adds, and their values at each equilibrium in turn. */
+typedef struct {
+    const char **names;
+    double *values;
+    size_t count;
+} AddedColumns;
+
+static bool read_added(Arena *arena, const Arguments *arguments, const Setup *setup,
+                       const Equilibria *equilibria, AddedColumns *added, Error *error)
+{
+    added->names = arguments_all_values(arena, arguments, &option_output, &added->count);
+    added->values = ARENA_NEW(arena, double, (equilibria->count * added->count));
+    size_t *columns = ARENA_NEW(arena, size_t, added->count);
+    double *row = ARENA_NEW(arena, double, columns_of(setup->model).count);
+    for (size_t i = 0; !arena->failed && i < added->count; i++) {
+        const char *name = added->names[i] + strspn(added->names[i], " ");
+        added->names[i] = arena_copy_span(arena, name, strcspn(name, " ="));
+        if (added->names[i] && !column_find(setup->model, added->names[i], &columns[i], error))
+            return false;
+    }
+    if (arena->failed)
+        return error_no_memory(error);
+    for (size_t k = 0; added->count && k < equilibria->count; k++) {
+        Sim *sim = sim_create_at(setup, 0, equilibria->items[k].state, 0, &(SimOptions){0}, error);
+        const bool is_read = sim && sim_read_row(sim, row, error);
+        sim_destroy(sim);
+        if (!is_read)
+            return error_prefix(error, "--output, at equilibrium %zu: ", k + 1);
+        for (size_t i = 0; i < added->count; i++)
+            added->values[k * added->count + i] = row[columns[i]];
+    }
+    return true;
+}
+
 /* For people, `family` is there only if there is one, and the frequencies share a cell. */
 typedef struct {
     bool has_family;
     size_t frequencies;
+    AddedColumns added;
 } OptionalColumns;
 
 static void add_header(Table *table, const Description *description, OptionalColumns columns)
@@ -81,6 +118,8 @@ static void add_header(Table *table, const Description *description, OptionalCol
             table_text(table, "%s", description->variables[i].label.name);
     if (description->coordinate_count)
         table_text(table, "energy");
+    for (size_t i = 0; i < columns.added.count; i++)
+        table_text(table, "%s", columns.added.names[i]);
     table_text(table, "stability");
     if (columns.has_family)
         table_text(table, "family");
@@ -107,15 +146,15 @@ static void add_frequencies(Table *table, const RestVerdict *verdict, size_t wid
     text_free(&list);
 }
 
-static bool print(const Equilibria *equilibria, const Description *description, bool csv,
-                  FILE *file, Error *error)
+static bool print(const Equilibria *equilibria, const Description *description, AddedColumns added,
+                  bool csv, FILE *file, Error *error)
 {
     if (!equilibria->count && !csv) {
         fprintf(file, "Found no equilibrium of %s, from %zu starts.\n", description->source.name,
                 equilibria->found.starts);
         return true;
     }
-    OptionalColumns columns = {.has_family = csv};
+    OptionalColumns columns = {.has_family = csv, .added = added};
     for (size_t k = 0; k < equilibria->count; k++) {
         const size_t count = equilibria->items[k].verdict.frequency_count;
         columns.has_family |= equilibria->items[k].family > 0;
@@ -131,6 +170,8 @@ static bool print(const Equilibria *equilibria, const Description *description, 
                 table_number(&table, item->state[i], REPORT_DIGITS);
         if (description->coordinate_count)
             table_number(&table, item->verdict.energy, REPORT_DIGITS);
+        for (size_t i = 0; i < added.count; i++)
+            table_number(&table, added.values[k * added.count + i], REPORT_DIGITS);
         table_text(&table, "%s", stability_name(item->verdict.stability));
         if (columns.has_family)
             table_text(&table, "%zu", item->family);
@@ -150,14 +191,16 @@ static bool list_equilibria(const Arguments *arguments, Error *error)
     Arena arena = {0};
     RestRequest request;
     Equilibria equilibria = {0};
+    AddedColumns added = {0};
     OutputFile output = {0};
     bool done = setup && read_request(&arena, arguments, setup, &request, error) &&
                 equilibria_find(&equilibria, setup, &request, error) &&
+                read_added(&arena, arguments, setup, &equilibria, &added, error) &&
                 output_open(&output, arguments, error);
     if (done) {
         note_limits(&equilibria, setup);
-        done = print(&equilibria, &setup->model->description, arguments_has(arguments, &option_csv),
-                     output.file, error);
+        done = print(&equilibria, &setup->model->description, added,
+                     arguments_has(arguments, &option_csv), output.file, error);
     }
     equilibria_free(&equilibria);
     arena_free(&arena);

@@ -56,6 +56,14 @@ TEST(equilibria_of_the_double_pendulum_have_each_arm_up_or_down)
     assert_near(cell(csv, 0, 7), sqrt(G * (2 + sqrt(2))), 1e-13);
 }
 
+TEST(equilibria_show_the_outputs_that_are_asked_for)
+{
+    const char *csv = list("pendulum l=2 --output 'y=-l*cos(theta)'", "stable,unstable");
+    assert_contains(csv, "index,theta,energy,y,stability,");
+    assert_near(cell(csv, 0, 3), -2, 1e-15);
+    assert_near(cell(csv, 1, 3), 2, 1e-15);
+}
+
 TEST(equilibria_of_the_hoop_part_at_its_critical_speed)
 {
     list("hoop w=3", "asymptotically stable,unstable");
