@@ -2,6 +2,7 @@
  * is sought first, and with no friction that is not needed. */
 #include "contact/coulomb.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -12,9 +13,13 @@
 static const double DEPENDENT = 1e-11;
 static const double WEAK = 1e-3; /* likewise, for one that nearly does */
 /* As shares of the diagonal. */
-static const double COMPLIANCES[] = {1e-9, 1e-7};
+static const double COMPLIANCES[] = {1e-9, 1e-7, 1e-5};
 /* In sizes of the problem. */
 static const double FAST_SLIPS[] = {1e4, 1e2, 1e7};
+/* A jam is judged beside the slips, and so more coarsely than forces are, by up to the last of
+ * these. A contact that is left free on that account is still guarded, and is struck if it closes.
+ */
+static const double COARSENESSES[] = {1, 1e3, 1e5, 1e7};
 /* A residual sums a whole row of products, each with its rounding. */
 static const double RESIDUAL_ROUNDING = 4 * COULOMB_ROUNDING;
 
@@ -59,6 +64,19 @@ static double try_keeping(const CoulombProblem *problem, KeptRows *rows, size_t 
         }
     rows->met_count = met;
     return left;
+}
+
+/* The rounding of what the row last tried has left. It grows with the multiples of the kept rows
+ * that make it up, which are large where one of those was weak. */
+static double rounding_left(const CoulombProblem *problem, const KeptRows *rows)
+{
+    double sum = 0;
+    for (const size_t *k = rows->met; k < rows->met + rows->met_count; k++) {
+        const double part =
+            rows->tried[*k] * rows->inverse_diagonal[*k] * problem->roots[rows->kept[*k]];
+        sum += part * part;
+    }
+    return 64 * DBL_EPSILON * sum;
 }
 
 static void keep(KeptRows *rows, size_t row, double left, Arena *arena)
@@ -109,9 +127,10 @@ static int keep_ranks(CoulombProblem *problem, KeptRows *rows, const bool *chose
             const size_t i = rows->waiting[k];
             const double left = try_keeping(problem, rows, i),
                          own = problem->roots[i] * problem->roots[i];
-            if (left > least_shares[pass] * own)
+            const double sure = left - rounding_left(problem, rows);
+            if (sure > least_shares[pass] * own)
                 keep(rows, i, left, &problem->scratch);
-            else if (left > DEPENDENT * own)
+            else if (sure > DEPENDENT * own)
                 rows->waiting[count++] = i;
             else if (problem->rows[i].rank < lowest)
                 lowest = problem->rows[i].rank;
@@ -195,27 +214,42 @@ static bool pivot_from_guess(CoulombProblem *problem)
     return found && (!slips || coulomb_pivot(problem, true));
 }
 
+static bool pivot_from_nothing(CoulombProblem *problem)
+{
+    return coulomb_pivot(problem, false);
+}
+
 /* Contacts that are wedged can bear any force among themselves, and rounding may then send the path
  * off to infinity. A slight compliance, which no such force escapes, keeps it finite. */
-static bool pivot_cold(CoulombProblem *problem)
+static bool pivot_softly(CoulombProblem *problem, bool (*pivot)(CoulombProblem *problem))
 {
-    if (coulomb_pivot(problem, false))
-        return true;
     const size_t m = problem->size;
-    for (size_t i = 0; i < m; i++)
-        if (problem->rows[i].law == LAW_SLIDING)
-            return false;
     const double *rigid = problem->matrix;
     double *soft = arena_duplicate(&problem->scratch, rigid, m * m, sizeof *soft);
+    const CoulombRow *given = arena_duplicate(&problem->scratch, problem->rows, m, sizeof *given);
+    if (problem->scratch.failed)
+        return false;
     bool found = false;
     problem->matrix = soft;
-    for (size_t k = 0; soft && !found && k < ARRAY_LENGTH(COMPLIANCES); k++) {
+    for (size_t k = 0; !found && k < ARRAY_LENGTH(COMPLIANCES); k++) {
         for (size_t i = 0; i < m; i++)
             soft[i * m + i] = rigid[i * m + i] * (1 + COMPLIANCES[k]);
-        found = coulomb_pivot(problem, false);
+        if (!(found = pivot(problem)))
+            memcpy(problem->rows, given, m * sizeof *given);
     }
     problem->matrix = rigid;
     return found;
+}
+
+/* Where a row slides, a failure is more likely to be a jam than rounding. */
+static bool pivot_cold(CoulombProblem *problem)
+{
+    if (pivot_from_nothing(problem))
+        return true;
+    for (size_t i = 0; i < problem->size; i++)
+        if (problem->rows[i].law == LAW_SLIDING)
+            return false;
+    return pivot_softly(problem, pivot_from_nothing);
 }
 
 /* Lemke's method is sure to end only where no row's direction is given (Anitescu and Potra). So
@@ -332,13 +366,52 @@ bool coulomb_solve_near_guess(CoulombProblem *problem)
     return prepare(problem) && pivot_from_guess(problem);
 }
 
+static bool is_polyhedral(const CoulombProblem *problem)
+{
+    for (size_t i = 0; i < problem->size; i++)
+        if (problem->rows[i].law == LAW_ROUND || problem->rows[i].law == LAW_DRY)
+            return false;
+    return true;
+}
+
+static bool pivot_coarsely(CoulombProblem *problem, double coarseness)
+{
+    const double *own = problem->scale;
+    double *scale = ARENA_NEW(&problem->scratch, double, problem->size);
+    if (!scale)
+        return false;
+    linear_add_scaled(scale, coarseness, own, problem->size);
+    problem->scale = scale;
+    const bool found = pivot_from_guess(problem);
+    problem->scale = own;
+    return found;
+}
+
+bool coulomb_solve_unjammed(CoulombProblem *problem)
+{
+    if (!is_polyhedral(problem))
+        return coulomb_solve(problem);
+    const size_t m = problem->size;
+    const CoulombRow *guess =
+        prepare(problem) ? arena_duplicate(&problem->scratch, problem->rows, m, sizeof *guess)
+                         : NULL;
+    if (!guess)
+        return false;
+    for (size_t k = 0; k < ARRAY_LENGTH(COARSENESSES); k++) {
+        if (pivot_coarsely(problem, COARSENESSES[k]))
+            return true;
+        memcpy(problem->rows, guess, m * sizeof *guess);
+        if (k == 0 && pivot_softly(problem, pivot_from_guess))
+            return true;
+    }
+    return !problem->scratch.failed && coulomb_solve(problem);
+}
+
 bool coulomb_solve(CoulombProblem *problem)
 {
     if (!prepare(problem))
         return false;
-    bool polyhedral = true;
-    for (size_t i = 0; i < problem->size; i++)
-        polyhedral &= problem->rows[i].law != LAW_ROUND && problem->rows[i].law != LAW_DRY;
+    const bool polyhedral = is_polyhedral(problem);
     if (polyhedral && (pivot_from_guess(problem) || pivot_cold(problem)))
         return true;
     bool jammed = false;

@@ -6,7 +6,9 @@
 
 /* False if it finds no solution. The work is bounded. */
 bool coulomb_solve(CoulombProblem *problem);
-/* Its first and quickest attempt alone, for normal, planar and sliding rows. */
+/* The same, where the guess is known not to jam, so that only rounding can hide the solution. */
+bool coulomb_solve_unjammed(CoulombProblem *problem);
+/* The first and quickest attempt alone, for normal, planar and sliding rows. */
 bool coulomb_solve_near_guess(CoulombProblem *problem);
 
 void coulomb_free(CoulombProblem *problem);

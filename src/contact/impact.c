@@ -178,6 +178,17 @@ static bool strike_round(ContactSolver *solver, Switch *change, double speed, Er
     return strike(solver, change->point, NULL, &change->work, error);
 }
 
+/* A blow on a wedge is solved with a slight compliance, and the rates that this leaves may be too
+ * near to having no solution. Settling takes them out, as it does any drift. */
+static bool only_drifts(const ContactSolver *solver, const Switch *change, size_t contacts)
+{
+    for (size_t k = 0; k < contacts; k++)
+        if (!impact_is_drift(solver, change, solver->in_hand[k]->index, solver->problem.scale[k]))
+            return false;
+    return solver->is_rough && solver->problem.solvable && !solver->mass_varies &&
+           !solver->coulomb.scratch.failed;
+}
+
 bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error *error)
 {
     const double *velocities = point_velocities(solver, change->point);
@@ -187,7 +198,7 @@ bool impact_resolve(ContactSolver *solver, Switch *change, double *speed, Error 
             break;
         const size_t contacts = solver->problem.size;
         if (!strike_round(solver, change, *speed, error))
-            return false;
+            return only_drifts(solver, change, contacts);
         for (size_t row = 0; row < contacts; row++) {
             const size_t contact = solver->in_hand[row]->index;
             if (!impact_is_drift(solver, change, contact, solver->problem.scale[row]))
@@ -224,8 +235,10 @@ bool impact_jam(ContactSolver *solver, Switch *change, double speed, Error *erro
                       accelerations, problem->size);
     if (!strike_rough(solver, change, error))
         return false;
+    rough_note_jam(solver);
     /* The nudge leaves slips of its own size, which are no motion. */
     solver->stopped_slip = fmax(solver->stopped_slip, CLOSED_FACTOR * nudge);
+    solver->lasting_slip = 0;
     for (size_t k = 0; k < contacts; k++)
         change->impulses[solver->in_hand[k]->index] += solver->impulses[k];
     workspace_evaluate(solver, change->point);

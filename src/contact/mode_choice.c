@@ -273,7 +273,7 @@ static bool solve_rough_rows(ContactSolver *solver, const Switch *change, Mode *
             -mode_direction(mode[solver->frictions[j].row->number]);
     bool found = false, broke = true;
     for (size_t i = 0; broke && i <= solver->layout.rows; i++) {
-        found = coulomb_solve(&solver->coulomb);
+        found = (solver->jam_was_idle ? coulomb_solve_unjammed : coulomb_solve)(&solver->coulomb);
         if (found)
             read_frictions(solver, mode);
         broke = break_loose(solver, mode, found);

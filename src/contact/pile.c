@@ -352,11 +352,16 @@ void pile_use_units(Pile *pile, const NaturalUnits *units)
     pile->coordinate_units = units + pile->layout->rows;
 }
 
+double pile_lean_floor(const Pile *pile, size_t row)
+{
+    return LEAN_FLOOR * pile->units[row].speed;
+}
+
 /* As lean_guard's. */
 static double lean_margin(const Pile *pile, size_t row, const double *point)
 {
     const size_t n = pile->layout->coordinates;
-    return LEAN_FLOOR * pile->units[row].speed +
+    return pile_lean_floor(pile, row) +
            LEAN_SHARE * linear_dot_size(gradient_of(pile, row), point + 1 + n, n);
 }
 
@@ -497,5 +502,6 @@ bool pile_project(Pile *pile, double *point)
     /* A move that is mere rounding changes the rates by no more than theirs. */
     if (size > 16 * DBL_EPSILON * natural_size(pile->coordinate_units, point + 1, n))
         evaluate(pile, point);
-    return isfinite(size + cancel(pile, pile->layout->rate, point + 1 + n));
+    cancel(pile, pile->layout->rate, point + 1 + n);
+    return isfinite(linear_dot(point + 1, point + 1, 2 * n));
 }

@@ -46,4 +46,7 @@ bool pile_is_on_rows(Pile *pile, const double *point);
 /* As contact_project. False if the rows that hold are singular. */
 bool pile_project(Pile *pile, double *point);
 
+/* The rate that a row which leans may have, even in a pile at rest. */
+double pile_lean_floor(const Pile *pile, size_t row);
+
 #endif

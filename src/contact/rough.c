@@ -65,6 +65,9 @@ void rough_read_slips(ContactSolver *solver, const Switch *change, double speed)
             slip[k] = solver->terms[solver->layout.rate + row + k] + grip->seed[k];
             grip->tolerance = fmax(grip->tolerance, slip_tolerance(solver, row + k, speed));
         }
+        if (solver->lasting_slip > 0 &&
+            guard_at(solver->description, change->guard).row.number == row)
+            grip->tolerance = fmin(grip->tolerance, solver->lasting_slip / 2);
         const double length = width == 1 ? fabs(slip[0]) : hypot(slip[0], slip[1]);
         grip->at_rest = !seeded && length <= (double)width * grip->tolerance;
         for (size_t k = 0; k < width; k++)
@@ -150,6 +153,12 @@ void rough_set_laws(ContactSolver *solver, const Mode *old)
             law->status = was.share > 0 ? AT_HIGH : AT_LOW;
         }
     }
+    /* A jam that stopped nothing has found forces that the search from the old mode missed. */
+    for (size_t k = 0; solver->jam_was_idle && k < solver->problem.size; k++)
+        if (solver->in_hand[k]->kind != ROW_FRICTION) {
+            solver->coulomb.rows[k].status = solver->jam[solver->in_hand[k]->number].status;
+            solver->coulomb.rows[k].rank = solver->jam[solver->in_hand[k]->number].rank;
+        }
 }
 
 static bool slips(const ContactSolver *solver, size_t k, double size)
@@ -317,6 +326,23 @@ bool rough_strike(ContactSolver *solver, const double *restitutions, Error *erro
         rebound(solver, restitutions, rates, compression);
     workspace_move(solver);
     return !solver->coulomb.scratch.failed || error_no_memory(error);
+}
+
+void rough_note_jam(ContactSolver *solver)
+{
+    const CoulombProblem *coulomb = &solver->coulomb;
+    for (size_t i = 0; i < solver->layout.multipliers; i++)
+        solver->jam[i] = (CoulombRow){.status = AT_LOW};
+    solver->jam_was_idle = true;
+    for (size_t k = 0; k < coulomb->size; k++) {
+        const ConstraintRow *row = solver->in_hand[k];
+        solver->jam[row->number] = coulomb->rows[k];
+        if (coulomb->x[k] == 0)
+            solver->jam[row->number].rank = COULOMB_RANKS - 1;
+        if (row->kind == ROW_SLIP && !grip_of(solver, k)->at_rest &&
+            coulomb->rows[k].status == BASIC)
+            solver->jam_was_idle = false;
+    }
 }
 
 /* The size of the seed for a round cone that starts to slip; see SEED_TIME. */

@@ -24,6 +24,9 @@ void rough_set_laws(ContactSolver *solver, const Mode *old);
 bool rough_break_loose(ContactSolver *solver, bool solved);
 void rough_read_mode(ContactSolver *solver, const Switch *change, Mode *mode);
 
+/* Keeps the solution of a jam, after rough_strike, as a guess for the forces. */
+void rough_note_jam(ContactSolver *solver);
+
 /* Says that a contact has no solution, and returns false. The second picks one from those in hand.
  */
 bool rough_fail_paradox(const ConstraintRow *row, Error *error);

@@ -19,6 +19,7 @@ typedef struct {
     const double *rounding;  /* each gap's rounding error */
     double tolerance_factor; /* the method's error in a gap, over its rounding, if known */
     size_t guard;            /* the one that ended the mode, or NO_GUARD */
+    bool at_once;            /* that mode has lasted no time */
     /* For a first-order method, its step: it gains so much energy that short bounces never die. */
     double coarse_step;
     double fixed_step; /* 0 for an adaptive method */

@@ -205,6 +205,21 @@ static bool choose_ahead(ContactSolver *solver, Switch *change, Error *error)
     return chosen;
 }
 
+/* Stopping spent bounces jolts their neighbours as slightly, and may turn one that was opening into
+ * one that closes. Left open, it would be struck at once and jolt the others again, for ever. */
+static bool catch_jolted(ContactSolver *solver, const Switch *change)
+{
+    bool caught = false;
+    for (size_t i = 0; i < solver->layout.contacts; i++) {
+        if (solver->touching[i] || !workspace_is_closed(solver, change, i))
+            continue;
+        const double rate = solver->terms[solver->layout.rate + i];
+        if (rate <= 0 && impact_is_drift(solver, change, i, rate / sqrt(COLLAPSE_FACTOR)))
+            caught = solver->touching[i] = true;
+    }
+    return caught;
+}
+
 /* Friction depends on the direction of each slip, so the velocities are settled before the mode. */
 static bool settle_rough(ContactSolver *solver, Switch *change, double speed, Error *error)
 {
@@ -220,6 +235,8 @@ static bool settle_rough(ContactSolver *solver, Switch *change, double speed, Er
         if (!impact_stop_touching(solver, change, speed, error))
             return false;
         workspace_evaluate(solver, change->point);
+        if (i > 0 && catch_jolted(solver, change))
+            continue;
         rough_read_slips(solver, change, speed);
         if (!choose_ahead(solver, change, error))
             return false;
@@ -288,7 +305,8 @@ static bool prepare(ContactSolver *solver, Switch *change, double *speed, Error 
     memset(change->impulses, 0, layout->contacts * sizeof *change->impulses);
     memset(solver->spent, 0, layout->contacts * sizeof *solver->spent);
     memcpy(solver->old_mode, change->mode, mode_size(layout));
-    solver->stopped_slip = 0;
+    solver->stopped_slip = solver->lasting_slip = 0;
+    solver->jam_was_idle = false;
     workspace_forget(solver);
     *speed = workspace_size(solver, point_velocities(solver, change->point));
     return contact_separate(solver, change->point, change->rounding, error);
@@ -310,10 +328,26 @@ static double stopped_slip(ContactSolver *solver, const Switch *change, const Gu
     if (change->mode[row->number].state == ROW_BREAKS_AWAY)
         return 2 * SEED_OVERSHOOT *
                hypot(change->mode[row->number].share, change->mode[row->partner].share);
-    workspace_use(solver, row->contact);
     if (row->partner == row->number || change->mode[row->number].state == ROW_LEANS)
         return 2 * fabs(solver->terms[solver->layout.rate + row->number]);
     return fabs(change->guard_slope) * change->fixed_step;
+}
+
+/* A planar slip that ends a mode as soon as it begins has not come down to zero: the last switch
+ * left it, since the other rows all but dictate it. To take it for none would choose the same mode
+ * for ever, so it slides as it is. */
+static double lasting_slip(const ContactSolver *solver, const Switch *change, const Guard *guard)
+{
+    const ConstraintRow *row = &guard->row;
+    if (!change->at_once || (guard->kind != GUARD_SLIP && guard->kind != GUARD_CONE) ||
+        row->partner != row->number || mode_holds(change->mode[row->number]))
+        return 0;
+    const NaturalUnits *units = &solver->units[row->number];
+    const double slip = fabs(solver->terms[solver->layout.rate + row->number]);
+    const double fleeting = mode_slides(change->mode[row->number])
+                                ? SHORTEST_FLIGHT * fabs(change->point[0]) / units->time
+                                : 0;
+    return slip > fmax(LEAN_FLOOR / 2, fleeting) * units->speed ? slip : 0;
 }
 
 static size_t count_touching(const ContactSolver *solver)
@@ -369,7 +403,10 @@ bool contact_switch(ContactSolver *solver, Switch *change, Error *error)
         return false;
     if (!prepare(solver, change, &speed, error))
         return false;
-    solver->stopped_slip = stopped_slip(solver, change, &guard);
+    if (guard.row.kind == ROW_SLIP && guard.kind != GUARD_NONE)
+        workspace_use(solver, guard.row.contact);
+    solver->lasting_slip = lasting_slip(solver, change, &guard);
+    solver->stopped_slip = solver->lasting_slip > 0 ? 0 : stopped_slip(solver, change, &guard);
     const size_t bytes = solver->point_size * sizeof *change->point;
     double *arrival = memcpy(solver->spare_point + solver->point_size, change->point, bytes);
     if (!strike_and_settle(solver, change, speed, error))

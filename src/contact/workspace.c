@@ -16,6 +16,7 @@ static bool allocate(ContactSolver *solver)
     solver->rows = ARENA_NEW(arena, ConstraintRow, rows);
     solver->frictions = ARENA_NEW(arena, DryFriction, layout->frictions);
     solver->leaves_room = ARENA_NEW(arena, bool, rows);
+    solver->jam = ARENA_NEW(arena, CoulombRow, rows);
     solver->terms = ARENA_NEW(arena, double, layout->count);
     solver->locked = ARENA_NEW(arena, bool, n);
     solver->in_hand = ARENA_NEW(arena, const ConstraintRow *, rows);

@@ -60,6 +60,9 @@ struct ContactSolver {
     Grip *grips;         /* for each contact */
     bool is_rough;       /* some contact is */
     double stopped_slip; /* what is left of a slip that a guard has found to stop */
+    double lasting_slip; /* or what it has, if it is real however slight; see lasting_slip */
+    bool jam_was_idle;   /* the last one in this switch stopped no slip */
+    CoulombRow *jam;     /* for each row, the status and rank that repeat its solution */
     bool *leaves_room;   /* for each row: only friction or a wall that moves can leave none */
     bool mass_varies;    /* with the velocities, so that momentum is not linear in them */
 

@@ -9,6 +9,7 @@
 enum { MAX_NODES = 8 /* one more than the degree of dop853's dense output */ };
 
 enum { WIDENING = 32, MAX_WIDENINGS = 2 }; /* see further_margin */
+enum { MAX_LEAN_WIDENING = 8192 };         /* see further_lean */
 
 /* The guards are told the mode by flags: 1 for each gap that is free, and then these for each
  * friction. The opposites are given too, since working them out would count as rounding. */
@@ -281,6 +282,16 @@ static double further_margin(double start, double margin)
     return further;
 }
 
+/* A row that leans may be all but independent, and then has a slight rate that no switch can take
+ * out. Once that has spent its margin it may double in each step, up to a limit, for like reason.
+ */
+static double further_lean(double start, double floor)
+{
+    if (start > floor / MAX_LEAN_WIDENING)
+        return 0;
+    return fmin(2 * fmax(floor, -start), MAX_LEAN_WIDENING * floor);
+}
+
 static int compare_indices(const void *a, const void *b)
 {
     const size_t left = *(const size_t *)a, right = *(const size_t *)b;
@@ -309,8 +320,11 @@ static size_t follow_samples(const PileRunner *runner, const EventStep *own, siz
             if (!may_fall(entries, degree, stride))
                 continue;
             interpolate(nodes, degree, entries, stride);
-            if (mode_holds(runner->mode[k ? layout_slip_row(layout, *contact) : *contact]))
+            const size_t row = k ? layout_slip_row(layout, *contact) : *contact;
+            if (mode_holds(runner->mode[row]))
                 entries[0] += further_margin(entries[0], margin);
+            else if (runner->mode[row].state == ROW_LEANS)
+                entries[0] += further_lean(entries[0], pile_lean_floor(runner->pile, row));
             runner->selection[count++] = guards[k];
         }
     }

@@ -15,6 +15,9 @@ static const double STIFF_WEIGHT = 10;
 
 /* A guard further below zero than this many roundings is not the solver's doing. */
 static const double MAX_SOLVER_FACTOR = 1e8;
+/* Only a force or a slip starts so deep. A gap is left within this many even where contacts pinch,
+ * and to close a wider one would move the bodies, and change their energy, with no work done. */
+static const double MAX_GAP_FACTOR = 2000;
 /* Under a fixed step or a loose tolerance, a contact with neither a gap nor a force opens and shuts
  * on the method's error, whose size is not known. Each such switch deepens the dip that counts as
  * an event, and each quiet step or true impact lessens it, so it settles at that size. */
@@ -174,7 +177,8 @@ static Switch begin_switch(const Sim *sim, double *point, size_t guard)
     Engine *engine = sim->engine;
     memcpy(engine->mode, sim->phase->mode, mode_size(&engine->terms));
     Switch change = engine_switch(engine, point, engine->mode, guard);
-    change.tolerance_factor = sim->guards.tolerance_factor;
+    change.tolerance_factor =
+        fmin(sim->guards.tolerance_factor, method_is_coarse(sim) ? INFINITY : MAX_GAP_FACTOR);
     return change;
 }
 
@@ -231,6 +235,7 @@ bool sim_switch_mode(Sim *sim, double *point, size_t guard, Error *error)
                error_set(error, ERROR_FAILED, "the %s \"%s\" switches too often to follow",
                          row.traits->noun, row.name);
     Switch change = begin_switch(sim, point, guard);
+    change.at_once = sim->time == sim->last_switch;
     if (sim->engine->terms.slips && sim->stepping)
         describe_approach(sim, &change);
     return contact_switch(sim->engine->solver, &change, error) &&

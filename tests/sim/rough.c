@@ -157,21 +157,26 @@ TEST(a_stack_rests_at_any_ratio_of_masses)
 }
 
 /* The output `gap` is the least of the model's gaps. */
-static void assert_sound(const char *model, const char *settings)
+static void assert_sound_until(const char *model, const char *settings, double end)
 {
     Sim *sim = drive_start(model, settings, NULL);
     const double start = drive_value(sim, "energy");
     double energy = start;
     for (int i = 1; i <= 100; i++) {
-        drive_to(sim, 0.02 * i);
+        drive_to(sim, end * i / 100);
         const double now = drive_value(sim, "energy");
         if (!(now <= energy + 1e-9 && drive_value(sim, "gap") >= -1e-10 &&
               fabs(now - drive_value(sim, "work") - start) <= 1e-8))
             fail_msg("%s: energy gained or unexplained, or an overlap, at t = %g", settings,
-                     0.02 * i);
+                     end * i / 100);
         energy = now;
     }
     sim_destroy(sim);
+}
+
+static void assert_sound(const char *model, const char *settings)
+{
+    assert_sound_until(model, settings, 2);
 }
 
 static const char *random_coefficients(uint64_t *seed, int trial)
@@ -215,6 +220,42 @@ TEST(piles_of_discs_never_overlap_gain_energy_or_stall)
         assert_sound(model,
                      test_format("%s shuffle=%.3f", coefficients, random_between(&seed, 0, 6)));
     }
+}
+
+/* Each of these throws wedges a row of discs, in a way that rounding makes hard to solve. */
+TEST(piles_that_wedge_go_on_and_account_for_their_energy)
+{
+    static const struct {
+        int count;
+        const char *settings;
+        double end;
+    } throws[] = {
+        {9, "mu=1.15 e=0 shuffle=3.66", 2.5},      /* forces that only a jam's search finds */
+        {8, "mu=1.19 e=0.75 shuffle=4.49", 1.31},  /* a jam too slight to see */
+        {7, "mu=1.15 e=0.95 shuffle=2.92", 2.291}, /* a blow that leaves rates behind */
+        {6, "mu=1.19 e=0.02 shuffle=0.53", 2},     /* spent bounces that jolt each other */
+        {9, "mu=1.07 e=0.41 shuffle=3.67", 1.16},  /* slips that the other rows dictate */
+    };
+    const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
+    for (size_t i = 0; i < ARRAY_LENGTH(throws); i++)
+        assert_sound_until(test_format("count N = %d\n%s", throws[i].count, strstr(discs, "param")),
+                           throws[i].settings, throws[i].end);
+}
+
+/* The first mass is pulled up by more than a guard's margin, but by less than the choice of mode
+ * can tell from none. It would rise by 2.5e-13. */
+TEST(a_pull_of_mere_rounding_does_not_stall_a_pile)
+{
+    Sim *sim = drive_start("for i = 1..16\ncoord y[i] = 0\nkinetic y[i]'^2/2\npotential y[i]\n"
+                           "coord x[i] = 0\nkinetic x[i]'^2/2\ncontact y[i] <= 1\n"
+                           "contact y[i] >= 0, friction = 0.5, slip = x[i]'\nend\n"
+                           "potential -(1 + 5e-13)*y[1]\n",
+                           "", NULL);
+    drive_to(sim, 1);
+    assert_ptr_equal(sim_method(sim), &method_dop853);
+    assert_true(sim_counts(sim).steps < 100);
+    assert_near(drive_value(sim, "y1"), 2.5e-13, 3e-13);
+    sim_destroy(sim);
 }
 
 /* Taylor's method builds a graph for each mode, and searches every guard rigorously. */
