@@ -111,9 +111,13 @@ static EventValue value_at(const Stretch *stretch, size_t index, double s)
     return at;
 }
 
-static double tolerance_of(const Stretch *stretch, EventValue at)
+static double tolerance_of(const Stretch *stretch, size_t index, EventValue at)
 {
-    return at.rounding * (1 + stretch->search->tolerance_factor);
+    const EventSearch *search = stretch->search;
+    double factor = search->tolerance_factor;
+    if (factor > 0 && search->most_factor)
+        factor = fmin(factor, search->most_factor(search->context, index));
+    return at.rounding * (1 + factor);
 }
 
 /* The Illinois method, with bisection whenever it is slow. `above` and `below` are the distances
@@ -167,7 +171,7 @@ static void locate(const Stretch *stretch, size_t index, double low, double high
     search->found = true;
     search->position = s;
     search->index = index;
-    search->jumped = !(value > -JUMP_TOLERANCES * tolerance_of(stretch, aside));
+    search->jumped = !(value > -JUMP_TOLERANCES * tolerance_of(stretch, index, aside));
 }
 
 /* What the bound leaves out, with its own rounding. */
@@ -202,7 +206,7 @@ static Verdict judge(Stretch *stretch, double *safe)
         if (!stretch->start)
             stretch->start = event_values_in_step(stretch->functions, stretch->step, stretch->from);
         const double loose = uncertainty(bound),
-                     tolerance = tolerance_of(stretch, stretch->start[i]);
+                     tolerance = tolerance_of(stretch, i, stretch->start[i]);
         if (stretch->sign * stretch->start[i].value < -2 * tolerance)
             locate(stretch, i, stretch->from, stretch->from, tolerance);
         Bezier curve = bezier_of(bound, stretch);
@@ -227,7 +231,7 @@ static void settle(const Stretch *stretch)
             continue;
         Bezier curve = bezier_of(bound, stretch);
         const double loose = uncertainty(bound),
-                     tolerance = tolerance_of(stretch, stretch->start[i]);
+                     tolerance = tolerance_of(stretch, i, stretch->start[i]);
         if (loose <= tolerance ? !first_dip(&curve, -tolerance, true) : stays_above(&curve, loose))
             continue;
         locate(stretch, i, curve.from, curve.to, tolerance);

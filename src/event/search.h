@@ -17,6 +17,9 @@ typedef struct {
     double position;         /* no event lies before it; 1 once the step is searched */
     double reach;            /* seconds to try in the next stretch; 0 for the whole step */
     double finest;           /* the fraction of the step below which a stretch is sampled instead */
+    /* If given, the largest tolerance_factor that a function may have. */
+    double (*most_factor)(const void *context, size_t index);
+    const void *context;
 
     bool found;   /* at `position`, on the far side of zero */
     size_t index; /* of the function */

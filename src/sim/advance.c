@@ -262,6 +262,7 @@ static bool survey_step(Sim *sim, Goal *goal, double *end, Error *error)
         step = stepper_dense_output(sim->phase->stepper);
     if (sim->phase->guards) {
         const EventStep guarded = phase_guard_step(sim->phase);
+        sim_limit_gap_tolerance(sim);
         search(sim, &sim->guards, sim->phase->guards, &guarded, goal);
     }
     if (sim->phase->discontinuities)

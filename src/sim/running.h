@@ -70,6 +70,8 @@ bool sim_show_monitor(Sim *sim, Error *error);
 
 /* Restarts the method at a point, in the same mode. */
 void sim_carry_on(Sim *sim, const double *point);
+/* Keeps the tolerance that a force or a slip has needed from letting rough bodies overlap. */
+void sim_limit_gap_tolerance(Sim *sim);
 
 /* Each ends the mode at a point: for a guard that fell, or for a jump at a
  * discontinuity. A failure leaves the simulation just before it. */

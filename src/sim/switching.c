@@ -158,6 +158,21 @@ static void measure_tolerance(Sim *sim, const double *point, double relaxed)
              method_is_coarse(sim) ? fmin(floor(relaxed), MAX_METHOD_FACTOR) : 0);
 }
 
+static double most_factor(const void *context, size_t guard)
+{
+    const Sim *sim = context;
+    const bool is_gap =
+        guard < sim->engine->terms.contacts && sim->phase->mode[guard].state == ROW_FREE;
+    return is_gap ? MAX_GAP_FACTOR : INFINITY;
+}
+
+void sim_limit_gap_tolerance(Sim *sim)
+{
+    sim->guards.most_factor =
+        sim->engine->terms.slips && !method_is_coarse(sim) ? most_factor : NULL;
+    sim->guards.context = sim;
+}
+
 void sim_carry_on(Sim *sim, const double *point)
 {
     if (sim->guards.tolerance_factor > 0)

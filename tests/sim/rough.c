@@ -230,11 +230,12 @@ TEST(piles_that_wedge_go_on_and_account_for_their_energy)
         const char *settings;
         double end;
     } throws[] = {
-        {9, "mu=1.15 e=0 shuffle=3.66", 2.5},      /* forces that only a jam's search finds */
-        {8, "mu=1.19 e=0.75 shuffle=4.49", 1.31},  /* a jam too slight to see */
-        {7, "mu=1.15 e=0.95 shuffle=2.92", 2.291}, /* a blow that leaves rates behind */
-        {6, "mu=1.19 e=0.02 shuffle=0.53", 2},     /* spent bounces that jolt each other */
-        {9, "mu=1.07 e=0.41 shuffle=3.67", 1.16},  /* slips that the other rows dictate */
+        {9, "mu=1.15 e=0 shuffle=3.66", 2.5},       /* forces that only a jam's search finds */
+        {8, "mu=1.19 e=0.75 shuffle=4.49", 1.31},   /* a jam too slight to see */
+        {7, "mu=1.15 e=0.95 shuffle=2.92", 2.291},  /* a blow that leaves rates behind */
+        {6, "mu=1.19 e=0.02 shuffle=0.53", 2},      /* spent bounces that jolt each other */
+        {9, "mu=1.07 e=0.41 shuffle=3.67", 1.16},   /* slips that the other rows dictate */
+        {7, "mu=1.104 e=0.13 shuffle=2.736", 1.84}, /* a gap that closes as such a slip starts */
     };
     const char *discs = test_read_file(test_source_path("tests/fixtures/contact/discs.model"));
     for (size_t i = 0; i < ARRAY_LENGTH(throws); i++)
