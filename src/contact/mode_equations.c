@@ -44,11 +44,6 @@ static void add_scaled(Graph *graph, Expr *sum, Expr factor, const Expr *vector,
             sum[i] = expr_add(graph, sum[i], expr_mul(graph, factor, vector[i]));
 }
 
-static Expr signed_by(Graph *graph, int sign, Expr expr)
-{
-    return sign < 0 ? expr_neg(graph, expr) : expr;
-}
-
 static Expr identity(size_t row, size_t column)
 {
     return row == column ? EXPR_ONE : EXPR_ZERO;
@@ -267,10 +262,10 @@ static Expr add_slip_forces(const Builder *b, Expr *forces)
     return power;
 }
 
-static bool loads_are_given(const Builder *b)
+bool loads_are_given(const TermLayout *layout, const Expr *terms)
 {
-    for (size_t i = b->layout.load_by_acceleration; i < b->layout.count; i++)
-        if (b->terms[i] != EXPR_ZERO)
+    for (size_t i = layout->load_by_acceleration; i < layout->count; i++)
+        if (terms[i] != EXPR_ZERO)
             return false;
     return true;
 }
@@ -471,7 +466,7 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
     if (!(is_rough(&b) || masses_are_disparate(&b) ? eliminate_rows : factor_delassus)(&b, arena))
         return false;
     respond_to_forces(&b);
-    b.loads_feed_back = layout.frictions < 2 || !loads_are_given(&b);
+    b.loads_feed_back = layout.frictions < 2 || !loads_are_given(&layout, terms);
     if (b.loads_feed_back)
         add_sliding_friction(&b);
     else

@@ -24,4 +24,7 @@ bool equations_of_mode(Graph *graph, const Model *model, const Expr *terms,
                        const EqualityTerms *equalities, const Mode *mode, const NaturalUnits *units,
                        Arena *arena, ModeEquations *equations);
 
+/* Whether no friction's load depends on an acceleration or on a contact's force. */
+bool loads_are_given(const TermLayout *layout, const Expr *terms);
+
 #endif

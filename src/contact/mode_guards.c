@@ -11,11 +11,6 @@ static const Expr *gradient(const SlipEquations *equations, size_t row)
     return equations->terms + equations->layout->gradient + row * equations->layout->coordinates;
 }
 
-static Expr signed_by(Graph *graph, int sign, Expr expr)
-{
-    return sign < 0 ? expr_neg(graph, expr) : expr;
-}
-
 static Expr short_of_zero(Graph *graph, Expr pivot)
 {
     return pivot == EXPR_NONE ? EXPR_ONE

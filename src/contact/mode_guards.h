@@ -18,4 +18,9 @@ typedef struct {
 /* Sets every guard, to EXPR_ONE where the mode has none. */
 void mode_guards(const SlipEquations *equations, const ModeSolution *solution, Expr *guards);
 
+static inline Expr signed_by(Graph *graph, int sign, Expr expr)
+{
+    return sign < 0 ? expr_neg(graph, expr) : expr;
+}
+
 #endif

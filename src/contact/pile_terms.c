@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "contact/mode_equations.h"
 #include "expr/calculus.h"
 #include "kernel/program.h"
 
@@ -44,19 +45,11 @@ static bool is_smooth(const KernelSpec *terms, size_t first, size_t count)
     return smooth;
 }
 
-static bool loads_are_given(const TermLayout *layout, const KernelSpec *terms)
-{
-    for (size_t i = layout->load_by_acceleration; i < layout->count; i++)
-        if (terms->results[i] != EXPR_ZERO)
-            return false;
-    return true;
-}
-
 bool pile_terms_suit(const TermLayout *layout, const KernelSpec *terms)
 {
     if (layout->contacts + layout->frictions < MIN_PILE_ROWS ||
         (layout->contacts && layout->frictions) || layout->slip_width > 1 ||
-        !loads_are_given(layout, terms))
+        !loads_are_given(layout, terms->results))
         return false;
     const unsigned allowed = 1u << SYMBOL_COORDINATE | 1u << SYMBOL_VELOCITY | 1u << SYMBOL_TURNS;
     for (size_t i = 0; i < layout->count; i++)
